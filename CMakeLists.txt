@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+project(barricade VERSION 0.1.0 LANGUAGES C)
+
+option(BARRICADE_TESTS "Build the tests" OFF)
+option(BARRICADE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(BARRICADE_WERROR "Treat compiler warnings as errors" OFF)
+
+include(ops/cmake/compiler.cmake)
+include(ops/cmake/dependencies.cmake)
+include(ops/cmake/layers.cmake)
+
+# A layer is the C files of one folder, and may use only what stands after USES.
+barricade_layer(engine)
+barricade_layer(ledger)
+barricade_layer(ledger/pg USES PkgConfig::uv PkgConfig::pq)
+barricade_layer(ledger/books USES ledger ledger_pg PkgConfig::jansson)
+barricade_layer(lobby USES engine ledger)
+barricade_layer(lobby/host USES lobby)
+barricade_layer(lobby/store USES lobby_host ledger_pg PkgConfig::jansson)
+barricade_layer(lobby/accounts USES lobby ledger_books PkgConfig::crypto)
+barricade_layer(lobby/audit USES lobby ledger_books)
+barricade_layer(api/net USES PkgConfig::uv llhttp PkgConfig::crypto)
+barricade_layer(api USES api_net lobby_store lobby_accounts)
+barricade_layer(ops USES api lobby_audit)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/ops/main.c) # BOOTSTRAP
+add_executable(barricade ops/main.c)
+target_link_libraries(barricade PRIVATE ops)
+endif() # BOOTSTRAP
+
+if(BARRICADE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,23 @@
+/* Blocking PostgreSQL, for commands and start-up. Never use it on a running event loop. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <libpq-fe.h>
+
+enum { PG_ERROR_SIZE = 512 };
+
+/* What went wrong, in one line for a person. Never holds a password. */
+struct pg_error {
+    char text[PG_ERROR_SIZE];
+};
+
+/* Returns a connection for PQfinish, or NULL. */
+PGconn *pg_session_open(const char *url, struct pg_error *error);
+
+/* Runs one statement. Returns its rows for PQclear, or NULL. */
+PGresult *pg_session_query(PGconn *connection, const char *sql, const char *const *params,
+                           int count, struct pg_error *error);
+
+/* Runs any number of statements that take no parameters, and drops their rows. */
+bool pg_session_run(PGconn *connection, const char *sql, struct pg_error *error);

@@ -1,0 +1,30 @@
+# barricade_layer(FOLDER [USES target...])
+# Makes a static library of FOLDER's own C files. lobby/host becomes the target lobby_host.
+function(barricade_layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+  string(REPLACE / _ target ${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  if(NOT sources) # BOOTSTRAP
+    file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;") # BOOTSTRAP
+    set(sources ${PROJECT_BINARY_DIR}/empty.c) # BOOTSTRAP
+  endif() # BOOTSTRAP
+  add_library(${target} STATIC ${sources})
+  target_link_libraries(${target} PUBLIC strict ${arg_USES})
+  set_property(GLOBAL APPEND PROPERTY BARRICADE_LAYERS ${target})
+endfunction()
+
+# barricade_embed(TARGET SYMBOL PATTERN)
+# Builds the files that match PATTERN into TARGET, in name order, as
+#   const char *const SYMBOL_names[], *const SYMBOL_texts[];
+# Both arrays end with NULL.
+function(barricade_embed target symbol pattern)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern})
+  set(output ${PROJECT_BINARY_DIR}/embedded/${symbol}.c)
+  set(script ${PROJECT_SOURCE_DIR}/ops/cmake/embed.cmake)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DSYMBOL=${symbol} "-DFILES=${files}" -DOUTPUT=${output} -P ${script}
+    DEPENDS ${files} ${script}
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()

@@ -1,0 +1,38 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# barricade_tests(FOLDER USES target...)
+# Each FOLDER/*_test.c is one cmocka program; the folder's other C files are linked into each.
+# A program runs in tests/, so it finds its data by relative path.
+function(barricade_tests folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+  string(REPLACE / _ prefix ${folder})
+  file(GLOB programs CONFIGURE_DEPENDS ${folder}/*_test.c)
+  file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)
+  list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+  set(uses strict PkgConfig::cmocka ${arg_USES})
+  if(helpers)
+    add_library(${prefix} STATIC ${helpers})
+    target_link_libraries(${prefix} PUBLIC ${uses})
+    set(uses ${prefix})
+  endif()
+  foreach(program IN LISTS programs)
+    cmake_path(GET program STEM name)
+    add_executable(${prefix}_${name} ${program})
+    target_link_libraries(${prefix}_${name} PRIVATE ${uses})
+    add_test(NAME ${prefix}_${name} COMMAND ${prefix}_${name}
+      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  endforeach()
+endfunction()
+
+# Linking a layer whole, with only what it may use, fails if it calls anything else.
+get_property(layers GLOBAL PROPERTY BARRICADE_LAYERS)
+foreach(layer IN LISTS layers)
+  add_executable(layer_${layer} layer.c)
+  target_link_libraries(layer_${layer} PRIVATE
+    -Wl,--whole-archive $<TARGET_FILE:${layer}> -Wl,--no-whole-archive ${layer})
+endforeach()
+
+barricade_tests(unit/engine USES engine PkgConfig::jansson)
+barricade_tests(unit/ledger USES ledger)
+barricade_tests(unit/lobby USES lobby)
+barricade_tests(unit/net USES api_net)

@@ -1,0 +1,5 @@
+/* The program that each layer is linked into whole. Linking is the test. */
+int main(void)
+{
+    return 0;
+}
