@@ -1,0 +1,23 @@
+#pragma once
+
+#include <stdint.h>
+
+struct net_counters {
+    // At this moment.
+    uint64_t connections; // WebSockets included
+    uint64_t websockets;
+
+    // Since the start.
+    uint64_t accepted;
+    uint64_t refused;      // connections past the cap
+    uint64_t requests;     // handed to on_request
+    uint64_t problems;     // error replies of this layer's own
+    uint64_t timeouts;     // requests, replies and closes that took too long
+    uint64_t bad_frames;   // WebSockets closed for breaking the protocol or the size limit
+    uint64_t slow_readers; // WebSockets closed for falling behind
+    uint64_t messages_in;
+    uint64_t messages_out;
+    uint64_t bytes_in;
+    uint64_t bytes_out;
+    uint64_t writes; // batches of output given to the kernel
+};
