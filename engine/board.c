@@ -1,0 +1,131 @@
+#include "engine/board.h"
+
+static const uint64_t WEST_CENTRES = UINT64_C(0x0101010101010101);
+static const uint64_t EAST_CENTRES = UINT64_C(0x8080808080808080);
+static const uint64_t SOUTH_CENTRES = UINT64_C(0x00000000000000ff);
+static const uint64_t NORTH_CENTRES = UINT64_C(0xff00000000000000);
+
+#define ALL_SQUARES (((__uint128_t)1 << BOARD_SQUARES) - 1)
+#define RANK_1 (((__uint128_t)1 << BOARD_SIZE) - 1)
+#define FILE_A (ALL_SQUARES / RANK_1) /* every ninth bit */
+
+__uint128_t board_edge(enum direction side)
+{
+    static const __uint128_t edges[DIRECTIONS] = {
+        [NORTH] = RANK_1 << (BOARD_SQUARES - BOARD_SIZE),
+        [EAST] = FILE_A << (BOARD_SIZE - 1),
+        [SOUTH] = RANK_1,
+        [WEST] = FILE_A,
+    };
+    return edges[side];
+}
+
+/* Widens rows of eight centres into rows of nine squares. */
+static __uint128_t south_west_squares(uint64_t centres)
+{
+    __uint128_t squares = 0;
+    for (; centres != 0; centres &= centres - 1) {
+        int centre = __builtin_ctzll(centres);
+        squares |= squares_of(centre + centre / CENTRES_SIZE);
+    }
+    return squares;
+}
+
+static void shut_walls(struct passages *passages, struct walls walls)
+{
+    __uint128_t horizontal = south_west_squares(walls.centres[HORIZONTAL]);
+    __uint128_t vertical = south_west_squares(walls.centres[VERTICAL]);
+    passages->north &= ~(horizontal | horizontal << 1);
+    passages->east &= ~(vertical | vertical << BOARD_SIZE);
+}
+
+struct passages board_passages(struct walls placed)
+{
+    struct passages passages = {
+        .north = ALL_SQUARES & ~board_edge(NORTH),
+        .east = ALL_SQUARES & ~board_edge(EAST),
+    };
+    shut_walls(&passages, placed);
+    return passages;
+}
+
+void board_shut(struct passages *passages, int wall)
+{
+    struct walls one = {0};
+    walls_add(&one, wall);
+    shut_walls(passages, one);
+}
+
+int board_distance(const struct passages *passages, int square, __uint128_t goals)
+{
+    __uint128_t reached = squares_of(square);
+    int steps = 0;
+    for (; (reached & goals) == 0; steps++) {
+        __uint128_t next =
+            reached | board_step(passages, reached, NORTH) | board_step(passages, reached, EAST) |
+            board_step(passages, reached, SOUTH) | board_step(passages, reached, WEST);
+        if (next == reached) {
+            return BOARD_NO_ROUTE;
+        }
+        reached = next;
+    }
+    return steps;
+}
+
+static uint64_t east_of(uint64_t centres)
+{
+    return (centres & ~EAST_CENTRES) << 1;
+}
+
+static uint64_t west_of(uint64_t centres)
+{
+    return (centres & ~WEST_CENTRES) >> 1;
+}
+
+static uint64_t north_of(uint64_t centres)
+{
+    return centres << CENTRES_SIZE;
+}
+
+static uint64_t south_of(uint64_t centres)
+{
+    return centres >> CENTRES_SIZE;
+}
+
+struct walls board_overlapping(struct walls placed)
+{
+    uint64_t horizontal = placed.centres[HORIZONTAL];
+    uint64_t vertical = placed.centres[VERTICAL];
+    return (struct walls){{
+        [HORIZONTAL] = horizontal | east_of(horizontal) | west_of(horizontal),
+        [VERTICAL] = vertical | north_of(vertical) | south_of(vertical),
+    }};
+}
+
+struct walls board_crossing(struct walls placed)
+{
+    return (struct walls){{
+        [HORIZONTAL] = placed.centres[VERTICAL],
+        [VERTICAL] = placed.centres[HORIZONTAL],
+    }};
+}
+
+static uint64_t two_of_three(uint64_t a, uint64_t b, uint64_t c)
+{
+    return (a & b) | (a & c) | (b & c);
+}
+
+struct walls board_bridging(struct walls placed)
+{
+    /* A wall touches its centre and the two beside it, which is just where a like wall overlaps. */
+    struct walls spans = board_overlapping(placed);
+    uint64_t touched = spans.centres[HORIZONTAL] | spans.centres[VERTICAL];
+    uint64_t at_west_end = east_of(touched) | WEST_CENTRES;
+    uint64_t at_east_end = west_of(touched) | EAST_CENTRES;
+    uint64_t at_south_end = north_of(touched) | SOUTH_CENTRES;
+    uint64_t at_north_end = south_of(touched) | NORTH_CENTRES;
+    return (struct walls){{
+        [HORIZONTAL] = two_of_three(at_west_end, touched, at_east_end),
+        [VERTICAL] = two_of_three(at_south_end, touched, at_north_end),
+    }};
+}

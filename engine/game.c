@@ -1,0 +1,146 @@
+#include "engine/game.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum {
+    HISTORY_FIRST_CAPACITY = 8
+};
+
+void game_init(struct game *game, enum mode mode, enum format format)
+{
+    *game = (struct game){0};
+    position_init(&game->position, mode, format);
+}
+
+void game_free(struct game *game)
+{
+    free(game->history.keys);
+    game->history = (struct game_history){0};
+}
+
+static bool is_over(const struct game *game)
+{
+    return game->result.end != GAME_PLAYING;
+}
+
+int game_turn(const struct game *game)
+{
+    return is_over(game) ? SEAT_NONE : game->position.turn;
+}
+
+enum move_refusal game_check(const struct game *game, struct move move)
+{
+    return is_over(game) ? MOVE_NOT_PLAYING : position_check(&game->position, move);
+}
+
+bool game_must_skip(const struct game *game)
+{
+    return !is_over(game) && !position_can_move(&game->position, game->position.turn);
+}
+
+int game_legal_moves(const struct game *game, struct move out[MOVES_MAX])
+{
+    return is_over(game) ? 0 : position_legal_moves(&game->position, out);
+}
+
+/* Any other move spends something for good, so no earlier position can come back. */
+static bool is_reversible(struct move move)
+{
+    return move.kind == MOVE_KIND_PAWN || move.kind == MOVE_KIND_SKIP;
+}
+
+/* Reversible moves change only the pawns and the turn, so this key is exact and not a hash. */
+static uint32_t key_of(const struct position *position)
+{
+    uint32_t key = position->turn;
+    for (int seat = 0; seat < position->seat_count; seat++) {
+        key = key * BOARD_SQUARES + position->seats[seat].square;
+    }
+    return key;
+}
+
+static void history_add(struct game_history *history, const struct position *position)
+{
+    assert(history->count < GAME_PLIES_MAX);
+    if (history->count == history->capacity) {
+        history->capacity =
+            (uint16_t)(history->capacity == 0 ? HISTORY_FIRST_CAPACITY : history->capacity * 2);
+        history->keys = realloc(history->keys, history->capacity * sizeof *history->keys);
+        if (history->keys == NULL) {
+            abort();
+        }
+    }
+    history->keys[history->count++] = key_of(position);
+}
+
+static int history_count(const struct game_history *history, const struct position *position)
+{
+    uint32_t key = key_of(position);
+    int count = 0;
+    for (int i = 0; i < history->count; i++) {
+        count += history->keys[i] == key;
+    }
+    return count;
+}
+
+static bool anyone_can_move(const struct position *position)
+{
+    for (int seat = 0; seat < position->seat_count; seat++) {
+        if (position_can_move(position, seat)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The result once `move` has taken the game to `next`. A win on the last move beats the cap. */
+static struct game_result judge(const struct game *game, struct move move,
+                                const struct position *next)
+{
+    int arrived = position_arrived(next);
+    if (arrived != SEAT_NONE) {
+        return (struct game_result){GAME_GOAL, format_side((enum format)next->format, arrived)};
+    }
+    if (is_reversible(move) && history_count(&game->history, next) + 1 >= GAME_OCCURRENCES_MAX) {
+        return (struct game_result){.end = GAME_REPETITION};
+    }
+    if (!anyone_can_move(next)) {
+        return (struct game_result){.end = GAME_NO_MOVES};
+    }
+    if (game->ply + 1 >= GAME_PLIES_MAX) {
+        return (struct game_result){.end = GAME_MOVE_CAP};
+    }
+    return (struct game_result){.end = GAME_PLAYING};
+}
+
+static struct position position_after(const struct game *game, struct move legal)
+{
+    assert(game_check(game, legal) == MOVE_LEGAL);
+    struct position next = game->position;
+    position_play(&next, legal);
+    return next;
+}
+
+struct game_step game_peek(const struct game *game, struct move legal)
+{
+    struct position next = position_after(game, legal);
+    struct game_result result = judge(game, legal, &next);
+    return (struct game_step){
+        .turn = result.end == GAME_PLAYING ? next.turn : SEAT_NONE,
+        .result = result,
+    };
+}
+
+void game_play(struct game *game, struct move legal)
+{
+    struct position next = position_after(game, legal);
+    game->result = judge(game, legal, &next);
+    if (is_reversible(legal)) {
+        history_add(&game->history, &game->position);
+    } else {
+        game->history.count = 0;
+    }
+    game->position = next;
+    game->ply++;
+}

@@ -1,0 +1,20 @@
+/* Whole games as people paste them: "1. e2 e8  2. E3, he6". */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "engine/game.h"
+
+/* A slice of the caller's text, which needs no terminator. */
+struct notation_text {
+    const char *bytes;
+    size_t length;
+};
+
+/* Takes the next word off `text`, past any separators and move numbers. False at the end.
+ * The word may or may not be a move. */
+bool notation_next(struct notation_text *text, struct notation_text *word);
+
+/* Plays every move of `text`, or stops at the first one refused, which is number `game->ply`. */
+enum move_refusal notation_play(struct game *game, const char *text, size_t length);

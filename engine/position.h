@@ -1,0 +1,66 @@
+/* A position and the moves it allows. A plain value: copy it to try a move.
+ * It has no past, so the draws are in engine/game.h. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "engine/board.h"
+#include "engine/move.h"
+#include "engine/variant.h"
+
+enum {
+    WALLS_MAX = 20, /* shared out equally between the seats */
+    GOALS_MAX = BOARD_SIZE,
+    PAWN_MOVES_MAX = 2 * DIRECTIONS,
+    MOVES_MAX = BOARD_WALLS + PAWN_MOVES_MAX,
+};
+
+struct position_seat {
+    uint8_t square;
+    uint8_t walls_left;
+    uint8_t heading; /* enum direction: the edge to reach */
+};
+
+struct position {
+    struct walls walls;
+    struct position_seat seats[SEATS_MAX];
+    uint8_t seat_count;
+    uint8_t turn;
+    uint8_t mode;   /* enum mode */
+    uint8_t format; /* enum format */
+};
+
+void position_init(struct position *position, enum mode mode, enum format format);
+
+/* The pawn's square, as the move that lands on it. */
+struct move position_pawn(const struct position *position, int seat);
+int position_walls_left(const struct position *position, int seat);
+
+/* These two return how many moves they wrote, sorted bytewise by their text. */
+int position_walls(const struct position *position, struct move out[WALLS_MAX]);
+int position_goals(const struct position *position, int seat, struct move out[GOALS_MAX]);
+
+__uint128_t position_goal_squares(const struct position *position, int seat);
+
+/* Steps to the goal, ignoring pawns. */
+int position_distance(const struct position *position, int seat);
+
+/* The seat whose pawn stands on its goal, or SEAT_NONE. */
+int position_arrived(const struct position *position);
+
+/* The rest take a position in which nobody has arrived. */
+
+/* Whether `seat` would have a move other than a skip, were it to move. */
+bool position_can_move(const struct position *position, int seat);
+
+enum move_refusal position_check(const struct position *position, struct move move);
+
+/* Sorted bytewise by their text. A seat that cannot move has just the skip. */
+int position_legal_moves(const struct position *position, struct move out[MOVES_MAX]);
+
+/* What position_legal_moves would return, only faster. */
+int position_count_moves(const struct position *position);
+
+/* Does not check the move again. */
+void position_play(struct position *position, struct move legal);
