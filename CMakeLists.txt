@@ -23,6 +23,8 @@ barricade_layer(api/net USES PkgConfig::uv llhttp PkgConfig::crypto)
 barricade_layer(api USES api_net lobby_store lobby_accounts)
 barricade_layer(ops USES api lobby_audit)
 
+barricade_embed(ledger_pg migrations migrations/*.sql)
+
 if(EXISTS ${PROJECT_SOURCE_DIR}/ops/main.c) # BOOTSTRAP
 add_executable(barricade ops/main.c)
 target_link_libraries(barricade PRIVATE ops)

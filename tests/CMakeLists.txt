@@ -36,3 +36,12 @@ barricade_tests(unit/engine USES engine PkgConfig::jansson)
 barricade_tests(unit/ledger USES ledger)
 barricade_tests(unit/lobby USES lobby)
 barricade_tests(unit/net USES api_net)
+
+# A throwaway PostgreSQL, for tests of layers that may not use ops/.
+file(GLOB database_sources CONFIGURE_DEPENDS
+  integration/support/*.c ${PROJECT_SOURCE_DIR}/ops/cluster*.c)
+add_library(test_database STATIC ${database_sources})
+target_link_libraries(test_database PUBLIC ledger_pg PkgConfig::cmocka)
+
+barricade_tests(unit/ops USES ops)
+barricade_tests(integration/ops USES test_database)

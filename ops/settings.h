@@ -1,0 +1,65 @@
+/* The settings of every command. Each is a flag, a variable and a line in a config file. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/queue.h>
+#include <sys/socket.h>
+
+#include "ops/log.h"
+
+enum {
+    SETTINGS_ERROR_SIZE = 640
+};
+
+/* After settings_load every value has been checked. A copy borrows the original's strings. */
+struct settings {
+    const char *database_url; /* NULL if not given; a secret */
+    const char *listen;       /* see settings_address */
+    const char *ops_listen;
+    const char *public_url; /* NULL: derive it from listen. Never ends with a slash */
+    bool sandbox;
+    const char *dir; /* NULL if not given and the user has no home */
+    const char *currency;
+
+    int64_t turn_ms;
+    int64_t reconnect_ms;
+    int64_t ready_ms;
+    int64_t rtt_max_ms;
+    int64_t silence_ms;
+    int64_t return_ms;
+    int64_t outage_void_ms;
+    int64_t database_silence_ms;
+    int64_t stall_ms;
+    int64_t crowd_min;
+    int64_t lease_ms;
+    int64_t commit_window_ms;
+
+    int64_t stake_min;
+    int64_t stake_max;
+    int64_t fee_bps;
+    const char *staked_formats; /* format names between commas, without spaces; may be empty */
+
+    int64_t token_ttl_ms;
+    bool rate_limits;
+    enum log_level log_level;
+
+    SLIST_HEAD(, settings_string) strings; /* what settings_free releases */
+};
+
+/* Names the setting, where its value came from and what is allowed. Never holds a secret. */
+struct settings_error {
+    char text[SETTINGS_ERROR_SIZE];
+};
+
+/*
+ * Reads `flags`, then `environment` (NAME=VALUE), then the --config file, in falling precedence.
+ * Both arrays end with NULL. On success, release with settings_free.
+ */
+bool settings_load(struct settings *settings, const char *const *flags,
+                   const char *const *environment, struct settings_error *error);
+
+void settings_free(struct settings *settings);
+
+/* Parses IPV4:PORT, [IPV6]:PORT or localhost:PORT. Cannot fail on a loaded `listen`. */
+bool settings_address(const char *text, struct sockaddr_storage *address);
