@@ -111,11 +111,12 @@ build() {
         fail "cannot write to $folder; if another user built it, remove it"
     fi
     (
+        exec 9<"$folder"
         flock 9 # two terminals may start at once
         # CMake refuses the cache of a checkout that has since been moved or copied.
         grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$folder/CMakeCache.txt" || fresh=(--fresh)
         cmake "${fresh[@]}" -S "$root" -B "$folder" --log-level=WARNING \
             -DCMAKE_RULE_MESSAGES=OFF "$@"
         cmake --build "$folder" --target "$target" --parallel "$(nproc)"
-    ) 9<"$folder" >&2
+    ) >&2
 }
