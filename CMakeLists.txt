@@ -28,6 +28,7 @@ barricade_embed(ledger_pg migrations migrations/*.sql)
 if(EXISTS ${PROJECT_SOURCE_DIR}/ops/main.c) # BOOTSTRAP
 add_executable(barricade ops/main.c)
 target_link_libraries(barricade PRIVATE ops)
+target_compile_definitions(barricade PRIVATE BARRICADE_VERSION="${PROJECT_VERSION}")
 endif() # BOOTSTRAP
 
 if(BARRICADE_TESTS)

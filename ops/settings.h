@@ -14,6 +14,7 @@ enum {
 
 /* After settings_load every value has been checked. A copy borrows the original's strings. */
 struct settings {
+    const char *config;       /* NULL if not given */
     const char *database_url; /* NULL if not given; a secret */
     const char *listen;       /* see settings_address */
     const char *ops_listen;

@@ -44,4 +44,4 @@ add_library(test_database STATIC ${database_sources})
 target_link_libraries(test_database PUBLIC ledger_pg PkgConfig::cmocka)
 
 barricade_tests(unit/ops USES ops)
-barricade_tests(integration/ops USES test_database)
+barricade_tests(integration/ops USES test_database ops)

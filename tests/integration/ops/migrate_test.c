@@ -9,6 +9,7 @@
 #include <uv.h>
 
 #include "ledger/pg/schema.h"
+#include "tests/integration/support/await.h"
 #include "tests/integration/support/database.h"
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -134,10 +135,6 @@ static void run_node(void *context)
 /* The gate holds one node in mid-migration until the other has begun too. */
 static void two_nodes_at_once_take_turns(void **state)
 {
-    enum {
-        POLLS_MAX = 6000,
-        POLL_MS = 10
-    };
     struct pg_error error;
     PGconn *gate = connect_to_empty(state);
     assert_true(pg_session_run(gate, "CREATE TABLE gate ()", &error));
@@ -150,10 +147,7 @@ static void two_nodes_at_once_take_turns(void **state)
                                    "SET default_transaction_isolation = serializable", &error));
         assert_int_equal(uv_thread_create(&nodes[i].thread, run_node, &nodes[i]), 0);
     }
-    for (int polls = 0; ask(gate, "SELECT count(*) FROM pg_locks WHERE NOT granted") < 2; polls++) {
-        assert_true(polls < POLLS_MAX);
-        uv_sleep(POLL_MS);
-    }
+    AWAIT(ask(gate, "SELECT count(*) FROM pg_locks WHERE NOT granted") == 2);
     assert_true(pg_session_run(gate, "COMMIT", &error));
     for (int i = 0; i < 2; i++) {
         uv_thread_join(&nodes[i].thread);

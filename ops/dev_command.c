@@ -1,0 +1,130 @@
+#include "ops/dev_command.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <uv.h>
+
+#include "ledger/pg/schema.h"
+#include "ops/cluster.h"
+#include "ops/serve.h"
+
+enum {
+    WATCH_MS = 250,
+    RETRY_MS = 5000
+};
+
+/* Restarts PostgreSQL if it dies. That blocks, so it has a thread beside the event loop. */
+struct keeper {
+    struct cluster *cluster;
+    struct log *log;
+    int stop; /* an eventfd */
+    uv_thread_t thread;
+};
+
+static bool restart(struct keeper *keeper)
+{
+    log_write(keeper->log, LOG_LEVEL_WARN, "PostgreSQL has ended; starting it again");
+    struct pg_error error;
+    if (!cluster_start(keeper->cluster, &error)) {
+        log_write(keeper->log, LOG_LEVEL_ERROR, "PostgreSQL did not start",
+                  LOG_TEXT("error", error.text));
+        return false;
+    }
+    log_write(keeper->log, LOG_LEVEL_INFO, "PostgreSQL is back");
+    return true;
+}
+
+static void keep(void *context)
+{
+    struct keeper *keeper = context;
+    bool running = true;
+    struct pollfd stop = {.fd = keeper->stop, .events = POLLIN};
+    while (poll(&stop, 1, running ? WATCH_MS : RETRY_MS) <= 0) {
+        running = cluster_pid(keeper->cluster) != 0 || restart(keeper);
+    }
+    /* A server that this thread started would otherwise end with it, and not cleanly. */
+    cluster_stop(keeper->cluster);
+}
+
+static int serve_with_keeper(struct cluster *cluster, const struct settings *settings,
+                             struct log *log)
+{
+    struct keeper keeper = {.cluster = cluster, .log = log, .stop = eventfd(0, EFD_CLOEXEC)};
+    if (keeper.stop < 0 || uv_thread_create(&keeper.thread, keep, &keeper) != 0) {
+        abort();
+    }
+    int code = serve_run(settings, log);
+    eventfd_write(keeper.stop, 1);
+    uv_thread_join(&keeper.thread);
+    close(keeper.stop);
+    return code;
+}
+
+static struct settings sandbox_on(const struct settings *settings, const struct cluster_url *url)
+{
+    struct settings sandbox = *settings;
+    sandbox.sandbox = true;
+    sandbox.database_url = url->text;
+    return sandbox;
+}
+
+static int migrate_and_serve(struct cluster *cluster, const struct settings *settings,
+                             struct log *log)
+{
+    struct cluster_url url = cluster_url(cluster, CLUSTER_DATABASE);
+    int applied = 0;
+    struct pg_error error;
+    if (!schema_migrate(url.text, &applied, &error)) {
+        fprintf(stderr, "barricade: %s\nFor a new database, remove %s/postgres or change --dir.\n",
+                error.text, settings->dir);
+        return EXIT_FAILURE;
+    }
+    printf("Data:     %s\nDatabase: psql %s\n", settings->dir, url.text);
+    fflush(stdout);
+    struct settings sandbox = sandbox_on(settings, &url);
+    return serve_with_keeper(cluster, &sandbox, log);
+}
+
+static struct cluster *reach(const char *dir,
+                             struct cluster *(*open)(const char *, struct pg_error *))
+{
+    struct pg_error error = {"this user has no home folder; choose a folder with --dir"};
+    struct cluster *cluster = dir != NULL ? open(dir, &error) : NULL;
+    if (cluster == NULL) {
+        fprintf(stderr, "barricade: %s\n", error.text);
+    }
+    return cluster;
+}
+
+int dev_run(const struct settings *settings, struct log *log)
+{
+    /* A URL left in the environment must never turn a real database into a sandbox. */
+    if (settings->database_url != NULL) {
+        log_write(log, LOG_LEVEL_WARN, "dev uses its own database and ignores database-url");
+    }
+    struct cluster *cluster = reach(settings->dir, cluster_open);
+    if (cluster == NULL) {
+        return EXIT_FAILURE;
+    }
+    int code = migrate_and_serve(cluster, settings, log);
+    cluster_close(cluster);
+    return code;
+}
+
+int dev_lend_database(const struct settings *settings, int (*run)(const struct settings *))
+{
+    struct cluster *cluster = reach(settings->dir, cluster_visit);
+    if (cluster == NULL) {
+        fprintf(stderr, "Give --database-url, or the --dir of a `barricade dev`.\n");
+        return EXIT_FAILURE;
+    }
+    struct cluster_url url = cluster_url(cluster, CLUSTER_DATABASE);
+    struct settings sandbox = sandbox_on(settings, &url);
+    int code = run(&sandbox);
+    cluster_close(cluster);
+    return code;
+}

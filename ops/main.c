@@ -1,0 +1,198 @@
+/* Prepares the process, finds the command in the table, and gives it its settings. */
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <jansson.h>
+
+#include "ops/audit_command.h"
+#include "ops/demo_command.h"
+#include "ops/dev_command.h"
+#include "ops/migrate_command.h"
+#include "ops/rules_command.h"
+#include "ops/serve.h"
+#include "ops/settings.h"
+#include "ops/settings_value.h"
+
+enum {
+    EXIT_USAGE = 2
+};
+
+enum database_need {
+    DATABASE_NONE,
+    DATABASE_GIVEN,
+    DATABASE_GIVEN_OR_DEV,
+};
+
+/* Each has exactly one of the three functions. */
+struct command {
+    const char *name; /* one word or two */
+    const char *summary;
+    enum database_need database;
+    int (*run)(const struct settings *settings);
+    int (*serve)(const struct settings *settings, struct log *log);
+    int (*run_with_arguments)(int argc, char **argv);
+};
+
+static const struct command commands[] = {
+    {"dev", "Serve a sandbox on a private PostgreSQL, kept in --dir", .serve = dev_run},
+    {"demo", "Play a staked match against the sandbox at --url", .run = demo_run},
+    {"serve", "Serve on the database at --database-url", DATABASE_GIVEN, .serve = serve_run},
+    {"migrate", "Bring the schema of --database-url, or else of --dir, up to date",
+     DATABASE_GIVEN_OR_DEV, .run = migrate_command_run},
+    {"ledger audit", "Check the books of --database-url, or else of --dir", DATABASE_GIVEN_OR_DEV,
+     .run = audit_run},
+    {"rules", "Answer questions about games on standard input",
+     .run_with_arguments = rules_command},
+    {0},
+};
+
+static void *allocate_or_abort(size_t size)
+{
+    void *memory = malloc(size);
+    if (memory == NULL) {
+        abort();
+    }
+    return memory;
+}
+
+static void prepare_process(void)
+{
+    /* If one of these were closed, a socket would take its number and receive our output. */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) != fd) {
+            abort();
+        }
+    }
+    signal(SIGPIPE, SIG_IGN);
+    struct rlimit descriptors;
+    if (getrlimit(RLIMIT_NOFILE, &descriptors) == 0) {
+        descriptors.rlim_cur = descriptors.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &descriptors);
+    }
+    json_set_alloc_funcs(allocate_or_abort, free);
+}
+
+static void print_commands(FILE *out)
+{
+    fprintf(out, "Usage: barricade COMMAND [FLAGS]\n\nCommands:\n");
+    for (const struct command *command = commands; command->name != NULL; command++) {
+        fprintf(out, "  %-14s%s\n", command->name, command->summary);
+    }
+    fprintf(out, "\n`barricade COMMAND --help` lists its flags; `barricade --version` gives the "
+                 "version.\n");
+}
+
+static void print_help(const struct command *command)
+{
+    printf("Usage: barricade %s [SETTINGS]\n\n%s.\n\n"
+           "A setting is a flag (--turn-ms 5), a variable (BARRICADE_TURN_MS=5) or a line in the\n"
+           "--config file (turn-ms = 5), in that order of precedence.\n\n",
+           command->name, command->summary);
+    settings_table_print(stdout);
+}
+
+static bool has_word(char *const *words, const char *word)
+{
+    while (*words != NULL && strcmp(*words, word) != 0) {
+        words++;
+    }
+    return *words != NULL;
+}
+
+static bool asks_for_help(char *const *words)
+{
+    return has_word(words, "--help") || has_word(words, "-h");
+}
+
+/* Returns how many of `words` spell `name`, or 0 if they do not. */
+static int match_name(const char *name, char *const *words)
+{
+    int count = 0;
+    for (; *name != '\0'; count++) {
+        size_t length = strcspn(name, " ");
+        if (words[count] == NULL || strlen(words[count]) != length ||
+            strncmp(words[count], name, length) != 0) {
+            return 0;
+        }
+        name += length + strspn(name + length, " ");
+    }
+    return count;
+}
+
+static int run_with_settings(const struct command *command, const struct settings *settings)
+{
+    if (settings->database_url == NULL && command->database == DATABASE_GIVEN) {
+        fprintf(stderr,
+                "barricade: %s needs --database-url or BARRICADE_DATABASE_URL; "
+                "`barricade dev` brings its own database\n",
+                command->name);
+        return EXIT_USAGE;
+    }
+    if (settings->database_url == NULL && command->database == DATABASE_GIVEN_OR_DEV) {
+        return dev_lend_database(settings, command->run);
+    }
+    if (command->run != NULL) {
+        return command->run(settings);
+    }
+    struct log *log = log_open(STDERR_FILENO, settings->log_level);
+    int code = command->serve(settings, log);
+    log_close(log);
+    return code;
+}
+
+static int run_with_flags(const struct command *command, char *const *flags)
+{
+    if (asks_for_help(flags)) {
+        print_help(command);
+        return EXIT_SUCCESS;
+    }
+    struct settings settings;
+    struct settings_error error;
+    if (!settings_load(&settings, (const char *const *)flags, (const char *const *)environ,
+                       &error)) {
+        fprintf(stderr, "barricade: %s\n", error.text);
+        return EXIT_USAGE;
+    }
+    int code = run_with_settings(command, &settings);
+    settings_free(&settings);
+    return code;
+}
+
+static int run_without_command(char *const *words)
+{
+    if (asks_for_help(words) || match_name("help", words) > 0) {
+        print_commands(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (words[0] != NULL) {
+        bool quote = settings_value_quotable(words[0], strlen(words[0]));
+        fprintf(stderr, "barricade: %s is not a command, or not a whole one\n\n",
+                quote ? words[0] : "the first argument");
+    }
+    print_commands(stderr);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    prepare_process();
+    char **words = argv + (argc > 0);
+    if (has_word(words, "--version")) {
+        puts("barricade " BARRICADE_VERSION);
+        return EXIT_SUCCESS;
+    }
+    for (const struct command *command = commands; command->name != NULL; command++) {
+        int count = match_name(command->name, words);
+        if (count > 0) {
+            return command->run_with_arguments != NULL
+                       ? command->run_with_arguments(argc - count, argv + count)
+                       : run_with_flags(command, words + count);
+        }
+    }
+    return run_without_command(words);
+}

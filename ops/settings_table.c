@@ -1,0 +1,90 @@
+#include "ops/settings_table.h"
+
+#include <assert.h>
+
+#include "ops/settings.h"
+#include "ops/settings_value.h"
+
+#define MINUTE_MS INT64_C(60000)
+#define DAY_MS (MINUTE_MS * 60 * 24)
+#define STAKE_LIMIT INT64_C(1000000000000)
+
+#define FIELD(field, type) .offset = offsetof(struct settings, field), .kind = SETTING_##type
+#define NUMBER(field, low, high) FIELD(field, NUMBER), .min = (low), .max = (high)
+
+const struct setting settings_table[] = {
+    {"config", FIELD(config, PATH), .help = "A file of settings, one `name = value` a line"},
+    {"database-url", FIELD(database_url, DATABASE), .secret = true,
+     .help = "The PostgreSQL database; `dev` always uses its own"},
+    {"dir", FIELD(dir, PATH),
+     .help = "The folder of the `dev` database; if unset, `barricade` in XDG_DATA_HOME or "
+             "~/.local/share"},
+    {"listen", FIELD(listen, ADDRESS), .fallback = "127.0.0.1:8080",
+     .help = "Where players connect; port 0 picks a free one"},
+    {"ops-listen", FIELD(ops_listen, ADDRESS), .fallback = "127.0.0.1:9464",
+     .help = "Where operators connect; port 0 picks a free one"},
+    {"public-url", FIELD(public_url, URL), .alias = "url",
+     .help = "How clients reach this node; if unset, it follows from `listen`"},
+    {"sandbox", FIELD(sandbox, SWITCH), .fallback = "off",
+     .help = "Play money, and sign-in by name alone; always on in `dev`"},
+    {"currency", FIELD(currency, CURRENCY), .fallback = "USD",
+     .help = "The currency of every amount"},
+
+    {"turn-ms", NUMBER(turn_ms, 1, DAY_MS), .fallback = "90000", .help = "Time for one turn"},
+    {"reconnect-ms", NUMBER(reconnect_ms, 1, DAY_MS), .fallback = "60000",
+     .help = "Time that an absent player has to reconnect"},
+    {"ready-ms", NUMBER(ready_ms, 1, DAY_MS), .fallback = "20000",
+     .help = "Time to pass the ready check"},
+    {"rtt-max-ms", NUMBER(rtt_max_ms, 1, DAY_MS), .fallback = "1000",
+     .help = "The slowest median round trip that passes the ready check"},
+    {"silence-ms", NUMBER(silence_ms, 1, DAY_MS), .fallback = "15000",
+     .help = "Silence after which a socket counts as gone"},
+    {"return-ms", NUMBER(return_ms, 1, DAY_MS), .fallback = "120000",
+     .help = "The least time that players have to come back after an incident"},
+    {"outage-void-ms", NUMBER(outage_void_ms, 1, DAY_MS), .fallback = "600000",
+     .help = "An outage longer than this voids the match"},
+    {"database-silence-ms", NUMBER(database_silence_ms, 1, DAY_MS), .fallback = "2000",
+     .help = "Silence from the database that counts as an incident"},
+    {"stall-ms", NUMBER(stall_ms, 1, DAY_MS), .fallback = "1000",
+     .help = "A stall of this node that counts as an incident"},
+    {"crowd-min", NUMBER(crowd_min, 1, 1000000), .fallback = "20",
+     .help = "The fewest players whose dropping together counts as an incident"},
+    {"lease-ms", NUMBER(lease_ms, 1000, DAY_MS), .fallback = "5000",
+     .help = "How long a silent node keeps its matches"},
+    {"commit-window-ms", NUMBER(commit_window_ms, 0, DAY_MS), .fallback = "2",
+     .help = "How long events gather for one commit"},
+
+    {"stake-min", NUMBER(stake_min, 1, STAKE_LIMIT), .fallback = "25",
+     .help = "The smallest stake, in minor units"},
+    {"stake-max", NUMBER(stake_max, 1, STAKE_LIMIT), .fallback = "50000",
+     .help = "The largest stake, in minor units; not below `stake-min`"},
+    {"fee-bps", NUMBER(fee_bps, 0, 10000), .fallback = "800",
+     .help = "The fee, in hundredths of a percent of the pot"},
+    {"staked-formats", FIELD(staked_formats, FORMATS), .fallback = "duel",
+     .help = "The formats that may be played for a stake; empty for none"},
+
+    {"token-ttl-ms", NUMBER(token_ttl_ms, 1, 3650 * DAY_MS), .fallback = "2592000000",
+     .help = "How long a sign-in lasts"},
+    {"rate-limits", FIELD(rate_limits, SWITCH), .fallback = "on",
+     .help = "Whether clients are rate-limited"},
+    {"log-level", FIELD(log_level, LEVEL), .fallback = "info",
+     .help = "The lowest level that is logged"},
+    {0},
+};
+
+static_assert(sizeof settings_table / sizeof settings_table[0] <= SETTINGS_MAX, "raise it");
+
+void settings_table_print(FILE *out)
+{
+    for (const struct setting *setting = settings_table; setting->name != NULL; setting++) {
+        fprintf(out, "  --%s", setting->name);
+        if (setting->alias != NULL) {
+            fprintf(out, ", --%s", setting->alias);
+        }
+        fprintf(out, ": %s", settings_value_allowed(setting).text);
+        if (setting->fallback != NULL) {
+            fprintf(out, " (default %s)", setting->fallback);
+        }
+        fprintf(out, "\n      %s\n", setting->help);
+    }
+}

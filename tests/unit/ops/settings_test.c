@@ -1,0 +1,256 @@
+#include <netinet/in.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#include "ops/settings.h"
+#include "ops/settings_value.h"
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define NONE WORDS(NULL)
+#define SECRET "hunter2"
+
+enum {
+    CONFIG_FD = 100
+};
+#define CONFIG "/proc/self/fd/100"
+
+static void write_config_bytes(const char *bytes, size_t length)
+{
+    int fd = memfd_create("config", 0);
+    assert_int_equal(write(fd, bytes, length), length);
+    assert_int_equal(dup2(fd, CONFIG_FD), CONFIG_FD);
+    close(fd);
+}
+
+/* Returns the flags that read it. */
+static const char *const *config(const char *text)
+{
+    static const char *const flags[] = {"--config", CONFIG, NULL};
+    write_config_bytes(text, strlen(text));
+    return flags;
+}
+
+static struct settings load(const char *const *flags, const char *const *environment)
+{
+    struct settings settings;
+    struct settings_error error;
+    if (!settings_load(&settings, flags, environment, &error)) {
+        fail_msg("%s", error.text);
+    }
+    return settings;
+}
+
+static void expect_error(const char *const *flags, const char *const *environment,
+                         const char *words)
+{
+    struct settings settings;
+    struct settings_error error;
+    assert_false(settings_load(&settings, flags, environment, &error));
+    if (strstr(error.text, words) == NULL || strstr(error.text, SECRET) != NULL) {
+        fail_msg("wanted '%s' and no secret in '%s'", words, error.text);
+    }
+}
+
+static void has_the_products_defaults(void **state)
+{
+    (void)state;
+    struct settings s = load(NONE, WORDS("HOME=/home/ann", "BARRICADE_LONG=1"));
+    assert_null(s.database_url);
+    assert_null(s.public_url);
+    assert_string_equal(s.listen, "127.0.0.1:8080");
+    assert_string_equal(s.dir, "/home/ann/.local/share/barricade");
+    assert_false(s.sandbox);
+    assert_true(s.rate_limits);
+    assert_int_equal(s.turn_ms, 90000);
+    assert_int_equal(s.fee_bps, 800);
+    assert_int_equal(s.token_ttl_ms, INT64_C(30) * 24 * 3600 * 1000);
+    assert_int_equal(s.log_level, LOG_LEVEL_INFO);
+    settings_free(&s);
+
+    s = load(NONE, WORDS("HOME=/home/ann", "XDG_DATA_HOME=/data"));
+    assert_string_equal(s.dir, "/data/barricade");
+    settings_free(&s);
+}
+
+static void a_flag_beats_a_variable_beats_the_file(void **state)
+{
+    (void)state;
+    config("turn-ms = 3\nready-ms = 3\nstall-ms = 3\n");
+    struct settings s =
+        load(WORDS("--turn-ms", "9", "--turn-ms=1"),
+             WORDS("BARRICADE_TURN_MS=2", "BARRICADE_READY_MS=2", ("BARRICADE_CONFIG=" CONFIG)));
+    assert_int_equal(s.turn_ms, 1);
+    assert_int_equal(s.ready_ms, 2);
+    assert_int_equal(s.stall_ms, 3);
+    settings_free(&s);
+}
+
+static void tidies_values(void **state)
+{
+    (void)state;
+    struct settings s = load(WORDS("--sandbox", "--url", "wss://[::1]:8443/play/", "--dir=~/x",
+                                   "--rate-limits", "off", "--staked-formats", " duel , duel,",
+                                   "--log-level=WARN", "--listen", "[::]:0"),
+                             WORDS("HOME=/home/ann"));
+    assert_true(s.sandbox);
+    assert_false(s.rate_limits);
+    assert_string_equal(s.public_url, "wss://[::1]:8443/play");
+    assert_string_equal(s.dir, "/home/ann/x");
+    assert_string_equal(s.staked_formats, "duel,duel");
+    assert_int_equal(s.log_level, LOG_LEVEL_WARN);
+    settings_free(&s);
+
+    struct sockaddr_storage address;
+    assert_true(settings_address("localhost:81", &address));
+    assert_int_equal(ntohl(((struct sockaddr_in *)&address)->sin_addr.s_addr), INADDR_LOOPBACK);
+    assert_int_equal(ntohs(((struct sockaddr_in *)&address)->sin_port), 81);
+}
+
+static void each_flag_fills_the_field_of_its_name(void **state)
+{
+    (void)state;
+    struct settings s = load(
+        WORDS("--turn-ms=1", "--reconnect-ms=2", "--ready-ms=3", "--rtt-max-ms=4", "--silence-ms=5",
+              "--return-ms=6", "--outage-void-ms=7", "--database-silence-ms=8", "--stall-ms=9",
+              "--crowd-min=10", "--commit-window-ms=11", "--stake-min=12", "--stake-max=13",
+              "--fee-bps=14", "--token-ttl-ms=15", "--lease-ms=1016"),
+        NONE);
+    const int64_t fields[] = {
+        s.turn_ms,    s.reconnect_ms, s.ready_ms,         s.rtt_max_ms,
+        s.silence_ms, s.return_ms,    s.outage_void_ms,   s.database_silence_ms,
+        s.stall_ms,   s.crowd_min,    s.commit_window_ms, s.stake_min,
+        s.stake_max,  s.fee_bps,      s.token_ttl_ms,     s.lease_ms - 1000,
+    };
+    for (size_t i = 0; i < sizeof fields / sizeof fields[0]; i++) {
+        assert_int_equal(fields[i], i + 1);
+    }
+    settings_free(&s);
+}
+
+static void refuses_wrong_values(void **state)
+{
+    (void)state;
+    const char *const *flags =
+        WORDS("--turn-ms=0", "--turn-ms=86400001", "--turn-ms=-5", "--turn-ms=1.5", "--turn-ms=5s",
+              "--turn-ms=", "--turn-ms=0x10", "--turn-ms=18446744073709551617", "--lease-ms=999",
+              "--fee-bps=10001", "--stake-max=1000000000001", "--stake-max=1,000",
+              "--sandbox=maybe", "--currency=usd", "--currency=USDT", "--listen=8080",
+              "--listen=:8080", "--listen=127.0.0.1:65536", "--listen=::1:80", "--listen=[:80",
+              "--public-url=example.com", "--public-url=https://", "--public-url=http://a:0",
+              "--public-url=http://a/?b", "--public-url=http://a\r\nb",
+              "--staked-formats=duel,chess", "--log-level=loud", "--dir=", "--database-url=");
+    for (; *flags != NULL; flags++) {
+        expect_error(WORDS(*flags), NONE, " must be ");
+    }
+}
+
+static void an_error_names_the_source_and_what_is_allowed(void **state)
+{
+    (void)state;
+    expect_error(WORDS("--turn-ms", "soon"), NONE,
+                 "flag --turn-ms: turn-ms must be a whole number from 1 to 86400000, not \"soon\"");
+    expect_error(WORDS("--sandbox"), WORDS("BARRICADE_SANDBOX=maybe"),
+                 "variable BARRICADE_SANDBOX: sandbox must be on or off");
+    expect_error(config("\r\n\r\ncurrency = 1\r\n"), NONE, CONFIG " line 3: currency must be");
+    expect_error(
+        WORDS("--stake-min=60000"), NONE,
+        "stake-min 60000 (flag --stake-min) must not exceed stake-max 50000 (the default)");
+    expect_error(WORDS("--turn"), NONE, "unknown flag --turn;");
+    expect_error(WORDS("--"), NONE, "unknown flag --;");
+    expect_error(WORDS("--dir", "--sandbox"), NONE, "flag --dir needs a value");
+    expect_error(WORDS("--config=/nowhere"), NONE, "flag --config: cannot read /nowhere");
+    expect_error(WORDS("--config=/"), NONE, "flag --config: cannot read /");
+}
+
+static void an_error_never_holds_a_password(void **state)
+{
+    (void)state;
+    expect_error(WORDS("--database-url=postgres://u:" SECRET "@[db"), NONE, "database-url must");
+    expect_error(WORDS("--database-url=postgres://u:a@" SECRET "@db"), NONE, "percent-encoded");
+    expect_error(WORDS("--database-url=postgres://u:" SECRET "/a@db"), NONE, "percent-encoded");
+    expect_error(WORDS("--database-url=" SECRET), NONE, "database-url must");
+    expect_error(WORDS("--databse-url=postgres://u:" SECRET "@db"), NONE, "--databse-url");
+    expect_error(WORDS("postgres://u:" SECRET "@db"), NONE, "unexpected argument");
+    expect_error(WORDS("--url=postgres://u:" SECRET "@db"), NONE, "public-url must");
+    expect_error(WORDS("--config=postgres://u:" SECRET "@db"), NONE, "cannot read");
+    expect_error(config("database-url postgres://u:" SECRET "@db?a=b"), NONE, "line 1");
+}
+
+static void reads_files_as_people_save_them(void **state)
+{
+    (void)state;
+    const char *const *texts =
+        WORDS("turn-ms=5\ndatabase-url=postgres://u:a#b@db/x",
+              "\xEF\xBB\xBFturn-ms = 5\r\ndatabase-url = postgres://u:a#b@db/x\r\n",
+              "turn_ms=5\rdatabase_url=postgres://u:a#b@db/x\r",
+              "# it's\n\n; so\n\tturn-ms\t=\t5  # short\n database-url = postgres://u:a#b@db/x \n",
+              "BARRICADE_TURN_MS=\"5\"\nDatabase-URL='postgres://u:a#b@db/x' # main\n");
+    for (; *texts != NULL; texts++) {
+        struct settings s = load(config(*texts), NONE);
+        assert_int_equal(s.turn_ms, 5);
+        assert_string_equal(s.database_url, "postgres://u:a#b@db/x");
+        settings_free(&s);
+    }
+}
+
+static void refuses_files_that_it_could_misread(void **state)
+{
+    (void)state;
+    expect_error(config("trun-ms = 5"), NONE, "line 1: unknown setting trun-ms");
+    expect_error(config("turn-ms = 5\nturn_ms = 6"), NONE, "line 2: turn_ms is already set on");
+    expect_error(config("[main]"), NONE, "line 1: a line must be `name = value`");
+    expect_error(config("dir = \"/a"), NONE, "closing quote");
+    expect_error(config("dir = \"/a\" b"), NONE, "closing quote");
+    expect_error(config("config = other"), NONE, "cannot name another");
+    write_config_bytes("\xFF\xFE#\0", 4);
+    expect_error(WORDS("--config", CONFIG), NONE, "save it as UTF-8");
+    expect_error(WORDS("--config", "/dev/zero"), NONE, "larger than");
+}
+
+static void the_manual_has_the_same_table(void **state)
+{
+    (void)state;
+    FILE *manual = fopen("../docs/settings.md", "r");
+    assert_non_null(manual);
+    const struct setting *setting = settings_table;
+    char line[512];
+    while (fgets(line, sizeof line, manual) != NULL) {
+        if (strncmp(line, "| `--", strlen("| `--")) != 0) {
+            continue;
+        }
+        assert_non_null(setting->name);
+        char row[512];
+        snprintf(row, sizeof row, "| `--%s` | %s | %s | %s |\n", setting->name,
+                 setting->fallback != NULL ? setting->fallback : "unset",
+                 settings_value_allowed(setting).text, setting->help);
+        assert_string_equal(line, row);
+        setting++;
+    }
+    assert_null(setting->name);
+    fclose(manual);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(has_the_products_defaults),
+        cmocka_unit_test(a_flag_beats_a_variable_beats_the_file),
+        cmocka_unit_test(tidies_values),
+        cmocka_unit_test(each_flag_fills_the_field_of_its_name),
+        cmocka_unit_test(refuses_wrong_values),
+        cmocka_unit_test(an_error_names_the_source_and_what_is_allowed),
+        cmocka_unit_test(an_error_never_holds_a_password),
+        cmocka_unit_test(reads_files_as_people_save_them),
+        cmocka_unit_test(refuses_files_that_it_could_misread),
+        cmocka_unit_test(the_manual_has_the_same_table),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
