@@ -1,0 +1,86 @@
+/* What happened in a match. Events are committed before anyone hears of them, and replaying them
+ * gives the match back. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "engine/move.h"
+#include "engine/variant.h"
+
+enum event_kind {
+    EVENT_STARTED,
+    EVENT_MOVED,
+    EVENT_PAUSED,
+    EVENT_RESUMED,
+    EVENT_ENDED,
+};
+
+/* Why a match pauses. */
+enum cause {
+    CAUSE_CRASH,    /* its node died, or lost its lease */
+    CAUSE_DATABASE, /* the database did not answer */
+    CAUSE_STALL,    /* the event loop stood still */
+    CAUSE_CROWD,    /* most of the node's staked players dropped at once */
+    /* The rest are no incidents. */
+    CAUSE_HANDOVER, /* its node is shutting down */
+    CAUSE_AWAITING, /* the turn came to a player who is not yet back from an earlier pause */
+};
+
+enum outcome {
+    OUTCOME_WIN,
+    OUTCOME_DRAW,
+    OUTCOME_VOID,
+};
+
+enum reason {
+    REASON_GOAL,
+    REASON_TIMEOUT,
+    REASON_RESIGNED,
+    REASON_ABANDONED,
+    REASON_REPETITION,
+    REASON_NO_MOVES,
+    REASON_MOVE_CAP,
+    REASON_INCIDENT,
+};
+
+struct result {
+    enum outcome outcome;
+    enum reason reason;
+    unsigned winners; /* a bit per seat */
+};
+
+/* Small, since a live match keeps all of its events. */
+struct event {
+    uint32_t seq;
+    enum event_kind kind;
+    int turn;             /* who is to move afterwards, or SEAT_NONE */
+    int32_t remaining_ms; /* how long they have */
+    union {
+        struct {
+            struct move move;
+            int16_t seat;
+            int16_t ply;
+            int32_t used_ms;
+        } moved;
+        struct {
+            enum cause cause;
+            int32_t symptom_ms;         /* how long before this event the trouble began */
+            uint16_t away_s[SEATS_MAX]; /* at a handover: seconds left to return, 0 if present */
+        } paused;
+        struct result ended;
+    };
+};
+
+bool cause_is_incident(enum cause cause);
+
+const char *event_kind_name(enum event_kind kind);
+const char *cause_name(enum cause cause);
+const char *outcome_name(enum outcome outcome);
+const char *reason_name(enum reason reason);
+
+/* Each returns the enum's value, or -1. */
+int event_kind_named(const char *name);
+int cause_named(const char *name);
+int outcome_named(const char *name);
+int reason_named(const char *name);

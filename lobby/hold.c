@@ -1,0 +1,128 @@
+#include "lobby/hold.h"
+
+#include "lobby/instant.h"
+#include "lobby/presence.h"
+
+bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms)
+{
+    struct hold *hold = &match->hold;
+    if (hold->active || status_is_over(match->roster.status) ||
+        (cause == CAUSE_CROWD && hold->crowd_pauses >= HOLD_CROWD_PAUSES_MAX)) {
+        return false;
+    }
+    hold->active = true;
+    /* If the last hold is still unrecorded, the clock has stood since that one. */
+    if (!hold->owes_pause) {
+        hold->cause = cause;
+        hold->since_ms = since_ms;
+        hold->declared_ms = now_ms;
+    }
+    /* A lobby owes one too, in case its start is being committed. */
+    hold->owes_pause = true;
+    return true;
+}
+
+/* Whether a seat keeps the time that it had left, rather than getting the full time to return.
+ * Otherwise a player who stays away would gain time from every deploy and every hiccup. */
+static bool keeps_its_absence(const struct presence *presence, enum cause cause)
+{
+    switch (cause) {
+    case CAUSE_HANDOVER:
+        return presence->deadline_ms != NEVER_MS;
+    case CAUSE_STALL:
+    case CAUSE_CROWD:
+        return presence->awaited;
+    default:
+        return false;
+    }
+}
+
+static void await_players(struct match *match, int64_t now_ms)
+{
+    const struct timing *timing = &match->roster.terms.timing;
+    struct hold *hold = &match->hold;
+    int64_t outage_ms = now_ms - hold->since_ms;
+
+    hold->fatal |= outage_ms > timing->outage_void_ms && hold->cause != CAUSE_CROWD;
+    hold->return_by_ms = now_ms + max_ms(timing->return_ms, outage_ms);
+
+    int64_t floor_ms = min_ms(HOLD_FLOOR_MS, timing->reconnect_ms);
+    for (int seat = 0; seat < match->roster.count; seat++) {
+        struct presence *presence = &match->presence[seat];
+        presence->deadline_ms =
+            keeps_its_absence(presence, hold->cause)
+                ? now_ms + max_ms(floor_ms, presence->deadline_ms - hold->since_ms)
+                : hold->return_by_ms;
+        /* Connected seats too: their socket may have died unnoticed. Any byte clears this. */
+        presence->awaited = true;
+    }
+}
+
+static void restart_lobby_absences(struct match *match, int64_t now_ms)
+{
+    for (int seat = 0; seat < match->roster.count; seat++) {
+        if (!match->presence[seat].connected) {
+            match->presence[seat].deadline_ms = now_ms + match->roster.terms.timing.reconnect_ms;
+        }
+    }
+}
+
+void hold_end(struct match *match, int64_t now_ms)
+{
+    if (!match->hold.active) {
+        return;
+    }
+    match->hold.active = false;
+    if (status_is_in_play(match->roster.status)) {
+        await_players(match, now_ms);
+    } else {
+        match->hold.owes_pause = false;
+        restart_lobby_absences(match, now_ms);
+    }
+}
+
+void hold_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t now_ms)
+{
+    const struct event *last = match->seq > 0 ? &match->events[match->seq - 1] : NULL;
+    bool planned = handed_over && last != NULL && last->kind == EVENT_PAUSED &&
+                   last->paused.cause == CAUSE_HANDOVER;
+
+    hold_begin(match, planned ? CAUSE_HANDOVER : CAUSE_CRASH, since_ms, now_ms);
+    if (!planned) {
+        return;
+    }
+    match->hold.owes_pause = false;
+    for (int seat = 0; seat < match->roster.count; seat++) {
+        int64_t away_ms = last->paused.away_s[seat] * INT64_C(1000);
+        match->presence[seat].deadline_ms = away_ms > 0 ? since_ms + away_ms : NEVER_MS;
+    }
+}
+
+static int32_t resumed_turn_ms(const struct match *match, enum cause cause, int64_t now_ms)
+{
+    int32_t turn_ms = match->roster.terms.timing.turn_ms;
+    if (cause_is_incident(cause) && !match->clock.refreshed) {
+        return turn_ms;
+    }
+    return (int32_t)max_ms(match_remaining_ms(match, now_ms), min_ms(HOLD_FLOOR_MS, turn_ms));
+}
+
+struct event hold_pause_event(const struct match *match, enum cause cause, int64_t now_ms)
+{
+    struct event event = {
+        .kind = EVENT_PAUSED,
+        .turn = match_turn(match),
+        .remaining_ms = resumed_turn_ms(match, cause, now_ms),
+        .paused.cause = cause,
+    };
+    if (cause_is_incident(cause)) {
+        event.paused.symptom_ms = (int32_t)min_ms(INT32_MAX, now_ms - match->hold.since_ms);
+    }
+    for (int seat = 0; cause == CAUSE_HANDOVER && seat < match->roster.count; seat++) {
+        int64_t left_ms = presence_remaining_ms(match, seat, now_ms);
+        if (left_ms >= 0) {
+            event.paused.away_s[seat] = (uint16_t)min_ms(UINT16_MAX, left_ms / 1000 + 1);
+        }
+    }
+    return event;
+}

@@ -1,0 +1,71 @@
+#include "lobby/host/agenda.h"
+
+#include <stdlib.h>
+
+#include "lobby/instant.h"
+#include "lobby/memory.h"
+
+enum {
+    FIRST_CAPACITY = 64
+};
+
+void agenda_free(struct agenda *agenda)
+{
+    free(agenda->heap);
+    *agenda = (struct agenda){0};
+}
+
+static void place(struct agenda *agenda, struct appointment *appointment, size_t position)
+{
+    agenda->heap[position] = appointment;
+    appointment->position = position;
+}
+
+/* Puts `appointment` where it belongs, starting from the free slot at `position`. */
+static void settle(struct agenda *agenda, struct appointment *appointment, size_t position)
+{
+    while (position > 1 && agenda->heap[position / 2]->at_ms > appointment->at_ms) {
+        place(agenda, agenda->heap[position / 2], position);
+        position /= 2;
+    }
+    for (size_t child = position * 2; child <= agenda->count; child = position * 2) {
+        if (child < agenda->count && agenda->heap[child + 1]->at_ms < agenda->heap[child]->at_ms) {
+            child++;
+        }
+        if (agenda->heap[child]->at_ms >= appointment->at_ms) {
+            break;
+        }
+        place(agenda, agenda->heap[child], position);
+        position = child;
+    }
+    place(agenda, appointment, position);
+}
+
+static size_t add_slot(struct agenda *agenda)
+{
+    if (agenda->count + 1 >= agenda->capacity) {
+        agenda->capacity = agenda->capacity > 0 ? agenda->capacity * 2 : FIRST_CAPACITY;
+        agenda->heap = memory_resize(agenda->heap, agenda->capacity, sizeof(struct appointment *));
+    }
+    return ++agenda->count;
+}
+
+void agenda_set(struct agenda *agenda, struct appointment *appointment, int64_t at_ms)
+{
+    size_t position = appointment->position;
+    appointment->at_ms = at_ms;
+    if (at_ms < NEVER_MS) {
+        settle(agenda, appointment, position > 0 ? position : add_slot(agenda));
+    } else if (position > 0) {
+        struct appointment *last = agenda->heap[agenda->count--];
+        if (last != appointment) {
+            settle(agenda, last, position);
+        }
+        appointment->position = 0;
+    }
+}
+
+struct appointment *agenda_first(const struct agenda *agenda)
+{
+    return agenda->count > 0 ? agenda->heap[1] : NULL;
+}

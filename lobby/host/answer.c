@@ -1,0 +1,131 @@
+#include "lobby/host/answer.h"
+
+#include "lobby/host/gather.h"
+#include "lobby/host/places.h"
+#include "lobby/host/play.h"
+#include "lobby/host/state.h"
+
+/* More events than this make a longer message than the whole state. */
+enum {
+    REPLAY_EVENTS_MAX = 12
+};
+
+static void refuse(struct table *table, const struct request *request, const char *code,
+                   const char *detail)
+{
+    places_tell(table, request->viewer,
+                (struct notice){
+                    .kind = NOTICE_REFUSED,
+                    .code = code,
+                    .detail = detail,
+                    .has_ply = request->kind == REQUEST_MOVE,
+                    .ply = request->move.ply,
+                });
+}
+
+void answer_refuse(struct table *table, const struct request *request, enum refusal refusal)
+{
+    refuse(table, request, refusal_code(refusal), refusal_detail(refusal));
+}
+
+static void catch_up(struct table *table, int seat, const struct request *attach)
+{
+    const struct match *match = &table->match;
+    if (!match_has_started(match) || attach->after == AFTER_NOTHING || attach->after > match->seq ||
+        match->seq - attach->after > REPLAY_EVENTS_MAX) {
+        places_tell(table, attach->viewer, (struct notice){.kind = NOTICE_STATE});
+        return;
+    }
+    for (int64_t i = attach->after; i < match->seq; i++) {
+        places_tell(table, attach->viewer,
+                    (struct notice){.kind = NOTICE_EVENT, .event = &match->events[i]});
+    }
+    places_tell(table, attach->viewer, (struct notice){.kind = NOTICE_SYNCED});
+
+    bool in_play = status_is_in_play(match->roster.status);
+    for (int other = 0; in_play && other < match->roster.count; other++) {
+        if (other != seat && !match->presence[other].connected) {
+            places_tell(table, attach->viewer,
+                        (struct notice){.kind = NOTICE_PRESENCE, .seat = other});
+        }
+    }
+}
+
+static void answer_attach(struct table *table, int seat, const struct request *attach)
+{
+    struct audience *audience = table->host->options.audience;
+    if (!audience->is_open(audience, attach->viewer)) {
+        return;
+    }
+    if (status_is_over(table->match.roster.status)) {
+        catch_up(table, seat, attach);
+        return;
+    }
+    places_take(table, seat, attach);
+    catch_up(table, seat, attach);
+    if (table->match.roster.status == STATUS_READYING) {
+        gather_show_check(table, seat);
+    }
+    places_ping(table, seat, LINK_SAMPLES);
+}
+
+static void answer_ready(struct table *table, int seat, const struct letter *letter)
+{
+    const struct match *match = &table->match;
+    /* A second `ready` can cross the start, and one sent during a hold is asked for again. */
+    if (match_has_started(match) || match->hold.active) {
+        return;
+    }
+    if (!letter->attached) {
+        answer_refuse(table, &letter->request, REFUSAL_NOT_ATTACHED);
+    } else if (match->roster.status != STATUS_READYING ||
+               !ready_confirm(&table->check, seat, letter->received_ms)) {
+        answer_refuse(table, &letter->request, REFUSAL_NO_READY_CHECK);
+    } else {
+        gather_measure(table, seat, letter->received_ms);
+    }
+}
+
+static void carry_out(struct table *table, const struct letter *letter, struct ruling ruling)
+{
+    const struct request *request = &letter->request;
+    if (ruling.repeat != NULL) {
+        places_tell(table, request->viewer,
+                    (struct notice){.kind = NOTICE_EVENT, .event = ruling.repeat});
+    } else if (!letter->attached && ruling.refusal != REFUSAL_NOT_PLAYING) {
+        answer_refuse(table, request, REFUSAL_NOT_ATTACHED);
+    } else if (ruling.refusal == REFUSAL_ILLEGAL_MOVE) {
+        refuse(table, request, move_refusal_code(ruling.illegal),
+               move_refusal_detail(ruling.illegal));
+    } else if (ruling.refusal != REFUSAL_NONE) {
+        answer_refuse(table, request, ruling.refusal);
+    } else {
+        play_commit(table, &ruling.decision);
+    }
+}
+
+void answer_letter(struct table *table, const struct letter *letter)
+{
+    const struct request *request = &letter->request;
+    const struct match *match = &table->match;
+    int seat = roster_seat_of(&match->roster, request->player_id);
+    if (seat == SEAT_NONE) {
+        bool closed = match->roster.status == STATUS_CLOSED;
+        answer_refuse(table, request, closed ? REFUSAL_LOBBY_CLOSED : REFUSAL_NOT_SEATED);
+        return;
+    }
+    switch (request->kind) {
+    case REQUEST_ATTACH:
+        answer_attach(table, seat, request);
+        break;
+    case REQUEST_READY:
+        answer_ready(table, seat, letter);
+        break;
+    case REQUEST_MOVE:
+        carry_out(table, letter, referee_move(match, seat, &request->move));
+        break;
+    case REQUEST_RESIGN:
+        carry_out(table, letter, referee_resign(match, seat, letter->received_ms));
+        break;
+    }
+}

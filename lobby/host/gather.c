@@ -1,0 +1,144 @@
+#include "lobby/host/gather.h"
+
+#include "lobby/host/places.h"
+#include "lobby/host/state.h"
+#include "lobby/instant.h"
+#include "lobby/presence.h"
+
+void gather_show_check(struct table *table, int seat)
+{
+    if (table->match.hold.active) {
+        return; /* it begins again when the hold ends */
+    }
+    int64_t remaining_ms = max_ms(0, table->check.deadline_ms - host_now_ms(table->host));
+    places_tell(table, table->places[seat].viewer,
+                (struct notice){.kind = NOTICE_READY_CHECK, .remaining_ms = remaining_ms});
+}
+
+void gather_begin_check(struct table *table, bool excused)
+{
+    table->check = ready_begin(&table->match.roster.terms, excused, host_now_ms(table->host));
+    for (int seat = 0; seat < table->match.roster.count; seat++) {
+        if (table->places[seat].viewer != 0) {
+            gather_show_check(table, seat);
+            places_ping(table, seat, LINK_SAMPLES);
+        }
+    }
+}
+
+void gather_measure(struct table *table, int seat, int64_t at_ms)
+{
+    if (table->places[seat].viewer != 0) {
+        ready_measure(&table->check, &table->match.roster.terms, seat, &table->places[seat].link,
+                      at_ms);
+    }
+}
+
+static void follow(struct table *table, const struct roster *roster)
+{
+    /* Whoever leaves hears of it too, before their socket is let go. */
+    uint64_t viewers[SEATS_MAX];
+    size_t count = places_viewers(table, viewers);
+    places_reseat(table, roster);
+    places_tell_some(table, viewers, count, (struct notice){.kind = NOTICE_LOBBY});
+    if (roster->status == STATUS_READYING) {
+        gather_begin_check(table, false);
+    }
+}
+
+static void unseat(struct table *table, struct unseating unseating)
+{
+    const struct roster *roster = &table->match.roster;
+    struct write write = {
+        .kind = WRITE_UNSEAT,
+        .version = roster->version,
+        .roster = *roster,
+        .unseating = unseating,
+    };
+    roster_player_ids(roster, write.unseated_ids);
+    roster_unseat(&write.roster, unseating.seats);
+    table_write(table, &write);
+}
+
+void gather_unseated(struct table *table, const struct write *write)
+{
+    for (int seat = 0; seat < SEATS_MAX; seat++) {
+        if (write->unseating.seats & 1U << seat) {
+            places_tell_all(table, (struct notice){.kind = NOTICE_UNSEATED,
+                                                   .player_id = write->unseated_ids[seat],
+                                                   .code = write->unseating.codes[seat]});
+        }
+    }
+    follow(table, &write->roster);
+    /* Records that came during the write were passed over. */
+    loader_request(table);
+}
+
+static void start(struct table *table, const struct record *record)
+{
+    struct write write = {
+        .kind = WRITE_START,
+        .decision = referee_start(&table->match),
+        .version = record->roster.version,
+        .roster = record->roster,
+    };
+    roster_shuffle(&write.roster, host_random(table->host));
+
+    int64_t wallets[SEATS_MAX];
+    roster_player_ids(&write.roster, wallets);
+    write.posting = posting_stake(table->id, terms_pot(&write.roster.terms), wallets);
+    for (int seat = 0; seat < write.roster.count; seat++) {
+        int was = roster_seat_of(&record->roster, wallets[seat]);
+        write.account_versions[seat] = record->standings[was].version;
+    }
+    table_write(table, &write);
+}
+
+static bool may_start(const struct table *table)
+{
+    return table->match.roster.status == STATUS_READYING && !table->match.hold.active &&
+           ready_all_passed(&table->check, &table->match.roster);
+}
+
+void gather_loaded(struct table *table, const struct record *record)
+{
+    /* A record can show our own write before its answer comes, and only the answer counts. */
+    if (table->pending != NULL || record->event_count > 0) {
+        return;
+    }
+    if (record->roster.version > table->match.roster.version) {
+        follow(table, &record->roster);
+    } else if (record->roster.version == table->match.roster.version && may_start(table)) {
+        struct unseating ineligible =
+            ready_ineligible(&record->roster, &table->host->options.policy, record->standings);
+        if (ineligible.seats != 0) {
+            unseat(table, ineligible);
+        } else {
+            start(table, record);
+        }
+    }
+}
+
+void gather_advance(struct table *table)
+{
+    const struct match *match = &table->match;
+    /* A record that is on its way may change what is due. */
+    if (match->hold.active || table->load_queued || table->load_sent) {
+        return;
+    }
+    if (may_start(table)) {
+        /* The start is decided on the accounts as they are now. */
+        if (table_reached(table, table->retry_ms)) {
+            loader_request(table);
+        }
+    } else if (match->roster.status == STATUS_READYING) {
+        if (table_may_enforce(table, table->check.deadline_ms)) {
+            unseat(table, ready_failures(&table->check, &match->roster));
+        }
+    } else {
+        int away = presence_first_due(match);
+        if (away != SEAT_NONE && table_may_enforce(table, match->presence[away].deadline_ms)) {
+            unseat(table, ready_absentees(match, match->presence[away].deadline_ms + 1));
+        }
+    }
+}

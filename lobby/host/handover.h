@@ -1,0 +1,34 @@
+/* A planned exit: pause every match, retire the node, and redirect players to whoever adopts. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    /* A match that has not paused by then is adopted as if we had died. */
+    HANDOVER_PAUSE_MAX_MS = 3000,
+    /* Players who have no redirect by then find the new owner by reconnecting. */
+    HANDOVER_REDIRECT_MAX_MS = 3000,
+    HANDOVER_RETRY_MS = 100,
+};
+
+enum handover_stage {
+    HANDOVER_NONE,
+    HANDOVER_PAUSING,
+    HANDOVER_RETIRING,
+    HANDOVER_REDIRECTING,
+    HANDOVER_DONE,
+};
+
+struct host;
+
+struct handover {
+    enum handover_stage stage;
+    int64_t due_ms; /* when the stage is cut short, or tried again */
+};
+
+void handover_begin(struct host *host);
+void handover_step(struct host *host);
+
+/* Whether the node has asked to be retired, and so must not renew its lease. */
+bool handover_has_let_go(const struct host *host);

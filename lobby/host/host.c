@@ -1,0 +1,185 @@
+#include "lobby/host/host.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "lobby/host/gather.h"
+#include "lobby/host/inbox.h"
+#include "lobby/host/places.h"
+#include "lobby/host/state.h"
+#include "lobby/instant.h"
+#include "lobby/memory.h"
+
+static_assert(offsetof(struct table, appointment) == 0, "the agenda's entries are cast back");
+
+struct host *host_new(const struct host_options *options)
+{
+    struct host *host = memory_zeroed(1, sizeof *host);
+    host->options = *options;
+    host->heard_through_ms = host_now_ms(host);
+    LIST_INIT(&host->parked);
+    lane_init(&host->moves, host, false);
+    lane_init(&host->money, host, true);
+    loader_init(&host->loader);
+    lease_init(host);
+    watch_init(host);
+    return host;
+}
+
+void host_free(struct host *host)
+{
+    struct table *table = NULL;
+    struct table *next = NULL;
+    HASH_ITER (hh, host->tables, table, next) {
+        table_free(table);
+    }
+    lane_free(&host->moves);
+    lane_free(&host->money);
+    agenda_free(&host->agenda);
+    free(host);
+}
+
+static int64_t next_table_wake_ms(const struct host *host)
+{
+    const struct appointment *first = agenda_first(&host->agenda);
+    return first != NULL ? first->at_ms : NEVER_MS;
+}
+
+void host_step(struct host *host, int64_t heard_through_ms)
+{
+    assert(heard_through_ms <= host_now_ms(host));
+    host->heard_through_ms = max_ms(host->heard_through_ms, heard_through_ms);
+
+    /* Incidents first: they stop the clocks that the tables are about to read. */
+    watch_step(host);
+    while (next_table_wake_ms(host) <= host->heard_through_ms) {
+        table_advance((struct table *)agenda_first(&host->agenda));
+    }
+    handover_step(host);
+
+    /* Sends last, so that all that this turn decided goes in one batch. */
+    lane_step(&host->moves);
+    lane_step(&host->money);
+    loader_step(host);
+    lease_step(host);
+}
+
+int64_t host_next_wake_ms(const struct host *host)
+{
+    int64_t wake_ms = min_ms(next_table_wake_ms(host), watch_next_wake_ms(host));
+    wake_ms = min_ms(wake_ms, lane_next_wake_ms(&host->moves));
+    wake_ms = min_ms(wake_ms, lane_next_wake_ms(&host->money));
+    wake_ms = min_ms(wake_ms, loader_next_wake_ms(host));
+    return min_ms(wake_ms, lease_next_wake_ms(host));
+}
+
+void host_request(struct host *host, const struct request *request)
+{
+    assert(request->viewer != 0);
+    struct table *table = table_get(host, request->match_id);
+    inbox_add(table, request);
+    table_advance(table);
+}
+
+/* NULL unless `viewer` holds a seat in the match. */
+static struct table *find_seat(const struct host *host, int64_t match_id, uint64_t viewer,
+                               int *seat)
+{
+    struct table *table = table_find(host, match_id);
+    *seat = table != NULL ? places_seat_of(table, viewer) : SEAT_NONE;
+    return *seat != SEAT_NONE ? table : NULL;
+}
+
+void host_heard(struct host *host, int64_t match_id, uint64_t viewer)
+{
+    int seat = SEAT_NONE;
+    struct table *table = find_seat(host, match_id, viewer, &seat);
+    if (table == NULL) {
+        return;
+    }
+    bool news = table->match.presence[seat].deadline_ms != NEVER_MS || table->wants_any_sound;
+    places_heard(table, seat);
+    if (news) {
+        table_advance(table);
+    }
+}
+
+void host_pong(struct host *host, int64_t match_id, uint64_t viewer, int64_t n)
+{
+    int seat = SEAT_NONE;
+    struct table *table = find_seat(host, match_id, viewer, &seat);
+    if (table == NULL) {
+        return;
+    }
+    int64_t now_ms = host_now_ms(host);
+    link_ponged(&table->places[seat].link, n, now_ms);
+    if (table->match.roster.status == STATUS_READYING) {
+        gather_measure(table, seat, now_ms);
+        table_advance(table);
+    }
+}
+
+void host_closed(struct host *host, int64_t match_id, uint64_t viewer)
+{
+    int seat = SEAT_NONE;
+    struct table *table = find_seat(host, match_id, viewer, &seat);
+    if (table != NULL) {
+        places_closed(table, seat);
+        table_advance(table);
+    }
+}
+
+void host_hint(struct host *host, int64_t match_id, int32_t version, int64_t owner)
+{
+    if (owner == host->lease.node) {
+        table_hint(host, match_id, version);
+    }
+}
+
+void host_resurvey(struct host *host)
+{
+    host->loader.next_survey_ms = LONG_AGO_MS;
+}
+
+void host_door_failed(struct host *host)
+{
+    host->watch.door_failed = true;
+}
+
+void host_drain(struct host *host)
+{
+    handover_begin(host);
+}
+
+bool host_is_drained(const struct host *host)
+{
+    return host->handover.stage == HANDOVER_DONE;
+}
+
+bool host_is_ready(const struct host *host)
+{
+    return lease_is_held(host) && !host->watch.database_away &&
+           host->handover.stage == HANDOVER_NONE;
+}
+
+bool host_database_is_away(const struct host *host)
+{
+    return host->watch.database_away;
+}
+
+int64_t host_node(const struct host *host)
+{
+    return host->lease.node;
+}
+
+const struct match *host_find(const struct host *host, int64_t match_id)
+{
+    const struct table *table = table_find(host, match_id);
+    bool ours = table != NULL && table->open && !table->unconfirmed && lease_is_held(host);
+    return ours && status_is_in_play(table->match.roster.status) ? &table->match : NULL;
+}
+
+size_t host_table_count(const struct host *host)
+{
+    return HASH_COUNT(host->tables);
+}

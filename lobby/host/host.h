@@ -1,0 +1,124 @@
+/* Runs the lobbies and matches that this node owns: timers, batched commits, the lease, adoption
+ * and incidents. It does no I/O itself, so the simulator runs it as it is.
+ *
+ *     request -> inbox -> referee decides -> lane commits -> match applies -> audience is told
+ *
+ * The caller passes input in as it arrives, then calls host_step once per turn of its loop, and
+ * sleeps no later than host_next_wake_ms. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lobby/eligibility.h"
+#include "lobby/host/audience.h"
+#include "lobby/host/store.h"
+#include "lobby/referee.h"
+
+enum report_kind {
+    REPORT_REGISTERED,     /* value: the node's new id */
+    REPORT_RETIRED,        /* by a neighbour; value: the tables given up */
+    REPORT_ADOPTED,        /* value: how many */
+    REPORT_INCIDENT_BEGAN, /* cause; value: ms since the first symptom */
+    REPORT_INCIDENT_ENDED, /* cause; value: ms that it lasted */
+    REPORT_DAMAGED,        /* value: a match that cannot be replayed */
+    REPORT_REJECTED,       /* value: a match whose write the store refuses */
+};
+
+struct report {
+    enum report_kind kind;
+    enum cause cause;
+    int64_t value;
+};
+
+struct host_options {
+    struct store *store;
+    struct audience *audience;
+
+    int64_t (*now_ms)(void *context);
+    uint64_t (*random)(void *context); /* unpredictable: it draws seats */
+    void (*report)(void *context, const struct report *report);
+    void *context;
+
+    const char *socket_url; /* must outlive the host */
+    struct policy policy;
+    int64_t lease_ms;
+    int64_t commit_window_ms;    /* the least time between two batches of moves */
+    int64_t database_silence_ms; /* these three make an incident */
+    int64_t stall_ms;
+    int64_t crowd_min;
+};
+
+enum request_kind {
+    REQUEST_ATTACH,
+    REQUEST_READY,
+    REQUEST_MOVE,
+    REQUEST_RESIGN,
+};
+
+enum {
+    AFTER_NOTHING = -1
+};
+
+/* Its answers go to the audience. */
+struct request {
+    enum request_kind kind;
+    int64_t match_id;
+    int64_t player_id;
+    uint64_t viewer;
+    uint64_t address;         /* attach: equal for sockets from one address */
+    int64_t after;            /* attach: the last seq that the viewer has, or AFTER_NOTHING */
+    struct move_command move; /* move; the host fills in received_ms */
+};
+
+struct host;
+
+struct host *host_new(const struct host_options *options);
+
+/* The store must not complete any call after this. */
+void host_free(struct host *host);
+
+/* Does what is due. Everything that reached a socket before `heard_through_ms` must have been
+ * passed in: deadlines are judged by that time, so no move is beaten by a timer while it sits
+ * unread. */
+void host_step(struct host *host, int64_t heard_through_ms);
+
+/* When host_step next needs `heard_through_ms` to have reached. May be in the past. */
+int64_t host_next_wake_ms(const struct host *host);
+
+void host_request(struct host *host, const struct request *request);
+
+/* For a viewer that holds a seat in the match. From any other, these mean nothing. */
+void host_heard(struct host *host, int64_t match_id, uint64_t viewer);
+void host_pong(struct host *host, int64_t match_id, uint64_t viewer, int64_t n);
+void host_closed(struct host *host, int64_t match_id, uint64_t viewer);
+
+/* The lobby, which `owner` owns, has reached `version`. */
+void host_hint(struct host *host, int64_t match_id, int32_t version, int64_t owner);
+
+/* Hints may have been missed. */
+void host_resurvey(struct host *host);
+
+/* A socket was turned away because the database did not answer. That is an incident, since the
+ * socket may be a player's who is trying to come back. */
+void host_door_failed(struct host *host);
+
+/* Pauses every match, gives it up, and redirects its players if a neighbour takes it. */
+void host_drain(struct host *host);
+bool host_is_drained(const struct host *host);
+
+/* Whether the node holds its lease, the database answers, and it is not draining. */
+bool host_is_ready(const struct host *host);
+
+/* Whether the database has been silent long enough to be an incident. */
+bool host_database_is_away(const struct host *host);
+
+/* The id to own new lobbies under. */
+int64_t host_node(const struct host *host);
+
+/* The match, if it is being played here. Valid until the next call into the host. */
+const struct match *host_find(const struct host *host, int64_t match_id);
+
+/* Lobbies and matches in memory, including those that are only being looked up. */
+size_t host_table_count(const struct host *host);

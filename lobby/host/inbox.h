@@ -1,0 +1,49 @@
+/* The requests that wait at a table, in the order received. They wait for a record, for the
+ * table's write, or for the lease; each keeps its time of receipt, so waiting costs it nothing. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/queue.h>
+
+#include "lobby/host/host.h"
+#include "lobby/host/table.h"
+
+/* For each player, so that nobody can crowd out an opponent. */
+enum {
+    INBOX_PER_PLAYER_MAX = 64
+};
+
+enum freshness {
+    FRESHNESS_NONE,
+    FRESHNESS_ASKED, /* a read was sent after the request came */
+    FRESHNESS_READ,  /* and has been answered: the table knows of any join before the request */
+};
+
+struct letter {
+    struct request request;
+    int64_t received_ms;
+    bool attached; /* its socket held the seat, or was about to, when it came */
+    enum freshness freshness;
+    TAILQ_ENTRY(letter) queue;
+};
+
+void inbox_add(struct table *table, const struct request *request);
+void inbox_put_first(struct table *table, const struct request *request);
+
+/* Within an advance of an open table: answers all that need wait no longer. */
+void inbox_serve(struct table *table);
+
+/* False while a request waits that was received first, and could change what is decided. */
+bool inbox_is_clear_to_decide(const struct table *table);
+
+void inbox_note_load_sent(struct table *table);
+void inbox_note_loaded(struct table *table);
+
+/* Refuses the requests of those who are not in `roster`, which may be NULL. Any that came after
+ * the record was asked for wait for the next one. */
+void inbox_refuse_strangers(struct table *table, const struct roster *roster, enum refusal refusal);
+
+void inbox_redirect(struct table *table, const char *socket_url);
+void inbox_drop_closed(struct table *table);
+void inbox_clear(struct table *table);

@@ -1,0 +1,116 @@
+#include "lobby/host/lane.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "lobby/host/state.h"
+#include "lobby/instant.h"
+
+static_assert(offsetof(struct pending, write) == 0, "a batch's writes are cast back");
+
+void lane_init(struct lane *lane, struct host *host, bool for_money)
+{
+    *lane = (struct lane){
+        .host = host,
+        .for_money = for_money,
+        .next_send_ms = LONG_AGO_MS,
+        .unanswered_ms = NEVER_MS,
+    };
+    TAILQ_INIT(&lane->waiting);
+}
+
+static void put_batch_back(struct lane *lane)
+{
+    while (lane->in_flight > 0) {
+        struct pending *pending = (struct pending *)lane->batch[--lane->in_flight];
+        pending->unsure = true;
+        TAILQ_INSERT_HEAD(&lane->waiting, pending, queue);
+    }
+}
+
+void lane_free(struct lane *lane)
+{
+    put_batch_back(lane);
+    struct pending *next = NULL;
+    for (struct pending *pending = TAILQ_FIRST(&lane->waiting); pending != NULL; pending = next) {
+        next = TAILQ_NEXT(pending, queue);
+        free(pending);
+    }
+}
+
+void lane_add(struct lane *lane, struct pending *pending)
+{
+    TAILQ_INSERT_TAIL(&lane->waiting, pending, queue);
+}
+
+/* NULL if the table was given up meanwhile. */
+static struct table *table_awaiting(const struct lane *lane, const struct pending *pending)
+{
+    struct table *table = table_find(lane->host, pending->write.match_id);
+    return table != NULL && table->pending == pending ? table : NULL;
+}
+
+static void on_written(void *context, bool ok)
+{
+    struct lane *lane = context;
+    if (ok) {
+        lane->unanswered_ms = NEVER_MS;
+    }
+    /* Without a lease we may have been replaced, and must announce nothing. Ask again later. */
+    if (!ok || !lease_is_held(lane->host)) {
+        put_batch_back(lane);
+        lane->next_send_ms = host_now_ms(lane->host) + LANE_RETRY_MS;
+        return;
+    }
+
+    for (size_t i = 0; i < lane->in_flight; i++) {
+        struct pending *pending = (struct pending *)lane->batch[i];
+        struct table *table = table_awaiting(lane, pending);
+        if (table != NULL) {
+            table_written(table);
+        } else {
+            free(pending);
+        }
+    }
+    lane->in_flight = 0;
+}
+
+static void fill_batch(struct lane *lane)
+{
+    struct pending *next = TAILQ_FIRST(&lane->waiting);
+    while (next != NULL && lane->in_flight < LANE_BATCH_MAX) {
+        struct pending *pending = next;
+        next = TAILQ_NEXT(pending, queue);
+        TAILQ_REMOVE(&lane->waiting, pending, queue);
+        if (table_awaiting(lane, pending) != NULL) {
+            lane->batch[lane->in_flight++] = &pending->write;
+        } else {
+            free(pending);
+        }
+    }
+}
+
+void lane_step(struct lane *lane)
+{
+    int64_t now_ms = host_now_ms(lane->host);
+    if (now_ms < lane_next_wake_ms(lane)) {
+        return;
+    }
+    fill_batch(lane);
+    if (lane->in_flight == 0) {
+        lane->unanswered_ms = NEVER_MS;
+        return;
+    }
+
+    /* Counted from the send, so a quiet node never waits and a busy one fills its batches. */
+    lane->next_send_ms = now_ms + lane->host->options.commit_window_ms;
+    lane->unanswered_ms = min_ms(lane->unanswered_ms, now_ms);
+    struct store *store = lane->host->options.store;
+    (lane->for_money ? store->transact : store->append)(store, lane->batch, lane->in_flight,
+                                                        on_written, lane);
+}
+
+int64_t lane_next_wake_ms(const struct lane *lane)
+{
+    return lane->in_flight > 0 || TAILQ_EMPTY(&lane->waiting) ? NEVER_MS : lane->next_send_ms;
+}

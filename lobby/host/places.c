@@ -1,0 +1,226 @@
+#include "lobby/host/places.h"
+
+#include <string.h>
+
+#include "lobby/host/inbox.h"
+#include "lobby/host/state.h"
+#include "lobby/instant.h"
+#include "lobby/presence.h"
+
+static struct place vacant(const struct table *table)
+{
+    return (struct place){
+        .closed_ms = LONG_AGO_MS,
+        /* `started` implies that all are here; after an adoption, nobody has been told so. */
+        .told_connected = !match_has_started(&table->match),
+        .link = link_new(LONG_AGO_MS),
+    };
+}
+
+void places_init(struct table *table)
+{
+    for (int seat = 0; seat < SEATS_MAX; seat++) {
+        table->places[seat] = vacant(table);
+    }
+}
+
+int places_seat_of(const struct table *table, uint64_t viewer)
+{
+    for (int seat = 0; seat < table->match.roster.count; seat++) {
+        if (table->places[seat].viewer == viewer) {
+            return seat;
+        }
+    }
+    return SEAT_NONE;
+}
+
+size_t places_viewers(const struct table *table, uint64_t viewers[SEATS_MAX])
+{
+    size_t count = 0;
+    for (int seat = 0; seat < table->match.roster.count; seat++) {
+        if (table->places[seat].viewer != 0) {
+            viewers[count++] = table->places[seat].viewer;
+        }
+    }
+    return count;
+}
+
+void places_tell_some(struct table *table, const uint64_t *viewers, size_t count,
+                      struct notice notice)
+{
+    struct audience *audience = table->host->options.audience;
+    notice.match_id = table->id;
+    notice.match = table->open ? &table->match : NULL;
+    notice.now_ms = host_now_ms(table->host);
+    if (count > 0) {
+        audience->tell(audience, viewers, count, &notice);
+    }
+}
+
+void places_tell(struct table *table, uint64_t viewer, struct notice notice)
+{
+    places_tell_some(table, &viewer, 1, notice);
+}
+
+void places_tell_all(struct table *table, struct notice notice)
+{
+    uint64_t viewers[SEATS_MAX];
+    places_tell_some(table, viewers, places_viewers(table, viewers), notice);
+}
+
+static void let_go(struct table *table, struct place *place)
+{
+    struct audience *audience = table->host->options.audience;
+    if (place->viewer != 0) {
+        audience->seat(audience, place->viewer, table->id, false);
+        place->viewer = 0;
+    }
+}
+
+void places_take(struct table *table, int seat, const struct request *attach)
+{
+    struct place *place = &table->places[seat];
+    if (place->viewer != attach->viewer) {
+        if (place->viewer != 0) {
+            places_tell(table, place->viewer, (struct notice){.kind = NOTICE_SUPERSEDED});
+            let_go(table, place);
+        }
+        place->viewer = attach->viewer;
+        place->address = attach->address;
+        place->link = link_new(host_now_ms(table->host));
+        ready_revoke(&table->check, seat);
+
+        struct audience *audience = table->host->options.audience;
+        audience->seat(audience, place->viewer, table->id, true);
+    }
+    places_heard(table, seat);
+}
+
+void places_heard(struct table *table, int seat)
+{
+    link_heard(&table->places[seat].link, host_now_ms(table->host));
+    presence_arrive(&table->match, seat);
+}
+
+static void leave(struct table *table, int seat, int64_t left_ms)
+{
+    presence_leave(&table->match, seat, left_ms);
+    ready_revoke(&table->check, seat);
+}
+
+void places_closed(struct table *table, int seat)
+{
+    struct place *place = &table->places[seat];
+    place->viewer = 0;
+    place->closed_ms = host_now_ms(table->host);
+    leave(table, seat, place->closed_ms);
+}
+
+void places_ping(struct table *table, int seat, int count)
+{
+    struct place *place = &table->places[seat];
+    for (int i = 0; i < count; i++) {
+        int32_t n = (int32_t)(host_random(table->host) & INT32_MAX);
+        link_pinged(&place->link, n, host_now_ms(table->host));
+        places_tell(table, place->viewer, (struct notice){.kind = NOTICE_PING, .n = n});
+    }
+}
+
+static void tend_link(struct table *table, int seat)
+{
+    const struct link *link = &table->places[seat].link;
+    int64_t silence_ms = table->match.roster.terms.timing.silence_ms;
+    /* The second look books the next ping. */
+    while (table_reached(table, link_next_ping_ms(link, silence_ms))) {
+        places_ping(table, seat, 1);
+    }
+    if (table->match.presence[seat].connected && !table->match.hold.active &&
+        table_reached(table, link->heard_ms + silence_ms + 1)) {
+        leave(table, seat, link->heard_ms);
+    }
+}
+
+static void tell_presence(struct table *table, int seat)
+{
+    struct place *place = &table->places[seat];
+    bool connected = table->match.presence[seat].connected;
+    if (place->told_connected == connected || !table_may_act(table)) {
+        return;
+    }
+    place->told_connected = connected;
+
+    uint64_t others[SEATS_MAX];
+    size_t count = 0;
+    for (int other = 0; other < table->match.roster.count; other++) {
+        if (other != seat && table->places[other].viewer != 0) {
+            others[count++] = table->places[other].viewer;
+        }
+    }
+    places_tell_some(table, others, count, (struct notice){.kind = NOTICE_PRESENCE, .seat = seat});
+}
+
+void places_tend(struct table *table)
+{
+    for (int seat = 0; seat < table->match.roster.count; seat++) {
+        if (table->places[seat].viewer != 0) {
+            tend_link(table, seat);
+        }
+        if (match_has_started(&table->match)) {
+            tell_presence(table, seat);
+        }
+    }
+}
+
+void places_start_afresh(struct table *table)
+{
+    for (int seat = 0; seat < table->match.roster.count; seat++) {
+        if (table->places[seat].viewer != 0) {
+            link_heard(&table->places[seat].link, host_now_ms(table->host));
+            places_ping(table, seat, 1);
+        }
+    }
+}
+
+void places_reseat(struct table *table, const struct roster *roster)
+{
+    const struct roster *old = &table->match.roster;
+    struct place before[SEATS_MAX];
+    memcpy(before, table->places, sizeof before);
+    places_init(table);
+    for (int was = 0; was < old->count; was++) {
+        int seat = roster_seat_of(roster, old->seats[was].id);
+        if (seat == SEAT_NONE) {
+            let_go(table, &before[was]);
+        } else {
+            table->places[seat] = before[was];
+        }
+    }
+    match_reseat(&table->match, roster, host_now_ms(table->host));
+}
+
+void places_release(struct table *table)
+{
+    for (int seat = 0; seat < SEATS_MAX; seat++) {
+        let_go(table, &table->places[seat]);
+    }
+}
+
+void places_evict(struct table *table)
+{
+    const struct match *match = &table->match;
+    for (int seat = 0; seat < match->roster.count; seat++) {
+        const struct place *place = &table->places[seat];
+        struct request attach = {
+            .kind = REQUEST_ATTACH,
+            .match_id = table->id,
+            .player_id = match->roster.seats[seat].id,
+            .viewer = place->viewer,
+            .address = place->address,
+            .after = match->seq,
+        };
+        if (place->viewer != 0) {
+            inbox_put_first(table, &attach);
+        }
+    }
+    places_release(table);
+}

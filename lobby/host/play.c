@@ -1,0 +1,66 @@
+#include "lobby/host/play.h"
+
+#include "lobby/host/places.h"
+#include "lobby/host/state.h"
+#include "lobby/instant.h"
+#include "lobby/presence.h"
+
+void play_commit(struct table *table, const struct decision *decision)
+{
+    struct write write = {.kind = WRITE_EVENT, .decision = *decision};
+    const struct event *last = &decision->events[decision->count - 1];
+    if (last->kind == EVENT_ENDED) {
+        int64_t wallets[SEATS_MAX];
+        roster_player_ids(&table->match.roster, wallets);
+        struct settlement settlement = match_settlement(&table->match, &last->ended);
+        write.kind = WRITE_END;
+        write.posting = posting_settle(table->id, &settlement, wallets);
+    }
+    table_write(table, &write);
+}
+
+void play_committed(struct table *table, const struct decision *decision)
+{
+    for (int i = 0; i < decision->count; i++) {
+        const struct event *event = &decision->events[i];
+        match_apply(&table->match, event, host_now_ms(table->host));
+        places_tell_all(table, (struct notice){.kind = NOTICE_EVENT, .event = event});
+    }
+}
+
+/* The loser might be one of a mass drop that has not shown yet. On a node that can have one, the
+ * verdict waits until they are heard, or until a mass drop would have shown. */
+static bool cleared_of_mass_drop(struct table *table, const struct expiry *expiry)
+{
+    if (!table->host->watch.crowd.large) {
+        return true;
+    }
+    int seat = expiry->seat != SEAT_NONE ? expiry->seat : presence_first_due(&table->match);
+    const struct place *place = &table->places[seat];
+    if (place->viewer == 0) {
+        return table_reached(table,
+                             min_ms(place->closed_ms, expiry->deadline_ms) + CROWD_NOTICE_MS);
+    }
+    if (place->link.heard_ms > expiry->deadline_ms) {
+        return true;
+    }
+    if (place->link.unanswered_ms == NEVER_MS) {
+        places_ping(table, seat, 1);
+    }
+    table->wants_any_sound = true;
+    return table_reached(table, place->link.unanswered_ms + CROWD_NOTICE_MS);
+}
+
+void play_advance(struct table *table)
+{
+    struct decision decision = referee_proceed(&table->match, host_now_ms(table->host));
+    if (decision.count == 0) {
+        struct expiry expiry = referee_next_expiry(&table->match);
+        if (!table_may_enforce(table, expiry.deadline_ms) ||
+            !cleared_of_mass_drop(table, &expiry)) {
+            return;
+        }
+        decision = referee_expire(&table->match);
+    }
+    play_commit(table, &decision);
+}

@@ -1,0 +1,299 @@
+#include "lobby/host/table.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "lobby/hold.h"
+#include "lobby/host/arrival.h"
+#include "lobby/host/gather.h"
+#include "lobby/host/inbox.h"
+#include "lobby/host/places.h"
+#include "lobby/host/play.h"
+#include "lobby/host/state.h"
+#include "lobby/instant.h"
+#include "lobby/memory.h"
+
+enum {
+    BUSY_RETRY_MS = 50,
+    REJECTED_RETRY_MS = 5000
+};
+
+struct table *table_find(const struct host *host, int64_t id)
+{
+    struct table *table = NULL;
+    HASH_FIND(hh, host->tables, &id, sizeof id, table);
+    return table;
+}
+
+struct table *table_get(struct host *host, int64_t id)
+{
+    struct table *table = table_find(host, id);
+    if (table == NULL) {
+        table = memory_zeroed(1, sizeof *table);
+        table->host = host;
+        table->id = id;
+        table->retry_ms = LONG_AGO_MS;
+        TAILQ_INIT(&table->inbox);
+        HASH_ADD(hh, host->tables, id, sizeof table->id, table);
+    }
+    return table;
+}
+
+static void unpark(struct table *table)
+{
+    if (table->parked) {
+        table->parked = false;
+        LIST_REMOVE(table, parking);
+    }
+}
+
+static void park(struct table *table)
+{
+    if (!table->parked) {
+        table->parked = true;
+        LIST_INSERT_HEAD(&table->host->parked, table, parking);
+    }
+}
+
+/* A lane that still has the write frees it when it finds that we have let go. */
+static void let_go_of_write(struct table *table)
+{
+    if (table->pending_is_ours) {
+        free(table->pending);
+    }
+    table->pending = NULL;
+    table->pending_is_ours = false;
+}
+
+void table_free(struct table *table)
+{
+    struct host *host = table->host;
+    HASH_DELETE(hh, host->tables, table);
+    agenda_set(&host->agenda, &table->appointment, NEVER_MS);
+    unpark(table);
+    let_go_of_write(table);
+    inbox_clear(table);
+    match_free(&table->match);
+    free(table);
+}
+
+bool table_reached(struct table *table, int64_t at_ms)
+{
+    if (at_ms > table->host->heard_through_ms) {
+        table->wake_ms = min_ms(table->wake_ms, at_ms);
+        return false;
+    }
+    return true;
+}
+
+bool table_may_enforce(struct table *table, int64_t deadline_ms)
+{
+    if (!table_reached(table, deadline_ms + 1)) {
+        return false;
+    }
+    if (watch_vouched_ms(table->host) <= deadline_ms) {
+        lease_hurry(table->host, deadline_ms);
+        park(table);
+        return false;
+    }
+    return true;
+}
+
+bool table_may_act(struct table *table)
+{
+    bool held = lease_is_held(table->host);
+    if (!held) {
+        park(table);
+    }
+    return held;
+}
+
+static void send_write(struct table *table)
+{
+    struct host *host = table->host;
+    table->pending_is_ours = false;
+    lane_add(table->pending->write.kind == WRITE_EVENT ? &host->moves : &host->money,
+             table->pending);
+}
+
+void table_write(struct table *table, const struct write *write)
+{
+    assert(table->open && table->pending == NULL);
+    table->pending = memory_zeroed(1, sizeof *table->pending);
+    table->pending->write = *write;
+    table->pending->write.match_id = table->id;
+    table->pending->write.epoch = table->epoch;
+    send_write(table);
+}
+
+/* The hold outlasts the write under way, so that it covers a match that this write starts. */
+static void end_hold_if_over(struct table *table)
+{
+    const struct host *host = table->host;
+    if (!table->match.hold.active || table->pending != NULL || host->watch.active ||
+        host->handover.stage != HANDOVER_NONE) {
+        return;
+    }
+    hold_end(&table->match, host_now_ms(host));
+    places_start_afresh(table);
+    if (table->match.roster.status == STATUS_READYING) {
+        gather_begin_check(table, true);
+    }
+}
+
+static void advance_open(struct table *table)
+{
+    end_hold_if_over(table);
+    inbox_serve(table);
+    if (status_is_over(table->match.roster.status)) {
+        places_release(table);
+        return;
+    }
+    places_tend(table);
+
+    if (table->pending_is_ours && table_reached(table, table->retry_ms)) {
+        send_write(table);
+    } else if (table->pending == NULL && inbox_is_clear_to_decide(table)) {
+        (match_has_started(&table->match) ? play_advance : gather_advance)(table);
+    }
+}
+
+void table_advance(struct table *table)
+{
+    unpark(table);
+    table->wake_ms = NEVER_MS;
+    table->wants_any_sound = false;
+    (table->open ? advance_open : arrival_advance)(table);
+
+    bool needed = (table->open && !status_is_over(table->match.roster.status)) ||
+                  !TAILQ_EMPTY(&table->inbox) || table->load_queued || table->load_sent;
+    if (needed) {
+        agenda_set(&table->host->agenda, &table->appointment, table->wake_ms);
+    } else {
+        table_free(table);
+    }
+}
+
+static void evict(struct table *table)
+{
+    places_evict(table);
+    let_go_of_write(table);
+    match_free(&table->match);
+    table->open = false;
+    table->seen_owner = 0;
+    loader_request(table);
+}
+
+static void retry_later(struct table *table, int64_t delay_ms)
+{
+    table->pending_is_ours = true;
+    table->retry_ms = host_now_ms(table->host) + delay_ms;
+}
+
+static void apply_write(struct table *table, const struct write *write)
+{
+    table->unconfirmed = false;
+    if (write->kind == WRITE_UNSEAT) {
+        gather_unseated(table, write);
+        return;
+    }
+    if (write->kind == WRITE_START) {
+        places_reseat(table, &write->roster);
+    }
+    play_committed(table, &write->decision);
+}
+
+void table_written(struct table *table)
+{
+    struct pending *pending = table->pending;
+    table->pending_is_ours = true;
+    switch (pending->write.verdict) {
+    case VERDICT_COMMITTED:
+        apply_write(table, &pending->write);
+        let_go_of_write(table);
+        break;
+    case VERDICT_FENCED:
+        evict(table);
+        break;
+    case VERDICT_STALE:
+        let_go_of_write(table);
+        loader_request(table);
+        break;
+    case VERDICT_BUSY:
+        retry_later(table, BUSY_RETRY_MS);
+        /* Decide a start anew when we can: a player may have gone by the time the lock does. */
+        if (pending->write.kind == WRITE_START && !pending->unsure) {
+            let_go_of_write(table);
+        }
+        break;
+    case VERDICT_REJECTED:
+        host_report(table->host, (struct report){.kind = REPORT_REJECTED, .value = table->id});
+        retry_later(table, REJECTED_RETRY_MS);
+        break;
+    }
+    table_advance(table);
+}
+
+void table_loaded(struct table *table, const struct record *record)
+{
+    inbox_note_loaded(table);
+    if (!table->open) {
+        arrival_loaded(table, record);
+    } else if (status_is_lobby(table->match.roster.status)) {
+        if (record->found && !record->damaged && record->epoch == table->epoch) {
+            gather_loaded(table, record);
+        } else {
+            evict(table);
+        }
+    }
+    table_advance(table);
+}
+
+void table_hint(struct host *host, int64_t id, int32_t version)
+{
+    struct table *table = table_get(host, id);
+    const struct roster *roster = &table->match.roster;
+    if (!table->open || (status_is_lobby(roster->status) && version > roster->version)) {
+        loader_request(table);
+    }
+}
+
+void table_advance_all(struct host *host)
+{
+    struct table *table = NULL;
+    struct table *next = NULL;
+    HASH_ITER (hh, host->tables, table, next) {
+        table_advance(table);
+    }
+}
+
+void table_unpark_all(struct host *host)
+{
+    /* Those that park again go to the front, behind the walk. */
+    struct table *next = NULL;
+    for (struct table *table = LIST_FIRST(&host->parked); table != NULL; table = next) {
+        next = LIST_NEXT(table, parking);
+        table_advance(table);
+    }
+}
+
+void table_hold_all(struct host *host, enum cause cause, int64_t since_ms)
+{
+    int64_t now_ms = host_now_ms(host);
+    for (struct table *table = host->tables; table != NULL; table = table->hh.next) {
+        if (table->open) {
+            hold_begin(&table->match, cause, since_ms, now_ms);
+        }
+    }
+    table_advance_all(host);
+}
+
+void table_evict_all(struct host *host)
+{
+    for (struct table *table = host->tables; table != NULL; table = table->hh.next) {
+        if (table->open) {
+            evict(table);
+        }
+    }
+    table_advance_all(host);
+}

@@ -1,0 +1,42 @@
+/* Notices incidents, holds every table while one lasts, and says up to when we were sound.
+ *
+ * An incident is dated from its first symptom but known only later. So a deadline is not enforced
+ * when it passes, but once watch_vouched_ms has passed it too: usually a millisecond or two on. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lobby/event.h"
+#include "lobby/host/crowd.h"
+
+/* The host wakes at least this often, so that a longer gap is a stall. */
+enum {
+    WATCH_TICK_MS = 100
+};
+
+struct host;
+
+struct watch {
+    int64_t stepped_ms;
+    int64_t vouched_ms;
+
+    bool active;
+    bool database_away;
+    enum cause cause;
+    int64_t since_ms;
+    int64_t until_ms; /* it is over once we are vouched for beyond this */
+
+    bool door_failed;
+    struct crowd crowd;
+};
+
+void watch_init(struct host *host);
+void watch_step(struct host *host);
+int64_t watch_next_wake_ms(const struct host *host);
+
+/* When input that is read now counts as received: a stall is not charged to its sender. */
+int64_t watch_receipt_ms(const struct host *host);
+
+/* Up to this time, the loop ran and the database took writes. */
+int64_t watch_vouched_ms(const struct host *host);

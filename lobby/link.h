@@ -1,0 +1,46 @@
+/* One socket's connection as the server measures it: pings, round trips, and the last byte heard.
+ * A ping's number is random, so that a client cannot answer it before it arrives. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    LINK_PING_EVERY_MS = 5000,
+    LINK_SAMPLES = 3,
+    LINK_SAMPLE_LIFE_MS = 15000,
+    /* A burst on attach, one at the ready check, and the regular pings of a slow link. */
+    LINK_PENDING_MAX = 8,
+};
+
+struct link {
+    int64_t heard_ms;
+    int64_t pinged_ms;
+    int64_t unanswered_ms; /* the first ping since anything was heard, or NEVER_MS */
+    struct {
+        int64_t sent_ms;
+        int32_t n;
+        bool awaited;
+    } pending[LINK_PENDING_MAX];
+    struct {
+        int64_t answered_ms;
+        int64_t rtt_ms;
+    } samples[LINK_SAMPLES];
+    uint32_t pings;
+    uint32_t pongs;
+};
+
+struct link link_new(int64_t now_ms);
+
+void link_heard(struct link *link, int64_t now_ms);
+
+void link_pinged(struct link *link, int32_t n, int64_t now_ms);
+
+/* A number that we are not waiting for is ignored. */
+void link_ponged(struct link *link, int64_t n, int64_t now_ms);
+
+/* Whether the last three answers are recent, and their median round trip short enough. */
+bool link_passes(const struct link *link, int64_t rtt_max_ms, int64_t now_ms);
+
+/* Regular pings come often enough that an answering client is never silent for `silence_ms`. */
+int64_t link_next_ping_ms(const struct link *link, int64_t silence_ms);

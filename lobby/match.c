@@ -1,0 +1,167 @@
+#include "lobby/match.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "lobby/instant.h"
+#include "lobby/memory.h"
+
+enum {
+    EVENTS_GROWTH = 16
+};
+
+static struct presence not_yet_attached(const struct roster *roster, int64_t now_ms)
+{
+    return (struct presence){.deadline_ms = now_ms + roster->terms.timing.reconnect_ms};
+}
+
+void match_init(struct match *match, const struct roster *roster, int64_t now_ms)
+{
+    *match = (struct match){.roster = *roster, .clock.started_ms = NEVER_MS};
+    game_init(&match->game, roster->terms.mode, roster->terms.format);
+    for (int seat = 0; seat < roster->count; seat++) {
+        match->presence[seat] = not_yet_attached(roster, now_ms);
+    }
+}
+
+void match_free(struct match *match)
+{
+    game_free(&match->game);
+    free(match->events);
+    *match = (struct match){0};
+}
+
+/* Stored events are input, so what match_apply asserts is checked first. */
+static bool may_follow(const struct match *match, const struct event *event)
+{
+    enum status status = match->roster.status;
+    if (event->seq != match->seq + 1) {
+        return false;
+    }
+    switch (event->kind) {
+    case EVENT_STARTED:
+        return status == STATUS_READYING;
+    case EVENT_MOVED:
+        return status == STATUS_PLAYING && event->moved.ply == match->game.ply &&
+               event->moved.seat == game_turn(&match->game) &&
+               game_check(&match->game, event->moved.move) == MOVE_LEGAL;
+    case EVENT_PAUSED:
+        return status_is_in_play(status) && game_turn(&match->game) != SEAT_NONE;
+    case EVENT_RESUMED:
+        return status == STATUS_PAUSED;
+    case EVENT_ENDED:
+        return status_is_in_play(status) && event->ended.winners < 1U << match->roster.count &&
+               (event->ended.winners != 0) == (event->ended.outcome == OUTCOME_WIN);
+    }
+    return false;
+}
+
+bool match_restore(struct match *match, const struct roster *roster, const struct event *events,
+                   uint32_t count, int64_t last_event_ms)
+{
+    match_init(match, roster, last_event_ms);
+    if (roster->terms.rules_version != RULES_VERSION) {
+        return false;
+    }
+    if (count == 0) {
+        return status_is_lobby(roster->status) || roster->status == STATUS_CLOSED;
+    }
+    match->roster.status = STATUS_READYING;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!may_follow(match, &events[i])) {
+            return false;
+        }
+        match_apply(match, &events[i], last_event_ms);
+    }
+    if (roster->status == STATUS_ENDED) {
+        return match->roster.status == STATUS_ENDED;
+    }
+    return status_is_in_play(roster->status) && match_turn(match) != SEAT_NONE;
+}
+
+void match_reseat(struct match *match, const struct roster *roster, int64_t now_ms)
+{
+    assert(status_is_lobby(match->roster.status));
+    struct match before = *match;
+    match->roster = *roster;
+    for (int seat = 0; seat < roster->count; seat++) {
+        int was = roster_seat_of(&before.roster, roster->seats[seat].id);
+        match->presence[seat] =
+            was == SEAT_NONE ? not_yet_attached(roster, now_ms) : before.presence[was];
+    }
+}
+
+static void append(struct match *match, const struct event *event)
+{
+    assert(event->seq == match->seq + 1);
+    if (match->seq % EVENTS_GROWTH == 0) {
+        match->events = memory_resize(match->events, match->seq + EVENTS_GROWTH, sizeof *event);
+    }
+    match->events[match->seq++] = *event;
+}
+
+void match_apply(struct match *match, const struct event *event, int64_t now_ms)
+{
+    append(match, event);
+    enum status status = STATUS_PLAYING;
+    switch (event->kind) {
+    case EVENT_STARTED:
+    case EVENT_RESUMED:
+        break;
+    case EVENT_MOVED:
+        game_play(&match->game, event->moved.move);
+        match->clock.refreshed = false;
+        break;
+    case EVENT_PAUSED:
+        status = STATUS_PAUSED;
+        match->clock.refreshed |= cause_is_incident(event->paused.cause);
+        match->hold.crowd_pauses += event->paused.cause == CAUSE_CROWD;
+        /* A hold that began while this event was being committed still wants its own. */
+        match->hold.owes_pause &= event->paused.cause != match->hold.cause;
+        break;
+    case EVENT_ENDED:
+        status = STATUS_ENDED;
+        break;
+    }
+    status_step(&match->roster.status, status);
+    match->clock.allowed_ms = event->remaining_ms;
+    match->clock.started_ms = status == STATUS_PLAYING ? now_ms : NEVER_MS;
+}
+
+bool match_has_started(const struct match *match)
+{
+    return match->seq > 0;
+}
+
+int match_turn(const struct match *match)
+{
+    return status_is_in_play(match->roster.status) ? game_turn(&match->game) : SEAT_NONE;
+}
+
+int32_t match_remaining_ms(const struct match *match, int64_t at_ms)
+{
+    if (match->hold.owes_pause) {
+        at_ms = min_ms(at_ms, match->hold.since_ms);
+    }
+    int64_t used_ms = max_ms(0, at_ms - match->clock.started_ms);
+    return (int32_t)max_ms(0, match->clock.allowed_ms - used_ms);
+}
+
+int64_t match_turn_deadline_ms(const struct match *match)
+{
+    return min_ms(NEVER_MS, match->clock.started_ms + match->clock.allowed_ms);
+}
+
+const struct result *match_result(const struct match *match)
+{
+    return match->roster.status == STATUS_ENDED ? &match->events[match->seq - 1].ended : NULL;
+}
+
+struct settlement match_settlement(const struct match *match, const struct result *result)
+{
+    struct pot pot = terms_pot(&match->roster.terms);
+    if (result->outcome == OUTCOME_WIN) {
+        return settlement_win(pot, result->winners);
+    }
+    return settlement_refund(pot, (1U << pot.seats) - 1);
+}

@@ -1,0 +1,83 @@
+/* A lobby, and then the match that it becomes.
+ *
+ * What lasts changes only through match_apply, with events that have committed; live play,
+ * recovery and audit all go through it. The rest (the running clock, who is connected, a hold) is
+ * known only to the owning node, and is rebuilt in the players' favour when that node dies.
+ *
+ * referee.h decides events, presence.h and hold.h keep the rest. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "engine/game.h"
+#include "ledger/settlement.h"
+#include "lobby/event.h"
+#include "lobby/roster.h"
+
+struct turn_clock {
+    int64_t started_ms; /* NEVER_MS while stopped */
+    int32_t allowed_ms; /* as of started_ms */
+    bool refreshed;     /* this turn has had its one fresh start */
+};
+
+struct presence {
+    bool connected;
+    bool awaited;        /* not heard from since a pause that was our doing */
+    int64_t deadline_ms; /* for coming back; NEVER_MS while present */
+};
+
+struct hold {
+    enum cause cause;
+    bool active;      /* the trouble lasts */
+    bool owes_pause;  /* no `paused` event records it yet */
+    bool fatal;       /* it lasted long enough to void the match */
+    int64_t since_ms; /* its first symptom */
+    int64_t declared_ms;
+    int64_t return_by_ms;
+    int crowd_pauses; /* over the whole match */
+};
+
+struct match {
+    struct roster roster;
+    struct game game;
+    struct event *events; /* events[i].seq is i + 1 */
+    uint32_t seq;
+    struct turn_clock clock;
+    struct presence presence[SEATS_MAX];
+    struct hold hold;
+};
+
+/* A match before any event. Nobody is connected. */
+void match_init(struct match *match, const struct roster *roster, int64_t now_ms);
+
+/* Safe on a zeroed match, and leaves one. */
+void match_free(struct match *match);
+
+/* Rebuilds a stored lobby or match, as if its last event had been applied at `last_event_ms`.
+ * False if the events are not a game under these rules; free the match either way. */
+bool match_restore(struct match *match, const struct roster *roster, const struct event *events,
+                   uint32_t count, int64_t last_event_ms);
+
+/* Takes a newer roster of a lobby. Presence follows each player to their new seat. */
+void match_reseat(struct match *match, const struct roster *roster, int64_t now_ms);
+
+/* `now_ms` is when the event is announced: a turn starts then, so database time costs nobody. */
+void match_apply(struct match *match, const struct event *event, int64_t now_ms);
+
+bool match_has_started(const struct match *match);
+
+/* The seat to move, or SEAT_NONE. */
+int match_turn(const struct match *match);
+
+/* What is left of the turn at `at_ms`. */
+int32_t match_remaining_ms(const struct match *match, int64_t at_ms);
+
+/* NEVER_MS while the clock is stopped. */
+int64_t match_turn_deadline_ms(const struct match *match);
+
+/* NULL until the end. */
+const struct result *match_result(const struct match *match);
+
+/* What `result` pays in this match. */
+struct settlement match_settlement(const struct match *match, const struct result *result);

@@ -1,0 +1,26 @@
+/* Who is at a match, and how long the others have to come back. */
+#pragma once
+
+#include <stdint.h>
+
+#include "lobby/match.h"
+
+/* Players who all go within this time of each other were probably cut off together. */
+enum {
+    PRESENCE_TOGETHER_MS = 5000
+};
+
+/* The seat's player attached, or was heard. */
+void presence_arrive(struct match *match, int seat);
+
+/* Their socket closed at `left_ms`, or has been silent since then. Only the first call counts. */
+void presence_leave(struct match *match, int seat, int64_t left_ms);
+
+/* The seat whose time to come back runs out first, or SEAT_NONE if everyone is here. */
+int presence_first_due(const struct match *match);
+
+/* When the last player left, if everyone is away and all went together. Otherwise NEVER_MS. */
+int64_t presence_deserted_ms(const struct match *match);
+
+/* How long the seat has left to come back, or -1 if no such time is running. */
+int64_t presence_remaining_ms(const struct match *match, int seat, int64_t now_ms);

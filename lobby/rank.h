@@ -1,0 +1,4 @@
+/* The name that goes with a rating. */
+#pragma once
+
+const char *rank_name(int rating);

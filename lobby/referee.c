@@ -1,0 +1,204 @@
+#include "lobby/referee.h"
+
+#include <assert.h>
+#include <stddef.h>
+
+#include "lobby/hold.h"
+#include "lobby/instant.h"
+#include "lobby/presence.h"
+
+static void add(struct decision *decision, const struct match *match, struct event event)
+{
+    assert(decision->count < DECISION_EVENTS_MAX);
+    event.seq = match->seq + 1 + (uint32_t)decision->count;
+    decision->events[decision->count++] = event;
+}
+
+static struct decision just(const struct match *match, struct event event)
+{
+    struct decision decision = {0};
+    add(&decision, match, event);
+    return decision;
+}
+
+static struct event ending(enum outcome outcome, enum reason reason, unsigned winners)
+{
+    return (struct event){
+        .kind = EVENT_ENDED,
+        .turn = SEAT_NONE,
+        .ended = {outcome, reason, winners},
+    };
+}
+
+static struct event forfeit(const struct match *match, int seat, enum reason reason)
+{
+    unsigned everyone = (1U << match->roster.count) - 1;
+    return ending(OUTCOME_WIN, reason, everyone & ~(1U << (unsigned)seat));
+}
+
+static struct event game_over(struct game_result result)
+{
+    static const enum reason REASONS[] = {
+        [GAME_GOAL] = REASON_GOAL,
+        [GAME_REPETITION] = REASON_REPETITION,
+        [GAME_NO_MOVES] = REASON_NO_MOVES,
+        [GAME_MOVE_CAP] = REASON_MOVE_CAP,
+    };
+    return ending(result.winners != 0 ? OUTCOME_WIN : OUTCOME_DRAW, REASONS[result.end],
+                  result.winners);
+}
+
+static struct decision play(const struct match *match, struct move move, int64_t used_ms)
+{
+    struct game_step step = game_peek(&match->game, move);
+    bool over = step.result.end != GAME_PLAYING;
+    struct event moved = {
+        .kind = EVENT_MOVED,
+        .turn = step.turn,
+        .remaining_ms = over ? 0 : match->roster.terms.timing.turn_ms,
+        .moved = {move, (int16_t)match_turn(match), (int16_t)match->game.ply, (int32_t)used_ms},
+    };
+    struct decision decision = just(match, moved);
+    if (over) {
+        add(&decision, match, game_over(step.result));
+    }
+    return decision;
+}
+
+struct decision referee_start(const struct match *match)
+{
+    assert(match->roster.status == STATUS_READYING);
+    return just(match, (struct event){
+                           .kind = EVENT_STARTED,
+                           .turn = game_turn(&match->game),
+                           .remaining_ms = match->roster.terms.timing.turn_ms,
+                       });
+}
+
+static const struct event *find_repeat(const struct match *match, int seat,
+                                       const struct move_command *command)
+{
+    if (!command->readable || command->ply >= match->game.ply) {
+        return NULL;
+    }
+    for (uint32_t i = match->seq; i-- > 0;) {
+        const struct event *event = &match->events[i];
+        if (event->kind == EVENT_MOVED && event->moved.ply == command->ply) {
+            bool same = event->moved.seat == seat && move_equal(event->moved.move, command->move);
+            return same ? event : NULL;
+        }
+    }
+    return NULL;
+}
+
+/* By the time of receipt, so that a move stands however long it then waited on us. */
+static bool was_playing(const struct match *match, int64_t received_ms)
+{
+    return match->roster.status == STATUS_PLAYING && received_ms <= match_turn_deadline_ms(match) &&
+           (!match->hold.owes_pause || received_ms <= match->hold.declared_ms);
+}
+
+struct ruling referee_move(const struct match *match, int seat, const struct move_command *command)
+{
+    const struct event *repeat = find_repeat(match, seat, command);
+    if (repeat != NULL) {
+        return (struct ruling){.repeat = repeat};
+    }
+    if (!was_playing(match, command->received_ms)) {
+        return (struct ruling){.refusal = REFUSAL_NOT_PLAYING};
+    }
+    if (command->ply != match->game.ply) {
+        return (struct ruling){.refusal = REFUSAL_STALE_PLY};
+    }
+    if (seat != match_turn(match)) {
+        return (struct ruling){.refusal = REFUSAL_NOT_YOUR_TURN};
+    }
+    enum move_refusal illegal =
+        command->readable ? game_check(&match->game, command->move) : MOVE_BAD;
+    if (illegal != MOVE_LEGAL) {
+        return (struct ruling){.refusal = REFUSAL_ILLEGAL_MOVE, .illegal = illegal};
+    }
+    int64_t used_ms = match->clock.allowed_ms - match_remaining_ms(match, command->received_ms);
+    return (struct ruling){.decision = play(match, command->move, used_ms)};
+}
+
+struct ruling referee_resign(const struct match *match, int seat, int64_t received_ms)
+{
+    if (!status_is_in_play(match->roster.status) || match->hold.fatal ||
+        received_ms > referee_next_expiry(match).deadline_ms) {
+        return (struct ruling){.refusal = REFUSAL_NOT_PLAYING};
+    }
+    return (struct ruling){.decision = just(match, forfeit(match, seat, REASON_RESIGNED))};
+}
+
+struct decision referee_proceed(const struct match *match, int64_t now_ms)
+{
+    assert(status_is_in_play(match->roster.status));
+    if (match->hold.fatal) {
+        return just(match, ending(OUTCOME_VOID, REASON_INCIDENT, 0));
+    }
+    if (match->hold.owes_pause) {
+        return just(match, hold_pause_event(match, match->hold.cause, now_ms));
+    }
+    if (match->hold.active) {
+        return (struct decision){0};
+    }
+
+    const struct presence *mover = &match->presence[match_turn(match)];
+    if (match->roster.status == STATUS_PAUSED) {
+        struct event resumed = {
+            .kind = EVENT_RESUMED,
+            .turn = match_turn(match),
+            .remaining_ms = match->clock.allowed_ms,
+        };
+        return mover->connected && !mover->awaited ? just(match, resumed) : (struct decision){0};
+    }
+    if (game_must_skip(&match->game)) {
+        return play(match, move_skip(), 0);
+    }
+    if (mover->awaited) {
+        /* A turn can be shorter than the time to come back, and must not cut that short. */
+        return just(match, hold_pause_event(match, CAUSE_AWAITING, now_ms));
+    }
+    return (struct decision){0};
+}
+
+static bool everyone_awaited(const struct match *match)
+{
+    for (int seat = 0; seat < match->roster.count; seat++) {
+        if (!match->presence[seat].awaited) {
+            return false;
+        }
+    }
+    return true;
+}
+
+struct expiry referee_next_expiry(const struct match *match)
+{
+    if (match->hold.active || match->hold.owes_pause) {
+        return (struct expiry){NEVER_MS, SEAT_NONE, REASON_INCIDENT};
+    }
+    struct expiry timeout = {match_turn_deadline_ms(match), match_turn(match), REASON_TIMEOUT};
+    int away = presence_first_due(match);
+    if (away == SEAT_NONE) {
+        return timeout;
+    }
+
+    int64_t absence_ms = match->presence[away].deadline_ms;
+    if (presence_deserted_ms(match) < timeout.deadline_ms) {
+        /* A timeout waits for this: it stands if anyone comes back. Voiding at the turn's end
+         * would let a loser turn the opponent's brief drop into a refund, by dropping too. */
+        enum reason reason = everyone_awaited(match) ? REASON_INCIDENT : REASON_ABANDONED;
+        return (struct expiry){absence_ms, SEAT_NONE, reason};
+    }
+    return timeout.deadline_ms <= absence_ms ? timeout
+                                             : (struct expiry){absence_ms, away, REASON_ABANDONED};
+}
+
+struct decision referee_expire(const struct match *match)
+{
+    struct expiry expiry = referee_next_expiry(match);
+    assert(expiry.deadline_ms != NEVER_MS);
+    return just(match, expiry.seat == SEAT_NONE ? ending(OUTCOME_VOID, expiry.reason, 0)
+                                                : forfeit(match, expiry.seat, expiry.reason));
+}

@@ -1,0 +1,137 @@
+#include "lobby/roster.h"
+
+#include <assert.h>
+#include <string.h>
+
+bool username_valid(const char *name)
+{
+    size_t length = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
+    return name[length] == '\0' && length >= USERNAME_MIN && length < USERNAME_SIZE;
+}
+
+struct roster roster_new(int64_t id, const struct terms *terms)
+{
+    return (struct roster){.id = id, .status = STATUS_OPEN, .terms = *terms};
+}
+
+void roster_lock(struct roster *roster, uint64_t entropy)
+{
+    /* No I, O, 0 or 1, which people confuse. */
+    static const char ALPHABET[] = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
+    for (int i = 0; i < LOBBY_CODE_LENGTH; i++) {
+        roster->code[i] = ALPHABET[entropy % (sizeof ALPHABET - 1)];
+        entropy /= sizeof ALPHABET - 1;
+    }
+}
+
+bool roster_admits(const struct roster *roster, const char *code)
+{
+    if (roster->code[0] == '\0') {
+        return true;
+    }
+    if (code == NULL || strlen(code) != LOBBY_CODE_LENGTH) {
+        return false;
+    }
+    /* No early exit, so that timing tells nothing about a guess. */
+    int difference = 0;
+    for (int i = 0; i < LOBBY_CODE_LENGTH; i++) {
+        int upper = code[i] >= 'a' && code[i] <= 'z' ? code[i] - 'a' + 'A' : code[i];
+        difference |= upper ^ roster->code[i];
+    }
+    return difference == 0;
+}
+
+int roster_seat_of(const struct roster *roster, int64_t player_id)
+{
+    for (int seat = 0; seat < roster->count; seat++) {
+        if (roster->seats[seat].id == player_id) {
+            return seat;
+        }
+    }
+    return SEAT_NONE;
+}
+
+static enum refusal refuse_unless_lobby(const struct roster *roster)
+{
+    if (status_is_lobby(roster->status)) {
+        return REFUSAL_NONE;
+    }
+    return roster->status == STATUS_CLOSED ? REFUSAL_LOBBY_CLOSED : REFUSAL_ALREADY_STARTED;
+}
+
+static void note_change(struct roster *roster)
+{
+    enum status status = STATUS_OPEN;
+    if (roster->count == 0) {
+        status = STATUS_CLOSED;
+    } else if (roster->count == terms_seats(&roster->terms)) {
+        status = STATUS_READYING;
+    }
+    status_step(&roster->status, status);
+    roster->version++;
+}
+
+enum refusal roster_join(struct roster *roster, const struct player *player, const char *code)
+{
+    bool seated = roster_seat_of(roster, player->id) != SEAT_NONE;
+    if (!seated && !roster_admits(roster, code)) {
+        return REFUSAL_WRONG_CODE;
+    }
+    enum refusal refusal = refuse_unless_lobby(roster);
+    if (refusal != REFUSAL_NONE) {
+        return refusal;
+    }
+    if (seated) {
+        return REFUSAL_NOT_ELIGIBLE;
+    }
+    if (roster->status != STATUS_OPEN) {
+        return REFUSAL_LOBBY_FULL;
+    }
+    roster->seats[roster->count++] = *player;
+    note_change(roster);
+    return REFUSAL_NONE;
+}
+
+enum refusal roster_leave(struct roster *roster, int64_t player_id)
+{
+    int seat = roster_seat_of(roster, player_id);
+    if (seat == SEAT_NONE && roster->status != STATUS_CLOSED) {
+        return REFUSAL_NOT_SEATED;
+    }
+    enum refusal refusal = refuse_unless_lobby(roster);
+    if (refusal == REFUSAL_NONE) {
+        roster_unseat(roster, 1U << (unsigned)seat);
+    }
+    return refusal;
+}
+
+void roster_unseat(struct roster *roster, unsigned seats)
+{
+    assert(seats != 0 && seats < 1U << roster->count);
+    int kept = 0;
+    for (int seat = 0; seat < roster->count; seat++) {
+        if (!(seats & 1U << seat)) {
+            roster->seats[kept++] = roster->seats[seat];
+        }
+    }
+    roster->count = kept;
+    note_change(roster);
+}
+
+void roster_shuffle(struct roster *roster, uint64_t entropy)
+{
+    assert(roster->status == STATUS_READYING);
+    for (uint64_t left = (uint64_t)roster->count; left > 1; left--) {
+        struct player drawn = roster->seats[entropy % left];
+        roster->seats[entropy % left] = roster->seats[left - 1];
+        roster->seats[left - 1] = drawn;
+        entropy /= left;
+    }
+}
+
+void roster_player_ids(const struct roster *roster, int64_t ids[SEATS_MAX])
+{
+    for (int seat = 0; seat < SEATS_MAX; seat++) {
+        ids[seat] = seat < roster->count ? roster->seats[seat].id : 0;
+    }
+}

@@ -1,0 +1,211 @@
+-- The books: double entry and append-only. Balances follow from postings by trigger, and can be
+-- changed in no other way.
+
+create function refuse_change() returns trigger language plpgsql as $$
+begin
+    raise exception '% on % is refused: %', tg_op, tg_table_name, tg_argv[0]
+        using errcode = 'restrict_violation';
+end $$;
+
+-- A commit that was interrupted while it waited for the standby is visible here, yet a failover
+-- would lose it. Whoever reports what they found calls this: it makes their own commit wait for
+-- the standby, and so for everything before it.
+create function await_standby() returns void language plpgsql as $$
+begin
+    if current_setting('synchronous_standby_names') <> '' then
+        perform pg_logical_emit_message(true, 'barricade', '');
+    end if;
+end $$;
+
+create table installation (
+    only_row boolean primary key default true check (only_row),
+    currency text not null check (currency ~ '^[A-Z]{3}$'),
+    sandbox boolean not null
+);
+
+create trigger fixed before update or delete or truncate on installation
+    execute function refuse_change('the currency and the kind of money are fixed at first start');
+
+-- Minor units, up to the largest integer that every JSON reader holds exactly.
+create domain amount as bigint check (value between 0 and 9007199254740991);
+
+create table wallets (
+    id bigint generated always as identity primary key,
+    available amount not null default 0,
+    -- Rises with every change, so that a decision made on an older balance can be refused.
+    version bigint not null default 0
+) with (fillfactor = 80);
+
+create sequence pot_ids;
+
+create table pots (
+    id bigint primary key default nextval('pot_ids'),
+    fee_bps integer not null check (fee_bps between 0 and 10000),
+    held amount not null default 0,
+    closed boolean not null default false,
+    constraint closed_pot_is_empty check (not closed or held = 0)
+) with (fillfactor = 80);
+
+-- `fees` and `play_money` have no balance row, which every settlement would queue for.
+create type account_kind as enum ('wallet', 'escrow', 'fees', 'play_money');
+create type transaction_kind as enum ('play_money', 'stake', 'payout', 'refund');
+
+create sequence transaction_ids;
+
+create table transactions (
+    id bigint primary key,
+    kind transaction_kind not null,
+    key text collate "C" not null unique,
+    pot_id bigint references pots,
+    posted_at timestamptz not null default now(),
+    constraint pot_goes_with_kind
+        check ((pot_id is not null) = (kind in ('stake', 'payout', 'refund'))),
+    -- Payout and refund share a key, so that only one of them can ever happen.
+    constraint pot_opens_and_closes_once check (
+        pot_id is null or key = case kind when 'stake' then 'open:' else 'close:' end || pot_id)
+);
+
+-- Money leaves the debited account and reaches the credited one, so every row balances.
+create table transfers (
+    transaction_id bigint not null,
+    debit_id bigint,
+    credit_id bigint,
+    amount amount not null check (amount > 0),
+    debit_kind account_kind not null,
+    credit_kind account_kind not null,
+    line smallint not null,
+    primary key (transaction_id, line),
+    check ((debit_id is not null) = (debit_kind in ('wallet', 'escrow'))),
+    check ((credit_id is not null) = (credit_kind in ('wallet', 'escrow')))
+);
+
+create index transfers_from_wallet on transfers (debit_id, transaction_id)
+    where debit_kind = 'wallet';
+create index transfers_to_wallet on transfers (credit_id, transaction_id)
+    where credit_kind = 'wallet';
+
+-- Each transfer seen from both sides. `change` is what the account gains.
+create view entries as
+    select transaction_id, line, debit_kind as kind, debit_id as account_id,
+           -amount::bigint as change
+    from transfers
+    union all
+    select transaction_id, line, credit_kind, credit_id, amount::bigint from transfers;
+
+create type balance_change as (kind account_kind, id bigint, change bigint, closes boolean);
+
+create function apply_transfers() returns trigger language plpgsql as $$
+declare
+    changes balance_change[];
+    applied bigint;
+begin
+    if exists (select from posted p where now() is distinct from
+                   (select posted_at from transactions where id = p.transaction_id)) then
+        raise exception 'a transfer must be posted together with its transaction'
+            using errcode = 'restrict_violation';
+    end if;
+
+    changes := array(
+        select (side.kind, side.id, sum(side.change), bool_or(t.kind in ('payout', 'refund')))
+        from posted p
+        join transactions t on t.id = p.transaction_id
+        cross join lateral (values (p.debit_kind, p.debit_id, -p.amount::bigint),
+                                   (p.credit_kind, p.credit_id, p.amount::bigint))
+            side (kind, id, change)
+        where side.id is not null
+        group by side.kind, side.id);
+
+    with wallets_changed as (
+        update wallets w set available = available + c.change, version = version + 1
+        from unnest(changes) c where c.kind = 'wallet' and w.id = c.id returning 1
+    ), pots_changed as (
+        update pots p set held = held + c.change, closed = closed or c.closes
+        from unnest(changes) c where c.kind = 'escrow' and p.id = c.id returning 1
+    )
+    select (select count(*) from wallets_changed) + (select count(*) from pots_changed)
+    into applied;
+
+    if applied <> cardinality(changes) then
+        raise exception 'a transfer names a wallet or a pot that does not exist'
+            using errcode = 'foreign_key_violation';
+    end if;
+    return null;
+end $$;
+
+create trigger apply after insert on transfers referencing new table as posted
+    execute function apply_transfers();
+
+create trigger append_only before update or delete or truncate on transactions
+    execute function refuse_change('post a correction instead');
+create trigger append_only before update or delete or truncate on transfers
+    execute function refuse_change('post a correction instead');
+
+create trigger opens_empty before insert on wallets for each row when (new.available <> 0)
+    execute function refuse_change('only a posting changes a balance');
+create trigger opens_empty before insert on pots for each row when (new.held <> 0)
+    execute function refuse_change('only a posting changes a balance');
+create trigger follows_postings before update or delete or truncate on wallets
+    when (pg_trigger_depth() = 0) execute function refuse_change('only a posting changes a balance');
+create trigger follows_postings before update or delete or truncate on pots
+    when (pg_trigger_depth() = 0) execute function refuse_change('only a posting changes a balance');
+
+create type transfer as (
+    debit_kind account_kind, debit_id bigint, credit_kind account_kind, credit_id bigint,
+    amount bigint
+);
+create type posting as (kind transaction_kind, key text, pot_id bigint, transfers transfer[]);
+
+create function wallets_of(postings posting[]) returns bigint[] language plpgsql immutable as $$
+begin
+    return array(
+        select distinct side.id
+        from unnest(postings) p, unnest(p.transfers) t,
+             lateral (values (t.debit_kind, t.debit_id), (t.credit_kind, t.credit_id))
+                 side (kind, id)
+        where side.kind = 'wallet');
+end $$;
+
+-- The one way into the books.
+create function post(postings posting[]) returns void language plpgsql as $$
+declare
+    wallet_ids bigint[] := wallets_of(postings);
+begin
+    -- In id order against deadlock; and before ids are drawn, so that one wallet's transactions
+    -- commit in id order and its statement can page by id.
+    perform from wallets where id = any (wallet_ids) order by id for no key update;
+
+    with numbered as materialized (
+        select nextval('transaction_ids') as id, p.* from unnest(postings) p
+    ), opened as (
+        insert into transactions (id, kind, key, pot_id) select id, kind, key, pot_id from numbered
+    )
+    insert into transfers
+        (transaction_id, line, debit_kind, debit_id, credit_kind, credit_id, amount)
+    select n.id, t.ordinality, t.debit_kind, t.debit_id, t.credit_kind, t.credit_id, t.amount
+    from numbered n, unnest(n.transfers) with ordinality t;
+end $$;
+
+-- A wallet's transactions below `before`, newest first, each with the balance that it left.
+create function wallet_statement(wallet bigint, before bigint, page_size integer)
+returns table (id bigint, kind transaction_kind, pot_id bigint, change bigint, balance bigint,
+               posted_at timestamptz)
+language plpgsql as $$
+begin
+    return query
+    with page as (
+        select e.transaction_id, sum(e.change) as change
+        from entries e
+        where e.kind = 'wallet' and e.account_id = wallet and e.transaction_id < before
+        group by e.transaction_id order by e.transaction_id desc limit page_size
+    ), closing as materialized (
+        select w.available - (select coalesce(sum(e.change), 0) from entries e
+                              where e.kind = 'wallet' and e.account_id = wallet
+                                and e.transaction_id >= before) as balance
+        from wallets w where w.id = wallet
+    )
+    select t.id, t.kind, t.pot_id, p.change::bigint,
+           (c.balance + p.change - sum(p.change) over (order by t.id desc))::bigint, t.posted_at
+    from page p join transactions t on t.id = p.transaction_id cross join closing c
+    order by t.id desc;
+    perform await_standby();
+end $$;

@@ -1,0 +1,165 @@
+-- Lobbies and matches, their events, and the nodes that own them.
+
+create table nodes (
+    id bigint primary key,
+    socket_url text not null,
+    beats bigint not null default 0,
+    renewed_at timestamptz not null default now(),
+    lease_until timestamptz not null,
+    -- Final: a process that finds itself retired starts again under a new id.
+    retired_at timestamptz
+) with (fillfactor = 50);
+
+create index live_nodes on nodes (id) where retired_at is null;
+
+-- A paused match is `playing` here; its events say that it is paused.
+create type match_status as enum ('open', 'readying', 'playing', 'ended', 'closed');
+
+create table matches (
+    -- A staked match's pot takes the same id.
+    id bigint primary key default nextval('pot_ids'),
+    status match_status not null,
+    -- Rises with each change of `players`.
+    version integer not null,
+    players bigint[] not null,
+    code text,
+
+    owner bigint,
+    -- Rises when the match loses its owner, which shuts out that node's writes.
+    epoch integer not null default 1,
+    -- The last sign of life from the last owner, and whether it left on purpose.
+    orphaned_at timestamptz,
+    handed_over boolean not null default false,
+
+    created_at timestamptz not null default now(),
+    stake amount not null,
+    mode text not null,
+    format text not null,
+    clock text not null,
+    seat_count smallint not null,
+    rules_version integer not null,
+    fee_bps integer not null check (fee_bps between 0 and 10000),
+    turn_ms integer not null,
+    reconnect_ms integer not null,
+    ready_ms integer not null,
+    rtt_max_ms integer not null,
+    silence_ms integer not null,
+    return_ms integer not null,
+    outage_void_ms integer not null,
+
+    constraint seats_fit_status check (case status
+        when 'closed' then cardinality(players) = 0
+        when 'open' then cardinality(players) between 1 and seat_count - 1
+        else cardinality(players) = seat_count end)
+);
+
+create index live_matches_by_owner on matches (owner, id)
+    where status in ('open', 'readying', 'playing');
+create index listed_lobbies on matches (id) where status = 'open' and code is null;
+
+create trigger terms_are_fixed before update of
+    id, code, created_at, stake, mode, format, clock, seat_count, rules_version, fee_bps, turn_ms,
+    reconnect_ms, ready_ms, rtt_max_ms, silence_ms, return_ms, outage_void_ms on matches
+    execute function refuse_change('the terms of a match never change');
+create trigger seats_are_fixed before update of players on matches
+    for each row when (old.status = 'playing')
+    execute function refuse_change('the match has started');
+create trigger finished_is_final before update on matches
+    for each row when (old.status in ('ended', 'closed'))
+    execute function refuse_change('the match is over');
+create trigger kept before delete or truncate on matches
+    execute function refuse_change('matches are part of the books');
+
+-- The primary key holds each account to one lobby or match at a time.
+create table engagements (
+    player_id bigint primary key references players,
+    match_id bigint not null references matches
+);
+
+-- Who played where, written at the start, for each player's history.
+create table appearances (
+    player_id bigint not null,
+    match_id bigint not null,
+    primary key (player_id, match_id)
+);
+
+create table unseatings (
+    match_id bigint not null references matches,
+    -- The version of the lobby that the player was removed from.
+    version integer not null,
+    player_id bigint not null references players,
+    code text not null,
+    -- A failed ready check that counts towards a wait.
+    strike boolean not null,
+    at timestamptz not null default now(),
+    primary key (match_id, version, player_id)
+);
+
+create index strikes_by_player on unseatings (player_id, at) where strike;
+
+create type event_kind as enum ('started', 'moved', 'paused', 'resumed', 'ended');
+
+-- No foreign key: it would lock, and so write to, the match's row on every move.
+create table match_events (
+    match_id bigint not null,
+    at timestamptz not null default now(),
+    seq integer not null check (seq > 0),
+    epoch integer not null,
+    kind event_kind not null,
+    -- Who is to move after this event, and how long they have.
+    remaining_ms integer,
+    turn smallint,
+    -- moved
+    seat smallint,
+    ply smallint,
+    used_ms integer,
+    move text,
+    -- paused: why, how long before `at` it began, and each away seat's seconds left to return
+    cause text,
+    symptom_ms integer,
+    away_s integer[],
+    -- ended
+    outcome text,
+    reason text,
+    winners smallint[],
+    primary key (match_id, seq)
+);
+
+create unique index one_ending_per_match on match_events (match_id) where kind = 'ended';
+
+create trigger append_only before update or delete or truncate on match_events
+    execute function refuse_change('events are part of the books');
+
+-- All that eligibility reads about a player.
+create view standings as
+    select w.id as player_id, w.version, w.available,
+           (select match_id from engagements where player_id = w.id) as match_id,
+           array(select ms_between(u.at, now()) from unseatings u
+                 where u.player_id = w.id and u.strike order by u.at desc limit 3) as strike_ages_ms
+    from wallets w;
+
+-- All that a node needs to show, or to take up, a lobby or a match.
+create view match_records as
+    select m.id, json_strip_nulls(json_build_object(
+        'match', to_json(m),
+        'created_at', rfc3339(m.created_at),
+        'orphaned_ago_ms', ms_between(m.orphaned_at, now()),
+        'owner', (select json_build_object('socket_url', socket_url, 'beats', beats)
+                  from nodes where id = m.owner),
+        'seats', array(
+            select json_build_object(
+                'player_id', s.id,
+                'username', (select username from players where id = s.id),
+                'standing', (select to_json(a) from standings a
+                             where m.status = 'readying' and a.player_id = s.id))
+            from unnest(m.players) with ordinality s (id, seat) order by s.seat),
+        'events', array(select to_json(e) from match_events e where match_id = m.id order by seq),
+        'last_event_ago_ms', (select ms_between(at, now()) from match_events
+                              where match_id = m.id order by seq desc limit 1))) as record
+    from matches m;
+
+create function load_matches(ids bigint[]) returns setof json language plpgsql as $$
+begin
+    return query select (select record from match_records where id = wanted) from unnest(ids) wanted;
+    perform await_standby();
+end $$;

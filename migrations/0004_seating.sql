@@ -1,0 +1,62 @@
+-- Opening, joining and leaving. Any node decides on a snapshot; the change commits only if that
+-- snapshot still holds.
+
+-- Tells every node that a lobby is worth reading again. Only a hint: it may be missed.
+create function hint(lobby matches) returns void language sql
+return pg_notify('barricade', concat_ws(' ', lobby.id, lobby.version, coalesce(lobby.owner, 0)));
+
+-- `lobby` is null when a lobby is about to be opened.
+create function seating_snapshot(player bigint, lobby bigint)
+returns table (standing json, record json, new_id bigint, now text) language plpgsql as $$
+begin
+    return query select
+        (select to_json(s) from standings s where s.player_id = player),
+        (select r.record from match_records r where r.id = lobby),
+        case when lobby is null then nextval('pot_ids') end,
+        rfc3339(now());
+    perform await_standby();
+end $$;
+
+create function open_lobby(lobby matches) returns matches language plpgsql as $$
+begin
+    -- The lock keeps the node from being retired between this look and our commit.
+    lobby.owner := (select id from nodes where id = lobby.owner and retired_at is null
+                    for key share);
+    lobby.epoch := 1;
+    lobby.handed_over := false;
+    insert into matches select lobby.*;
+    return lobby;
+end $$;
+
+-- Writes `wanted`, a lobby as it is after `player` came or went, and remembers `reply` if given.
+-- False, with nothing changed, if the lobby, the account or the idempotency key changed first.
+create function change_seating(wanted json, player bigint, account_version bigint, reply json)
+returns boolean language plpgsql as $$
+declare
+    lobby matches := json_populate_record(null::matches, wanted);
+    joins boolean := player = any (lobby.players);
+begin
+    if reply is not null and not remember_reply(reply) then
+        return false;
+    end if;
+
+    if lobby.version = 1 then
+        lobby := open_lobby(lobby);
+    else
+        update matches set players = lobby.players, status = lobby.status, version = lobby.version
+        where id = lobby.id and version = lobby.version - 1 and status in ('open', 'readying')
+        returning * into strict lobby;
+    end if;
+
+    if joins then
+        insert into engagements
+        select id, lobby.id from wallets where id = player and version = account_version
+        returning player_id into strict player;
+    else
+        delete from engagements where player_id = player and match_id = lobby.id;
+    end if;
+    perform hint(lobby);
+    return true;
+exception when no_data_found or unique_violation then
+    return false;
+end $$;

@@ -1,0 +1,178 @@
+-- What the owner of a match writes, in batches. Both entry points return only the writes that did
+-- not commit, each with a verdict:
+--
+--   fenced    the writer does not own the match any more
+--   stale     the lobby or an account has changed since the decision
+--   busy      a row is locked; send the same write again
+--   rejected  a constraint refused it
+--
+-- A write that is already there counts as committed, so a write of unknown outcome is sent again
+-- as it was. An owner never decides two events with one seq, so (match, seq, epoch) names an event.
+
+create function insert_events(events match_events[]) returns bigint language plpgsql as $$
+declare
+    inserted bigint;
+begin
+    insert into match_events (match_id, seq, epoch, kind, remaining_ms, turn, seat, ply, used_ms,
+                              move, cause, symptom_ms, away_s, outcome, reason, winners)
+    select match_id, seq, epoch, kind, remaining_ms, turn, seat, ply, used_ms,
+           move, cause, symptom_ms, away_s, outcome, reason, winners
+    from unnest(events) e
+    where e.epoch = (select m.epoch from matches m where m.id = e.match_id and m.status = 'playing')
+    on conflict (match_id, seq) do nothing;
+    get diagnostics inserted = row_count;
+    return inserted;
+end $$;
+
+-- Events that move no money, one per match.
+--
+-- The epoch is read without a lock, so an old owner's write can still land just after adoption.
+-- That is safe: the new owner's first write takes the same seq, only one of the two commits, and
+-- the new owner shows the match to nobody before that.
+create function append_events(batch json) returns table (id bigint, verdict text)
+language plpgsql as $$
+declare
+    events match_events[] := array(select e from json_populate_recordset(null::match_events, batch) e);
+begin
+    if insert_events(events) = cardinality(events) then
+        return;
+    end if;
+    return query
+    select e.match_id, 'fenced' from unnest(events) e
+    where e.epoch is distinct from (select m.epoch from matches m where m.id = e.match_id)
+       or e.epoch is distinct from
+          (select s.epoch from match_events s where s.match_id = e.match_id and s.seq = e.seq);
+    perform await_standby();
+end $$;
+
+create type unseating as (player_id bigint, code text, strike boolean);
+
+-- A change of a match's status: its start, its end, or players losing their seats.
+create type transition as (
+    match_id bigint,
+    epoch integer,
+    status match_status,
+    -- Before the end: the lobby's version that was decided on, and its players from now on.
+    version integer,
+    players bigint[],
+    -- At the start: the version of each player's account that eligibility was checked on.
+    account_versions bigint[],
+    unseatings unseating[],
+    events match_events[],
+    -- One posting, or none in a free game.
+    postings posting[]
+);
+
+-- Locks what `t` will change, and says 'new', 'repeat' or why it cannot commit. It never waits for
+-- a lock, so one locked wallet holds up no other match in the batch.
+create function judge_transition(t transition) returns text language plpgsql as $$
+declare
+    m matches;
+    written_in integer;
+    wallet_ids bigint[] := case t.status when 'playing' then t.players else wallets_of(t.postings) end;
+    versions bigint[];
+begin
+    select * into m from matches where id = t.match_id for no key update skip locked;
+    if not found then
+        return 'busy';
+    elsif m.epoch <> t.epoch then
+        return 'fenced';
+    end if;
+
+    if t.events is null then
+        if exists (select from unseatings where match_id = m.id and version = t.version) then
+            return 'repeat';
+        end if;
+    else
+        select epoch into written_in from match_events
+        where match_id = m.id and seq = t.events[1].seq;
+        if found then
+            return case written_in when t.epoch then 'repeat' else 'fenced' end;
+        end if;
+    end if;
+
+    if t.status = 'ended' then
+        if m.status <> 'playing' then
+            return 'rejected';
+        end if;
+    elsif m.version <> t.version then
+        return 'stale';
+    end if;
+
+    versions := array(
+        select (select version from wallets where id = wanted for no key update skip locked)
+        from unnest(wallet_ids) wanted);
+    return case when array_position(versions, null) is not null then 'busy'
+                when versions <> t.account_versions then 'stale'
+                else 'new' end;
+end $$;
+
+create function apply_transitions(ts transition[]) returns void language plpgsql as $$
+begin
+    -- Events need the status `playing`: after a start sets it, and before an ending clears it.
+    update matches m set status = t.status, players = t.players, version = m.version + 1
+    from unnest(ts) t where m.id = t.match_id and t.status <> 'ended';
+
+    if insert_events(array(select e from unnest(ts) t, unnest(t.events) e))
+       <> (select coalesce(sum(cardinality(t.events)), 0) from unnest(ts) t) then
+        raise exception 'an earlier owner wrote this event first' using errcode = 'unique_violation';
+    end if;
+
+    with ended as (
+        update matches m set status = 'ended'
+        from unnest(ts) t where m.id = t.match_id and t.status = 'ended'
+        returning m.players
+    ), unseated as (
+        insert into unseatings (match_id, version, player_id, code, strike)
+        select t.match_id, t.version, u.* from unnest(ts) t, unnest(t.unseatings) u
+        returning player_id
+    )
+    delete from engagements where player_id = any (array(
+        select unnest(players) from ended union all select player_id from unseated));
+
+    insert into appearances
+    select unnest(t.players), t.match_id from unnest(ts) t where t.status = 'playing';
+
+    insert into pots (id, fee_bps)
+    select m.id, m.fee_bps from unnest(ts) t join matches m on m.id = t.match_id
+    where t.status = 'playing' and m.stake > 0;
+
+    perform post(array(select p from unnest(ts) t, unnest(t.postings) p));
+    perform hint(m) from unnest(ts) t join matches m on m.id = t.match_id where t.events is null;
+end $$;
+
+create function commit_transitions(ts transition[]) returns table (id bigint, verdict text)
+language plpgsql as $$
+declare
+    verdicts text[] := array(select judge_transition(t) from unnest(ts) t);
+    one transition;
+begin
+    begin
+        perform apply_transitions(array(
+            select ts[i] from generate_subscripts(ts, 1) i where verdicts[i] = 'new'));
+    exception when data_exception or integrity_constraint_violation then
+        if cardinality(ts) = 1 then
+            raise warning 'match % cannot commit: %', ts[1].match_id, sqlerrm;
+            return query select ts[1].match_id, 'rejected';
+        else
+            -- Singly, so that one refusal does not fail the rest.
+            foreach one in array ts loop
+                return query select * from commit_transitions(array[one]);
+            end loop;
+        end if;
+        return;
+    end;
+
+    return query select ts[i].match_id, verdicts[i] from generate_subscripts(ts, 1) i
+                 where verdicts[i] not in ('new', 'repeat');
+    if 'repeat' = any (verdicts) then
+        perform await_standby();
+    end if;
+end $$;
+
+create function commit_batch(batch json) returns table (id bigint, verdict text)
+language plpgsql as $$
+begin
+    return query select * from commit_transitions(
+        array(select t from json_populate_recordset(null::transition, batch) t));
+end $$;

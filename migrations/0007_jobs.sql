@@ -1,0 +1,37 @@
+-- Background jobs. Every node offers to run them; whoever locks a due row first does.
+
+create table jobs (
+    name text primary key,
+    period interval not null,
+    due_at timestamptz not null default now(),
+    runs bigint not null default 0
+);
+
+insert into jobs (name, period) values ('sweep', '1 minute');
+
+create function claim_job(job text) returns boolean language plpgsql as $$
+begin
+    update jobs set due_at = now() + period, runs = runs + 1
+    where name = (select name from jobs where name = job and due_at <= now() for update skip locked);
+    return found;
+end $$;
+
+-- Drops what nobody can use any more, a bounded number of rows at a time. False if not due.
+create function sweep() returns boolean language plpgsql as $$
+declare
+    most constant integer := 20000;
+begin
+    if not claim_job('sweep') then
+        return false;
+    end if;
+
+    -- An expired token still attaches to the match that it expired in.
+    delete from tokens where sha256 = any (array(
+        select sha256 from tokens t
+        where expires_at < now() - interval '1 day'
+          and not exists (select from engagements where player_id = t.player_id)
+        limit most));
+    delete from remembered_replies where ctid = any (array(
+        select ctid from remembered_replies where created_at < now() - interval '1 day' limit most));
+    return true;
+end $$;
