@@ -6,6 +6,7 @@
 
 #define BLANKS " \t"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 
 bool settings_file_read(struct settings_file *file, const char *path)
@@ -77,6 +78,11 @@ bool settings_file_next(struct settings_file *file, const char **name, const cha
         char *line = take_line(file);
         if (*line == '\0' || *line == '#' || *line == ';') {
             continue;
+        }
+        /* Text pasted from a page has them, and they would pass unseen into a value. */
+        if (strstr(line, NO_BREAK_SPACE) != NULL) {
+            file->problem = "it has a no-break space (U+00A0); type a plain one";
+            return false;
         }
         char *name_end = line + strspn(line, NAME_CHARACTERS);
         char *equals = name_end + strspn(name_end, BLANKS);

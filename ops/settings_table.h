@@ -26,12 +26,12 @@ struct setting {
     const char *name; /* the flag, without its dashes */
     size_t offset;    /* in struct settings */
     enum setting_kind kind;
+    bool secret;          /* never repeated in an error */
     const char *fallback; /* the default, as a user would write it, or NULL */
     const char *help;
     int64_t min;
     int64_t max;
     const char *alias; /* a second flag, or NULL */
-    bool secret;
 };
 
 /* Ends with a NULL name. */

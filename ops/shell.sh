@@ -116,7 +116,8 @@ build() {
         # CMake refuses the cache of a checkout that has since been moved or copied.
         grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$folder/CMakeCache.txt" || fresh=(--fresh)
         cmake "${fresh[@]}" -S "$root" -B "$folder" --log-level=WARNING \
-            -DCMAKE_RULE_MESSAGES=OFF "$@"
+            -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF "$@"
+        echo "-- Building"
         cmake --build "$folder" --target "$target" --parallel "$(nproc)"
     ) >&2
 }

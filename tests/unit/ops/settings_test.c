@@ -209,6 +209,7 @@ static void refuses_files_that_it_could_misread(void **state)
     expect_error(config("[main]"), NONE, "line 1: a line must be `name = value`");
     expect_error(config("dir = \"/a"), NONE, "closing quote");
     expect_error(config("dir = \"/a\" b"), NONE, "closing quote");
+    expect_error(config("dir =\xC2\xA0/a"), NONE, "line 1: it has a no-break space");
     expect_error(config("config = other"), NONE, "cannot name another");
     write_config_bytes("\xFF\xFE#\0", 4);
     expect_error(WORDS("--config", CONFIG), NONE, "save it as UTF-8");
