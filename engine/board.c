@@ -115,17 +115,45 @@ static uint64_t two_of_three(uint64_t a, uint64_t b, uint64_t c)
     return (a & b) | (a & c) | (b & c);
 }
 
-struct walls board_bridging(struct walls placed)
+/* The centres joined to `points` along placed walls. */
+static uint64_t joined_to(struct walls placed, uint64_t points)
 {
-    /* A wall touches its centre and the two beside it, which is just where a like wall overlaps. */
-    struct walls spans = board_overlapping(placed);
-    uint64_t touched = spans.centres[HORIZONTAL] | spans.centres[VERTICAL];
-    uint64_t at_west_end = east_of(touched) | WEST_CENTRES;
-    uint64_t at_east_end = west_of(touched) | EAST_CENTRES;
-    uint64_t at_south_end = north_of(touched) | SOUTH_CENTRES;
-    uint64_t at_north_end = south_of(touched) | NORTH_CENTRES;
-    return (struct walls){{
-        [HORIZONTAL] = two_of_three(at_west_end, touched, at_east_end),
-        [VERTICAL] = two_of_three(at_south_end, touched, at_north_end),
-    }};
+    uint64_t horizontal = placed.centres[HORIZONTAL];
+    uint64_t vertical = placed.centres[VERTICAL];
+    uint64_t leads_east = horizontal | west_of(horizontal);
+    uint64_t leads_north = vertical | south_of(vertical);
+    for (uint64_t before = 0; points != before;) {
+        before = points;
+        points |= east_of(points & leads_east) | (west_of(points) & leads_east);
+        points |= north_of(points & leads_north) | (south_of(points) & leads_north);
+    }
+    return points;
+}
+
+/* Adds the walls that meet one structure at two or more of their ends and centre. */
+static void add_closing(struct walls *closing, uint64_t points, bool with_rim)
+{
+    uint64_t rim = with_rim ? UINT64_MAX : 0;
+    uint64_t at_west_end = east_of(points) | (rim & WEST_CENTRES);
+    uint64_t at_east_end = west_of(points) | (rim & EAST_CENTRES);
+    uint64_t at_south_end = north_of(points) | (rim & SOUTH_CENTRES);
+    uint64_t at_north_end = south_of(points) | (rim & NORTH_CENTRES);
+    closing->centres[HORIZONTAL] |= two_of_three(at_west_end, points, at_east_end);
+    closing->centres[VERTICAL] |= two_of_three(at_south_end, points, at_north_end);
+}
+
+struct walls board_closing(struct walls placed)
+{
+    uint64_t at_rim = (placed.centres[HORIZONTAL] & (WEST_CENTRES | EAST_CENTRES)) |
+                      (placed.centres[VERTICAL] & (SOUTH_CENTRES | NORTH_CENTRES));
+    struct walls closing = {0};
+    uint64_t structure = joined_to(placed, at_rim);
+    add_closing(&closing, structure, true);
+
+    uint64_t rest = (placed.centres[HORIZONTAL] | placed.centres[VERTICAL]) & ~structure;
+    for (; rest != 0; rest &= ~structure) {
+        structure = joined_to(placed, rest & -rest);
+        add_closing(&closing, structure, false);
+    }
+    return closing;
 }

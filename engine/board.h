@@ -121,6 +121,6 @@ struct walls board_overlapping(struct walls placed);
 /* The walls that would cross a placed one at its centre. */
 struct walls board_crossing(struct walls placed);
 
-/* The walls that would meet a placed wall or the rim at two or more of their ends and centre.
- * No other wall can close a ring, so no other wall needs its routes checked. */
-struct walls board_bridging(struct walls placed);
+/* The walls that would close a ring, by meeting one connected structure of walls and rim twice.
+ * No other wall can part two squares, so no other wall needs its routes checked. */
+struct walls board_closing(struct walls placed);

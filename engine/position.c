@@ -151,10 +151,10 @@ static struct walls legal_walls(const struct position *position, const struct pa
     }
     struct walls overlapping = board_overlapping(position->walls);
     struct walls crossing = board_crossing(position->walls);
-    struct walls bridging = board_bridging(position->walls);
+    struct walls closing = board_closing(position->walls);
     for (enum orientation way = HORIZONTAL; way < ORIENTATIONS; way++) {
         uint64_t centres = ~(overlapping.centres[way] | crossing.centres[way]);
-        for (uint64_t rest = centres & bridging.centres[way]; rest != 0; rest &= rest - 1) {
+        for (uint64_t rest = centres & closing.centres[way]; rest != 0; rest &= rest - 1) {
             int centre = __builtin_ctzll(rest);
             if (seals(position, *passages, board_wall(way, centre))) {
                 centres &= ~(UINT64_C(1) << centre);
@@ -190,7 +190,7 @@ static enum move_refusal check_wall(const struct position *position, int wall)
     if (walls_have(board_crossing(position->walls), wall)) {
         return MOVE_WALL_CROSSES;
     }
-    if (walls_have(board_bridging(position->walls), wall) &&
+    if (walls_have(board_closing(position->walls), wall) &&
         seals(position, board_passages(position->walls), wall)) {
         return MOVE_WALL_SEALS;
     }
