@@ -45,3 +45,4 @@ target_link_libraries(test_database PUBLIC ledger_pg PkgConfig::cmocka)
 
 barricade_tests(unit/ops USES ops)
 barricade_tests(integration/ops USES test_database ops)
+barricade_tests(integration/pg USES test_database)

@@ -1,47 +1,68 @@
 #include "ledger/pg/session.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <uv.h>
 
-static void describe(struct pg_error *error, const char *message)
+#include "ledger/pg/dial.h"
+#include "ledger/pg/failure.h"
+#include "ledger/pg/hosts.h"
+#include "ledger/pg/setup.h"
+
+struct opening {
+    struct pg_dial dial;
+    PGconn *connection;
+    struct pg_error *error;
+};
+
+static void on_dialed(void *context, PGconn *connection, const char *message)
 {
-    snprintf(error->text, sizeof error->text, "%.*s", (int)strcspn(message, "\n"), message);
+    struct opening *opening = context;
+    opening->connection = connection;
+    pg_error_set(opening->error, "%s", message);
+    pg_dial_close(&opening->dial, NULL);
+}
+
+/* Dials as a pool does, on a loop of its own, so that a URL means the same to both. */
+static PGconn *dial_once(const char *url, struct pg_error *error)
+{
+    uv_loop_t loop;
+    int status = uv_loop_init(&loop);
+    if (status != 0) {
+        pg_error_set(error, "cannot start to connect: %s", uv_strerror(status));
+        return NULL;
+    }
+    struct pg_hosts hosts;
+    pg_hosts_init(&hosts, url, "command");
+    struct opening opening = {.error = error};
+    pg_dial_init(&opening.dial, &loop, &hosts, on_dialed, &opening);
+    pg_dial_start(&opening.dial, 0);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    uv_loop_close(&loop);
+    pg_hosts_free(&hosts);
+    return opening.connection;
 }
 
 PGconn *pg_session_open(const char *url, struct pg_error *error)
 {
-    /* libpq quotes a URL that it cannot parse, password and all. */
-    PQconninfoOption *options = PQconninfoParse(url, NULL);
-    if (options == NULL) {
-        describe(error, "the database URL is malformed");
-        return NULL;
-    }
-    PQconninfoFree(options);
-
-    /* What stands before dbname is a default, which the URL may override. */
-    const char *keys[] = {"connect_timeout", "application_name", "dbname", "client_encoding", NULL};
-    const char *values[] = {"10", "barricade", url, "UTF8", NULL};
-    PGconn *connection = PQconnectdbParams(keys, values, 1);
-    if (connection == NULL) {
-        abort();
-    }
-    if (PQstatus(connection) != CONNECTION_OK) {
-        describe(error, PQerrorMessage(connection));
+    PGconn *connection = dial_once(url, error);
+    if (connection != NULL && !pg_session_run(connection, pg_setup_common, error)) {
         PQfinish(connection);
         return NULL;
     }
     return connection;
 }
 
-static PGresult *keep_if_good(PGconn *connection, PGresult *result, struct pg_error *error)
+/* Ends the watch on notices, and passes `result` on if it can be trusted. */
+static PGresult *conclude(PGconn *connection, PGresult *result, bool unreplicated,
+                          struct pg_error *error)
 {
-    ExecStatusType status = PQresultStatus(result);
-    if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_EMPTY_QUERY) {
+    pg_notices_watch(connection, NULL);
+    if (unreplicated) {
+        pg_error_set(error, PG_UNREPLICATED_MESSAGE);
+    } else if (!pg_result_succeeded(result)) {
+        pg_error_describe(error, connection, result);
+    } else {
         return result;
     }
-    const char *primary = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-    describe(error, primary != NULL ? primary : PQerrorMessage(connection));
     PQclear(result);
     return NULL;
 }
@@ -49,14 +70,19 @@ static PGresult *keep_if_good(PGconn *connection, PGresult *result, struct pg_er
 PGresult *pg_session_query(PGconn *connection, const char *sql, const char *const *params,
                            int count, struct pg_error *error)
 {
+    bool unreplicated = false;
+    pg_notices_watch(connection, &unreplicated);
     PGresult *result = PQexecParams(connection, sql, count, NULL, params, NULL, NULL, 0);
-    return keep_if_good(connection, result, error);
+    return conclude(connection, result, unreplicated, error);
 }
 
 bool pg_session_run(PGconn *connection, const char *sql, struct pg_error *error)
 {
-    PGresult *result = keep_if_good(connection, PQexec(connection, sql), error);
-    bool ok = result != NULL;
+    bool unreplicated = false;
+    pg_notices_watch(connection, &unreplicated);
+    PGresult *result = PQexec(connection, sql);
+    result = conclude(connection, result, unreplicated, error);
+    bool succeeded = result != NULL;
     PQclear(result);
-    return ok;
+    return succeeded;
 }

@@ -1,0 +1,245 @@
+/* A statement goes straight to an idle connection, or else waits its turn in the queue. It leaves
+ * the queue for the next connection to fall idle, or fails there after wait_ms.
+ *
+ * What would otherwise happen inside the caller's call (a refusal, the close) waits for the next
+ * turn of the loop. So no callback can find the pool half changed, or pull it from under us. */
+#include "ledger/pg/pool.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "ledger/pg/connection.h"
+#include "ledger/pg/hosts.h"
+#include "ledger/pg/statement.h"
+
+static const struct pg_reply OVERLOADED = {PG_OVERLOADED, NULL, "",
+                                           "too many statements are waiting for the database"};
+static const struct pg_reply WAITED = {PG_UNAVAILABLE, NULL, "",
+                                       "no database connection came free in time"};
+static const struct pg_reply CLOSING = {PG_UNAVAILABLE, NULL, "", "the database pool is closing"};
+
+struct pg_pool {
+    struct pg_pool_options options;
+    struct pg_hosts hosts;
+
+    struct pg_statements queue;
+    size_t queued;
+    uv_timer_t wait_timer;
+    struct pg_statements refused;
+    uv_idle_t next_turn;
+
+    bool closing;
+    unsigned open_parts; /* connections and handles */
+    void (*closed)(void *context);
+    void *closed_context;
+
+    struct pg_connection *connections[];
+};
+
+static struct pg_statement *pop(struct pg_statements *statements)
+{
+    struct pg_statement *statement = STAILQ_FIRST(statements);
+    STAILQ_REMOVE_HEAD(statements, link);
+    return statement;
+}
+
+static struct pg_statement *dequeue(struct pg_pool *pool)
+{
+    pool->queued--;
+    return pop(&pool->queue);
+}
+
+static void on_trouble(void *context, const char *message)
+{
+    struct pg_pool *pool = context;
+    if (!pool->closing && pool->options.on_trouble != NULL) {
+        pool->options.on_trouble(pool->options.context, pool->options.name, message);
+    }
+}
+
+static void on_notify(void *context, const char *payload)
+{
+    struct pg_pool *pool = context;
+    if (!pool->closing && pool->options.on_notify != NULL) {
+        pool->options.on_notify(pool->options.context, payload);
+    }
+}
+
+static void on_answer(void *context, struct pg_statement *statement, const struct pg_reply *reply)
+{
+    struct pg_pool *pool = context;
+    if (reply->status != PG_OK) {
+        on_trouble(pool, reply->message);
+    }
+    pg_statement_finish(statement, pool->closing ? &CLOSING : reply);
+}
+
+static void on_idle(void *context, struct pg_connection *connection)
+{
+    struct pg_pool *pool = context;
+    if (!pool->closing && pool->queued > 0) {
+        pg_connection_send(connection, dequeue(pool));
+    }
+}
+
+/* The timer is never moved when a statement leaves the queue, so it may find nothing due. */
+static void on_wait_timer(uv_timer_t *timer)
+{
+    struct pg_pool *pool = timer->data;
+    uint64_t now_ms = uv_now(timer->loop);
+    while (pool->queued > 0 && STAILQ_FIRST(&pool->queue)->send_by_ms <= now_ms) {
+        on_answer(pool, dequeue(pool), &WAITED);
+    }
+    if (pool->queued > 0) {
+        uv_timer_start(timer, on_wait_timer, STAILQ_FIRST(&pool->queue)->send_by_ms - now_ms, 0);
+    }
+}
+
+static void enqueue(struct pg_pool *pool, struct pg_statement *statement)
+{
+    uv_update_time(pool->wait_timer.loop);
+    statement->send_by_ms = uv_now(pool->wait_timer.loop) + pool->options.wait_ms;
+    STAILQ_INSERT_TAIL(&pool->queue, statement, link);
+    pool->queued++;
+    if (!uv_is_active((uv_handle_t *)&pool->wait_timer)) {
+        uv_timer_start(&pool->wait_timer, on_wait_timer, pool->options.wait_ms, 0);
+    }
+}
+
+static void on_part_closed(void *context)
+{
+    struct pg_pool *pool = context;
+    if (--pool->open_parts > 0) {
+        return;
+    }
+    while (!STAILQ_EMPTY(&pool->refused)) {
+        pg_statement_finish(pop(&pool->refused), &CLOSING);
+    }
+    void (*closed)(void *) = pool->closed;
+    void *closed_context = pool->closed_context;
+    pg_hosts_free(&pool->hosts);
+    free(pool);
+    if (closed != NULL) {
+        closed(closed_context);
+    }
+}
+
+static void on_handle_closed(uv_handle_t *handle)
+{
+    on_part_closed(handle->data);
+}
+
+static void close_parts(struct pg_pool *pool)
+{
+    uv_close((uv_handle_t *)&pool->wait_timer, on_handle_closed);
+    uv_close((uv_handle_t *)&pool->next_turn, on_handle_closed);
+    for (unsigned i = 0; i < pool->options.connections; i++) {
+        struct pg_statement *statement = pg_connection_close(pool->connections[i]);
+        if (statement != NULL) {
+            pg_statement_finish(statement, &CLOSING);
+        }
+    }
+    while (pool->queued > 0) {
+        pg_statement_finish(dequeue(pool), &CLOSING);
+    }
+}
+
+static void on_next_turn(uv_idle_t *idle)
+{
+    struct pg_pool *pool = idle->data;
+    if (pool->closing) {
+        close_parts(pool);
+        return;
+    }
+    uv_idle_stop(idle);
+    /* A caller that asks again from its callback waits a further turn, so sockets still get read.
+     */
+    struct pg_statements due = STAILQ_HEAD_INITIALIZER(due);
+    STAILQ_CONCAT(&due, &pool->refused);
+    while (!STAILQ_EMPTY(&due)) {
+        on_answer(pool, pop(&due), &OVERLOADED);
+    }
+}
+
+static void open_connections(struct pg_pool *pool, uv_loop_t *loop)
+{
+    for (unsigned i = 0; i < pool->options.connections; i++) {
+        struct pg_connection_options options = {
+            .hosts = &pool->hosts,
+            .answer_ms = pool->options.answer_ms,
+            .channel = i == 0 ? pool->options.channel : NULL,
+            .on_idle = on_idle,
+            .on_answer = on_answer,
+            .on_notify = on_notify,
+            .on_trouble = on_trouble,
+            .on_closed = on_part_closed,
+            .context = pool,
+        };
+        pool->connections[i] = pg_connection_open(loop, &options);
+    }
+}
+
+struct pg_pool *pg_pool_open(uv_loop_t *loop, const struct pg_pool_options *options)
+{
+    assert(options->connections > 0 && options->wait_ms > 0 && options->answer_ms > 0);
+    struct pg_pool *pool =
+        calloc(1, sizeof *pool + options->connections * sizeof(struct pg_connection *));
+    if (pool == NULL) {
+        abort();
+    }
+    pool->options = *options;
+    pool->options.url = NULL;
+    pg_hosts_init(&pool->hosts, options->url, options->name);
+    STAILQ_INIT(&pool->queue);
+    STAILQ_INIT(&pool->refused);
+    uv_timer_init(loop, &pool->wait_timer);
+    pool->wait_timer.data = pool;
+    uv_idle_init(loop, &pool->next_turn);
+    pool->next_turn.data = pool;
+    pool->open_parts = options->connections + 2;
+    open_connections(pool, loop);
+    return pool;
+}
+
+/* The first that is idle, so that a quiet pool keeps one backend's caches warm. */
+static struct pg_connection *find_idle(const struct pg_pool *pool)
+{
+    for (unsigned i = 0; i < pool->options.connections; i++) {
+        if (pg_connection_is_idle(pool->connections[i])) {
+            return pool->connections[i];
+        }
+    }
+    return NULL;
+}
+
+static void refuse(struct pg_pool *pool, const char *sql, pg_reply_fn done, void *context)
+{
+    struct pg_statement *statement = pg_statement_new(sql, NULL, 0, done, context);
+    STAILQ_INSERT_TAIL(&pool->refused, statement, link);
+    if (!pool->closing) {
+        uv_idle_start(&pool->next_turn, on_next_turn);
+    }
+}
+
+void pg_pool_query(struct pg_pool *pool, const char *sql, const char *const *params, int count,
+                   pg_reply_fn done, void *context)
+{
+    struct pg_connection *idle = pool->closing ? NULL : find_idle(pool);
+    if (idle != NULL) {
+        assert(pool->queued == 0);
+        pg_connection_send(idle, pg_statement_new(sql, params, count, done, context));
+    } else if (!pool->closing && pool->queued < pool->options.queue_max) {
+        enqueue(pool, pg_statement_new(sql, params, count, done, context));
+    } else {
+        refuse(pool, sql, done, context);
+    }
+}
+
+void pg_pool_close(struct pg_pool *pool, void (*closed)(void *context), void *context)
+{
+    assert(!pool->closing);
+    pool->closing = true;
+    pool->closed = closed;
+    pool->closed_context = context;
+    uv_idle_start(&pool->next_turn, on_next_turn);
+}

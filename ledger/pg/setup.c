@@ -1,0 +1,43 @@
+#include "ledger/pg/setup.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* synchronous_commit is set even when it is right, so that a reload cannot lower it later.
+ * Warnings must reach us, since one of them is the only sign of an unreplicated commit. */
+const char pg_setup_common[] =
+    "SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
+    " WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false);"
+    "SET client_min_messages = warning;"
+    "SET TimeZone = 'UTC';"
+    "SET default_transaction_isolation = 'read committed';";
+
+/* Every pooled statement is a lookup by key and is planned once. A plan made while its table was
+ * empty must not turn into a scan when the table is large. */
+static const char planner[] = "SET jit = off;"
+                              "SET enable_seqscan = off;"
+                              "SET enable_hashjoin = off;"
+                              "SET enable_mergejoin = off;"
+                              "SET plan_cache_mode = force_generic_plan;";
+
+char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channel)
+{
+    char *quoted = NULL;
+    if (channel != NULL) {
+        quoted = PQescapeIdentifier(connection, channel, strlen(channel));
+        if (quoted == NULL) {
+            abort();
+        }
+    }
+    /* The server gives up a little before we do, which saves the connection. */
+    uint64_t timeout_ms = answer_ms - answer_ms / 10;
+    char *sql = NULL;
+    if (asprintf(&sql, "%s%sSET statement_timeout = %" PRIu64 ";%s%s", pg_setup_common, planner,
+                 timeout_ms, quoted != NULL ? "LISTEN " : "", quoted != NULL ? quoted : "") < 0) {
+        abort();
+    }
+    PQfreemem(quoted);
+    return sql;
+}

@@ -1,0 +1,12 @@
+/* What a new connection runs first, so that no setting of the server, database or role can weaken
+ * what callers rely on. */
+#pragma once
+
+#include <stdint.h>
+
+#include <libpq-fe.h>
+
+extern const char pg_setup_common[];
+
+/* The common settings, those of a pool, and a LISTEN unless `channel` is NULL. For free. */
+char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channel);
