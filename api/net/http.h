@@ -38,6 +38,9 @@ const char *http_response_header(const struct http_response *response, const cha
 // How many headers are called `name`. More than one Authorization, say, is worth refusing.
 size_t http_request_header_count(const struct http_request *request, const char *name);
 
+// The same, over a bare array.
+const char *http_headers_find(const struct http_header *headers, size_t count, const char *name);
+
 // Whether any header called `name` has `token` in its comma-separated list, in any case.
 bool http_headers_list(const struct http_header *headers, size_t count, const char *name,
                        const char *token);

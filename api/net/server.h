@@ -70,7 +70,8 @@ const struct net_limits *net_server_limits(const struct net_server *server);
 const struct net_counters *net_server_counters(const struct net_server *server);
 
 // Answers the request that waits on `id`, if one does. A response with a header that is not
-// plain text on one line, or one that this layer writes, is replaced by a 500.
+// plain text on one line, or that frames the message (Content-Length, Transfer-Encoding,
+// Connection), is replaced by a 500.
 void http_reply(struct net_server *server, uint64_t id, const struct http_response *response);
 
 // Closes the listening socket. Open connections carry on. Idempotent.

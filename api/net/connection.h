@@ -1,0 +1,47 @@
+// The server's inside, shared by server.c (the table of connections), exchange.c (a connection
+// while it speaks HTTP) and websocket.c (once it has upgraded).
+#pragma once
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <uthash.h>
+
+#include "api/net/channel.h"
+#include "api/net/listener.h"
+#include "api/net/server.h"
+#include "api/net/stream.h"
+
+struct connection {
+    uint64_t id;
+    struct net_server *server;
+    struct stream *stream;
+    struct exchange *exchange; // exactly one of these two is set
+    struct channel *channel;
+    void *socket;
+    bool refused; // past the cap, and here only to be told so
+    UT_hash_handle hh;
+};
+
+struct net_server {
+    struct net_server_options options;
+    struct channel_options channel_options;
+    struct listener listener;
+    uv_tcp_t tcp;
+    struct connection *connections;
+    uint64_t last_id;
+    size_t refusals;
+    struct task close_deadline;
+    void (*on_closed)(void *context);
+    bool tcp_closed;
+    bool closing;
+    bool closed;
+    struct stream_group group;
+};
+
+struct connection *connection_find(struct net_server *server, uint64_t id);
+
+// Forgets and frees a connection whose stream has closed.
+void connection_remove(struct connection *connection);
+
+// How the server's sockets report to its handlers.
+struct channel_options connection_channel_options(struct net_server *server);

@@ -1,0 +1,88 @@
+#include "api/net/listener.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "api/net/url.h"
+
+union address {
+    struct sockaddr any;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+};
+
+static bool parse_address(const char *text, union address *address)
+{
+    struct url_endpoint endpoint;
+    if (!url_parse_endpoint(text, &endpoint)) {
+        return false;
+    }
+    const char *host = strcasecmp(endpoint.host, "localhost") == 0 ? "127.0.0.1" : endpoint.host;
+    return text[0] == '[' ? uv_ip6_addr(host, endpoint.port, &address->v6) == 0
+                          : uv_ip4_addr(host, endpoint.port, &address->v4) == 0;
+}
+
+static void name_host(const union address *address, char name[INET6_ADDRSTRLEN])
+{
+    enum {
+        MAPPED_IPV4_OFFSET = 12
+    };
+    const struct in6_addr *v6 = &address->v6.sin6_addr;
+    if (address->any.sa_family == AF_INET) {
+        inet_ntop(AF_INET, &address->v4.sin_addr, name, INET6_ADDRSTRLEN);
+    } else if (IN6_IS_ADDR_V4MAPPED(v6)) {
+        inet_ntop(AF_INET, &v6->s6_addr[MAPPED_IPV4_OFFSET], name, INET6_ADDRSTRLEN);
+    } else {
+        inet_ntop(AF_INET6, v6, name, INET6_ADDRSTRLEN);
+    }
+}
+
+static void describe(struct listener *listener, const union address *address)
+{
+    char host[INET6_ADDRSTRLEN];
+    name_host(address, host);
+    bool is_v4 = address->any.sa_family == AF_INET;
+    listener->port = ntohs(is_v4 ? address->v4.sin_port : address->v6.sin6_port);
+    snprintf(listener->address, sizeof listener->address,
+             strchr(host, ':') != NULL ? "[%s]:%u" : "%s:%u", host, listener->port);
+}
+
+// Plain system calls, because a libuv handle that failed to bind would need a loop turn to close.
+const char *listener_open(struct listener *listener, const char *address)
+{
+    union address bound = {0};
+    if (!parse_address(address, &bound)) {
+        return "expected IPV4:PORT, [IPV6]:PORT or localhost:PORT";
+    }
+    int descriptor = socket(bound.any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (descriptor < 0) {
+        return uv_strerror(uv_translate_sys_error(errno));
+    }
+    const int on = 1;
+    socklen_t bytes = bound.any.sa_family == AF_INET ? sizeof bound.v4 : sizeof bound.v6;
+    if (setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) < 0 ||
+        bind(descriptor, &bound.any, bytes) < 0 || listen(descriptor, LISTENER_BACKLOG) < 0 ||
+        getsockname(descriptor, &bound.any, &bytes) < 0) {
+        int error = uv_translate_sys_error(errno);
+        close(descriptor);
+        return uv_strerror(error);
+    }
+    listener->descriptor = descriptor;
+    describe(listener, &bound);
+    return NULL;
+}
+
+void listener_name_peer(const uv_tcp_t *tcp, char name[INET6_ADDRSTRLEN])
+{
+    union address peer;
+    int bytes = sizeof peer;
+    name[0] = '\0';
+    if (uv_tcp_getpeername(tcp, &peer.any, &bytes) == 0) {
+        name_host(&peer, name);
+    }
+}

@@ -1,0 +1,228 @@
+// Accepts connections and keeps the table of them. A close ends when the listening socket, then
+// every connection, then the scheduler have each closed.
+#include "api/net/server.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <sys/resource.h>
+
+#include "api/net/connection.h"
+#include "api/net/exchange.h"
+
+// Connections past the cap that may wait to read their 503. Any more are closed unanswered.
+enum {
+    REFUSALS_AT_ONCE = 64
+};
+
+// Out of descriptors, libuv drops the whole backlog without a word, so the cap stays below that.
+static size_t fit_descriptors(size_t connections)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) < 0) {
+        return connections;
+    }
+    rlim_t half = limit.rlim_cur / 2;
+    rlim_t room = half > NET_SPARE_DESCRIPTORS ? limit.rlim_cur - NET_SPARE_DESCRIPTORS : half;
+    return connections < room ? connections : (size_t)room;
+}
+
+static size_t size_or(size_t given, size_t fallback)
+{
+    return given > 0 ? given : fallback;
+}
+
+static uint32_t time_or(uint32_t given_ms, uint32_t fallback_ms)
+{
+    return given_ms > 0 ? given_ms : fallback_ms;
+}
+
+static struct net_limits fill_limits(const struct net_limits *given)
+{
+    return (struct net_limits){
+        .header_bytes = size_or(given->header_bytes, NET_DEFAULT_HEADER_BYTES),
+        .header_count = size_or(given->header_count, NET_DEFAULT_HEADER_COUNT),
+        .body_bytes = size_or(given->body_bytes, NET_DEFAULT_BODY_BYTES),
+        .message_bytes = size_or(given->message_bytes, NET_DEFAULT_MESSAGE_BYTES),
+        .queued_bytes = size_or(given->queued_bytes, NET_DEFAULT_QUEUED_BYTES),
+        .connections = fit_descriptors(size_or(given->connections, NET_DEFAULT_CONNECTIONS)),
+        .request_ms = time_or(given->request_ms, NET_DEFAULT_REQUEST_MS),
+        .reply_ms = time_or(given->reply_ms, NET_DEFAULT_REPLY_MS),
+        .idle_ms = time_or(given->idle_ms, NET_DEFAULT_IDLE_MS),
+        .close_ms = time_or(given->close_ms, NET_DEFAULT_CLOSE_MS),
+    };
+}
+
+static void on_scheduler_closed(void *owner)
+{
+    struct net_server *server = owner;
+    server->closed = true;
+    if (server->on_closed != NULL) {
+        server->on_closed(server->options.context);
+    }
+}
+
+static void close_if_empty(struct net_server *server)
+{
+    if (server->closing && server->tcp_closed && server->connections == NULL) {
+        scheduler_cancel(&server->close_deadline);
+        scheduler_close(&server->group.scheduler, on_scheduler_closed, server);
+    }
+}
+
+struct connection *connection_find(struct net_server *server, uint64_t id)
+{
+    struct connection *connection;
+    HASH_FIND(hh, server->connections, &id, sizeof id, connection);
+    return connection;
+}
+
+void connection_remove(struct connection *connection)
+{
+    struct net_server *server = connection->server;
+    if (connection->refused) {
+        server->refusals--;
+    } else {
+        server->group.counters.connections--;
+    }
+    HASH_DELETE(hh, server->connections, connection);
+    free(connection);
+    close_if_empty(server);
+}
+
+static struct connection *add_connection(struct net_server *server, struct stream *stream)
+{
+    struct connection *connection = net_allocate(sizeof *connection);
+    connection->id = ++server->last_id;
+    connection->server = server;
+    connection->stream = stream;
+    HASH_ADD(hh, server->connections, id, sizeof connection->id, connection);
+    exchange_start(connection);
+    return connection;
+}
+
+static void on_connection(uv_stream_t *tcp, int error)
+{
+    if (error < 0) {
+        return;
+    }
+    struct net_server *server = tcp->data;
+    struct net_counters *counters = &server->group.counters;
+    struct stream *stream = stream_new(&server->group);
+    if (uv_accept(tcp, (uv_stream_t *)stream_tcp(stream)) < 0) {
+        stream_abort(stream, 0);
+        return;
+    }
+    if (counters->connections < server->options.limits.connections) {
+        counters->accepted++;
+        counters->connections++;
+        add_connection(server, stream);
+        return;
+    }
+    counters->refused++;
+    if (server->refusals == REFUSALS_AT_ONCE) {
+        stream_abort(stream, 0);
+        return;
+    }
+    server->refusals++;
+    struct connection *connection = add_connection(server, stream);
+    connection->refused = true;
+    exchange_refuse(connection->exchange, NET_PROBLEM_CONNECTIONS);
+}
+
+static void on_close_deadline(void *owner)
+{
+    struct net_server *server = owner;
+    for (struct connection *each = server->connections; each != NULL; each = each->hh.next) {
+        stream_abort(each->stream, UV_ETIMEDOUT);
+    }
+}
+
+struct net_server *net_server_start(uv_loop_t *loop, const struct net_server_options *options,
+                                    char error[NET_ERROR_BYTES])
+{
+    assert(options->on_request != NULL);
+    struct listener listener;
+    const char *reason = listener_open(&listener, options->listen);
+    if (reason != NULL) {
+        snprintf(error, NET_ERROR_BYTES, "cannot listen on %.128s: %s", options->listen, reason);
+        return NULL;
+    }
+
+    struct net_server *server = net_allocate(sizeof *server);
+    server->listener = listener;
+    server->options = *options;
+    server->options.listen = server->listener.address;
+    server->options.limits = fill_limits(&options->limits);
+    server->channel_options = connection_channel_options(server);
+    server->close_deadline = (struct task){.run = on_close_deadline, .owner = server};
+    stream_group_init(&server->group, loop);
+
+    uv_tcp_init(loop, &server->tcp);
+    server->tcp.data = server;
+    // The socket already listens, which leaves these nothing to fail at.
+    if (uv_tcp_open(&server->tcp, listener.descriptor) < 0 ||
+        uv_listen((uv_stream_t *)&server->tcp, LISTENER_BACKLOG, on_connection) < 0) {
+        abort();
+    }
+    return server;
+}
+
+const char *net_server_address(const struct net_server *server)
+{
+    return server->listener.address;
+}
+
+uint16_t net_server_port(const struct net_server *server)
+{
+    return server->listener.port;
+}
+
+const struct net_limits *net_server_limits(const struct net_server *server)
+{
+    return &server->options.limits;
+}
+
+const struct net_counters *net_server_counters(const struct net_server *server)
+{
+    return &server->group.counters;
+}
+
+static void on_tcp_closed(uv_handle_t *tcp)
+{
+    struct net_server *server = tcp->data;
+    server->tcp_closed = true;
+    close_if_empty(server);
+}
+
+void net_server_stop_accepting(struct net_server *server)
+{
+    if (!uv_is_closing((uv_handle_t *)&server->tcp)) {
+        uv_close((uv_handle_t *)&server->tcp, on_tcp_closed);
+    }
+}
+
+void net_server_close(struct net_server *server, void (*on_closed)(void *context))
+{
+    if (server->closing) {
+        return;
+    }
+    server->closing = true;
+    server->on_closed = on_closed;
+    net_server_stop_accepting(server);
+    for (struct connection *each = server->connections; each != NULL; each = each->hh.next) {
+        if (each->channel != NULL) {
+            channel_close(each->channel, WEBSOCKET_GOING_AWAY, "the server is stopping");
+        } else {
+            exchange_wind_down(each->exchange);
+        }
+    }
+    scheduler_after(&server->group.scheduler, &server->close_deadline,
+                    server->options.limits.close_ms);
+    close_if_empty(server);
+}
+
+void net_server_free(struct net_server *server)
+{
+    assert(server == NULL || server->closed);
+    free(server);
+}

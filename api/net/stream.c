@@ -1,0 +1,344 @@
+// Input is read into the group's one buffer and offered to the owner from there; only what the
+// owner leaves is copied. Output gathers until the loop is about to block and then goes out in
+// one write; only what the kernel leaves becomes a libuv request. An idle stream holds no buffer.
+#include "api/net/stream.h"
+
+#include <assert.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+
+enum stream_state {
+    STREAM_OPEN,
+    STREAM_FINISHING, // writing the last output
+    STREAM_LINGERING, // our side has ended
+    STREAM_CLOSING,
+};
+
+struct stream {
+    uv_tcp_t tcp;
+    struct stream_group *group;
+    const struct stream_handlers *handlers;
+    void *owner;
+    struct buffer input;
+    struct buffer output;
+    struct task catch_up;
+    struct task flush;
+    struct task deadline;
+    enum stream_state state;
+    int error;
+    bool reading;
+    bool writing; // a slow_write is under way
+    bool paused;
+    bool unheard; // the owner has not been told of the bytes in `input`
+    bool peer_ended;
+    bool end_owed;
+};
+
+struct slow_write {
+    uv_write_t request;
+    struct buffer data;
+};
+
+void stream_group_init(struct stream_group *group, uv_loop_t *loop)
+{
+    // A write to a peer that has gone must be an error, not the end of the process.
+    signal(SIGPIPE, SIG_IGN);
+    group->loop = loop;
+    group->counters = (struct net_counters){0};
+    scheduler_init(&group->scheduler, loop);
+}
+
+static uv_stream_t *handle_of(struct stream *stream)
+{
+    return (uv_stream_t *)&stream->tcp;
+}
+
+static void on_handle_closed(uv_handle_t *handle)
+{
+    struct stream *stream = handle->data;
+    if (stream->handlers != NULL) {
+        stream->handlers->on_closed(stream->owner, stream->error);
+    }
+    buffer_release(&stream->input);
+    buffer_release(&stream->output);
+    free(stream);
+}
+
+void stream_abort(struct stream *stream, int error)
+{
+    if (stream->state == STREAM_CLOSING) {
+        return;
+    }
+    stream->state = STREAM_CLOSING;
+    stream->error = error;
+    scheduler_cancel(&stream->catch_up);
+    scheduler_cancel(&stream->flush);
+    scheduler_cancel(&stream->deadline);
+    uv_close((uv_handle_t *)&stream->tcp, on_handle_closed);
+}
+
+static bool is_delivering(const struct stream *stream)
+{
+    return stream->state == STREAM_OPEN && !stream->paused;
+}
+
+static bool should_start_reading(const struct stream *stream)
+{
+    return !stream->reading && !stream->peer_ended && stream->state != STREAM_CLOSING &&
+           (stream->state != STREAM_OPEN || stream->input.bytes < STREAM_READ_BYTES);
+}
+
+static void plan_input(struct stream *stream)
+{
+    bool owed = stream->input.bytes > 0 || stream->end_owed;
+    if ((owed && is_delivering(stream)) || should_start_reading(stream)) {
+        scheduler_next_turn(&stream->group->scheduler, &stream->catch_up);
+    }
+}
+
+static void announce(struct stream *stream)
+{
+    stream->unheard = false;
+    if (stream->state == STREAM_OPEN && stream->handlers->on_heard != NULL) {
+        stream->handlers->on_heard(stream->owner);
+    }
+}
+
+static void receive(struct stream *stream, const char *data, size_t bytes)
+{
+    stream->group->counters.bytes_in += bytes;
+    announce(stream);
+    size_t used = 0;
+    if (is_delivering(stream) && stream->input.bytes == 0) {
+        used = stream->handlers->on_bytes(stream->owner, data, bytes);
+    }
+    if (stream->state == STREAM_OPEN) {
+        buffer_append(&stream->input, data + used, bytes - used);
+    }
+    // After a full read libuv would read again at once, up to 32 times, while others wait.
+    if (bytes == STREAM_READ_BYTES || stream->input.bytes >= STREAM_READ_BYTES) {
+        uv_read_stop(handle_of(stream));
+        stream->reading = false;
+    }
+}
+
+static void on_allocate(uv_handle_t *handle, size_t suggested_bytes, uv_buf_t *buffer)
+{
+    (void)suggested_bytes;
+    struct stream *stream = handle->data;
+    *buffer = uv_buf_init(stream->group->read_buffer, STREAM_READ_BYTES);
+}
+
+static void on_read(uv_stream_t *handle, ssize_t result, const uv_buf_t *buffer)
+{
+    struct stream *stream = handle->data;
+    if (result > 0) {
+        receive(stream, buffer->base, (size_t)result);
+    } else if (result == UV_EOF && stream->state == STREAM_LINGERING) {
+        stream_abort(stream, 0);
+    } else if (result == UV_EOF) {
+        stream->peer_ended = true;
+        stream->end_owed = true;
+    } else if (result < 0) {
+        stream_abort(stream, (int)result);
+    }
+    plan_input(stream);
+}
+
+static void catch_up(void *owner)
+{
+    struct stream *stream = owner;
+    if (stream->unheard && stream->input.bytes > 0) {
+        announce(stream);
+    }
+    if (stream->state != STREAM_OPEN) {
+        buffer_release(&stream->input);
+    } else if (!stream->paused && stream->input.bytes > 0) {
+        struct buffer *input = &stream->input;
+        buffer_consume(input, stream->handlers->on_bytes(stream->owner, input->data, input->bytes));
+    } else if (!stream->paused && stream->end_owed) {
+        stream->end_owed = false;
+        stream->handlers->on_end(stream->owner);
+    }
+    if (should_start_reading(stream)) {
+        stream->reading = true;
+        int error = uv_read_start(handle_of(stream), on_allocate, on_read);
+        if (error < 0) {
+            stream_abort(stream, error);
+        }
+    }
+    plan_input(stream);
+}
+
+static void plan_flush(struct stream *stream)
+{
+    if (stream->state != STREAM_CLOSING && !stream->flush.waiting) {
+        scheduler_before_poll(&stream->group->scheduler, &stream->flush);
+    }
+}
+
+static void on_written(uv_write_t *request, int error)
+{
+    struct stream *stream = request->handle->data;
+    struct slow_write *slow = request->data;
+    buffer_release(&slow->data);
+    free(slow);
+    stream->writing = false;
+    if (error < 0) {
+        stream_abort(stream, error);
+    }
+    plan_flush(stream);
+}
+
+static void write_slowly(struct stream *stream, size_t offset)
+{
+    struct slow_write *slow = net_allocate(sizeof *slow);
+    slow->request.data = slow;
+    slow->data = buffer_take(&stream->output);
+    uv_buf_t rest = {.base = slow->data.data + offset, .len = slow->data.bytes - offset};
+    int error = uv_write(&slow->request, handle_of(stream), &rest, 1, on_written);
+    if (error < 0) {
+        buffer_release(&slow->data);
+        free(slow);
+        stream_abort(stream, error);
+        return;
+    }
+    stream->writing = true;
+}
+
+static void write_output(struct stream *stream)
+{
+    if (stream->writing || stream->output.bytes == 0 || stream->state == STREAM_CLOSING) {
+        return;
+    }
+    stream->group->counters.writes++;
+    stream->group->counters.bytes_out += stream->output.bytes;
+    uv_buf_t all = {.base = stream->output.data, .len = stream->output.bytes};
+    int result = uv_try_write(handle_of(stream), &all, 1);
+    if (result == UV_EAGAIN) {
+        write_slowly(stream, 0);
+    } else if (result < 0) {
+        stream_abort(stream, result);
+    } else if ((size_t)result < all.len) {
+        write_slowly(stream, (size_t)result);
+    } else {
+        buffer_release(&stream->output);
+    }
+}
+
+static void end_our_side(struct stream *stream)
+{
+    stream->state = STREAM_LINGERING;
+    uv_os_fd_t descriptor;
+    if (stream->peer_ended || uv_fileno((uv_handle_t *)&stream->tcp, &descriptor) < 0 ||
+        shutdown(descriptor, SHUT_WR) < 0) {
+        stream_abort(stream, 0);
+    }
+}
+
+static void flush(void *owner)
+{
+    struct stream *stream = owner;
+    write_output(stream);
+    if (stream->writing) {
+        return;
+    }
+    if (stream->state == STREAM_FINISHING) {
+        end_our_side(stream);
+    } else if (stream->state == STREAM_OPEN && stream->handlers->on_drained != NULL) {
+        stream->handlers->on_drained(stream->owner);
+    }
+}
+
+static void on_deadline(void *owner)
+{
+    struct stream *stream = owner;
+    if (stream->state == STREAM_OPEN && stream->handlers->on_deadline != NULL) {
+        stream->handlers->on_deadline(stream->owner);
+        return;
+    }
+    stream->group->counters.timeouts++;
+    stream_abort(stream, UV_ETIMEDOUT);
+}
+
+struct stream *stream_new(struct stream_group *group)
+{
+    struct stream *stream = net_allocate(sizeof *stream);
+    stream->group = group;
+    stream->catch_up = (struct task){.run = catch_up, .owner = stream};
+    stream->flush = (struct task){.run = flush, .owner = stream};
+    stream->deadline = (struct task){.run = on_deadline, .owner = stream};
+    uv_tcp_init(group->loop, &stream->tcp);
+    uv_tcp_nodelay(&stream->tcp, 1);
+    stream->tcp.data = stream;
+    return stream;
+}
+
+uv_tcp_t *stream_tcp(struct stream *stream)
+{
+    return &stream->tcp;
+}
+
+void stream_start(struct stream *stream, const struct stream_handlers *handlers, void *owner)
+{
+    stream->handlers = handlers;
+    stream->owner = owner;
+    stream->unheard = true;
+    scheduler_cancel(&stream->deadline);
+    stream_resume(stream);
+}
+
+bool stream_is_open(const struct stream *stream)
+{
+    return stream->state == STREAM_OPEN;
+}
+
+void stream_pause(struct stream *stream)
+{
+    stream->paused = true;
+}
+
+void stream_resume(struct stream *stream)
+{
+    stream->paused = false;
+    plan_input(stream);
+}
+
+struct buffer *stream_output(struct stream *stream)
+{
+    assert(stream->state == STREAM_OPEN || stream->state == STREAM_CLOSING);
+    plan_flush(stream);
+    return &stream->output;
+}
+
+static size_t queued_bytes(struct stream *stream)
+{
+    return stream->output.bytes + uv_stream_get_write_queue_size(handle_of(stream));
+}
+
+bool stream_is_behind(struct stream *stream, size_t bytes)
+{
+    if (queued_bytes(stream) > bytes) {
+        write_output(stream);
+    }
+    return stream->state != STREAM_CLOSING && queued_bytes(stream) > bytes;
+}
+
+void stream_set_deadline(struct stream *stream, uint32_t delay_ms)
+{
+    if (stream->state != STREAM_CLOSING) {
+        scheduler_after(&stream->group->scheduler, &stream->deadline, delay_ms);
+    }
+}
+
+void stream_finish(struct stream *stream)
+{
+    if (stream->state != STREAM_OPEN) {
+        return;
+    }
+    assert(stream->deadline.waiting);
+    stream->state = STREAM_FINISHING;
+    plan_flush(stream);
+    plan_input(stream);
+}

@@ -1,0 +1,106 @@
+#include "api/net/websocket.h"
+
+#include <assert.h>
+
+#include "api/net/connection.h"
+#include "api/net/exchange.h"
+
+static void on_heard(void *owner)
+{
+    struct connection *connection = owner;
+    const struct net_server_options *options = &connection->server->options;
+    options->websocket.on_heard(options->context, connection->socket);
+}
+
+static void on_message(void *owner, const struct websocket_message *message)
+{
+    struct connection *connection = owner;
+    const struct net_server_options *options = &connection->server->options;
+    options->websocket.on_message(options->context, connection->socket, message);
+}
+
+static void on_closed(void *owner, uint16_t code, int error)
+{
+    (void)error;
+    struct connection *connection = owner;
+    struct net_server *server = connection->server;
+    void *socket = connection->socket;
+    server->group.counters.websockets--;
+    connection_remove(connection);
+    server->options.websocket.on_closed(server->options.context, socket, code);
+}
+
+struct channel_options connection_channel_options(struct net_server *server)
+{
+    const struct net_limits *limits = &server->options.limits;
+    return (struct channel_options){
+        .message_bytes = limits->message_bytes,
+        .queued_bytes = limits->queued_bytes,
+        .close_ms = limits->close_ms,
+        .counters = &server->group.counters,
+        .on_heard = server->options.websocket.on_heard != NULL ? on_heard : NULL,
+        .on_message = on_message,
+        .on_closed = on_closed,
+    };
+}
+
+bool websocket_accept(struct net_server *server, uint64_t id, void *socket)
+{
+    const struct websocket_handlers *handlers = &server->options.websocket;
+    assert(handlers->on_message != NULL && handlers->on_closed != NULL);
+    struct connection *connection = connection_find(server, id);
+    if (connection == NULL || connection->exchange == NULL ||
+        !exchange_upgrade(connection->exchange)) {
+        return false;
+    }
+    connection->socket = socket;
+    connection->channel = channel_open(connection->stream, &server->channel_options, connection);
+    server->group.counters.websockets++;
+    return true;
+}
+
+static struct channel *find_channel(struct net_server *server, uint64_t id)
+{
+    struct connection *connection = connection_find(server, id);
+    return connection != NULL ? connection->channel : NULL;
+}
+
+void websocket_send(struct net_server *server, uint64_t id, const char *text, size_t bytes)
+{
+    struct channel *channel = find_channel(server, id);
+    if (channel != NULL) {
+        channel_send(channel, FRAME_TEXT, text, bytes);
+    }
+}
+
+void websocket_send_binary(struct net_server *server, uint64_t id, const void *data, size_t bytes)
+{
+    struct channel *channel = find_channel(server, id);
+    if (channel != NULL) {
+        channel_send(channel, FRAME_BINARY, data, bytes);
+    }
+}
+
+void websocket_pause(struct net_server *server, uint64_t id)
+{
+    struct channel *channel = find_channel(server, id);
+    if (channel != NULL) {
+        channel_pause(channel);
+    }
+}
+
+void websocket_resume(struct net_server *server, uint64_t id)
+{
+    struct channel *channel = find_channel(server, id);
+    if (channel != NULL) {
+        channel_resume(channel);
+    }
+}
+
+void websocket_close(struct net_server *server, uint64_t id, uint16_t code, const char *reason)
+{
+    struct channel *channel = find_channel(server, id);
+    if (channel != NULL) {
+        channel_close(channel, code, reason);
+    }
+}
