@@ -36,6 +36,12 @@ barricade_tests(unit/engine USES engine PkgConfig::jansson)
 barricade_tests(unit/ledger USES ledger)
 barricade_tests(unit/lobby USES lobby)
 barricade_tests(unit/net USES api_net)
+barricade_tests(integration/net USES api_net)
+
+add_executable(echo_server echo/echo_server.c)
+target_link_libraries(echo_server PRIVATE api_net)
+
+add_subdirectory(fuzz)
 
 # A throwaway PostgreSQL, for tests of layers that may not use ops/.
 file(GLOB database_sources CONFIGURE_DEPENDS

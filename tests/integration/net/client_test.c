@@ -1,0 +1,278 @@
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "api/net/client.h"
+#include "tests/integration/net/rig.h"
+
+struct user {
+    struct rig *rig;
+    struct net_client *client;
+    struct buffer trace;
+    int opened;
+    int messages;
+    int ended;
+    bool closed;
+    char url[128];
+};
+
+static struct user user_start(struct rig *rig)
+{
+    return (struct user){.rig = rig, .client = net_client_new(&rig->loop)};
+}
+
+static void on_client_closed(void *context)
+{
+    struct user *user = context;
+    assert_false(user->closed);
+    user->closed = true;
+}
+
+static void user_stop(struct user *user)
+{
+    net_client_close(user->client, on_client_closed, user);
+    RIG_AWAIT(user->rig, user->closed);
+    net_client_free(user->client);
+    buffer_release(&user->trace);
+}
+
+static const char *url_of(struct user *user, const char *scheme, const char *path)
+{
+    snprintf(user->url, sizeof user->url, "%s://%s%s", scheme,
+             net_server_address(user->rig->server), path);
+    return user->url;
+}
+
+static void on_done(void *context, const struct http_response *response, const char *error)
+{
+    struct user *user = context;
+    user->ended++;
+    if (error != NULL) {
+        assert_null(response);
+        buffer_printf(&user->trace, "error: %s", error);
+    } else {
+        buffer_printf(&user->trace, "%d [%.32s] %zu", response->status, response->body,
+                      response->body_bytes);
+    }
+}
+
+static void on_open(void *context)
+{
+    struct user *user = context;
+    user->opened++;
+}
+
+static void on_message(void *context, const struct websocket_message *message)
+{
+    struct user *user = context;
+    user->messages++;
+    buffer_printf(&user->trace, "%s ", message->data);
+}
+
+static void on_closed(void *context, uint16_t code, const char *error)
+{
+    struct user *user = context;
+    user->ended++;
+    assert_int_equal(error != NULL, code == WEBSOCKET_LOST);
+    buffer_printf(&user->trace, "closed:%d %s", code, error != NULL ? error : "");
+}
+
+static void fetch(struct user *user, struct net_client_request request)
+{
+    net_client_fetch(user->client, &request, on_done, user);
+}
+
+static uint64_t connect_to(struct user *user, const char *url)
+{
+    const struct net_client_socket_options options = {
+        .url = url,
+        .context = user,
+        .on_open = on_open,
+        .on_message = on_message,
+        .on_closed = on_closed,
+    };
+    return net_client_connect(user->client, &options);
+}
+
+static void expect_ending(struct user *user, const char *text)
+{
+    assert_int_equal(user->ended, 0);
+    RIG_AWAIT(user->rig, user->ended > 0);
+    assert_int_equal(user->ended, 1);
+    if (strstr(user->trace.data, text) == NULL) {
+        fail_msg("no \"%s\" in \"%s\"", text, user->trace.data);
+    }
+    buffer_release(&user->trace);
+    user->ended = 0;
+}
+
+static void fetches(void **state)
+{
+    struct user user = user_start(rig_start(state, (struct net_limits){0}));
+    fetch(&user,
+          (struct net_client_request){
+              .method = "POST", .url = url_of(&user, "http", "?a"), .body = "{}", .body_bytes = 2});
+    expect_ending(&user, "200 [POST /?a {}.] 12");
+    fetch(&user, (struct net_client_request){.method = "HEAD", .url = user.url});
+    expect_ending(&user, "200 [] 0");
+    fetch(&user, (struct net_client_request){.url = url_of(&user, "http", "/big")});
+    expect_ending(&user, "x] 12582912");
+    snprintf(user.url, sizeof user.url, "http://localhost:%d/ws",
+             net_server_port(user.rig->server));
+    fetch(&user, (struct net_client_request){.url = user.url});
+    expect_ending(&user, "426 [{");
+    user_stop(&user);
+}
+
+static void explains_a_failed_fetch(void **state)
+{
+    struct user user = user_start(rig_start(state, (struct net_limits){0}));
+    fetch(&user, (struct net_client_request){.url = url_of(&user, "https", "/")});
+    expect_ending(&user, "error: expected a URL like http://");
+    const struct http_header header = {"A", "b\r\nC: d"};
+    fetch(&user, (struct net_client_request){.url = url_of(&user, "http", "/later"),
+                                             .headers = &header,
+                                             .header_count = 1});
+    expect_ending(&user, "a header cannot be sent");
+    fetch(&user, (struct net_client_request){.url = user.url, .timeout_ms = 300});
+    expect_ending(&user, " within 300 ms");
+    net_server_stop_accepting(user.rig->server);
+    fetch(&user, (struct net_client_request){.url = user.url});
+    expect_ending(&user, ": cannot connect: connection refused");
+    user_stop(&user);
+}
+
+// Plays a server that answers one connection with `response` and hangs up.
+static void expect_from_raw_server(struct user *user, const char *scheme, const char *response,
+                                   const char *ending)
+{
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    struct sockaddr_in address;
+    socklen_t bytes = sizeof address;
+    uv_ip4_addr("127.0.0.1", 0, &address);
+    assert_int_equal(bind(listener, (struct sockaddr *)&address, bytes), 0);
+    assert_int_equal(listen(listener, 1), 0);
+    assert_int_equal(getsockname(listener, (struct sockaddr *)&address, &bytes), 0);
+    snprintf(user->url, sizeof user->url, "%s://127.0.0.1:%d", scheme, ntohs(address.sin_port));
+    if (strcmp(scheme, "ws") == 0) {
+        connect_to(user, user->url);
+    } else {
+        fetch(user, (struct net_client_request){.url = user->url});
+    }
+    struct peer peer = {.rig = user->rig};
+    RIG_AWAIT(user->rig, (peer.descriptor = accept(listener, NULL, NULL)) >= 0);
+    peer_expect(&peer, "\r\n\r\n");
+    peer_send(&peer, response);
+    peer_close(&peer);
+    close(listener);
+    expect_ending(user, ending);
+}
+
+static void copes_with_other_servers(void **state)
+{
+    struct user user = user_start(*state);
+    expect_from_raw_server(&user, "http", "HTTP/1.0 200 OK\r\n\r\nall", "200 [all] 3");
+    expect_from_raw_server(&user, "http",
+                           "HTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 201 Created\r\n"
+                           "Transfer-Encoding: chunked\r\n\r\n2\r\nok\r\n0\r\n\r\n",
+                           "201 [ok] 2");
+    expect_from_raw_server(&user, "http", "", "closed without a response");
+    expect_from_raw_server(&user, "http", "SSH-2.0\r\n", "not well-formed HTTP");
+    expect_from_raw_server(&user, "http", "HTTP/1.1 200 OK\r\nContent-Length: 3\r\n\r\na",
+                           "ended before it was whole");
+    expect_from_raw_server(
+        &user, "ws",
+        "HTTP/1.1 101 X\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n" HANDSHAKE_ANSWER,
+        "with a wrong handshake");
+    user_stop(&user);
+}
+
+static void talks_over_a_socket_until_either_side_ends_it(void **state)
+{
+    struct rig *rig = rig_start(state, (struct net_limits){0});
+    struct user user = user_start(rig);
+    uint64_t id = connect_to(&user, url_of(&user, "ws", "/ws"));
+    RIG_AWAIT(rig, user.opened == 1);
+    net_client_send(user.client, id, "hi", 2);
+    net_client_send(user.client, id, "close", 5);
+    expect_ending(&user, "hi closed:4000");
+    rig_expect_trace(rig, "heard hi close closed:4000 ");
+    net_client_send(user.client, id, "late", 4);
+
+    id = connect_to(&user, user.url);
+    RIG_AWAIT(rig, user.opened == 2);
+    net_client_disconnect(user.client, id, WEBSOCKET_NORMAL);
+    expect_ending(&user, "closed:1000");
+    rig_expect_trace(rig, "heard closed:1000 ");
+
+    id = connect_to(&user, user.url);
+    RIG_AWAIT(rig, user.opened == 3);
+    net_client_disconnect(user.client, id, WEBSOCKET_LOST);
+    expect_ending(&user, "closed:1006");
+    rig_expect_trace(rig, "closed:1006 ");
+
+    connect_to(&user, url_of(&user, "ws", "/plain"));
+    expect_ending(&user, "did not accept the WebSocket (status 200)");
+    user_stop(&user);
+}
+
+static void holds_many_sockets(void **state)
+{
+    enum {
+        SOCKETS = 300
+    };
+    struct rig *rig = rig_start(state, (struct net_limits){0});
+    struct user user = user_start(rig);
+    uint64_t ids[SOCKETS];
+    for (int i = 0; i < SOCKETS; i++) {
+        ids[i] = connect_to(&user, url_of(&user, "ws", "/ws"));
+    }
+    RIG_AWAIT(rig, user.opened == SOCKETS);
+    for (int i = 0; i < SOCKETS; i++) {
+        net_client_send(user.client, ids[i], "x", 1);
+    }
+    RIG_AWAIT(rig, user.messages == SOCKETS);
+    user_stop(&user);
+    assert_int_equal(user.ended, SOCKETS);
+}
+
+static void ends_everything_once_when_closed_at_any_turn(void **state)
+{
+    struct rig *rig = rig_start(state, (struct net_limits){.close_ms = 100});
+    for (int turns = 0; turns < 12; turns++) {
+        struct user user = user_start(rig);
+        fetch(&user, (struct net_client_request){.url = url_of(&user, "http", "/later")});
+        connect_to(&user, url_of(&user, "ws", "/ws"));
+        for (int i = 0; i < turns; i++) {
+            rig_turn(rig);
+        }
+        net_client_close(user.client, on_client_closed, &user);
+        connect_to(&user, user.url);
+        assert_int_equal(user.ended, 0);
+        user_stop(&user);
+        assert_int_equal(user.ended, 3);
+    }
+}
+
+static void fails_a_fetch_started_as_an_empty_client_closes(void **state)
+{
+    struct user user = user_start(rig_start(state, (struct net_limits){0}));
+    net_client_close(user.client, on_client_closed, &user);
+    fetch(&user, (struct net_client_request){.url = url_of(&user, "http", "/")});
+    expect_ending(&user, "the client is closing");
+    user_stop(&user);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(fetches),
+        RIG_TEST(explains_a_failed_fetch),
+        RIG_TEST(copes_with_other_servers),
+        RIG_TEST(talks_over_a_socket_until_either_side_ends_it),
+        RIG_TEST(holds_many_sockets),
+        RIG_TEST(ends_everything_once_when_closed_at_any_turn),
+        RIG_TEST(fails_a_fetch_started_as_an_empty_client_closes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
