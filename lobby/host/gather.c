@@ -70,8 +70,6 @@ void gather_unseated(struct table *table, const struct write *write)
         }
     }
     follow(table, &write->roster);
-    /* Records that came during the write were passed over. */
-    loader_request(table);
 }
 
 static void start(struct table *table, const struct record *record)
@@ -103,7 +101,8 @@ static bool may_start(const struct table *table)
 void gather_loaded(struct table *table, const struct record *record)
 {
     /* A record can show our own write before its answer comes, and only the answer counts. */
-    if (table->pending != NULL || record->event_count > 0) {
+    table->owed_record = table->pending != NULL;
+    if (table->owed_record || record->event_count > 0) {
         return;
     }
     if (record->roster.version > table->match.roster.version) {
@@ -122,15 +121,13 @@ void gather_loaded(struct table *table, const struct record *record)
 void gather_advance(struct table *table)
 {
     const struct match *match = &table->match;
-    /* A record that is on its way may change what is due. */
-    if (match->hold.active || table->load_queued || table->load_sent) {
-        return;
-    }
-    if (may_start(table)) {
-        /* The start is decided on the accounts as they are now. */
-        if (table_reached(table, table->retry_ms)) {
+    if (table->owed_record || may_start(table)) {
+        /* A start too is decided on a fresh record, for the accounts as they are now. */
+        if (!table->load_sent && table_reached(table, table->retry_ms)) {
             loader_request(table);
         }
+    } else if (match->hold.active) {
+        return;
     } else if (match->roster.status == STATUS_READYING) {
         if (table_may_enforce(table, table->check.deadline_ms)) {
             unseat(table, ready_failures(&table->check, &match->roster));

@@ -55,6 +55,7 @@ struct table {
 
     bool load_queued;
     bool load_sent;
+    bool owed_record; /* the last one came during a write, and was passed over */
     TAILQ_ENTRY(table) load_queue;
     int64_t seen_owner; /* while not open: as of the last load */
     int64_t seen_beats;
