@@ -17,6 +17,13 @@ begin
     end if;
 end $$;
 
+create function ms_between(earlier timestamptz, later timestamptz) returns bigint
+language sql immutable
+return (extract(epoch from later - earlier) * 1000)::bigint;
+
+create function rfc3339(at timestamptz) returns text language sql stable
+return to_char(at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"');
+
 create table installation (
     only_row boolean primary key default true check (only_row),
     currency text not null check (currency ~ '^[A-Z]{3}$'),

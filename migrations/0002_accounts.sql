@@ -30,13 +30,6 @@ create table remembered_replies (
 
 create index remembered_replies_by_age on remembered_replies (created_at);
 
-create function ms_between(earlier timestamptz, later timestamptz) returns bigint
-language sql immutable
-return (extract(epoch from later - earlier) * 1000)::bigint;
-
-create function rfc3339(at timestamptz) returns text language sql stable
-return to_char(at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"');
-
 -- Finds or makes the player of this name, and stores a token for them.
 create function sandbox_sign_in(name text, token_sha256 bytea, ttl_ms bigint, play_money bigint)
 returns players language plpgsql as $$

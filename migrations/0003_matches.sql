@@ -130,6 +130,23 @@ create unique index one_ending_per_match on match_events (match_id) where kind =
 create trigger append_only before update or delete or truncate on match_events
     execute function refuse_change('events are part of the books');
 
+-- Who a token stands for.
+create view callers as
+    select t.sha256, p.id, p.username, p.rating, e.match_id,
+           ms_between(now(), t.expires_at) as expires_in_ms,
+           (select m.created_at <= t.expires_at from matches m where m.id = e.match_id)
+               as expired_in_match
+    from tokens t
+    join players p on p.id = t.player_id
+    left join engagements e on e.player_id = p.id;
+
+-- An account is in one match at a time, so that is where all its staked money is.
+create view balances as
+    select w.id, w.available,
+           (select m.stake from engagements e join matches m on m.id = e.match_id
+            where e.player_id = w.id and m.status = 'playing') as in_play
+    from wallets w;
+
 -- All that eligibility reads about a player.
 create view standings as
     select w.id as player_id, w.version, w.available,

@@ -1,0 +1,43 @@
+#include "ledger/books/installation.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "ledger/pg/call.h"
+
+static bool agrees(const PGresult *rows, const char *currency, bool sandbox, struct pg_error *error)
+{
+    if (pg_bool(rows, 0, 1) != sandbox) {
+        (void)snprintf(error->text, sizeof error->text, "%s",
+                       sandbox ? "this database holds real money, so it refuses --sandbox"
+                               : "this database holds play money, so it needs --sandbox");
+        return false;
+    }
+    if (strcmp(pg_text(rows, 0, 0), currency) != 0) {
+        (void)snprintf(error->text, sizeof error->text,
+                       "this database counts in %s, but --currency is %s", pg_text(rows, 0, 0),
+                       currency);
+        return false;
+    }
+    return true;
+}
+
+bool installation_claim(PGconn *connection, const char *currency, bool sandbox,
+                        struct pg_error *error)
+{
+    const char *params[] = {currency, sandbox ? "true" : "false"};
+    PGresult *rows = pg_session_query(
+        connection,
+        "insert into installation (currency, sandbox) values ($1, $2) on conflict do nothing",
+        params, 2, error);
+    if (rows == NULL) {
+        return false;
+    }
+    PQclear(rows);
+
+    rows =
+        pg_session_query(connection, "select currency, sandbox from installation", NULL, 0, error);
+    bool ok = rows != NULL && agrees(rows, currency, sandbox, error);
+    PQclear(rows);
+    return ok;
+}

@@ -1,0 +1,36 @@
+/* Shorthand for modules that own SQL: they send a statement on their caller's behalf, and offer a
+ * function that reads its rows. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "ledger/pg/pool.h"
+
+/* Where a statement runs, and who gets the reply. */
+struct pg_call {
+    struct pg_pool *pool;
+    pg_reply_fn done;
+    void *context;
+};
+
+enum {
+    PG_INT_SIZE = 21
+};
+
+const char *pg_int_text(char text[PG_INT_SIZE], int64_t value);
+
+/* An integer as a parameter. The text lasts to the end of the enclosing block. */
+#define PG_INT(value) pg_int_text((char[PG_INT_SIZE]){0}, (value))
+
+/* Takes one or more parameters, each text or NULL. */
+#define PG_SEND(call, sql, ...)                                \
+    pg_send((call), (sql), (const char *const[]){__VA_ARGS__}, \
+            (int)(sizeof((const char *const[]){__VA_ARGS__}) / sizeof(const char *)))
+
+void pg_send(struct pg_call call, const char *sql, const char *const *params, int count);
+
+/* NULL reads as 0, false and NULL. */
+int64_t pg_int(const PGresult *rows, int row, int column);
+bool pg_bool(const PGresult *rows, int row, int column);
+const char *pg_text(const PGresult *rows, int row, int column);

@@ -1,0 +1,45 @@
+#include "lobby/accounts/memo.h"
+
+#include <assert.h>
+
+#include <jansson.h>
+
+void memo_look_up(struct pg_call call, int64_t player_id, const char *key)
+{
+    PG_SEND(call,
+            "select fingerprint, status, body, await_standby() from remembered_replies "
+            "where player_id = $1 and key = $2",
+            PG_INT(player_id), key);
+}
+
+bool memo_read(const PGresult *rows, struct memo *memo)
+{
+    if (PQntuples(rows) == 0) {
+        return false;
+    }
+    memo->fingerprint = pg_text(rows, 0, 0);
+    memo->status = (int)pg_int(rows, 0, 1);
+    memo->body = pg_text(rows, 0, 2);
+    return true;
+}
+
+char *memo_encode(const struct memo *memo)
+{
+    json_t *json = json_pack("{s:I, s:s, s:s, s:i, s:s}", "player_id", (json_int_t)memo->player_id,
+                             "key", memo->key, "fingerprint", memo->fingerprint, "status",
+                             memo->status, "body", memo->body);
+    char *encoded = json_dumps(json, JSON_COMPACT);
+    assert(encoded != NULL);
+    json_decref(json);
+    return encoded;
+}
+
+void memo_store(struct pg_call call, const char *encoded)
+{
+    PG_SEND(call, "select remember_reply($1)", encoded);
+}
+
+bool memo_read_stored(const PGresult *rows)
+{
+    return pg_bool(rows, 0, 0);
+}

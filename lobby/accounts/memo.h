@@ -1,0 +1,29 @@
+/* A reply that is remembered under an account's idempotency key, for a day. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "ledger/pg/call.h"
+
+struct memo {
+    int64_t player_id;
+    const char *key;
+    const char *fingerprint; /* of the request */
+    int status;
+    const char *body;
+};
+
+void memo_look_up(struct pg_call call, int64_t player_id, const char *key);
+
+/* Fills in the fingerprint, status and body, which point into `rows`. False if there is none. */
+bool memo_read(const PGresult *rows, struct memo *memo);
+
+/* For the statement that commits the memo with its effect. Release with free(). */
+char *memo_encode(const struct memo *memo);
+
+/* For a reply that had no effect. */
+void memo_store(struct pg_call call, const char *encoded);
+
+/* False if another request took the key first. */
+bool memo_read_stored(const PGresult *rows);

@@ -1,0 +1,29 @@
+#include "lobby/store/catalog.h"
+
+#include "lobby/store/decode.h"
+
+void catalog_find(struct pg_call call, int64_t match_id)
+{
+    PG_SEND(call, "select * from load_matches(array[$1::bigint])", PG_INT(match_id));
+}
+
+void catalog_open_lobbies(struct pg_call call, int64_t before, int most)
+{
+    PG_SEND(call,
+            "select (select record from match_records r where r.id = m.id) from matches m "
+            "where status = 'open' and code is null and id < $1 order by id desc limit $2",
+            PG_INT(before), PG_INT(most));
+}
+
+void catalog_history(struct pg_call call, int64_t player_id, int64_t before, int most)
+{
+    PG_SEND(call,
+            "select * from load_matches(array(select match_id from appearances "
+            "where player_id = $1 and match_id < $2 order by match_id desc limit $3))",
+            PG_INT(player_id), PG_INT(before), PG_INT(most));
+}
+
+struct record catalog_read(const PGresult *rows, int row)
+{
+    return record_decode(pg_text(rows, row, 0));
+}

@@ -1,0 +1,199 @@
+#include "lobby/store/decode.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <jansson.h>
+
+#include "ledger/amount.h"
+#include "lobby/memory.h"
+
+/* The schema types every column, so a field can only be absent, which reads as 0 or NULL. */
+static int64_t number(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+static const char *word(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text != NULL ? text : "";
+}
+
+static bool read_moved(const json_t *row, struct event *event)
+{
+    const char *move = word(row, "move");
+    event->moved.seat = (int16_t)number(row, "seat");
+    event->moved.ply = (int16_t)number(row, "ply");
+    event->moved.used_ms = (int32_t)number(row, "used_ms");
+    return move_parse(move, strlen(move), &event->moved.move);
+}
+
+static bool read_paused(const json_t *row, struct event *event)
+{
+    int cause = cause_named(word(row, "cause"));
+    event->paused.cause = (enum cause)cause;
+    event->paused.symptom_ms = (int32_t)number(row, "symptom_ms");
+    for (size_t seat = 0; seat < SEATS_MAX; seat++) {
+        const json_t *away_s = json_array_get(json_object_get(row, "away_s"), seat);
+        event->paused.away_s[seat] = (uint16_t)json_integer_value(away_s);
+    }
+    return cause >= 0;
+}
+
+static bool read_ended(const json_t *row, struct event *event)
+{
+    int outcome = outcome_named(word(row, "outcome"));
+    int reason = reason_named(word(row, "reason"));
+    event->ended = (struct result){(enum outcome)outcome, (enum reason)reason, 0};
+
+    const json_t *winners = json_object_get(row, "winners");
+    for (size_t i = 0; i < json_array_size(winners); i++) {
+        json_int_t seat = json_integer_value(json_array_get(winners, i));
+        if (seat < 0 || seat >= SEATS_MAX) {
+            return false;
+        }
+        event->ended.winners |= 1U << seat;
+    }
+    return outcome >= 0 && reason >= 0;
+}
+
+static bool read_event(const json_t *row, struct event *event)
+{
+    int kind = event_kind_named(word(row, "kind"));
+    event->kind = (enum event_kind)kind;
+    event->seq = (uint32_t)number(row, "seq");
+    event->turn = json_object_get(row, "turn") != NULL ? (int)number(row, "turn") : SEAT_NONE;
+    event->remaining_ms = (int32_t)number(row, "remaining_ms");
+    switch (kind) {
+    case EVENT_MOVED:
+        return read_moved(row, event);
+    case EVENT_PAUSED:
+        return read_paused(row, event);
+    case EVENT_ENDED:
+        return read_ended(row, event);
+    default:
+        return kind >= 0;
+    }
+}
+
+static bool read_events(const json_t *rows, struct record *record)
+{
+    struct event *events = memory_zeroed(json_array_size(rows), sizeof *events);
+    record->events = events;
+    record->event_count = (uint32_t)json_array_size(rows);
+    for (size_t i = 0; i < record->event_count; i++) {
+        if (!read_event(json_array_get(rows, i), &events[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static struct standing read_standing(const json_t *row)
+{
+    struct standing standing = {
+        .player_id = number(row, "player_id"),
+        .version = number(row, "version"),
+        .available = number(row, "available"),
+        .match_id = number(row, "match_id"),
+    };
+    const json_t *ages = json_object_get(row, "strike_ages_ms");
+    for (size_t i = 0; i < json_array_size(ages) && i < STRIKES_MAX; i++) {
+        standing.strike_ages_ms[standing.strikes++] = json_integer_value(json_array_get(ages, i));
+    }
+    return standing;
+}
+
+static bool read_seats(const json_t *seats, struct record *record)
+{
+    struct roster *roster = &record->roster;
+    if (json_array_size(seats) > (size_t)terms_seats(&roster->terms)) {
+        return false;
+    }
+    roster->count = (int)json_array_size(seats);
+    for (int seat = 0; seat < roster->count; seat++) {
+        const json_t *row = json_array_get(seats, (size_t)seat);
+        roster->seats[seat].id = number(row, "player_id");
+        (void)snprintf(roster->seats[seat].username, USERNAME_SIZE, "%s", word(row, "username"));
+        record->standings[seat] = read_standing(json_object_get(row, "standing"));
+    }
+    return true;
+}
+
+static bool read_terms(const json_t *match, struct terms *terms)
+{
+    *terms = (struct terms){
+        .stake = number(match, "stake"),
+        .fee_bps = (int32_t)number(match, "fee_bps"),
+        .rules_version = (int32_t)number(match, "rules_version"),
+        .timing =
+            {
+                .turn_ms = (int32_t)number(match, "turn_ms"),
+                .reconnect_ms = (int32_t)number(match, "reconnect_ms"),
+                .ready_ms = (int32_t)number(match, "ready_ms"),
+                .rtt_max_ms = (int32_t)number(match, "rtt_max_ms"),
+                .silence_ms = (int32_t)number(match, "silence_ms"),
+                .return_ms = (int32_t)number(match, "return_ms"),
+                .outage_void_ms = (int32_t)number(match, "outage_void_ms"),
+            },
+    };
+    int64_t pot = 0;
+    return mode_parse(word(match, "mode"), &terms->mode) &&
+           format_parse(word(match, "format"), &terms->format) &&
+           clock_kind_parse(word(match, "clock"), &terms->clock) &&
+           amount_multiply(terms->stake, terms_seats(terms), &pot);
+}
+
+static bool read_record(const json_t *root, struct record *record)
+{
+    const json_t *match = json_object_get(root, "match");
+    struct roster *roster = &record->roster;
+    roster->id = number(match, "id");
+    roster->version = (int32_t)number(match, "version");
+    (void)snprintf(roster->code, sizeof roster->code, "%s", word(match, "code"));
+    (void)snprintf(roster->created_at, sizeof roster->created_at, "%s", word(root, "created_at"));
+
+    record->epoch = (int32_t)number(match, "epoch");
+    record->owner = number(match, "owner");
+    record->handed_over = json_is_true(json_object_get(match, "handed_over"));
+    record->orphaned_ago_ms = number(root, "orphaned_ago_ms");
+    record->last_event_ago_ms = number(root, "last_event_ago_ms");
+
+    const json_t *owner = json_object_get(root, "owner");
+    if (owner != NULL) {
+        record->owner_beats = number(owner, "beats");
+        record->socket_url = memory_copy_text(word(owner, "socket_url"));
+    }
+    return status_parse(word(match, "status"), &roster->status) &&
+           read_terms(match, &roster->terms) &&
+           read_seats(json_object_get(root, "seats"), record) &&
+           read_events(json_object_get(root, "events"), record);
+}
+
+struct record record_decode(const char *text)
+{
+    struct record record = {.found = text != NULL};
+    if (record.found) {
+        json_t *root = json_loads(text, 0, NULL);
+        record.damaged = !read_record(root, &record);
+        json_decref(root);
+    }
+    return record;
+}
+
+void record_free(struct record *record)
+{
+    free((void *)record->events);
+    free((void *)record->socket_url);
+    *record = (struct record){0};
+}
+
+bool standing_decode(const char *text, struct standing *standing)
+{
+    json_t *root = text != NULL ? json_loads(text, 0, NULL) : NULL;
+    *standing = read_standing(root);
+    json_decref(root);
+    return standing->player_id != 0;
+}

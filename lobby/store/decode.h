@@ -1,0 +1,12 @@
+/* Reads the JSON that the schema's `match_records` and `standings` views give. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "lobby/host/record.h"
+
+/* NULL text gives a record that is not found. Release with record_free. */
+struct record record_decode(const char *text);
+void record_free(struct record *record);
+
+bool standing_decode(const char *text, struct standing *standing);

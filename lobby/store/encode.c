@@ -1,0 +1,240 @@
+#include "lobby/store/encode.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct text {
+    FILE *stream;
+    char *data;
+    size_t size;
+};
+
+static void text_open(struct text *text)
+{
+    text->stream = open_memstream(&text->data, &text->size);
+    if (text->stream == NULL) {
+        abort();
+    }
+}
+
+__attribute__((format(printf, 2, 3))) static void put(struct text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (vfprintf(text->stream, format, arguments) < 0) {
+        abort();
+    }
+    va_end(arguments);
+}
+
+static char *text_close(struct text *text)
+{
+    if (fclose(text->stream) != 0) {
+        abort();
+    }
+    return text->data;
+}
+
+static const char *comma(size_t index)
+{
+    return index > 0 ? "," : "";
+}
+
+static void put_array(struct text *text, const char *key, const int64_t *values, int count)
+{
+    put(text, ",\"%s\":[", key);
+    for (int i = 0; i < count; i++) {
+        put(text, "%s%" PRId64, comma((size_t)i), values[i]);
+    }
+    put(text, "]");
+}
+
+static void put_paused(struct text *text, const struct event *event)
+{
+    put(text, ",\"cause\":\"%s\",\"symptom_ms\":%d", cause_name(event->paused.cause),
+        event->paused.symptom_ms);
+    if (event->paused.cause == CAUSE_HANDOVER) {
+        int64_t away_s[SEATS_MAX];
+        for (int seat = 0; seat < SEATS_MAX; seat++) {
+            away_s[seat] = event->paused.away_s[seat];
+        }
+        put_array(text, "away_s", away_s, SEATS_MAX);
+    }
+}
+
+static void put_ended(struct text *text, const struct result *result)
+{
+    int64_t winners[SEATS_MAX];
+    int count = 0;
+    for (int seat = 0; seat < SEATS_MAX; seat++) {
+        if (result->winners & 1U << seat) {
+            winners[count++] = seat;
+        }
+    }
+    put(text, ",\"outcome\":\"%s\",\"reason\":\"%s\"", outcome_name(result->outcome),
+        reason_name(result->reason));
+    put_array(text, "winners", winners, count);
+}
+
+static void put_event(struct text *text, const struct write *write, const struct event *event)
+{
+    put(text, "{\"match_id\":%" PRId64 ",\"epoch\":%d,\"seq\":%u,\"kind\":\"%s\"", write->match_id,
+        write->epoch, event->seq, event_kind_name(event->kind));
+    if (event->turn != SEAT_NONE) {
+        put(text, ",\"turn\":%d,\"remaining_ms\":%d", event->turn, event->remaining_ms);
+    }
+    if (event->kind == EVENT_MOVED) {
+        char move[MOVE_TEXT_SIZE];
+        move_format(event->moved.move, move);
+        put(text, ",\"seat\":%d,\"ply\":%d,\"used_ms\":%d,\"move\":\"%s\"", event->moved.seat,
+            event->moved.ply, event->moved.used_ms, move);
+    } else if (event->kind == EVENT_PAUSED) {
+        put_paused(text, event);
+    } else if (event->kind == EVENT_ENDED) {
+        put_ended(text, &event->ended);
+    }
+    put(text, "}");
+}
+
+static void put_account(struct text *text, const char *side, struct account account)
+{
+    put(text, ",\"%s_kind\":\"%s\"", side, account_kind_name(account.kind));
+    if (account.id != 0) {
+        put(text, ",\"%s_id\":%" PRId64, side, account.id);
+    }
+}
+
+static void put_posting(struct text *text, const struct posting *posting)
+{
+    char key[POSTING_KEY_SIZE];
+    posting_key(posting, key);
+    put(text,
+        ",\"postings\":[{\"kind\":\"%s\",\"key\":\"%s\",\"pot_id\":%" PRId64 ",\"transfers\":[",
+        posting_kind_name(posting->kind), key, posting->pot_id);
+    for (int i = 0; i < posting->count; i++) {
+        const struct transfer *transfer = &posting->transfers[i];
+        put(text, "%s{\"amount\":%" PRId64, comma((size_t)i), transfer->amount);
+        put_account(text, "debit", transfer->debit);
+        put_account(text, "credit", transfer->credit);
+        put(text, "}");
+    }
+    put(text, "]}]");
+}
+
+static void put_unseatings(struct text *text, const struct write *write)
+{
+    size_t count = 0;
+    put(text, ",\"unseatings\":[");
+    for (int seat = 0; seat < SEATS_MAX; seat++) {
+        if (write->unseating.seats & 1U << seat) {
+            put(text, "%s{\"player_id\":%" PRId64 ",\"code\":\"%s\",\"strike\":%s}", comma(count++),
+                write->unseated_ids[seat], write->unseating.codes[seat],
+                write->unseating.strike ? "true" : "false");
+        }
+    }
+    put(text, "]");
+}
+
+static void put_players(struct text *text, const struct roster *roster)
+{
+    int64_t ids[SEATS_MAX];
+    roster_player_ids(roster, ids);
+    put_array(text, "players", ids, roster->count);
+}
+
+static void put_transition(struct text *text, const struct write *write)
+{
+    enum status status = write->kind == WRITE_START ? STATUS_PLAYING
+                         : write->kind == WRITE_END ? STATUS_ENDED
+                                                    : write->roster.status;
+    put(text, "{\"match_id\":%" PRId64 ",\"epoch\":%d,\"status\":\"%s\"", write->match_id,
+        write->epoch, status_name(status));
+    if (write->kind != WRITE_END) {
+        put(text, ",\"version\":%d", write->version);
+        put_players(text, &write->roster);
+    }
+    if (write->kind == WRITE_START) {
+        put_array(text, "account_versions", write->account_versions, write->roster.count);
+    }
+    if (write->kind == WRITE_UNSEAT) {
+        put_unseatings(text, write);
+    } else {
+        put(text, ",\"events\":[");
+        for (int i = 0; i < write->decision.count; i++) {
+            put(text, "%s", comma((size_t)i));
+            put_event(text, write, &write->decision.events[i]);
+        }
+        put(text, "]");
+    }
+    if (write->posting.count > 0) {
+        put_posting(text, &write->posting);
+    }
+    put(text, "}");
+}
+
+static void put_only_event(struct text *text, const struct write *write)
+{
+    put_event(text, write, &write->decision.events[0]);
+}
+
+static char *encode_batch(struct write *const *writes, size_t count,
+                          void (*put_write)(struct text *, const struct write *))
+{
+    struct text text;
+    text_open(&text);
+    put(&text, "[");
+    for (size_t i = 0; i < count; i++) {
+        put(&text, "%s", comma(i));
+        put_write(&text, writes[i]);
+    }
+    put(&text, "]");
+    return text_close(&text);
+}
+
+char *encode_events(struct write *const *writes, size_t count)
+{
+    return encode_batch(writes, count, put_only_event);
+}
+
+char *encode_transitions(struct write *const *writes, size_t count)
+{
+    return encode_batch(writes, count, put_transition);
+}
+
+char *encode_lobby(const struct roster *roster, int64_t owner)
+{
+    const struct terms *terms = &roster->terms;
+    const struct timing *timing = &terms->timing;
+    struct text text;
+    text_open(&text);
+    put(&text, "{\"id\":%" PRId64 ",\"version\":%d,\"status\":\"%s\",\"owner\":%" PRId64,
+        roster->id, roster->version, status_name(roster->status), owner);
+    put_players(&text, roster);
+    if (roster->code[0] != '\0') {
+        put(&text, ",\"code\":\"%s\"", roster->code);
+    }
+    put(&text, ",\"created_at\":\"%s\",\"stake\":%" PRId64 ",\"fee_bps\":%d,\"rules_version\":%d",
+        roster->created_at, terms->stake, terms->fee_bps, terms->rules_version);
+    put(&text, ",\"mode\":\"%s\",\"format\":\"%s\",\"clock\":\"%s\",\"seat_count\":%d",
+        mode_name(terms->mode), format_name(terms->format), clock_kind_name(terms->clock),
+        terms_seats(terms));
+    put(&text, ",\"turn_ms\":%d,\"reconnect_ms\":%d,\"ready_ms\":%d,\"rtt_max_ms\":%d",
+        timing->turn_ms, timing->reconnect_ms, timing->ready_ms, timing->rtt_max_ms);
+    put(&text, ",\"silence_ms\":%d,\"return_ms\":%d,\"outage_void_ms\":%d}", timing->silence_ms,
+        timing->return_ms, timing->outage_void_ms);
+    return text_close(&text);
+}
+
+char *encode_ids(const int64_t *ids, size_t count)
+{
+    struct text text;
+    text_open(&text);
+    put(&text, "{");
+    for (size_t i = 0; i < count; i++) {
+        put(&text, "%s%" PRId64, comma(i), ids[i]);
+    }
+    put(&text, "}");
+    return text_close(&text);
+}

@@ -1,0 +1,207 @@
+#include "lobby/store/pg_store.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "ledger/pg/call.h"
+#include "lobby/memory.h"
+#include "lobby/names.h"
+#include "lobby/store/decode.h"
+#include "lobby/store/encode.h"
+
+static_assert(offsetof(struct pg_store, store) == 0, "the store is cast back");
+
+/* A call under way. */
+struct errand {
+    union {
+        store_written_fn written;
+        store_loaded_fn loaded;
+        store_renewed_fn renewed;
+        store_listed_fn listed;
+        store_retired_fn retired;
+    };
+    void *context;
+    struct write *const *writes;
+    size_t count;
+};
+
+static const struct pg_store_pools *pools_of(const struct store *store)
+{
+    return &((const struct pg_store *)store)->pools;
+}
+
+static struct pg_call errand_call(struct pg_pool *pool, pg_reply_fn done, struct errand errand)
+{
+    struct errand *kept = memory_zeroed(1, sizeof *kept);
+    *kept = errand;
+    return (struct pg_call){pool, done, kept};
+}
+
+static struct errand errand_take(void *context)
+{
+    struct errand errand = *(struct errand *)context;
+    free(context);
+    return errand;
+}
+
+static size_t row_count(const struct pg_reply *reply)
+{
+    return reply->status == PG_OK ? (size_t)PQntuples(reply->rows) : 0;
+}
+
+/* The rows name only the writes that did not commit. */
+static enum verdict verdict_of(const PGresult *rows, int64_t match_id)
+{
+    static const char *const NAMES[] = {
+        [VERDICT_COMMITTED] = "committed", [VERDICT_FENCED] = "fenced",
+        [VERDICT_STALE] = "stale",         [VERDICT_BUSY] = "busy",
+        [VERDICT_REJECTED] = "rejected",
+    };
+    for (int row = 0; row < PQntuples(rows); row++) {
+        if (pg_int(rows, row, 0) == match_id) {
+            int verdict = NAMES_FIND(NAMES, pg_text(rows, row, 1));
+            assert(verdict >= 0);
+            return (enum verdict)verdict;
+        }
+    }
+    return VERDICT_COMMITTED;
+}
+
+static void on_written(void *context, const struct pg_reply *reply)
+{
+    struct errand errand = errand_take(context);
+    for (size_t i = 0; reply->status == PG_OK && i < errand.count; i++) {
+        errand.writes[i]->verdict = verdict_of(reply->rows, errand.writes[i]->match_id);
+    }
+    errand.written(errand.context, reply->status == PG_OK);
+}
+
+static void append(struct store *store, struct write *const *writes, size_t count,
+                   store_written_fn done, void *context)
+{
+    struct errand errand = {.written = done, .context = context, .writes = writes, .count = count};
+    char *batch = encode_events(writes, count);
+    PG_SEND(errand_call(pools_of(store)->moves, on_written, errand),
+            "select * from append_events($1)", batch);
+    free(batch);
+}
+
+static void transact(struct store *store, struct write *const *writes, size_t count,
+                     store_written_fn done, void *context)
+{
+    struct errand errand = {.written = done, .context = context, .writes = writes, .count = count};
+    char *batch = encode_transitions(writes, count);
+    PG_SEND(errand_call(pools_of(store)->money, on_written, errand),
+            "select * from commit_batch($1)", batch);
+    free(batch);
+}
+
+static void on_loaded(void *context, const struct pg_reply *reply)
+{
+    struct errand errand = errand_take(context);
+    size_t count = row_count(reply);
+    assert(reply->status != PG_OK || count == errand.count);
+
+    struct record *records = memory_zeroed(count, sizeof *records);
+    for (size_t i = 0; i < count; i++) {
+        records[i] = record_decode(pg_text(reply->rows, (int)i, 0));
+    }
+    errand.loaded(errand.context, reply->status == PG_OK, records);
+    for (size_t i = 0; i < count; i++) {
+        record_free(&records[i]);
+    }
+    free(records);
+}
+
+static void load(struct store *store, const int64_t *ids, size_t count, store_loaded_fn done,
+                 void *context)
+{
+    struct errand errand = {.loaded = done, .context = context, .count = count};
+    char *array = encode_ids(ids, count);
+    PG_SEND(errand_call(pools_of(store)->records, on_loaded, errand),
+            "select * from load_matches($1)", array);
+    free(array);
+}
+
+static void on_renewed(void *context, const struct pg_reply *reply)
+{
+    struct errand errand = errand_take(context);
+    struct lease_reply lease = {0};
+    if (reply->status == PG_OK) {
+        lease.held = pg_bool(reply->rows, 0, 0);
+        lease.orphans = pg_bool(reply->rows, 0, 1);
+        lease.overdue = (struct overdue){pg_int(reply->rows, 0, 2), pg_int(reply->rows, 0, 3)};
+    }
+    errand.renewed(errand.context, reply->status == PG_OK, &lease);
+}
+
+static void renew(struct store *store, const struct lease_request *request, store_renewed_fn done,
+                  void *context)
+{
+    struct errand errand = {.renewed = done, .context = context};
+    PG_SEND(errand_call(pools_of(store)->lease, on_renewed, errand),
+            "select * from renew_lease($1, $2, $3)", PG_INT(request->node), request->socket_url,
+            PG_INT(request->lease_ms));
+}
+
+static void on_listed(void *context, const struct pg_reply *reply)
+{
+    struct errand errand = errand_take(context);
+    size_t count = row_count(reply);
+    struct holding *held = memory_zeroed(count, sizeof *held);
+    for (int row = 0; (size_t)row < count; row++) {
+        held[row].match_id = pg_int(reply->rows, row, 0);
+        held[row].version = (int32_t)pg_int(reply->rows, row, 1);
+    }
+    errand.listed(errand.context, reply->status == PG_OK, held, count);
+    free(held);
+}
+
+static void adopt(struct store *store, int64_t node, struct overdue overdue, store_listed_fn done,
+                  void *context)
+{
+    struct errand errand = {.listed = done, .context = context};
+    PG_SEND(errand_call(pools_of(store)->records, on_listed, errand),
+            "select * from adopt_matches($1, $2, $3, $4)", PG_INT(node), PG_INT(overdue.node),
+            PG_INT(overdue.beats), PG_INT(STORE_ADOPT_MAX));
+}
+
+static void survey(struct store *store, int64_t node, store_listed_fn done, void *context)
+{
+    struct errand errand = {.listed = done, .context = context};
+    PG_SEND(errand_call(pools_of(store)->records, on_listed, errand),
+            "select id, version from matches "
+            "where owner = $1 and status in ('open', 'readying', 'playing')",
+            PG_INT(node));
+}
+
+static void on_retired(void *context, const struct pg_reply *reply)
+{
+    struct errand errand = errand_take(context);
+    bool ok = reply->status == PG_OK;
+    errand.retired(errand.context, ok, ok && pg_bool(reply->rows, 0, 0));
+}
+
+static void retire(struct store *store, int64_t node, store_retired_fn done, void *context)
+{
+    struct errand errand = {.retired = done, .context = context};
+    PG_SEND(errand_call(pools_of(store)->lease, on_retired, errand), "select retire_node($1, true)",
+            PG_INT(node));
+}
+
+void pg_store_init(struct pg_store *pg, struct pg_store_pools pools)
+{
+    *pg = (struct pg_store){
+        .store = {append, transact, load, renew, adopt, survey, retire},
+        .pools = pools,
+    };
+}
+
+bool pg_store_read_hint(const char *payload, struct hint *hint)
+{
+    char *rest = NULL;
+    hint->match_id = strtoll(payload, &rest, 10);
+    hint->version = (int32_t)strtol(rest, &rest, 10);
+    hint->owner = strtoll(rest, NULL, 10);
+    return hint->match_id > 0;
+}

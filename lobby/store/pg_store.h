@@ -1,0 +1,35 @@
+/* The host's store, on PostgreSQL. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "ledger/pg/pool.h"
+#include "lobby/host/store.h"
+
+/* Where the schema sends hints. */
+#define PG_STORE_CHANNEL "barricade"
+
+/* Borrowed. Apart, so that no kind of work waits for another; tests may use one for all. */
+struct pg_store_pools {
+    struct pg_pool *moves;
+    struct pg_pool *money;
+    struct pg_pool *lease;
+    struct pg_pool *records;
+};
+
+struct pg_store {
+    struct store store; /* give the host this */
+    struct pg_store_pools pools;
+};
+
+void pg_store_init(struct pg_store *pg, struct pg_store_pools pools);
+
+struct hint {
+    int64_t match_id;
+    int32_t version;
+    int64_t owner;
+};
+
+/* False for a payload that names no lobby. */
+bool pg_store_read_hint(const char *payload, struct hint *hint);

@@ -1,0 +1,51 @@
+#include "lobby/store/seating.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "lobby/store/decode.h"
+#include "lobby/store/encode.h"
+
+void seating_look(struct pg_call call, int64_t player_id, int64_t lobby_id)
+{
+    PG_SEND(call, "select * from seating_snapshot($1, nullif($2::bigint, 0))", PG_INT(player_id),
+            PG_INT(lobby_id));
+}
+
+struct seating_snapshot seating_read_snapshot(const PGresult *rows)
+{
+    struct seating_snapshot snapshot = {
+        .standing = seating_read_standing(rows),
+        .record = record_decode(pg_text(rows, 0, 1)),
+        .new_id = pg_int(rows, 0, 2),
+    };
+    (void)snprintf(snapshot.now, sizeof snapshot.now, "%s", pg_text(rows, 0, 3));
+    return snapshot;
+}
+
+void seating_commit(struct pg_call call, const struct seating_change *change)
+{
+    char *lobby = encode_lobby(change->roster, change->owner);
+    PG_SEND(call, "select change_seating($1, $2, $3, $4)", lobby,
+            PG_INT(change->standing->player_id), PG_INT(change->standing->version), change->memo);
+    free(lobby);
+}
+
+bool seating_read_committed(const PGresult *rows)
+{
+    return pg_bool(rows, 0, 0);
+}
+
+void seating_look_at_player(struct pg_call call, int64_t player_id)
+{
+    PG_SEND(call, "select to_json(s) from standings s where player_id = $1", PG_INT(player_id));
+}
+
+struct standing seating_read_standing(const PGresult *rows)
+{
+    struct standing standing;
+    bool found = standing_decode(pg_text(rows, 0, 0), &standing);
+    assert(found); /* a wallet is never deleted */
+    return standing;
+}

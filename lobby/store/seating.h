@@ -1,0 +1,34 @@
+/* Opening, joining and leaving, on any node: read a snapshot, decide with roster.h and
+ * eligibility.h, and commit only if the snapshot still holds. If it does not, start again. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "ledger/pg/call.h"
+#include "lobby/host/record.h"
+
+struct seating_snapshot {
+    struct standing standing;
+    struct record record; /* release with record_free */
+    int64_t new_id;       /* for the lobby that is about to be opened */
+    char now[TIMESTAMP_SIZE];
+};
+
+/* `lobby_id` is 0 to open one. */
+void seating_look(struct pg_call call, int64_t player_id, int64_t lobby_id);
+struct seating_snapshot seating_read_snapshot(const PGresult *rows);
+
+struct seating_change {
+    const struct roster *roster;     /* as it is after the player came or went */
+    const struct standing *standing; /* the player's, as decided on */
+    int64_t owner;                   /* of a new lobby */
+    const char *memo;                /* from memo_encode, or NULL; commits with the change */
+};
+
+void seating_commit(struct pg_call call, const struct seating_change *change);
+bool seating_read_committed(const PGresult *rows);
+
+/* For eligibility alone. */
+void seating_look_at_player(struct pg_call call, int64_t player_id);
+struct standing seating_read_standing(const PGresult *rows);
