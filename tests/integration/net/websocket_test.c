@@ -193,7 +193,9 @@ static void on_timer(uv_timer_t *timer)
 
 static void on_prepare(uv_prepare_t *prepare)
 {
-    send_from((uv_handle_t *)prepare);
+    if (prepare->data != NULL) {
+        send_from((uv_handle_t *)prepare);
+    }
 }
 
 static void on_check(uv_check_t *check)
@@ -215,16 +217,20 @@ static void expect_sent_before_blocking(struct peer *peer)
 
 static void writes_before_the_loop_blocks(void **state)
 {
-    struct rig *rig = rig_start(state, (struct net_limits){0});
+    // libuv runs the newest prepare handle first, so this one comes after the server's flush.
+    struct rig *rig = *state;
+    uv_prepare_t prepare = {0};
+    uv_prepare_init(&rig->loop, &prepare);
+    uv_prepare_start(&prepare, on_prepare);
+
+    rig_start(state, (struct net_limits){0});
     struct peer *peer = peer_upgrade(rig, "/ws");
     uv_timer_t timer = {.data = rig};
     uv_timer_init(&rig->loop, &timer);
     uv_timer_start(&timer, on_timer, 0, 0);
     expect_sent_before_blocking(peer);
 
-    uv_prepare_t prepare = {.data = rig};
-    uv_prepare_init(&rig->loop, &prepare);
-    uv_prepare_start(&prepare, on_prepare);
+    prepare.data = rig;
     expect_sent_before_blocking(peer);
 
     uv_check_t check = {.data = rig};
