@@ -24,6 +24,8 @@ barricade_layer(api USES api_net lobby_store lobby_accounts)
 barricade_layer(ops USES api lobby_audit)
 
 barricade_embed(ledger_pg migrations migrations/*.sql)
+barricade_embed(ledger_books book_checks ledger/books/audit/*.sql)
+barricade_embed(lobby_audit match_checks lobby/audit/*.sql)
 
 if(EXISTS ${PROJECT_SOURCE_DIR}/ops/main.c) # BOOTSTRAP
 add_executable(barricade ops/main.c)

@@ -1,0 +1,65 @@
+/* Checks the books from one read-only snapshot, while play goes on. Blocking.
+ *
+ * A check is one SQL file: a query that returns a subject and a sentence for each thing that is
+ * wrong. Findings are fetched a page at a time, so memory does not grow with the books. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "ledger/pg/session.h"
+
+enum {
+    AUDIT_PAGE_ROWS = 500,
+    AUDIT_NAME_SIZE = 64,
+    AUDIT_CURRENCY_SIZE = 4,
+    /* The totals of damaged books need not fit in 64 bits, so they stay decimal text. */
+    AUDIT_TOTAL_SIZE = 40,
+};
+
+/* Valid during the callback only. */
+struct audit_finding {
+    const char *check;   /* its file's name, without .sql */
+    const char *subject; /* p_N, m_N, t_N, or "books" */
+    const char *detail;
+};
+
+/* Fill in the first three fields. */
+struct audit {
+    PGconn *connection;
+    void (*report)(void *context, const struct audit_finding *finding);
+    void *context;
+    int checks; /* run so far */
+    int64_t findings;
+};
+
+/* Two parallel arrays, each ending with NULL, as barricade_embed writes them. */
+struct audit_checks {
+    const char *const *names;
+    const char *const *texts;
+};
+
+struct audit_totals {
+    char currency[AUDIT_CURRENCY_SIZE]; /* "" before the first start */
+    bool sandbox;
+    int64_t wallets;
+    int64_t pots;
+    int64_t open_pots;
+    int64_t transactions;
+    int64_t transfers;
+    char issued[AUDIT_TOTAL_SIZE];
+    char in_wallets[AUDIT_TOTAL_SIZE];
+    char in_escrow[AUDIT_TOTAL_SIZE];
+    char fees[AUDIT_TOTAL_SIZE];
+};
+
+/* The checks that need nothing but the books. */
+struct audit_checks audit_book_checks(void);
+
+/* Checks the schema and takes the snapshot, which lasts until the connection is closed.
+ * Here and below, false means that the audit could not run. A finding is no failure. */
+bool audit_begin(struct audit *audit, struct pg_error *error);
+
+bool audit_check(struct audit *audit, struct audit_checks checks, struct pg_error *error);
+
+bool audit_total(const struct audit *audit, struct audit_totals *totals, struct pg_error *error);

@@ -1,0 +1,6 @@
+/* The audit's checks that tie the books to the matches. Each is a SQL file of this folder. */
+#pragma once
+
+#include "ledger/books/audit.h"
+
+struct audit_checks audit_match_checks(void);
