@@ -23,6 +23,8 @@ barricade_layer(api/net USES PkgConfig::uv llhttp PkgConfig::crypto)
 barricade_layer(api USES api_net lobby_store lobby_accounts)
 barricade_layer(ops USES api lobby_audit)
 
+barricade_embed(api openapi api/openapi.json)
+
 barricade_embed(ledger_pg migrations migrations/*.sql)
 barricade_embed(ledger_books book_checks ledger/books/audit/*.sql)
 barricade_embed(lobby_audit match_checks lobby/audit/*.sql)

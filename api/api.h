@@ -1,0 +1,56 @@
+/* The public face of a node: REST routes and the WebSocket on one listener, health on another. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <uv.h>
+
+#include "api/net/server.h"
+#include "ledger/pg/pool.h"
+#include "lobby/eligibility.h"
+#include "lobby/host/host.h"
+#include "lobby/terms.h"
+
+/* Its strings and pools are borrowed until api_free. */
+struct api_options {
+    const char *listen;
+    const char *ops_listen;
+    const char *public_url; /* NULL to derive it from the address as bound */
+
+    struct pg_pool *reads;
+    struct pg_pool *writes;
+    struct pg_pool *door; /* sockets' tokens, so that REST load keeps no player from returning */
+
+    bool sandbox;
+    const char *currency;
+    int64_t token_ttl_ms;
+    struct policy policy;
+    unsigned staked_formats; /* a bit per enum format */
+    int32_t fee_bps;
+    struct timing timing;
+};
+
+struct api;
+
+/* Binds both listeners. On failure, returns NULL with the reason in `error`. */
+struct api *api_new(uv_loop_t *loop, const struct api_options *options,
+                    char error[NET_ERROR_BYTES]);
+
+/* The host needs the audience and the socket URL; give it back before the loop runs. */
+struct audience *api_audience(struct api *api);
+const char *api_socket_url(const struct api *api);
+void api_set_host(struct api *api, struct host *host);
+
+const char *api_address(const struct api *api);
+const char *api_ops_address(const struct api *api);
+
+/* The list of open lobbies may have changed. */
+void api_lobbies_changed(struct api *api);
+
+/* Closes the public listener, so that a load balancer turns elsewhere. Connections carry on. */
+void api_stop_accepting(struct api *api);
+
+/* Closes every connection. Free the API once the loop has run dry. */
+void api_close(struct api *api);
+void api_free(struct api *api);

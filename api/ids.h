@@ -1,0 +1,24 @@
+/* Ids as clients see them: a letter for the kind, then the database's number. */
+#pragma once
+
+#include <stdint.h>
+
+#include <jansson.h>
+
+enum id_kind {
+    ID_MATCH = 'm',
+    ID_PLAYER = 'p',
+    ID_TRANSACTION = 't',
+};
+
+enum {
+    ID_TEXT_SIZE = 24
+};
+
+const char *id_format(enum id_kind kind, int64_t id, char text[ID_TEXT_SIZE]);
+
+/* JSON null for 0. */
+json_t *id_json(enum id_kind kind, int64_t id);
+
+/* 0 unless `text` is exactly what id_format gives for an id of this kind. */
+int64_t id_parse(enum id_kind kind, const char *text);

@@ -1,0 +1,142 @@
+#include "api/input.h"
+
+#include <inttypes.h>
+
+#include "ledger/amount.h"
+
+/* Before parsing, since the parser recurses. Brackets within strings do not count. */
+static bool nests_too_deep(const char *text, size_t bytes)
+{
+    int depth = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < bytes && depth <= INPUT_DEPTH_MAX; i++) {
+        if (text[i] == '"') {
+            quoted = !quoted;
+        } else if (quoted) {
+            i += text[i] == '\\';
+        } else {
+            depth += (text[i] == '{' || text[i] == '[') - (text[i] == '}' || text[i] == ']');
+        }
+    }
+    return depth > INPUT_DEPTH_MAX;
+}
+
+/* In our own words: the parser's quote the input, which may hold a token. */
+static void explain(const json_error_t *error, struct problem *problem)
+{
+    enum problem_kind kind = PROBLEM_BAD_JSON;
+    const char *what = "This is not valid JSON";
+    switch (json_error_code(error)) {
+    case json_error_numeric_overflow:
+        kind = PROBLEM_BAD_AMOUNT;
+        what = "A number is too large";
+        break;
+    case json_error_duplicate_key:
+        what = "A field is given twice";
+        break;
+    case json_error_invalid_utf8:
+        what = "This is not valid UTF-8";
+        break;
+    case json_error_null_character:
+    case json_error_null_byte_in_key:
+        what = "Text cannot hold a NUL";
+        break;
+    case json_error_premature_end_of_input:
+        what = "The JSON ends too soon";
+        break;
+    default:
+        break;
+    }
+    problem_set(problem, kind, "%s, at line %d, column %d.", what, error->line, error->column);
+}
+
+json_t *input_object(const char *text, size_t bytes, struct problem *problem)
+{
+    if (nests_too_deep(text, bytes)) {
+        problem_set(problem, PROBLEM_BAD_JSON, "JSON may nest %d deep at most.", INPUT_DEPTH_MAX);
+        return NULL;
+    }
+    json_error_t error;
+    json_t *json = json_loadb(text, bytes, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    if (json == NULL) {
+        explain(&error, problem);
+    } else if (!json_is_object(json)) {
+        *problem = problem_of(PROBLEM_BAD_JSON);
+        json_decref(json);
+        json = NULL;
+    }
+    return json;
+}
+
+static const json_t *field(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_null(value) ? NULL : value;
+}
+
+bool input_text(const json_t *object, const char *key, enum need need, const char **out,
+                struct problem *problem)
+{
+    const json_t *value = field(object, key);
+    if (json_is_string(value)) {
+        *out = json_string_value(value);
+        return true;
+    }
+    return (value == NULL && need == OPTIONAL) ||
+           problem_set(problem, PROBLEM_BAD_FIELD, "%s must be a string.", key);
+}
+
+bool input_integer(const json_t *object, const char *key, enum need need, int64_t *out,
+                   struct problem *problem)
+{
+    const json_t *value = field(object, key);
+    if (json_is_integer(value)) {
+        *out = json_integer_value(value);
+        return true;
+    }
+    return (value == NULL && need == OPTIONAL) ||
+           problem_set(problem, PROBLEM_BAD_FIELD, "%s must be a whole number.", key);
+}
+
+bool input_flag(const json_t *object, const char *key, bool *out, struct problem *problem)
+{
+    const json_t *value = field(object, key);
+    if (json_is_boolean(value)) {
+        *out = json_is_true(value);
+        return true;
+    }
+    return value == NULL ||
+           problem_set(problem, PROBLEM_BAD_FIELD, "%s must be true or false.", key);
+}
+
+static bool refuse_amount(const char *key, const char *fault, struct problem *problem)
+{
+    return problem_set(problem, PROBLEM_BAD_AMOUNT,
+                       "%s %s. Send a whole number of minor units from 0 to %" PRId64
+                       ": 500 means 5.00.",
+                       key, fault, AMOUNT_MAX);
+}
+
+bool input_amount(const json_t *object, const char *key, int64_t *out, struct problem *problem)
+{
+    const json_t *value = field(object, key);
+    if (value == NULL) {
+        return refuse_amount(key, "is missing", problem);
+    }
+    if (json_is_real(value)) {
+        return refuse_amount(key, "has a fraction or an exponent", problem);
+    }
+    if (!json_is_integer(value)) {
+        return refuse_amount(key, json_is_string(value) ? "is a string" : "is not a number",
+                             problem);
+    }
+    *out = json_integer_value(value);
+    return amount_valid(*out) ||
+           refuse_amount(key, *out < 0 ? "is negative" : "is too large", problem);
+}
+
+bool input_amount_text(const char *text, const char *key, int64_t *out, struct problem *problem)
+{
+    return (text != NULL && amount_parse(text, out)) ||
+           refuse_amount(key, text == NULL ? "is missing or unreadable" : "is not valid", problem);
+}

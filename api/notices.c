@@ -1,0 +1,191 @@
+#include "api/notices.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/ids.h"
+#include "api/reply.h"
+#include "api/state.h"
+#include "api/views.h"
+
+static_assert(offsetof(struct api, audience) == 0, "the audience is cast back");
+
+enum {
+    SHORT_MESSAGE_SIZE = 192
+};
+
+static json_t *message(const char *type, const struct notice *notice)
+{
+    return json_pack("{s:s, s:o}", "type", type, "id", id_json(ID_MATCH, notice->match_id));
+}
+
+/* Takes `fields`. */
+static json_t *message_with(const char *type, const struct notice *notice, json_t *fields)
+{
+    json_t *json = message(type, notice);
+    json_object_update_new(json, fields);
+    return json;
+}
+
+static json_t *event_message(const struct notice *notice)
+{
+    const struct event *event = notice->event;
+    json_t *json = message(event_kind_name(event->kind), notice);
+    json_object_set_new(json, "seq", json_integer(event->seq));
+    if (event->kind == EVENT_ENDED) {
+        json_object_set_new(json, "result", view_result(&event->ended));
+        json_object_set_new(json, "settlement", view_settlement(notice->match, &event->ended));
+        return json;
+    }
+    if (event->kind == EVENT_STARTED) {
+        json_object_set_new(json, "seats", view_seats(&notice->match->roster));
+    } else if (event->kind == EVENT_PAUSED) {
+        json_object_set_new(json, "cause", json_string(cause_name(event->paused.cause)));
+    }
+    json_object_set_new(json, "turn", json_integer(event->turn));
+    json_object_set_new(json, "remaining_ms", json_integer(event->remaining_ms));
+    return json;
+}
+
+static json_t *match_message(const char *type, const struct api *api, const struct notice *notice)
+{
+    struct viewpoint viewpoint = {notice->now_ms, api->socket_url, .seated = true, .live = true};
+    return message_with(type, notice,
+                        json_pack("{s:o}", "match", view_match(notice->match, viewpoint)));
+}
+
+static json_t *synced_message(const struct notice *notice)
+{
+    const struct match *match = notice->match;
+    json_t *json = message_with("synced", notice,
+                                json_pack("{s:i, s:s}", "last_seq", match->seq, "status",
+                                          status_name(match->roster.status)));
+    view_add_clock(json, match, notice->now_ms);
+    return json;
+}
+
+static json_t *ready_check_message(const struct notice *notice)
+{
+    const struct terms *terms = &notice->match->roster.terms;
+    struct quote quote = terms_quote(terms);
+    return message_with("ready_check", notice,
+                        json_pack("{s:I, s:I, s:I, s:I, s:I}", "stake", (json_int_t)terms->stake,
+                                  "pot", (json_int_t)quote.pot, "fee", (json_int_t)quote.fee,
+                                  "payout", (json_int_t)quote.payout, "remaining_ms",
+                                  (json_int_t)notice->remaining_ms));
+}
+
+static json_t *presence_message(const struct notice *notice)
+{
+    const struct match *match = notice->match;
+    return message_with("presence", notice,
+                        json_pack("{s:i, s:b, s:o}", "seat", notice->seat, "connected",
+                                  match->presence[notice->seat].connected, "remaining_ms",
+                                  view_absence(match, notice->seat, notice->now_ms)));
+}
+
+static json_t *error_message(const struct notice *notice)
+{
+    json_t *json = message_with(
+        "error", notice, json_pack("{s:s, s:s}", "code", notice->code, "detail", notice->detail));
+    if (notice->has_ply) {
+        json_object_set_new(json, "ply", json_integer(notice->ply));
+    }
+    return json;
+}
+
+static json_t *notice_message(const struct api *api, const struct notice *notice)
+{
+    switch (notice->kind) {
+    case NOTICE_STATE:
+        return match_message("state", api, notice);
+    case NOTICE_LOBBY:
+        return match_message("lobby", api, notice);
+    case NOTICE_EVENT:
+        return event_message(notice);
+    case NOTICE_SYNCED:
+        return synced_message(notice);
+    case NOTICE_READY_CHECK:
+        return ready_check_message(notice);
+    case NOTICE_UNSEATED:
+        return message_with("unseated", notice,
+                            json_pack("{s:o, s:s}", "player_id",
+                                      id_json(ID_PLAYER, notice->player_id), "code", notice->code));
+    case NOTICE_PRESENCE:
+        return presence_message(notice);
+    case NOTICE_HELD:
+        return message_with("paused", notice,
+                            json_pack("{s:s}", "cause", cause_name(CAUSE_DATABASE)));
+    case NOTICE_SUPERSEDED:
+        return message("superseded", notice);
+    case NOTICE_REDIRECT:
+        return message_with("redirect", notice,
+                            json_pack("{s:s}", "socket_url", notice->socket_url));
+    case NOTICE_REFUSED:
+        return error_message(notice);
+    case NOTICE_PING:
+        break;
+    }
+    abort();
+}
+
+/* Nearly every message is a move or a ping. Neither holds a user's text, so they are printed. */
+static bool print_short_message(const struct notice *notice, char text[SHORT_MESSAGE_SIZE])
+{
+    if (notice->kind == NOTICE_PING) {
+        (void)snprintf(text, SHORT_MESSAGE_SIZE, "{\"type\":\"ping\",\"n\":%d}", notice->n);
+        return true;
+    }
+    const struct event *event = notice->event;
+    if (notice->kind != NOTICE_EVENT || event->kind != EVENT_MOVED) {
+        return false;
+    }
+    char id[ID_TEXT_SIZE];
+    char move[MOVE_TEXT_SIZE];
+    char seat[] = {(char)('0' + event->turn), '\0'};
+    move_format(event->moved.move, move);
+    (void)snprintf(text, SHORT_MESSAGE_SIZE,
+                   "{\"type\":\"moved\",\"id\":\"%s\",\"seq\":%" PRIu32 ",\"ply\":%d,\"seat\":%d,"
+                   "\"move\":\"%s\",\"turn\":%s,\"remaining_ms\":%" PRId32 "}",
+                   id_format(ID_MATCH, notice->match_id, id), event->seq, event->moved.ply,
+                   event->moved.seat, move, event->turn != SEAT_NONE ? seat : "null",
+                   event->remaining_ms);
+    return true;
+}
+
+static void tell(struct audience *audience, const uint64_t *viewers, size_t count,
+                 const struct notice *notice)
+{
+    const struct api *api = (const struct api *)audience;
+    char printed[SHORT_MESSAGE_SIZE];
+    char *built =
+        print_short_message(notice, printed) ? NULL : reply_text(notice_message(api, notice));
+    const char *text = built != NULL ? built : printed;
+    size_t bytes = strlen(text);
+    for (size_t i = 0; i < count; i++) {
+        websocket_send(api->server, viewers[i], text, bytes);
+    }
+    free(built);
+}
+
+static void seat(struct audience *audience, uint64_t viewer, int64_t match_id, bool holds)
+{
+    struct api *api = (struct api *)audience;
+    struct session *session = session_find(api, viewer);
+    if (session != NULL && (holds || session->match_id == match_id)) {
+        session_set_match(session, holds ? match_id : 0);
+    }
+}
+
+static bool is_open(struct audience *audience, uint64_t viewer)
+{
+    return session_find((struct api *)audience, viewer) != NULL;
+}
+
+struct audience notices_audience(void)
+{
+    return (struct audience){tell, seat, is_open};
+}

@@ -1,0 +1,37 @@
+#include "api/page.h"
+
+#include "ledger/amount.h"
+
+bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page)
+{
+    char text[QUERY_VALUE_SIZE];
+    int64_t size = PAGE_SIZE_DEFAULT;
+    if (exchange_query(exchange, "limit", text) != HTTP_QUERY_ABSENT &&
+        (!amount_parse(text, &size) || size < 1 || size > PAGE_SIZE_MAX)) {
+        struct problem problem;
+        problem_set(&problem, PROBLEM_BAD_FIELD, "limit must be from 1 to %d.", PAGE_SIZE_MAX);
+        exchange_fail(exchange, problem);
+        return false;
+    }
+
+    /* An empty cursor is the first page, as a client's loop may well send it. */
+    bool first =
+        exchange_query(exchange, "cursor", text) != HTTP_QUERY_MALFORMED && text[0] == '\0';
+    *page = (struct page){first ? INT64_MAX : id_parse(kind, text), (int)size};
+    if (page->before == 0) {
+        exchange_fail(exchange, problem_of(PROBLEM_BAD_CURSOR));
+        return false;
+    }
+    exchange->page_size = page->size;
+    return true;
+}
+
+json_t *page_json(json_t *items, int size)
+{
+    json_t *next = json_null();
+    if (json_array_size(items) > (size_t)size) {
+        json_array_remove(items, (size_t)size);
+        next = json_object_get(json_array_get(items, (size_t)size - 1), "id");
+    }
+    return json_pack("{s:o, s:O}", "items", items, "next", next);
+}

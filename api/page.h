@@ -1,0 +1,28 @@
+/* Lists, newest first. A cursor is the id of the last item of the page before, so items that come
+ * or go meanwhile never shift a page. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <jansson.h>
+
+#include "api/exchange.h"
+#include "api/ids.h"
+
+enum {
+    PAGE_SIZE_DEFAULT = 50,
+    PAGE_SIZE_MAX = 100,
+};
+
+/* Ask the database for one row more than `size`, to learn whether another page follows. */
+struct page {
+    int64_t before;
+    int size;
+};
+
+/* Reads ?cursor= and ?limit=. If either is wrong, replies and returns false. */
+bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page);
+
+/* {items, next}. Takes `items`, whose entries each have an "id", and cuts it to `size`. */
+json_t *page_json(json_t *items, int size);

@@ -1,0 +1,78 @@
+#include "api/problem.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "api/net/http.h"
+
+static const struct problem PROBLEMS[] = {
+    [PROBLEM_BAD_JSON] = {400, "bad_json", "Send one JSON object."},
+    [PROBLEM_BAD_FIELD] = {400, "bad_field", "A field is missing or has the wrong type."},
+    [PROBLEM_BAD_AMOUNT] = {400, "bad_amount", "An amount is a whole number of minor units."},
+    [PROBLEM_BAD_USERNAME] = {400, "bad_username",
+                              "A username is 3 to 20 ASCII letters, digits or underscores."},
+    [PROBLEM_BAD_CURSOR] = {400, "bad_cursor", "cursor must be the `next` of the page before."},
+    [PROBLEM_BAD_KEY] = {400, "bad_idempotency_key",
+                         "Send one Idempotency-Key of 1 to 255 printable ASCII characters."},
+    [PROBLEM_UNKNOWN_TYPE] = {400, "unknown_type", "No message has this type."},
+    [PROBLEM_UNAUTHORIZED] = {401, "unauthorized", "Sign in, and send the token that you get."},
+    [PROBLEM_TOKEN_EXPIRED] = {401, "token_expired", "This token has expired. Sign in again."},
+    [PROBLEM_ALREADY_AUTHENTICATED] = {409, "already_authenticated",
+                                       "A socket is one player's. Open another."},
+    [PROBLEM_FORMAT_NOT_STAKED] = {403, "format_not_staked",
+                                   "This format is only played free here. Use a stake of 0."},
+    [PROBLEM_NO_ROUTE] = {404, "not_found", "There is no such route. See /v1/openapi.json."},
+    [PROBLEM_WRONG_METHOD] = {405, "method_not_allowed", "See the Allow header."},
+    [PROBLEM_KEY_REUSED] = {422, "key_reused",
+                            "This Idempotency-Key was used for a different request."},
+    [PROBLEM_INTERNAL] = {500, "internal", "That failed on our side, and changed nothing."},
+    [PROBLEM_UNAVAILABLE] = {503, "unavailable",
+                             "The database is not answering. Try again shortly, with the same "
+                             "Idempotency-Key if you sent one."},
+    [PROBLEM_BUSY] = {503, "busy", "We are too busy for this just now. Try again shortly."},
+};
+
+struct problem problem_of(enum problem_kind kind)
+{
+    return PROBLEMS[kind];
+}
+
+static int status_of(enum refusal refusal)
+{
+    switch (refusal) {
+    case REFUSAL_NOT_FOUND:
+        return 404;
+    case REFUSAL_NOT_SEATED:
+    case REFUSAL_NOT_ELIGIBLE:
+    case REFUSAL_WRONG_CODE:
+        return 403;
+    case REFUSAL_DAMAGED:
+        return 500;
+    default:
+        return 409;
+    }
+}
+
+struct problem problem_of_refusal(enum refusal refusal)
+{
+    struct problem problem = {.status = status_of(refusal), .code = refusal_code(refusal)};
+    (void)snprintf(problem.detail, sizeof problem.detail, "%s", refusal_detail(refusal));
+    return problem;
+}
+
+bool problem_set(struct problem *problem, enum problem_kind kind, const char *format, ...)
+{
+    *problem = PROBLEMS[kind];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(problem->detail, sizeof problem->detail, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+json_t *problem_json(const struct problem *problem)
+{
+    return json_pack("{s:s, s:s, s:i, s:s, s:s}", "type", "about:blank", "title",
+                     http_status_text(problem->status), "status", problem->status, "code",
+                     problem->code, "detail", problem->detail);
+}

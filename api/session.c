@@ -1,0 +1,172 @@
+#include "api/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/messages.h"
+#include "api/reply.h"
+#include "api/state.h"
+#include "lobby/link.h"
+#include "lobby/memory.h"
+
+enum {
+    TICK_MS = 1000,
+    ECHOED_ID_MAX = 64,
+};
+
+struct session *session_find(const struct api *api, uint64_t id)
+{
+    struct session *session = NULL;
+    HASH_FIND(hh, api->sessions.by_id, &id, sizeof id, session);
+    return session;
+}
+
+void session_send(const struct session *session, json_t *message)
+{
+    char *text = reply_text(message);
+    websocket_send(session->api->server, session->id, text, strlen(text));
+    free(text);
+}
+
+void session_refuse(const struct session *session, struct problem problem, const json_t *cause)
+{
+    json_t *id = json_object_get(cause, "id");
+    json_t *ply = json_object_get(cause, "ply");
+    bool echo_id = json_is_string(id) && json_string_length(id) <= ECHOED_ID_MAX;
+    session_send(session, json_pack("{s:s, s:O*, s:s, s:s, s:O*}", "type", "error", "id",
+                                    echo_id ? id : NULL, "code", problem.code, "detail",
+                                    problem.detail, "ply", json_is_integer(ply) ? ply : NULL));
+}
+
+void session_close(const struct session *session, int code, const char *reason)
+{
+    websocket_close(session->api->server, session->id, (uint16_t)code, reason);
+}
+
+void session_set_match(struct session *session, int64_t match_id)
+{
+    struct sessions *sessions = &session->api->sessions;
+    if (session->match_id == 0) {
+        LIST_REMOVE(session, unseated);
+    }
+    session->match_id = match_id;
+    if (match_id != 0) {
+        session->lasting_match_id = match_id;
+    } else {
+        session->pinged_s = sessions->now_s;
+        LIST_INSERT_HEAD(&sessions->unseated, session, unseated);
+    }
+}
+
+static int64_t ms_since(const struct session *session, uint32_t then_s)
+{
+    return (int64_t)(session->api->sessions.now_s - then_s) * TICK_MS;
+}
+
+static void tend(struct session *session)
+{
+    int64_t silent_ms = ms_since(session, session->heard_s);
+    int64_t ping_ms =
+        session->subscription != SUBSCRIPTION_NONE ? LINK_PING_EVERY_MS : SESSION_IDLE_PING_MS;
+    if (session->player_id == 0) {
+        /* It has never been pinged, so that is when it opened. */
+        if (ms_since(session, session->pinged_s) > SESSION_AUTH_MS) {
+            session_close(session, CLOSE_SILENT, "Send auth first, and at once.");
+        }
+    } else if (silent_ms > SESSION_IDLE_CLOSE_MS) {
+        session_close(session, CLOSE_SILENT, "Pings went unanswered.");
+    } else if (ms_since(session, session->pinged_s) >= ping_ms) {
+        session->pinged_s = session->api->sessions.now_s;
+        session_send(session, json_pack("{s:s, s:i}", "type", "ping", "n", 0));
+    }
+}
+
+static void on_tick(uv_timer_t *timer)
+{
+    struct sessions *sessions = timer->data;
+    sessions->now_s++;
+    struct session *session = NULL;
+    LIST_FOREACH (session, &sessions->unseated, unseated) {
+        tend(session);
+    }
+}
+
+void sessions_init(struct api *api, uv_loop_t *loop)
+{
+    struct sessions *sessions = &api->sessions;
+    LIST_INIT(&sessions->unseated);
+    uv_timer_init(loop, &sessions->timer);
+    sessions->timer.data = sessions;
+    uv_timer_start(&sessions->timer, on_tick, TICK_MS, TICK_MS);
+}
+
+void sessions_close(struct api *api)
+{
+    uv_close((uv_handle_t *)&api->sessions.timer, NULL);
+    for (struct session *session = api->sessions.by_id; session != NULL;
+         session = session->hh.next) {
+        session_close(session, WEBSOCKET_RESTARTING, "Reconnect, and attach again.");
+    }
+}
+
+/* FNV-1a. Only ever compared with others. */
+static uint64_t hash_address(const char *address)
+{
+    uint64_t hash = UINT64_C(14695981039346656037);
+    for (; *address != '\0'; address++) {
+        hash = (hash ^ (unsigned char)*address) * UINT64_C(1099511628211);
+    }
+    return hash;
+}
+
+void session_accept(struct api *api, uint64_t connection, const struct http_request *request)
+{
+    struct session *session = memory_zeroed(1, sizeof *session);
+    session->api = api;
+    session->id = connection;
+    session->address = hash_address(request->peer);
+    session->heard_s = api->sessions.now_s;
+    session->pinged_s = api->sessions.now_s;
+    if (!websocket_accept(api->server, connection, session)) {
+        free(session);
+        return;
+    }
+    HASH_ADD(hh, api->sessions.by_id, id, sizeof session->id, session);
+    LIST_INSERT_HEAD(&api->sessions.unseated, session, unseated);
+}
+
+static void on_heard(void *context, void *socket)
+{
+    struct api *api = context;
+    struct session *session = socket;
+    session->heard_s = api->sessions.now_s;
+    if (session->match_id != 0) {
+        host_heard(api->host, session->match_id, session->id);
+    }
+}
+
+static void on_message(void *context, void *socket, const struct websocket_message *message)
+{
+    (void)context;
+    messages_handle(socket, message);
+}
+
+static void on_closed(void *context, void *socket, uint16_t code)
+{
+    (void)code;
+    struct api *api = context;
+    struct session *session = socket;
+    HASH_DELETE(hh, api->sessions.by_id, session);
+    lobby_feed_unsubscribe(session);
+    if (session->match_id != 0) {
+        host_closed(api->host, session->match_id, session->id);
+    } else {
+        LIST_REMOVE(session, unseated);
+    }
+    free(session);
+}
+
+struct websocket_handlers session_handlers(void)
+{
+    return (struct websocket_handlers){on_heard, on_message, on_closed};
+}

@@ -1,0 +1,82 @@
+/* One WebSocket: who it is, which seat it holds, and its life outside a match. While it holds a
+ * seat, the host pings it and judges its silence. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/queue.h>
+
+#include <jansson.h>
+#include <uthash.h>
+#include <uv.h>
+
+#include "api/net/server.h"
+#include "api/problem.h"
+
+enum {
+    SESSION_AUTH_MS = 10000,
+    /* Without a seat or a subscription, a socket is pinged only to find out if it is dead. */
+    SESSION_IDLE_PING_MS = 30000,
+    SESSION_IDLE_CLOSE_MS = 90000,
+};
+
+enum session_close_code {
+    CLOSE_UNAUTHORIZED = 4401,
+    CLOSE_SILENT = 4408,
+};
+
+struct api;
+
+enum subscription {
+    SUBSCRIPTION_NONE,
+    SUBSCRIPTION_WAITING, /* for its first list */
+    SUBSCRIPTION_LIVE,
+};
+
+struct session {
+    struct api *api;
+    uint64_t id;
+    UT_hash_handle hh;
+    uint64_t address;
+
+    int64_t player_id;        /* 0 until authenticated */
+    int64_t expires_ms;       /* when its token does */
+    int64_t lasting_match_id; /* the match that it may attach to even after that */
+    int64_t match_id;         /* where it holds a seat, or 0 */
+
+    /* In seconds that the node has run, so that a stall of ours is nobody's silence. */
+    uint32_t heard_s;
+    uint32_t pinged_s;
+    LIST_ENTRY(session) unseated;
+
+    enum subscription subscription;
+    LIST_ENTRY(session) subscribers;
+};
+
+struct sessions {
+    struct session *by_id;
+    LIST_HEAD(, session) unseated;
+    uv_timer_t timer;
+    uint32_t now_s;
+};
+
+void sessions_init(struct api *api, uv_loop_t *loop);
+void sessions_close(struct api *api);
+
+struct websocket_handlers session_handlers(void);
+
+/* Upgrades the request that waits on `connection`. */
+void session_accept(struct api *api, uint64_t connection, const struct http_request *request);
+
+/* NULL once the socket has closed. */
+struct session *session_find(const struct api *api, uint64_t id);
+
+void session_set_match(struct session *session, int64_t match_id);
+
+/* Takes `message`. */
+void session_send(const struct session *session, json_t *message);
+
+/* Sends an `error`, with the id and the ply of `cause` if it has any. `cause` may be NULL. */
+void session_refuse(const struct session *session, struct problem problem, const json_t *cause);
+
+void session_close(const struct session *session, int code, const char *reason);

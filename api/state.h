@@ -1,0 +1,26 @@
+/* The API's insides, shared by the files of this folder. */
+#pragma once
+
+#include <stdint.h>
+
+#include "api/api.h"
+#include "api/lobby_feed.h"
+#include "api/session.h"
+
+struct api {
+    struct audience audience;
+    struct api_options options;
+    struct host *host;
+    struct net_server *server;
+    struct net_server *ops_server;
+    char *socket_url;
+
+    struct sessions sessions;
+    struct lobby_feed feed;
+};
+
+/* The clock that the host runs on, too. */
+static inline int64_t api_now_ms(void)
+{
+    return (int64_t)(uv_hrtime() / 1000000);
+}

@@ -1,0 +1,40 @@
+/* One node: the API, the host and their database connections, wired together on a loop. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <uv.h>
+
+#include "api/api.h"
+#include "lobby/store/pg_store.h"
+#include "ops/log.h"
+#include "ops/pools.h"
+#include "ops/pump.h"
+#include "ops/settings.h"
+
+enum {
+    NODE_SWEEP_EVERY_MS = 30000,
+    NODE_RANDOM_BATCH = 64,
+};
+
+struct node {
+    struct log *log;
+    void (*on_step)(void *context); /* after each turn of the loop */
+    void *context;
+
+    struct pools pools;
+    struct pg_store store;
+    struct api *api;
+    struct host *host;
+    struct pump pump;
+    uv_timer_t sweep;
+    uint64_t random[NODE_RANDOM_BATCH];
+    int random_left;
+};
+
+/* Set the first three fields first. Whether or not it succeeds, run the loop dry and free it. */
+bool node_start(struct node *node, uv_loop_t *loop, const struct settings *settings,
+                char error[NET_ERROR_BYTES]);
+
+void node_close(struct node *node);
+void node_free(struct node *node);

@@ -1,0 +1,28 @@
+/* Steps the host once per turn of a libuv loop, after the sockets have been read, and keeps the
+ * loop from sleeping past the host's next wake-up. */
+#pragma once
+
+#include <stdint.h>
+
+#include <uv.h>
+
+#include "lobby/host/host.h"
+
+struct pump {
+    struct host *host;
+    void (*on_step)(void *context);
+    void *context;
+
+    uv_prepare_t before_poll;
+    uv_check_t after_poll;
+    uv_timer_t alarm;
+    int64_t alarm_ms;
+    int64_t poll_began_ms;
+};
+
+/* The clock to give the host. */
+int64_t pump_now_ms(void *unused);
+
+/* Set `host`, `on_step` and `context` first. */
+void pump_start(struct pump *pump, uv_loop_t *loop);
+void pump_close(struct pump *pump);

@@ -1,0 +1,128 @@
+#include "ops/serve.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "ledger/books/installation.h"
+#include "ledger/pg/schema.h"
+#include "lobby/instant.h"
+#include "ops/node.h"
+
+enum {
+    /* With the time that sockets get to close, the process is gone within 10 s. */
+    HANDOVER_MAX_MS = 7000,
+    SIGNAL_COUNT = 2,
+};
+
+struct service {
+    const struct settings *settings;
+    struct node node;
+    uv_signal_t signals[SIGNAL_COUNT];
+    bool announced;
+    int64_t stop_by_ms;
+};
+
+static bool check_database(const struct settings *settings, struct pg_error *error)
+{
+    PGconn *connection = pg_session_open(settings->database_url, error);
+    bool ok = connection != NULL && schema_check(connection, error) &&
+              installation_claim(connection, settings->currency, settings->sandbox, error);
+    PQfinish(connection);
+    return ok;
+}
+
+static void announce(const struct service *service)
+{
+    const char *address = api_address(service->node.api);
+    printf("Barricade is listening on http://%s (ops: http://%s)\n", address,
+           api_ops_address(service->node.api));
+    if (service->settings->sandbox) {
+        printf("This is a sandbox: the money is play money. In another terminal, try\n"
+               "  %s demo --url http://%s\n"
+               "  curl http://%s/v1/sandbox/sign-in -d '{\"username\":\"ada\"}'\n"
+               "The API is described at http://%s/v1/openapi.json. Stop with Ctrl-C.\n",
+               program_invocation_name, address, address, address);
+    }
+    (void)fflush(stdout);
+}
+
+static void stop(struct service *service)
+{
+    if (!host_is_drained(service->node.host)) {
+        log_write(service->node.log, LOG_LEVEL_WARN,
+                  "stopping without a handover; matches will be adopted when the lease runs out");
+    }
+    node_close(&service->node);
+    for (int i = 0; i < SIGNAL_COUNT; i++) {
+        uv_close((uv_handle_t *)&service->signals[i], NULL);
+    }
+}
+
+static void on_step(void *context)
+{
+    struct service *service = context;
+    struct host *host = service->node.host;
+    if (!service->announced && host_is_ready(host)) {
+        service->announced = true;
+        announce(service);
+    }
+    if (service->stop_by_ms != NEVER_MS &&
+        (host_is_drained(host) || pump_now_ms(NULL) >= service->stop_by_ms)) {
+        stop(service);
+    }
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    struct service *service = handle->data;
+    if (service->stop_by_ms != NEVER_MS) {
+        /* A second Ctrl-C means now. A repeated SIGTERM is only a supervisor's habit. */
+        service->stop_by_ms = number == SIGINT ? LONG_AGO_MS : service->stop_by_ms;
+        return;
+    }
+    log_write(service->node.log, LOG_LEVEL_INFO, "handing over",
+              LOG_INT("matches", host_table_count(service->node.host)));
+    service->stop_by_ms = pump_now_ms(NULL) + HANDOVER_MAX_MS;
+    api_stop_accepting(service->node.api);
+    host_drain(service->node.host);
+}
+
+static void watch_signals(struct service *service, uv_loop_t *loop)
+{
+    static const int NUMBERS[SIGNAL_COUNT] = {SIGINT, SIGTERM};
+    for (int i = 0; i < SIGNAL_COUNT; i++) {
+        uv_signal_init(loop, &service->signals[i]);
+        service->signals[i].data = service;
+        uv_signal_start(&service->signals[i], on_signal, NUMBERS[i]);
+    }
+}
+
+int serve_run(const struct settings *settings, struct log *log)
+{
+    struct pg_error database_error;
+    if (!check_database(settings, &database_error)) {
+        (void)fprintf(stderr, "barricade: %s\n", database_error.text);
+        return EXIT_FAILURE;
+    }
+
+    uv_loop_t loop;
+    if (uv_loop_init(&loop) != 0) {
+        abort();
+    }
+    struct service service = {.settings = settings, .stop_by_ms = NEVER_MS};
+    service.node = (struct node){.log = log, .on_step = on_step, .context = &service};
+
+    char error[NET_ERROR_BYTES];
+    bool started = node_start(&service.node, &loop, settings, error);
+    if (started) {
+        watch_signals(&service, &loop);
+    } else {
+        (void)fprintf(stderr, "barricade: %s\n", error);
+    }
+    uv_run(&loop, UV_RUN_DEFAULT);
+    node_free(&service.node);
+    uv_loop_close(&loop);
+    return started ? EXIT_SUCCESS : EXIT_FAILURE;
+}
