@@ -29,11 +29,9 @@ barricade_embed(ledger_pg migrations migrations/*.sql)
 barricade_embed(ledger_books book_checks ledger/books/audit/*.sql)
 barricade_embed(lobby_audit match_checks lobby/audit/*.sql)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/ops/main.c) # BOOTSTRAP
 add_executable(barricade ops/main.c)
 target_link_libraries(barricade PRIVATE ops)
 target_compile_definitions(barricade PRIVATE BARRICADE_VERSION="${PROJECT_VERSION}")
-endif() # BOOTSTRAP
 
 if(BARRICADE_TESTS)
   enable_testing()

@@ -1,4 +1,4 @@
-// The server's inside, shared by server.c (the table of connections), exchange.c (a connection
+// The server's inside, shared by server.c (the table of connections), dialogue.c (a connection
 // while it speaks HTTP) and websocket.c (once it has upgraded).
 #pragma once
 
@@ -15,7 +15,7 @@ struct connection {
     uint64_t id;
     struct net_server *server;
     struct stream *stream;
-    struct exchange *exchange; // exactly one of these two is set
+    struct dialogue *dialogue; // exactly one of these two is set
     struct channel *channel;
     void *socket;
     bool refused; // past the cap, and here only to be told so

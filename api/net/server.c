@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 
 #include "api/net/connection.h"
-#include "api/net/exchange.h"
+#include "api/net/dialogue.h"
 
 // Connections past the cap that may wait to read their 503. Any more are closed unanswered.
 enum {
@@ -96,7 +96,7 @@ static struct connection *add_connection(struct net_server *server, struct strea
     connection->server = server;
     connection->stream = stream;
     HASH_ADD(hh, server->connections, id, sizeof connection->id, connection);
-    exchange_start(connection);
+    dialogue_start(connection);
     return connection;
 }
 
@@ -126,7 +126,7 @@ static void on_connection(uv_stream_t *tcp, int error)
     server->refusals++;
     struct connection *connection = add_connection(server, stream);
     connection->refused = true;
-    exchange_refuse(connection->exchange, NET_PROBLEM_CONNECTIONS);
+    dialogue_refuse(connection->dialogue, NET_PROBLEM_CONNECTIONS);
 }
 
 static void on_close_deadline(void *owner)
@@ -213,7 +213,7 @@ void net_server_close(struct net_server *server, void (*on_closed)(void *context
         if (each->channel != NULL) {
             channel_close(each->channel, WEBSOCKET_GOING_AWAY, "the server is stopping");
         } else {
-            exchange_wind_down(each->exchange);
+            dialogue_wind_down(each->dialogue);
         }
     }
     scheduler_after(&server->group.scheduler, &server->close_deadline,

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "api/net/connection.h"
-#include "api/net/exchange.h"
+#include "api/net/dialogue.h"
 
 static void on_heard(void *owner)
 {
@@ -49,8 +49,8 @@ bool websocket_accept(struct net_server *server, uint64_t id, void *socket)
     const struct websocket_handlers *handlers = &server->options.websocket;
     assert(handlers->on_message != NULL && handlers->on_closed != NULL);
     struct connection *connection = connection_find(server, id);
-    if (connection == NULL || connection->exchange == NULL ||
-        !exchange_upgrade(connection->exchange)) {
+    if (connection == NULL || connection->dialogue == NULL ||
+        !dialogue_upgrade(connection->dialogue)) {
         return false;
     }
     connection->socket = socket;

@@ -5,7 +5,9 @@
 
 #include <libpq-fe.h>
 
-enum { PG_ERROR_SIZE = 512 };
+enum {
+    PG_ERROR_SIZE = 512
+};
 
 /* What went wrong, in one line for a person. Never holds a password. */
 struct pg_error {

@@ -5,10 +5,6 @@ function(barricade_layer folder)
   string(REPLACE / _ target ${folder})
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-  if(NOT sources) # BOOTSTRAP
-    file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;") # BOOTSTRAP
-    set(sources ${PROJECT_BINARY_DIR}/empty.c) # BOOTSTRAP
-  endif() # BOOTSTRAP
   add_library(${target} STATIC ${sources})
   target_link_libraries(${target} PUBLIC strict ${arg_USES})
   set_property(GLOBAL APPEND PROPERTY BARRICADE_LAYERS ${target})

@@ -7,14 +7,14 @@
 #include "api/net/problem.h"
 
 // Starts the connection's stream. When that closes, the connection is removed.
-void exchange_start(struct connection *connection);
+void dialogue_start(struct connection *connection);
 
 // Answers with `problem`, then closes.
-void exchange_refuse(struct exchange *exchange, enum net_problem problem);
+void dialogue_refuse(struct dialogue *dialogue, enum net_problem problem);
 
 // Closes as soon as no reply is owed.
-void exchange_wind_down(struct exchange *exchange);
+void dialogue_wind_down(struct dialogue *dialogue);
 
-// Answers a waiting handshake with 101 and frees the exchange: the caller must take over the
+// Answers a waiting handshake with 101 and frees the dialogue: the caller must take over the
 // stream. On false a request that waited has been refused.
-bool exchange_upgrade(struct exchange *exchange);
+bool dialogue_upgrade(struct dialogue *dialogue);

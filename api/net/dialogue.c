@@ -1,0 +1,248 @@
+// Each state has a deadline:
+//   IDLE     no request has begun          idle_ms, or request_ms before the first
+//   READING  a request is arriving         request_ms
+//   WAITING  the handler owes a reply      reply_ms
+//   WRITING  the reply is on its way       reply_ms, then back to IDLE or on to CLOSING
+//   CLOSING                                close_ms
+// The stream is paused from WAITING until the kernel has the whole reply. That keeps pipelined
+// requests in order, queues one reply at most, and lets other sockets in between two requests.
+#include "api/net/dialogue.h"
+
+#include <string.h>
+
+#include "api/net/handshake.h"
+#include "api/net/http_parser.h"
+#include "api/net/http_writer.h"
+
+enum dialogue_state {
+    DIALOGUE_IDLE,
+    DIALOGUE_READING,
+    DIALOGUE_WAITING,
+    DIALOGUE_WRITING,
+    DIALOGUE_CLOSING,
+};
+
+struct dialogue {
+    struct connection *connection;
+    struct net_server *server;
+    struct stream *stream;
+    enum dialogue_state state;
+    struct http_parser parser;
+    char peer[INET6_ADDRSTRLEN];
+
+    // What is kept of a request for its reply.
+    struct http_manner manner;
+    enum net_problem handshake_problem;
+    char handshake_answer[HANDSHAKE_ANSWER_BYTES];
+};
+
+static const struct net_limits *limits_of(const struct dialogue *dialogue)
+{
+    return &dialogue->server->options.limits;
+}
+
+static void enter(struct dialogue *dialogue, enum dialogue_state state, uint32_t limit_ms)
+{
+    dialogue->state = state;
+    stream_set_deadline(dialogue->stream, limit_ms);
+}
+
+static void init_parser(struct dialogue *dialogue)
+{
+    const struct net_limits *limits = limits_of(dialogue);
+    http_parser_init(&dialogue->parser, HTTP_PARSE_REQUEST,
+                     (struct http_limits){
+                         .header_bytes = limits->header_bytes,
+                         .header_count = limits->header_count,
+                         .body_bytes = limits->body_bytes,
+                     });
+}
+
+static void finish(struct dialogue *dialogue)
+{
+    enter(dialogue, DIALOGUE_CLOSING, limits_of(dialogue)->close_ms);
+    stream_finish(dialogue->stream);
+}
+
+static void cut(struct dialogue *dialogue)
+{
+    dialogue->state = DIALOGUE_CLOSING;
+    stream_abort(dialogue->stream, 0);
+}
+
+static void respond(struct dialogue *dialogue, const struct http_response *response)
+{
+    http_write_response(stream_output(dialogue->stream), response, dialogue->manner, time(NULL));
+    stream_pause(dialogue->stream);
+    enter(dialogue, DIALOGUE_WRITING, limits_of(dialogue)->reply_ms);
+}
+
+void dialogue_refuse(struct dialogue *dialogue, enum net_problem problem)
+{
+    if (dialogue->state != DIALOGUE_WAITING) {
+        dialogue->manner = dialogue->parser.manner;
+    }
+    dialogue->manner.keep_alive = false;
+    dialogue->server->group.counters.problems++;
+    char body[NET_PROBLEM_BODY_BYTES];
+    struct http_response response = net_problem_response(problem, body);
+    respond(dialogue, &response);
+}
+
+void http_reply(struct net_server *server, uint64_t id, const struct http_response *response)
+{
+    struct connection *connection = connection_find(server, id);
+    struct dialogue *dialogue = connection != NULL ? connection->dialogue : NULL;
+    if (dialogue == NULL || dialogue->state != DIALOGUE_WAITING) {
+        return;
+    }
+    if (http_headers_are_safe(response->headers, response->header_count, response->content_type)) {
+        respond(dialogue, response);
+    } else {
+        dialogue_refuse(dialogue, NET_PROBLEM_BAD_REPLY);
+    }
+}
+
+// An upgrade frees the dialogue inside the handler, so the request is moved out of it first.
+static void dispatch(struct dialogue *dialogue)
+{
+    struct http_parser parser = dialogue->parser;
+    init_parser(dialogue);
+    char peer[sizeof dialogue->peer];
+    memcpy(peer, dialogue->peer, sizeof peer);
+    struct http_request request = http_parser_request(&parser);
+    request.peer = peer;
+
+    dialogue->manner = parser.manner;
+    dialogue->handshake_problem =
+        handshake_check_request(&request, parser.manner.old_version, dialogue->handshake_answer);
+    stream_pause(dialogue->stream);
+    enter(dialogue, DIALOGUE_WAITING, limits_of(dialogue)->reply_ms);
+
+    struct net_server *server = dialogue->server;
+    server->group.counters.requests++;
+    server->options.on_request(server->options.context, dialogue->connection->id, &request);
+    http_parser_release(&parser);
+}
+
+static size_t on_bytes(void *owner, const char *data, size_t bytes)
+{
+    struct dialogue *dialogue = owner;
+    struct http_parser *parser = &dialogue->parser;
+    size_t used = http_parser_feed(parser, data, bytes);
+    if (parser->problem != NET_PROBLEM_NONE) {
+        dialogue_refuse(dialogue, parser->problem);
+        return used;
+    }
+    if (parser->done) {
+        dispatch(dialogue);
+        return used;
+    }
+    if (parser->begun && dialogue->state == DIALOGUE_IDLE) {
+        enter(dialogue, DIALOGUE_READING, limits_of(dialogue)->request_ms);
+    }
+    if (parser->expects_continue) {
+        parser->expects_continue = false;
+        buffer_append_text(stream_output(dialogue->stream), "HTTP/1.1 100 Continue\r\n\r\n");
+    }
+    return used;
+}
+
+static void on_end(void *owner)
+{
+    struct dialogue *dialogue = owner;
+    if (dialogue->state == DIALOGUE_READING) {
+        dialogue_refuse(dialogue, NET_PROBLEM_TRUNCATED);
+    } else {
+        finish(dialogue);
+    }
+}
+
+static void on_drained(void *owner)
+{
+    struct dialogue *dialogue = owner;
+    if (dialogue->state != DIALOGUE_WRITING) {
+        return;
+    }
+    if (dialogue->manner.keep_alive) {
+        enter(dialogue, DIALOGUE_IDLE, limits_of(dialogue)->idle_ms);
+        stream_resume(dialogue->stream);
+    } else {
+        finish(dialogue);
+    }
+}
+
+static void on_deadline(void *owner)
+{
+    struct dialogue *dialogue = owner;
+    dialogue->server->group.counters.timeouts += dialogue->state != DIALOGUE_IDLE;
+    if (dialogue->state == DIALOGUE_READING) {
+        dialogue_refuse(dialogue, NET_PROBLEM_REQUEST_TIMEOUT);
+    } else if (dialogue->state == DIALOGUE_WAITING) {
+        dialogue_refuse(dialogue, NET_PROBLEM_REPLY_TIMEOUT);
+    } else {
+        cut(dialogue);
+    }
+}
+
+static void release(struct dialogue *dialogue)
+{
+    dialogue->connection->dialogue = NULL;
+    http_parser_release(&dialogue->parser);
+    free(dialogue);
+}
+
+static void on_closed(void *owner, int error)
+{
+    (void)error;
+    struct dialogue *dialogue = owner;
+    struct connection *connection = dialogue->connection;
+    release(dialogue);
+    connection_remove(connection);
+}
+
+void dialogue_start(struct connection *connection)
+{
+    static const struct stream_handlers handlers = {
+        .on_bytes = on_bytes,
+        .on_end = on_end,
+        .on_drained = on_drained,
+        .on_deadline = on_deadline,
+        .on_closed = on_closed,
+    };
+    struct dialogue *dialogue = net_allocate(sizeof *dialogue);
+    connection->dialogue = dialogue;
+    dialogue->connection = connection;
+    dialogue->server = connection->server;
+    dialogue->stream = connection->stream;
+    listener_name_peer(stream_tcp(dialogue->stream), dialogue->peer);
+    init_parser(dialogue);
+    stream_start(dialogue->stream, &handlers, dialogue);
+    enter(dialogue, DIALOGUE_IDLE, limits_of(dialogue)->request_ms);
+}
+
+void dialogue_wind_down(struct dialogue *dialogue)
+{
+    dialogue->manner.keep_alive = false;
+    if (dialogue->state == DIALOGUE_IDLE) {
+        cut(dialogue);
+    } else if (dialogue->state == DIALOGUE_READING) {
+        dialogue_refuse(dialogue, NET_PROBLEM_SHUTTING_DOWN);
+    }
+}
+
+bool dialogue_upgrade(struct dialogue *dialogue)
+{
+    if (dialogue->state != DIALOGUE_WAITING || !stream_is_open(dialogue->stream)) {
+        return false;
+    }
+    enum net_problem problem =
+        dialogue->server->closing ? NET_PROBLEM_SHUTTING_DOWN : dialogue->handshake_problem;
+    if (problem != NET_PROBLEM_NONE) {
+        dialogue_refuse(dialogue, problem);
+        return false;
+    }
+    handshake_write_response(stream_output(dialogue->stream), dialogue->handshake_answer);
+    release(dialogue);
+    return true;
+}
