@@ -1,0 +1,116 @@
+/** @file One database of a cluster, seen through psql. */
+import assert from 'node:assert/strict';
+
+import { Child, output } from './child.js';
+import { postgresProgram } from './cluster.js';
+import { barricade } from './program.js';
+import { until } from './wait.js';
+
+const PSQL = postgresProgram('psql');
+const psqlArgs = (url) => ['-XqAt', '-v', 'ON_ERROR_STOP=1', url];
+
+/** Tables that change while nothing happens. */
+const RESTLESS = ['nodes', 'jobs'];
+
+let created = 0;
+
+/** The database's number for an id of the API. */
+export const rowId = (id) => Number(id.split('_')[1]);
+
+export class Database {
+  #holders = new Set();
+
+  /**
+   * A new, empty database.
+   * @param {import('./cluster.js').Cluster} cluster
+   */
+  static async create(cluster) {
+    const name = `test_${++created}`;
+    await new Database(cluster.url('postgres')).run(`create database ${name}`);
+    return new Database(cluster.url(name));
+  }
+
+  constructor(url) {
+    this.url = url;
+  }
+
+  async migrate() {
+    const { code, stderr } = await barricade(['migrate', '--database-url', this.url]);
+    assert.equal(code, 0, stderr);
+  }
+
+  /** Asserts that `barricade ledger audit` passes. */
+  async audit() {
+    const audit = await barricade(['ledger', 'audit', '--database-url', this.url]);
+    assert.equal(audit.code, 0, audit.stdout + audit.stderr);
+  }
+
+  /** Runs statements, and returns what psql prints. */
+  async run(sql) {
+    return (await output(PSQL, [...psqlArgs(this.url), '-c', sql])).trim();
+  }
+
+  /** A query's rows, as objects. */
+  async rows(query) {
+    return JSON.parse(await this.run(`select coalesce(json_agg(q), '[]') from (${query}) q`));
+  }
+
+  /** The one value of a query. */
+  async value(query) {
+    return JSON.parse((await this.run(`select to_json((${query}))`)) || 'null');
+  }
+
+  /** Every row of every table, to compare before and after. */
+  async snapshot() {
+    const tables = await this.value(
+      "select array_agg(tablename) from pg_tables where schemaname = 'public'",
+    );
+    const columns = tables
+      .filter((table) => !RESTLESS.includes(table))
+      .map((table) => `array(select t::text from ${table} t order by 1) as ${table}`);
+    return (await this.rows(`select ${columns.join(', ')}`))[0];
+  }
+
+  /**
+   * Runs `sql` in a transaction that stays open, and so keeps its locks.
+   * @returns {Promise<{release: () => Promise<void>}>} `release` commits
+   */
+  async hold(sql) {
+    const psql = new Child(PSQL, psqlArgs(this.url));
+    this.#holders.add(psql);
+    psql.process.stdin.write(`begin;\n${sql};\n\\echo holding\n`);
+    await psql.printed(/^holding$/m);
+    const release = async () => {
+      this.#holders.delete(psql);
+      psql.process.stdin.end('commit;\n');
+      assert.equal((await psql.ended()).code, 0, String(psql));
+    };
+    return { release };
+  }
+
+  /** Rolls back whatever is still held. */
+  async releaseAll() {
+    for (const psql of this.#holders) {
+      psql.process.stdin.end();
+      await psql.ended();
+    }
+    this.#holders.clear();
+  }
+
+  /** Waits until `count` statements that contain `text` are waiting for a lock. */
+  blocked(text = '', count = 1) {
+    const query = `select count(*) from pg_stat_activity where datname = current_database()
+                   and wait_event_type = 'Lock' and strpos(query, '${text}') > 0`;
+    return until(`${count} blocked "${text}"`, async () => (await this.value(query)) >= count);
+  }
+
+  /** Brings a wallet to `amount` by a proper posting of play money. */
+  setBalance(playerId, amount) {
+    return this.run(`
+      select post(array[('play_money', 'test:' || gen_random_uuid(), null, array[case
+          when available < ${amount}
+          then ('play_money', null, 'wallet', id, ${amount} - available)::transfer
+          else ('wallet', id, 'play_money', null, available - ${amount})::transfer end])::posting])
+      from wallets where id = ${rowId(playerId)}`);
+  }
+}

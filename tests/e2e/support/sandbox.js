@@ -1,0 +1,96 @@
+/**
+ * @file Where a test starts: a migrated database and a node, torn down with the test. Teardown
+ * fails the test unless every node exits cleanly, every message kept to the OpenAPI file, and the
+ * ledger audit passes.
+ *
+ *     const sandbox = await Sandbox.start(t, { 'turn-ms': 2000 });
+ *     const match = await sandbox.match({ stake: 500 });
+ *     await match.play('e2', 'e8');
+ */
+import assert from 'node:assert/strict';
+
+import { Cluster } from './cluster.js';
+import { Database } from './database.js';
+import { Match } from './match.js';
+import { Node } from './node.js';
+import { Player } from './player.js';
+
+export class Sandbox {
+  /** @type {Cluster} */
+  cluster;
+  /** @type {Database} */
+  database;
+  /** @type {Node[]} */
+  nodes = [];
+  #settings;
+  #ownsCluster;
+  #signedIn = 0;
+
+  /**
+   * @param {import('node:test').TestContext} t
+   * @param {object} [settings] flags without their dashes, on top of CALM in node.js
+   * @param {{ownCluster?: boolean}} [options] for a test that stops or freezes PostgreSQL
+   */
+  static async start(t, settings, options) {
+    const sandbox = new Sandbox();
+    t.after(() => sandbox.close());
+    return sandbox.open(settings, options);
+  }
+
+  /** With `close`, for the hooks of a suite whose tests share one sandbox. */
+  async open(settings = {}, { ownCluster = false } = {}) {
+    this.#settings = settings;
+    this.#ownsCluster = ownCluster;
+    this.cluster = await (ownCluster ? Cluster.create() : Cluster.shared());
+    this.database = await Database.create(this.cluster);
+    await this.database.migrate();
+    await this.addNode();
+    return this;
+  }
+
+  /** The first node. */
+  get node() {
+    return this.nodes[0];
+  }
+
+  /** Starts another node on the same database. */
+  addNode(settings = {}) {
+    const node = new Node(this.database.url, { ...this.#settings, ...settings });
+    this.nodes.push(node);
+    return node.start();
+  }
+
+  /** A new player with 10,000. `from` is a local address in 127.0.0.0/8. */
+  player({ node = this.node, username = `player_${++this.#signedIn}`, from } = {}) {
+    return Player.signIn(node, username, { from });
+  }
+
+  players(count, options) {
+    return Promise.all(Array.from({ length: count }, () => this.player(options)));
+  }
+
+  /** A started match between two new players. */
+  async match(terms, options) {
+    return Match.start(await this.players(2, options), terms);
+  }
+
+  async close() {
+    if (!this.database) {
+      return;
+    }
+    if (this.#ownsCluster) {
+      await (this.cluster.running ? this.cluster.signal('SIGCONT') : this.cluster.start());
+    }
+    await this.database.releaseAll();
+    const stops = await Promise.allSettled(this.nodes.map((node) => node.stop()));
+    const sockets = this.nodes.flatMap((node) => node.sockets);
+    sockets.forEach(({ ws }) => ws.terminate());
+
+    stops.forEach(({ reason }) => assert.ifError(reason));
+    sockets.forEach(({ breach }) => assert.ifError(breach));
+    await this.database.audit();
+    if (this.#ownsCluster) {
+      await this.cluster.stop();
+    }
+  }
+}
