@@ -65,8 +65,8 @@ static json_t *about_match(const struct demo *demo, const char *type)
 
 static void take_seats(struct demo *demo)
 {
-    sign_in(demo, &demo->actors[0], "north");
-    sign_in(demo, &demo->actors[1], "south");
+    sign_in(demo, &demo->actors[0], "amber");
+    sign_in(demo, &demo->actors[1], "indigo");
     json_t *lobby =
         demo_client_call(&demo->client, demo->actors[0].token,
                          json_pack("{s:i, s:b}", "stake", STAKE, "private", true), "/v1/lobbies");
