@@ -104,13 +104,11 @@ export class Database {
     return until(`${count} blocked "${text}"`, async () => (await this.value(query)) >= count);
   }
 
-  /** Brings a wallet to `amount` by a proper posting of play money. */
-  setBalance(playerId, amount) {
+  /** Raises a wallet to `amount` by a proper posting of play money. */
+  topUp(playerId, amount) {
     return this.run(`
-      select post(array[('play_money', 'test:' || gen_random_uuid(), null, array[case
-          when available < ${amount}
-          then ('play_money', null, 'wallet', id, ${amount} - available)::transfer
-          else ('wallet', id, 'play_money', null, available - ${amount})::transfer end])::posting])
+      select post(array[('play_money', 'test:' || gen_random_uuid(), null, array[
+          ('play_money', null, 'wallet', id, ${amount} - available)::transfer])::posting])
       from wallets where id = ${rowId(playerId)}`);
   }
 }
