@@ -61,8 +61,9 @@ create trigger terms_are_fixed before update of
     id, code, created_at, stake, mode, format, clock, seat_count, rules_version, fee_bps, turn_ms,
     reconnect_ms, ready_ms, rtt_max_ms, silence_ms, return_ms, outage_void_ms on matches
     execute function refuse_change('the terms of a match never change');
-create trigger seats_are_fixed before update of players on matches
-    for each row when (old.status = 'playing')
+create trigger start_is_final before update of players, status on matches
+    for each row when (old.status = 'playing'
+                       and (new.players <> old.players or new.status not in ('playing', 'ended')))
     execute function refuse_change('the match has started');
 create trigger finished_is_final before update on matches
     for each row when (old.status in ('ended', 'closed'))
