@@ -31,6 +31,21 @@ void match_free(struct match *match)
     *match = (struct match){0};
 }
 
+/* A game that the board has decided ends that way, and no other game claims to. */
+static bool agrees_with_board(const struct result *result, struct game_result board)
+{
+    switch (result->reason) {
+    case REASON_GOAL:
+        return board.end == GAME_GOAL && result->winners == board.winners;
+    case REASON_REPETITION:
+    case REASON_NO_MOVES:
+    case REASON_MOVE_CAP:
+        return board.end != GAME_PLAYING && board.winners == 0 && result->outcome == OUTCOME_DRAW;
+    default:
+        return board.end == GAME_PLAYING && result->outcome != OUTCOME_DRAW;
+    }
+}
+
 /* Stored events are input, so what match_apply asserts is checked first. */
 static bool may_follow(const struct match *match, const struct event *event)
 {
@@ -51,7 +66,8 @@ static bool may_follow(const struct match *match, const struct event *event)
         return status == STATUS_PAUSED;
     case EVENT_ENDED:
         return status_is_in_play(status) && event->ended.winners < 1U << match->roster.count &&
-               (event->ended.winners != 0) == (event->ended.outcome == OUTCOME_WIN);
+               (event->ended.winners != 0) == (event->ended.outcome == OUTCOME_WIN) &&
+               agrees_with_board(&event->ended, match->game.result);
     }
     return false;
 }
