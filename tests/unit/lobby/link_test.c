@@ -1,0 +1,103 @@
+#include "lobby/link.h"
+#include "tests/unit/lobby/duel.h"
+
+static void answer(struct link *link, int64_t sent_ms, int64_t rtt_ms)
+{
+    link_pinged(link, 42, sent_ms);
+    link_ponged(link, 42, sent_ms + rtt_ms);
+}
+
+static bool passes_with(int64_t first_ms, int64_t second_ms, int64_t third_ms)
+{
+    struct link link = link_new(0);
+    answer(&link, 0, first_ms);
+    answer(&link, 0, second_ms);
+    answer(&link, 0, third_ms);
+    return link_passes(&link, RTT_MAX_MS, 10000);
+}
+
+static void the_median_round_trip_decides(void **state)
+{
+    (void)state;
+    assert_true(passes_with(1000, 1000, 9000));
+    assert_true(passes_with(9000, 0, 1000));
+    assert_false(passes_with(0, 1001, 1001));
+}
+
+static void it_takes_three_answers_within_15_s(void **state)
+{
+    (void)state;
+    struct link link = link_new(0);
+    answer(&link, 0, 10);
+    answer(&link, 5000, 10);
+    assert_false(link_passes(&link, RTT_MAX_MS, 5010));
+    answer(&link, 10000, 10);
+    assert_true(link_passes(&link, RTT_MAX_MS, 15010));
+    assert_false(link_passes(&link, RTT_MAX_MS, 15011));
+    answer(&link, 15000, 11);
+    assert_true(link_passes(&link, RTT_MAX_MS, 15011));
+}
+
+static void an_answer_counts_once_and_only_after_its_ping(void **state)
+{
+    (void)state;
+    struct link link = link_new(0);
+    link_ponged(&link, 0, 1);
+    link_ponged(&link, 5, 1);
+    link_pinged(&link, 5, 2);
+    link_ponged(&link, 5 + (INT64_C(1) << 32), 3);
+    assert_int_equal(link.pongs, 0);
+    link_ponged(&link, 5, 4);
+    link_ponged(&link, 5, 4);
+    assert_int_equal(link.pongs, 1);
+}
+
+static void only_the_newest_pings_are_awaited(void **state)
+{
+    (void)state;
+    struct link link = link_new(0);
+    for (int32_t n = 0; n <= LINK_PENDING_MAX; n++) {
+        link_pinged(&link, n, 0);
+    }
+    link_ponged(&link, 0, 1);
+    assert_int_equal(link.pongs, 0);
+    link_ponged(&link, LINK_PENDING_MAX, 1);
+    link_ponged(&link, 1, 1);
+    assert_int_equal(link.pongs, 2);
+}
+
+static void silence_dates_from_the_first_unanswered_ping(void **state)
+{
+    (void)state;
+    struct link link = link_new(0);
+    link_pinged(&link, 1, 100);
+    link_pinged(&link, 2, 200);
+    assert_int_equal(link.unanswered_ms, 100);
+    link_heard(&link, 300);
+    assert_int_equal(link.unanswered_ms, NEVER_MS);
+    assert_int_equal(link.heard_ms, 300);
+}
+
+static void pings_come_well_within_the_silence_limit(void **state)
+{
+    (void)state;
+    struct link link = link_new(0);
+    assert_true(link_next_ping_ms(&link, 15000) < 0);
+    link_pinged(&link, 1, 100);
+    assert_int_equal(link_next_ping_ms(&link, 60000), 5100);
+    assert_int_equal(link_next_ping_ms(&link, 900), 400);
+    assert_int_equal(link_next_ping_ms(&link, 1), 101);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_median_round_trip_decides),
+        cmocka_unit_test(it_takes_three_answers_within_15_s),
+        cmocka_unit_test(an_answer_counts_once_and_only_after_its_ping),
+        cmocka_unit_test(only_the_newest_pings_are_awaited),
+        cmocka_unit_test(silence_dates_from_the_first_unanswered_ping),
+        cmocka_unit_test(pings_come_well_within_the_silence_limit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
