@@ -52,3 +52,6 @@ target_link_libraries(test_database PUBLIC ledger_pg PkgConfig::cmocka)
 barricade_tests(unit/ops USES ops)
 barricade_tests(integration/ops USES test_database ops)
 barricade_tests(integration/pg USES test_database)
+barricade_tests(integration/ledger USES test_database lobby_store lobby_audit)
+target_sources(integration_ledger_audit_command_test PRIVATE
+  ${PROJECT_SOURCE_DIR}/ops/audit_command.c)
