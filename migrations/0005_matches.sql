@@ -74,15 +74,20 @@ create trigger kept before delete or truncate on matches
 -- The primary key holds each account to one lobby or match at a time.
 create table engagements (
     player_id bigint primary key references players,
-    match_id bigint not null references matches
+    match_id bigint not null references matches,
+    -- Where a trusted proxy placed the player when they joined, for the check at the start.
+    location text
 );
 
 -- Who played where, written at the start, for each player's history.
 create table appearances (
     player_id bigint not null,
     match_id bigint not null,
+    started_at timestamptz not null default now(),
     primary key (player_id, match_id)
 );
+
+create index appearances_by_time on appearances (player_id, started_at);
 
 create table unseatings (
     match_id bigint not null references matches,
@@ -133,7 +138,7 @@ create trigger append_only before update or delete or truncate on match_events
 
 -- Who a token stands for.
 create view callers as
-    select t.sha256, p.id, p.username, p.rating, e.match_id,
+    select t.sha256, t.id as token_id, p.id, p.username, p.rating, e.match_id,
            ms_between(now(), t.expires_at) as expires_in_ms,
            (select m.created_at <= t.expires_at from matches m where m.id = e.match_id)
                as expired_in_match
@@ -148,13 +153,64 @@ create view balances as
             where e.player_id = w.id and m.status = 'playing') as in_play
     from wallets w;
 
--- All that eligibility reads about a player.
-create view standings as
-    select w.id as player_id, w.version, w.available,
-           (select match_id from engagements where player_id = w.id) as match_id,
-           array(select ms_between(u.at, now()) from unseatings u
-                 where u.player_id = w.id and u.strike order by u.at desc limit 3) as strike_ages_ms
-    from wallets w;
+-- What each match did to each of its players' wallets. One that is being played counts as lost.
+create view results as
+    select a.player_id, a.match_id, a.started_at, m.stake, m.players,
+           (select at from match_events where match_id = m.id and kind = 'ended') as ended_at,
+           (select coalesce(sum(x.amount), 0)
+            from transactions t join transfers x on x.transaction_id = t.id
+            where t.key = 'close:' || m.id and x.credit_kind = 'wallet'
+              and x.credit_id = a.player_id) - m.stake as net
+    from appearances a join matches m on m.id = a.match_id;
+
+create function net_loss(player bigint, span interval) returns bigint language plpgsql stable as $$
+begin
+    return (select coalesce(-sum(net), 0) from results
+            where player_id = player and started_at > now() - span);
+end $$;
+
+-- A sum of counters that only rise, so it never returns to a value that a decision was made on.
+create view account_versions as
+    select p.id, w.version + p.version + (select version from controls where only_row) as version
+    from players p join wallets w on w.id = p.id;
+
+-- All that eligibility reads about a player who would sit down with `others`.
+create function standing_of(player bigint, others bigint[]) returns json
+language plpgsql stable as $$
+begin
+    return (
+        select json_build_object(
+            'player_id', p.id,
+            'version', (select version from account_versions where id = p.id),
+            'available', (select available from wallets where id = p.id),
+            'match_id', e.match_id,
+            'location', e.location,
+            'strike_ages_ms', array(select ms_between(u.at, now()) from unseatings u
+                                    where u.player_id = p.id and u.strike
+                                    order by u.at desc limit 3),
+            'region', p.region,
+            -- By the last time zone to reach the day, so that no birthday comes early.
+            'age', extract(year from age((now() - interval '12 hours')::date, p.birth_date))::integer,
+            'terms_version', p.terms_version,
+            'excluded_ms', ms_between(now(), greatest(now(), p.excluded_until)),
+            'cooling_ms', ms_between(now(), greatest(now(), p.cooling_until)),
+            'suspended', p.suspended or p.closed_at is not null,
+            'budgets', (select json_object_agg(kind, json_build_object('limit', amount, 'used',
+                            case kind when 'loss_day' then net_loss(p.id, '24 hours')
+                                      when 'loss_week' then net_loss(p.id, '168 hours')
+                                      when 'loss_month' then net_loss(p.id, '720 hours') end))
+                        from budgets where player_id = p.id and amount is not null),
+            'blocked', exists (select from blocks where player_id = p.id and blocked_id = any (others))
+                    or exists (select from blocks where player_id = any (others) and blocked_id = p.id),
+            'pair_games', (select max((select count(*) from results r
+                                       where r.player_id = p.id and r.stake > 0
+                                         and r.started_at > now() - interval '24 hours'
+                                         and other = any (r.players)))
+                           from unnest(array_remove(others, p.id)) other),
+            'staking_paused', (select staking_paused from controls where only_row))
+        from players p left join engagements e on e.player_id = p.id
+        where p.id = player);
+end $$;
 
 -- All that a node needs to show, or to take up, a lobby or a match.
 create view match_records as
@@ -167,9 +223,10 @@ create view match_records as
         'seats', array(
             select json_build_object(
                 'player_id', s.id,
-                'username', (select username from players where id = s.id),
-                'standing', (select to_json(a) from standings a
-                             where m.status = 'readying' and a.player_id = s.id))
+                'username', (select coalesce(username, '[closed]') from players where id = s.id),
+                -- Against those who sat down earlier, so that of a blocked pair the later one goes.
+                'standing', case when m.status = 'readying'
+                                 then standing_of(s.id, m.players[:s.seat - 1]) end)
             from unnest(m.players) with ordinality s (id, seat) order by s.seat),
         'events', array(select to_json(e) from match_events e where match_id = m.id order by seq),
         'last_event_ago_ms', (select ms_between(at, now()) from match_events

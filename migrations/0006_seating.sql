@@ -10,7 +10,7 @@ create function seating_snapshot(player bigint, lobby bigint)
 returns table (standing json, record json, new_id bigint, now text) language plpgsql as $$
 begin
     return query select
-        (select to_json(s) from standings s where s.player_id = player),
+        standing_of(player, (select players from matches where id = lobby)),
         (select r.record from match_records r where r.id = lobby),
         case when lobby is null then nextval('pot_ids') end,
         rfc3339(now());
@@ -30,7 +30,8 @@ end $$;
 
 -- Writes `wanted`, a lobby as it is after `player` came or went, and remembers `reply` if given.
 -- False, with nothing changed, if the lobby, the account or the idempotency key changed first.
-create function change_seating(wanted json, player bigint, account_version bigint, reply json)
+create function change_seating(wanted json, player bigint, account_version bigint, reply json,
+                               location text default null)
 returns boolean language plpgsql as $$
 declare
     lobby matches := json_populate_record(null::matches, wanted);
@@ -49,9 +50,10 @@ begin
     end if;
 
     if joins then
-        insert into engagements
-        select id, lobby.id from wallets where id = player and version = account_version
-        returning player_id into strict player;
+        insert into engagements values (player, lobby.id, location);
+        -- After the insert, whose foreign key has waited for an account that is being closed.
+        select id into strict player from account_versions
+        where id = player and version = account_version;
     else
         delete from engagements where player_id = player and match_id = lobby.id;
     end if;

@@ -70,7 +70,7 @@ declare
     m matches;
     written_in integer;
     wallet_ids bigint[] := case t.status when 'playing' then t.players else wallets_of(t.postings) end;
-    versions bigint[];
+    locked integer;
 begin
     select * into m from matches where id = t.match_id for no key update skip locked;
     if not found then
@@ -99,12 +99,21 @@ begin
         return 'stale';
     end if;
 
-    versions := array(
-        select (select version from wallets where id = wanted for no key update skip locked)
-        from unnest(wallet_ids) wanted);
-    return case when array_position(versions, null) is not null then 'busy'
-                when versions <> t.account_versions then 'stale'
-                else 'new' end;
+    perform from wallets where id = any (wallet_ids) for no key update skip locked;
+    get diagnostics locked = row_count;
+    if locked < cardinality(wallet_ids) then
+        return 'busy';
+    elsif t.status <> 'playing' then
+        return 'new';
+    end if;
+
+    perform from players where id = any (t.players) for no key update skip locked;
+    get diagnostics locked = row_count;
+    return case when locked < cardinality(t.players) then 'busy'
+                when t.account_versions = array(
+                    select (select version from account_versions where id = player)
+                    from unnest(t.players) player) then 'new'
+                else 'stale' end;
 end $$;
 
 create function apply_transitions(ts transition[]) returns void language plpgsql as $$
@@ -130,7 +139,7 @@ begin
     delete from engagements where player_id = any (array(
         select unnest(players) from ended union all select player_id from unseated));
 
-    insert into appearances
+    insert into appearances (player_id, match_id)
     select unnest(t.players), t.match_id from unnest(ts) t where t.status = 'playing';
 
     insert into pots (id, fee_bps)

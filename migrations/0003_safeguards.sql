@@ -1,0 +1,131 @@
+-- What keeps a player safe: terms, verification, budgets, breaks and blocks. Each change raises
+-- the player's version first, which also orders it against a match that is starting.
+
+create function touch_player(player bigint) returns boolean language plpgsql as $$
+begin
+    update players set version = version + 1 where id = player and username is not null;
+    return found;
+end $$;
+
+create function account_json(player bigint) returns json language sql stable
+return (select json_build_object(
+    'id', 'p_' || id,
+    'username', username,
+    'created_at', rfc3339(created_at),
+    'closed_at', rfc3339(closed_at),
+    'terms_version', terms_version,
+    'verified', birth_date is not null,
+    'birth_date', birth_date,
+    'region', region,
+    'self_excluded_until', case when excluded_until > now() then rfc3339(excluded_until) end,
+    'cooling_off_until', case when cooling_until > now() then rfc3339(cooling_until) end,
+    'suspended', suspended)
+    from players where id = player);
+
+create table terms_acceptances (
+    player_id bigint not null references players,
+    version text not null,
+    at timestamptz not null default now(),
+    primary key (player_id, version)
+);
+
+create function accept_terms(player bigint, accepted text) returns json language plpgsql as $$
+begin
+    update players set terms_version = accepted, version = version + 1 where id = player;
+    insert into terms_acceptances values (player, accepted) on conflict do nothing;
+    return account_json(player);
+end $$;
+
+-- Records a verdict on a player's identity, made at `decided_at`. A null `born` withdraws the
+-- verification. Verdicts arrive repeated and in any order, so only a newer one counts.
+create function verify_player(player bigint, decided_at timestamptz, born date, home text,
+                              person_id text) returns json language plpgsql as $$
+declare
+    human bytea := sha256(convert_to(person_id, 'UTF8'));
+begin
+    if not touch_player(player) then
+        return refusal('unknown_player');
+    end if;
+    update players
+    set birth_date = born, region = home, person = coalesce(human, person),
+        verification_at = decided_at
+    where id = player and (verification_at is null or verification_at < decided_at);
+    if found and human is not null then
+        perform carry_restrictions(array(select id from players where person = human), player);
+    end if;
+    return account_json(player);
+end $$;
+
+-- Lengthens, and never shortens, the break of every account of this human.
+create function take_break(player bigint, cooling_days integer, excluded_months integer)
+returns json language plpgsql as $$
+begin
+    update players
+    set cooling_until = greatest(cooling_until, now() + make_interval(days => cooling_days)),
+        excluded_until = greatest(excluded_until, now() + make_interval(months => excluded_months)),
+        version = version + 1
+    where id = any (player || array(select o.id from players p join players o using (person)
+                                    where p.id = player));
+    return account_json(player);
+end $$;
+
+create type budget_kind as enum (
+    'stake', 'loss_day', 'loss_week', 'loss_month', 'deposit_day', 'deposit_week', 'deposit_month');
+
+-- A null limit is none. From `loosens_at` on, `looser` is the limit.
+create table budget_settings (
+    player_id bigint not null references players,
+    kind budget_kind not null,
+    amount amount,
+    looser amount,
+    loosens_at timestamptz,
+    primary key (player_id, kind)
+);
+
+create view budgets as
+    select player_id, kind,
+           case when loosens_at <= now() then looser else amount end as amount,
+           case when loosens_at > now() then looser end as looser,
+           case when loosens_at > now() then loosens_at end as loosens_at
+    from budget_settings;
+
+create function set_budget(player bigint, which budget_kind, wanted bigint) returns void
+language plpgsql as $$
+declare
+    was budgets;
+begin
+    select * into was from budgets where player_id = player and kind = which;
+    if was.loosens_at is not null and was.looser is not distinct from wanted then
+        return; -- asking again does not start the wait again
+    end if;
+    delete from budget_settings where player_id = player and kind = which;
+    if was.amount is null or wanted <= was.amount then
+        insert into budget_settings values (player, which, wanted);
+    else
+        insert into budget_settings
+        values (player, which, was.amount, wanted, now() + interval '24 hours');
+    end if;
+end $$;
+
+create table blocks (
+    player_id bigint not null references players,
+    blocked_id bigint not null references players check (blocked_id <> player_id),
+    at timestamptz not null default now(),
+    primary key (player_id, blocked_id)
+);
+
+create function set_block(player bigint, other bigint, blocked boolean) returns json
+language plpgsql as $$
+begin
+    if other = player or not exists (select from players where id = other) then
+        return refusal(case when other = player then 'own_account' else 'unknown_player' end);
+    end if;
+    -- A start checks the versions of both players, so raising one is enough.
+    perform touch_player(player);
+    if blocked then
+        insert into blocks values (player, other) on conflict do nothing;
+    else
+        delete from blocks where player_id = player and blocked_id = other;
+    end if;
+    return json_build_object('id', 'p_' || other, 'blocked', blocked);
+end $$;
