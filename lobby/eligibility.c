@@ -1,8 +1,8 @@
 #include "lobby/eligibility.h"
 
 #include <inttypes.h>
-#include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "ledger/amount.h"
 #include "ledger/settlement.h"
@@ -14,8 +14,8 @@ static bool lacks_funds(const struct application *application)
 
 static bool stake_out_of_range(const struct application *application)
 {
-    return application->stake != 0 && (application->stake < application->policy->stake_min ||
-                                       application->stake > application->policy->stake_max);
+    return application->stake < application->policy->stake_min ||
+           application->stake > application->policy->stake_max;
 }
 
 static bool seated_elsewhere(const struct application *application)
@@ -48,22 +48,124 @@ static bool must_wait(const struct application *application)
     return wait_left_ms(application->standing) > 0;
 }
 
+static bool unverified(const struct application *application)
+{
+    return application->standing->region[0] == '\0';
+}
+
+/* The age that applies at `place`, which may be "", or -1 if staking is not allowed there. */
+static int age_at(const struct policy *policy, const char *place)
+{
+    if (place[0] == '\0') {
+        return 0;
+    }
+    return policy->anywhere ? policy->min_age
+                            : regions_age(&policy->regions, place, policy->min_age);
+}
+
+/* Where the player lives and where they are both have a say. */
+static int age_needed(const struct application *application)
+{
+    int home = age_at(application->policy, application->standing->region);
+    int here = age_at(application->policy, application->standing->location);
+    home = home < 0 ? application->policy->min_age : home;
+    return home > here ? home : here;
+}
+
+static bool underage(const struct application *application)
+{
+    return !unverified(application) && application->standing->age < age_needed(application);
+}
+
+static bool region_blocked(const struct application *application)
+{
+    const struct policy *policy = application->policy;
+    return (!policy->anywhere && policy->regions.count == 0) ||
+           age_at(policy, application->standing->region) < 0 ||
+           age_at(policy, application->standing->location) < 0;
+}
+
+static bool terms_not_accepted(const struct application *application)
+{
+    return strcmp(application->standing->terms_version, application->policy->terms_version) != 0;
+}
+
+static bool excluded(const struct application *application)
+{
+    return application->standing->excluded_ms > 0;
+}
+
+static bool cooling_off(const struct application *application)
+{
+    return application->standing->cooling_ms > 0;
+}
+
+static bool suspended(const struct application *application)
+{
+    return application->standing->suspended;
+}
+
+static bool over_budget(const struct application *application)
+{
+    return application->stake > budgets_stake_left(application->standing->budgets);
+}
+
+static bool opponent_blocked(const struct application *application)
+{
+    int cap = application->policy->pair_cap;
+    return application->standing->blocked ||
+           (application->stake > 0 && cap > 0 && application->standing->pair_games >= cap);
+}
+
+static bool staking_paused(const struct application *application)
+{
+    return application->standing->staking_paused;
+}
+
+enum trait {
+    FOR_STAKES = 1, /* does not apply to a free game */
+    PERSONAL = 2,   /* is not told to other players */
+};
+
 static const struct {
     const char *code;
     bool (*applies)(const struct application *application);
+    unsigned traits;
+    const char *detail; /* NULL if it has figures in it */
 } REASONS[INELIGIBLE_COUNT] = {
-    [INELIGIBLE_FUNDS] = {"insufficient_funds", lacks_funds},
-    [INELIGIBLE_STAKE_RANGE] = {"stake_out_of_range", stake_out_of_range},
-    [INELIGIBLE_SEATED] = {"already_seated", seated_elsewhere},
-    [INELIGIBLE_BALANCE_LIMIT] = {"balance_limit", win_might_not_fit},
-    [INELIGIBLE_READY_WAIT] = {"ready_check_wait", must_wait},
+    [INELIGIBLE_FUNDS] = {"insufficient_funds", lacks_funds, FOR_STAKES, NULL},
+    [INELIGIBLE_STAKE_RANGE] = {"stake_out_of_range", stake_out_of_range, FOR_STAKES, NULL},
+    [INELIGIBLE_SEATED] = {"already_seated", seated_elsewhere, 0,
+                           "You already hold a seat. Leave that lobby or finish that match first."},
+    [INELIGIBLE_UNVERIFIED] = {"unverified", unverified, FOR_STAKES | PERSONAL,
+                               "Verify your identity to play for money. Free games are open."},
+    [INELIGIBLE_UNDERAGE] = {"underage", underage, FOR_STAKES | PERSONAL, NULL},
+    [INELIGIBLE_REGION] = {"region_blocked", region_blocked, FOR_STAKES | PERSONAL,
+                           "Staking is not offered where you live or where you are now. "
+                           "Free games are open."},
+    [INELIGIBLE_TERMS] = {"terms_not_accepted", terms_not_accepted, 0, NULL},
+    [INELIGIBLE_EXCLUDED] = {"self_excluded", excluded, PERSONAL, NULL},
+    [INELIGIBLE_COOLING] = {"cooling_off", cooling_off, PERSONAL, NULL},
+    [INELIGIBLE_SUSPENDED] = {"suspended", suspended, PERSONAL,
+                              "Your account is suspended. Contact support."},
+    [INELIGIBLE_BUDGET] = {"over_budget", over_budget, FOR_STAKES | PERSONAL, NULL},
+    /* One wording for both, so that it does not tell a player that they were blocked. */
+    [INELIGIBLE_OPPONENT] = {"opponent_blocked", opponent_blocked, 0,
+                             "You cannot play this opponent now. Choose another lobby."},
+    [INELIGIBLE_PAUSED] = {"staking_paused", staking_paused, FOR_STAKES,
+                           "Staked play is paused for everyone. Try later, or play a free game."},
+    [INELIGIBLE_BALANCE_LIMIT] = {"balance_limit", win_might_not_fit, FOR_STAKES,
+                                  "A win could take your balance past the most that a wallet "
+                                  "holds. Choose a lower stake."},
+    [INELIGIBLE_READY_WAIT] = {"ready_check_wait", must_wait, 0, NULL},
 };
 
 unsigned eligibility_check(const struct application *application)
 {
     unsigned reasons = 0;
     for (int reason = 0; reason < INELIGIBLE_COUNT; reason++) {
-        if (REASONS[reason].applies(application)) {
+        bool asked = application->stake > 0 || !(REASONS[reason].traits & FOR_STAKES);
+        if (asked && REASONS[reason].applies(application)) {
             reasons |= 1U << reason;
         }
     }
@@ -75,33 +177,64 @@ const char *ineligible_code(enum ineligible reason)
     return REASONS[reason].code;
 }
 
+const char *ineligible_public_code(const char *code)
+{
+    for (int reason = 0; reason < INELIGIBLE_COUNT; reason++) {
+        if (REASONS[reason].traits & PERSONAL && strcmp(REASONS[reason].code, code) == 0) {
+            return "not_eligible";
+        }
+    }
+    return code;
+}
+
+static int64_t rounded_up(int64_t ms, int64_t unit_ms)
+{
+    return (ms + unit_ms - 1) / unit_ms;
+}
+
 #define SAY(...) (void)snprintf(detail, INELIGIBLE_DETAIL_SIZE, __VA_ARGS__)
 
 void ineligible_detail(enum ineligible reason, const struct application *application,
                        char detail[INELIGIBLE_DETAIL_SIZE])
 {
+    enum { SECOND_MS = 1000, HOUR_MS = 3600 * SECOND_MS, DAY_MS = 24 * HOUR_MS };
+    const struct standing *standing = application->standing;
+    const struct policy *policy = application->policy;
     switch (reason) {
     case INELIGIBLE_FUNDS:
         SAY("You have %" PRId64 " available and the stake is %" PRId64
             ". Choose a lower stake, or a free game.",
-            application->standing->available, application->stake);
+            standing->available, application->stake);
         break;
     case INELIGIBLE_STAKE_RANGE:
         SAY("Choose a stake from %" PRId64 " to %" PRId64 ", or 0 for a free game.",
-            application->policy->stake_min, application->policy->stake_max);
+            policy->stake_min, policy->stake_max);
         break;
-    case INELIGIBLE_SEATED:
-        SAY("You already hold a seat. Leave that lobby or finish that match first.");
+    case INELIGIBLE_UNDERAGE:
+        SAY("You must be %d to play for money. Free games are open.", age_needed(application));
         break;
-    case INELIGIBLE_BALANCE_LIMIT:
-        SAY("A win could take your balance past the most that a wallet holds. "
-            "Choose a lower stake.");
+    case INELIGIBLE_TERMS:
+        SAY("Read and accept version %s of the terms.", policy->terms_version);
+        break;
+    case INELIGIBLE_EXCLUDED:
+        SAY("You have excluded yourself. That ends in %" PRId64 " d, and cannot be shortened.",
+            rounded_up(standing->excluded_ms, DAY_MS));
+        break;
+    case INELIGIBLE_COOLING:
+        SAY("You are cooling off. That ends in %" PRId64 " h, and cannot be shortened.",
+            rounded_up(standing->cooling_ms, HOUR_MS));
+        break;
+    case INELIGIBLE_BUDGET:
+        SAY("Your own budgets allow a stake of %" PRId64 " at most just now. Choose a lower stake, "
+            "or a free game.",
+            budgets_stake_left(standing->budgets));
         break;
     case INELIGIBLE_READY_WAIT:
         SAY("You missed %d ready checks in a short time. Try again in %" PRId64 " s.", STRIKES_MAX,
-            (wait_left_ms(application->standing) + 999) / 1000);
+            rounded_up(wait_left_ms(standing), SECOND_MS));
         break;
-    case INELIGIBLE_COUNT:
+    default:
+        SAY("%s", REASONS[reason].detail);
         break;
     }
 }

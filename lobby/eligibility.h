@@ -1,8 +1,12 @@
 /* May this player stake this much? Asked at joining, and again for the start. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "lobby/budget.h"
+#include "lobby/region.h"
 
 enum {
     /* This many failed ready checks within the window earn the wait. */
@@ -10,10 +14,11 @@ enum {
     STRIKE_WINDOW_MS = 10 * 60 * 1000,
     STRIKE_WAIT_MS = 30 * 1000,
 
+    TERMS_VERSION_SIZE = 33,
     INELIGIBLE_DETAIL_SIZE = 160,
 };
 
-/* A snapshot of one account. */
+/* A snapshot of one account, and of how it stands to those it would play. */
 struct standing {
     int64_t player_id;
     int64_t version; /* a decision on this snapshot commits only while the account has it */
@@ -21,12 +26,31 @@ struct standing {
     int64_t match_id; /* where the account is engaged, or 0 */
     int strikes;
     int64_t strike_ages_ms[STRIKES_MAX]; /* newest first */
+
+    char region[REGION_SIZE];   /* "" unless verified */
+    int age;                    /* in years, if verified */
+    char location[REGION_SIZE]; /* "" unless a trusted proxy reported one */
+    char terms_version[TERMS_VERSION_SIZE];
+
+    int64_t excluded_ms; /* time left */
+    int64_t cooling_ms;
+    bool suspended;
+    struct budget budgets[BUDGET_COUNT];
+
+    bool blocked;   /* by an opponent, or the other way round */
+    int pair_games; /* the most staked games with any one opponent in the last 24 hours */
+    bool staking_paused;
 };
 
 /* The operator's rules. */
 struct policy {
     int64_t stake_min;
     int64_t stake_max;
+    bool anywhere; /* for a sandbox that lists no regions */
+    struct regions regions;
+    int min_age;
+    char terms_version[TERMS_VERSION_SIZE];
+    int pair_cap; /* 0 for none */
 };
 
 struct application {
@@ -40,6 +64,16 @@ enum ineligible {
     INELIGIBLE_FUNDS,
     INELIGIBLE_STAKE_RANGE,
     INELIGIBLE_SEATED,
+    INELIGIBLE_UNVERIFIED,
+    INELIGIBLE_UNDERAGE,
+    INELIGIBLE_REGION,
+    INELIGIBLE_TERMS,
+    INELIGIBLE_EXCLUDED,
+    INELIGIBLE_COOLING,
+    INELIGIBLE_SUSPENDED,
+    INELIGIBLE_BUDGET,
+    INELIGIBLE_OPPONENT,
+    INELIGIBLE_PAUSED,
     INELIGIBLE_BALANCE_LIMIT,
     INELIGIBLE_READY_WAIT,
     INELIGIBLE_COUNT,
@@ -49,6 +83,10 @@ enum ineligible {
 unsigned eligibility_check(const struct application *application);
 
 const char *ineligible_code(enum ineligible reason);
+
+/* What other players may be told in place of `code`. That someone has excluded themselves, say, is
+ * nobody else's business. */
+const char *ineligible_public_code(const char *code);
 
 /* Says what the player can do about it. */
 void ineligible_detail(enum ineligible reason, const struct application *application,

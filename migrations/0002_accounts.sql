@@ -33,6 +33,11 @@ create trigger breaks_only_lengthen before update on players for each row
     when (new.excluded_until < old.excluded_until or new.cooling_until < old.cooling_until)
     execute function refuse_change('nobody can shorten an exclusion or a cooling-off');
 
+create function shown_name(player bigint) returns text language plpgsql stable as $$
+begin
+    return (select coalesce(username, '[closed]') from players where id = player);
+end $$;
+
 -- A hash of the issuer and its subject. Neither is stored, and no email ever is.
 create table identities (
     sha256 bytea primary key check (length(sha256) = 32),

@@ -223,7 +223,7 @@ create view match_records as
         'seats', array(
             select json_build_object(
                 'player_id', s.id,
-                'username', (select coalesce(username, '[closed]') from players where id = s.id),
+                'username', shown_name(s.id),
                 -- Against those who sat down earlier, so that of a blocked pair the later one goes.
                 'standing', case when m.status = 'readying'
                                  then standing_of(s.id, m.players[:s.seat - 1]) end)

@@ -23,6 +23,8 @@ const char *pg_int_text(char text[PG_INT_SIZE], int64_t value);
 /* An integer as a parameter. The text lasts to the end of the enclosing block. */
 #define PG_INT(value) pg_int_text((char[PG_INT_SIZE]){0}, (value))
 
+#define PG_BOOL(value) ((value) ? "true" : "false")
+
 /* Takes one or more parameters, each text or NULL. */
 #define PG_SEND(call, sql, ...)                                \
     pg_send((call), (sql), (const char *const[]){__VA_ARGS__}, \

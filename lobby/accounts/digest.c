@@ -15,13 +15,14 @@ static void to_hex(const unsigned char bytes[DIGEST_BYTES], char hex[DIGEST_SIZE
     hex[DIGEST_SIZE - 1] = '\0';
 }
 
-void digest_of(const void *data, size_t bytes, char digest[DIGEST_SIZE])
+const char *digest_of(const void *data, size_t bytes, char digest[DIGEST_SIZE])
 {
     unsigned char hash[DIGEST_BYTES];
     if (SHA256(data, bytes, hash) == NULL) {
         abort();
     }
     to_hex(hash, digest);
+    return digest;
 }
 
 void digest_random(char digest[DIGEST_SIZE])

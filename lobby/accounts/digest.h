@@ -2,13 +2,18 @@
 #pragma once
 
 #include <stddef.h>
+#include <string.h>
 
 enum {
     DIGEST_BYTES = 32,
     DIGEST_SIZE = 2 * DIGEST_BYTES + 1,
 };
 
-void digest_of(const void *data, size_t bytes, char digest[DIGEST_SIZE]);
+/* Returns `digest`. */
+const char *digest_of(const void *data, size_t bytes, char digest[DIGEST_SIZE]);
+
+/* The digest of a text, which lasts to the end of the enclosing block. */
+#define DIGEST_OF(text) digest_of((text), strlen(text), (char[DIGEST_SIZE]){0})
 
 /* As many unpredictable bits as a digest has. */
 void digest_random(char digest[DIGEST_SIZE]);

@@ -4,12 +4,12 @@
 
 #include <jansson.h>
 
-void memo_look_up(struct pg_call call, int64_t player_id, const char *key)
+void memo_look_up(struct pg_call call, const char *caller, const char *key)
 {
     PG_SEND(call,
             "select fingerprint, status, body, await_standby() from remembered_replies "
-            "where player_id = $1 and key = $2",
-            PG_INT(player_id), key);
+            "where caller = $1 and key = $2",
+            caller, key);
 }
 
 bool memo_read(const PGresult *rows, struct memo *memo)
@@ -25,7 +25,7 @@ bool memo_read(const PGresult *rows, struct memo *memo)
 
 char *memo_encode(const struct memo *memo)
 {
-    json_t *json = json_pack("{s:I, s:s, s:s, s:i, s:s}", "player_id", (json_int_t)memo->player_id,
+    json_t *json = json_pack("{s:s, s:s, s:s, s:i, s:s*}", "caller", memo->caller,
                              "key", memo->key, "fingerprint", memo->fingerprint, "status",
                              memo->status, "body", memo->body);
     char *encoded = json_dumps(json, JSON_COMPACT);

@@ -1,20 +1,19 @@
-/* A reply that is remembered under an account's idempotency key, for a day. */
+/* A reply that is remembered under a caller's idempotency key, for a day. */
 #pragma once
 
 #include <stdbool.h>
-#include <stdint.h>
 
 #include "ledger/pg/call.h"
 
 struct memo {
-    int64_t player_id;
+    const char *caller; /* the public id of a player or a staff member */
     const char *key;
     const char *fingerprint; /* of the request */
     int status;
-    const char *body;
+    const char *body; /* NULL for an action, whose SQL makes the body */
 };
 
-void memo_look_up(struct pg_call call, int64_t player_id, const char *key);
+void memo_look_up(struct pg_call call, const char *caller, const char *key);
 
 /* Fills in the fingerprint, status and body, which point into `rows`. False if there is none. */
 bool memo_read(const PGresult *rows, struct memo *memo);

@@ -1,6 +1,7 @@
 #include "lobby/accounts/tokens.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void token_new(char token[TOKEN_SIZE])
@@ -10,30 +11,59 @@ void token_new(char token[TOKEN_SIZE])
     (void)snprintf(token, TOKEN_SIZE, TOKEN_PREFIX "%s", secret);
 }
 
-void tokens_sign_in_sandbox(struct pg_call call, const char *username, const char *token,
-                            int64_t ttl_ms)
+void tokens_sign_in(struct pg_call call, struct sign_in sign_in, const char *issuer,
+                    const char *subject)
 {
-    char digest[DIGEST_SIZE];
-    digest_of(token, strlen(token), digest);
-    PG_SEND(call, "select id, username from sandbox_sign_in($1, decode($2, 'hex'), $3, $4)",
-            username, digest, PG_INT(ttl_ms), PG_INT(SANDBOX_PLAY_MONEY));
+    /* An issuer is a URL and holds no space, so no two pairs give one text. */
+    char *pair = NULL;
+    if (asprintf(&pair, "%s %s", issuer, subject) < 0) {
+        abort();
+    }
+    PG_SEND(call, "select * from sign_in(decode($1, 'hex'), $2, decode($3, 'hex'), $4, $5)",
+            DIGEST_OF(pair), sign_in.username, DIGEST_OF(sign_in.token), PG_INT(sign_in.ttl_ms),
+            PG_INT(SANDBOX_PLAY_MONEY));
+    free(pair);
 }
 
-struct player tokens_read_player(const PGresult *rows)
+void tokens_sign_in_sandbox(struct pg_call call, struct sign_in sign_in, const char *region,
+                            const char *terms_version)
+{
+    PG_SEND(call, "select * from sandbox_sign_in($1, decode($2, 'hex'), $3, $4, $5, $6)",
+            sign_in.username, DIGEST_OF(sign_in.token), PG_INT(sign_in.ttl_ms),
+            PG_INT(SANDBOX_PLAY_MONEY), region, terms_version);
+}
+
+static struct player read_player(const PGresult *rows)
 {
     struct player player = {.id = pg_int(rows, 0, 0)};
-    (void)snprintf(player.username, sizeof player.username, "%s", pg_text(rows, 0, 1));
+    (void)snprintf(player.username, sizeof player.username, "%s", PQgetvalue(rows, 0, 1));
     return player;
+}
+
+struct signed_in tokens_read_signed_in(const PGresult *rows)
+{
+    return (struct signed_in){read_player(rows), pg_bool(rows, 0, 2)};
+}
+
+void tokens_sign_out(struct action action, int64_t player_id, int64_t token_id)
+{
+    ACTION_SEND(action, "sign_out($2, nullif($3::bigint, 0))", PG_INT(player_id), PG_INT(token_id));
+}
+
+int64_t tokens_read_hint(const char *payload)
+{
+    static const char PREFIX[] = "signed_out ";
+    return strncmp(payload, PREFIX, strlen(PREFIX)) == 0
+               ? strtoll(payload + strlen(PREFIX), NULL, 10)
+               : 0;
 }
 
 void tokens_look_up(struct pg_call call, const char *token)
 {
-    char digest[DIGEST_SIZE];
-    digest_of(token, strlen(token), digest);
     PG_SEND(call,
-            "select id, username, rating, match_id, expires_in_ms, expired_in_match from callers "
-            "where sha256 = decode($1, 'hex')",
-            digest);
+            "select id, username, rating, match_id, token_id, expires_in_ms, expired_in_match "
+            "from callers where sha256 = decode($1, 'hex')",
+            DIGEST_OF(token));
 }
 
 bool tokens_read_caller(const PGresult *rows, struct caller *caller)
@@ -42,16 +72,25 @@ bool tokens_read_caller(const PGresult *rows, struct caller *caller)
         return false;
     }
     *caller = (struct caller){
-        .player = tokens_read_player(rows),
+        .player = read_player(rows),
         .rating = (int)pg_int(rows, 0, 2),
         .match_id = pg_int(rows, 0, 3),
-        .expires_in_ms = pg_int(rows, 0, 4),
-        .expired_in_match = pg_bool(rows, 0, 5),
+        .token_id = pg_int(rows, 0, 4),
+        .expires_in_ms = pg_int(rows, 0, 5),
+        .expired_in_match = pg_bool(rows, 0, 6),
     };
     return true;
 }
 
-void tokens_sweep(struct pg_call call)
+void tokens_find_ended(struct pg_call call, const char *ids)
 {
-    pg_send(call, "select sweep()", NULL, 0);
+    PG_SEND(call,
+            "select wanted from unnest($1::bigint[]) wanted "
+            "where not exists (select from tokens where id = wanted) order by wanted",
+            ids);
+}
+
+void tokens_sweep(struct pg_call call, int64_t retention_days)
+{
+    PG_SEND(call, "select sweep($1)", PG_INT(retention_days));
 }

@@ -1,11 +1,13 @@
-/* Signing in, and finding who a bearer token belongs to. A token is 256 random bits, and only its
- * hash reaches the database. */
+/* Signing in and out, and finding who a bearer token belongs to. A token is 256 random bits, and
+ * only its hash reaches the database. */
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "ledger/pg/call.h"
+#include "lobby/accounts/action.h"
 #include "lobby/accounts/digest.h"
 #include "lobby/roster.h"
 
@@ -19,22 +21,45 @@ enum {
 struct caller {
     struct player player;
     int rating;
-    int64_t match_id;      /* the seat held now, or 0 */
-    int64_t expires_in_ms; /* of the token; below zero once it has expired */
+    int64_t match_id; /* the seat held now, or 0 */
+    int64_t token_id;
+    int64_t expires_in_ms; /* below zero once the token has expired */
     bool expired_in_match; /* it was still good when the match at match_id was made */
+};
+
+struct sign_in {
+    const char *username; /* for a new player; may be NULL with an issuer */
+    const char *token;
+    int64_t ttl_ms;
+};
+
+struct signed_in {
+    struct player player; /* its id is 0 if a new player gave no username, or a taken one */
+    bool created;
 };
 
 void token_new(char token[TOKEN_SIZE]);
 
-/* Finds or makes the player of this name, and gives them `token`. */
-void tokens_sign_in_sandbox(struct pg_call call, const char *username, const char *token,
-                            int64_t ttl_ms);
-struct player tokens_read_player(const PGresult *rows);
+/* Both find or make the player, and give them the token. */
+void tokens_sign_in(struct pg_call call, struct sign_in sign_in, const char *issuer,
+                    const char *subject);
+void tokens_sign_in_sandbox(struct pg_call call, struct sign_in sign_in, const char *region,
+                            const char *terms_version);
+struct signed_in tokens_read_signed_in(const PGresult *rows);
+
+/* A `token_id` of 0 ends all of the player's tokens. */
+void tokens_sign_out(struct action action, int64_t player_id, int64_t token_id);
+
+/* The player that a notification says has signed out, or 0. */
+int64_t tokens_read_hint(const char *payload);
 
 void tokens_look_up(struct pg_call call, const char *token);
 
 /* False if nobody has the token. */
 bool tokens_read_caller(const PGresult *rows, struct caller *caller);
 
-/* Deletes old tokens and memos, if no node has just done so. */
-void tokens_sweep(struct pg_call call);
+/* Gives a row for each of `ids`, a bigint[], that has ended. They come in rising order. */
+void tokens_find_ended(struct pg_call call, const char *ids);
+
+/* Deletes old tokens and memos and erases closed accounts, if no node has just done so. */
+void tokens_sweep(struct pg_call call, int64_t retention_days);

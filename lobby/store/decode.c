@@ -91,6 +91,11 @@ static bool read_events(const json_t *rows, struct record *record)
     return true;
 }
 
+static bool flag(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
 static struct standing read_standing(const json_t *row)
 {
     struct standing standing = {
@@ -98,7 +103,24 @@ static struct standing read_standing(const json_t *row)
         .version = number(row, "version"),
         .available = number(row, "available"),
         .match_id = number(row, "match_id"),
+        .age = (int)number(row, "age"),
+        .excluded_ms = number(row, "excluded_ms"),
+        .cooling_ms = number(row, "cooling_ms"),
+        .suspended = flag(row, "suspended"),
+        .blocked = flag(row, "blocked"),
+        .pair_games = (int)number(row, "pair_games"),
+        .staking_paused = flag(row, "staking_paused"),
     };
+    (void)snprintf(standing.region, REGION_SIZE, "%s", word(row, "region"));
+    (void)snprintf(standing.location, REGION_SIZE, "%s", word(row, "location"));
+    (void)snprintf(standing.terms_version, TERMS_VERSION_SIZE, "%s", word(row, "terms_version"));
+
+    for (enum budget_kind kind = 0; kind < BUDGET_COUNT; kind++) {
+        const json_t *budget =
+            json_object_get(json_object_get(row, "budgets"), budget_kind_name(kind));
+        standing.budgets[kind] =
+            (struct budget){budget != NULL, number(budget, "limit"), number(budget, "used")};
+    }
     const json_t *ages = json_object_get(row, "strike_ages_ms");
     for (size_t i = 0; i < json_array_size(ages) && i < STRIKES_MAX; i++) {
         standing.strike_ages_ms[standing.strikes++] = json_integer_value(json_array_get(ages, i));
@@ -157,7 +179,7 @@ static bool read_record(const json_t *root, struct record *record)
 
     record->epoch = (int32_t)number(match, "epoch");
     record->owner = number(match, "owner");
-    record->handed_over = json_is_true(json_object_get(match, "handed_over"));
+    record->handed_over = flag(match, "handed_over");
     record->orphaned_ago_ms = number(root, "orphaned_ago_ms");
     record->last_event_ago_ms = number(root, "last_event_ago_ms");
 

@@ -27,8 +27,8 @@ struct seating_snapshot seating_read_snapshot(const PGresult *rows)
 void seating_commit(struct pg_call call, const struct seating_change *change)
 {
     char *lobby = encode_lobby(change->roster, change->owner);
-    PG_SEND(call, "select change_seating($1, $2, $3, $4)", lobby,
-            PG_INT(change->standing->player_id), PG_INT(change->standing->version), change->memo);
+    PG_SEND(call, "select change_seating($1, $2, $3, $4, nullif($5, ''))", lobby,
+            PG_INT(change->standing->player_id), PG_INT(change->standing->version), change->memo, change->standing->location);
     free(lobby);
 }
 
@@ -39,7 +39,7 @@ bool seating_read_committed(const PGresult *rows)
 
 void seating_look_at_player(struct pg_call call, int64_t player_id)
 {
-    PG_SEND(call, "select to_json(s) from standings s where player_id = $1", PG_INT(player_id));
+    PG_SEND(call, "select standing_of($1, '{}')", PG_INT(player_id));
 }
 
 struct standing seating_read_standing(const PGresult *rows)

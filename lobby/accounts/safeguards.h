@@ -1,0 +1,43 @@
+/* A player's account, and what keeps them safe. Reads give one row of JSON text, which is NULL for
+ * a player who does not exist. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lobby/accounts/action.h"
+
+enum {
+    COOLING_DAYS_MIN = 1,
+    COOLING_DAYS_MAX = 42,
+    EXCLUSION_MONTHS_MIN = 6,
+    EXCLUSION_MONTHS_MAX = 1200,
+};
+
+void safeguards_account(struct pg_call call, int64_t player_id);
+void safeguards_activity(struct pg_call call, int64_t player_id);
+void safeguards_budgets(struct pg_call call, int64_t player_id);
+
+/* Rows of id and username, for up to `most` blocked players with an id below `before`. */
+void safeguards_blocks(struct pg_call call, int64_t player_id, int64_t before, int most);
+
+void safeguards_accept_terms(struct action action, int64_t player_id, const char *version);
+
+/* `budgets` is a JSON object from budget names to a limit or null. */
+void safeguards_set_budgets(struct action action, int64_t player_id, const char *budgets);
+
+void safeguards_cool_off(struct action action, int64_t player_id, int64_t days);
+void safeguards_exclude(struct action action, int64_t player_id, int64_t months);
+void safeguards_block(struct action action, int64_t player_id, int64_t other_id, bool blocked);
+void safeguards_close(struct action action, int64_t player_id);
+
+/* A NULL birth date, with a NULL region, withdraws a verification. */
+struct verification {
+    int64_t player_id;
+    const char *birth_date;
+    const char *region;
+};
+
+/* The identity provider's verdict. `person_id`, which may be NULL, is its id for the human. */
+void safeguards_verify(struct action action, struct verification verification,
+                       int64_t decided_unix_ms, const char *person_id);
