@@ -7,7 +7,7 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 # shellcheck disable=SC2034
 {
     run_packages=(gcc libc6-dev make cmake pkgconf libuv1-dev libpq-dev libssl-dev libjansson-dev
-        uthash-dev node-llhttp postgresql-15)
+        libcurl4-openssl-dev ca-certificates uthash-dev node-llhttp postgresql-15)
     test_packages=("${run_packages[@]}" libcmocka-dev nodejs npm haproxy)
     long_packages=("${test_packages[@]}" clang libclang-rt-14-dev)
     lint_packages=("${test_packages[@]}" git clang-format clang-tidy shellcheck)
@@ -37,6 +37,10 @@ have_node() {
         process.exit(major > 18 || (major === 18 && minor >= 18) ? 0 : 1)'
 }
 
+have_authorities() {
+    [[ -s /etc/ssl/certs/ca-certificates.crt || -s $(curl-config --ca) ]]
+}
+
 have_fuzzer() {
     clang -fsanitize=fuzzer,address -x c -o /dev/null - <<<'int LLVMFuzzerTestOneInput;'
 }
@@ -51,6 +55,8 @@ have() {
     libpq-dev) pkg-config 'libpq >= 15' ;;
     libssl-dev) pkg-config 'libcrypto >= 3' ;;
     libjansson-dev) pkg-config 'jansson >= 2.14' ;;
+    libcurl4-openssl-dev) pkg-config 'libcurl >= 7.87' ;;
+    ca-certificates) have_authorities ;;
     libcmocka-dev) pkg-config cmocka ;;
     uthash-dev) have_header uthash.h ;;
     node-llhttp) [[ -f /usr/share/llhttp/llhttp.c ]] || pkg-config 'libllhttp >= 9' ;;

@@ -37,7 +37,7 @@ struct issuers *issuers_new(uv_loop_t *loop, const struct issuer_config *configs
                                                const char *message),
                             void *context);
 
-/* Replaces the defaults of api/trust/key_cache.h. Call it before the first token. */
+/* Replaces the defaults of api/trust/key_cache.h. */
 void issuers_set_timing(struct issuers *issuers, const struct key_timing *timing);
 
 /* Keeps no pointer to the token. `done` fires exactly once, never inside a call to this module,

@@ -22,7 +22,7 @@ struct webhook_secret {
 
 enum webhook_check {
     WEBHOOK_OK,
-    WEBHOOK_MISSING_HEADER, /* or an empty one, or an id or timestamp given twice */
+    WEBHOOK_MISSING_HEADER, /* or an empty one, or one given twice */
     WEBHOOK_STALE,          /* or a timestamp that is not a number */
     WEBHOOK_BAD_SIGNATURE,
 };
