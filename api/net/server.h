@@ -6,6 +6,7 @@
 // before the loop next blocks. Starting a server makes the process ignore SIGPIPE.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <uv.h>
@@ -37,8 +38,8 @@ struct net_limits {
     size_t body_bytes;    // 413
     size_t message_bytes; // one incoming WebSocket message: close code 1009
     size_t queued_bytes;  // WebSocket output that the kernel has no room for: close code 1008
-    size_t connections;   // 503; lowered to fit the descriptor limit at the time of the start
-    uint32_t request_ms;  // to send a whole request: 408
+    size_t connections;   // room.h says who goes, else 503; lowered to fit the descriptor limit
+    uint32_t request_ms;  // to send a whole request (408), and for the TLS handshake
     uint32_t reply_ms;    // for the handler to reply (503), and again for the peer to take it
     uint32_t idle_ms;     // between requests: closed without a word
     uint32_t close_ms;    // for an orderly close, after which the connection is cut
@@ -46,6 +47,10 @@ struct net_limits {
 
 struct net_server_options {
     const char *listen; // "127.0.0.1:8080", "[::1]:8080" or "localhost:8080"; port 0 picks one
+    // PEM files: a certificate with its chain after it, and its key, unencrypted. With them the
+    // server speaks only TLS, 1.2 and later. Both NULL for plain HTTP. The paths are copied.
+    const char *tls_cert;
+    const char *tls_key;
     struct net_limits limits;
     void *context; // the first argument of every handler
 
@@ -57,9 +62,14 @@ struct net_server_options {
 
 struct net_server;
 
-// Returns NULL with the reason in `error`, and nothing left on the loop, if it cannot listen.
+// Returns NULL with the reason in `error`, and nothing left on the loop, if it cannot listen or
+// cannot use the certificate.
 struct net_server *net_server_start(uv_loop_t *loop, const struct net_server_options *options,
                                     char error[NET_ERROR_BYTES]);
+
+// Reads tls_cert and tls_key again, for the handshakes to come. Open connections carry on. On
+// false the old certificate stays, and `error` says why. Without TLS it does nothing, and succeeds.
+bool net_server_reload_tls(struct net_server *server, char error[NET_ERROR_BYTES]);
 
 // The address as bound, such as "127.0.0.1:40123" or "[::1]:8080".
 const char *net_server_address(const struct net_server *server);

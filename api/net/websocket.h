@@ -53,6 +53,10 @@ void websocket_send_binary(struct net_server *server, uint64_t id, const void *d
 void websocket_pause(struct net_server *server, uint64_t id);
 void websocket_resume(struct net_server *server, uint64_t id);
 
+// A full server makes room by closing sockets with 1013, but never a protected one. A socket
+// starts unprotected.
+void websocket_protect(struct net_server *server, uint64_t id, bool on);
+
 // Sends what is queued and then a close frame. From here on only on_closed fires. `code` is one
 // that may be sent, such as 4000 to 4999; `reason` is UTF-8 or NULL, and is cut to 123 bytes.
 void websocket_close(struct net_server *server, uint64_t id, uint16_t code, const char *reason);
