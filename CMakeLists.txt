@@ -19,7 +19,7 @@ barricade_layer(lobby/host USES lobby)
 barricade_layer(lobby/store USES lobby_host ledger_pg PkgConfig::jansson)
 barricade_layer(lobby/accounts USES lobby ledger_books PkgConfig::crypto PkgConfig::jansson)
 barricade_layer(lobby/audit USES lobby ledger_books)
-barricade_layer(api/net USES PkgConfig::uv llhttp PkgConfig::crypto)
+barricade_layer(api/net USES PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::crypto)
 barricade_layer(api USES api_net lobby_store lobby_accounts)
 barricade_layer(ops USES api lobby_audit)
 

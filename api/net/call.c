@@ -112,6 +112,10 @@ static void on_end(void *owner)
         call_fail(call, "the connection closed without a response");
         return;
     }
+    if (stream_is_truncated(call->stream)) {
+        call_fail(call, "the connection was cut before the response was known to be whole");
+        return;
+    }
     http_parser_finish(&call->parser);
     check_parser(call);
 }
@@ -120,7 +124,7 @@ static void on_closed(void *owner, int error)
 {
     struct call *call = owner;
     if (error < 0) {
-        call_fail(call, uv_strerror(error));
+        call_fail(call, stream_explain(call->stream));
     }
     report_error(call);
 }
@@ -139,6 +143,9 @@ static void on_dialed(void *owner, struct stream *stream, const char *error)
         return;
     }
     call->stream = stream;
+    if (call->options.url.secure) {
+        stream_secure(stream, tls_connect(call->options.tls, call->options.url.endpoint.host));
+    }
     stream_start(stream, &handlers, call);
     *stream_output(stream) = buffer_take(&call->options.request);
 }

@@ -10,7 +10,8 @@
 
 struct call_options {
     struct url url;
-    struct buffer request; // all of its bytes; the call takes them over
+    struct tls_context *tls; // for a secure URL
+    struct buffer request;   // all of its bytes; the call takes them over
     bool head_only;
     uint32_t timeout_ms;
     void *owner;

@@ -12,6 +12,7 @@
 #include "api/net/channel.h"
 #include "api/net/handshake.h"
 #include "api/net/http_writer.h"
+#include "api/net/tls_context.h"
 
 enum {
     ERROR_BYTES = 128
@@ -33,6 +34,7 @@ struct job {
 struct net_client {
     struct job *jobs;
     uint64_t last_id;
+    struct tls_context *tls; // NULL until it is needed
     struct channel_options channel_options;
     void (*on_closed)(void *context);
     void *context;
@@ -98,7 +100,7 @@ static void end_fetch(struct job *job, const struct http_response *response, con
 static void on_fetch_response(void *owner, const struct http_response *response,
                               struct stream *stream)
 {
-    stream_abort(stream, 0);
+    stream_drop(stream);
     end_fetch(owner, response, NULL);
 }
 
@@ -169,7 +171,7 @@ struct net_client *net_client_new(uv_loop_t *loop)
 }
 
 // Writes the request line and the caller's headers. Returns NULL, or why it cannot be sent.
-static const char *begin_request(const struct net_client *client, const char *scheme,
+static const char *begin_request(struct net_client *client, const char *scheme,
                                  const struct net_client_request *request,
                                  struct call_options *call)
 {
@@ -179,14 +181,18 @@ static const char *begin_request(const struct net_client *client, const char *sc
         return "the client is closing";
     }
     if (!url_parse(request->url, scheme, &url)) {
-        return strcmp(scheme, "ws") == 0 ? "expected a URL like ws://HOST:PORT/PATH"
-                                         : "expected a URL like http://HOST:PORT/PATH";
+        return strcmp(scheme, "ws") == 0 ? "expected a URL like ws://HOST:PORT/PATH, or wss://"
+                                         : "expected a URL like http://HOST:PORT/PATH, or https://";
     }
     if (!http_is_token(method) ||
         !http_headers_are_safe(request->headers, request->header_count, request->content_type)) {
         return "the method or a header cannot be sent";
     }
+    if (url.secure && client->tls == NULL) {
+        client->tls = tls_context_for_client();
+    }
     call->url = url;
+    call->tls = client->tls;
     call->head_only = strcmp(method, "HEAD") == 0;
     call->timeout_ms =
         request->timeout_ms > 0 ? request->timeout_ms : NET_CLIENT_DEFAULT_TIMEOUT_MS;
@@ -294,6 +300,9 @@ void net_client_close(struct net_client *client, void (*on_closed)(void *context
 
 void net_client_free(struct net_client *client)
 {
-    assert(client == NULL || (client->scheduler_closed && client->jobs == NULL));
-    free(client);
+    if (client != NULL) {
+        assert(client->scheduler_closed && client->jobs == NULL);
+        tls_context_free(client->tls);
+        free(client);
+    }
 }

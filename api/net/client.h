@@ -1,4 +1,6 @@
-// An asynchronous client for http:// and ws:// URLs, one connection per request or socket.
+// An asynchronous client for http, https, ws and wss URLs, one connection per request or socket.
+// A server's certificate must be for the URL's host and lead to one of the system's roots, or to
+// those in SSL_CERT_FILE. The first secure URL reads the roots, which blocks.
 //
 // No callback ever runs inside a call to this layer, and any callback may call anything but
 // net_client_free. Arguments are copied. An `error` is a sentence for a person, and like a

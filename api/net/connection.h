@@ -8,6 +8,7 @@
 
 #include "api/net/channel.h"
 #include "api/net/listener.h"
+#include "api/net/room.h"
 #include "api/net/server.h"
 #include "api/net/stream.h"
 
@@ -18,7 +19,10 @@ struct connection {
     struct dialogue *dialogue; // exactly one of these two is set
     struct channel *channel;
     void *socket;
+    struct room_place place;
     bool refused; // past the cap, and here only to be told so
+    bool evicted; // closing, and its place is another's already
+    bool is_protected;
     UT_hash_handle hh;
 };
 
@@ -27,9 +31,14 @@ struct net_server {
     struct channel_options channel_options;
     struct listener listener;
     uv_tcp_t tcp;
+    struct tls_context *tls; // or NULL
     struct connection *connections;
+    struct room room;
     uint64_t last_id;
     size_t refusals;
+    size_t arrivals; // in this turn
+    bool arrival_waits;
+    struct task next_arrivals;
     struct task close_deadline;
     void (*on_closed)(void *context);
     bool tcp_closed;
@@ -39,6 +48,9 @@ struct net_server {
 };
 
 struct connection *connection_find(struct net_server *server, uint64_t id);
+
+// Says how readily the connection gives way when the server is full.
+void connection_claim(struct connection *connection, enum room_claim claim);
 
 // Forgets and frees a connection whose stream has closed.
 void connection_remove(struct connection *connection);

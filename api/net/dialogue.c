@@ -43,7 +43,13 @@ static const struct net_limits *limits_of(const struct dialogue *dialogue)
 
 static void enter(struct dialogue *dialogue, enum dialogue_state state, uint32_t limit_ms)
 {
+    static const enum room_claim claims[] = {
+        [DIALOGUE_IDLE] = ROOM_HTTP,    [DIALOGUE_READING] = ROOM_HTTP,
+        [DIALOGUE_WAITING] = ROOM_KEPT, [DIALOGUE_WRITING] = ROOM_UNREAD,
+        [DIALOGUE_CLOSING] = ROOM_HTTP,
+    };
     dialogue->state = state;
+    connection_claim(dialogue->connection, claims[state]);
     stream_set_deadline(dialogue->stream, limit_ms);
 }
 
@@ -67,7 +73,7 @@ static void finish(struct dialogue *dialogue)
 static void cut(struct dialogue *dialogue)
 {
     dialogue->state = DIALOGUE_CLOSING;
-    stream_abort(dialogue->stream, 0);
+    stream_drop(dialogue->stream);
 }
 
 static void respond(struct dialogue *dialogue, const struct http_response *response)
@@ -229,6 +235,14 @@ void dialogue_wind_down(struct dialogue *dialogue)
     } else if (dialogue->state == DIALOGUE_READING) {
         dialogue_refuse(dialogue, NET_PROBLEM_SHUTTING_DOWN);
     }
+}
+
+void dialogue_evict(struct dialogue *dialogue)
+{
+    if (dialogue->state == DIALOGUE_READING) {
+        dialogue_refuse(dialogue, NET_PROBLEM_CONNECTIONS);
+    }
+    cut(dialogue);
 }
 
 bool dialogue_upgrade(struct dialogue *dialogue)

@@ -15,6 +15,9 @@ void dialogue_refuse(struct dialogue *dialogue, enum net_problem problem);
 // Closes as soon as no reply is owed.
 void dialogue_wind_down(struct dialogue *dialogue);
 
+// Closes at once. A request that has begun to arrive gets a 503.
+void dialogue_evict(struct dialogue *dialogue);
+
 // Answers a waiting handshake with 101 and frees the dialogue: the caller must take over the
 // stream. On false a request that waited has been refused.
 bool dialogue_upgrade(struct dialogue *dialogue);

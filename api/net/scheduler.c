@@ -43,6 +43,25 @@ static void run_due(struct task_list *list, uint64_t clock_ms)
     run_all(&due);
 }
 
+static bool has_costly(const struct scheduler *scheduler)
+{
+    return !LIST_EMPTY(&scheduler->costly) || !LIST_EMPTY(&scheduler->costly_arrived);
+}
+
+static void run_costly(struct scheduler *scheduler)
+{
+    for (int i = 0; i < SCHEDULER_COSTLY_PER_TURN && has_costly(scheduler); i++) {
+        if (LIST_EMPTY(&scheduler->costly)) {
+            while (!LIST_EMPTY(&scheduler->costly_arrived)) {
+                move(LIST_FIRST(&scheduler->costly_arrived), &scheduler->costly);
+            }
+        }
+        struct task *task = LIST_FIRST(&scheduler->costly);
+        scheduler_cancel(task);
+        task->run(task->owner);
+    }
+}
+
 static void on_idle(uv_idle_t *idle)
 {
     struct scheduler *scheduler = idle->data;
@@ -53,7 +72,12 @@ static void on_prepare(uv_prepare_t *prepare)
 {
     struct scheduler *scheduler = prepare->data;
     run_all(&scheduler->before_poll);
-    if (LIST_EMPTY(&scheduler->next_turn)) {
+    // Output that was ready has gone first, and so never waits for these.
+    // They may leave work for a prepare handle that has run already, so one more turn follows.
+    bool had_costly = has_costly(scheduler);
+    run_costly(scheduler);
+    run_all(&scheduler->before_poll);
+    if (LIST_EMPTY(&scheduler->next_turn) && !had_costly) {
         uv_idle_stop(&scheduler->idle);
     }
 }
@@ -99,6 +123,12 @@ void scheduler_before_poll(struct scheduler *scheduler, struct task *task)
     uv_idle_start(&scheduler->idle, on_idle);
 }
 
+void scheduler_costly(struct scheduler *scheduler, struct task *task)
+{
+    move(task, &scheduler->costly_arrived);
+    uv_idle_start(&scheduler->idle, on_idle);
+}
+
 void scheduler_after(struct scheduler *scheduler, struct task *task, uint32_t delay_ms)
 {
     move(task, &scheduler->timed);
@@ -122,7 +152,7 @@ void scheduler_close(struct scheduler *scheduler, void (*on_closed)(void *owner)
         return;
     }
     assert(LIST_EMPTY(&scheduler->next_turn) && LIST_EMPTY(&scheduler->before_poll) &&
-           LIST_EMPTY(&scheduler->timed));
+           LIST_EMPTY(&scheduler->timed) && !has_costly(scheduler));
     scheduler->on_closed = on_closed;
     scheduler->owner = owner;
     uv_close((uv_handle_t *)&scheduler->idle, on_handle_closed);

@@ -11,7 +11,8 @@
 #include <uv.h>
 
 enum {
-    SCHEDULER_TICK_MS = 100
+    SCHEDULER_TICK_MS = 100,
+    SCHEDULER_COSTLY_PER_TURN = 4,
 };
 
 // Set `run` and `owner` and zero the rest. Scheduling a task that already waits moves it.
@@ -32,6 +33,8 @@ struct scheduler {
     struct task_list next_turn;
     struct task_list before_poll;
     struct task_list timed;
+    struct task_list costly;         // oldest first
+    struct task_list costly_arrived; // newest first, and all newer than those
     uint64_t clock_ms;
     int open_handles;
     void (*on_closed)(void *owner);
@@ -45,6 +48,9 @@ void scheduler_next_turn(struct scheduler *scheduler, struct task *task);
 
 // Runs the task before the loop next blocks, after that turn's timers and other tasks.
 void scheduler_before_poll(struct scheduler *scheduler, struct task *task);
+
+// Runs the task in order of arrival, with at most SCHEDULER_COSTLY_PER_TURN between two polls.
+void scheduler_costly(struct scheduler *scheduler, struct task *task);
 
 void scheduler_after(struct scheduler *scheduler, struct task *task, uint32_t delay_ms);
 

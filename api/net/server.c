@@ -8,11 +8,9 @@
 
 #include "api/net/connection.h"
 #include "api/net/dialogue.h"
+#include "api/net/tls_context.h"
 
-// Connections past the cap that may wait to read their 503. Any more are closed unanswered.
-enum {
-    REFUSALS_AT_ONCE = 64
-};
+static_assert((int)NET_ERROR_BYTES == (int)TLS_ERROR_BYTES, "TLS errors are passed on as they are");
 
 // Out of descriptors, libuv drops the whole backlog without a word, so the cap stays below that.
 static size_t fit_descriptors(size_t connections)
@@ -76,57 +74,114 @@ struct connection *connection_find(struct net_server *server, uint64_t id)
     return connection;
 }
 
+void connection_claim(struct connection *connection, enum room_claim claim)
+{
+    struct net_server *server = connection->server;
+    bool has_place = !connection->refused && !connection->evicted;
+    room_set(&server->room, &connection->place, has_place ? claim : ROOM_KEPT,
+             uv_now(server->group.loop));
+}
+
 void connection_remove(struct connection *connection)
 {
     struct net_server *server = connection->server;
     if (connection->refused) {
         server->refusals--;
-    } else {
+    } else if (!connection->evicted) {
         server->group.counters.connections--;
     }
+    connection_claim(connection, ROOM_KEPT);
     HASH_DELETE(hh, server->connections, connection);
     free(connection);
     close_if_empty(server);
 }
 
-static struct connection *add_connection(struct net_server *server, struct stream *stream)
+static void add_connection(struct net_server *server, struct stream *stream, bool refused)
 {
     struct connection *connection = net_allocate(sizeof *connection);
     connection->id = ++server->last_id;
     connection->server = server;
     connection->stream = stream;
+    connection->place.owner = connection;
+    connection->refused = refused;
     HASH_ADD(hh, server->connections, id, sizeof connection->id, connection);
+    if (server->tls != NULL) {
+        stream_secure(stream, tls_accept(server->tls));
+    }
     dialogue_start(connection);
-    return connection;
+    if (refused) {
+        dialogue_refuse(connection->dialogue, NET_PROBLEM_CONNECTIONS);
+        stream_set_deadline(stream, server->options.limits.request_ms);
+    }
 }
 
+// The descriptor is closed at once, so the cap holds however fast connections come.
+static bool make_room(struct net_server *server)
+{
+    struct connection *connection = room_choose(&server->room, uv_now(server->group.loop));
+    if (connection == NULL) {
+        return false;
+    }
+    struct net_counters *counters = &server->group.counters;
+    counters->connections--;
+    connection->evicted = true;
+    connection_claim(connection, ROOM_KEPT);
+    if (connection->channel != NULL) {
+        counters->evicted_websockets++;
+        channel_close(connection->channel, WEBSOCKET_TRY_LATER, "the server is full");
+        stream_drop(connection->stream);
+    } else {
+        counters->evicted_http++;
+        dialogue_evict(connection->dialogue);
+    }
+    return true;
+}
+
+static void admit(struct net_server *server)
+{
+    struct net_counters *counters = &server->group.counters;
+    struct stream *stream = stream_new(&server->group);
+    if (uv_accept((uv_stream_t *)&server->tcp, (uv_stream_t *)stream_tcp(stream)) < 0) {
+        stream_abort(stream, 0);
+        return;
+    }
+    if (counters->connections < server->options.limits.connections || make_room(server)) {
+        counters->accepted++;
+        counters->connections++;
+        add_connection(server, stream, false);
+        return;
+    }
+    counters->refused++;
+    if (server->refusals == NET_REFUSALS_AT_ONCE) {
+        stream_abort(stream, 0);
+        return;
+    }
+    server->refusals++;
+    add_connection(server, stream, true);
+}
+
+// libuv offers connections for as long as they come, but offers no more while one is left waiting.
 static void on_connection(uv_stream_t *tcp, int error)
 {
     if (error < 0) {
         return;
     }
     struct net_server *server = tcp->data;
-    struct net_counters *counters = &server->group.counters;
-    struct stream *stream = stream_new(&server->group);
-    if (uv_accept(tcp, (uv_stream_t *)stream_tcp(stream)) < 0) {
-        stream_abort(stream, 0);
-        return;
+    scheduler_next_turn(&server->group.scheduler, &server->next_arrivals);
+    server->arrival_waits = ++server->arrivals == NET_ARRIVALS_PER_TURN;
+    if (!server->arrival_waits) {
+        admit(server);
     }
-    if (counters->connections < server->options.limits.connections) {
-        counters->accepted++;
-        counters->connections++;
-        add_connection(server, stream);
-        return;
+}
+
+static void on_next_arrivals(void *owner)
+{
+    struct net_server *server = owner;
+    server->arrivals = 0;
+    if (server->arrival_waits) {
+        server->arrival_waits = false;
+        admit(server);
     }
-    counters->refused++;
-    if (server->refusals == REFUSALS_AT_ONCE) {
-        stream_abort(stream, 0);
-        return;
-    }
-    server->refusals++;
-    struct connection *connection = add_connection(server, stream);
-    connection->refused = true;
-    dialogue_refuse(connection->dialogue, NET_PROBLEM_CONNECTIONS);
 }
 
 static void on_close_deadline(void *owner)
@@ -141,20 +196,33 @@ struct net_server *net_server_start(uv_loop_t *loop, const struct net_server_opt
                                     char error[NET_ERROR_BYTES])
 {
     assert(options->on_request != NULL);
+    struct tls_context *tls = NULL;
+    if (options->tls_cert != NULL || options->tls_key != NULL) {
+        tls = tls_context_for_server(options->tls_cert, options->tls_key, error);
+        if (tls == NULL) {
+            return NULL;
+        }
+    }
     struct listener listener;
     const char *reason = listener_open(&listener, options->listen);
     if (reason != NULL) {
         snprintf(error, NET_ERROR_BYTES, "cannot listen on %.128s: %s", options->listen, reason);
+        tls_context_free(tls);
         return NULL;
     }
 
     struct net_server *server = net_allocate(sizeof *server);
     server->listener = listener;
+    server->tls = tls;
     server->options = *options;
+    server->options.tls_cert = NULL;
+    server->options.tls_key = NULL;
     server->options.listen = server->listener.address;
     server->options.limits = fill_limits(&options->limits);
     server->channel_options = connection_channel_options(server);
     server->close_deadline = (struct task){.run = on_close_deadline, .owner = server};
+    server->next_arrivals = (struct task){.run = on_next_arrivals, .owner = server};
+    room_init(&server->room, server->options.limits.connections);
     stream_group_init(&server->group, loop);
 
     uv_tcp_init(loop, &server->tcp);
@@ -165,6 +233,11 @@ struct net_server *net_server_start(uv_loop_t *loop, const struct net_server_opt
         abort();
     }
     return server;
+}
+
+bool net_server_reload_tls(struct net_server *server, char error[NET_ERROR_BYTES])
+{
+    return server->tls == NULL || tls_context_reload(server->tls, error);
 }
 
 const char *net_server_address(const struct net_server *server)
@@ -197,6 +270,7 @@ static void on_tcp_closed(uv_handle_t *tcp)
 void net_server_stop_accepting(struct net_server *server)
 {
     if (!uv_is_closing((uv_handle_t *)&server->tcp)) {
+        scheduler_cancel(&server->next_arrivals);
         uv_close((uv_handle_t *)&server->tcp, on_tcp_closed);
     }
 }
@@ -223,6 +297,9 @@ void net_server_close(struct net_server *server, void (*on_closed)(void *context
 
 void net_server_free(struct net_server *server)
 {
-    assert(server == NULL || server->closed);
-    free(server);
+    if (server != NULL) {
+        assert(server->closed);
+        tls_context_free(server->tls);
+        free(server);
+    }
 }

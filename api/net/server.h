@@ -28,6 +28,8 @@ enum {
     NET_DEFAULT_CLOSE_MS = 2000,
 
     NET_SPARE_DESCRIPTORS = 256, // kept back from connections, for the rest of the process
+    NET_REFUSALS_AT_ONCE = 64,   // past the cap, waiting to read a 503; more are closed unanswered
+    NET_ARRIVALS_PER_TURN = 64,  // accepted, after which open connections get a turn
     NET_ERROR_BYTES = 256,
 };
 

@@ -1,6 +1,9 @@
 // Input is read into the group's one buffer and offered to the owner from there; only what the
 // owner leaves is copied. Output gathers until the loop is about to block and then goes out in
 // one write; only what the kernel leaves becomes a libuv request. An idle stream holds no buffer.
+//
+// With TLS, a read is decrypted whole and a write is encrypted as it goes out, so the buffers here
+// hold plaintext. A step of the handshake waits in line, and reading stops until it has run.
 #include "api/net/stream.h"
 
 #include <assert.h>
@@ -20,11 +23,13 @@ struct stream {
     struct stream_group *group;
     const struct stream_handlers *handlers;
     void *owner;
+    struct tls *tls; // or NULL
     struct buffer input;
     struct buffer output;
     struct task catch_up;
     struct task flush;
     struct task deadline;
+    struct task handshake;
     enum stream_state state;
     int error;
     bool reading;
@@ -33,6 +38,7 @@ struct stream {
     bool unheard; // the owner has not been told of the bytes in `input`
     bool peer_ended;
     bool end_owed;
+    bool truncated;
 };
 
 struct slow_write {
@@ -62,6 +68,7 @@ static void on_handle_closed(uv_handle_t *handle)
     }
     buffer_release(&stream->input);
     buffer_release(&stream->output);
+    tls_free(stream->tls);
     free(stream);
 }
 
@@ -75,6 +82,7 @@ void stream_abort(struct stream *stream, int error)
     scheduler_cancel(&stream->catch_up);
     scheduler_cancel(&stream->flush);
     scheduler_cancel(&stream->deadline);
+    scheduler_cancel(&stream->handshake);
     uv_close((uv_handle_t *)&stream->tcp, on_handle_closed);
 }
 
@@ -86,6 +94,7 @@ static bool is_delivering(const struct stream *stream)
 static bool should_start_reading(const struct stream *stream)
 {
     return !stream->reading && !stream->peer_ended && stream->state != STREAM_CLOSING &&
+           !stream->handshake.waiting &&
            (stream->state != STREAM_OPEN || stream->input.bytes < STREAM_READ_BYTES);
 }
 
@@ -97,6 +106,19 @@ static void plan_input(struct stream *stream)
     }
 }
 
+static void plan_flush(struct stream *stream)
+{
+    if (stream->state != STREAM_CLOSING && !stream->flush.waiting) {
+        scheduler_before_poll(&stream->group->scheduler, &stream->flush);
+    }
+}
+
+static void stop_reading(struct stream *stream)
+{
+    uv_read_stop(handle_of(stream));
+    stream->reading = false;
+}
+
 static void announce(struct stream *stream)
 {
     stream->unheard = false;
@@ -105,9 +127,8 @@ static void announce(struct stream *stream)
     }
 }
 
-static void receive(struct stream *stream, const char *data, size_t bytes)
+static void deliver(struct stream *stream, const char *data, size_t bytes)
 {
-    stream->group->counters.bytes_in += bytes;
     announce(stream);
     size_t used = 0;
     if (is_delivering(stream) && stream->input.bytes == 0) {
@@ -116,11 +137,88 @@ static void receive(struct stream *stream, const char *data, size_t bytes)
     if (stream->state == STREAM_OPEN) {
         buffer_append(&stream->input, data + used, bytes - used);
     }
+}
+
+static void note_end(struct stream *stream)
+{
+    stream->peer_ended = true;
+    stream->end_owed = true;
+    stop_reading(stream);
+}
+
+static void write_output(struct stream *stream);
+
+static void abort_after_alert(struct stream *stream)
+{
+    stream->group->counters.tls_failures++;
+    write_output(stream);
+    stream_abort(stream, UV_EPROTO);
+}
+
+static void decrypt(struct stream *stream)
+{
+    struct buffer plain = {0};
+    enum tls_result result = tls_decrypt(stream->tls, &plain);
+    if (result == TLS_FAILED) {
+        abort_after_alert(stream);
+    } else if (plain.bytes > 0) {
+        deliver(stream, plain.data, plain.bytes);
+    }
+    if (result == TLS_ENDED) {
+        note_end(stream);
+    }
+    buffer_release(&plain);
+}
+
+static void shake(void *owner)
+{
+    struct stream *stream = owner;
+    enum tls_result result = tls_shake(stream->tls);
+    if (result == TLS_FAILED && stream->deadline.waiting) {
+        // Without a reset, so that the peer gets to read the alert.
+        stream->group->counters.tls_failures++;
+        stream_finish(stream);
+    } else if (result == TLS_FAILED) {
+        abort_after_alert(stream);
+    } else if (tls_is_established(stream->tls)) {
+        stream->group->counters.tls_handshakes++;
+        decrypt(stream);
+    }
+    plan_flush(stream);
+    plan_input(stream);
+}
+
+static void receive_records(struct stream *stream, const char *data, size_t bytes)
+{
+    bool established = tls_is_established(stream->tls);
+    if (stream->state != STREAM_OPEN || !tls_receive(stream->tls, data, bytes)) {
+        return;
+    }
+    if (established) {
+        decrypt(stream);
+    } else {
+        stop_reading(stream);
+        scheduler_costly(&stream->group->scheduler, &stream->handshake);
+    }
+}
+
+static void receive(struct stream *stream, const char *data, size_t bytes)
+{
+    stream->group->counters.bytes_in += bytes;
+    if (stream->tls == NULL) {
+        deliver(stream, data, bytes);
+    } else {
+        receive_records(stream, data, bytes);
+    }
     // After a full read libuv would read again at once, up to 32 times, while others wait.
     if (bytes == STREAM_READ_BYTES || stream->input.bytes >= STREAM_READ_BYTES) {
-        uv_read_stop(handle_of(stream));
-        stream->reading = false;
+        stop_reading(stream);
     }
+}
+
+static bool is_shaking(const struct stream *stream)
+{
+    return stream->tls != NULL && stream->state == STREAM_OPEN && !tls_is_established(stream->tls);
 }
 
 static void on_allocate(uv_handle_t *handle, size_t suggested_bytes, uv_buf_t *buffer)
@@ -137,9 +235,9 @@ static void on_read(uv_stream_t *handle, ssize_t result, const uv_buf_t *buffer)
         receive(stream, buffer->base, (size_t)result);
     } else if (result == UV_EOF && stream->state == STREAM_LINGERING) {
         stream_abort(stream, 0);
-    } else if (result == UV_EOF) {
-        stream->peer_ended = true;
-        stream->end_owed = true;
+    } else if (result == UV_EOF && !is_shaking(stream)) {
+        stream->truncated = stream->tls != NULL;
+        note_end(stream);
     } else if (result < 0) {
         stream_abort(stream, (int)result);
     }
@@ -171,13 +269,6 @@ static void catch_up(void *owner)
     plan_input(stream);
 }
 
-static void plan_flush(struct stream *stream)
-{
-    if (stream->state != STREAM_CLOSING && !stream->flush.waiting) {
-        scheduler_before_poll(&stream->group->scheduler, &stream->flush);
-    }
-}
-
 static void on_written(uv_write_t *request, int error)
 {
     struct stream *stream = request->handle->data;
@@ -191,11 +282,11 @@ static void on_written(uv_write_t *request, int error)
     plan_flush(stream);
 }
 
-static void write_slowly(struct stream *stream, size_t offset)
+static void write_slowly(struct stream *stream, struct buffer *wire, size_t offset)
 {
     struct slow_write *slow = net_allocate(sizeof *slow);
     slow->request.data = slow;
-    slow->data = buffer_take(&stream->output);
+    slow->data = buffer_take(wire);
     uv_buf_t rest = {.base = slow->data.data + offset, .len = slow->data.bytes - offset};
     int error = uv_write(&slow->request, handle_of(stream), &rest, 1, on_written);
     if (error < 0) {
@@ -207,23 +298,36 @@ static void write_slowly(struct stream *stream, size_t offset)
     stream->writing = true;
 }
 
+static struct buffer *encrypt_output(struct stream *stream)
+{
+    tls_encrypt(stream->tls, &stream->output);
+    if (stream->state == STREAM_FINISHING) {
+        tls_end(stream->tls);
+    }
+    return tls_output(stream->tls);
+}
+
 static void write_output(struct stream *stream)
 {
-    if (stream->writing || stream->output.bytes == 0 || stream->state == STREAM_CLOSING) {
+    if (stream->writing || stream->state == STREAM_CLOSING) {
+        return;
+    }
+    struct buffer *wire = stream->tls == NULL ? &stream->output : encrypt_output(stream);
+    if (wire->bytes == 0) {
         return;
     }
     stream->group->counters.writes++;
-    stream->group->counters.bytes_out += stream->output.bytes;
-    uv_buf_t all = {.base = stream->output.data, .len = stream->output.bytes};
+    stream->group->counters.bytes_out += wire->bytes;
+    uv_buf_t all = {.base = wire->data, .len = wire->bytes};
     int result = uv_try_write(handle_of(stream), &all, 1);
     if (result == UV_EAGAIN) {
-        write_slowly(stream, 0);
+        write_slowly(stream, wire, 0);
     } else if (result < 0) {
         stream_abort(stream, result);
     } else if ((size_t)result < all.len) {
-        write_slowly(stream, (size_t)result);
+        write_slowly(stream, wire, (size_t)result);
     } else {
-        buffer_release(&stream->output);
+        buffer_release(wire);
     }
 }
 
@@ -246,6 +350,10 @@ static void flush(void *owner)
     }
     if (stream->state == STREAM_FINISHING) {
         end_our_side(stream);
+    } else if (is_shaking(stream)) {
+        if (tls_failure(stream->tls) != NULL && !stream->handshake.waiting) {
+            abort_after_alert(stream);
+        }
     } else if (stream->state == STREAM_OPEN && stream->handlers->on_drained != NULL) {
         stream->handlers->on_drained(stream->owner);
     }
@@ -269,6 +377,7 @@ struct stream *stream_new(struct stream_group *group)
     stream->catch_up = (struct task){.run = catch_up, .owner = stream};
     stream->flush = (struct task){.run = flush, .owner = stream};
     stream->deadline = (struct task){.run = on_deadline, .owner = stream};
+    stream->handshake = (struct task){.run = shake, .owner = stream};
     uv_tcp_init(group->loop, &stream->tcp);
     uv_tcp_nodelay(&stream->tcp, 1);
     stream->tcp.data = stream;
@@ -278,6 +387,14 @@ struct stream *stream_new(struct stream_group *group)
 uv_tcp_t *stream_tcp(struct stream *stream)
 {
     return &stream->tcp;
+}
+
+void stream_secure(struct stream *stream, struct tls *tls)
+{
+    stream->tls = tls;
+    if (tls_receive(tls, NULL, 0)) {
+        scheduler_costly(&stream->group->scheduler, &stream->handshake);
+    }
 }
 
 void stream_start(struct stream *stream, const struct stream_handlers *handlers, void *owner)
@@ -292,6 +409,21 @@ void stream_start(struct stream *stream, const struct stream_handlers *handlers,
 bool stream_is_open(const struct stream *stream)
 {
     return stream->state == STREAM_OPEN;
+}
+
+bool stream_is_truncated(const struct stream *stream)
+{
+    return stream->truncated;
+}
+
+const char *stream_explain(const struct stream *stream)
+{
+    const char *failure = stream->tls != NULL ? tls_failure(stream->tls) : NULL;
+    if (failure != NULL) {
+        return failure;
+    }
+    return stream->error == UV_EOF ? "the connection closed during the TLS handshake"
+                                   : uv_strerror(stream->error);
 }
 
 void stream_pause(struct stream *stream)
@@ -339,6 +471,16 @@ void stream_finish(struct stream *stream)
     }
     assert(stream->deadline.waiting);
     stream->state = STREAM_FINISHING;
+    scheduler_cancel(&stream->handshake);
     plan_flush(stream);
     plan_input(stream);
+}
+
+void stream_drop(struct stream *stream)
+{
+    if (stream->state == STREAM_OPEN) {
+        stream->state = STREAM_FINISHING;
+    }
+    write_output(stream);
+    stream_abort(stream, 0);
 }

@@ -1,5 +1,5 @@
-// One TCP connection as a pair of byte streams. All socket reads and writes are in stream.c.
-// No handler runs inside a call. A stream frees itself after on_closed.
+// One TCP connection as a pair of byte streams, plain or through TLS. All socket reads and writes
+// are in stream.c. No handler runs inside a call. A stream frees itself after on_closed.
 #pragma once
 
 #include <stdbool.h>
@@ -9,6 +9,7 @@
 #include "api/net/buffer.h"
 #include "api/net/counters.h"
 #include "api/net/scheduler.h"
+#include "api/net/tls.h"
 
 // The most that one socket is read in a turn. Reading stops while as much waits to be taken.
 enum {
@@ -47,12 +48,22 @@ struct stream;
 struct stream *stream_new(struct stream_group *group);
 uv_tcp_t *stream_tcp(struct stream *stream);
 
+// Before the first start. The stream takes the session over. The owner sees only plaintext: its
+// output waits for the handshake, and its deadline runs meanwhile.
+void stream_secure(struct stream *stream, struct tls *tls);
+
 // Starts reading. Called again, it hands the stream and its unread bytes to a new owner, unpaused
 // and without a deadline. With NULL handlers it must be started again or aborted at once.
 void stream_start(struct stream *stream, const struct stream_handlers *handlers, void *owner);
 
 // Whether it has been neither finished nor aborted, by the owner or by an error.
 bool stream_is_open(const struct stream *stream);
+
+// In on_end: whether TLS was cut off without close_notify, so that anyone may have done it.
+bool stream_is_truncated(const struct stream *stream);
+
+// In on_closed: its error, for a person.
+const char *stream_explain(const struct stream *stream);
 
 // Holds back on_bytes and on_end.
 void stream_pause(struct stream *stream);
@@ -70,6 +81,9 @@ void stream_set_deadline(struct stream *stream, uint32_t delay_ms);
 // with unread input would send a reset, which can destroy the last reply. Only on_closed fires
 // from here on, by the deadline at the latest, which must be set.
 void stream_finish(struct stream *stream);
+
+// Gives the kernel what it takes at once, close_notify included, and aborts.
+void stream_drop(struct stream *stream);
 
 // Drops what is queued and closes. Only on_closed fires from here on. Idempotent.
 void stream_abort(struct stream *stream, int error);

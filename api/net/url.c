@@ -5,7 +5,8 @@
 #include <strings.h>
 
 enum {
-    DEFAULT_PORT = 80,
+    PLAIN_PORT = 80,
+    SECURE_PORT = 443,
     TARGET_BYTES = 64 * 1024
 };
 
@@ -55,8 +56,12 @@ static bool is_printable(const char *text)
 bool url_parse(const char *text, const char *scheme, struct url *url)
 {
     size_t scheme_bytes = strlen(scheme);
-    if (!is_printable(text) || strncasecmp(text, scheme, scheme_bytes) != 0 ||
-        strncmp(text + scheme_bytes, "://", strlen("://")) != 0) {
+    if (!is_printable(text) || strncasecmp(text, scheme, scheme_bytes) != 0) {
+        return false;
+    }
+    bool secure = text[scheme_bytes] == 's' || text[scheme_bytes] == 'S';
+    scheme_bytes += secure;
+    if (strncmp(text + scheme_bytes, "://", strlen("://")) != 0) {
         return false;
     }
     const char *authority = text + scheme_bytes + strlen("://");
@@ -66,7 +71,8 @@ bool url_parse(const char *text, const char *scheme, struct url *url)
         return false;
     }
     *url = (struct url){
-        .endpoint.port = DEFAULT_PORT,
+        .endpoint.port = secure ? SECURE_PORT : PLAIN_PORT,
+        .secure = secure,
         .target = authority + authority_bytes,
         .target_bytes = (int)target_bytes,
     };

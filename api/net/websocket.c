@@ -26,6 +26,7 @@ static void on_closed(void *owner, uint16_t code, int error)
     struct net_server *server = connection->server;
     void *socket = connection->socket;
     server->group.counters.websockets--;
+    server->group.counters.protected_websockets -= connection->is_protected;
     connection_remove(connection);
     server->options.websocket.on_closed(server->options.context, socket, code);
 }
@@ -55,6 +56,7 @@ bool websocket_accept(struct net_server *server, uint64_t id, void *socket)
     }
     connection->socket = socket;
     connection->channel = channel_open(connection->stream, &server->channel_options, connection);
+    connection_claim(connection, ROOM_WEBSOCKET);
     server->group.counters.websockets++;
     return true;
 }
@@ -94,6 +96,21 @@ void websocket_resume(struct net_server *server, uint64_t id)
     struct channel *channel = find_channel(server, id);
     if (channel != NULL) {
         channel_resume(channel);
+    }
+}
+
+void websocket_protect(struct net_server *server, uint64_t id, bool on)
+{
+    struct connection *connection = connection_find(server, id);
+    if (connection == NULL || connection->channel == NULL || connection->is_protected == on) {
+        return;
+    }
+    connection->is_protected = on;
+    connection_claim(connection, on ? ROOM_KEPT : ROOM_WEBSOCKET);
+    if (on) {
+        server->group.counters.protected_websockets++;
+    } else {
+        server->group.counters.protected_websockets--;
     }
 }
 

@@ -54,7 +54,7 @@ void websocket_pause(struct net_server *server, uint64_t id);
 void websocket_resume(struct net_server *server, uint64_t id);
 
 // A full server makes room by closing sockets with 1013, but never a protected one. A socket
-// starts unprotected.
+// starts unprotected, and counts as new when it loses its protection.
 void websocket_protect(struct net_server *server, uint64_t id, bool on);
 
 // Sends what is queued and then a close frame. From here on only on_closed fires. `code` is one

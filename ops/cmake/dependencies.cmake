@@ -2,6 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv>=1.44)
 pkg_check_modules(pq REQUIRED IMPORTED_TARGET libpq>=15)
 pkg_check_modules(crypto REQUIRED IMPORTED_TARGET libcrypto>=3)
+pkg_check_modules(ssl REQUIRED IMPORTED_TARGET libssl>=3)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.14)
 
 find_path(UTHASH_INCLUDE_DIR uthash.h REQUIRED)

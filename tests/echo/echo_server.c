@@ -1,6 +1,6 @@
 // An echo server over api/net, for outside test suites such as Autobahn.
 //
-//     echo_server [HOST:PORT]
+//     echo_server [HOST:PORT [CERTIFICATE KEY]]
 //
 // Prints the bound address, then echoes WebSocket messages and HTTP bodies until SIGINT or SIGTERM.
 #include <signal.h>
@@ -81,6 +81,8 @@ int main(int argc, char **argv)
     struct echo echo;
     const struct net_server_options options = {
         .listen = argc > 1 ? argv[1] : "127.0.0.1:9001",
+        .tls_cert = argc > 2 ? argv[2] : NULL,
+        .tls_key = argc > 3 ? argv[3] : NULL,
         .limits = {.message_bytes = MESSAGE_BYTES, .queued_bytes = MESSAGE_BYTES},
         .context = &echo,
         .on_request = on_request,

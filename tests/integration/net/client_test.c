@@ -1,4 +1,6 @@
+#include <openssl/ssl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -127,7 +129,7 @@ static void fetches(void **state)
 static void explains_a_failed_fetch(void **state)
 {
     struct user user = user_start(rig_start(state, (struct net_limits){0}));
-    fetch(&user, (struct net_client_request){.url = url_of(&user, "https", "/")});
+    fetch(&user, (struct net_client_request){.url = url_of(&user, "ftp", "/")});
     expect_ending(&user, "error: expected a URL like http://");
     const struct http_header header = {"A", "b\r\nC: d"};
     fetch(&user, (struct net_client_request){.url = url_of(&user, "http", "/later"),
@@ -160,7 +162,16 @@ static void expect_from_raw_server(struct user *user, const char *scheme, const 
         fetch(user, (struct net_client_request){.url = user->url});
     }
     struct peer peer = {.rig = user->rig};
-    RIG_AWAIT(user->rig, (peer.descriptor = accept(listener, NULL, NULL)) >= 0);
+    RIG_AWAIT(user->rig, (peer.descriptor = accept4(listener, NULL, NULL, SOCK_NONBLOCK)) >= 0);
+    if (strcmp(scheme, "https") == 0) {
+        peer.ssl = SSL_new(user->rig->peer_tls);
+        SSL_set_ssl_method(peer.ssl, TLS_server_method());
+        SSL_set_verify(peer.ssl, SSL_VERIFY_NONE, NULL);
+        SSL_use_certificate_chain_file(peer.ssl, user->rig->certificates->chain);
+        SSL_use_PrivateKey_file(peer.ssl, user->rig->certificates->key, SSL_FILETYPE_PEM);
+        SSL_set_fd(peer.ssl, peer.descriptor);
+        SSL_set_accept_state(peer.ssl);
+    }
     peer_expect(&peer, "\r\n\r\n");
     peer_send(&peer, response);
     peer_close(&peer);
@@ -263,6 +274,83 @@ static void fails_a_fetch_started_as_an_empty_client_closes(void **state)
     user_stop(&user);
 }
 
+static void reaches_a_server_on_ipv6(void **state)
+{
+    struct rig *rig = rig_start_at(state, "[::1]:0", (struct net_limits){0});
+    struct user user = user_start(rig);
+    fetch(&user, (struct net_client_request){.url = url_of(&user, "http", "/")});
+    assert_non_null(strstr(user.url, "://[::1]:"));
+    expect_ending(&user, "200 [GET /? .]");
+    assert_string_equal(rig->peer_address, "::1");
+    user_stop(&user);
+}
+
+static struct user user_start_trusting(struct rig *rig)
+{
+    assert_int_equal(setenv("SSL_CERT_FILE", rig->certificates->root, 1), 0);
+    return user_start(rig);
+}
+
+static void fetch_securely(struct user *user, const char *host, const char *ending)
+{
+    snprintf(user->url, sizeof user->url, "https://%s:%d", host,
+             net_server_port(user->rig->server));
+    fetch(user, (struct net_client_request){.url = user->url});
+    expect_ending(user, ending);
+}
+
+static void speaks_tls(void **state)
+{
+    struct rig *rig = rig_start_tls(state, (struct net_limits){0});
+    struct user user = user_start_trusting(rig);
+    fetch_securely(&user, "localhost", "200 [GET /? .]");
+    fetch(&user, (struct net_client_request){.url = url_of(&user, "https", "/big")});
+    expect_ending(&user, "x] 12582912");
+    uint64_t id = connect_to(&user, url_of(&user, "wss", "/ws"));
+    RIG_AWAIT(rig, user.opened == 1);
+    net_client_send(user.client, id, "hi", 2);
+    net_client_send(user.client, id, "close", 5);
+    expect_ending(&user, "hi closed:4000");
+
+    // Neither of these ends with close_notify, which matters only without a length.
+    expect_from_raw_server(&user, "https", "HTTP/1.0 200 OK\r\nContent-Length: 1\r\n\r\na",
+                           "200 [a] 1");
+    expect_from_raw_server(&user, "https", "HTTP/1.0 200 OK\r\n\r\na", "was cut before");
+    user_stop(&user);
+}
+
+static void reissue(struct rig *rig, const char *names, int days)
+{
+    char error[NET_ERROR_BYTES];
+    certificates_issue(rig->certificates, names, days);
+    assert_true(net_server_reload_tls(rig->server, error));
+}
+
+static void checks_the_certificate(void **state)
+{
+    struct rig *rig = rig_start_tls(state, (struct net_limits){0});
+    unsetenv("SSL_CERT_FILE");
+    struct user user = user_start(rig);
+    fetch_securely(&user, "localhost", "not trusted: unable to get local issuer certificate");
+    user_stop(&user);
+
+    user = user_start_trusting(rig);
+    reissue(rig, "DNS:other.test", 1);
+    fetch_securely(&user, "localhost", "not trusted: hostname mismatch");
+    fetch_securely(&user, "127.0.0.1", "not trusted: IP address mismatch");
+    reissue(rig, "DNS:localhost", -1);
+    fetch_securely(&user, "localhost", "not trusted: certificate has expired");
+    assert_int_equal(rig_counters(rig)->requests, 0);
+    user_stop(&user);
+}
+
+static void explains_a_server_without_tls(void **state)
+{
+    struct user user = user_start(rig_start(state, (struct net_limits){0}));
+    fetch_securely(&user, "127.0.0.1", "TLS failed: the peer does not speak it");
+    user_stop(&user);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -271,6 +359,10 @@ int main(void)
         RIG_TEST(copes_with_other_servers),
         RIG_TEST(talks_over_a_socket_until_either_side_ends_it),
         RIG_TEST(holds_many_sockets),
+        RIG_TEST(reaches_a_server_on_ipv6),
+        RIG_TEST(speaks_tls),
+        RIG_TEST(checks_the_certificate),
+        RIG_TEST(explains_a_server_without_tls),
         RIG_TEST(ends_everything_once_when_closed_at_any_turn),
         RIG_TEST(fails_a_fetch_started_as_an_empty_client_closes),
     };

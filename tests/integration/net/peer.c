@@ -1,12 +1,15 @@
 #include "tests/integration/net/rig.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <netinet/tcp.h>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-struct peer *peer_connect(struct rig *rig)
+struct peer *peer_connect_plain(struct rig *rig)
 {
     struct peer *peer = rig->peers;
     while (peer->rig != NULL) {
@@ -18,6 +21,29 @@ struct peer *peer_connect(struct rig *rig)
     const int on = 1;
     assert_int_equal(setsockopt(peer->descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on), 0);
     assert_int_equal(connect(peer->descriptor, (struct sockaddr *)&address, sizeof address), 0);
+    return peer;
+}
+
+bool peer_shake(struct peer *peer)
+{
+    if (peer->ssl == NULL) {
+        peer->ssl = SSL_new(peer->rig->peer_tls);
+    }
+    assert_int_equal(fcntl(peer->descriptor, F_SETFL, O_NONBLOCK), 0);
+    SSL_set_fd(peer->ssl, peer->descriptor);
+    for (;; rig_turn(peer->rig)) {
+        ERR_clear_error();
+        int status = SSL_connect(peer->ssl);
+        if (SSL_get_error(peer->ssl, status) != SSL_ERROR_WANT_READ) {
+            return status == 1;
+        }
+    }
+}
+
+struct peer *peer_connect(struct rig *rig)
+{
+    struct peer *peer = peer_connect_plain(rig);
+    assert_true(rig->peer_tls == NULL || peer_shake(peer));
     return peer;
 }
 
@@ -35,6 +61,7 @@ struct peer *peer_upgrade(struct rig *rig, const char *path)
 void peer_close(struct peer *peer)
 {
     if (peer->rig != NULL) {
+        SSL_free(peer->ssl);
         close(peer->descriptor);
         buffer_release(&peer->input);
         peer->rig = NULL;
@@ -51,7 +78,9 @@ void peer_reset(struct peer *peer)
 void peer_send_bytes(struct peer *peer, const char *data, size_t bytes)
 {
     for (size_t at = 0; at < bytes;) {
-        ssize_t sent = send(peer->descriptor, data + at, bytes - at, MSG_DONTWAIT | MSG_NOSIGNAL);
+        ssize_t sent = peer->ssl != NULL ? SSL_write(peer->ssl, data + at, (int)(bytes - at))
+                                         : send(peer->descriptor, data + at, bytes - at,
+                                                MSG_DONTWAIT | MSG_NOSIGNAL);
         if (sent >= 0) {
             at += (size_t)sent;
         } else {
@@ -75,8 +104,25 @@ void peer_trickle(struct peer *peer, const char *data, size_t bytes)
     }
 }
 
+static size_t read_records(struct peer *peer)
+{
+    char data[SSL3_RT_MAX_PLAIN_LENGTH];
+    int bytes;
+    ERR_clear_error();
+    while ((bytes = SSL_read(peer->ssl, data, sizeof data)) > 0) {
+        buffer_append(&peer->input, data, (size_t)bytes);
+    }
+    int error = SSL_get_error(peer->ssl, bytes);
+    peer->ended = error != SSL_ERROR_WANT_READ;
+    peer->reset = peer->ended && error != SSL_ERROR_ZERO_RETURN;
+    return peer->input.bytes;
+}
+
 size_t peer_read(struct peer *peer)
 {
+    if (peer->ssl != NULL) {
+        return read_records(peer);
+    }
     char data[64 * 1024];
     ssize_t bytes;
     while ((bytes = recv(peer->descriptor, data, sizeof data, MSG_DONTWAIT)) > 0) {

@@ -1,5 +1,6 @@
 #include "tests/integration/net/rig.h"
 
+#include <openssl/ssl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -109,15 +110,17 @@ int rig_setup(void **state)
 struct rig *rig_start_at(void **state, const char *listen, struct net_limits limits)
 {
     struct rig *rig = *state;
-    const struct net_server_options options = {
+    rig->options = (struct net_server_options){
         .listen = listen,
+        .tls_cert = rig->certificates != NULL ? rig->certificates->chain : NULL,
+        .tls_key = rig->certificates != NULL ? rig->certificates->key : NULL,
         .limits = limits,
         .context = rig,
         .on_request = on_request,
         .websocket = {on_heard, on_message, on_closed},
     };
     char error[NET_ERROR_BYTES];
-    rig->server = net_server_start(&rig->loop, &options, error);
+    rig->server = net_server_start(&rig->loop, &rig->options, error);
     if (rig->server == NULL) {
         fail_msg("%s", error);
     }
@@ -127,6 +130,16 @@ struct rig *rig_start_at(void **state, const char *listen, struct net_limits lim
 struct rig *rig_start(void **state, struct net_limits limits)
 {
     return rig_start_at(state, "127.0.0.1:0", limits);
+}
+
+struct rig *rig_start_tls(void **state, struct net_limits limits)
+{
+    struct rig *rig = *state;
+    rig->certificates = certificates_new();
+    rig->peer_tls = SSL_CTX_new(TLS_client_method());
+    SSL_CTX_set_verify(rig->peer_tls, SSL_VERIFY_PEER, NULL);
+    assert_int_equal(SSL_CTX_load_verify_file(rig->peer_tls, rig->certificates->root), 1);
+    return rig_start(state, limits);
 }
 
 static void on_server_closed(void *context)
@@ -169,6 +182,8 @@ int rig_teardown(void **state)
     RIG_AWAIT(rig, !uv_loop_alive(&rig->loop));
     int error = uv_loop_close(&rig->loop);
     buffer_release(&rig->trace);
+    SSL_CTX_free(rig->peer_tls);
+    certificates_free(rig->certificates);
     free(rig);
     return error;
 }

@@ -16,9 +16,10 @@
 
 #include "api/net/buffer.h"
 #include "api/net/server.h"
+#include "tests/integration/net/certificate.h"
 
 enum {
-    RIG_PEERS = 4,
+    RIG_PEERS = 160,
     RIG_BIG_BYTES = 12 * 1024 * 1024,
     RIG_PATIENCE_MS = 30000
 };
@@ -26,14 +27,18 @@ enum {
 struct peer {
     struct rig *rig;
     int descriptor;
+    SSL *ssl; // or NULL
     struct buffer input;
     bool ended;
-    bool reset;
+    bool reset; // or TLS ended without close_notify
 };
 
 struct rig {
     uv_loop_t loop;
     uint64_t give_up_ms;
+    struct certificates *certificates; // these two with TLS
+    SSL_CTX *peer_tls;
+    struct net_server_options options;
     struct net_server *server;
     bool server_closed;
     struct peer peers[RIG_PEERS];
@@ -51,6 +56,7 @@ int rig_teardown(void **state); // fails if anything is left on the loop
 
 struct rig *rig_start(void **state, struct net_limits limits);
 struct rig *rig_start_at(void **state, const char *listen, struct net_limits limits);
+struct rig *rig_start_tls(void **state, struct net_limits limits);
 void rig_close_server(struct rig *rig);
 const struct net_counters *rig_counters(const struct rig *rig);
 void rig_reply(struct rig *rig, uint64_t id, const char *body);
@@ -66,7 +72,11 @@ void rig_turn(struct rig *rig);
 // Waits until no WebSocket is open, and compares the trace.
 void rig_expect_trace(struct rig *rig, const char *expected);
 
+// With a TLS server, the first also shakes hands.
 struct peer *peer_connect(struct rig *rig);
+struct peer *peer_connect_plain(struct rig *rig);
+// On false, OpenSSL's error queue says why.
+bool peer_shake(struct peer *peer);
 struct peer *peer_upgrade(struct rig *rig, const char *path);
 void peer_close(struct peer *peer);
 void peer_reset(struct peer *peer);

@@ -57,6 +57,7 @@ static void refuses_connections_past_the_cap(void **state)
 {
     struct rig *rig = rig_start(state, (struct net_limits){.connections = 1});
     struct peer *first = peer_upgrade(rig, "/ws");
+    websocket_protect(rig->server, rig->id, true);
     struct peer *second = peer_connect(rig);
     peer_send(second, GET("/"));
     peer_expect_problem(second, 503, "too_many_connections");

@@ -89,6 +89,18 @@ static void limits_a_message_before_its_payload_arrives(void **state)
     READS("\x89\x89" M "123456789", "ping(123456789)");
 }
 
+static void reserves_nothing_for_an_announced_payload(void **state)
+{
+    (void)state;
+    struct frame_reader reader = {.max_message_bytes = 1 << 24};
+    struct frame_event event;
+    frame_read(&reader, "\x82\x7f\0\0\0\0\x01\0\0\0", 10, &event);
+    assert_int_equal(reader.message.capacity, 0);
+    frame_read(&reader, "x", 1, &event);
+    assert_in_range(reader.message.capacity, 1, 256);
+    frame_reader_release(&reader);
+}
+
 static void fails_on_the_first_byte_that_is_not_utf8(void **state)
 {
     (void)state;
@@ -178,6 +190,7 @@ int main(void)
         cmocka_unit_test(refuses_broken_frames),
         cmocka_unit_test(limits_a_message_before_its_payload_arrives),
         cmocka_unit_test(fails_on_the_first_byte_that_is_not_utf8),
+        cmocka_unit_test(reserves_nothing_for_an_announced_payload),
         cmocka_unit_test(reads_close_codes),
         cmocka_unit_test(writes_the_shortest_length),
         cmocka_unit_test(cuts_a_close_reason_between_characters),

@@ -166,6 +166,23 @@ static void keeps_its_limits(void **state)
     expect(CHUNKED "0\r\nA: " LONG, "431 headers_too_large");
 }
 
+static void reserves_nothing_for_an_announced_body(void **state)
+{
+    (void)state;
+    const char *const wires[] = {POST "Content-Length: 1000000\r\n\r\n", CHUNKED "fffff\r\n"};
+    struct http_limits roomy = limits;
+    roomy.body_bytes = 1 << 24;
+    for (size_t i = 0; i < sizeof wires / sizeof wires[0]; i++) {
+        struct http_parser parser;
+        http_parser_init(&parser, HTTP_PARSE_REQUEST, roomy);
+        http_parser_feed(&parser, wires[i], strlen(wires[i]));
+        assert_int_equal(parser.body.capacity, 0);
+        http_parser_feed(&parser, "x", 1);
+        assert_in_range(parser.body.capacity, 1, 256);
+        http_parser_release(&parser);
+    }
+}
+
 static void reads_responses(void **state)
 {
     (void)state;
@@ -189,6 +206,7 @@ int main(void)
         cmocka_unit_test(refuses_unsound_lines),
         cmocka_unit_test(names_other_problems),
         cmocka_unit_test(keeps_its_limits),
+        cmocka_unit_test(reserves_nothing_for_an_announced_body),
         cmocka_unit_test(reads_responses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

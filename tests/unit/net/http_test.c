@@ -123,9 +123,13 @@ static void parses_urls(void **state)
     assert_int_equal(url.target_bytes, 4);
     assert_true(url_parse("ws://h", "ws", &url));
     assert_int_equal(url.endpoint.port, 80);
+    assert_false(url.secure);
+    assert_true(url_parse("wsS://h", "ws", &url));
+    assert_int_equal(url.endpoint.port, 443);
+    assert_true(url.secure);
 
     const char *const bad[] = {
-        "",          "wss://h",      "ws://",     "ws://h:",   "ws://h:65536",
+        "",          "wsss://h",     "ws://",     "ws://h:",   "ws://h:65536",
         "ws://h:-1", "ws://user@h/", "ws://[::1", "ws://h/ a", "ws://h/\r\n"};
     for (size_t i = 0; i < sizeof bad / sizeof bad[0]; i++) {
         assert_false(url_parse(bad[i], "ws", &url));

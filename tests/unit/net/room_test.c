@@ -1,0 +1,60 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "api/net/room.h"
+
+static void put(struct room *room, struct room_place *place, enum room_claim claim, uint64_t now_ms)
+{
+    place->owner = place;
+    room_set(room, place, claim, now_ms);
+}
+
+static void takes_an_unread_reply_last_and_only_after_the_grace(void **state)
+{
+    (void)state;
+    struct room room;
+    room_init(&room, 2);
+    struct room_place unread = {0};
+    struct room_place socket = {0};
+    put(&room, &unread, ROOM_UNREAD, 0);
+    assert_null(room_choose(&room, ROOM_GRACE_MS - 1));
+    assert_ptr_equal(room_choose(&room, ROOM_GRACE_MS), &unread);
+    put(&room, &socket, ROOM_WEBSOCKET, ROOM_GRACE_MS);
+    assert_ptr_equal(room_choose(&room, ROOM_GRACE_MS), &socket);
+}
+
+static void spares_a_few_newcomers_for_a_while(void **state)
+{
+    (void)state;
+    struct room room;
+    room_init(&room, ROOM_NEWCOMER_SHARE);
+    struct room_place socket = {0};
+    struct room_place first = {0};
+    struct room_place second = {0};
+    put(&room, &socket, ROOM_WEBSOCKET, 0);
+    put(&room, &first, ROOM_HTTP, 10);
+    assert_ptr_equal(room_choose(&room, 10), &socket);
+    assert_ptr_equal(room_choose(&room, 10 + ROOM_GRACE_MS), &first);
+
+    put(&room, &second, ROOM_HTTP, 20);
+    assert_ptr_equal(room_choose(&room, 20), &first);
+    put(&room, &first, ROOM_KEPT, 20);
+    assert_ptr_equal(room_choose(&room, 20), &socket);
+
+    // A socket that has only just upgraded is a newcomer too.
+    put(&room, &socket, ROOM_WEBSOCKET, 30);
+    assert_ptr_equal(room_choose(&room, 30), &second);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(takes_an_unread_reply_last_and_only_after_the_grace),
+        cmocka_unit_test(spares_a_few_newcomers_for_a_while),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
