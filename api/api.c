@@ -7,6 +7,7 @@
 #include "api/notices.h"
 #include "api/routes.h"
 #include "api/state.h"
+#include "lobby/accounts/digest.h"
 #include "lobby/memory.h"
 
 static void on_request(void *context, uint64_t id, const struct http_request *request)
@@ -27,7 +28,7 @@ static char *make_socket_url(const struct api *api)
     char *url = NULL;
     int length = 0;
     if (base == NULL) {
-        length = asprintf(&url, "ws://%s" SOCKET_PATH, api_address(api));
+        length = asprintf(&url, "%s://%s" SOCKET_PATH, api->options.tls_cert != NULL ? "wss" : "ws", api_address(api));
     } else if (strncmp(base, "http", strlen("http")) == 0) {
         /* http becomes ws, and https wss. */
         length = asprintf(&url, "ws%s" SOCKET_PATH, base + strlen("http"));
@@ -47,6 +48,34 @@ static void free_unused(void *context)
     free(api);
 }
 
+static void on_tick(uv_timer_t *timer)
+{
+    struct api *api = timer->data;
+    sessions_tick(api);
+    limiter_sweep(&api->limits.addresses, api_now_ms());
+    limiter_sweep(&api->limits.accounts, api_now_ms());
+    limiter_sweep(&api->limits.messages, api_now_ms());
+    if (api->revocation.owed && !host_database_is_away(api->host)) {
+        api->revocation.owed = false;
+        revocation_check(api, 0);
+    }
+}
+
+static void start_services(struct api *api, uv_loop_t *loop)
+{
+    const struct api_options *options = &api->options;
+    api->socket_url = make_socket_url(api);
+    api->issuers = issuers_new(loop, options->issuers, options->issuer_count, options->on_issuer_trouble, options->context);
+    api->limits.addresses = (struct limiter){.per_s = options->address_rate, .salt = random_number()};
+    api->limits.accounts = (struct limiter){.per_s = options->account_rate};
+    api->limits.messages = (struct limiter){.per_s = options->message_rate};
+    lobby_feed_init(api, loop);
+
+    uv_timer_init(loop, &api->tick);
+    api->tick.data = api;
+    uv_timer_start(&api->tick, on_tick, SESSION_TICK_MS, SESSION_TICK_MS);
+}
+
 struct api *api_new(uv_loop_t *loop, const struct api_options *options, char error[NET_ERROR_BYTES])
 {
     struct api *api = memory_zeroed(1, sizeof *api);
@@ -55,6 +84,9 @@ struct api *api_new(uv_loop_t *loop, const struct api_options *options, char err
 
     struct net_server_options public = {
         .listen = options->listen,
+.limits = options->net_limits,
+.tls_cert = options->tls_cert,
+.tls_key = options->tls_key,
         .context = api,
         .on_request = on_request,
         .websocket = session_handlers(),
@@ -77,9 +109,7 @@ struct api *api_new(uv_loop_t *loop, const struct api_options *options, char err
         return NULL;
     }
 
-    api->socket_url = make_socket_url(api);
-    sessions_init(api, loop);
-    lobby_feed_init(api, loop);
+    start_services(api, loop);
     return api;
 }
 
@@ -113,6 +143,17 @@ void api_lobbies_changed(struct api *api)
     lobby_feed_refresh(api);
 }
 
+void api_signed_out(struct api *api, int64_t player_id)
+{
+    api->revocation.sign_outs++;
+    revocation_check(api, player_id);
+}
+
+bool api_reload_tls(struct api *api, char error[NET_ERROR_BYTES])
+{
+    return net_server_reload_tls(api->server, error);
+}
+
 void api_stop_accepting(struct api *api)
 {
     net_server_stop_accepting(api->server);
@@ -120,6 +161,8 @@ void api_stop_accepting(struct api *api)
 
 void api_close(struct api *api)
 {
+    uv_close((uv_handle_t *)&api->tick, NULL);
+    issuers_close(api->issuers);
     sessions_close(api);
     lobby_feed_close(api);
     net_server_close(api->server, NULL);
@@ -130,6 +173,10 @@ void api_free(struct api *api)
 {
     net_server_free(api->server);
     net_server_free(api->ops_server);
-    free(api->socket_url);
+    issuers_free(api->issuers);
+ limiter_free(&api->limits.addresses);
+ limiter_free(&api->limits.accounts);
+ limiter_free(&api->limits.messages);
+ free(api->socket_url);
     free(api);
 }

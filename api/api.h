@@ -6,7 +6,10 @@
 
 #include <uv.h>
 
+#include "api/front.h"
 #include "api/net/server.h"
+#include "api/trust/issuers.h"
+#include "api/trust/webhook.h"
 #include "ledger/pg/pool.h"
 #include "lobby/eligibility.h"
 #include "lobby/host/host.h"
@@ -17,12 +20,29 @@ struct api_options {
     const char *listen;
     const char *ops_listen;
     const char *public_url; /* NULL to derive it from the address as bound */
+    const char *tls_cert; /* both NULL for plain HTTP */
+    const char *tls_key;
+    struct front front;
+
+    struct net_limits net_limits;
+    int64_t auth_ms; /* for a socket to authenticate */
+    int64_t address_rate; /* these three a second, or 0 for no limit */
+    int64_t account_rate;
+    int64_t message_rate;
 
     struct pg_pool *reads;
     struct pg_pool *writes;
     struct pg_pool *door; /* sockets' tokens, so that REST load keeps no player from returning */
+    struct pg_pool *side_door; /* the same, for addresses that are over their rate */
+
+    const struct issuer_config *issuers;
+    size_t issuer_count;
+    void (*on_issuer_trouble)(void *context, const char *issuer, const char *message);
+    void *context;
+    struct webhook_secret identity_secret; /* zeroed if there is none */
 
     bool sandbox;
+    const char *terms_url; /* or NULL */
     const char *currency;
     int64_t token_ttl_ms;
     struct policy policy;
@@ -47,6 +67,12 @@ const char *api_ops_address(const struct api *api);
 
 /* The list of open lobbies may have changed. */
 void api_lobbies_changed(struct api *api);
+
+/* Some of this player's tokens may have ended, or with 0 anyone's. */
+void api_signed_out(struct api *api, int64_t player_id);
+
+/* Reads the certificate again. On failure the old one stays. */
+bool api_reload_tls(struct api *api, char error[NET_ERROR_BYTES]);
 
 /* Closes the public listener, so that a load balancer turns elsewhere. Connections carry on. */
 void api_stop_accepting(struct api *api);

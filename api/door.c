@@ -12,19 +12,14 @@
 struct knock {
     struct api *api;
     uint64_t session_id;
+    bool within_rate;
+    uint64_t sign_outs; /* heard of before the look-up */
 };
-
-static void turn_away(const struct session *session, enum problem_kind kind)
-{
-    struct problem problem = problem_of(kind);
-    session_refuse(session, problem, NULL);
-    session_close(session, problem.status == 401 ? CLOSE_UNAUTHORIZED : WEBSOCKET_TRY_LATER,
-                  problem.code);
-}
 
 static void welcome(struct session *session, const struct caller *caller)
 {
     session->player_id = caller->player.id;
+    session->token_id = caller->token_id;
     session->expires_ms = api_now_ms() + caller->expires_in_ms;
     session->lasting_match_id = caller->expired_in_match ? caller->match_id : 0;
     session_send(session, json_pack("{s:s, s:o, s:o}", "type", "welcome", "player",
@@ -33,39 +28,54 @@ static void welcome(struct session *session, const struct caller *caller)
     websocket_resume(session->api->server, session->id);
 }
 
+static void judge(struct session *session, const struct knock *knock, const PGresult *rows)
+{
+    struct api *api = session->api;
+    struct caller caller;
+    if (!tokens_read_caller(rows, &caller)) {
+        session_turn_away(session, PROBLEM_UNAUTHORIZED);
+    } else if (caller.expires_in_ms < 0 && !caller.expired_in_match) {
+        session_turn_away(session, PROBLEM_TOKEN_EXPIRED);
+    } else if ((!knock->within_rate && caller.match_id == 0) ||
+               !limiter_allow(&api->limits.messages, (uint64_t)caller.player.id, api_now_ms())) {
+        session_turn_away(session, PROBLEM_RATE_LIMITED);
+    } else {
+        welcome(session, &caller);
+        if (knock->sign_outs != api->revocation.sign_outs) {
+            revocation_check(api, caller.player.id);
+        }
+    }
+}
+
 static void on_caller(void *context, const struct pg_reply *reply)
 {
     struct knock knock = *(struct knock *)context;
     free(context);
-    if (reply->status == PG_UNAVAILABLE) {
+    /* A flood can fill the other queue, and must not be able to pause play by it. */
+    if (reply->status == PG_UNAVAILABLE && knock.within_rate) {
         host_door_failed(knock.api->host);
     }
     struct session *session = session_find(knock.api, knock.session_id);
     if (session == NULL) {
         return;
     }
-
-    struct caller caller;
-    if (reply->status != PG_OK) {
-        turn_away(session, reply->status == PG_OVERLOADED ? PROBLEM_BUSY : PROBLEM_UNAVAILABLE);
-    } else if (!tokens_read_caller(reply->rows, &caller)) {
-        turn_away(session, PROBLEM_UNAUTHORIZED);
-    } else if (caller.expires_in_ms < 0 && !caller.expired_in_match) {
-        turn_away(session, PROBLEM_TOKEN_EXPIRED);
+    if (reply->status == PG_OK) {
+        judge(session, &knock, reply->rows);
     } else {
-        welcome(session, &caller);
+        session_turn_away(session, reply->status == PG_OVERLOADED ? PROBLEM_BUSY : PROBLEM_UNAVAILABLE);
     }
 }
 
-void door_admit(struct session *session, const char *token)
+void door_admit(struct session *session, const char *token, bool within_rate)
 {
     struct api *api = session->api;
     if (host_database_is_away(api->host)) {
-        turn_away(session, PROBLEM_UNAVAILABLE);
+        session_turn_away(session, PROBLEM_UNAVAILABLE);
         return;
     }
     struct knock *knock = memory_zeroed(1, sizeof *knock);
-    *knock = (struct knock){api, session->id};
+    *knock = (struct knock){api, session->id, within_rate, api->revocation.sign_outs};
     websocket_pause(api->server, session->id);
-    tokens_look_up((struct pg_call){api->options.door, on_caller, knock}, token);
+    struct pg_pool *pool = within_rate ? api->options.door : api->options.side_door;
+    tokens_look_up((struct pg_call){pool, on_caller, knock}, token);
 }

@@ -1,22 +1,33 @@
 #include "api/exchange.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "api/input.h"
-#include "api/reply.h"
 #include "api/routes.h"
 #include "api/state.h"
 #include "lobby/accounts/memo.h"
 #include "lobby/memory.h"
 
 enum {
-    KEY_LENGTH_MAX = 255,
     /* Each lost race means that someone else's change went through, so few are ever needed. */
-    ATTEMPTS_MAX = 16,
+    ATTEMPTS_MAX = 16
 };
+
+struct exchange *exchange_new(struct api *api, const struct asker *asker, const struct route *route,
+                              int64_t path_id, const struct http_request *request)
+{
+    struct exchange *exchange = memory_zeroed(1, sizeof *exchange);
+    exchange->api = api;
+    exchange->asker = *asker;
+    exchange->route = route;
+    exchange->path_id = path_id;
+    exchange->query = memory_copy_text(request->query);
+    exchange->body = request->body_bytes > 0 && strcmp(request->method, "POST") == 0
+                         ? input_object(request->body, request->body_bytes, &exchange->body_problem)
+                         : json_object();
+    return exchange;
+}
 
 static void unstage(struct exchange *exchange)
 {
@@ -26,23 +37,25 @@ static void unstage(struct exchange *exchange)
     exchange->staged.memo = NULL;
 }
 
-static void send_and_free(struct exchange *exchange, int status, const char *body,
-                          const struct http_header *extra)
+static void exchange_free(struct exchange *exchange)
 {
-    reply_send(exchange->server, exchange->connection, status, body, extra);
     unstage(exchange);
     json_decref(exchange->body);
     free(exchange->query);
-    free(exchange->key);
     free(exchange);
 }
 
-/* For problems that are not remembered under the key. */
-static void turn_away(struct exchange *exchange, struct problem problem)
+static void send_and_free(struct exchange *exchange, int status, const char *body,
+                          const struct http_header *extra)
 {
-    char *body = reply_text(problem_json(&problem));
-    send_and_free(exchange, problem.status, body, NULL);
-    free(body);
+    reply_send(&exchange->asker, status, body, extra);
+    exchange_free(exchange);
+}
+
+void exchange_turn_away(struct exchange *exchange, struct problem problem)
+{
+    reply_problem(&exchange->asker, problem, NULL);
+    exchange_free(exchange);
 }
 
 static void on_reply(void *context, const struct pg_reply *reply)
@@ -55,8 +68,10 @@ static void on_reply(void *context, const struct pg_reply *reply)
     struct exchange *exchange = context;
     if (reply->status == PG_OK) {
         exchange->step(exchange, reply->rows);
+    } else if (action_lost_key(reply)) {
+        exchange_finish(exchange, false);
     } else {
-        turn_away(exchange, problem_of(PROBLEMS[reply->status]));
+        exchange_turn_away(exchange, problem_of(PROBLEMS[reply->status]));
     }
 }
 
@@ -86,112 +101,23 @@ static void on_memo(struct exchange *exchange, const PGresult *rows)
     struct memo memo;
     if (!memo_read(rows, &memo)) {
         run_handler(exchange);
-    } else if (strcmp(memo.fingerprint, exchange->fingerprint) != 0) {
-        turn_away(exchange, problem_of(PROBLEM_KEY_REUSED));
+    } else if (strcmp(memo.fingerprint, exchange->idempotency.fingerprint) != 0) {
+        exchange_turn_away(exchange, problem_of(PROBLEM_KEY_REUSED));
     } else {
         send_and_free(exchange, memo.status, memo.body,
                       &(struct http_header){"Idempotency-Replayed", "true"});
     }
 }
 
-static void attempt(struct exchange *exchange)
+void exchange_begin(struct exchange *exchange)
 {
+    const struct idempotency *idempotency = &exchange->idempotency;
     if (++exchange->attempts > ATTEMPTS_MAX) {
-        turn_away(exchange, problem_of(PROBLEM_BUSY));
-    } else if (exchange->key != NULL) {
-        memo_look_up(exchange_read(exchange, on_memo), exchange->caller.player.id, exchange->key);
+        exchange_turn_away(exchange, problem_of(PROBLEM_BUSY));
+    } else if (idempotency->key[0] != '\0') {
+        memo_look_up(exchange_read(exchange, on_memo), idempotency->caller, idempotency->key);
     } else {
         run_handler(exchange);
-    }
-}
-
-static void on_caller(struct exchange *exchange, const PGresult *rows)
-{
-    if (!tokens_read_caller(rows, &exchange->caller)) {
-        turn_away(exchange, problem_of(PROBLEM_UNAUTHORIZED));
-    } else if (exchange->caller.expires_in_ms < 0) {
-        turn_away(exchange, problem_of(PROBLEM_TOKEN_EXPIRED));
-    } else {
-        attempt(exchange);
-    }
-}
-
-static const char *bearer_token(const struct http_request *request)
-{
-    static const char SCHEME[] = "Bearer ";
-    const char *value = http_request_header(request, "Authorization");
-    if (http_request_header_count(request, "Authorization") != 1 ||
-        strncasecmp(value, SCHEME, strlen(SCHEME)) != 0) {
-        return NULL;
-    }
-    value += strlen(SCHEME);
-    return value + strspn(value, " ");
-}
-
-static bool key_valid(const char *key)
-{
-    size_t length = 0;
-    while (key[length] >= ' ' && key[length] <= '~') {
-        length++;
-    }
-    return key[length] == '\0' && length > 0 && length <= KEY_LENGTH_MAX;
-}
-
-/* The same JSON is the same request, however it is spaced or ordered. */
-static void take_fingerprint(struct exchange *exchange, const struct http_request *request)
-{
-    char body[DIGEST_SIZE];
-    char *text = json_dumps(exchange->body, JSON_COMPACT | JSON_SORT_KEYS);
-    digest_of(text != NULL ? text : request->body,
-              text != NULL ? strlen(text) : request->body_bytes, body);
-    free(text);
-
-    if (asprintf(&text, "%s %s", request->path, body) < 0) {
-        abort();
-    }
-    digest_of(text, strlen(text), exchange->fingerprint);
-    free(text);
-}
-
-static bool take_key(struct exchange *exchange, const struct http_request *request)
-{
-    const char *key = http_request_header(request, "Idempotency-Key");
-    if (key == NULL || strcmp(request->method, "POST") != 0) {
-        return true;
-    }
-    if (!key_valid(key) || http_request_header_count(request, "Idempotency-Key") > 1) {
-        return false;
-    }
-    exchange->key = memory_copy_text(key);
-    take_fingerprint(exchange, request);
-    return true;
-}
-
-void exchange_start(struct api *api, struct net_server *server, uint64_t connection,
-                    const struct route *route, int64_t match_id, const struct http_request *request)
-{
-    struct exchange *exchange = memory_zeroed(1, sizeof *exchange);
-    exchange->api = api;
-    exchange->server = server;
-    exchange->connection = connection;
-    exchange->route = route;
-    exchange->match_id = match_id;
-    exchange->query = memory_copy_text(request->query);
-    exchange->body = request->body_bytes > 0 && strcmp(request->method, "POST") == 0
-                         ? input_object(request->body, request->body_bytes, &exchange->body_problem)
-                         : json_object();
-
-    const char *token = bearer_token(request);
-    if (route->access == ACCESS_PLAYER && token == NULL) {
-        turn_away(exchange, problem_of(PROBLEM_UNAUTHORIZED));
-    } else if (route->access >= ACCESS_SANDBOX && host_database_is_away(api->host)) {
-        turn_away(exchange, problem_of(PROBLEM_UNAVAILABLE));
-    } else if (route->access != ACCESS_PLAYER) {
-        run_handler(exchange);
-    } else if (!take_key(exchange, request)) {
-        turn_away(exchange, problem_of(PROBLEM_BAD_KEY));
-    } else {
-        tokens_look_up(exchange_read(exchange, on_caller), token);
     }
 }
 
@@ -204,11 +130,13 @@ enum http_query_result exchange_query(const struct exchange *exchange, const cha
 
 const char *exchange_stage(struct exchange *exchange, int status, json_t *json)
 {
+    const struct idempotency *idempotency = &exchange->idempotency;
+    unstage(exchange);
     exchange->staged.status = status;
-    exchange->staged.body = reply_text(json);
-    if (exchange->key != NULL && status < 500) {
-        struct memo memo = {exchange->caller.player.id, exchange->key, exchange->fingerprint,
-                            status, exchange->staged.body};
+    exchange->staged.body = json != NULL ? reply_text(json) : NULL;
+    if (idempotency->key[0] != '\0' && status < 500) {
+        struct memo memo = {idempotency->caller, idempotency->key, idempotency->fingerprint, status,
+                            exchange->staged.body};
         exchange->staged.memo = memo_encode(&memo);
     }
     return exchange->staged.memo;
@@ -219,8 +147,7 @@ void exchange_finish(struct exchange *exchange, bool committed)
     if (committed) {
         send_and_free(exchange, exchange->staged.status, exchange->staged.body, NULL);
     } else {
-        unstage(exchange);
-        attempt(exchange);
+        exchange_begin(exchange);
     }
 }
 
@@ -247,4 +174,33 @@ void exchange_reply_text(struct exchange *exchange, const char *json_text)
 void exchange_fail(struct exchange *exchange, struct problem problem)
 {
     exchange_reply(exchange, problem.status, problem_json(&problem));
+}
+
+static void on_shown(struct exchange *exchange, const PGresult *rows)
+{
+    if (PQgetisnull(rows, 0, 0)) {
+        exchange_fail(exchange, problem_of(PROBLEM_UNKNOWN_PLAYER));
+    } else {
+        exchange_reply_text(exchange, pg_text(rows, 0, 0));
+    }
+}
+
+struct pg_call exchange_show(struct exchange *exchange)
+{
+    return exchange_read(exchange, on_shown);
+}
+
+static void on_acted(struct exchange *exchange, const PGresult *rows)
+{
+    struct action_result result = action_read(rows);
+    if (result.refusal != NULL) {
+        exchange_fail(exchange, problem_named(result.refusal));
+    } else {
+        exchange_reply_text(exchange, result.reply);
+    }
+}
+
+struct action exchange_act(struct exchange *exchange)
+{
+    return (struct action){exchange_write(exchange, on_acted), exchange_stage(exchange, 200, NULL)};
 }

@@ -1,9 +1,10 @@
 /* One REST request, from its route to its reply.
  *
- *     token -> remembered reply -> body -> handler -> (statement -> step)* -> reply
+ *     admission -> remembered reply -> body -> handler -> (statement -> step)* -> reply
  *
  * A handler or a step ends by replying, which frees the exchange, or by sending one statement
- * through exchange_read or exchange_write. If that statement fails, the reply is sent for it. */
+ * through exchange_read, exchange_write or exchange_act. If that statement fails, the reply is sent
+ * for it. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,11 +12,16 @@
 
 #include <jansson.h>
 
-#include "api/net/server.h"
+#include "api/idempotency.h"
+#include "api/ids.h"
 #include "api/problem.h"
+#include "api/reply.h"
 #include "ledger/pg/call.h"
+#include "lobby/accounts/action.h"
+#include "lobby/accounts/staff.h"
 #include "lobby/accounts/tokens.h"
 
+struct api;
 struct exchange;
 struct route;
 
@@ -24,19 +30,18 @@ typedef void (*exchange_step_fn)(struct exchange *exchange, const PGresult *rows
 struct exchange {
     struct api *api;
     const struct route *route;
-    int64_t match_id; /* the path's {id}; 0 if no match could have it */
-    struct caller caller;
+    struct asker asker;
+    int64_t path_id;        /* 0 if nothing could have the id that the path gives */
+    struct caller caller;   /* on a player's route */
+    struct member member;   /* on a staff route */
     json_t *body;           /* of a POST; an empty object if none was sent */
     char token[TOKEN_SIZE]; /* the one that a sign-in is issuing */
     int page_size;          /* of a list, from page_read */
 
-    /* The rest is exchange.c's own. */
-    struct net_server *server;
-    uint64_t connection;
+    /* The rest is exchange.c's own, but for the key, which admission.c reads in. */
+    struct idempotency idempotency;
     char *query;
     struct problem body_problem;
-    char *key;
-    char fingerprint[DIGEST_SIZE];
     int attempts;
     exchange_step_fn step;
     struct {
@@ -46,12 +51,21 @@ struct exchange {
     } staged;
 };
 
-void exchange_start(struct api *api, struct net_server *server, uint64_t connection,
-                    const struct route *route, int64_t match_id,
-                    const struct http_request *request);
+struct exchange *exchange_new(struct api *api, const struct asker *asker, const struct route *route,
+                              int64_t path_id, const struct http_request *request);
+
+/* The request has been admitted: replays its reply, or runs its handler. */
+void exchange_begin(struct exchange *exchange);
+
+/* For a problem that is not remembered under the key. */
+void exchange_turn_away(struct exchange *exchange, struct problem problem);
 
 struct pg_call exchange_read(struct exchange *exchange, exchange_step_fn step);
 struct pg_call exchange_write(struct exchange *exchange, exchange_step_fn step);
+
+/* These two reply by themselves: with the JSON that the statement gives, or with its refusal. */
+struct pg_call exchange_show(struct exchange *exchange);
+struct action exchange_act(struct exchange *exchange);
 
 enum {
     QUERY_VALUE_SIZE = 64
@@ -65,7 +79,7 @@ void exchange_reply(struct exchange *exchange, int status, json_t *json);
 void exchange_reply_text(struct exchange *exchange, const char *json_text);
 void exchange_fail(struct exchange *exchange, struct problem problem);
 
-/* For one that has an effect: stage the reply, commit the memo that this returns (NULL without a
- * key) together with the effect, and finish. If that commit lost a race, the handler runs again. */
+/* For an effect that is decided in C: stage the reply, commit the memo that this returns (NULL
+ * without a key) with the effect, and finish. If that commit lost a race, the handler runs again. */
 const char *exchange_stage(struct exchange *exchange, int status, json_t *json);
 void exchange_finish(struct exchange *exchange, bool committed);

@@ -6,9 +6,24 @@
 void get_health(struct exchange *exchange);
 void get_readiness(struct exchange *exchange);
 void get_openapi(struct exchange *exchange);
+void get_info(struct exchange *exchange);
 
+void post_sign_in(struct exchange *exchange);
 void post_sandbox_sign_in(struct exchange *exchange);
+void post_sign_out(struct exchange *exchange);
+
 void get_me(struct exchange *exchange);
+void get_account(struct exchange *exchange);
+void get_activity(struct exchange *exchange);
+void post_terms(struct exchange *exchange);
+void get_budgets(struct exchange *exchange);
+void post_budgets(struct exchange *exchange);
+void post_cool_off(struct exchange *exchange);
+void post_self_exclusion(struct exchange *exchange);
+void post_close(struct exchange *exchange);
+void get_blocks(struct exchange *exchange);
+void post_block(struct exchange *exchange);
+void post_unblock(struct exchange *exchange);
 
 void get_wallet(struct exchange *exchange);
 void get_statement(struct exchange *exchange);
@@ -22,3 +37,12 @@ void get_lobbies(struct exchange *exchange);
 void get_history(struct exchange *exchange);
 void get_match(struct exchange *exchange);
 void get_match_ledger(struct exchange *exchange);
+
+void post_identity_webhook(struct exchange *exchange);
+
+void get_staff_member(struct exchange *exchange);
+void get_staff_log(struct exchange *exchange);
+void get_staff_player(struct exchange *exchange);
+void post_staff_verification(struct exchange *exchange);
+void post_staff_suspension(struct exchange *exchange);
+void post_staff_staking(struct exchange *exchange);

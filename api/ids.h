@@ -9,6 +9,8 @@ enum id_kind {
     ID_MATCH = 'm',
     ID_PLAYER = 'p',
     ID_TRANSACTION = 't',
+    ID_STAFF = 's',
+    ID_DEED = 'd', /* an entry of the staff log */
 };
 
 enum {

@@ -1,7 +1,9 @@
 #include "api/input.h"
 
 #include <inttypes.h>
+#include <time.h>
 
+#include "api/calendar.h"
 #include "ledger/amount.h"
 
 /* Before parsing, since the parser recurses. Brackets within strings do not count. */
@@ -98,15 +100,20 @@ bool input_integer(const json_t *object, const char *key, enum need need, int64_
            problem_set(problem, PROBLEM_BAD_FIELD, "%s must be a whole number.", key);
 }
 
-bool input_flag(const json_t *object, const char *key, bool *out, struct problem *problem)
+bool input_flag(const json_t *object, const char *key, enum need need, bool *out, struct problem *problem)
 {
     const json_t *value = field(object, key);
     if (json_is_boolean(value)) {
         *out = json_is_true(value);
         return true;
     }
-    return value == NULL ||
-           problem_set(problem, PROBLEM_BAD_FIELD, "%s must be true or false.", key);
+    return (value == NULL && need == OPTIONAL) || problem_set(problem, PROBLEM_BAD_FIELD, "%s must be true or false.", key);
+}
+
+bool input_within(const json_t *object, const char *key, int64_t least, int64_t most, int64_t *out, struct problem *problem)
+{
+    return (input_integer(object, key, REQUIRED, out, problem) && *out >= least && *out <= most) ||
+           problem_set(problem, PROBLEM_BAD_FIELD, "%s must be a whole number from %" PRId64 " to %" PRId64 ".", key, least, most);
 }
 
 static bool refuse_amount(const char *key, const char *fault, struct problem *problem)
@@ -139,4 +146,19 @@ bool input_amount_text(const char *text, const char *key, int64_t *out, struct p
 {
     return (text != NULL && amount_parse(text, out)) ||
            refuse_amount(key, text == NULL ? "is missing or unreadable" : "is not valid", problem);
+}
+
+bool input_verification(const json_t *object, struct verification *verification, struct problem *problem)
+{
+    const char *region = NULL;
+    int64_t born_ms = 0;
+    if (!input_text(object, "birth_date", REQUIRED, &verification->birth_date, problem) ||
+        !input_text(object, "region", REQUIRED, &region, problem)) {
+        return false;
+    }
+    if (!calendar_parse_date(verification->birth_date, &born_ms) || born_ms / 1000 > time(NULL)) {
+        return problem_set(problem, PROBLEM_BAD_FIELD, "birth_date must be a day in the past, as YYYY-MM-DD.");
+    }
+    return region_parse(region, verification->region) ||
+           problem_set(problem, PROBLEM_BAD_FIELD, "region must be an ISO 3166 code, such as GB or US-NJ.");
 }

@@ -9,6 +9,7 @@
 #include <jansson.h>
 
 #include "api/problem.h"
+#include "lobby/accounts/safeguards.h"
 
 enum {
     INPUT_DEPTH_MAX = 16
@@ -26,8 +27,12 @@ bool input_text(const json_t *object, const char *key, enum need need, const cha
                 struct problem *problem);
 bool input_integer(const json_t *object, const char *key, enum need need, int64_t *out,
                    struct problem *problem);
-bool input_flag(const json_t *object, const char *key, bool *out, struct problem *problem);
+bool input_flag(const json_t *object, const char *key, enum need need, bool *out, struct problem *problem);
+bool input_within(const json_t *object, const char *key, int64_t least, int64_t most, int64_t *out, struct problem *problem);
 bool input_amount(const json_t *object, const char *key, int64_t *out, struct problem *problem);
 
 /* The same for a query parameter, which is NULL if it is absent or cannot be decoded. */
 bool input_amount_text(const char *text, const char *key, int64_t *out, struct problem *problem);
+
+/* Reads `birth_date` and `region`. */
+bool input_verification(const json_t *object, struct verification *verification, struct problem *problem);

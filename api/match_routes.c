@@ -64,7 +64,7 @@ static void on_match(struct exchange *exchange, const PGresult *rows)
 
 void get_match(struct exchange *exchange)
 {
-    catalog_find(exchange_read(exchange, on_match), exchange->match_id);
+    catalog_find(exchange_read(exchange, on_match), exchange->path_id);
 }
 
 static json_t *view_account(const char *kind, int64_t id)
@@ -103,12 +103,12 @@ static void on_match_for_ledger(struct exchange *exchange, const PGresult *rows)
         exchange_fail(exchange,
                       problem_of_refusal(visible ? REFUSAL_NOT_SEATED : REFUSAL_NOT_FOUND));
     } else {
-        pot_lines(exchange_read(exchange, on_ledger_lines), exchange->match_id);
+        pot_lines(exchange_read(exchange, on_ledger_lines), exchange->path_id);
     }
     record_free(&record);
 }
 
 void get_match_ledger(struct exchange *exchange)
 {
-    catalog_find(exchange_read(exchange, on_match_for_ledger), exchange->match_id);
+    catalog_find(exchange_read(exchange, on_match_for_ledger), exchange->path_id);
 }

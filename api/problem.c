@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "api/net/http.h"
 
@@ -21,6 +22,20 @@ static const struct problem PROBLEMS[] = {
                                        "A socket is one player's. Open another."},
     [PROBLEM_FORMAT_NOT_STAKED] = {403, "format_not_staked",
                                    "This format is only played free here. Use a stake of 0."},
+    [PROBLEM_SIGNED_OUT] = {401, "signed_out", "You have signed out. Sign in again."},
+    [PROBLEM_BAD_ID_TOKEN] = {401, "bad_id_token", "The ID token was refused."},
+    [PROBLEM_BAD_SIGNATURE] = {401, "bad_signature", "The delivery is not signed as it must be."},
+    [PROBLEM_FORBIDDEN] = {403, "forbidden", "Your role may not do this."},
+    [PROBLEM_WRONG_ORIGIN] = {403, "origin_not_allowed", "Pages from this origin may not call us. The operator lists those that may."},
+    [PROBLEM_USERNAME_REQUIRED] = {409, "username_required", "You are new here. Choose a username, and send it with the same id_token."},
+    [PROBLEM_USERNAME_TAKEN] = {409, "username_taken", "That name is taken, in this or another letter case."},
+    [PROBLEM_OLD_TERMS] = {409, "wrong_terms_version", "These are not the current terms."},
+    [PROBLEM_UNKNOWN_PLAYER] = {404, "unknown_player", "There is no player with this id."},
+    [PROBLEM_OWN_ACCOUNT] = {409, "own_account", "That player is you."},
+    [PROBLEM_ACCOUNT_IN_USE] = {409, "account_in_use", "Leave your lobby or finish your match first."},
+    [PROBLEM_BALANCE_NOT_EMPTY] = {409, "balance_not_empty", "Your wallet still holds money. It must be paid out first."},
+    [PROBLEM_RATE_LIMITED] = {429, "rate_limited", "That was too much too fast. Wait a second."},
+    [PROBLEM_ISSUER_AWAY] = {503, "issuer_unavailable", "We cannot get the issuer's keys."},
     [PROBLEM_NO_ROUTE] = {404, "not_found", "There is no such route. See /v1/openapi.json."},
     [PROBLEM_WRONG_METHOD] = {405, "method_not_allowed", "See the Allow header."},
     [PROBLEM_KEY_REUSED] = {422, "key_reused",
@@ -35,6 +50,16 @@ static const struct problem PROBLEMS[] = {
 struct problem problem_of(enum problem_kind kind)
 {
     return PROBLEMS[kind];
+}
+
+struct problem problem_named(const char *code)
+{
+    for (size_t i = 0; i < sizeof PROBLEMS / sizeof PROBLEMS[0]; i++) {
+        if (strcmp(PROBLEMS[i].code, code) == 0) {
+            return PROBLEMS[i];
+        }
+    }
+    return PROBLEMS[PROBLEM_INTERNAL];
 }
 
 static int status_of(enum refusal refusal)

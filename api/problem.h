@@ -19,6 +19,20 @@ enum problem_kind {
     PROBLEM_TOKEN_EXPIRED,
     PROBLEM_ALREADY_AUTHENTICATED,
     PROBLEM_FORMAT_NOT_STAKED,
+    PROBLEM_SIGNED_OUT,
+    PROBLEM_BAD_ID_TOKEN,
+    PROBLEM_BAD_SIGNATURE,
+    PROBLEM_FORBIDDEN,
+    PROBLEM_WRONG_ORIGIN,
+    PROBLEM_USERNAME_REQUIRED,
+    PROBLEM_USERNAME_TAKEN,
+    PROBLEM_OLD_TERMS,
+    PROBLEM_UNKNOWN_PLAYER,
+    PROBLEM_OWN_ACCOUNT,
+    PROBLEM_ACCOUNT_IN_USE,
+    PROBLEM_BALANCE_NOT_EMPTY,
+    PROBLEM_RATE_LIMITED,
+    PROBLEM_ISSUER_AWAY,
     PROBLEM_NO_ROUTE,
     PROBLEM_WRONG_METHOD,
     PROBLEM_KEY_REUSED,
@@ -39,6 +53,9 @@ struct problem {
 
 struct problem problem_of(enum problem_kind kind);
 struct problem problem_of_refusal(enum refusal refusal);
+
+/* For the code of a refusal that an action gave. */
+struct problem problem_named(const char *code);
 
 /* With a detail of its own, which must be ASCII: never quote a client's text in it. Returns false,
  * so that a reader of input can fail in one line. */

@@ -5,42 +5,74 @@
 #include <string.h>
 
 enum {
-    HEADERS_MAX = 4
+    HEADERS_MAX = 10
 };
 
-void reply_send(struct net_server *server, uint64_t connection, int status, const char *body,
-                const struct http_header *extra)
+struct headers {
+    struct http_header list[HEADERS_MAX];
+    size_t count;
+};
+
+static void add(struct headers *headers, const char *name, const char *value)
 {
-    struct http_header headers[HEADERS_MAX] = {
-        {"Cache-Control", "no-store"},
-        {"X-Content-Type-Options", "nosniff"},
-    };
-    size_t count = 2;
-    if (status == 401) {
-        headers[count++] = (struct http_header){"WWW-Authenticate", "Bearer"};
-    } else if (status == 503) {
-        headers[count++] = (struct http_header){"Retry-After", "1"};
-    }
-    if (extra != NULL) {
-        headers[count++] = *extra;
-    }
-    struct http_response response = {
-        .status = status,
-        .headers = headers,
-        .header_count = count,
-        .content_type = status >= 400 ? "application/problem+json" : "application/json",
-        .body = body,
-        .body_bytes = strlen(body),
-    };
-    http_reply(server, connection, &response);
+    assert(headers->count < HEADERS_MAX);
+    headers->list[headers->count++] = (struct http_header){name, value};
 }
 
-void reply_problem(struct net_server *server, uint64_t connection, struct problem problem,
+static void send_with(const struct asker *asker, struct headers *headers,
+                      struct http_response response)
+{
+    add(headers, "Cache-Control", "no-store");
+    add(headers, "X-Content-Type-Options", "nosniff");
+    add(headers, "Vary", "Origin");
+    if (asker->visitor.origin[0] != '\0') {
+        add(headers, "Access-Control-Allow-Origin", asker->visitor.origin);
+        add(headers, "Access-Control-Expose-Headers", "Retry-After, Idempotency-Replayed");
+    }
+    response.headers = headers->list;
+    response.header_count = headers->count;
+    http_reply(asker->server, asker->connection, &response);
+}
+
+void reply_send(const struct asker *asker, int status, const char *body,
+                const struct http_header *extra)
+{
+    struct headers headers = {0};
+    if (status == 401) {
+        add(&headers, "WWW-Authenticate", "Bearer");
+    } else if (status == 429 || status == 503) {
+        add(&headers, "Retry-After", "1");
+    }
+    if (extra != NULL) {
+        add(&headers, extra->name, extra->value);
+    }
+    send_with(asker, &headers,
+              (struct http_response){
+                  .status = status,
+                  .content_type = status >= 400 ? "application/problem+json" : "application/json",
+                  .body = body,
+                  .body_bytes = strlen(body),
+              });
+}
+
+void reply_problem(const struct asker *asker, struct problem problem,
                    const struct http_header *extra)
 {
     char *body = reply_text(problem_json(&problem));
-    reply_send(server, connection, problem.status, body, extra);
+    reply_send(asker, problem.status, body, extra);
     free(body);
+}
+
+void reply_options(const struct asker *asker, const char *methods)
+{
+    struct headers headers = {0};
+    add(&headers, "Allow", methods);
+    if (asker->visitor.origin[0] != '\0') {
+        add(&headers, "Access-Control-Allow-Methods", methods);
+        add(&headers, "Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key");
+        add(&headers, "Access-Control-Max-Age", "7200");
+    }
+    send_with(asker, &headers, (struct http_response){.status = 204});
 }
 
 char *reply_text(json_t *json)

@@ -1,19 +1,29 @@
-/* Sends JSON with the headers that its status calls for. */
+/* Sends JSON with the headers that its status, and the page that asked, call for. */
 #pragma once
 
 #include <stdint.h>
 
 #include <jansson.h>
 
+#include "api/front.h"
 #include "api/net/server.h"
 #include "api/problem.h"
 
-/* `extra` may be NULL. */
-void reply_send(struct net_server *server, uint64_t connection, int status, const char *body,
-                const struct http_header *extra);
+/* Where a reply goes. Safe to keep after the connection has gone. */
+struct asker {
+    struct net_server *server;
+    uint64_t connection;
+    struct visitor visitor;
+};
 
-void reply_problem(struct net_server *server, uint64_t connection, struct problem problem,
+/* `extra` may be NULL. */
+void reply_send(const struct asker *asker, int status, const char *body,
+                const struct http_header *extra);
+void reply_problem(const struct asker *asker, struct problem problem,
                    const struct http_header *extra);
+
+/* Answers OPTIONS, a browser's preflight included. */
+void reply_options(const struct asker *asker, const char *methods);
 
 /* Takes `json`, and gives its compact text for free(). */
 char *reply_text(json_t *json);

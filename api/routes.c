@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "api/admission.h"
 #include "api/handlers.h"
 #include "api/ids.h"
 #include "api/reply.h"
@@ -12,10 +13,27 @@ static const struct route ROUTES[] = {
     {"GET", "/healthz", ACCESS_PROBE, get_health},
     {"GET", "/readyz", ACCESS_PROBE, get_readiness},
     {"GET", "/v1/openapi.json", ACCESS_PUBLIC, get_openapi},
+    {"GET", "/v1/info", ACCESS_PUBLIC, get_info},
     {"GET", SOCKET_PATH, ACCESS_PUBLIC, NULL},
+
+    {"POST", "/v1/sign-in", ACCESS_SIGN_IN, post_sign_in},
     {"POST", "/v1/sandbox/sign-in", ACCESS_SANDBOX, post_sandbox_sign_in},
+    {"POST", "/v1/sign-out", ACCESS_PLAYER, post_sign_out},
+
     {"GET", "/v1/me", ACCESS_PLAYER, get_me},
+    {"GET", "/v1/me/account", ACCESS_PLAYER, get_account},
+    {"GET", "/v1/me/activity", ACCESS_PLAYER, get_activity},
     {"GET", "/v1/me/matches", ACCESS_PLAYER, get_history},
+    {"POST", "/v1/me/terms", ACCESS_PLAYER, post_terms},
+    {"GET", "/v1/me/budgets", ACCESS_PLAYER, get_budgets},
+    {"POST", "/v1/me/budgets", ACCESS_PLAYER, post_budgets},
+    {"POST", "/v1/me/cool-off", ACCESS_PLAYER, post_cool_off},
+    {"POST", "/v1/me/self-exclusion", ACCESS_PLAYER, post_self_exclusion},
+    {"POST", "/v1/me/close", ACCESS_PLAYER, post_close},
+    {"GET", "/v1/me/blocks", ACCESS_PLAYER, get_blocks},
+    {"POST", "/v1/players/{player_id}/block", ACCESS_PLAYER, post_block},
+    {"POST", "/v1/players/{player_id}/unblock", ACCESS_PLAYER, post_unblock},
+
     {"GET", "/v1/wallet", ACCESS_PLAYER, get_wallet},
     {"GET", "/v1/wallet/statement", ACCESS_PLAYER, get_statement},
     {"GET", "/v1/eligibility", ACCESS_PLAYER, get_eligibility},
@@ -25,37 +43,43 @@ static const struct route ROUTES[] = {
     {"POST", "/v1/lobbies/{id}/leave", ACCESS_PLAYER, post_leave},
     {"GET", "/v1/matches/{id}", ACCESS_PLAYER, get_match},
     {"GET", "/v1/matches/{id}/ledger", ACCESS_PLAYER, get_match_ledger},
+
+    {"POST", "/v1/webhooks/identity", ACCESS_PROVIDER, post_identity_webhook},
+
+    {"GET", "/v1/staff/me", ACCESS_STAFF, get_staff_member},
+    {"GET", "/v1/staff/log", ACCESS_AUDITOR, get_staff_log},
+    {"GET", "/v1/staff/players/{player_id}", ACCESS_SUPPORT | ACCESS_AUDITOR, get_staff_player},
+    {"POST", "/v1/staff/players/{player_id}/verification", ACCESS_SUPPORT, post_staff_verification},
+    {"POST", "/v1/staff/players/{player_id}/suspension", ACCESS_SUPPORT, post_staff_suspension},
+    {"POST", "/v1/staff/staking", ACCESS_OPS, post_staff_staking},
 };
 
 enum {
     ALLOW_SIZE = 64
 };
 
-static bool path_matches(const char *pattern, const char *path, int64_t *match_id)
+static bool path_matches(const char *pattern, const char *path, int64_t *path_id)
 {
-    static const char HOLE[] = "{id}";
-    const char *hole = strstr(pattern, HOLE);
-    if (hole == NULL) {
-        return strcmp(pattern, path) == 0;
-    }
-    size_t before = (size_t)(hole - pattern);
-    if (strncmp(pattern, path, before) != 0) {
-        return false;
+    size_t before = strcspn(pattern, "{");
+    const char *hole = pattern + before;
+    if (*hole == '\0' || strncmp(pattern, path, before) != 0) {
+        return *hole == '\0' && strcmp(pattern, path) == 0;
     }
     size_t length = strcspn(path + before, "/");
     char id[ID_TEXT_SIZE];
     (void)snprintf(id, sizeof id, "%.*s", (int)length, path + before);
-    *match_id = id_parse(ID_MATCH, id);
-    return length > 0 && strcmp(hole + strlen(HOLE), path + before + length) == 0;
+    *path_id = id_parse(strncmp(hole, "{id}", strlen("{id}")) == 0 ? ID_MATCH : ID_PLAYER, id);
+    return length > 0 && strcmp(hole + strcspn(hole, "/"), path + before + length) == 0;
 }
 
 static bool is_served(const struct api *api, const struct net_server *server,
                       const struct route *route)
 {
     if (server == api->ops_server) {
-        return route->access == ACCESS_PROBE;
+        return route->access & ACCESS_PROBE;
     }
-    return route->access != ACCESS_SANDBOX || api->options.sandbox;
+    return (!(route->access & ACCESS_SANDBOX) || api->options.sandbox) &&
+           (!(route->access & ACCESS_PROVIDER) || api->options.identity_secret.bytes > 0);
 }
 
 static void allow_too(char allow[ALLOW_SIZE], const char *method)
@@ -65,32 +89,46 @@ static void allow_too(char allow[ALLOW_SIZE], const char *method)
                    strcmp(method, "GET") == 0 ? ", HEAD" : "");
 }
 
+/* NULL if there is none, with the methods that the path does have in `allow`. */
+static const struct route *find_route(const struct api *api, const struct net_server *server,
+                                      const struct http_request *request, int64_t *path_id,
+                                      char allow[ALLOW_SIZE])
+{
+    const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
+    for (size_t i = 0; i < sizeof ROUTES / sizeof ROUTES[0]; i++) {
+        const struct route *route = &ROUTES[i];
+        *path_id = 0;
+        if (is_served(api, server, route) && path_matches(route->path, request->path, path_id)) {
+            if (strcmp(route->method, method) == 0) {
+                return route;
+            }
+            allow_too(allow, route->method);
+        }
+    }
+    return NULL;
+}
+
 void routes_serve(struct api *api, struct net_server *server, uint64_t connection,
                   const struct http_request *request)
 {
-    const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
-    char allow[ALLOW_SIZE] = "";
-    for (size_t i = 0; i < sizeof ROUTES / sizeof ROUTES[0]; i++) {
-        const struct route *route = &ROUTES[i];
-        int64_t match_id = 0;
-        if (!is_served(api, server, route) ||
-            !path_matches(route->path, request->path, &match_id)) {
-            continue;
-        }
-        if (strcmp(route->method, method) != 0) {
-            allow_too(allow, route->method);
-        } else if (route->handle == NULL) {
-            session_accept(api, connection, request);
-            return;
-        } else {
-            exchange_start(api, server, connection, route, match_id, request);
-            return;
-        }
+    struct asker asker = {.server = server, .connection = connection};
+    if (!front_identify(&api->options.front, request, &asker.visitor)) {
+        reply_problem(&asker, problem_of(PROBLEM_WRONG_ORIGIN), NULL);
+        return;
     }
-    if (allow[0] == '\0') {
-        reply_problem(server, connection, problem_of(PROBLEM_NO_ROUTE), NULL);
+
+    int64_t path_id = 0;
+    char allow[ALLOW_SIZE] = "";
+    const struct route *route = find_route(api, server, request, &path_id, allow);
+    if (route != NULL && route->handle == NULL) {
+        session_accept(api, &asker);
+    } else if (route != NULL) {
+        admission_check(exchange_new(api, &asker, route, path_id, request), request);
+    } else if (allow[0] == '\0') {
+        reply_problem(&asker, problem_of(PROBLEM_NO_ROUTE), NULL);
+    } else if (strcmp(request->method, "OPTIONS") == 0) {
+        reply_options(&asker, allow);
     } else {
-        reply_problem(server, connection, problem_of(PROBLEM_WRONG_METHOD),
-                      &(struct http_header){"Allow", allow});
+        reply_problem(&asker, problem_of(PROBLEM_WRONG_METHOD), &(struct http_header){"Allow", allow});
     }
 }

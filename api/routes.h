@@ -8,18 +8,33 @@
 
 #define SOCKET_PATH "/v1/ws"
 
-/* From ACCESS_SANDBOX on, a route needs the database. */
+/* Who may use a route, a bit each. */
 enum access {
-    ACCESS_PROBE,   /* anyone, on either listener */
-    ACCESS_PUBLIC,  /* anyone */
-    ACCESS_SANDBOX, /* anyone; the route exists only in a sandbox */
-    ACCESS_PLAYER,  /* a player's token */
+    ACCESS_PROBE = 1 << 0,    /* anyone, on either listener */
+    ACCESS_PUBLIC = 1 << 1,   /* anyone */
+    ACCESS_SIGN_IN = 1 << 2,  /* anyone, while the database answers */
+    ACCESS_SANDBOX = 1 << 3,  /* likewise; the route exists only in a sandbox */
+    ACCESS_PROVIDER = 1 << 4, /* the identity provider; the route exists only with its secret */
+    ACCESS_PLAYER = 1 << 5,
+
+    ACCESS_FINANCE = 1 << (6 + ROLE_FINANCE),
+    ACCESS_AUDITOR = 1 << (6 + ROLE_AUDITOR),
+    ACCESS_OPS = 1 << (6 + ROLE_OPS),
+    ACCESS_SUPPORT = 1 << (6 + ROLE_SUPPORT),
+
+    ACCESS_WITHOUT_TOKEN = ACCESS_PLAYER - 1,
+    ACCESS_STAFF = ACCESS_FINANCE | ACCESS_AUDITOR | ACCESS_OPS | ACCESS_SUPPORT,
 };
+
+static inline unsigned access_of_role(enum role role)
+{
+    return (unsigned)ACCESS_FINANCE << (role - ROLE_FINANCE);
+}
 
 struct route {
     const char *method;
-    const char *path; /* may hold one {id} */
-    enum access access;
+    const char *path; /* may hold a match's {id}, or a {player_id} */
+    unsigned access;
     void (*handle)(struct exchange *exchange); /* NULL for the WebSocket */
 };
 

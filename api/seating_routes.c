@@ -1,9 +1,6 @@
 /* Eligibility, and opening, joining and leaving a lobby. A change is decided on a snapshot, and its
  * reply is made before the commit, so that the two can be stored together. */
-#include <stdlib.h>
 #include <string.h>
-
-#include <openssl/rand.h>
 
 #include "api/handlers.h"
 #include "api/input.h"
@@ -11,6 +8,10 @@
 #include "api/views.h"
 #include "lobby/store/decode.h"
 #include "lobby/store/seating.h"
+
+enum {
+    RESERVED_SHARE = 16
+};
 
 static json_t *view_reasons(const struct application *application, unsigned reasons)
 {
@@ -26,6 +27,13 @@ static json_t *view_reasons(const struct application *application, unsigned reas
     return list;
 }
 
+/* The player is judged by where this request comes from. */
+static struct application apply(const struct exchange *exchange, struct standing *standing, int64_t stake)
+{
+    memcpy(standing->location, exchange->asker.visitor.location, sizeof standing->location);
+    return (struct application){&exchange->api->options.policy, standing, stake, 0};
+}
+
 static bool read_queried_stake(const struct exchange *exchange, int64_t *stake,
                                struct problem *problem)
 {
@@ -37,7 +45,7 @@ static bool read_queried_stake(const struct exchange *exchange, int64_t *stake,
 static void on_standing(struct exchange *exchange, const PGresult *rows)
 {
     struct standing standing = seating_read_standing(rows);
-    struct application application = {&exchange->api->options.policy, &standing, 0, 0};
+    struct application application = apply(exchange, &standing, 0);
     struct problem problem;
     if (!read_queried_stake(exchange, &application.stake, &problem)) {
         exchange_fail(exchange, problem);
@@ -75,8 +83,7 @@ static void take_seat(struct exchange *exchange, int status, struct seating_snap
                       const char *code)
 {
     struct roster *roster = &snapshot->record.roster;
-    struct application application = {&exchange->api->options.policy, &snapshot->standing,
-                                      roster->terms.stake, 0};
+    struct application application = apply(exchange, &snapshot->standing, roster->terms.stake);
     unsigned reasons = eligibility_check(&application);
     enum refusal refusal = roster_join(roster, &exchange->caller.player, code);
     if (refusal == REFUSAL_NONE && reasons == 0) {
@@ -132,7 +139,7 @@ static void on_look_to_open(struct exchange *exchange, const PGresult *rows)
     struct problem problem;
     bool private = false;
     if (!read_terms(exchange, &terms, &problem) ||
-        !input_flag(exchange->body, "private", &private, &problem)) {
+        !input_flag(exchange->body, "private", OPTIONAL, &private, &problem)) {
         exchange_fail(exchange, problem);
         return;
     }
@@ -142,17 +149,24 @@ static void on_look_to_open(struct exchange *exchange, const PGresult *rows)
     *roster = roster_new(snapshot.new_id, &terms);
     memcpy(roster->created_at, snapshot.now, sizeof roster->created_at);
     if (private) {
-        uint64_t entropy = 0;
-        if (RAND_bytes((unsigned char *)&entropy, sizeof entropy) != 1) {
-            abort();
-        }
-        roster_lock(roster, entropy);
+        roster_lock(roster, random_number());
     }
     take_seat(exchange, 201, &snapshot, roster->code);
 }
 
+/* Every seat must be able to have a socket, and some to spare for one that replaces another. */
+static bool has_room_for_lobby(const struct api *api)
+{
+    size_t connections = net_server_limits(api->server)->connections;
+    return host_seat_count(api->host) + SEATS_MAX <= connections - connections / RESERVED_SHARE;
+}
+
 void post_lobby(struct exchange *exchange)
 {
+    if (!has_room_for_lobby(exchange->api)) {
+        exchange_fail(exchange, problem_of(PROBLEM_BUSY));
+        return;
+    }
     seating_look(exchange_read(exchange, on_look_to_open), exchange->caller.player.id, 0);
 }
 
@@ -189,10 +203,10 @@ static void on_look_to_leave(struct exchange *exchange, const PGresult *rows)
 
 static void look_at_lobby(struct exchange *exchange, exchange_step_fn step)
 {
-    if (exchange->match_id == 0) {
+    if (exchange->path_id == 0) {
         exchange_fail(exchange, problem_of_refusal(REFUSAL_NOT_FOUND));
     } else {
-        seating_look(exchange_read(exchange, step), exchange->caller.player.id, exchange->match_id);
+        seating_look(exchange_read(exchange, step), exchange->caller.player.id, exchange->path_id);
     }
 }
 

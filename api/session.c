@@ -3,14 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/messages.h"
+#include "api/dispatch.h"
 #include "api/reply.h"
 #include "api/state.h"
 #include "lobby/link.h"
 #include "lobby/memory.h"
 
 enum {
-    TICK_MS = 1000,
     ECHOED_ID_MAX = 64,
 };
 
@@ -38,9 +37,19 @@ void session_refuse(const struct session *session, struct problem problem, const
                                     problem.detail, "ply", json_is_integer(ply) ? ply : NULL));
 }
 
-void session_close(const struct session *session, int code, const char *reason)
+static void session_close(const struct session *session, int code, const char *reason)
 {
     websocket_close(session->api->server, session->id, (uint16_t)code, reason);
+}
+
+void session_turn_away(const struct session *session, enum problem_kind kind)
+{
+    struct problem problem = problem_of(kind);
+    int code = problem.status == 401   ? CLOSE_UNAUTHORIZED
+               : problem.status == 429 ? WEBSOCKET_POLICY
+                                       : WEBSOCKET_TRY_LATER;
+    session_refuse(session, problem, NULL);
+    session_close(session, code, problem.code);
 }
 
 void session_set_match(struct session *session, int64_t match_id)
@@ -50,7 +59,8 @@ void session_set_match(struct session *session, int64_t match_id)
         LIST_REMOVE(session, unseated);
     }
     session->match_id = match_id;
-    if (match_id != 0) {
+    websocket_protect(session->api->server, session->id, match_id != 0);
+ if (match_id != 0) {
         session->lasting_match_id = match_id;
     } else {
         session->pinged_s = sessions->now_s;
@@ -60,7 +70,7 @@ void session_set_match(struct session *session, int64_t match_id)
 
 static int64_t ms_since(const struct session *session, uint32_t then_s)
 {
-    return (int64_t)(session->api->sessions.now_s - then_s) * TICK_MS;
+    return (int64_t)(session->api->sessions.now_s - then_s) * SESSION_TICK_MS;
 }
 
 static void tend(struct session *session)
@@ -70,7 +80,7 @@ static void tend(struct session *session)
         session->subscription != SUBSCRIPTION_NONE ? LINK_PING_EVERY_MS : SESSION_IDLE_PING_MS;
     if (session->player_id == 0) {
         /* It has never been pinged, so that is when it opened. */
-        if (ms_since(session, session->pinged_s) > SESSION_AUTH_MS) {
+        if (ms_since(session, session->pinged_s) > session->api->options.auth_ms) {
             session_close(session, CLOSE_SILENT, "Send auth first, and at once.");
         }
     } else if (silent_ms > SESSION_IDLE_CLOSE_MS) {
@@ -81,53 +91,32 @@ static void tend(struct session *session)
     }
 }
 
-static void on_tick(uv_timer_t *timer)
+void sessions_tick(struct api *api)
 {
-    struct sessions *sessions = timer->data;
-    sessions->now_s++;
+    api->sessions.now_s++;
     struct session *session = NULL;
-    LIST_FOREACH (session, &sessions->unseated, unseated) {
+    LIST_FOREACH (session, &api->sessions.unseated, unseated) {
         tend(session);
     }
 }
 
-void sessions_init(struct api *api, uv_loop_t *loop)
-{
-    struct sessions *sessions = &api->sessions;
-    LIST_INIT(&sessions->unseated);
-    uv_timer_init(loop, &sessions->timer);
-    sessions->timer.data = sessions;
-    uv_timer_start(&sessions->timer, on_tick, TICK_MS, TICK_MS);
-}
-
 void sessions_close(struct api *api)
 {
-    uv_close((uv_handle_t *)&api->sessions.timer, NULL);
     for (struct session *session = api->sessions.by_id; session != NULL;
          session = session->hh.next) {
         session_close(session, WEBSOCKET_RESTARTING, "Reconnect, and attach again.");
     }
 }
 
-/* FNV-1a. Only ever compared with others. */
-static uint64_t hash_address(const char *address)
-{
-    uint64_t hash = UINT64_C(14695981039346656037);
-    for (; *address != '\0'; address++) {
-        hash = (hash ^ (unsigned char)*address) * UINT64_C(1099511628211);
-    }
-    return hash;
-}
-
-void session_accept(struct api *api, uint64_t connection, const struct http_request *request)
+void session_accept(struct api *api, const struct asker *asker)
 {
     struct session *session = memory_zeroed(1, sizeof *session);
     session->api = api;
-    session->id = connection;
-    session->address = hash_address(request->peer);
+    session->id = asker->connection;
+    session->address = asker->visitor.address;
     session->heard_s = api->sessions.now_s;
     session->pinged_s = api->sessions.now_s;
-    if (!websocket_accept(api->server, connection, session)) {
+    if (!websocket_accept(api->server, session->id, session)) {
         free(session);
         return;
     }
@@ -148,7 +137,7 @@ static void on_heard(void *context, void *socket)
 static void on_message(void *context, void *socket, const struct websocket_message *message)
 {
     (void)context;
-    messages_handle(socket, message);
+    dispatch_message(socket, message);
 }
 
 static void on_closed(void *context, void *socket, uint16_t code)

@@ -8,13 +8,13 @@
 
 #include <jansson.h>
 #include <uthash.h>
-#include <uv.h>
 
 #include "api/net/server.h"
 #include "api/problem.h"
+#include "api/reply.h"
 
 enum {
-    SESSION_AUTH_MS = 10000,
+    SESSION_TICK_MS = 1000,
     /* Without a seat or a subscription, a socket is pinged only to find out if it is dead. */
     SESSION_IDLE_PING_MS = 30000,
     SESSION_IDLE_CLOSE_MS = 90000,
@@ -40,6 +40,7 @@ struct session {
     uint64_t address;
 
     int64_t player_id;        /* 0 until authenticated */
+    int64_t token_id;
     int64_t expires_ms;       /* when its token does */
     int64_t lasting_match_id; /* the match that it may attach to even after that */
     int64_t match_id;         /* where it holds a seat, or 0 */
@@ -53,20 +54,20 @@ struct session {
     LIST_ENTRY(session) subscribers;
 };
 
+/* Starts zeroed. */
 struct sessions {
     struct session *by_id;
     LIST_HEAD(, session) unseated;
-    uv_timer_t timer;
     uint32_t now_s;
 };
 
-void sessions_init(struct api *api, uv_loop_t *loop);
+void sessions_tick(struct api *api);
 void sessions_close(struct api *api);
 
 struct websocket_handlers session_handlers(void);
 
-/* Upgrades the request that waits on `connection`. */
-void session_accept(struct api *api, uint64_t connection, const struct http_request *request);
+/* Upgrades the request. */
+void session_accept(struct api *api, const struct asker *asker);
 
 /* NULL once the socket has closed. */
 struct session *session_find(const struct api *api, uint64_t id);
@@ -79,4 +80,5 @@ void session_send(const struct session *session, json_t *message);
 /* Sends an `error`, with the id and the ply of `cause` if it has any. `cause` may be NULL. */
 void session_refuse(const struct session *session, struct problem problem, const json_t *cause);
 
-void session_close(const struct session *session, int code, const char *reason);
+/* Sends an `error`, and closes with the code that goes with it. */
+void session_turn_away(const struct session *session, enum problem_kind kind);

@@ -4,7 +4,9 @@
 #include <stdint.h>
 
 #include "api/api.h"
+#include "api/limiter.h"
 #include "api/lobby_feed.h"
+#include "api/revocation.h"
 #include "api/session.h"
 
 struct api {
@@ -15,6 +17,15 @@ struct api {
     struct net_server *ops_server;
     char *socket_url;
 
+    struct issuers *issuers;
+    uv_timer_t tick;
+
+    struct {
+        struct limiter addresses; /* requests, and the messages of sockets not yet authenticated */
+        struct limiter accounts; /* requests */
+        struct limiter messages; /* by account */
+    } limits;
+    struct revocation revocation;
     struct sessions sessions;
     struct lobby_feed feed;
 };

@@ -25,11 +25,23 @@ const char *digest_of(const void *data, size_t bytes, char digest[DIGEST_SIZE])
     return digest;
 }
 
+void random_fill(void *memory, size_t bytes)
+{
+    if (RAND_bytes(memory, (int)bytes) != 1) {
+        abort();
+    }
+}
+
+uint64_t random_number(void)
+{
+    uint64_t number = 0;
+    random_fill(&number, sizeof number);
+    return number;
+}
+
 void digest_random(char digest[DIGEST_SIZE])
 {
     unsigned char bytes[DIGEST_BYTES];
-    if (RAND_bytes(bytes, sizeof bytes) != 1) {
-        abort();
-    }
+    random_fill(bytes, sizeof bytes);
     to_hex(bytes, digest);
 }

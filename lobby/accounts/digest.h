@@ -1,7 +1,8 @@
-/* SHA-256 and random bytes, as hexadecimal text. */
+/* SHA-256 as hexadecimal text, and unpredictable numbers. */
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 enum {
@@ -17,3 +18,6 @@ const char *digest_of(const void *data, size_t bytes, char digest[DIGEST_SIZE]);
 
 /* As many unpredictable bits as a digest has. */
 void digest_random(char digest[DIGEST_SIZE]);
+
+void random_fill(void *memory, size_t bytes);
+uint64_t random_number(void);

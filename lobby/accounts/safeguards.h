@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "lobby/accounts/action.h"
+#include "lobby/region.h"
 
 enum {
     COOLING_DAYS_MIN = 1,
@@ -31,13 +32,13 @@ void safeguards_exclude(struct action action, int64_t player_id, int64_t months)
 void safeguards_block(struct action action, int64_t player_id, int64_t other_id, bool blocked);
 void safeguards_close(struct action action, int64_t player_id);
 
-/* A NULL birth date, with a NULL region, withdraws a verification. */
+/* One without a birth date or a region withdraws a verification. */
 struct verification {
     int64_t player_id;
     const char *birth_date;
-    const char *region;
+    char region[REGION_SIZE];
 };
 
 /* The identity provider's verdict. `person_id`, which may be NULL, is its id for the human. */
-void safeguards_verify(struct action action, struct verification verification,
+void safeguards_verify(struct action action, const struct verification *verification,
                        int64_t decided_unix_ms, const char *person_id);

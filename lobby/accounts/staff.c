@@ -78,11 +78,11 @@ struct log_entry staff_read_log(const PGresult *rows, int row)
     };
 }
 
-void staff_verify(struct deed deed, struct verification verification)
+void staff_verify(struct deed deed, const struct verification *verification)
 {
-    ACTION_SEND(deed.action, "staff_verify($2, $3, $4, $5, $6)", PG_INT(deed.member_id),
-                deed.reason, PG_INT(verification.player_id), verification.birth_date,
-                verification.region);
+    ACTION_SEND(deed.action, "staff_verify($2, $3, $4, $5, nullif($6, ''))", PG_INT(deed.member_id),
+                deed.reason, PG_INT(verification->player_id), verification->birth_date,
+                verification->region);
 }
 
 void staff_suspend(struct deed deed, int64_t player_id, bool suspended)

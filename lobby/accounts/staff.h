@@ -61,6 +61,6 @@ struct deed {
     const char *reason;
 };
 
-void staff_verify(struct deed deed, struct verification verification);
+void staff_verify(struct deed deed, const struct verification *verification);
 void staff_suspend(struct deed deed, int64_t player_id, bool suspended);
 void staff_pause_staking(struct deed deed, bool paused);

@@ -1,0 +1,8 @@
+/* Lets a request through to its route only if the route's access names who sent it, and they are
+ * within their rates. A route that names nobody admits nobody. */
+#pragma once
+
+#include "api/exchange.h"
+
+/* Ends in exchange_begin or exchange_turn_away. */
+void admission_check(struct exchange *exchange, const struct http_request *request);

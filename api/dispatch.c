@@ -1,0 +1,88 @@
+#include "api/dispatch.h"
+
+#include "api/door.h"
+#include "api/message.h"
+#include "api/state.h"
+
+static bool fail(struct problem *problem, enum problem_kind kind)
+{
+    *problem = problem_of(kind);
+    return false;
+}
+
+static bool carry_out(struct session *session, struct message *message, struct problem *problem)
+{
+    struct host *host = session->api->host;
+    bool expired = api_now_ms() > session->expires_ms;
+    switch (message->kind) {
+    case MESSAGE_REQUEST:
+        if (expired && message->request.match_id != session->lasting_match_id) {
+            return fail(problem, PROBLEM_TOKEN_EXPIRED);
+        }
+        message->request.player_id = session->player_id;
+        message->request.viewer = session->id;
+        message->request.address = session->address;
+        host_request(host, &message->request);
+        return true;
+    case MESSAGE_PONG:
+        host_pong(host, session->match_id, session->id, message->n);
+        return true;
+    case MESSAGE_SUBSCRIBE:
+        if (expired) {
+            return fail(problem, PROBLEM_TOKEN_EXPIRED);
+        }
+        lobby_feed_subscribe(session);
+        return true;
+    case MESSAGE_UNSUBSCRIBE:
+        lobby_feed_unsubscribe(session);
+        session_send(session, json_pack("{s:s, s:s}", "type", "unsubscribed", "topic", "lobbies"));
+        return true;
+    case MESSAGE_AUTH:
+    case MESSAGE_UNKNOWN:
+        break;
+    }
+    return fail(problem, PROBLEM_ALREADY_AUTHENTICATED);
+}
+
+/* A player is held to their own rate and never their address's, which a flooder may share. */
+static void from_player(struct session *session, struct message *message, bool readable,
+                        struct problem *problem)
+{
+    struct limiter *limiter = &session->api->limits.messages;
+    if (!limiter_allow(limiter, (uint64_t)session->player_id, api_now_ms())) {
+        session_turn_away(session, PROBLEM_RATE_LIMITED);
+    } else if (!readable || !carry_out(session, message, problem)) {
+        session_refuse(session, *problem, message->json);
+    }
+}
+
+static void from_stranger(struct session *session, const struct message *message, bool readable,
+                          struct problem *problem)
+{
+    bool within_rate = limiter_allow(&session->api->limits.addresses, session->address, api_now_ms());
+    if (readable && message->kind == MESSAGE_AUTH) {
+        door_admit(session, message->token, within_rate);
+        return;
+    }
+    if (!within_rate) {
+        session_turn_away(session, PROBLEM_RATE_LIMITED);
+        return;
+    }
+    if (message->kind != MESSAGE_AUTH && json_is_string(json_object_get(message->json, "type"))) {
+        problem_set(problem, PROBLEM_UNAUTHORIZED, "The first message must be auth.");
+    }
+    session_refuse(session, *problem, message->json);
+}
+
+void dispatch_message(struct session *session, const struct websocket_message *raw)
+{
+    struct message message;
+    struct problem problem;
+    bool readable = message_parse(raw, &message, &problem);
+    if (session->player_id != 0) {
+        from_player(session, &message, readable, &problem);
+    } else {
+        from_stranger(session, &message, readable, &problem);
+    }
+    json_decref(message.json);
+}

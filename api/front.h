@@ -1,0 +1,33 @@
+/* Who is behind a request: their address and location, as far as listed proxies vouch for them,
+ * and whether the page that sent it is one that we allow. Pure. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "api/net/http.h"
+#include "api/networks.h"
+#include "lobby/region.h"
+
+enum {
+    ORIGIN_SIZE = 128
+};
+
+struct front {
+    struct networks trusted_proxies;
+    const char *location_header; /* or NULL */
+    const char *origins;         /* as origins_valid takes them */
+};
+
+struct visitor {
+    uint64_t address;           /* from ip_subscriber */
+    char location[REGION_SIZE]; /* "" if none was reported */
+    char origin[ORIGIN_SIZE];   /* "" unless a page sent the request, and is allowed to */
+};
+
+/* "*", or a list such as "https://example.com, http://localhost:3000". It may be empty. */
+bool origins_valid(const char *list);
+
+/* False if the request comes from a page that is not allowed. */
+bool front_identify(const struct front *front, const struct http_request *request,
+                    struct visitor *visitor);
