@@ -58,15 +58,6 @@ static void await_players(struct match *match, int64_t now_ms)
     }
 }
 
-static void restart_lobby_absences(struct match *match, int64_t now_ms)
-{
-    for (int seat = 0; seat < match->roster.count; seat++) {
-        if (!match->presence[seat].connected) {
-            match->presence[seat].deadline_ms = now_ms + match->roster.terms.timing.reconnect_ms;
-        }
-    }
-}
-
 void hold_end(struct match *match, int64_t now_ms)
 {
     if (!match->hold.active) {
@@ -77,7 +68,7 @@ void hold_end(struct match *match, int64_t now_ms)
         await_players(match, now_ms);
     } else {
         match->hold.owes_pause = false;
-        restart_lobby_absences(match, now_ms);
+        presence_restart(match, now_ms);
     }
 }
 

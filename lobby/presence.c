@@ -22,6 +22,15 @@ void presence_leave(struct match *match, int seat, int64_t left_ms)
     }
 }
 
+void presence_restart(struct match *match, int64_t now_ms)
+{
+    for (int seat = 0; seat < match->roster.count; seat++) {
+        if (!match->presence[seat].connected) {
+            match->presence[seat].deadline_ms = now_ms + match->roster.terms.timing.reconnect_ms;
+        }
+    }
+}
+
 int presence_first_due(const struct match *match)
 {
     int first = SEAT_NONE;

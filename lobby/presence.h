@@ -16,6 +16,9 @@ void presence_arrive(struct match *match, int seat);
 /* Their socket closed at `left_ms`, or has been silent since then. Only the first call counts. */
 void presence_leave(struct match *match, int seat, int64_t left_ms);
 
+/* Whoever is away counts as having left at `now_ms`. */
+void presence_restart(struct match *match, int64_t now_ms);
+
 /* The seat whose time to come back runs out first, or SEAT_NONE if everyone is here. */
 int presence_first_due(const struct match *match);
 

@@ -181,6 +181,16 @@ void places_start_afresh(struct table *table)
     }
 }
 
+void places_start_match(struct table *table, const struct roster *roster)
+{
+    int64_t now_ms = host_now_ms(table->host);
+    places_reseat(table, roster);
+    presence_restart(&table->match, now_ms);
+    for (int seat = 0; seat < roster->count; seat++) {
+        link_heard(&table->places[seat].link, now_ms);
+    }
+}
+
 void places_reseat(struct table *table, const struct roster *roster)
 {
     const struct roster *old = &table->match.roster;

@@ -34,6 +34,10 @@ void places_tend(struct table *table);
 /* After a hold, silence counts from now, and everyone is asked whether they are there. */
 void places_start_afresh(struct table *table);
 
+/* Takes the drawn seats. No absence or silence counts from before the start, however long that took
+ * to commit. */
+void places_start_match(struct table *table, const struct roster *roster);
+
 /* Takes a newer roster. Sockets follow their players, and those of players who left are let go. */
 void places_reseat(struct table *table, const struct roster *roster);
 

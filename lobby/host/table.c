@@ -198,7 +198,7 @@ static void apply_write(struct table *table, const struct write *write)
         return;
     }
     if (write->kind == WRITE_START) {
-        places_reseat(table, &write->roster);
+        places_start_match(table, &write->roster);
     }
     play_committed(table, &write->decision);
 }
