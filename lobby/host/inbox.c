@@ -97,7 +97,8 @@ static bool must_wait(struct table *table, const struct letter *letter)
         return true;
     }
     if (is_sure_to_be_refused(table, letter)) {
-        return false;
+        /* Unless it repeats an earlier move: the answer is then an event, which takes a lease. */
+        return request->move.ply < table->match.game.ply && !table_may_act(table);
     }
     bool may_write = request->kind == REQUEST_MOVE || request->kind == REQUEST_RESIGN;
     return (may_write && table->pending != NULL) || !table_may_act(table);
