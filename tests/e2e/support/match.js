@@ -1,6 +1,8 @@
 /** @file Seating two players, and playing their match. */
 import assert from 'node:assert/strict';
 
+import { until } from './wait.js';
+
 const moves = (text) => text.split(' ');
 
 /** Seat 0 walks straight to its goal. */
@@ -15,11 +17,12 @@ export const DRAW_BY_REPETITION = moves('e2 e8 e1 e9 e2 e8 e1 e9');
  */
 export async function seat(players, terms = { stake: 500 }) {
   const [host, guest] = players;
+  // Sockets first, so that no seat stands unattached for long.
+  const sockets = await Promise.all(players.map((player) => player.connect()));
   const lobby = await host.host(terms);
+  assert.equal((await host.attach(lobby.id, { socket: sockets[0] })).type, 'state');
   await guest.join(lobby);
-  for (const player of players) {
-    assert.equal((await player.attach(lobby.id)).type, 'state');
-  }
+  assert.equal((await guest.attach(lobby.id, { socket: sockets[1] })).type, 'state');
   await Promise.all(players.map(({ socket }) => socket.next('ready_check')));
   return lobby.id;
 }
@@ -90,6 +93,14 @@ export class Match {
   /** The match, as REST shows it. */
   read() {
     return this.seats[0].read(`/v1/matches/${this.id}`);
+  }
+
+  /** The same, once it has ended. */
+  readEnded() {
+    return until('the match to end', async () => {
+      const match = await this.read();
+      return match.status === 'ended' && match;
+    });
   }
 
   /** Each seat's `[available, in_play]`. */

@@ -5,12 +5,13 @@ import { assertNoSanitizerReport, flags, launch, listening } from './program.js'
 import { request } from './rest.js';
 import { Socket } from './socket.js';
 
-/** A busy test machine must not count as an incident. Null in a test's settings undoes one. */
+/** A busy test machine must not count as an incident or a bad link. A null setting undoes one. */
 export const CALM = {
   listen: '127.0.0.1:0',
   'ops-listen': '127.0.0.1:0',
   'stall-ms': 600_000,
   'database-silence-ms': 600_000,
+  'rtt-max-ms': 600_000,
   'rate-limits': 'off',
 };
 

@@ -32,6 +32,17 @@ export class Player {
     return bodyOf(await this.get(target));
   }
 
+  /** Every page of a list, each as its items. */
+  async pages(path, limit) {
+    const pages = [];
+    for (let cursor = ''; cursor !== null;) {
+      const page = await this.read(`${path}?limit=${limit}&cursor=${encodeURIComponent(cursor)}`);
+      pages.push(page.items);
+      cursor = page.next;
+    }
+    return pages;
+  }
+
   /** `[available, in_play]`. */
   async money() {
     const wallet = await this.read('/v1/wallet');
@@ -66,10 +77,10 @@ export class Player {
 
   /**
    * Attaches on a new socket, which becomes `socket`, and returns the answer: `state`, `synced`,
-   * `redirect` or `error`. Takes `after`, and the options of `Socket.open`.
+   * `redirect` or `error`. Takes `after`, a `socket` to use instead, and the options of `Socket.open`.
    */
-  async attach(id, { after, ...options } = {}) {
-    this.socket = await this.connect(options);
+  async attach(id, { after, socket, ...options } = {}) {
+    this.socket = socket ?? (await this.connect(options));
     this.socket.send({ type: 'attach', id, after });
     return this.socket.next(['state', 'synced', 'redirect', 'error']);
   }

@@ -18,11 +18,14 @@ import { PATIENCE_MS } from './wait.js';
  * @param {object | string | Buffer} [options.body] sent as it is, unless a plain object
  * @param {object} [options.headers]
  * @param {string} [options.from] a local address in 127.0.0.0/8
+ * @param {AbortSignal} [options.signal] hangs up
  * @returns {Promise<Reply>}
  */
-export async function request(address, method, target, { token, key, body, headers, from } = {}) {
+export async function request(address, method, target, options = {}) {
+  const { token, key, body, headers, from, signal } = options;
   const call = http.request(`http://${address}${target}`, {
     method,
+    signal,
     agent: false,
     localAddress: from,
     timeout: PATIENCE_MS,

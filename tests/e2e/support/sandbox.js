@@ -8,12 +8,24 @@
  *     await match.play('e2', 'e8');
  */
 import assert from 'node:assert/strict';
+import { after, before } from 'node:test';
 
 import { Cluster } from './cluster.js';
 import { Database } from './database.js';
 import { Match } from './match.js';
 import { Node } from './node.js';
 import { Player } from './player.js';
+
+const HOUR_MS = 3_600_000;
+
+/** Settings under which nothing runs out while a test looks on. */
+export const TIMELESS = {
+  'turn-ms': HOUR_MS,
+  'reconnect-ms': HOUR_MS,
+  'ready-ms': HOUR_MS,
+  'silence-ms': HOUR_MS,
+  'lease-ms': 60_000,
+};
 
 export class Sandbox {
   /** @type {Cluster} */
@@ -37,7 +49,15 @@ export class Sandbox {
     return sandbox.open(settings, options);
   }
 
-  /** With `close`, for the hooks of a suite whose tests share one sandbox. */
+  /** One sandbox for all the tests of the enclosing `describe`. */
+  static forSuite(settings) {
+    const sandbox = new Sandbox();
+    before(() => sandbox.open(settings));
+    after(() => sandbox.close());
+    return sandbox;
+  }
+
+  /** With `close`, for those who manage its life themselves. */
   async open(settings = {}, { ownCluster = false } = {}) {
     this.#settings = settings;
     this.#ownsCluster = ownCluster;
@@ -72,6 +92,13 @@ export class Sandbox {
   /** A started match between two new players. */
   async match(terms, options) {
     return Match.start(await this.players(2, options), terms);
+  }
+
+  /** Runs `act`, and asserts that no row of any table changed meanwhile. */
+  async assertUnchangedBy(act) {
+    const rows = await this.database.snapshot();
+    await act();
+    assert.deepEqual(await this.database.snapshot(), rows);
   }
 
   async close() {

@@ -107,6 +107,14 @@ export class Socket extends EventEmitter {
     return onChange(this, describe, take, patienceMs);
   }
 
+  /** Sends anything, and returns the `error` that must answer it with this code. */
+  async refused(data, code) {
+    this.sendRaw(data);
+    const error = await this.next('error');
+    assert.equal(error.code, code, JSON.stringify([data, error]));
+    return error;
+  }
+
   /** Every message of this type so far, read or not. */
   all(type) {
     return this.messages.filter((message) => message.type === type);

@@ -1,4 +1,5 @@
 /** @file Waiting on conditions. The patience is generous because it only ever ends a failing test. */
+import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 export { sleep };
@@ -8,6 +9,14 @@ const POLL_MS = 25;
 
 /** Monotonic milliseconds. */
 export const now = () => performance.now();
+
+/** Lets the clock pass `atMs`, for a test whose subject is the time itself. */
+export const sleepUntil = (atMs) => sleep(Math.max(0, atMs - now()));
+
+/** Asserts that at least `leastMs` lie between two times. The server counts whole milliseconds. */
+export function assertNotEarly(fromMs, toMs, leastMs) {
+  assert(toMs - fromMs >= leastMs - 1, `Came after ${toMs - fromMs} ms, before ${leastMs} ms`);
+}
 
 /**
  * Polls until `probe` gives something truthy, and returns that.
