@@ -19,14 +19,9 @@ barricade_layer(lobby/host USES lobby)
 barricade_layer(lobby/store USES lobby_host ledger_pg PkgConfig::jansson)
 barricade_layer(lobby/accounts USES lobby ledger_books PkgConfig::crypto PkgConfig::jansson)
 barricade_layer(lobby/audit USES lobby ledger_books)
-<<<<<<< HEAD
-barricade_layer(api/net USES PkgConfig::uv llhttp PkgConfig::crypto PkgConfig::curl)
+barricade_layer(api/net USES PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::crypto PkgConfig::curl)
 barricade_layer(api/trust USES api_net PkgConfig::crypto PkgConfig::jansson)
 barricade_layer(api USES api_net api_trust lobby_store lobby_accounts)
-=======
-barricade_layer(api/net USES PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::crypto)
-barricade_layer(api USES api_net lobby_store lobby_accounts)
->>>>>>> tls
 barricade_layer(ops USES api lobby_audit)
 
 barricade_embed(api openapi api/openapi.json)

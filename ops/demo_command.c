@@ -189,7 +189,7 @@ static void make_base_url(const struct settings *settings, char url[URL_SIZE])
 {
     const char *given = settings->public_url;
     if (given == NULL) {
-        (void)snprintf(url, URL_SIZE, "http://%s", settings->listen);
+        (void)snprintf(url, URL_SIZE, "%s://%s", settings->tls_cert != NULL ? "https" : "http", settings->listen);
     } else if (strncmp(given, "ws", strlen("ws")) == 0) {
         (void)snprintf(url, URL_SIZE, "http%s", given + strlen("ws"));
     } else {

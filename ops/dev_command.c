@@ -115,16 +115,19 @@ int dev_run(const struct settings *settings, struct log *log)
     return code;
 }
 
-int dev_lend_database(const struct settings *settings, int (*run)(const struct settings *))
+bool dev_lend_database(struct dev_loan *loan, const struct settings *settings)
 {
-    struct cluster *cluster = reach(settings->dir, cluster_visit);
-    if (cluster == NULL) {
+    loan->cluster = reach(settings->dir, cluster_visit);
+    if (loan->cluster == NULL) {
         fprintf(stderr, "Give --database-url, or the --dir of a `barricade dev`.\n");
-        return EXIT_FAILURE;
+        return false;
     }
-    struct cluster_url url = cluster_url(cluster, CLUSTER_DATABASE);
-    struct settings sandbox = sandbox_on(settings, &url);
-    int code = run(&sandbox);
-    cluster_close(cluster);
-    return code;
+    loan->url = cluster_url(loan->cluster, CLUSTER_DATABASE);
+    loan->settings = sandbox_on(settings, &loan->url);
+    return true;
+}
+
+void dev_return_database(struct dev_loan *loan)
+{
+    cluster_close(loan->cluster);
 }

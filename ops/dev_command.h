@@ -1,11 +1,22 @@
 /* `barricade dev`: a sandbox on a private PostgreSQL in settings->dir. */
 #pragma once
 
+#include <stdbool.h>
+
+#include "ops/cluster.h"
 #include "ops/log.h"
 #include "ops/settings.h"
 
 /* Starts and migrates the database, serves, and stops it again. Returns the exit code. */
 int dev_run(const struct settings *settings, struct log *log);
 
-/* Runs another command against that database, whether `dev` is running or not. */
-int dev_lend_database(const struct settings *settings, int (*run)(const struct settings *));
+struct dev_loan {
+    struct settings settings; /* the caller's, with the database's URL */
+    struct cluster *cluster;
+    struct cluster_url url;
+};
+
+/* Reaches that database for another command, whether `dev` is running or not. On false it has said
+ * why it cannot. */
+bool dev_lend_database(struct dev_loan *loan, const struct settings *settings);
+void dev_return_database(struct dev_loan *loan);

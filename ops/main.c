@@ -9,6 +9,7 @@
 
 #include <jansson.h>
 
+#include "ops/arguments.h"
 #include "ops/audit_command.h"
 #include "ops/demo_command.h"
 #include "ops/dev_command.h"
@@ -17,10 +18,7 @@
 #include "ops/serve.h"
 #include "ops/settings.h"
 #include "ops/settings_value.h"
-
-enum {
-    EXIT_USAGE = 2
-};
+#include "ops/staff_command.h"
 
 enum database_need {
     DATABASE_NONE,
@@ -28,14 +26,17 @@ enum database_need {
     DATABASE_GIVEN_OR_DEV,
 };
 
-/* Each has exactly one of the three functions. */
+/* Each has exactly one of the four functions. */
 struct command {
     const char *name; /* one word or two */
     const char *summary;
     enum database_need database;
     int (*run)(const struct settings *settings);
     int (*serve)(const struct settings *settings, struct log *log);
+    int (*act)(const struct settings *settings, const struct arguments *arguments);
     int (*run_with_arguments)(int argc, char **argv);
+    struct argument_spec takes; /* with `act` */
+    const char *usage;
 };
 
 static const struct command commands[] = {
@@ -46,6 +47,11 @@ static const struct command commands[] = {
      DATABASE_GIVEN_OR_DEV, .run = migrate_command_run},
     {"ledger audit", "Check the books of --database-url, or else of --dir", DATABASE_GIVEN_OR_DEV,
      .run = audit_run},
+    {"staff add", "Add a staff member, and print their token", DATABASE_GIVEN_OR_DEV, .act = staff_add_run,
+     .takes = {"NAME", {"role", "reason"}}, .usage = "NAME --role finance|auditor|ops|support [--reason TEXT] "},
+    {"staff list", "List the staff, past and present", DATABASE_GIVEN_OR_DEV, .act = staff_list_run},
+    {"staff revoke", "End a staff member's token", DATABASE_GIVEN_OR_DEV, .act = staff_revoke_run,
+     .takes = {"NAME", {"reason"}}, .usage = "NAME [--reason TEXT] "},
     {"rules", "Answer questions about games on standard input",
      .run_with_arguments = rules_command},
     {0},
@@ -89,11 +95,11 @@ static void print_commands(FILE *out)
 
 static void print_help(const struct command *command)
 {
-    printf("Usage: barricade %s [SETTINGS]\n\n%s.\n\n"
+    printf("Usage: barricade %s %s[SETTINGS]\n\n%s.\n\n"
            "A setting is a flag (--turn-ms 5), a variable (BARRICADE_TURN_MS=5) or a line in the\n"
            "--config file (turn-ms = 5), in that order of precedence.\n\n",
-           command->name, command->summary);
-    settings_table_print(stdout);
+           command->name, command->usage != NULL ? command->usage : "", command->summary);
+ settings_table_print(stdout);
 }
 
 static bool has_word(char *const *words, const char *word)
@@ -124,7 +130,21 @@ static int match_name(const char *name, char *const *words)
     return count;
 }
 
-static int run_with_settings(const struct command *command, const struct settings *settings)
+static int run_command(const struct command *command, const struct settings *settings, const struct arguments *arguments)
+{
+    if (command->run != NULL) {
+        return command->run(settings);
+    }
+    if (command->act != NULL) {
+        return command->act(settings, arguments);
+    }
+    struct log *log = log_open(STDERR_FILENO, settings->log_level);
+    int code = command->serve(settings, log);
+    log_close(log);
+    return code;
+}
+
+static int run_with_settings(const struct command *command, const struct settings *settings, const struct arguments *arguments)
 {
     if (settings->database_url == NULL && command->database == DATABASE_GIVEN) {
         fprintf(stderr,
@@ -133,23 +153,27 @@ static int run_with_settings(const struct command *command, const struct setting
                 command->name);
         return EXIT_USAGE;
     }
-    if (settings->database_url == NULL && command->database == DATABASE_GIVEN_OR_DEV) {
-        return dev_lend_database(settings, command->run);
+    if (settings->database_url != NULL || command->database == DATABASE_NONE) {
+        return run_command(command, settings, arguments);
     }
-    if (command->run != NULL) {
-        return command->run(settings);
+    struct dev_loan loan;
+    if (!dev_lend_database(&loan, settings)) {
+        return EXIT_USAGE;
     }
-    struct log *log = log_open(STDERR_FILENO, settings->log_level);
-    int code = command->serve(settings, log);
-    log_close(log);
+    int code = run_command(command, &loan.settings, arguments);
+    dev_return_database(&loan);
     return code;
 }
 
-static int run_with_flags(const struct command *command, char *const *flags)
+static int run_with_flags(const struct command *command, char **flags)
 {
     if (asks_for_help(flags)) {
         print_help(command);
         return EXIT_SUCCESS;
+    }
+    struct arguments arguments;
+    if (!arguments_take(&arguments, &command->takes, flags)) {
+        return EXIT_USAGE;
     }
     struct settings settings;
     struct settings_error error;
@@ -158,7 +182,7 @@ static int run_with_flags(const struct command *command, char *const *flags)
         fprintf(stderr, "barricade: %s\n", error.text);
         return EXIT_USAGE;
     }
-    int code = run_with_settings(command, &settings);
+    int code = run_with_settings(command, &settings, &arguments);
     settings_free(&settings);
     return code;
 }

@@ -1,19 +1,15 @@
 #include "ops/node.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include <openssl/rand.h>
+#include <assert.h>
 
 #include "lobby/accounts/tokens.h"
+#include "ops/node_options.h"
 
 static uint64_t draw_random(void *context)
 {
     struct node *node = context;
     if (node->random_left == 0) {
-        if (RAND_bytes((unsigned char *)node->random, sizeof node->random) != 1) {
-            abort();
-        }
+        random_fill(node->random, sizeof node->random);
         node->random_left = NODE_RANDOM_BATCH;
     }
     return node->random[--node->random_left];
@@ -49,7 +45,11 @@ static void on_hint(void *context, const char *payload)
     struct hint hint;
     if (payload == NULL) {
         host_resurvey(node->host);
-    } else if (pg_store_read_hint(payload, &hint)) {
+ api_signed_out(node->api, 0);
+ } else if (tokens_read_hint(payload) != 0) {
+ api_signed_out(node->api, tokens_read_hint(payload));
+ return;
+ } else if (pg_store_read_hint(payload, &hint)) {
         host_hint(node->host, hint.match_id, hint.version, hint.owner);
     }
     api_lobbies_changed(node->api);
@@ -66,92 +66,62 @@ static void offer_to_sweep(uv_timer_t *timer)
 {
     struct node *node = timer->data;
     if (host_is_ready(node->host)) {
-        tokens_sweep((struct pg_call){node->pools.pool[POOL_WRITES], on_swept, NULL});
+        tokens_sweep((struct pg_call){node->pools.pool[POOL_WRITES], on_swept, NULL}, node->settings->retention_days);
     }
 }
 
-static unsigned parse_formats(const char *list)
+static void log_issuer_trouble(void *context, const char *issuer, const char *message)
 {
-    unsigned formats = 0;
-    char *names = strdupa(list);
-    char *rest = NULL;
-    for (char *name = strtok_r(names, ",", &rest); name != NULL;
-         name = strtok_r(NULL, ",", &rest)) {
-        enum format format = FORMAT_DUEL;
-        formats |= format_parse(name, &format) ? 1U << format : 0;
-    }
-    return formats;
+    const struct node *node = context;
+    log_write(node->log, LOG_LEVEL_WARN, "cannot get an issuer's keys", LOG_TEXT("issuer", issuer), LOG_TEXT("error", message));
 }
 
-static struct policy policy_of(const struct settings *settings)
+static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
 {
-    return (struct policy){settings->stake_min, settings->stake_max};
+    const struct settings *settings = node->settings;
+    bool parsed = issuer_list_parse(&node->issuers, settings->oidc_issuers, settings->google_client_ids);
+    assert(parsed);
+
+    struct api_options options = node_api_options(settings);
+    options.reads = node->pools.pool[POOL_READS];
+    options.writes = node->pools.pool[POOL_WRITES];
+    options.door = node->pools.pool[POOL_DOOR];
+    options.side_door = node->pools.pool[POOL_SIDE_DOOR];
+    options.issuers = node->issuers.configs;
+    options.issuer_count = node->issuers.count;
+    options.on_issuer_trouble = log_issuer_trouble;
+    options.context = node;
+    return api_new(loop, &options, error);
 }
 
-static struct api_options api_options_of(const struct node *node, const struct settings *settings)
+static struct host *start_host(struct node *node)
 {
-    return (struct api_options){
-        .listen = settings->listen,
-        .ops_listen = settings->ops_listen,
-        .public_url = settings->public_url,
-        .reads = node->pools.pool[POOL_READS],
-        .writes = node->pools.pool[POOL_WRITES],
-        .door = node->pools.pool[POOL_DOOR],
-        .sandbox = settings->sandbox,
-        .currency = settings->currency,
-        .token_ttl_ms = settings->token_ttl_ms,
-        .policy = policy_of(settings),
-        .staked_formats = parse_formats(settings->staked_formats),
-        .fee_bps = (int32_t)settings->fee_bps,
-        .timing =
-            {
-                .turn_ms = (int32_t)settings->turn_ms,
-                .reconnect_ms = (int32_t)settings->reconnect_ms,
-                .ready_ms = (int32_t)settings->ready_ms,
-                .rtt_max_ms = (int32_t)settings->rtt_max_ms,
-                .silence_ms = (int32_t)settings->silence_ms,
-                .return_ms = (int32_t)settings->return_ms,
-                .outage_void_ms = (int32_t)settings->outage_void_ms,
-            },
-    };
+    struct host_options options = node_host_options(node->settings);
+    options.store = &node->store.store;
+    options.audience = api_audience(node->api);
+    options.socket_url = api_socket_url(node->api);
+    options.now_ms = pump_now_ms;
+    options.random = draw_random;
+    options.report = log_report;
+    options.context = node;
+    return host_new(&options);
 }
 
-static struct host_options host_options_of(struct node *node, const struct settings *settings)
-{
-    return (struct host_options){
-        .store = &node->store.store,
-        .audience = api_audience(node->api),
-        .now_ms = pump_now_ms,
-        .random = draw_random,
-        .report = log_report,
-        .context = node,
-        .socket_url = api_socket_url(node->api),
-        .policy = policy_of(settings),
-        .lease_ms = settings->lease_ms,
-        .commit_window_ms = settings->commit_window_ms,
-        .database_silence_ms = settings->database_silence_ms,
-        .stall_ms = settings->stall_ms,
-        .crowd_min = settings->crowd_min,
-    };
-}
-
-bool node_start(struct node *node, uv_loop_t *loop, const struct settings *settings,
+bool node_start(struct node *node, uv_loop_t *loop,
                 char error[NET_ERROR_BYTES])
 {
     node->pools = (struct pools){.log = node->log, .on_hint = on_hint, .context = node};
-    pools_open(&node->pools, loop, settings);
+    pools_open(&node->pools, loop, node->settings);
     struct pg_pool *const *pool = node->pools.pool;
     pg_store_init(&node->store, (struct pg_store_pools){pool[POOL_MOVES], pool[POOL_MONEY],
                                                         pool[POOL_LEASE], pool[POOL_RECORDS]});
 
-    struct api_options api_options = api_options_of(node, settings);
-    node->api = api_new(loop, &api_options, error);
+    node->api = start_api(node, loop, error);
     if (node->api == NULL) {
         pools_close(&node->pools);
         return false;
     }
-    struct host_options host_options = host_options_of(node, settings);
-    node->host = host_new(&host_options);
+    node->host = start_host(node);
     api_set_host(node->api, node->host);
 
     node->pump =
@@ -177,5 +147,6 @@ void node_free(struct node *node)
     if (node->api != NULL) {
         host_free(node->host);
         api_free(node->api);
-    }
+ }
+ issuer_list_free(&node->issuers);
 }

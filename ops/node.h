@@ -7,6 +7,7 @@
 
 #include "api/api.h"
 #include "lobby/store/pg_store.h"
+#include "ops/issuer_list.h"
 #include "ops/log.h"
 #include "ops/pools.h"
 #include "ops/pump.h"
@@ -18,13 +19,15 @@ enum {
 };
 
 struct node {
-    struct log *log;
+    const struct settings *settings;
+ struct log *log;
     void (*on_step)(void *context); /* after each turn of the loop */
     void *context;
 
     struct pools pools;
     struct pg_store store;
-    struct api *api;
+    struct issuer_list issuers;
+ struct api *api;
     struct host *host;
     struct pump pump;
     uv_timer_t sweep;
@@ -32,8 +35,8 @@ struct node {
     int random_left;
 };
 
-/* Set the first three fields first. Whether or not it succeeds, run the loop dry and free it. */
-bool node_start(struct node *node, uv_loop_t *loop, const struct settings *settings,
+/* Set the first four fields first. Whether or not it succeeds, run the loop dry and free it. */
+bool node_start(struct node *node, uv_loop_t *loop,
                 char error[NET_ERROR_BYTES]);
 
 void node_close(struct node *node);

@@ -16,7 +16,7 @@ static const struct {
     unsigned connections;
 } POOLS[POOL_COUNT] = {
     [POOL_MOVES] = {"moves", 1},     [POOL_MONEY] = {"money", 1}, [POOL_LEASE] = {"lease", 1},
-    [POOL_RECORDS] = {"records", 1}, [POOL_DOOR] = {"door", 1},   [POOL_READS] = {"reads", 2},
+    [POOL_RECORDS] = {"records", 1}, [POOL_DOOR] = {"door", 1},   [POOL_SIDE_DOOR] = {"side door", 1}, [POOL_READS] = {"reads", 2},
     [POOL_WRITES] = {"writes", 3},
 };
 

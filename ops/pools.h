@@ -14,6 +14,7 @@ enum pool_kind {
     POOL_LEASE,
     POOL_RECORDS,
     POOL_DOOR,
+ POOL_SIDE_DOOR,
     POOL_READS,
     POOL_WRITES,
     POOL_COUNT,

@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "ledger/books/installation.h"
 #include "ledger/pg/schema.h"
@@ -13,11 +15,10 @@
 enum {
     /* With the time that sockets get to close, the process is gone within 10 s. */
     HANDOVER_MAX_MS = 7000,
-    SIGNAL_COUNT = 2,
+    SIGNAL_COUNT = 3,
 };
 
 struct service {
-    const struct settings *settings;
     struct node node;
     uv_signal_t signals[SIGNAL_COUNT];
     bool announced;
@@ -33,19 +34,32 @@ static bool check_database(const struct settings *settings, struct pg_error *err
     return ok;
 }
 
-static void announce(const struct service *service)
+static void announce(const struct node *node)
 {
-    const char *address = api_address(service->node.api);
-    printf("Barricade is listening on http://%s (ops: http://%s)\n", address,
-           api_ops_address(service->node.api));
-    if (service->settings->sandbox) {
-        printf("This is a sandbox: the money is play money. In another terminal, try\n"
-               "  %s demo --url http://%s\n"
-               "  curl http://%s/v1/sandbox/sign-in -d '{\"username\":\"ada\"}'\n"
-               "The API is described at http://%s/v1/openapi.json. Stop with Ctrl-C.\n",
-               program_invocation_name, address, address, address);
+    const char *scheme = node->settings->tls_cert != NULL ? "https" : "http";
+    const char *address = api_address(node->api);
+    printf("Barricade is listening on %s://%s (ops: http://%s)\n", scheme, address, api_ops_address(node->api));
+    if (node->settings->sandbox) {
+        printf("This is a sandbox: the money is play money. In another terminal, try\n");
+        printf("  %s demo --url %s://%s\n", program_invocation_name, scheme, address);
+        printf("  curl %s://%s/v1/sandbox/sign-in -d '{\"username\":\"ada\"}'\n", scheme, address);
+        printf("The API is described at /v1/openapi.json. Stop with Ctrl-C.\n");
     }
     (void)fflush(stdout);
+}
+
+/* Settings that are allowed, but leave the server of less use than its operator may think. */
+static void warn_of_gaps(const struct settings *settings, struct log *log)
+{
+    if (!settings->sandbox && settings->regions[strspn(settings->regions, ", ")] == '\0') {
+        log_write(log, LOG_LEVEL_WARN, "no regions are allowed, so nobody can stake; set --regions");
+    }
+    if (!settings->sandbox && settings->oidc_issuers[0] == '\0' && settings->google_client_ids[0] == '\0') {
+        log_write(log, LOG_LEVEL_WARN, "no issuer is listed, so nobody can sign in; set --google-client-ids or --oidc-issuers");
+    }
+    if (settings->public_url == NULL && (strncmp(settings->listen, "0.0.0.0:", strlen("0.0.0.0:")) == 0 || strncmp(settings->listen, "[::]:", strlen("[::]:")) == 0)) {
+        log_write(log, LOG_LEVEL_WARN, "socket_url will name a wildcard address, which other machines cannot reach; set --public-url");
+    }
 }
 
 static void stop(struct service *service)
@@ -66,7 +80,7 @@ static void on_step(void *context)
     struct host *host = service->node.host;
     if (!service->announced && host_is_ready(host)) {
         service->announced = true;
-        announce(service);
+        announce(&service->node);
     }
     if (service->stop_by_ms != NEVER_MS &&
         (host_is_drained(host) || pump_now_ms(NULL) >= service->stop_by_ms)) {
@@ -74,7 +88,19 @@ static void on_step(void *context)
     }
 }
 
-static void on_signal(uv_signal_t *handle, int number)
+static void on_hang_up(uv_signal_t *handle, int number)
+{
+    (void)number;
+    const struct node *node = &((struct service *)handle->data)->node;
+    char error[NET_ERROR_BYTES];
+    if (!api_reload_tls(node->api, error)) {
+        log_write(node->log, LOG_LEVEL_ERROR, "keeping the old certificate", LOG_TEXT("error", error));
+    } else if (node->settings->tls_cert != NULL) {
+        log_write(node->log, LOG_LEVEL_INFO, "reloaded the certificate");
+    }
+}
+
+static void on_stop_signal(uv_signal_t *handle, int number)
 {
     struct service *service = handle->data;
     if (service->stop_by_ms != NEVER_MS) {
@@ -91,11 +117,13 @@ static void on_signal(uv_signal_t *handle, int number)
 
 static void watch_signals(struct service *service, uv_loop_t *loop)
 {
-    static const int NUMBERS[SIGNAL_COUNT] = {SIGINT, SIGTERM};
+    static const int NUMBERS[SIGNAL_COUNT] = {SIGINT, SIGTERM, SIGHUP};
+    /* With nothing to reload, SIGHUP on a terminal has its old meaning: the terminal has gone. */
+    bool reloads = service->node.settings->tls_cert != NULL || !isatty(STDOUT_FILENO);
     for (int i = 0; i < SIGNAL_COUNT; i++) {
         uv_signal_init(loop, &service->signals[i]);
         service->signals[i].data = service;
-        uv_signal_start(&service->signals[i], on_signal, NUMBERS[i]);
+        uv_signal_start(&service->signals[i], NUMBERS[i] == SIGHUP && reloads ? on_hang_up : on_stop_signal, NUMBERS[i]);
     }
 }
 
@@ -111,13 +139,14 @@ int serve_run(const struct settings *settings, struct log *log)
     if (uv_loop_init(&loop) != 0) {
         abort();
     }
-    struct service service = {.settings = settings, .stop_by_ms = NEVER_MS};
-    service.node = (struct node){.log = log, .on_step = on_step, .context = &service};
+    struct service service = {.stop_by_ms = NEVER_MS};
+    service.node = (struct node){.settings = settings, .log = log, .on_step = on_step, .context = &service};
 
     char error[NET_ERROR_BYTES];
-    bool started = node_start(&service.node, &loop, settings, error);
+    bool started = node_start(&service.node, &loop, error);
     if (started) {
-        watch_signals(&service, &loop);
+        warn_of_gaps(settings, log);
+ watch_signals(&service, &loop);
     } else {
         (void)fprintf(stderr, "barricade: %s\n", error);
     }

@@ -237,6 +237,16 @@ static bool check_stakes(struct loader *loader)
                   origin_of(loader, "stake-max"));
 }
 
+static bool check_companions(struct loader *loader)
+{
+    const struct settings *settings = loader->settings;
+    if ((settings->tls_cert == NULL) != (settings->tls_key == NULL)) {
+        return refuse(loader, "tls-cert and tls-key go together; give both or neither");
+    }
+    return settings->location_header == NULL || settings->trusted_proxies[0] != '\0' ||
+           refuse(loader, "location-header (%s) counts only from trusted-proxies, and none is listed", origin_of(loader, "location-header"));
+}
+
 static const char *default_dir(struct loader *loader)
 {
     const char *data_home = variable(loader, "XDG_DATA_HOME");
@@ -259,7 +269,7 @@ bool settings_load(struct settings *settings, const char *const *flags,
     for (const struct setting *setting = settings_table; ok && setting->name != NULL; setting++) {
         ok = read_default_and_variable(&loader, setting);
     }
-    if (!ok || !read_file(&loader) || !check_stakes(&loader)) {
+    if (!ok || !read_file(&loader) || !check_stakes(&loader) || !check_companions(&loader)) {
         settings_free(settings);
         return false;
     }

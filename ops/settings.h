@@ -19,6 +19,11 @@ struct settings {
     const char *listen;       /* see settings_address */
     const char *ops_listen;
     const char *public_url; /* NULL: derive it from listen. Never ends with a slash */
+    const char *tls_cert; /* NULL if not given, and then so is the key */
+    const char *tls_key;
+    const char *trusted_proxies;
+    const char *location_header; /* NULL if not given */
+    const char *origins;
     bool sandbox;
     const char *dir; /* NULL if not given and the user has no home */
     const char *currency;
@@ -41,8 +46,25 @@ struct settings {
     int64_t fee_bps;
     const char *staked_formats; /* format names between commas, without spaces; may be empty */
 
+    const char *regions;
+    int64_t min_age;
+    const char *terms_version;
+    const char *terms_url; /* NULL if not given */
+    int64_t pair_cap;
+    const char *identity_secret; /* NULL if not given; a secret */
+    int64_t retention_days;
+
+    const char *google_client_ids;
+    const char *oidc_issuers;
+    int64_t staff_token_ttl_ms;
     int64_t token_ttl_ms;
+
     bool rate_limits;
+    int64_t address_rate;
+    int64_t account_rate;
+    int64_t message_rate;
+    int64_t max_connections;
+    int64_t request_ms;
     enum log_level log_level;
 
     SLIST_HEAD(, settings_string) strings; /* what settings_free releases */

@@ -2,7 +2,9 @@
 
 #include <assert.h>
 
+#include "api/front.h"
 #include "ops/settings.h"
+#include "ops/settings_lists.h"
 #include "ops/settings_value.h"
 
 #define MINUTE_MS INT64_C(60000)
@@ -11,6 +13,7 @@
 
 #define FIELD(field, type) .offset = offsetof(struct settings, field), .kind = SETTING_##type
 #define NUMBER(field, low, high) FIELD(field, NUMBER), .min = (low), .max = (high)
+#define TEXT(field, checker) FIELD(field, TEXT), .check = (checker)
 
 const struct setting settings_table[] = {
     {"config", FIELD(config, PATH), .help = "A file of settings, one `name = value` a line"},
@@ -25,6 +28,16 @@ const struct setting settings_table[] = {
      .help = "Where operators connect; port 0 picks a free one"},
     {"public-url", FIELD(public_url, URL), .alias = "url",
      .help = "How clients reach this node; if unset, it follows from `listen`"},
+    {"tls-cert", FIELD(tls_cert, PATH), .help = "A PEM certificate and its chain, for HTTPS and WSS on `listen`; read again on SIGHUP"},
+    {"tls-key", FIELD(tls_key, PATH), .help = "The certificate's PEM key, unencrypted"},
+    {"trusted-proxies", TEXT(trusted_proxies, settings_check_networks), .fallback = "",
+     .allowed = "a comma-separated list of IP addresses or networks, such as 10.0.0.0/8",
+     .help = "The proxies whose X-Forwarded-For and `location-header` count"},
+    {"location-header", TEXT(location_header, settings_check_header_name), .allowed = "a header name",
+     .help = "The header in which a trusted proxy reports a player's region"},
+    {"origins", TEXT(origins, origins_valid), .fallback = "",
+     .allowed = "* or a comma-separated list of origins, such as https://example.com",
+     .help = "Other sites whose pages may call the API and open sockets"},
     {"sandbox", FIELD(sandbox, SWITCH), .fallback = "off",
      .help = "Play money, and sign-in by name alone; always on in `dev`"},
     {"currency", FIELD(currency, CURRENCY), .fallback = "USD",
@@ -63,10 +76,33 @@ const struct setting settings_table[] = {
     {"staked-formats", FIELD(staked_formats, FORMATS), .fallback = "duel",
      .help = "The formats that may be played for a stake; empty for none"},
 
+    {"regions", TEXT(regions, settings_check_regions), .fallback = "",
+     .allowed = "a comma-separated list of distinct ISO 3166 codes, each with an optional age, such as GB,US-NJ:21",
+     .help = "Where staking is allowed; if empty, nowhere, or in a sandbox anywhere"},
+    {"min-age", NUMBER(min_age, 1, REGION_AGE_MAX), .fallback = "18", .help = "The age for staking in a region that is listed without one"},
+    {"terms-version", TEXT(terms_version, settings_check_terms_version), .fallback = "1",
+     .allowed = "1 to 32 letters, digits or any of - . _", .help = "The version of the terms that players must have accepted"},
+    {"terms-url", TEXT(terms_url, settings_check_link), .allowed = "an http or https URL", .help = "Where players can read the terms"},
+    {"pair-cap", NUMBER(pair_cap, 0, 1000000), .fallback = "10", .help = "The most staked games between two players in 24 hours; 0, or a sandbox, has no cap"},
+    {"identity-secret", TEXT(identity_secret, settings_check_webhook_secret), .secret = true,
+     .allowed = "whsec_ and the base64 of 16 to 64 bytes", .help = "Signs the identity provider's webhooks; if unset, their route does not exist"},
+    {"retention-days", NUMBER(retention_days, 0, 36500), .fallback = "1825", .help = "How long a closed account's personal data is kept"},
+
+    {"google-client-ids", TEXT(google_client_ids, settings_check_client_ids), .fallback = "",
+     .allowed = "a comma-separated list of up to 16 client ids", .help = "Allows signing in with Google, through these OAuth clients"},
+    {"oidc-issuers", TEXT(oidc_issuers, settings_check_issuers), .fallback = "",
+     .allowed = "a comma-separated list of ISSUER=CLIENT_ID, each issuer an https URL",
+     .help = "Other OpenID Connect issuers; repeat one for each of its clients"},
+    {"staff-token-ttl-ms", NUMBER(staff_token_ttl_ms, 1, 3650 * DAY_MS), .fallback = "7776000000", .help = "How long a token from `staff add` lasts"},
     {"token-ttl-ms", NUMBER(token_ttl_ms, 1, 3650 * DAY_MS), .fallback = "2592000000",
      .help = "How long a sign-in lasts"},
     {"rate-limits", FIELD(rate_limits, SWITCH), .fallback = "on",
      .help = "Whether clients are rate-limited"},
+    {"address-rate", NUMBER(address_rate, 1, 1000000), .fallback = "100", .help = "Requests a second from one address"},
+    {"account-rate", NUMBER(account_rate, 1, 1000000), .fallback = "50", .help = "Requests a second from one account"},
+    {"message-rate", NUMBER(message_rate, 1, 1000000), .fallback = "100", .help = "Socket messages a second from one account"},
+    {"max-connections", NUMBER(max_connections, 8, 1000000), .fallback = "50000", .help = "The most open connections; lowered to fit the descriptor limit"},
+    {"request-ms", NUMBER(request_ms, 1, DAY_MS), .fallback = "10000", .help = "Time to send a whole request, and for a socket to authenticate"},
     {"log-level", FIELD(log_level, LEVEL), .fallback = "info",
      .help = "The lowest level that is logged"},
     {0},
@@ -82,7 +118,7 @@ void settings_table_print(FILE *out)
             fprintf(out, ", --%s", setting->alias);
         }
         fprintf(out, ": %s", settings_value_allowed(setting).text);
-        if (setting->fallback != NULL) {
+        if (setting->fallback != NULL && setting->fallback[0] != '\0') {
             fprintf(out, " (default %s)", setting->fallback);
         }
         fprintf(out, "\n      %s\n", setting->help);

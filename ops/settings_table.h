@@ -20,6 +20,7 @@ enum setting_kind {
     SETTING_DATABASE,
     SETTING_CURRENCY,
     SETTING_FORMATS,
+    SETTING_TEXT, /* with its own check */
 };
 
 struct setting {
@@ -32,6 +33,8 @@ struct setting {
     int64_t min;
     int64_t max;
     const char *alias; /* a second flag, or NULL */
+    bool (*check)(const char *text);
+    const char *allowed; /* what `check` accepts; completes "must be ..." */
 };
 
 /* Ends with a NULL name. */

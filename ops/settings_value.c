@@ -186,7 +186,10 @@ bool settings_value_parse(const struct setting *setting, char *text, struct sett
         break;
     case SETTING_FORMATS:
         ok = tidy_formats(text);
-        break;
+ break;
+ case SETTING_TEXT:
+ ok = setting->check(text);
+ break;
     }
     *(const char **)field = text;
     return ok;
@@ -206,7 +209,7 @@ struct settings_allowed settings_value_allowed(const struct setting *setting)
         [SETTING_FORMATS] = "a comma-separated list from",
     };
     struct settings_allowed allowed;
-    char *end = stpcpy(allowed.text, phrases[setting->kind]);
+    char *end = stpcpy(allowed.text, setting->kind == SETTING_TEXT ? setting->allowed : phrases[setting->kind]);
     const char *limit = allowed.text + sizeof allowed.text;
     if (setting->kind == SETTING_NUMBER) {
         snprintf(end, (size_t)(limit - end), " from %" PRId64 " to %" PRId64, setting->min,

@@ -60,13 +60,26 @@ static void unseat(struct table *table, struct unseating unseating)
     table_write(table, &write);
 }
 
+static void tell_unseated(struct table *table, int64_t player_id, const char *code)
+{
+    const struct roster *roster = &table->match.roster;
+    for (int seat = 0; seat < roster->count; seat++) {
+        struct notice notice = {
+            .kind = NOTICE_UNSEATED,
+            .player_id = player_id,
+            .code = roster->seats[seat].id == player_id ? code : ineligible_public_code(code),
+        };
+        if (table->places[seat].viewer != 0) {
+            places_tell(table, table->places[seat].viewer, notice);
+        }
+    }
+}
+
 void gather_unseated(struct table *table, const struct write *write)
 {
     for (int seat = 0; seat < SEATS_MAX; seat++) {
         if (write->unseating.seats & 1U << seat) {
-            places_tell_all(table, (struct notice){.kind = NOTICE_UNSEATED,
-                                                   .player_id = write->unseated_ids[seat],
-                                                   .code = write->unseating.codes[seat]});
+            tell_unseated(table, write->unseated_ids[seat], write->unseating.codes[seat]);
         }
     }
     follow(table, &write->roster);

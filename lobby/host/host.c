@@ -183,3 +183,8 @@ size_t host_table_count(const struct host *host)
 {
     return HASH_COUNT(host->tables);
 }
+
+size_t host_seat_count(const struct host *host)
+{
+    return host->seats;
+}

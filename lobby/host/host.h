@@ -122,3 +122,6 @@ const struct match *host_find(const struct host *host, int64_t match_id);
 
 /* Lobbies and matches in memory, including those that are only being looked up. */
 size_t host_table_count(const struct host *host);
+
+/* The seats, taken or not, of the lobbies and matches that are run here. */
+size_t host_seat_count(const struct host *host);

@@ -65,15 +65,24 @@ static void let_go_of_write(struct table *table)
     table->pending_is_ours = false;
 }
 
+static void shut(struct table *table)
+{
+    if (table->open) {
+        table->host->seats -= (size_t)terms_seats(&table->match.roster.terms);
+    }
+    table->open = false;
+    let_go_of_write(table);
+    match_free(&table->match);
+}
+
 void table_free(struct table *table)
 {
     struct host *host = table->host;
     HASH_DELETE(hh, host->tables, table);
     agenda_set(&host->agenda, &table->appointment, NEVER_MS);
     unpark(table);
-    let_go_of_write(table);
     inbox_clear(table);
-    match_free(&table->match);
+ shut(table);
     free(table);
 }
 
@@ -177,9 +186,7 @@ void table_advance(struct table *table)
 static void evict(struct table *table)
 {
     places_evict(table);
-    let_go_of_write(table);
-    match_free(&table->match);
-    table->open = false;
+ shut(table);
     table->seen_owner = 0;
     loader_request(table);
 }

@@ -1,0 +1,9 @@
+/* `barricade staff add|list|revoke`. Each returns the exit code. */
+#pragma once
+
+#include "ops/arguments.h"
+#include "ops/settings.h"
+
+int staff_add_run(const struct settings *settings, const struct arguments *arguments);
+int staff_list_run(const struct settings *settings, const struct arguments *arguments);
+int staff_revoke_run(const struct settings *settings, const struct arguments *arguments);
