@@ -18,8 +18,8 @@ struct call {
     struct stream *stream;
     struct http_parser parser;
     struct task deadline;
-    struct buffer error; // empty until the call fails
-    uv_idle_t farewell;  // never started: closing it defers an error that has no stream to close
+    struct buffer error; /* empty until the call fails */
+    uv_idle_t farewell;  /* never started: closing it defers an error that has no stream to close */
 };
 
 static void release(struct call *call)
@@ -86,7 +86,7 @@ static void check_parser(struct call *call)
     }
     struct http_response response = http_parser_response(&call->parser);
     if (response.status < 200 && response.status != 101) {
-        // An interim response: the real one follows.
+        /* An interim response: the real one follows. */
         http_parser_release(&call->parser);
         init_parser(call);
         return;

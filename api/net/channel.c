@@ -1,9 +1,9 @@
-// A channel ends in one of four ways:
-//   we close         our close frame, then the peer's (frames before it are dropped), then TCP
-//   the peer closes  its code is echoed, then TCP
-//   a fault          a close frame that names it, then TCP, without reading any further
-//   the stream ends  no frames; the code is WEBSOCKET_LOST
-// One deadline, set with our close frame, bounds the rest.
+/* A channel ends in one of four ways:
+ *   we close         our close frame, then the peer's (frames before it are dropped), then TCP
+ *   the peer closes  its code is echoed, then TCP
+ *   a fault          a close frame that names it, then TCP, without reading any further
+ *   the stream ends  no frames; the code is WEBSOCKET_LOST
+ * One deadline, set with our close frame, bounds the rest. */
 #include "api/net/channel.h"
 
 #include <openssl/rand.h>

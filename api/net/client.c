@@ -1,4 +1,4 @@
-// A job is one fetch or one socket. Either begins as a call; a socket goes on as a channel.
+/* A job is one fetch or one socket. Either begins as a call; a socket goes on as a channel. */
 #include "api/net/client.h"
 
 #include <assert.h>
@@ -22,11 +22,11 @@ struct job {
     uint64_t id;
     struct net_client *client;
     struct call *call;
-    struct stream *stream; // these two once a socket has opened
+    struct stream *stream; /* these two once a socket has opened */
     struct channel *channel;
     void *context;
     void (*on_done)(void *context, const struct http_response *response, const char *error);
-    struct net_client_socket_options socket; // only its handlers stay valid
+    struct net_client_socket_options socket; /* only its handlers stay valid */
     char handshake_answer[HANDSHAKE_ANSWER_BYTES];
     UT_hash_handle hh;
 };
@@ -34,7 +34,7 @@ struct job {
 struct net_client {
     struct job *jobs;
     uint64_t last_id;
-    struct tls_context *tls; // NULL until it is needed
+    struct tls_context *tls; /* NULL until it is needed */
     struct channel_options channel_options;
     void (*on_closed)(void *context);
     void *context;
@@ -52,7 +52,7 @@ static void on_scheduler_closed(void *owner)
     close_if_empty(client);
 }
 
-// A job may still be started while the scheduler closes. It fails without needing one.
+/* A job may still be started while the scheduler closes. It fails without needing one. */
 static void close_if_empty(struct net_client *client)
 {
     if (!client->closing || client->jobs != NULL) {
@@ -170,7 +170,7 @@ struct net_client *net_client_new(uv_loop_t *loop)
     return client;
 }
 
-// Writes the request line and the caller's headers. Returns NULL, or why it cannot be sent.
+/* Writes the request line and the caller's headers. Returns NULL, or why it cannot be sent. */
 static const char *begin_request(struct net_client *client, const char *scheme,
                                  const struct net_client_request *request,
                                  struct call_options *call)

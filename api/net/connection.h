@@ -1,5 +1,5 @@
-// The server's inside, shared by server.c (the table of connections), dialogue.c (a connection
-// while it speaks HTTP) and websocket.c (once it has upgraded).
+/* The server's inside, shared by server.c (the table of connections), dialogue.c (a connection
+ * while it speaks HTTP) and websocket.c (once it has upgraded). */
 #pragma once
 
 #include <stdbool.h>
@@ -16,12 +16,12 @@ struct connection {
     uint64_t id;
     struct net_server *server;
     struct stream *stream;
-    struct dialogue *dialogue; // exactly one of these two is set
+    struct dialogue *dialogue; /* exactly one of these two is set */
     struct channel *channel;
     void *socket;
     struct room_place place;
-    bool refused; // past the cap, and here only to be told so
-    bool evicted; // closing, and its place is another's already
+    bool refused; /* past the cap, and here only to be told so */
+    bool evicted; /* closing, and its place is another's already */
     bool is_protected;
     UT_hash_handle hh;
 };
@@ -31,12 +31,12 @@ struct net_server {
     struct channel_options channel_options;
     struct listener listener;
     uv_tcp_t tcp;
-    struct tls_context *tls; // or NULL
+    struct tls_context *tls; /* or NULL */
     struct connection *connections;
     struct room room;
     uint64_t last_id;
     size_t refusals;
-    size_t arrivals; // in this turn
+    size_t arrivals; /* in this turn */
     bool arrival_waits;
     struct task next_arrivals;
     struct task close_deadline;
@@ -49,11 +49,11 @@ struct net_server {
 
 struct connection *connection_find(struct net_server *server, uint64_t id);
 
-// Says how readily the connection gives way when the server is full.
+/* Says how readily the connection gives way when the server is full. */
 void connection_claim(struct connection *connection, enum room_claim claim);
 
-// Forgets and frees a connection whose stream has closed.
+/* Forgets and frees a connection whose stream has closed. */
 void connection_remove(struct connection *connection);
 
-// How the server's sockets report to its handlers.
+/* How the server's sockets report to its handlers. */
 struct channel_options connection_channel_options(struct net_server *server);

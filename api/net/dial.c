@@ -5,13 +5,13 @@
 
 struct dial {
     struct stream_group *group;
-    void (*on_done)(void *owner, struct stream *stream, const char *error); // NULL if cancelled
+    void (*on_done)(void *owner, struct stream *stream, const char *error); /* NULL if cancelled */
     void *owner;
     uv_getaddrinfo_t lookup;
     uv_connect_t attempt;
     struct addrinfo *addresses;
     const struct addrinfo *untried;
-    struct stream *stream; // NULL during the lookup
+    struct stream *stream; /* NULL during the lookup */
 };
 
 static void release(struct dial *dial)
@@ -87,7 +87,7 @@ struct dial *dial_start(struct stream_group *group, const struct url_endpoint *e
     char port[sizeof "65535"];
     snprintf(port, sizeof port, "%u", endpoint->port);
     const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-    // With a host that url.h has passed, only a lack of memory fails here.
+    /* With a host that url.h has passed, only a lack of memory fails here. */
     if (uv_getaddrinfo(group->loop, &dial->lookup, on_resolved, endpoint->host, port, &hints) < 0) {
         abort();
     }

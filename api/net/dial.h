@@ -1,4 +1,4 @@
-// Resolves a host off the loop, and connects to each of its addresses in turn until one answers.
+/* Resolves a host off the loop, and connects to each of its addresses in turn until one answers. */
 #pragma once
 
 #include "api/net/stream.h"
@@ -6,12 +6,12 @@
 
 struct dial;
 
-// Unless cancelled, `on_done` fires exactly once, with a stream that has not been started or with
-// an error text. The dial then frees itself.
+/* Unless cancelled, `on_done` fires exactly once, with a stream that has not been started or with
+ * an error text. The dial then frees itself. */
 struct dial *dial_start(struct stream_group *group, const struct url_endpoint *endpoint,
                         void (*on_done)(void *owner, struct stream *stream, const char *error),
                         void *owner);
 
-// After this the dial touches neither its owner nor the group. A lookup that has begun cannot be
-// interrupted, and keeps the loop alive until it ends.
+/* After this the dial touches neither its owner nor the group. A lookup that has begun cannot be
+ * interrupted, and keeps the loop alive until it ends. */
 void dial_cancel(struct dial *dial);

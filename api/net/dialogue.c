@@ -1,11 +1,11 @@
-// Each state has a deadline:
-//   IDLE     no request has begun          idle_ms, or request_ms before the first
-//   READING  a request is arriving         request_ms
-//   WAITING  the handler owes a reply      reply_ms
-//   WRITING  the reply is on its way       reply_ms, then back to IDLE or on to CLOSING
-//   CLOSING                                close_ms
-// The stream is paused from WAITING until the kernel has the whole reply. That keeps pipelined
-// requests in order, queues one reply at most, and lets other sockets in between two requests.
+/* Each state has a deadline:
+ *   IDLE     no request has begun          idle_ms, or request_ms before the first
+ *   READING  a request is arriving         request_ms
+ *   WAITING  the handler owes a reply      reply_ms
+ *   WRITING  the reply is on its way       reply_ms, then back to IDLE or on to CLOSING
+ *   CLOSING                                close_ms
+ * The stream is paused from WAITING until the kernel has the whole reply. That keeps pipelined
+ * requests in order, queues one reply at most, and lets other sockets in between two requests. */
 #include "api/net/dialogue.h"
 
 #include <string.h>
@@ -30,7 +30,7 @@ struct dialogue {
     struct http_parser parser;
     char peer[INET6_ADDRSTRLEN];
 
-    // What is kept of a request for its reply.
+    /* What is kept of a request for its reply. */
     struct http_manner manner;
     enum net_problem handshake_problem;
     char handshake_answer[HANDSHAKE_ANSWER_BYTES];
@@ -109,7 +109,7 @@ void http_reply(struct net_server *server, uint64_t id, const struct http_respon
     }
 }
 
-// An upgrade frees the dialogue inside the handler, so the request is moved out of it first.
+/* An upgrade frees the dialogue inside the handler, so the request is moved out of it first. */
 static void dispatch(struct dialogue *dialogue)
 {
     struct http_parser parser = dialogue->parser;

@@ -1,4 +1,4 @@
-// A server's connection while it speaks HTTP: one request at a time, each with its reply.
+/* A server's connection while it speaks HTTP: one request at a time, each with its reply. */
 #pragma once
 
 #include <stdbool.h>
@@ -6,18 +6,18 @@
 #include "api/net/connection.h"
 #include "api/net/problem.h"
 
-// Starts the connection's stream. When that closes, the connection is removed.
+/* Starts the connection's stream. When that closes, the connection is removed. */
 void dialogue_start(struct connection *connection);
 
-// Answers with `problem`, then closes.
+/* Answers with `problem`, then closes. */
 void dialogue_refuse(struct dialogue *dialogue, enum net_problem problem);
 
-// Closes as soon as no reply is owed.
+/* Closes as soon as no reply is owed. */
 void dialogue_wind_down(struct dialogue *dialogue);
 
-// Closes at once. A request that has begun to arrive gets a 503.
+/* Closes at once. A request that has begun to arrive gets a 503. */
 void dialogue_evict(struct dialogue *dialogue);
 
-// Answers a waiting handshake with 101 and frees the dialogue: the caller must take over the
-// stream. On false a request that waited has been refused.
+/* Answers a waiting handshake with 101 and frees the dialogue: the caller must take over the
+ * stream. On false a request that waited has been refused. */
 bool dialogue_upgrade(struct dialogue *dialogue);

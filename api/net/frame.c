@@ -6,12 +6,12 @@
 #include "api/net/websocket.h"
 
 enum {
-    // The first byte.
+    /* The first byte. */
     FINAL_BIT = 0x80,
     RESERVED_BITS = 0x70,
     OPCODE_BITS = 0x0F,
     CONTROL_BIT = 0x08,
-    // The second byte.
+    /* The second byte. */
     MASK_BIT = 0x80,
     LENGTH_BITS = 0x7F,
     LENGTH_IN_TWO = 126,
@@ -125,7 +125,7 @@ static void read_header_byte(struct frame_reader *reader, char byte, struct fram
     }
 }
 
-// Memory grows with the bytes that arrive, never with the length that a header claims.
+/* Memory grows with the bytes that arrive, never with the length that a header claims. */
 static size_t read_payload(struct frame_reader *reader, const char *data, size_t bytes,
                            struct frame_event *event)
 {
@@ -155,7 +155,7 @@ static void read_close_code(struct frame_event *event)
         event->code = WEBSOCKET_NO_CODE;
         return;
     }
-    event->code = (uint16_t)((uint8_t)data[0] << 8 | (uint8_t)data[1]); // or the buffer's NUL
+    event->code = (uint16_t)((uint8_t)data[0] << 8 | (uint8_t)data[1]); /* or the buffer's NUL */
     if (bytes < CODE_BYTES || !frame_code_is_valid(event->code)) {
         fail(event, WEBSOCKET_PROTOCOL_ERROR, "the close code is not valid");
     } else if (!utf8_is_valid(data + CODE_BYTES, bytes - CODE_BYTES)) {

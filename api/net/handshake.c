@@ -7,7 +7,7 @@
 
 enum {
     KEY_LENGTH = 24
-}; // the nonce in base64
+}; /* the nonce in base64 */
 
 static void answer_key(const char *key, char answer[HANDSHAKE_ANSWER_BYTES])
 {

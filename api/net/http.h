@@ -1,4 +1,4 @@
-// HTTP requests and responses as plain values. Nothing here touches a socket.
+/* HTTP requests and responses as plain values. Nothing here touches a socket. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,51 +9,51 @@ struct http_header {
     const char *value;
 };
 
-// Every pointer is to NUL-terminated text that lives only as long as the callback it is given to.
+/* Every pointer is to NUL-terminated text that lives only as long as its callback. */
 struct http_request {
-    const char *method; // as sent: a router serves "HEAD" as "GET", and the body is left off for it
-    const char *path;   // still percent-encoded; starts with '/', or is "*"
-    const char *query;  // what follows '?', still percent-encoded; "" if nothing does
-    const char *peer;   // the other end's IP address, without port or brackets
-    const struct http_header *headers; // in the order sent, values trimmed, no trailers
+    const char *method; /* as sent: a router serves "HEAD" as "GET", and its body is left off */
+    const char *path;   /* still percent-encoded; starts with '/', or is "*" */
+    const char *query;  /* what follows '?', still percent-encoded; "" if nothing does */
+    const char *peer;   /* the other end's IP address, without port or brackets */
+    const struct http_header *headers; /* in the order sent, values trimmed, no trailers */
     size_t header_count;
-    const char *body; // "" if there is none; may itself hold NUL bytes
+    const char *body; /* "" if there is none; may itself hold NUL bytes */
     size_t body_bytes;
 };
 
-// Date, Content-Length and Connection are written by this layer.
+/* Date, Content-Length and Connection are written by this layer. */
 struct http_response {
-    int status; // 200 to 599
+    int status; /* 200 to 599 */
     const struct http_header *headers;
     size_t header_count;
-    const char *content_type; // or NULL
-    const char *body;         // may be NULL if body_bytes is 0
+    const char *content_type; /* or NULL */
+    const char *body;         /* may be NULL if body_bytes is 0 */
     size_t body_bytes;
 };
 
-// The value of the first header called `name`, in any case, or NULL.
+/* The value of the first header called `name`, in any case, or NULL. */
 const char *http_request_header(const struct http_request *request, const char *name);
 const char *http_response_header(const struct http_response *response, const char *name);
 
-// How many headers are called `name`. More than one Authorization, say, is worth refusing.
+/* How many headers are called `name`. More than one Authorization, say, is worth refusing. */
 size_t http_request_header_count(const struct http_request *request, const char *name);
 
-// The same, over a bare array.
+/* The same, over a bare array. */
 const char *http_headers_find(const struct http_header *headers, size_t count, const char *name);
 
-// Whether any header called `name` has `token` in its comma-separated list, in any case.
+/* Whether any header called `name` has `token` in its comma-separated list, in any case. */
 bool http_headers_list(const struct http_header *headers, size_t count, const char *name,
                        const char *token);
 
 enum http_query_result {
     HTTP_QUERY_FOUND,
     HTTP_QUERY_ABSENT,
-    HTTP_QUERY_MALFORMED, // a bad escape, a NUL, not UTF-8, too long for `value`, or given twice
+    HTTP_QUERY_MALFORMED, /* a bad escape, a NUL, not UTF-8, too long for `value`, or given twice */
 };
 
-// Decodes the query parameter `name` into `value`, which is left empty unless it is found.
+/* Decodes the query parameter `name` into `value`, which is left empty unless it is found. */
 enum http_query_result http_request_query(const struct http_request *request, const char *name,
                                           char *value, size_t value_bytes);
 
-// "Not Found" for 404. Never NULL.
+/* "Not Found" for 404. Never NULL. */
 const char *http_status_text(int status);

@@ -1,6 +1,6 @@
-// llhttp limits no sizes, and its versions differ in what they let through. So the rules that
-// decide where a message ends are checked here as well: llhttp is fed a line at a time outside
-// the body, each line is looked at first, and its reading of the framing headers must match ours.
+/* llhttp limits no sizes, and its versions differ in what they let through. So the rules that
+ * decide where a message ends are checked here as well: llhttp is fed a line at a time outside
+ * the body, each line is looked at first, and its reading of the framing must match ours. */
 #include "api/net/http_parser.h"
 
 #include <assert.h>
@@ -25,7 +25,7 @@ static int on_message_begin(llhttp_t *llhttp)
     return 0;
 }
 
-// Trailers come through here too, and are dropped.
+/* Trailers come through here too, and are dropped. */
 static int on_head_text(llhttp_t *llhttp, const char *text, size_t bytes)
 {
     struct http_parser *parser = llhttp->data;
@@ -57,7 +57,7 @@ static int on_value_complete(llhttp_t *llhttp)
     if (++parser->header_count > parser->limits.header_count) {
         return refuse(parser, NET_PROBLEM_HEADER_SIZE);
     }
-    // The NUL after the name stops this.
+    /* The NUL after the name stops this. */
     struct buffer *head = &parser->head;
     while (head->data[head->bytes - 1] == ' ' || head->data[head->bytes - 1] == '\t') {
         head->bytes--;
@@ -168,7 +168,7 @@ static int on_headers_complete(llhttp_t *llhttp)
     }
     parser->manner.old_version = llhttp->http_minor == 0;
     parser->manner.keep_alive = llhttp_should_keep_alive(llhttp) != 0;
-    // An offer to upgrade is the handler's to take. Until then this is an ordinary message.
+    /* An offer to upgrade is the handler's to take. Until then this is an ordinary message. */
     llhttp->upgrade = 0;
 
     int status = llhttp->status_code;
@@ -231,7 +231,7 @@ void http_parser_init(struct http_parser *parser, enum http_parser_kind kind,
     parser->llhttp.data = parser;
 }
 
-// Refuses a CR or an LF on its own, a NUL, and a folded line.
+/* Refuses a CR or an LF on its own, a NUL, and a folded line. */
 static enum net_problem check_framing_byte(struct http_parser *parser, char byte)
 {
     char last = parser->last_byte;
@@ -246,7 +246,7 @@ static enum net_problem check_framing_byte(struct http_parser *parser, char byte
     return NET_PROBLEM_NONE;
 }
 
-// How many bytes llhttp may have next: body data, or a line as far as it is sound.
+/* How many bytes llhttp may have next: body data, or a line as far as it is sound. */
 static size_t measure_piece(struct http_parser *parser, const char *data, size_t bytes,
                             enum net_problem *after)
 {

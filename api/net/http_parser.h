@@ -1,4 +1,4 @@
-// Reads one HTTP/1 request or response through llhttp, within limits. Pure.
+/* Reads one HTTP/1 request or response through llhttp, within limits. Pure. */
 #pragma once
 
 #include <llhttp.h>
@@ -23,8 +23,8 @@ enum http_parser_kind {
 };
 
 struct http_parser {
-    // For the caller to read after each feed.
-    bool begun; // blank lines before a message do not begin it
+    /* For the caller to read after each feed. */
+    bool begun; /* blank lines before a message do not begin it */
     bool done;
     enum net_problem problem;
     bool expects_continue;
@@ -35,10 +35,10 @@ struct http_parser {
     struct http_limits limits;
     bool has_target;
     bool has_head;
-    char last_byte;       // of those outside the body
-    size_t framing_bytes; // since the message began or last had body data
-    uint64_t body_left;   // of the body or of this chunk
-    struct buffer head;   // the target, then names and values, each ending in a NUL
+    char last_byte;       /* of those outside the body */
+    size_t framing_bytes; /* since the message began or last had body data */
+    uint64_t body_left;   /* of the body or of this chunk */
+    struct buffer head;   /* the target, then names and values, each ending in a NUL */
     struct buffer body;
     struct http_header *headers;
     size_t header_count;
@@ -49,14 +49,14 @@ struct http_parser {
 void http_parser_init(struct http_parser *parser, enum http_parser_kind kind,
                       struct http_limits limits);
 
-// Reads until the message is done or has a problem, and returns how many bytes that took.
+/* Reads until the message is done or has a problem, and returns how many bytes that took. */
 size_t http_parser_feed(struct http_parser *parser, const char *data, size_t bytes);
 
-// The input has ended. That completes a response without a length, and truncates anything else.
+/* The input has ended. That completes a response without a length, and truncates anything else. */
 void http_parser_finish(struct http_parser *parser);
 
-// Once done. The result points into memory that lasts until the release, even if the parser is
-// moved. `peer` is left NULL.
+/* Once done. The result points into memory that lasts until the release, even if the parser is
+ * moved. `peer` is left NULL. */
 struct http_request http_parser_request(const struct http_parser *parser);
 struct http_response http_parser_response(const struct http_parser *parser);
 

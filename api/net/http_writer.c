@@ -58,7 +58,7 @@ void http_write_headers(struct buffer *output, const struct http_header *headers
     }
 }
 
-// The program stays in the "C" locale, whose day and month names are the ones HTTP wants.
+/* The program stays in the "C" locale, whose day and month names are the ones HTTP wants. */
 static void write_date(struct buffer *output, time_t now)
 {
     struct tm parts;

@@ -1,4 +1,4 @@
-// Turns HTTP messages into bytes. Pure. Text that could end a line early is never written.
+/* Turns HTTP messages into bytes. Pure. Text that could end a line early is never written. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,21 +7,21 @@
 #include "api/net/buffer.h"
 #include "api/net/http.h"
 
-// What a request decides about its response.
+/* What a request decides about its response. */
 struct http_manner {
     bool head_only;
     bool keep_alive;
-    bool old_version; // HTTP/1.0, where staying open has to be announced
+    bool old_version; /* HTTP/1.0, where staying open has to be announced */
 };
 
-// Whether `text` may be a method or a header's name.
+/* Whether `text` may be a method or a header's name. */
 bool http_is_token(const char *text);
 
-// False if a header is not plain text on one line, or is one that frames the message.
+/* False if a header is not plain text on one line, or is one that frames the message. */
 bool http_headers_are_safe(const struct http_header *headers, size_t count,
                            const char *content_type);
 
-// The headers must be safe. `content_type` may be NULL.
+/* The headers must be safe. `content_type` may be NULL. */
 void http_write_headers(struct buffer *output, const struct http_header *headers, size_t count,
                         const char *content_type);
 void http_write_response(struct buffer *output, const struct http_response *response,

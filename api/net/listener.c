@@ -52,7 +52,7 @@ static void describe(struct listener *listener, const union address *address)
              strchr(host, ':') != NULL ? "[%s]:%u" : "%s:%u", host, listener->port);
 }
 
-// Plain system calls, because a libuv handle that failed to bind would need a loop turn to close.
+/* Plain system calls: a libuv handle that failed to bind would need a loop turn to close. */
 const char *listener_open(struct listener *listener, const char *address)
 {
     union address bound = {0};

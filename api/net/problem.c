@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdio.h>
 
-// The texts go into JSON as they stand, so they hold no quotes or backslashes.
+/* The texts go into JSON as they stand, so they hold no quotes or backslashes. */
 static const struct net_problem_entry problems[NET_PROBLEM_COUNT] = {
     [NET_PROBLEM_MALFORMED] = {400, "malformed_request", "The message is not well-formed HTTP."},
     [NET_PROBLEM_FRAMING] = {400, "ambiguous_framing",

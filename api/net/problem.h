@@ -1,4 +1,4 @@
-// The errors that this layer finds and answers by itself. problem.c has the table.
+/* The errors that this layer finds and answers by itself. problem.c has the table. */
 #pragma once
 
 #include <stddef.h>
@@ -38,6 +38,6 @@ enum {
     NET_PROBLEM_BODY_BYTES = 384
 };
 
-// The RFC 9457 response, which points into `body`.
+/* The RFC 9457 response, which points into `body`. */
 struct http_response net_problem_response(enum net_problem problem,
                                           char body[NET_PROBLEM_BODY_BYTES]);

@@ -1,6 +1,6 @@
-// A turn of libuv is: timers, idle, prepare, poll, check. An active idle handle keeps the poll
-// from blocking, so it runs whenever a task waits for this turn or the next. That also covers a
-// task which another prepare handle schedules after ours has run.
+/* A turn of libuv is: timers, idle, prepare, poll, check. An active idle handle keeps the poll
+ * from blocking, so it runs whenever a task waits for this turn or the next. That also covers a
+ * task which another prepare handle schedules after ours has run. */
 #include "api/net/scheduler.h"
 
 #include <assert.h>
@@ -20,7 +20,7 @@ static void move(struct task *task, struct task_list *list)
     task->waiting = true;
 }
 
-// A task may schedule or cancel any other, so only the list's head is ever relied on.
+/* A task may schedule or cancel any other, so only the list's head is ever relied on. */
 static void run_all(struct task_list *list)
 {
     while (!LIST_EMPTY(list)) {
@@ -72,8 +72,8 @@ static void on_prepare(uv_prepare_t *prepare)
 {
     struct scheduler *scheduler = prepare->data;
     run_all(&scheduler->before_poll);
-    // Output that was ready has gone first, and so never waits for these.
-    // They may leave work for a prepare handle that has run already, so one more turn follows.
+    /* Output that was ready has gone first, and so never waits for these.
+     * They may leave work for a prepare handle that has run already, so one more turn follows. */
     bool had_costly = has_costly(scheduler);
     run_costly(scheduler);
     run_all(&scheduler->before_poll);
@@ -82,11 +82,11 @@ static void on_prepare(uv_prepare_t *prepare)
     }
 }
 
-// Judges by the clock as the last tick left it: the sockets have been polled since then.
+/* Judges by the clock as the last tick left it: the sockets have been polled since then. */
 static void on_tick(uv_timer_t *ticker)
 {
     struct scheduler *scheduler = ticker->data;
-    // The loop's time is cached: after a stall in another timer, the next tick would come at once.
+    /* Loop time is cached: after a stall in another timer, the next tick would come at once. */
     uv_update_time(ticker->loop);
     uv_timer_again(ticker);
 

@@ -1,8 +1,8 @@
-// Runs small tasks at chosen points of a loop's turn, with three libuv handles for any number.
-//
-// Its clock counts ticks rather than reading the time. A process that stands still, however long,
-// loses one tick, and reads its sockets again before any deadline is judged by that tick. So a
-// deadline is never early, and on a loop that keeps up it is at most two ticks late.
+/* Runs small tasks at chosen points of a loop's turn, with three libuv handles for any number.
+ *
+ * Its clock counts ticks rather than reading the time. A process that stands still, however long,
+ * loses one tick, and reads its sockets again before any deadline is judged by that tick. So a
+ * deadline is never early, and on a loop that keeps up it is at most two ticks late. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,7 +15,7 @@ enum {
     SCHEDULER_COSTLY_PER_TURN = 4,
 };
 
-// Set `run` and `owner` and zero the rest. Scheduling a task that already waits moves it.
+/* Set `run` and `owner` and zero the rest. Scheduling a task that already waits moves it. */
 struct task {
     void (*run)(void *owner);
     void *owner;
@@ -33,8 +33,8 @@ struct scheduler {
     struct task_list next_turn;
     struct task_list before_poll;
     struct task_list timed;
-    struct task_list costly;         // oldest first
-    struct task_list costly_arrived; // newest first, and all newer than those
+    struct task_list costly;         /* oldest first */
+    struct task_list costly_arrived; /* newest first, and all newer than those */
     uint64_t clock_ms;
     int open_handles;
     void (*on_closed)(void *owner);
@@ -43,19 +43,19 @@ struct scheduler {
 
 void scheduler_init(struct scheduler *scheduler, uv_loop_t *loop);
 
-// Runs the task once, soon. If it asks again as it runs, every socket is polled first.
+/* Runs the task once, soon. If it asks again as it runs, every socket is polled first. */
 void scheduler_next_turn(struct scheduler *scheduler, struct task *task);
 
-// Runs the task before the loop next blocks, after that turn's timers and other tasks.
+/* Runs the task before the loop next blocks, after that turn's timers and other tasks. */
 void scheduler_before_poll(struct scheduler *scheduler, struct task *task);
 
-// Runs the task in order of arrival, with at most SCHEDULER_COSTLY_PER_TURN between two polls.
+/* Runs the task in order of arrival, with at most SCHEDULER_COSTLY_PER_TURN between two polls. */
 void scheduler_costly(struct scheduler *scheduler, struct task *task);
 
 void scheduler_after(struct scheduler *scheduler, struct task *task, uint32_t delay_ms);
 
-// Does nothing unless the task waits.
+/* Does nothing unless the task waits. */
 void scheduler_cancel(struct task *task);
 
-// No task may be waiting. Calls after the first do nothing.
+/* No task may be waiting. Calls after the first do nothing. */
 void scheduler_close(struct scheduler *scheduler, void (*on_closed)(void *owner), void *owner);

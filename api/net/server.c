@@ -1,5 +1,5 @@
-// Accepts connections and keeps the table of them. A close ends when the listening socket, then
-// every connection, then the scheduler have each closed.
+/* Accepts connections and keeps the table of them. A close ends when the listening socket, then
+ * every connection, then the scheduler have each closed. */
 #include "api/net/server.h"
 
 #include <assert.h>
@@ -12,7 +12,7 @@
 
 static_assert((int)NET_ERROR_BYTES == (int)TLS_ERROR_BYTES, "TLS errors are passed on as they are");
 
-// Out of descriptors, libuv drops the whole backlog without a word, so the cap stays below that.
+/* Out of descriptors, libuv drops the whole backlog without a word, so the cap stays below that. */
 static size_t fit_descriptors(size_t connections)
 {
     struct rlimit limit;
@@ -115,7 +115,7 @@ static void add_connection(struct net_server *server, struct stream *stream, boo
     }
 }
 
-// The descriptor is closed at once, so the cap holds however fast connections come.
+/* The descriptor is closed at once, so the cap holds however fast connections come. */
 static bool make_room(struct net_server *server)
 {
     struct connection *connection = room_choose(&server->room, uv_now(server->group.loop));
@@ -160,7 +160,7 @@ static void admit(struct net_server *server)
     add_connection(server, stream, true);
 }
 
-// libuv offers connections for as long as they come, but offers no more while one is left waiting.
+/* libuv offers connections for as long as they come, but no more while one is left waiting. */
 static void on_connection(uv_stream_t *tcp, int error)
 {
     if (error < 0) {
@@ -227,7 +227,7 @@ struct net_server *net_server_start(uv_loop_t *loop, const struct net_server_opt
 
     uv_tcp_init(loop, &server->tcp);
     server->tcp.data = server;
-    // The socket already listens, which leaves these nothing to fail at.
+    /* The socket already listens, which leaves these nothing to fail at. */
     if (uv_tcp_open(&server->tcp, listener.descriptor) < 0 ||
         uv_listen((uv_stream_t *)&server->tcp, LISTENER_BACKLOG, on_connection) < 0) {
         abort();

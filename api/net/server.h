@@ -1,9 +1,9 @@
-// An HTTP/1.1 and WebSocket server on a libuv loop. Several may share one loop.
-//
-// A connection is named by an id that is never 0 and that its server never uses again, so any
-// call about a connection that has gone does nothing. No handler ever runs inside a call to this
-// layer, and any handler may call anything but net_server_free. Output is copied, and written
-// before the loop next blocks. Starting a server makes the process ignore SIGPIPE.
+/* An HTTP/1.1 and WebSocket server on a libuv loop. Several may share one loop.
+ *
+ * A connection is named by an id that is never 0 and that its server never uses again, so any
+ * call about a connection that has gone does nothing. No handler ever runs inside a call to this
+ * layer, and any handler may call anything but net_server_free. Output is copied, and written
+ * before the loop next blocks. Starting a server makes the process ignore SIGPIPE. */
 #pragma once
 
 #include <stdbool.h>
@@ -24,75 +24,75 @@ enum {
     NET_DEFAULT_CONNECTIONS = 50000,
     NET_DEFAULT_REQUEST_MS = 10000,
     NET_DEFAULT_REPLY_MS = 60000,
-    NET_DEFAULT_IDLE_MS = 75000, // above the minute for which proxies tend to keep a connection
+    NET_DEFAULT_IDLE_MS = 75000, /* above the minute for which proxies tend to keep a connection */
     NET_DEFAULT_CLOSE_MS = 2000,
 
-    NET_SPARE_DESCRIPTORS = 256, // kept back from connections, for the rest of the process
-    NET_REFUSALS_AT_ONCE = 64,   // past the cap, waiting to read a 503; more are closed unanswered
-    NET_ARRIVALS_PER_TURN = 64,  // accepted, after which open connections get a turn
+    NET_SPARE_DESCRIPTORS = 256, /* kept back from connections, for the rest of the process */
+    NET_REFUSALS_AT_ONCE = 64,   /* waiting to read a 503; more are closed unanswered */
+    NET_ARRIVALS_PER_TURN = 64,  /* accepted, after which open connections get a turn */
     NET_ERROR_BYTES = 256,
 };
 
-// A field left 0 takes its default. Time during which the process stood still is not counted.
+/* A field left 0 takes its default. Time during which the process stood still is not counted. */
 struct net_limits {
-    size_t header_bytes;  // request line and headers: 414 or 431
-    size_t header_count;  // 431
-    size_t body_bytes;    // 413
-    size_t message_bytes; // one incoming WebSocket message: close code 1009
-    size_t queued_bytes;  // WebSocket output that the kernel has no room for: close code 1008
-    size_t connections;   // room.h says who goes, else 503; lowered to fit the descriptor limit
-    uint32_t request_ms;  // to send a whole request (408), and for the TLS handshake
-    uint32_t reply_ms;    // for the handler to reply (503), and again for the peer to take it
-    uint32_t idle_ms;     // between requests: closed without a word
-    uint32_t close_ms;    // for an orderly close, after which the connection is cut
+    size_t header_bytes;  /* request line and headers: 414 or 431 */
+    size_t header_count;  /* 431 */
+    size_t body_bytes;    /* 413 */
+    size_t message_bytes; /* one incoming WebSocket message: close code 1009 */
+    size_t queued_bytes;  /* WebSocket output that the kernel has no room for: close code 1008 */
+    size_t connections;   /* room.h says who goes, else 503; lowered to fit the descriptor limit */
+    uint32_t request_ms;  /* to send a whole request (408), and for the TLS handshake */
+    uint32_t reply_ms;    /* for the handler to reply (503), and again for the peer to take it */
+    uint32_t idle_ms;     /* between requests: closed without a word */
+    uint32_t close_ms;    /* for an orderly close, after which the connection is cut */
 };
 
 struct net_server_options {
-    const char *listen; // "127.0.0.1:8080", "[::1]:8080" or "localhost:8080"; port 0 picks one
-    // PEM files: a certificate with its chain after it, and its key, unencrypted. With them the
-    // server speaks only TLS, 1.2 and later. Both NULL for plain HTTP. The paths are copied.
+    const char *listen; /* "127.0.0.1:8080", "[::1]:8080" or "localhost:8080"; port 0 picks one */
+    /* PEM files: a certificate with its chain after it, and its key, unencrypted. With them the
+     * server speaks only TLS, 1.2 and later. Both NULL for plain HTTP. The paths are copied. */
     const char *tls_cert;
     const char *tls_key;
     struct net_limits limits;
-    void *context; // the first argument of every handler
+    void *context; /* the first argument of every handler */
 
-    // Answer once, now or later, with http_reply or websocket_accept. The connection's next
-    // request waits until then.
+    /* Answer once, now or later, with http_reply or websocket_accept. The connection's next
+     * request waits until then. */
     void (*on_request)(void *context, uint64_t id, const struct http_request *request);
-    struct websocket_handlers websocket; // needed only if websocket_accept is called
+    struct websocket_handlers websocket; /* needed only if websocket_accept is called */
 };
 
 struct net_server;
 
-// Returns NULL with the reason in `error`, and nothing left on the loop, if it cannot listen or
-// cannot use the certificate.
+/* Returns NULL with the reason in `error`, and nothing left on the loop, if it cannot listen or
+ * cannot use the certificate. */
 struct net_server *net_server_start(uv_loop_t *loop, const struct net_server_options *options,
                                     char error[NET_ERROR_BYTES]);
 
-// Reads tls_cert and tls_key again, for the handshakes to come. Open connections carry on. On
-// false the old certificate stays, and `error` says why. Without TLS it does nothing, and succeeds.
+/* Reads tls_cert and tls_key again, for the handshakes to come. Open connections carry on. On
+ * false the old certificate stays, and `error` says why. Without TLS it just succeeds. */
 bool net_server_reload_tls(struct net_server *server, char error[NET_ERROR_BYTES]);
 
-// The address as bound, such as "127.0.0.1:40123" or "[::1]:8080".
+/* The address as bound, such as "127.0.0.1:40123" or "[::1]:8080". */
 const char *net_server_address(const struct net_server *server);
 uint16_t net_server_port(const struct net_server *server);
 
-// The limits in force, with defaults filled in.
+/* The limits in force, with defaults filled in. */
 const struct net_limits *net_server_limits(const struct net_server *server);
 const struct net_counters *net_server_counters(const struct net_server *server);
 
-// Answers the request that waits on `id`, if one does. A response with a header that is not
-// plain text on one line, or that frames the message (Content-Length, Transfer-Encoding,
-// Connection), is replaced by a 500.
+/* Answers the request that waits on `id`, if one does. A response with a header that is not
+ * plain text on one line, or that frames the message (Content-Length, Transfer-Encoding,
+ * Connection), is replaced by a 500. */
 void http_reply(struct net_server *server, uint64_t id, const struct http_response *response);
 
-// Closes the listening socket. Open connections carry on. Idempotent.
+/* Closes the listening socket. Open connections carry on. Idempotent. */
 void net_server_stop_accepting(struct net_server *server);
 
-// Stops accepting, closes WebSockets with 1001, and gives queued output and the replies still
-// owed close_ms to go out. `on_closed` (or NULL) gets the options' context, after every other
-// handler. Calls after the first do nothing.
+/* Stops accepting, closes WebSockets with 1001, and gives queued output and the replies still
+ * owed close_ms to go out. `on_closed` (or NULL) gets the options' context, after every other
+ * handler. Calls after the first do nothing. */
 void net_server_close(struct net_server *server, void (*on_closed)(void *context));
 
-// In or after `on_closed`. Until then a late reply or send is harmless. Accepts NULL.
+/* In or after `on_closed`. Until then a late reply or send is harmless. Accepts NULL. */
 void net_server_free(struct net_server *server);

@@ -1,9 +1,9 @@
-// Input is read into the group's one buffer and offered to the owner from there; only what the
-// owner leaves is copied. Output gathers until the loop is about to block and then goes out in
-// one write; only what the kernel leaves becomes a libuv request. An idle stream holds no buffer.
-//
-// With TLS, a read is decrypted whole and a write is encrypted as it goes out, so the buffers here
-// hold plaintext. A step of the handshake waits in line, and reading stops until it has run.
+/* Input is read into the group's one buffer and offered to the owner from there; only what the
+ * owner leaves is copied. Output gathers until the loop is about to block and then goes out in
+ * one write; only what the kernel leaves becomes a libuv request. An idle stream holds no buffer.
+ *
+ * With TLS, a read is decrypted whole and a write is encrypted as it goes out, so the buffers here
+ * hold plaintext. A step of the handshake waits in line, and reading stops until it has run. */
 #include "api/net/stream.h"
 
 #include <assert.h>
@@ -13,8 +13,8 @@
 
 enum stream_state {
     STREAM_OPEN,
-    STREAM_FINISHING, // writing the last output
-    STREAM_LINGERING, // our side has ended
+    STREAM_FINISHING, /* writing the last output */
+    STREAM_LINGERING, /* our side has ended */
     STREAM_CLOSING,
 };
 
@@ -23,7 +23,7 @@ struct stream {
     struct stream_group *group;
     const struct stream_handlers *handlers;
     void *owner;
-    struct tls *tls; // or NULL
+    struct tls *tls; /* or NULL */
     struct buffer input;
     struct buffer output;
     struct task catch_up;
@@ -33,9 +33,9 @@ struct stream {
     enum stream_state state;
     int error;
     bool reading;
-    bool writing; // a slow_write is under way
+    bool writing; /* a slow_write is under way */
     bool paused;
-    bool unheard; // the owner has not been told of the bytes in `input`
+    bool unheard; /* the owner has not been told of the bytes in `input` */
     bool peer_ended;
     bool end_owed;
     bool truncated;
@@ -48,7 +48,7 @@ struct slow_write {
 
 void stream_group_init(struct stream_group *group, uv_loop_t *loop)
 {
-    // A write to a peer that has gone must be an error, not the end of the process.
+    /* A write to a peer that has gone must be an error, not the end of the process. */
     signal(SIGPIPE, SIG_IGN);
     group->loop = loop;
     group->counters = (struct net_counters){0};
@@ -175,7 +175,7 @@ static void shake(void *owner)
     struct stream *stream = owner;
     enum tls_result result = tls_shake(stream->tls);
     if (result == TLS_FAILED && stream->deadline.waiting) {
-        // Without a reset, so that the peer gets to read the alert.
+        /* Without a reset, so that the peer gets to read the alert. */
         stream->group->counters.tls_failures++;
         stream_finish(stream);
     } else if (result == TLS_FAILED) {
@@ -210,7 +210,7 @@ static void receive(struct stream *stream, const char *data, size_t bytes)
     } else {
         receive_records(stream, data, bytes);
     }
-    // After a full read libuv would read again at once, up to 32 times, while others wait.
+    /* After a full read libuv would read again at once, up to 32 times, while others wait. */
     if (bytes == STREAM_READ_BYTES || stream->input.bytes >= STREAM_READ_BYTES) {
         stop_reading(stream);
     }

@@ -1,5 +1,5 @@
-// One TCP connection as a pair of byte streams, plain or through TLS. All socket reads and writes
-// are in stream.c. No handler runs inside a call. A stream frees itself after on_closed.
+/* One TCP connection as a pair of byte streams, plain or through TLS. All socket reads and writes
+ * are in stream.c. No handler runs inside a call. A stream frees itself after on_closed. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,12 +11,12 @@
 #include "api/net/scheduler.h"
 #include "api/net/tls.h"
 
-// The most that one socket is read in a turn. Reading stops while as much waits to be taken.
+/* The most that one socket is read in a turn. Reading stops while as much waits to be taken. */
 enum {
     STREAM_READ_BYTES = 16 * 1024
 };
 
-// What the streams of one server or client share.
+/* What the streams of one server or client share. */
 struct stream_group {
     uv_loop_t *loop;
     struct scheduler scheduler;
@@ -26,64 +26,64 @@ struct stream_group {
 
 void stream_group_init(struct stream_group *group, uv_loop_t *loop);
 
-// on_heard, on_drained and on_deadline may be NULL.
+/* on_heard, on_drained and on_deadline may be NULL. */
 struct stream_handlers {
-    // Bytes have arrived, whether or not the stream is paused.
+    /* Bytes have arrived, whether or not the stream is paused. */
     void (*on_heard)(void *owner);
-    // Returns how many it took. The rest is offered again in a later turn.
+    /* Returns how many it took. The rest is offered again in a later turn. */
     size_t (*on_bytes)(void *owner, const char *data, size_t bytes);
-    // The peer will send no more, and all that it sent has been taken.
+    /* The peer will send no more, and all that it sent has been taken. */
     void (*on_end)(void *owner);
-    // The kernel has all of the output.
+    /* The kernel has all of the output. */
     void (*on_drained)(void *owner);
-    // Without this handler, or once finishing, the deadline aborts the stream.
+    /* Without this handler, or once finishing, the deadline aborts the stream. */
     void (*on_deadline)(void *owner);
-    // `error` is 0 or a libuv error.
+    /* `error` is 0 or a libuv error. */
     void (*on_closed)(void *owner, int error);
 };
 
 struct stream;
 
-// Accept or connect on stream_tcp, then call stream_start. Until then it can only be aborted.
+/* Accept or connect on stream_tcp, then call stream_start. Until then it can only be aborted. */
 struct stream *stream_new(struct stream_group *group);
 uv_tcp_t *stream_tcp(struct stream *stream);
 
-// Before the first start. The stream takes the session over. The owner sees only plaintext: its
-// output waits for the handshake, and its deadline runs meanwhile.
+/* Before the first start. The stream takes the session over. The owner sees only plaintext: its
+ * output waits for the handshake, and its deadline runs meanwhile. */
 void stream_secure(struct stream *stream, struct tls *tls);
 
-// Starts reading. Called again, it hands the stream and its unread bytes to a new owner, unpaused
-// and without a deadline. With NULL handlers it must be started again or aborted at once.
+/* Starts reading. Called again, it hands the stream and its unread bytes to a new owner, unpaused
+ * and without a deadline. With NULL handlers it must be started again or aborted at once. */
 void stream_start(struct stream *stream, const struct stream_handlers *handlers, void *owner);
 
-// Whether it has been neither finished nor aborted, by the owner or by an error.
+/* Whether it has been neither finished nor aborted, by the owner or by an error. */
 bool stream_is_open(const struct stream *stream);
 
-// In on_end: whether TLS was cut off without close_notify, so that anyone may have done it.
+/* In on_end: whether TLS was cut off without close_notify, so that anyone may have done it. */
 bool stream_is_truncated(const struct stream *stream);
 
-// In on_closed: its error, for a person.
+/* In on_closed: its error, for a person. */
 const char *stream_explain(const struct stream *stream);
 
-// Holds back on_bytes and on_end.
+/* Holds back on_bytes and on_end. */
 void stream_pause(struct stream *stream);
 void stream_resume(struct stream *stream);
 
-// Append to the result at once. It is written before the loop next blocks.
+/* Append to the result at once. It is written before the loop next blocks. */
 struct buffer *stream_output(struct stream *stream);
 
-// Whether more than `bytes` of output wait even after the kernel has taken what it can.
+/* Whether more than `bytes` of output wait even after the kernel has taken what it can. */
 bool stream_is_behind(struct stream *stream, size_t bytes);
 
 void stream_set_deadline(struct stream *stream, uint32_t delay_ms);
 
-// Writes what is queued, ends our side, and discards input until the peer ends its own: closing
-// with unread input would send a reset, which can destroy the last reply. Only on_closed fires
-// from here on, by the deadline at the latest, which must be set.
+/* Writes what is queued, ends our side, and discards input until the peer ends its own: closing
+ * with unread input would send a reset, which can destroy the last reply. Only on_closed fires
+ * from here on, by the deadline at the latest, which must be set. */
 void stream_finish(struct stream *stream);
 
-// Gives the kernel what it takes at once, close_notify included, and aborts.
+/* Gives the kernel what it takes at once, close_notify included, and aborts. */
 void stream_drop(struct stream *stream);
 
-// Drops what is queued and closes. Only on_closed fires from here on. Idempotent.
+/* Drops what is queued and closes. Only on_closed fires from here on. Idempotent. */
 void stream_abort(struct stream *stream, int error);

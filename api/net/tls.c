@@ -1,6 +1,6 @@
-// OpenSSL reads and writes our own buffers, since its memory BIOs never shrink. It is shown only
-// whole records, so a peer that stalls inside one holds just the bytes that it sent, and a
-// server's session does not exist until the first record is in.
+/* OpenSSL reads and writes our own buffers, since its memory BIOs never shrink. It is shown only
+ * whole records, so a peer that stalls inside one holds just the bytes that it sent, and a
+ * server's session does not exist until the first record is in. */
 #include "api/net/tls.h"
 
 #include <assert.h>
@@ -17,8 +17,8 @@ struct tls {
     struct tls_context *context;
     SSL *ssl;
     struct buffer input;
-    size_t whole_bytes; // at the front of the input
-    size_t taken_bytes; // of those, by OpenSSL during this call
+    size_t whole_bytes; /* at the front of the input */
+    size_t taken_bytes; /* of those, by OpenSSL during this call */
     struct buffer output;
     struct buffer failure;
     int control_messages;
@@ -66,7 +66,7 @@ static long control(BIO *bio, int command, long number, void *pointer)
     return command == BIO_CTRL_FLUSH;
 }
 
-// OpenSSL would decline renegotiations and derive new keys for as long as a peer cares to ask.
+/* OpenSSL would decline renegotiations and derive new keys for as long as a peer cares to ask. */
 static void on_message(int sent, int version, int type, const void *data, size_t bytes, SSL *ssl,
                        void *unused)
 {
@@ -166,7 +166,7 @@ bool tls_receive(struct tls *tls, const char *data, size_t bytes)
            (tls->ssl != NULL && SSL_in_before(tls->ssl));
 }
 
-// Ends a call into OpenSSL that returned `status`.
+/* Ends a call into OpenSSL that returned `status`. */
 static enum tls_result conclude(struct tls *tls, int status)
 {
     int error = SSL_get_error(tls->ssl, status);
@@ -192,7 +192,7 @@ static enum tls_result conclude(struct tls *tls, int status)
     return fail(tls, "TLS failed", reason != NULL ? reason : "the peer broke it off");
 }
 
-// OpenSSL would reserve all that a hello announces, up to 128 KiB, before any of it had come.
+/* OpenSSL would reserve all that a hello announces, up to 128 KiB, before any of it had come. */
 static bool announces_modest_hello(const struct tls *tls)
 {
     const uint8_t *record = (const uint8_t *)tls->input.data;

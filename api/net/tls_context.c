@@ -12,10 +12,10 @@
 
 static const unsigned char protocols[] = "\x08http/1.1";
 
-// For TLS 1.2. Those of 1.3 are all of this kind.
+/* For TLS 1.2. Those of 1.3 are all of this kind. */
 static const char ciphers[] = "ECDHE+AESGCM:ECDHE+CHACHA20";
 
-// The client picks the group, so a server offers only the cheap ones, which every client has.
+/* The client picks the group, so a server offers only the cheap ones, which every client has. */
 static const char server_groups[] = "X25519:P-256";
 
 static SSL_CTX *new_ssl(const SSL_METHOD *method)
@@ -27,7 +27,7 @@ static SSL_CTX *new_ssl(const SSL_METHOD *method)
     }
     SSL_CTX_set_options(ssl, SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_COMPRESSION);
     SSL_CTX_set_mode(ssl, SSL_MODE_RELEASE_BUFFERS);
-    // Clients resume by ticket, which costs the server no memory.
+    /* Clients resume by ticket, which costs the server no memory. */
     SSL_CTX_set_session_cache_mode(ssl, SSL_SESS_CACHE_OFF);
     return ssl;
 }
@@ -42,8 +42,8 @@ static int choose_protocol(SSL *ssl, const unsigned char **chosen, unsigned char
     return result == OPENSSL_NPN_NEGOTIATED ? SSL_TLSEXT_ERR_OK : SSL_TLSEXT_ERR_ALERT_FATAL;
 }
 
-// Without this, OpenSSL would ask at the terminal. The signature is OpenSSL's.
-// NOLINTNEXTLINE(readability-non-const-parameter)
+/* Without this, OpenSSL would ask at the terminal. The signature is OpenSSL's. */
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
 static int refuse_passphrase(char *passphrase, int bytes, int writing, void *asked)
 {
     (void)passphrase;
@@ -55,7 +55,7 @@ static int refuse_passphrase(char *passphrase, int bytes, int writing, void *ask
     return -1;
 }
 
-// This and the next return NULL, or what is wrong with the file.
+/* This and the next return NULL, or what is wrong with the file. */
 static const char *use_chain(SSL_CTX *ssl, const char *path)
 {
     if (SSL_CTX_use_certificate_chain_file(ssl, path) == 1) {
@@ -153,7 +153,7 @@ struct tls_context *tls_context_for_client(void)
     struct tls_context *context = net_allocate(sizeof *context);
     context->ssl = new_ssl(TLS_client_method());
     SSL_CTX_set_verify(context->ssl, SSL_VERIFY_PEER, NULL);
-    // Missing roots are no error here: each handshake then fails, and says why.
+    /* Missing roots are no error here: each handshake then fails, and says why. */
     if (SSL_CTX_set_default_verify_paths(context->ssl) != 1 ||
         SSL_CTX_set_alpn_protos(context->ssl, protocols, sizeof protocols - 1) != 0) {
         abort();

@@ -10,7 +10,7 @@ enum {
     TARGET_BYTES = 64 * 1024
 };
 
-// Returns what follows the host, or NULL.
+/* Returns what follows the host, or NULL. */
 static const char *parse_host(const char *text, char host[URL_HOST_BYTES])
 {
     bool bracketed = text[0] == '[';

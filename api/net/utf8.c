@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-// The narrowed ranges shut out overlong forms, surrogates and anything past U+10FFFF.
+/* The narrowed ranges shut out overlong forms, surrogates and anything past U+10FFFF. */
 static bool begin_character(struct utf8_checker *checker, uint8_t lead)
 {
     if (lead < 0xC2 || lead > 0xF4) {

@@ -1,8 +1,8 @@
-// An echo server over api/net, for outside test suites such as Autobahn.
-//
-//     echo_server [HOST:PORT [CERTIFICATE KEY]]
-//
-// Prints the bound address, then echoes WebSocket messages and HTTP bodies until SIGINT or SIGTERM.
+/* An echo server over api/net, for outside test suites such as Autobahn.
+ *
+ *     echo_server [HOST:PORT [CERTIFICATE KEY]]
+ *
+ * Prints its address, then echoes WebSocket messages and HTTP bodies until SIGINT or SIGTERM. */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 #include "api/net/buffer.h"
 #include "api/net/server.h"
 
-// Autobahn's largest message is 16 MiB.
+/* Autobahn's largest message is 16 MiB. */
 enum {
     MESSAGE_BYTES = 32 * 1024 * 1024
 };

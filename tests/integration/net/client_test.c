@@ -144,7 +144,7 @@ static void explains_a_failed_fetch(void **state)
     user_stop(&user);
 }
 
-// Plays a server that answers one connection with `response` and hangs up.
+/* Plays a server that answers one connection with `response` and hangs up. */
 static void expect_from_raw_server(struct user *user, const char *scheme, const char *response,
                                    const char *ending)
 {
@@ -312,7 +312,7 @@ static void speaks_tls(void **state)
     net_client_send(user.client, id, "close", 5);
     expect_ending(&user, "hi closed:4000");
 
-    // Neither of these ends with close_notify, which matters only without a length.
+    /* Neither of these ends with close_notify, which matters only without a length. */
     expect_from_raw_server(&user, "https", "HTTP/1.0 200 OK\r\nContent-Length: 1\r\n\r\na",
                            "200 [a] 1");
     expect_from_raw_server(&user, "https", "HTTP/1.0 200 OK\r\n\r\na", "was cut before");

@@ -1,4 +1,4 @@
-// RFC 6455 over a real socket, by the numbered groups of the Autobahn suite.
+/* RFC 6455 over a real socket, by the numbered groups of the Autobahn suite. */
 #include <string.h>
 
 #include "api/net/frame.h"
@@ -43,7 +43,7 @@ static void expect_frame(struct peer *peer, int first_byte, const char *payload,
     buffer_release(&wire);
 }
 
-// A close frame with `code`, and the server is the first to end the connection.
+/* A close frame with `code`, and the server is the first to end the connection. */
 static void expect_close(struct peer *peer, int code)
 {
     PEER_EXPECT(peer, "\x88");
@@ -55,7 +55,7 @@ static void expect_close(struct peer *peer, int code)
     peer_close(peer);
 }
 
-// What came before the frame is answered, and what comes after is not.
+/* What came before the frame is answered, and what comes after is not. */
 static void expect_ending(struct rig *rig, int first_byte, const char *payload, size_t bytes,
                           int code)
 {
@@ -146,14 +146,14 @@ static void group_6_checks_text_as_it_arrives(void **state)
 {
     struct rig *rig = start(state);
     struct peer *peer = peer_upgrade(rig, "/ws");
-    // U+0000, the edges of each length and of the surrogates, and noncharacters.
+    /* U+0000, the edges of each length and of the surrogates, and noncharacters. */
     const char valid[] = "\0\x7f\xc2\x80\xdf\xbf\xe0\xa0\x80\xed\x9f\xbf\xee\x80\x80\xef\xbf\xbe"
                          "\xef\xbf\xbf\xf0\x90\x80\x80\xf4\x8f\xbf\xbf";
     for (size_t i = 0; i < sizeof valid; i++) {
         send_frame(peer, i == 0 ? FRAME_TEXT : i == sizeof valid - 1 ? FINAL : 0, valid + i, 1);
     }
     expect_frame(peer, TEXT, valid, sizeof valid);
-    PEER_SEND(peer, "\x81\x88" M "\xf4\x90"); // the rest of the frame never comes
+    PEER_SEND(peer, "\x81\x88" M "\xf4\x90"); /* the rest of the frame never comes */
     expect_close(peer, 1007);
 
     const char *const invalid[] = {"\x80",  "\xc0\xaf",         "\xe0\x9f\xbf",

@@ -1,4 +1,4 @@
-// A server at its cap on connections.
+/* A server at its cap on connections. */
 #include "tests/integration/net/rig.h"
 
 static struct peer *seat(struct rig *rig)
@@ -114,7 +114,7 @@ static void bounds_the_refusals_that_wait(void **state)
     peer_expect_end(peer_connect(rig));
     assert_int_equal(rig_counters(rig)->refused, NET_REFUSALS_AT_ONCE + 1);
 
-    // One that leaves frees its place.
+    /* One that leaves frees its place. */
     peer_close(told);
     for (bool answered = false; !answered;) {
         struct peer *peer = peer_connect(rig);

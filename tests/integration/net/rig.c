@@ -61,7 +61,7 @@ static void on_request(void *context, uint64_t id, const struct http_request *re
         rig_reply(rig, id, body.data);
     }
     buffer_release(&body);
-    // Last, to show that the request outlives its answer.
+    /* Last, to show that the request outlives its answer. */
     snprintf(rig->peer_address, sizeof rig->peer_address, "%s", request->peer);
 }
 

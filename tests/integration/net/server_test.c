@@ -81,7 +81,7 @@ static void times_out_a_slow_request_but_not_an_open_socket(void **state)
     while (peer_read(slow) == 0) {
         peer_trickle(slow, "a", 1);
         rig_turn(rig);
-        uv_sleep(10); // the pace of a client that never stops and never ends
+        uv_sleep(10); /* the pace of a client that never stops and never ends */
     }
     assert_true(uv_hrtime() - began_ns >= UINT64_C(190000000));
     peer_expect_problem(slow, 408, "request_timeout");
@@ -108,7 +108,7 @@ static void does_not_count_time_in_which_it_stood_still(void **state)
     struct peer *peer = peer_connect(rig);
     peer_send(peer, POST "Expect: 100-continue\r\nContent-Length: 2\r\n\r\n");
     RIG_AWAIT(rig, rig_counters(rig)->bytes_in > 0);
-    uv_sleep(700); // frozen, with the invitation still to be sent
+    uv_sleep(700); /* frozen, with the invitation still to be sent */
     PEER_EXPECT(peer, "HTTP/1.1 100 Continue\r\n\r\n");
     peer_send(peer, "{}");
     PEER_EXPECT(peer, "HTTP/1.1 200 OK");
@@ -123,7 +123,7 @@ static void serves_open_connections_after_it_stops_accepting(void **state)
     PEER_SEND(peer, "\x81\x81" M "x");
     PEER_EXPECT(peer, "\x81\x01x");
 
-    // The port is free again.
+    /* The port is free again. */
     const struct net_server_options options = {
         .listen = net_server_address(rig->server),
         .on_request = ignore_request,

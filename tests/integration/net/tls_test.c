@@ -18,7 +18,7 @@ static long serial_of(const struct peer *peer)
     return ASN1_INTEGER_get(X509_get0_serialNumber(SSL_get0_peer_certificate(peer->ssl)));
 }
 
-// A client's first flight, for the test to send as it likes.
+/* A client's first flight, for the test to send as it likes. */
 static struct buffer make_hello(struct rig *rig)
 {
     SSL *ssl = SSL_new(rig->peer_tls);
@@ -202,7 +202,7 @@ static void closes_cleanly_on_what_is_not_a_hello(void **state)
     peer_expect_end(peer);
 
     peer = peer_connect_plain(rig);
-    PEER_SEND(peer, "\x16\x03\x01\x00\x04\x01\x01\xff\xff"); // announces 128 KiB
+    PEER_SEND(peer, "\x16\x03\x01\x00\x04\x01\x01\xff\xff"); /* announces 128 KiB */
     peer_expect_end(peer);
     assert_int_equal(rig_counters(rig)->tls_failures, 2);
     assert_int_equal(rig_counters(rig)->requests, 0);
@@ -312,7 +312,7 @@ static void reloads_without_disturbing_anyone(void **state)
     expect_echo(old);
 }
 
-// Neither a start nor a reload takes the files, and the running server keeps its certificate.
+/* Neither a start nor a reload takes the files, and the running server keeps its certificate. */
 static void expect_unusable(struct rig *rig, long serial, const char *path, const char *reason)
 {
     char expected[NET_ERROR_BYTES];

@@ -77,7 +77,7 @@ static void closes_first_and_drops_later_messages(void **state)
     PEER_EXPECT(peer, "\x88\x05\x0f\xa0"
                       "bye");
     websocket_send(rig->server, rig->id, "y", 1);
-    // The peer never answers.
+    /* The peer never answers. */
     rig_expect_trace(rig, "heard close closed:4000 ");
     peer_expect_end(peer);
 }
@@ -203,7 +203,7 @@ static void on_check(uv_check_t *check)
     send_from((uv_handle_t *)check);
 }
 
-// Turns the loop only as long as it would not block by itself.
+/* Turns the loop only as long as it would not block by itself. */
 static void expect_sent_before_blocking(struct peer *peer)
 {
     do {
@@ -217,7 +217,7 @@ static void expect_sent_before_blocking(struct peer *peer)
 
 static void writes_before_the_loop_blocks(void **state)
 {
-    // libuv runs the newest prepare handle first, so this one comes after the server's flush.
+    /* libuv runs the newest prepare handle first, so this one comes after the server's flush. */
     struct rig *rig = *state;
     uv_prepare_t prepare = {0};
     uv_prepare_init(&rig->loop, &prepare);
@@ -249,7 +249,7 @@ static void closes_a_slow_reader(void **state)
         assert_true(sent < 8 * (size_t)RIG_BIG_BYTES);
         websocket_send_binary(rig->server, rig->id, data, sizeof data);
     }
-    // Past the bound in one turn, but only once the kernel was full.
+    /* Past the bound in one turn, but only once the kernel was full. */
     assert_true(rig_counters(rig)->messages_out > 2);
     assert_int_equal(rig->trace.bytes, 0);
     peer_expect(peer, "\x88\x14\x03\xf0reading too slowly");
@@ -267,7 +267,7 @@ static void turns_off_the_delay_of_small_writes(void **state)
         socklen_t bytes = sizeof on;
         found += getsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, &bytes) == 0 && on;
     }
-    assert_int_equal(found, 2); // both ends
+    assert_int_equal(found, 2); /* both ends */
 }
 
 int main(void)

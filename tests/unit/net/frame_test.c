@@ -8,7 +8,7 @@
 
 #include "api/net/frame.h"
 
-// A mask of zeros keeps the payloads readable.
+/* A mask of zeros keeps the payloads readable. */
 #define M "\0\0\0\0"
 #define READS(wire, trace) expect_trace(true, wire, sizeof(wire) - 1, trace)
 #define CLIENT_READS(wire, trace) expect_trace(false, wire, sizeof(wire) - 1, trace)
@@ -28,7 +28,7 @@ static void trace_event(struct buffer *trace, const struct frame_event *event)
     }
 }
 
-// In pieces of every size, with a limit of 8 bytes a message.
+/* In pieces of every size, with a limit of 8 bytes a message. */
 static void expect_trace(bool masked, const char *wire, size_t bytes, const char *expected)
 {
     for (size_t step = 1; step <= bytes; step++) {
@@ -64,19 +64,19 @@ static void joins_fragments_around_control_frames(void **state)
 static void refuses_broken_frames(void **state)
 {
     (void)state;
-    READS("\x81\x00", "fault(1002)");        // not masked
-    CLIENT_READS("\x81\x80", "fault(1002)"); // masked by a server
-    READS("\xc1\x80", "fault(1002)");        // reserved bits
+    READS("\x81\x00", "fault(1002)");        /* not masked */
+    CLIENT_READS("\x81\x80", "fault(1002)"); /* masked by a server */
+    READS("\xc1\x80", "fault(1002)");        /* reserved bits */
     READS("\xa1\x80", "fault(1002)");
     READS("\x91\x80", "fault(1002)");
-    READS("\x83\x80", "fault(1002)"); // unknown opcodes
+    READS("\x83\x80", "fault(1002)"); /* unknown opcodes */
     READS("\x8b\x80", "fault(1002)");
-    READS("\x09\x80", "fault(1002)");                     // a fragmented ping
-    READS("\x89\xfe", "fault(1002)");                     // a long ping
-    READS("\x80\x80", "fault(1002)");                     // nothing to continue
-    READS("\x01\x80" M "\x81\x80", "fault(1002)");        // a message inside another
-    READS("\x82\xfe\x00\x01" M, "fault(1002)");           // a padded length
-    READS("\x82\xff\x80\0\0\0\0\0\0\0" M, "fault(1002)"); // a negative length
+    READS("\x09\x80", "fault(1002)");                     /* a fragmented ping */
+    READS("\x89\xfe", "fault(1002)");                     /* a long ping */
+    READS("\x80\x80", "fault(1002)");                     /* nothing to continue */
+    READS("\x01\x80" M "\x81\x80", "fault(1002)");        /* a message inside another */
+    READS("\x82\xfe\x00\x01" M, "fault(1002)");           /* a padded length */
+    READS("\x82\xff\x80\0\0\0\0\0\0\0" M, "fault(1002)"); /* a negative length */
 }
 
 static void limits_a_message_before_its_payload_arrives(void **state)
@@ -163,7 +163,7 @@ static void cuts_a_close_reason_between_characters(void **state)
     buffer_release(&reason);
 }
 
-// Every code point in every length that can hold it: only the shortest form of a scalar passes.
+/* Every code point in every length that can hold it: only the shortest form of a scalar passes. */
 static void utf8_agrees_with_its_definition(void **state)
 {
     (void)state;

@@ -34,7 +34,7 @@ static void describe(const struct http_parser *parser, const char *rest, struct 
     buffer_printf(text, " [%s]%s", buffer_text(&parser->body), rest);
 }
 
-// In pieces of every size. `expected` may end in '*'.
+/* In pieces of every size. `expected` may end in '*'. */
 static void expect_kind(enum http_parser_kind kind, const char *wire, const char *expected)
 {
     size_t bytes = strlen(wire);

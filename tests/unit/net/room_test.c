@@ -45,7 +45,7 @@ static void spares_a_few_newcomers_for_a_while(void **state)
     put(&room, &first, ROOM_KEPT, 20);
     assert_ptr_equal(room_choose(&room, 20), &socket);
 
-    // A socket that has only just upgraded is a newcomer too.
+    /* A socket that has only just upgraded is a newcomer too. */
     put(&room, &socket, ROOM_WEBSOCKET, 30);
     assert_ptr_equal(room_choose(&room, 30), &second);
 }
