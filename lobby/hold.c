@@ -6,7 +6,10 @@
 bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms)
 {
     struct hold *hold = &match->hold;
-    if (hold->active || status_is_over(match->roster.status) ||
+    /* A mass drop never voids a match, so real trouble must not hide behind one. */
+    bool takes_over =
+        hold->cause == CAUSE_CROWD && cause != CAUSE_CROWD && cause_is_incident(cause);
+    if ((hold->active && !takes_over) || status_is_over(match->roster.status) ||
         (cause == CAUSE_CROWD && hold->crowd_pauses >= HOLD_CROWD_PAUSES_MAX)) {
         return false;
     }
@@ -16,6 +19,8 @@ bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t
         hold->cause = cause;
         hold->since_ms = since_ms;
         hold->declared_ms = now_ms;
+    } else if (takes_over) {
+        hold->cause = cause;
     }
     /* A lobby owes one too, in case its start is being committed. */
     hold->owes_pause = true;
