@@ -42,6 +42,18 @@ static bool keeps_its_absence(const struct presence *presence, enum cause cause)
     }
 }
 
+/* The most that anyone had left, when this hold began, to come back from an earlier one. */
+static int64_t return_left_ms(const struct match *match)
+{
+    int64_t most_ms = 0;
+    for (int seat = 0; seat < match->roster.count; seat++) {
+        if (match->presence[seat].awaited) {
+            most_ms = max_ms(most_ms, match->presence[seat].deadline_ms - match->hold.since_ms);
+        }
+    }
+    return most_ms;
+}
+
 static void await_players(struct match *match, int64_t now_ms)
 {
     const struct timing *timing = &match->roster.terms.timing;
@@ -49,7 +61,8 @@ static void await_players(struct match *match, int64_t now_ms)
     int64_t outage_ms = now_ms - hold->since_ms;
 
     hold->fatal |= outage_ms > timing->outage_void_ms && hold->cause != CAUSE_CROWD;
-    hold->return_by_ms = now_ms + max_ms(timing->return_ms, outage_ms);
+    hold->return_by_ms =
+        now_ms + max_ms(max_ms(timing->return_ms, outage_ms), return_left_ms(match));
 
     int64_t floor_ms = min_ms(HOLD_FLOOR_MS, timing->reconnect_ms);
     for (int seat = 0; seat < match->roster.count; seat++) {
