@@ -37,11 +37,11 @@ static bool cleared_of_mass_drop(struct table *table, const struct expiry *expir
     }
     int seat = expiry->seat != SEAT_NONE ? expiry->seat : presence_first_due(&table->match);
     const struct place *place = &table->places[seat];
-    if (place->viewer == 0) {
-        return table_reached(table,
-                             min_ms(place->closed_ms, expiry->deadline_ms) + CROWD_NOTICE_MS);
+    /* Even if they are back: the close may still prove to have been one of many. */
+    if (!table_reached(table, min_ms(place->closed_ms, expiry->deadline_ms) + CROWD_NOTICE_MS)) {
+        return false;
     }
-    if (place->link.heard_ms > expiry->deadline_ms) {
+    if (place->viewer == 0 || place->link.heard_ms > expiry->deadline_ms) {
         return true;
     }
     if (place->link.unanswered_ms == NEVER_MS) {
