@@ -19,6 +19,9 @@ begin
                        where owner is null and status in ('open', 'readying', 'playing'));
 end $$;
 
+create function last_event_epoch(match bigint) returns integer language sql stable
+return (select epoch from match_events where match_id = match order by seq desc limit 1);
+
 -- Takes every live match from `node`. Returns whether any other node is alive to adopt them.
 create function retire_node(node bigint, planned boolean) returns boolean language plpgsql as $$
 declare
@@ -30,12 +33,12 @@ begin
     update nodes set retired_at = now() where id = node and retired_at is null;
 
     update matches m
-    set owner = null, epoch = epoch + 1, handed_over = planned,
+    set owner = null, epoch = epoch + 1,
+        -- The times that an earlier owner's handover stored are out of date.
+        handed_over = planned and m.epoch is not distinct from last_event_epoch(m.id),
         -- If this owner never wrote an event, play has stood still since the one before it.
-        orphaned_at = case
-            when orphaned_at is null or m.epoch = (select e.epoch from match_events e
-                                                   where e.match_id = m.id order by seq desc limit 1)
-            then last_seen else orphaned_at end
+        orphaned_at = case when orphaned_at is null or m.epoch = last_event_epoch(m.id)
+                           then last_seen else orphaned_at end
     where owner = node and status in ('open', 'readying', 'playing');
 
     return exists (select from nodes where retired_at is null and lease_until > now());
