@@ -59,7 +59,9 @@ static void on_adopted(void *context, bool ok, const struct holding *held, size_
 
 static void adopt(struct host *host, struct overdue overdue)
 {
-    if (!host->lease.adopting && host->handover.stage == HANDOVER_NONE) {
+    /* Renewals can succeed while moves do not, and then a match is better off elsewhere. */
+    if (!host->lease.adopting && host->handover.stage == HANDOVER_NONE &&
+        !host->watch.database_away) {
         host->lease.adopting = true;
         host->options.store->adopt(host->options.store, host->lease.node, overdue, on_adopted,
                                    host);
