@@ -74,7 +74,8 @@ create trigger kept before delete or truncate on matches
 -- The primary key holds each account to one lobby or match at a time.
 create table engagements (
     player_id bigint primary key references players,
-    match_id bigint not null references matches
+    match_id bigint not null references matches,
+    since timestamptz not null default now()
 );
 
 -- Who played where, written at the start, for each player's history.
@@ -135,8 +136,7 @@ create trigger append_only before update or delete or truncate on match_events
 create view callers as
     select t.sha256, p.id, p.username, p.rating, e.match_id,
            ms_between(now(), t.expires_at) as expires_in_ms,
-           (select m.created_at <= t.expires_at from matches m where m.id = e.match_id)
-               as expired_in_match
+           e.since <= t.expires_at as expired_in_match
     from tokens t
     join players p on p.id = t.player_id
     left join engagements e on e.player_id = p.id;

@@ -21,7 +21,7 @@ struct caller {
     int rating;
     int64_t match_id;      /* the seat held now, or 0 */
     int64_t expires_in_ms; /* of the token; below zero once it has expired */
-    bool expired_in_match; /* it was still good when the match at match_id was made */
+    bool expired_in_match; /* it was still good when the seat at match_id was taken */
 };
 
 void token_new(char token[TOKEN_SIZE]);
