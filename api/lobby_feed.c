@@ -66,7 +66,7 @@ static void send_differences(struct api *api, json_t *items)
 
 static void publish(struct api *api, const PGresult *rows)
 {
-    json_t *page = page_json(view_records(api, rows, 0), PAGE_SIZE_DEFAULT);
+    json_t *page = page_json(view_records(api, rows, 0), PQntuples(rows), PAGE_SIZE_DEFAULT);
     send_differences(api, json_object_get(page, "items"));
 
     json_t *whole = json_pack("{s:s}", "type", "lobbies");

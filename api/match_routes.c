@@ -12,7 +12,7 @@
 static void on_matches(struct exchange *exchange, const PGresult *rows)
 {
     json_t *items = view_records(exchange->api, rows, exchange->caller.player.id);
-    exchange_reply(exchange, 200, page_json(items, exchange->page_size));
+    exchange_reply(exchange, 200, page_json(items, PQntuples(rows), exchange->page_size));
 }
 
 void get_lobbies(struct exchange *exchange)
@@ -89,7 +89,7 @@ static void on_ledger_lines(struct exchange *exchange, const PGresult *rows)
                              view_account(line.credit_kind, line.credit_id), "amount",
                              (json_int_t)line.amount, "posted_at", line.posted_at));
     }
-    exchange_reply(exchange, 200, page_json(items, PAGE_SIZE_MAX));
+    exchange_reply(exchange, 200, page_json(items, PQntuples(rows), PAGE_SIZE_MAX));
 }
 
 static void on_match_for_ledger(struct exchange *exchange, const PGresult *rows)

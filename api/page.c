@@ -26,12 +26,12 @@ bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page)
     return true;
 }
 
-json_t *page_json(json_t *items, int size)
+json_t *page_json(json_t *items, int rows, int size)
 {
     json_t *next = json_null();
-    if (json_array_size(items) > (size_t)size) {
+    if (rows > size && json_array_size(items) > 0) {
         json_array_remove(items, (size_t)size);
-        next = json_object_get(json_array_get(items, (size_t)size - 1), "id");
+        next = json_object_get(json_array_get(items, json_array_size(items) - 1), "id");
     }
     return json_pack("{s:o, s:O}", "items", items, "next", next);
 }

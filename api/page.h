@@ -24,5 +24,6 @@ struct page {
 /* Reads ?cursor= and ?limit=. If either is wrong, replies and returns false. */
 bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page);
 
-/* {items, next}. Takes `items`, whose entries each have an "id", and cuts it to `size`. */
-json_t *page_json(json_t *items, int size);
+/* {items, next}. Takes `items`, whose entries each have an "id", and cuts it to `size`. `rows` is
+ * how many the database gave, so that one that cannot be shown does not end the list. */
+json_t *page_json(json_t *items, int rows, int size);

@@ -30,7 +30,7 @@ static void on_statement(struct exchange *exchange, const PGresult *rows)
                                         "amount", (json_int_t)line.change, "balance",
                                         (json_int_t)line.balance, "posted_at", line.posted_at));
     }
-    exchange_reply(exchange, 200, page_json(items, exchange->page_size));
+    exchange_reply(exchange, 200, page_json(items, PQntuples(rows), exchange->page_size));
 }
 
 void get_statement(struct exchange *exchange)
