@@ -79,13 +79,15 @@ void admission_check(struct exchange *exchange, const struct http_request *reque
     struct api *api = exchange->api;
     unsigned access = exchange->route->access;
     enum webhook_check signature =
-        access & ACCESS_PROVIDER ? webhook_verify(&api->options.identity_secret, request, time(NULL))
-                                 : WEBHOOK_BAD_SIGNATURE;
+        access & ACCESS_PROVIDER
+            ? webhook_verify(&api->options.identity_secret, request, time(NULL))
+            : WEBHOOK_BAD_SIGNATURE;
 
     /* A load balancer's probes and a provider's signed deliveries each come from one address. */
     bool exempt = access & ACCESS_PROBE || signature == WEBHOOK_OK;
     struct problem problem;
-    if (!exempt && !limiter_allow(&api->limits.addresses, exchange->asker.visitor.address, api_now_ms())) {
+    if (!exempt &&
+        !limiter_allow(&api->limits.addresses, exchange->asker.visitor.address, api_now_ms())) {
         exchange_turn_away(exchange, problem_of(PROBLEM_RATE_LIMITED));
     } else if (access & ACCESS_PROVIDER && signature != WEBHOOK_OK) {
         problem_set(&problem, PROBLEM_BAD_SIGNATURE, "%s", webhook_check_detail(signature));

@@ -28,7 +28,8 @@ static char *make_socket_url(const struct api *api)
     char *url = NULL;
     int length = 0;
     if (base == NULL) {
-        length = asprintf(&url, "%s://%s" SOCKET_PATH, api->options.tls_cert != NULL ? "wss" : "ws", api_address(api));
+        length = asprintf(&url, "%s://%s" SOCKET_PATH, api->options.tls_cert != NULL ? "wss" : "ws",
+                          api_address(api));
     } else if (strncmp(base, "http", strlen("http")) == 0) {
         /* http becomes ws, and https wss. */
         length = asprintf(&url, "ws%s" SOCKET_PATH, base + strlen("http"));
@@ -65,8 +66,10 @@ static void start_services(struct api *api, uv_loop_t *loop)
 {
     const struct api_options *options = &api->options;
     api->socket_url = make_socket_url(api);
-    api->issuers = issuers_new(loop, options->issuers, options->issuer_count, options->on_issuer_trouble, options->context);
-    api->limits.addresses = (struct limiter){.per_s = options->address_rate, .salt = random_number()};
+    api->issuers = issuers_new(loop, options->issuers, options->issuer_count,
+                               options->on_issuer_trouble, options->context);
+    api->limits.addresses =
+        (struct limiter){.per_s = options->address_rate, .salt = random_number()};
     api->limits.accounts = (struct limiter){.per_s = options->account_rate};
     api->limits.messages = (struct limiter){.per_s = options->message_rate};
     lobby_feed_init(api, loop);
@@ -84,9 +87,9 @@ struct api *api_new(uv_loop_t *loop, const struct api_options *options, char err
 
     struct net_server_options public = {
         .listen = options->listen,
-.limits = options->net_limits,
-.tls_cert = options->tls_cert,
-.tls_key = options->tls_key,
+        .limits = options->net_limits,
+        .tls_cert = options->tls_cert,
+        .tls_key = options->tls_key,
         .context = api,
         .on_request = on_request,
         .websocket = session_handlers(),
@@ -174,9 +177,9 @@ void api_free(struct api *api)
     net_server_free(api->server);
     net_server_free(api->ops_server);
     issuers_free(api->issuers);
- limiter_free(&api->limits.addresses);
- limiter_free(&api->limits.accounts);
- limiter_free(&api->limits.messages);
- free(api->socket_url);
+    limiter_free(&api->limits.addresses);
+    limiter_free(&api->limits.accounts);
+    limiter_free(&api->limits.messages);
+    free(api->socket_url);
     free(api);
 }

@@ -20,12 +20,12 @@ struct api_options {
     const char *listen;
     const char *ops_listen;
     const char *public_url; /* NULL to derive it from the address as bound */
-    const char *tls_cert; /* both NULL for plain HTTP */
+    const char *tls_cert;   /* both NULL for plain HTTP */
     const char *tls_key;
     struct front front;
 
     struct net_limits net_limits;
-    int64_t auth_ms; /* for a socket to authenticate */
+    int64_t auth_ms;      /* for a socket to authenticate */
     int64_t address_rate; /* these three a second, or 0 for no limit */
     int64_t account_rate;
     int64_t message_rate;

@@ -59,7 +59,8 @@ static void from_player(struct session *session, struct message *message, bool r
 static void from_stranger(struct session *session, const struct message *message, bool readable,
                           struct problem *problem)
 {
-    bool within_rate = limiter_allow(&session->api->limits.addresses, session->address, api_now_ms());
+    bool within_rate =
+        limiter_allow(&session->api->limits.addresses, session->address, api_now_ms());
     if (readable && message->kind == MESSAGE_AUTH) {
         door_admit(session, message->token, within_rate);
         return;

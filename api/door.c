@@ -62,7 +62,8 @@ static void on_caller(void *context, const struct pg_reply *reply)
     if (reply->status == PG_OK) {
         judge(session, &knock, reply->rows);
     } else {
-        session_turn_away(session, reply->status == PG_OVERLOADED ? PROBLEM_BUSY : PROBLEM_UNAVAILABLE);
+        session_turn_away(session,
+                          reply->status == PG_OVERLOADED ? PROBLEM_BUSY : PROBLEM_UNAVAILABLE);
     }
 }
 

@@ -80,6 +80,7 @@ void exchange_reply_text(struct exchange *exchange, const char *json_text);
 void exchange_fail(struct exchange *exchange, struct problem problem);
 
 /* For an effect that is decided in C: stage the reply, commit the memo that this returns (NULL
- * without a key) with the effect, and finish. If that commit lost a race, the handler runs again. */
+ * without a key) with the effect, and finish. If that commit lost a race, the handler runs again.
+ */
 const char *exchange_stage(struct exchange *exchange, int status, json_t *json);
 void exchange_finish(struct exchange *exchange, bool committed);

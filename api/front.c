@@ -56,7 +56,8 @@ static bool origin_allowed(const char *list, const char *origin, const char *hos
 }
 
 /* Steps back through one X-Forwarded-For value for as long as `*ip` is a proxy that we trust. Each
- * proxy appends whom it heard from, so all before the first stranger is the stranger's own claim. */
+ * proxy appends whom it heard from, so all before the first stranger is the stranger's own claim.
+ */
 static bool follow_hops(const struct networks *trusted, const char *hops, struct ip *ip)
 {
     const char *end = hops + strlen(hops);
@@ -82,7 +83,8 @@ static void read_location(const char *header, const struct http_request *request
                           char location[REGION_SIZE])
 {
     size_t count = header != NULL ? http_request_header_count(request, header) : 0;
-    if (count > 1 || (count == 1 && !region_parse(http_request_header(request, header), location))) {
+    if (count > 1 ||
+        (count == 1 && !region_parse(http_request_header(request, header), location))) {
         /* The proxy could not tell, which no list allows. */
         (void)snprintf(location, REGION_SIZE, "?");
     }

@@ -19,8 +19,8 @@ static void take_fingerprint(const struct http_request *request, const json_t *b
 {
     char content[DIGEST_SIZE];
     char *text = json_dumps(body, JSON_COMPACT | JSON_SORT_KEYS);
-    digest_of(text != NULL ? text : request->body, text != NULL ? strlen(text) : request->body_bytes,
-              content);
+    digest_of(text != NULL ? text : request->body,
+              text != NULL ? strlen(text) : request->body_bytes, content);
     free(text);
 
     if (asprintf(&text, "%s %s", request->path, content) < 0) {

@@ -52,8 +52,9 @@ static bool read_move(struct message *message, struct problem *problem)
     /* The referee refuses what is not notation, since other refusals come before that one. */
     struct move_command *command = &message->request.move;
     const json_t *move = json_object_get(message->json, "move");
-    command->readable = json_is_string(move) &&
-                        move_parse(json_string_value(move), json_string_length(move), &command->move);
+    command->readable =
+        json_is_string(move) &&
+        move_parse(json_string_value(move), json_string_length(move), &command->move);
     return input_integer(message->json, "ply", REQUIRED, &command->ply, problem) &&
            read_request(message, REQUEST_MOVE, problem);
 }
@@ -92,7 +93,8 @@ bool message_parse(const struct websocket_message *raw, struct message *message,
 {
     *message = (struct message){0};
     if (raw->binary) {
-        return problem_set(problem, PROBLEM_BAD_JSON, "Send JSON in text messages, not binary ones.");
+        return problem_set(problem, PROBLEM_BAD_JSON,
+                           "Send JSON in text messages, not binary ones.");
     }
     const char *type = NULL;
     message->json = input_object(raw->data, raw->bytes, problem);

@@ -69,7 +69,8 @@ void reply_options(const struct asker *asker, const char *methods)
     add(&headers, "Allow", methods);
     if (asker->visitor.origin[0] != '\0') {
         add(&headers, "Access-Control-Allow-Methods", methods);
-        add(&headers, "Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key");
+        add(&headers, "Access-Control-Allow-Headers",
+            "Authorization, Content-Type, Idempotency-Key");
         add(&headers, "Access-Control-Max-Age", "7200");
     }
     send_with(asker, &headers, (struct http_response){.status = 204});

@@ -30,7 +30,8 @@ static void on_ended(void *context, const struct pg_reply *reply)
         api->revocation.owed = true;
         return;
     }
-    for (struct session *session = api->sessions.by_id; session != NULL; session = session->hh.next) {
+    for (struct session *session = api->sessions.by_id; session != NULL;
+         session = session->hh.next) {
         if (is_listed(reply->rows, session->token_id)) {
             session_turn_away(session, PROBLEM_SIGNED_OUT);
         }
@@ -41,7 +42,8 @@ void revocation_check(struct api *api, int64_t player_id)
 {
     int64_t *ids = memory_zeroed(HASH_COUNT(api->sessions.by_id), sizeof *ids);
     size_t count = 0;
-    for (struct session *session = api->sessions.by_id; session != NULL; session = session->hh.next) {
+    for (struct session *session = api->sessions.by_id; session != NULL;
+         session = session->hh.next) {
         if (session->player_id != 0 && (player_id == 0 || session->player_id == player_id)) {
             ids[count++] = session->token_id;
         }

@@ -129,6 +129,7 @@ void routes_serve(struct api *api, struct net_server *server, uint64_t connectio
     } else if (strcmp(request->method, "OPTIONS") == 0) {
         reply_options(&asker, allow);
     } else {
-        reply_problem(&asker, problem_of(PROBLEM_WRONG_METHOD), &(struct http_header){"Allow", allow});
+        reply_problem(&asker, problem_of(PROBLEM_WRONG_METHOD),
+                      &(struct http_header){"Allow", allow});
     }
 }

@@ -28,7 +28,8 @@ static json_t *view_reasons(const struct application *application, unsigned reas
 }
 
 /* The player is judged by where this request comes from. */
-static struct application apply(const struct exchange *exchange, struct standing *standing, int64_t stake)
+static struct application apply(const struct exchange *exchange, struct standing *standing,
+                                int64_t stake)
 {
     memcpy(standing->location, exchange->asker.visitor.location, sizeof standing->location);
     return (struct application){&exchange->api->options.policy, standing, stake, 0};

@@ -34,7 +34,8 @@ static json_t *view_issuers(const struct api_options *options)
         for (const char *const *id = options->issuers[i].client_ids; *id != NULL; id++) {
             json_array_append_new(client_ids, json_string(*id));
         }
-        json_array_append_new(issuers, json_pack("{s:s, s:o}", "issuer", options->issuers[i].url, "client_ids", client_ids));
+        json_array_append_new(issuers, json_pack("{s:s, s:o}", "issuer", options->issuers[i].url,
+                                                 "client_ids", client_ids));
     }
     return issuers;
 }
@@ -44,7 +45,10 @@ void get_info(struct exchange *exchange)
     const struct api_options *options = &exchange->api->options;
     const struct policy *policy = &options->policy;
     exchange_reply(exchange, 200,
-        json_pack("{s:b, s:s, s:I, s:I, s:i, s:{s:s, s:s?}, s:o}", "sandbox", options->sandbox, "currency", options->currency,
-                  "stake_min", (json_int_t)policy->stake_min, "stake_max", (json_int_t)policy->stake_max, "fee_bps", options->fee_bps,
-                  "terms", "version", policy->terms_version, "url", options->terms_url, "issuers", view_issuers(options)));
+                   json_pack("{s:b, s:s, s:I, s:I, s:i, s:{s:s, s:s?}, s:o}", "sandbox",
+                             options->sandbox, "currency", options->currency, "stake_min",
+                             (json_int_t)policy->stake_min, "stake_max",
+                             (json_int_t)policy->stake_max, "fee_bps", options->fee_bps, "terms",
+                             "version", policy->terms_version, "url", options->terms_url, "issuers",
+                             view_issuers(options)));
 }

@@ -60,7 +60,7 @@ void session_set_match(struct session *session, int64_t match_id)
     }
     session->match_id = match_id;
     websocket_protect(session->api->server, session->id, match_id != 0);
- if (match_id != 0) {
+    if (match_id != 0) {
         session->lasting_match_id = match_id;
     } else {
         session->pinged_s = sessions->now_s;

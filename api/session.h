@@ -39,7 +39,7 @@ struct session {
     UT_hash_handle hh;
     uint64_t address;
 
-    int64_t player_id;        /* 0 until authenticated */
+    int64_t player_id; /* 0 until authenticated */
     int64_t token_id;
     int64_t expires_ms;       /* when its token does */
     int64_t lasting_match_id; /* the match that it may attach to even after that */

@@ -31,7 +31,8 @@ static void on_signed_in(struct exchange *exchange, const PGresult *rows)
     struct signed_in signed_in = tokens_read_signed_in(rows);
     if (signed_in.player.id == 0) {
         bool named = username_of(exchange) != NULL;
-        exchange_fail(exchange, problem_of(named ? PROBLEM_USERNAME_TAKEN : PROBLEM_USERNAME_REQUIRED));
+        exchange_fail(exchange,
+                      problem_of(named ? PROBLEM_USERNAME_TAKEN : PROBLEM_USERNAME_REQUIRED));
         return;
     }
     exchange_reply(exchange, 200,

@@ -44,8 +44,8 @@ static bool read_deed(struct exchange *exchange, const char *key, bool *on, cons
     if (input_flag(exchange->body, key, REQUIRED, on, &problem) &&
         input_text(exchange->body, "reason", REQUIRED, reason, &problem) &&
         (staff_reason_valid(*reason) ||
-         problem_set(&problem, PROBLEM_BAD_FIELD, "reason must say why, in one line of up to %d bytes.",
-                     STAFF_REASON_MAX))) {
+         problem_set(&problem, PROBLEM_BAD_FIELD,
+                     "reason must say why, in one line of up to %d bytes.", STAFF_REASON_MAX))) {
         return true;
     }
     exchange_fail(exchange, problem);

@@ -22,8 +22,8 @@ struct api {
 
     struct {
         struct limiter addresses; /* requests, and the messages of sockets not yet authenticated */
-        struct limiter accounts; /* requests */
-        struct limiter messages; /* by account */
+        struct limiter accounts;  /* requests */
+        struct limiter messages;  /* by account */
     } limits;
     struct revocation revocation;
     struct sessions sessions;

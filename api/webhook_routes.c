@@ -15,8 +15,9 @@ static bool read_timestamp(const json_t *body, int64_t *unix_ms, struct problem 
     return input_text(body, "timestamp", REQUIRED, &text, problem) &&
            ((calendar_parse_time(text, unix_ms) &&
              *unix_ms / 1000 <= time(NULL) + WEBHOOK_TOLERANCE_S) ||
-            problem_set(problem, PROBLEM_BAD_FIELD,
-                        "timestamp must be the RFC 3339 time of the verdict, and not in the future."));
+            problem_set(
+                problem, PROBLEM_BAD_FIELD,
+                "timestamp must be the RFC 3339 time of the verdict, and not in the future."));
 }
 
 static void on_verified(struct exchange *exchange, const PGresult *rows)

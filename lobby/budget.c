@@ -19,7 +19,8 @@ int64_t budgets_stake_left(const struct budget budgets[BUDGET_COUNT])
     for (int kind = BUDGET_STAKE; kind <= BUDGET_LOSS_MONTH; kind++) {
         int64_t left = 0;
         if (budgets[kind].set &&
-            !__builtin_sub_overflow(budgets[kind].limit, budgets[kind].used, &left) && left < least) {
+            !__builtin_sub_overflow(budgets[kind].limit, budgets[kind].used, &left) &&
+            left < least) {
             least = left > 0 ? left : 0;
         }
     }

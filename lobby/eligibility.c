@@ -197,7 +197,11 @@ static int64_t rounded_up(int64_t ms, int64_t unit_ms)
 void ineligible_detail(enum ineligible reason, const struct application *application,
                        char detail[INELIGIBLE_DETAIL_SIZE])
 {
-    enum { SECOND_MS = 1000, HOUR_MS = 3600 * SECOND_MS, DAY_MS = 24 * HOUR_MS };
+    enum {
+        SECOND_MS = 1000,
+        HOUR_MS = 3600 * SECOND_MS,
+        DAY_MS = 24 * HOUR_MS
+    };
     const struct standing *standing = application->standing;
     const struct policy *policy = application->policy;
     switch (reason) {

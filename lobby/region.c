@@ -26,8 +26,8 @@ bool region_parse(const char *text, char code[REGION_SIZE])
         return false;
     }
     const char *rest = code + COUNTRY_LENGTH;
-    return rest[0] == '\0' ||
-           (rest[0] == '-' && rest[1] != '\0' && rest[1 + strspn(rest + 1, LETTERS DIGITS)] == '\0');
+    return rest[0] == '\0' || (rest[0] == '-' && rest[1] != '\0' &&
+                               rest[1 + strspn(rest + 1, LETTERS DIGITS)] == '\0');
 }
 
 static int find(const struct regions *regions, const char *code)

@@ -50,7 +50,7 @@ begin
     end if;
 
     if joins then
-        insert into engagements values (player, lobby.id, location);
+        insert into engagements (player_id, match_id, location) values (player, lobby.id, location);
         -- After the insert, whose foreign key has waited for an account that is being closed.
         select id into strict player from account_versions
         where id = player and version = account_version;

@@ -25,11 +25,13 @@ bool arguments_take(struct arguments *arguments, const struct argument_spec *spe
     while (*words != NULL) {
         char *word = *words++;
         size_t length = strcspn(word, "=");
-        bool value_follows = is_flag(word) && word[length] == '\0' && *words != NULL && !is_flag(*words);
+        bool value_follows =
+            is_flag(word) && word[length] == '\0' && *words != NULL && !is_flag(*words);
         int option = is_flag(word) ? find_option(spec, word + 2, length - 2) : -1;
 
         if (option >= 0) {
-            arguments->values[option] = value_follows ? *words++ : word + length + (word[length] == '=');
+            arguments->values[option] =
+                value_follows ? *words++ : word + length + (word[length] == '=');
         } else if (!is_flag(word) && spec->operand != NULL && arguments->operand == NULL) {
             arguments->operand = word;
         } else {

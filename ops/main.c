@@ -47,9 +47,11 @@ static const struct command commands[] = {
      DATABASE_GIVEN_OR_DEV, .run = migrate_command_run},
     {"ledger audit", "Check the books of --database-url, or else of --dir", DATABASE_GIVEN_OR_DEV,
      .run = audit_run},
-    {"staff add", "Add a staff member, and print their token", DATABASE_GIVEN_OR_DEV, .act = staff_add_run,
-     .takes = {"NAME", {"role", "reason"}}, .usage = "NAME --role finance|auditor|ops|support [--reason TEXT] "},
-    {"staff list", "List the staff, past and present", DATABASE_GIVEN_OR_DEV, .act = staff_list_run},
+    {"staff add", "Add a staff member, and print their token", DATABASE_GIVEN_OR_DEV,
+     .act = staff_add_run, .takes = {"NAME", {"role", "reason"}},
+     .usage = "NAME --role finance|auditor|ops|support [--reason TEXT] "},
+    {"staff list", "List the staff, past and present", DATABASE_GIVEN_OR_DEV,
+     .act = staff_list_run},
     {"staff revoke", "End a staff member's token", DATABASE_GIVEN_OR_DEV, .act = staff_revoke_run,
      .takes = {"NAME", {"reason"}}, .usage = "NAME [--reason TEXT] "},
     {"rules", "Answer questions about games on standard input",
@@ -99,7 +101,7 @@ static void print_help(const struct command *command)
            "A setting is a flag (--turn-ms 5), a variable (BARRICADE_TURN_MS=5) or a line in the\n"
            "--config file (turn-ms = 5), in that order of precedence.\n\n",
            command->name, command->usage != NULL ? command->usage : "", command->summary);
- settings_table_print(stdout);
+    settings_table_print(stdout);
 }
 
 static bool has_word(char *const *words, const char *word)
@@ -130,7 +132,8 @@ static int match_name(const char *name, char *const *words)
     return count;
 }
 
-static int run_command(const struct command *command, const struct settings *settings, const struct arguments *arguments)
+static int run_command(const struct command *command, const struct settings *settings,
+                       const struct arguments *arguments)
 {
     if (command->run != NULL) {
         return command->run(settings);
@@ -144,7 +147,8 @@ static int run_command(const struct command *command, const struct settings *set
     return code;
 }
 
-static int run_with_settings(const struct command *command, const struct settings *settings, const struct arguments *arguments)
+static int run_with_settings(const struct command *command, const struct settings *settings,
+                             const struct arguments *arguments)
 {
     if (settings->database_url == NULL && command->database == DATABASE_GIVEN) {
         fprintf(stderr,

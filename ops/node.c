@@ -45,11 +45,11 @@ static void on_hint(void *context, const char *payload)
     struct hint hint;
     if (payload == NULL) {
         host_resurvey(node->host);
- api_signed_out(node->api, 0);
- } else if (tokens_read_hint(payload) != 0) {
- api_signed_out(node->api, tokens_read_hint(payload));
- return;
- } else if (pg_store_read_hint(payload, &hint)) {
+        api_signed_out(node->api, 0);
+    } else if (tokens_read_hint(payload) != 0) {
+        api_signed_out(node->api, tokens_read_hint(payload));
+        return;
+    } else if (pg_store_read_hint(payload, &hint)) {
         host_hint(node->host, hint.match_id, hint.version, hint.owner);
     }
     api_lobbies_changed(node->api);
@@ -66,20 +66,23 @@ static void offer_to_sweep(uv_timer_t *timer)
 {
     struct node *node = timer->data;
     if (host_is_ready(node->host)) {
-        tokens_sweep((struct pg_call){node->pools.pool[POOL_WRITES], on_swept, NULL}, node->settings->retention_days);
+        tokens_sweep((struct pg_call){node->pools.pool[POOL_WRITES], on_swept, NULL},
+                     node->settings->retention_days);
     }
 }
 
 static void log_issuer_trouble(void *context, const char *issuer, const char *message)
 {
     const struct node *node = context;
-    log_write(node->log, LOG_LEVEL_WARN, "cannot get an issuer's keys", LOG_TEXT("issuer", issuer), LOG_TEXT("error", message));
+    log_write(node->log, LOG_LEVEL_WARN, "cannot get an issuer's keys", LOG_TEXT("issuer", issuer),
+              LOG_TEXT("error", message));
 }
 
 static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
 {
     const struct settings *settings = node->settings;
-    bool parsed = issuer_list_parse(&node->issuers, settings->oidc_issuers, settings->google_client_ids);
+    bool parsed =
+        issuer_list_parse(&node->issuers, settings->oidc_issuers, settings->google_client_ids);
     assert(parsed);
 
     struct api_options options = node_api_options(settings);
@@ -107,8 +110,7 @@ static struct host *start_host(struct node *node)
     return host_new(&options);
 }
 
-bool node_start(struct node *node, uv_loop_t *loop,
-                char error[NET_ERROR_BYTES])
+bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
 {
     node->pools = (struct pools){.log = node->log, .on_hint = on_hint, .context = node};
     pools_open(&node->pools, loop, node->settings);
@@ -147,6 +149,6 @@ void node_free(struct node *node)
     if (node->api != NULL) {
         host_free(node->host);
         api_free(node->api);
- }
- issuer_list_free(&node->issuers);
+    }
+    issuer_list_free(&node->issuers);
 }

@@ -20,14 +20,14 @@ enum {
 
 struct node {
     const struct settings *settings;
- struct log *log;
+    struct log *log;
     void (*on_step)(void *context); /* after each turn of the loop */
     void *context;
 
     struct pools pools;
     struct pg_store store;
     struct issuer_list issuers;
- struct api *api;
+    struct api *api;
     struct host *host;
     struct pump pump;
     uv_timer_t sweep;
@@ -36,8 +36,7 @@ struct node {
 };
 
 /* Set the first four fields first. Whether or not it succeeds, run the loop dry and free it. */
-bool node_start(struct node *node, uv_loop_t *loop,
-                char error[NET_ERROR_BYTES]);
+bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES]);
 
 void node_close(struct node *node);
 void node_free(struct node *node);

@@ -32,7 +32,8 @@ static struct policy policy_of(const struct settings *settings)
     bool parsed = regions_parse(settings->regions, &policy.regions);
     assert(parsed);
     policy.anywhere = settings->sandbox && policy.regions.count == 0;
-    (void)snprintf(policy.terms_version, sizeof policy.terms_version, "%s", settings->terms_version);
+    (void)snprintf(policy.terms_version, sizeof policy.terms_version, "%s",
+                   settings->terms_version);
     return policy;
 }
 

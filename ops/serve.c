@@ -38,7 +38,8 @@ static void announce(const struct node *node)
 {
     const char *scheme = node->settings->tls_cert != NULL ? "https" : "http";
     const char *address = api_address(node->api);
-    printf("Barricade is listening on %s://%s (ops: http://%s)\n", scheme, address, api_ops_address(node->api));
+    printf("Barricade is listening on %s://%s (ops: http://%s)\n", scheme, address,
+           api_ops_address(node->api));
     if (node->settings->sandbox) {
         printf("This is a sandbox: the money is play money. In another terminal, try\n");
         printf("  %s demo --url %s://%s\n", program_invocation_name, scheme, address);
@@ -52,13 +53,21 @@ static void announce(const struct node *node)
 static void warn_of_gaps(const struct settings *settings, struct log *log)
 {
     if (!settings->sandbox && settings->regions[strspn(settings->regions, ", ")] == '\0') {
-        log_write(log, LOG_LEVEL_WARN, "no regions are allowed, so nobody can stake; set --regions");
+        log_write(log, LOG_LEVEL_WARN,
+                  "no regions are allowed, so nobody can stake; set --regions");
     }
-    if (!settings->sandbox && settings->oidc_issuers[0] == '\0' && settings->google_client_ids[0] == '\0') {
-        log_write(log, LOG_LEVEL_WARN, "no issuer is listed, so nobody can sign in; set --google-client-ids or --oidc-issuers");
+    if (!settings->sandbox && settings->oidc_issuers[0] == '\0' &&
+        settings->google_client_ids[0] == '\0') {
+        log_write(log, LOG_LEVEL_WARN,
+                  "no issuer is listed, so nobody can sign in; set --google-client-ids or "
+                  "--oidc-issuers");
     }
-    if (settings->public_url == NULL && (strncmp(settings->listen, "0.0.0.0:", strlen("0.0.0.0:")) == 0 || strncmp(settings->listen, "[::]:", strlen("[::]:")) == 0)) {
-        log_write(log, LOG_LEVEL_WARN, "socket_url will name a wildcard address, which other machines cannot reach; set --public-url");
+    if (settings->public_url == NULL &&
+        (strncmp(settings->listen, "0.0.0.0:", strlen("0.0.0.0:")) == 0 ||
+         strncmp(settings->listen, "[::]:", strlen("[::]:")) == 0)) {
+        log_write(log, LOG_LEVEL_WARN,
+                  "socket_url will name a wildcard address, which other machines cannot reach; set "
+                  "--public-url");
     }
 }
 
@@ -94,7 +103,8 @@ static void on_hang_up(uv_signal_t *handle, int number)
     const struct node *node = &((struct service *)handle->data)->node;
     char error[NET_ERROR_BYTES];
     if (!api_reload_tls(node->api, error)) {
-        log_write(node->log, LOG_LEVEL_ERROR, "keeping the old certificate", LOG_TEXT("error", error));
+        log_write(node->log, LOG_LEVEL_ERROR, "keeping the old certificate",
+                  LOG_TEXT("error", error));
     } else if (node->settings->tls_cert != NULL) {
         log_write(node->log, LOG_LEVEL_INFO, "reloaded the certificate");
     }
@@ -123,7 +133,8 @@ static void watch_signals(struct service *service, uv_loop_t *loop)
     for (int i = 0; i < SIGNAL_COUNT; i++) {
         uv_signal_init(loop, &service->signals[i]);
         service->signals[i].data = service;
-        uv_signal_start(&service->signals[i], NUMBERS[i] == SIGHUP && reloads ? on_hang_up : on_stop_signal, NUMBERS[i]);
+        uv_signal_start(&service->signals[i],
+                        NUMBERS[i] == SIGHUP && reloads ? on_hang_up : on_stop_signal, NUMBERS[i]);
     }
 }
 
@@ -140,13 +151,14 @@ int serve_run(const struct settings *settings, struct log *log)
         abort();
     }
     struct service service = {.stop_by_ms = NEVER_MS};
-    service.node = (struct node){.settings = settings, .log = log, .on_step = on_step, .context = &service};
+    service.node =
+        (struct node){.settings = settings, .log = log, .on_step = on_step, .context = &service};
 
     char error[NET_ERROR_BYTES];
     bool started = node_start(&service.node, &loop, error);
     if (started) {
         warn_of_gaps(settings, log);
- watch_signals(&service, &loop);
+        watch_signals(&service, &loop);
     } else {
         (void)fprintf(stderr, "barricade: %s\n", error);
     }

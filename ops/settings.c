@@ -244,7 +244,9 @@ static bool check_companions(struct loader *loader)
         return refuse(loader, "tls-cert and tls-key go together; give both or neither");
     }
     return settings->location_header == NULL || settings->trusted_proxies[0] != '\0' ||
-           refuse(loader, "location-header (%s) counts only from trusted-proxies, and none is listed", origin_of(loader, "location-header"));
+           refuse(loader,
+                  "location-header (%s) counts only from trusted-proxies, and none is listed",
+                  origin_of(loader, "location-header"));
 }
 
 static const char *default_dir(struct loader *loader)

@@ -19,7 +19,7 @@ struct settings {
     const char *listen;       /* see settings_address */
     const char *ops_listen;
     const char *public_url; /* NULL: derive it from listen. Never ends with a slash */
-    const char *tls_cert; /* NULL if not given, and then so is the key */
+    const char *tls_cert;   /* NULL if not given, and then so is the key */
     const char *tls_key;
     const char *trusted_proxies;
     const char *location_header; /* NULL if not given */

@@ -68,7 +68,8 @@ int staff_add_run(const struct settings *settings, const struct arguments *argum
         return fail(EXIT_FAILURE, error.text);
     }
     if (puts(token) < 0 || fflush(stdout) != 0) {
-        return fail(EXIT_FAILURE, "the token could not be written; revoke the member and add again");
+        return fail(EXIT_FAILURE,
+                    "the token could not be written; revoke the member and add again");
     }
     return EXIT_SUCCESS;
 }

@@ -25,9 +25,9 @@ bool memo_read(const PGresult *rows, struct memo *memo)
 
 char *memo_encode(const struct memo *memo)
 {
-    json_t *json = json_pack("{s:s, s:s, s:s, s:i, s:s*}", "caller", memo->caller,
-                             "key", memo->key, "fingerprint", memo->fingerprint, "status",
-                             memo->status, "body", memo->body);
+    json_t *json =
+        json_pack("{s:s, s:s, s:s, s:i, s:s*}", "caller", memo->caller, "key", memo->key,
+                  "fingerprint", memo->fingerprint, "status", memo->status, "body", memo->body);
     char *encoded = json_dumps(json, JSON_COMPACT);
     assert(encoded != NULL);
     json_decref(json);

@@ -57,7 +57,8 @@ void safeguards_close(struct action action, int64_t player_id)
 void safeguards_verify(struct action action, const struct verification *verification,
                        int64_t decided_unix_ms, const char *person_id)
 {
-    ACTION_SEND(action, "verify_player($2, to_timestamp($3::bigint / 1000.0), $4, nullif($5, ''), $6)",
+    ACTION_SEND(action,
+                "verify_player($2, to_timestamp($3::bigint / 1000.0), $4, nullif($5, ''), $6)",
                 PG_INT(verification->player_id), PG_INT(decided_unix_ms), verification->birth_date,
                 verification->region, person_id);
 }

@@ -24,7 +24,8 @@ bool staff_roll_add(PGconn *connection, const struct roll_change *change, enum r
     PGresult *rows = pg_session_query(
         connection, "select add_staff($1, $2, decode($3, 'hex'), $4, $5, $6)", params, 6, error);
     return took_effect(rows, change->name,
-                       "is on the staff already; for a new token or role, revoke them first", error);
+                       "is on the staff already; for a new token or role, revoke them first",
+                       error);
 }
 
 bool staff_roll_revoke(PGconn *connection, const struct roll_change *change, struct pg_error *error)
@@ -32,7 +33,8 @@ bool staff_roll_revoke(PGconn *connection, const struct roll_change *change, str
     const char *params[] = {change->name, change->shell_user, change->reason};
     PGresult *rows =
         pg_session_query(connection, "select revoke_staff($1, $2, $3)", params, 3, error);
-    return took_effect(rows, change->name, "is not on the staff; see `barricade staff list`", error);
+    return took_effect(rows, change->name, "is not on the staff; see `barricade staff list`",
+                       error);
 }
 
 PGresult *staff_roll_list(PGconn *connection, struct pg_error *error)

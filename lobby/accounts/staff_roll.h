@@ -16,7 +16,8 @@ struct roll_change {
 
 bool staff_roll_add(PGconn *connection, const struct roll_change *change, enum role role,
                     const char *token, int64_t ttl_ms, struct pg_error *error);
-bool staff_roll_revoke(PGconn *connection, const struct roll_change *change, struct pg_error *error);
+bool staff_roll_revoke(PGconn *connection, const struct roll_change *change,
+                       struct pg_error *error);
 
 struct roll_entry {
     const char *name;

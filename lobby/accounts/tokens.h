@@ -24,7 +24,7 @@ struct caller {
     int64_t match_id; /* the seat held now, or 0 */
     int64_t token_id;
     int64_t expires_in_ms; /* below zero once the token has expired */
-    bool expired_in_match; /* it was still good when the match at match_id was made */
+    bool expired_in_match; /* it was still good when the seat at match_id was taken */
 };
 
 struct sign_in {

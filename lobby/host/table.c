@@ -82,7 +82,7 @@ void table_free(struct table *table)
     agenda_set(&host->agenda, &table->appointment, NEVER_MS);
     unpark(table);
     inbox_clear(table);
- shut(table);
+    shut(table);
     free(table);
 }
 
@@ -186,7 +186,7 @@ void table_advance(struct table *table)
 static void evict(struct table *table)
 {
     places_evict(table);
- shut(table);
+    shut(table);
     table->seen_owner = 0;
     loader_request(table);
 }

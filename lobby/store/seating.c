@@ -28,7 +28,8 @@ void seating_commit(struct pg_call call, const struct seating_change *change)
 {
     char *lobby = encode_lobby(change->roster, change->owner);
     PG_SEND(call, "select change_seating($1, $2, $3, $4, nullif($5, ''))", lobby,
-            PG_INT(change->standing->player_id), PG_INT(change->standing->version), change->memo, change->standing->location);
+            PG_INT(change->standing->player_id), PG_INT(change->standing->version), change->memo,
+            change->standing->location);
     free(lobby);
 }
 

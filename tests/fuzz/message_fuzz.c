@@ -1,7 +1,6 @@
 /* A socket message is either read whole or refused with a problem that is safe to send, and the
- * other text that clients control is read without a fault.
- * Uses: api
- */
+ * other text that clients control is read without a fault. */
+// Uses: api
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
