@@ -116,7 +116,7 @@ static void on_blocks(struct exchange *exchange, const PGresult *rows)
                                                id_json(ID_PLAYER, pg_int(rows, row, 0)), "username",
                                                pg_text(rows, row, 1)));
     }
-    exchange_reply(exchange, 200, page_json(items, exchange->page_size));
+    exchange_reply(exchange, 200, page_json(items, PQntuples(rows), exchange->page_size));
 }
 
 void get_blocks(struct exchange *exchange)

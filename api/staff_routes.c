@@ -21,7 +21,7 @@ static void on_log(struct exchange *exchange, const PGresult *rows)
                                                entry.actor, "action", entry.action, "subject",
                                                entry.subject, "reason", entry.reason));
     }
-    exchange_reply(exchange, 200, page_json(items, exchange->page_size));
+    exchange_reply(exchange, 200, page_json(items, PQntuples(rows), exchange->page_size));
 }
 
 void get_staff_log(struct exchange *exchange)
