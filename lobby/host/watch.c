@@ -15,6 +15,7 @@ void watch_init(struct host *host)
     host->watch = (struct watch){
         .stepped_ms = host_now_ms(host),
         .vouched_ms = LONG_AGO_MS,
+        .suspected_ms = NEVER_MS,
         .until_ms = LONG_AGO_MS,
     };
     crowd_forget(&host->watch.crowd, host->watch.stepped_ms);
@@ -47,9 +48,10 @@ static void declare(struct host *host, enum cause cause, int64_t since_ms, int64
     }
     watch->active = true;
     watch->cause = cause;
-    watch->since_ms = since_ms;
-    host_report(host, (struct report){REPORT_INCIDENT_BEGAN, cause, now_ms - since_ms});
-    table_hold_all(host, cause, since_ms);
+    /* Whatever is noticed first, a database that was silent already is the first symptom. */
+    watch->since_ms = min_ms(since_ms, watch->suspected_ms);
+    host_report(host, (struct report){REPORT_INCIDENT_BEGAN, cause, now_ms - watch->since_ms});
+    table_hold_all(host, cause, watch->since_ms);
 }
 
 static void watch_loop(struct host *host, int64_t now_ms)
@@ -77,14 +79,16 @@ static void watch_database(struct host *host, int64_t now_ms)
     }
 
     int64_t unanswered_ms = min_ms(host->lease.unanswered_ms, host->moves.unanswered_ms);
+    /* It may have failed at any time since the last renewal. */
+    watch->suspected_ms = unanswered_ms == NEVER_MS
+                              ? NEVER_MS
+                              : max_ms(watch->vouched_ms, unanswered_ms - LEASE_RENEW_EVERY_MS);
     bool was_away = watch->database_away;
     watch->database_away = now_ms - unanswered_ms >= silence_ms;
     if (!watch->database_away) {
         return;
     }
-    /* It may have failed at any time since the last renewal. */
-    int64_t since_ms = max_ms(watch->vouched_ms, unanswered_ms - LEASE_RENEW_EVERY_MS);
-    declare(host, CAUSE_DATABASE, since_ms, now_ms);
+    declare(host, CAUSE_DATABASE, watch->suspected_ms, now_ms);
     for (struct table *table = host->tables; !was_away && table != NULL; table = table->hh.next) {
         if (table->open && table->match.roster.status == STATUS_PLAYING) {
             places_tell_all(table, (struct notice){.kind = NOTICE_HELD});

@@ -20,6 +20,8 @@ struct host;
 struct watch {
     int64_t stepped_ms;
     int64_t vouched_ms;
+    int64_t
+        suspected_ms; /* as of the last step: since when the database may be away, or NEVER_MS */
 
     bool active;
     bool database_away;
