@@ -55,3 +55,8 @@ barricade_tests(integration/pg USES test_database)
 barricade_tests(integration/ledger USES test_database lobby_store lobby_audit)
 target_sources(integration_ledger_audit_command_test PRIVATE
   ${PROJECT_SOURCE_DIR}/ops/audit_command.c)
+
+barricade_tests(sim USES lobby_host)
+add_executable(simulate sim/program/simulate.c)
+target_link_libraries(simulate PRIVATE sim)
+barricade_tests(integration/store USES sim lobby_store test_database)

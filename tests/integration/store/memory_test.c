@@ -1,0 +1,77 @@
+/* The contract, on the simulator's store. */
+#include <stdlib.h>
+
+#include "lobby/instant.h"
+#include "lobby/memory.h"
+#include "tests/integration/store/ask.h"
+#include "tests/sim/world.h"
+
+struct memory_subject {
+    struct subject subject;
+    struct world *world;
+    struct wire wire;
+};
+
+static struct world *world_of(struct subject *subject)
+{
+    return ((struct memory_subject *)subject)->world;
+}
+
+static void turn(struct subject *subject)
+{
+    world_run_until(world_of(subject), world_now_ms(world_of(subject)) + 1);
+}
+
+static bool change_seating(struct subject *subject, struct roster *roster,
+                           const struct standing *standing, int64_t owner)
+{
+    int64_t id = tables_change_seating(&world_of(subject)->tables, roster, standing, owner);
+    roster->id = id != 0 ? id : roster->id;
+    return id != 0;
+}
+
+static struct standing standing(struct subject *subject, int64_t player_id)
+{
+    return tables_standing(&world_of(subject)->tables, player_id);
+}
+
+static int64_t escrow(struct subject *subject, int64_t match_id)
+{
+    return tables_match(&world_of(subject)->tables, match_id)->held;
+}
+
+static void fund(struct subject *subject, int64_t player_id, int64_t amount)
+{
+    world_fund(world_of(subject), player_id, amount);
+}
+
+static void lock_wallet(struct subject *subject, int64_t player_id)
+{
+    for (int id = 1; id <= SUBJECT_PLAYERS; id++) {
+        world_of(subject)->tables.wallets[id].locked_until_ms = id == player_id ? NEVER_MS : 0;
+    }
+}
+
+static int setup(void **state)
+{
+    struct memory_subject *memory = memory_zeroed(1, sizeof *memory);
+    memory->world = world_new(&(struct plan){.players = SUBJECT_PLAYERS}, 1, (struct trace){0});
+    wire_init(&memory->wire, memory->world, NULL);
+    memory->subject = (struct subject){
+        &memory->wire.store, turn, change_seating, standing, escrow, fund, lock_wallet,
+    };
+    *state = memory;
+    return 0;
+}
+
+static int teardown(void **state)
+{
+    world_free(world_of(*state));
+    free(*state);
+    return 0;
+}
+
+int main(void)
+{
+    return contract_run(NULL, NULL, setup, teardown);
+}

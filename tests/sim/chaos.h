@@ -1,0 +1,19 @@
+/* Draws faults at random, and restarts the nodes that they stop. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "tests/sim/plan.h"
+#include "tests/sim/timeline.h"
+
+struct world;
+
+struct chaos {
+    struct world *world;
+    bool stopped; /* no more faults, though nodes still restart */
+    struct task strike;
+    struct task restarts[NODES_MAX];
+};
+
+/* `chaos` must outlive the world. */
+void chaos_start(struct chaos *chaos, struct world *world);

@@ -1,0 +1,198 @@
+#include "tests/sim/client.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "lobby/instant.h"
+#include "tests/sim/world.h"
+
+static void pass_on(struct client *client, enum news news)
+{
+    if (client->on_news != NULL) {
+        client->on_news(client->context, news);
+    }
+}
+
+static void keep_up_in(struct client *client, int64_t delay_ms)
+{
+    struct world *world = client->world;
+    timeline_book(&world->timeline, &client->upkeep, world_now_ms(world) + delay_ms);
+}
+
+static void hang_up(struct client *client)
+{
+    client_send(client, (struct up){.kind = UP_CLOSE});
+    client->socket = NULL;
+}
+
+static void keep_up(void *subject)
+{
+    struct client *client = subject;
+    if (client->away || client->match_id == 0) {
+        return;
+    }
+    int64_t left_ms = client->heard_ms + CLIENT_PATIENCE_MS - world_now_ms(client->world);
+    if (client->socket != NULL && left_ms > 0) {
+        keep_up_in(client, left_ms);
+    } else {
+        hang_up(client);
+        client_connect(client, NULL);
+    }
+}
+
+void client_init(struct client *client, struct world *world, int64_t id)
+{
+    *client = (struct client){
+        .world = world,
+        .id = id,
+        .address = (uint64_t)id,
+        .lag_ms = world->plan.lag_ms,
+        .upkeep = {.run = keep_up, .subject = client},
+    };
+}
+
+void client_enter(struct client *client, int64_t match_id, struct node *node)
+{
+    client->match_id = match_id;
+    client->view = (struct view){.status = STATUS_OPEN, .seat = SEAT_NONE, .turn = SEAT_NONE};
+    client_connect(client, node);
+}
+
+void client_forget(struct client *client)
+{
+    hang_up(client);
+    client->match_id = 0;
+}
+
+static bool accepts(const struct node *node)
+{
+    return node->host != NULL && node->drained_ms == NEVER_MS &&
+           node->history.unreachable_ms <= world_now_ms(node->world);
+}
+
+/* As a load balancer would. */
+static struct node *any_node(struct world *world)
+{
+    int first = dice_below(&world->dice, world->plan.nodes);
+    for (int i = 0; i < world->plan.nodes; i++) {
+        struct node *node = &world->nodes[(first + i) % world->plan.nodes];
+        if (accepts(node)) {
+            return node;
+        }
+    }
+    return NULL;
+}
+
+void client_connect(struct client *client, struct node *node)
+{
+    node = node != NULL ? node : any_node(client->world);
+    client->away = false;
+    client->socket = NULL;
+    if (node == NULL || !accepts(node)) {
+        keep_up_in(client, CLIENT_RETRY_MS);
+        return;
+    }
+    client->socket = socket_open(client, node, client->match_id);
+    client->newest_viewer = client->socket->viewer;
+    client->heard_ms = world_now_ms(client->world);
+    int64_t after = client->view.seq > 0 ? (int64_t)client->view.seq : AFTER_NOTHING;
+    client_send(client, (struct up){.kind = UP_ATTACH, .number = after});
+    keep_up_in(client, CLIENT_PATIENCE_MS);
+}
+
+void client_leave(struct client *client, bool silently)
+{
+    TRACE(client->world, client->match_id, "player %" PRId64 " %s", client->id,
+          silently ? "goes silent" : "leaves");
+    client->away = true;
+    if (silently) {
+        client->socket = NULL;
+    }
+    hang_up(client);
+}
+
+void client_send(struct client *client, struct up up)
+{
+    if (client->socket != NULL) {
+        socket_send(client->socket, up);
+    }
+}
+
+static void follow_event(struct view *view, const struct down *down)
+{
+    const struct event *event = &down->event;
+    view->seq = event->seq;
+    view->seat = down->view.seat;
+    view->turn = event->turn;
+    view->remaining_ms = event->remaining_ms;
+    view->ply += event->kind == EVENT_MOVED;
+    view->status = event->kind == EVENT_PAUSED  ? STATUS_PAUSED
+                   : event->kind == EVENT_ENDED ? STATUS_ENDED
+                                                : STATUS_PLAYING;
+}
+
+static void note_view(struct client *client)
+{
+    if (status_is_over(client->view.status) || client->view.seat == SEAT_NONE) {
+        client_forget(client);
+    }
+    pass_on(client, client->match_id != 0 ? NEWS_VIEW : NEWS_FREE);
+}
+
+static void note_refusal(struct client *client, const char *code)
+{
+    client->refusal = code;
+    if (strcmp(code, "not_seated") == 0 || strcmp(code, "lobby_closed") == 0) {
+        client_forget(client);
+    }
+    pass_on(client, client->match_id != 0 ? NEWS_REFUSED : NEWS_FREE);
+}
+
+void client_receive(struct client *client, struct socket *socket, const struct down *down)
+{
+    if (socket != client->socket) {
+        return;
+    }
+    client->heard_ms = world_now_ms(client->world);
+    if (down->closed) {
+        client->socket = NULL;
+        keep_up_in(client, CLIENT_RETRY_MS);
+        pass_on(client, NEWS_CUT_OFF);
+        return;
+    }
+    switch (down->kind) {
+    case NOTICE_PING:
+        client_send(client, (struct up){.kind = UP_PONG, .number = down->n});
+        break;
+    case NOTICE_STATE:
+    case NOTICE_LOBBY:
+    case NOTICE_SYNCED:
+        client->view = down->view;
+        note_view(client);
+        break;
+    case NOTICE_EVENT:
+        if (down->event.seq == client->view.seq + 1) {
+            follow_event(&client->view, down);
+            note_view(client);
+        }
+        break;
+    case NOTICE_READY_CHECK:
+        pass_on(client, NEWS_READY_CHECK);
+        break;
+    case NOTICE_REDIRECT:
+        hang_up(client);
+        client_connect(client, &client->world->nodes[down->node]);
+        break;
+    case NOTICE_REFUSED:
+        note_refusal(client, down->code);
+        break;
+    case NOTICE_SUPERSEDED: /* by an older socket of its own, whose attach was slower */
+        hang_up(client);
+        client_connect(client, socket->node);
+        break;
+    case NOTICE_UNSEATED:
+    case NOTICE_PRESENCE:
+    case NOTICE_HELD:
+        break;
+    }
+}

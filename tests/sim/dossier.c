@@ -1,0 +1,70 @@
+#include "tests/sim/dossier.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "lobby/instant.h"
+#include "lobby/memory.h"
+#include "tests/sim/world.h"
+
+void dossier_open(struct world *world, struct match_row *row)
+{
+    assert(row->roster.id == world->dossier_count + 1);
+    struct dossier *dossier = memory_zeroed(1, sizeof *dossier);
+    *dossier = (struct dossier){
+        .world = world,
+        .row = row,
+        .opened_ms = world_now_ms(world),
+        .owner = row->owner,
+        .epoch = row->epoch,
+        .lost_ms = NEVER_MS,
+        .adopted_ms = LONG_AGO_MS,
+        .answered_ms = NEVER_MS,
+        .must_void_ms = NEVER_MS,
+    };
+    game_init(&dossier->game, row->roster.terms.mode, row->roster.terms.format);
+    world->dossiers =
+        memory_resize(world->dossiers, (size_t)row->roster.id, sizeof(struct dossier *));
+    world->dossiers[world->dossier_count++] = dossier;
+}
+
+void dossier_free(struct dossier *dossier)
+{
+    game_free(&dossier->game);
+    free(dossier);
+}
+
+struct dossier *dossier_of(const struct world *world, int64_t match_id)
+{
+    return world->dossiers[match_id - 1];
+}
+
+bool dossier_is_running(const struct dossier *dossier)
+{
+    return dossier->row->roster.status == STATUS_PLAYING &&
+           tables_last_event(dossier->row)->event.kind != EVENT_PAUSED;
+}
+
+int64_t dossier_turn_deadline_ms(const struct dossier *dossier)
+{
+    if (!dossier_is_running(dossier) || dossier->answered_ms == NEVER_MS) {
+        return NEVER_MS;
+    }
+    return dossier->answered_ms + tables_last_event(dossier->row)->event.remaining_ms;
+}
+
+int64_t dossier_absence_deadline_ms(const struct dossier *dossier, int seat)
+{
+    const struct timing *timing = &dossier->row->roster.terms.timing;
+    const struct attendance *attendance = &dossier->seats[seat];
+    bool silent_first = attendance->closed_ms - attendance->heard_ms > timing->silence_ms;
+    int64_t gone_ms = silent_first ? attendance->heard_ms : attendance->closed_ms;
+    return max_ms(gone_ms + timing->reconnect_ms, attendance->excused_until_ms);
+}
+
+void dossier_note_absence(struct dossier *dossier, int seat, int64_t at_ms)
+{
+    struct attendance *attendance = &dossier->seats[seat];
+    attendance->overdue_ms =
+        max_ms(attendance->overdue_ms, at_ms - dossier_absence_deadline_ms(dossier, seat));
+}

@@ -1,0 +1,78 @@
+/* What really happened to one match, as the simulator saw it from outside the host: what reached
+ * the owner and when, what was done to the owner, and what the store was sent. Times are true. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "engine/game.h"
+#include "tests/sim/tables.h"
+
+struct world;
+
+struct attendance {
+    int64_t heard_ms;    /* the last byte to reach the owner on the socket that holds the seat */
+    int64_t closed_ms;   /* when that socket's close did, or NEVER_MS */
+    int64_t returned_ms; /* the latest end of an absence */
+    int64_t overdue_ms;  /* the furthest past their deadline since the last event; may be < 0 */
+
+    /* After our fault, which lasts until the first, they may stay away until the second. */
+    int64_t excused_from_ms;
+    int64_t excused_until_ms;
+    bool awaited; /* perhaps not yet back from a pause, so another need not give them it all anew */
+    bool resigned;
+};
+
+struct dossier {
+    struct world *world;
+    struct match_row *row;
+    int64_t opened_ms;
+    struct game game; /* the stored moves */
+    uint32_t announced_seq;
+    bool ended;
+
+    /* Ownership, as last looked at. */
+    int64_t owner;
+    int32_t epoch;
+    int64_t lost_ms; /* when the last owner died or began to hand over, or NEVER_MS */
+    int64_t adopted_ms;
+
+    /* The write that the owner is trying to commit. */
+    uint32_t sending_seq;
+    int32_t sending_epoch;
+    int64_t sending_ms;
+
+    /* The last stored event. */
+    int64_t sent_ms;
+    int64_t answered_ms; /* when the owner learnt that it was stored, or NEVER_MS */
+    bool interrupted;    /* an incident has touched the turn that it began */
+    bool move_in_time;   /* a legal move reached the owner by the deadline */
+    bool move_stands;    /* and was read with no incident in sight */
+    bool move_possible;  /* one was read before the sockets had been read through the deadline */
+    bool move_too_late;  /* one was read, but none such */
+
+    bool refreshed; /* this turn has started afresh */
+    int pauses;
+    int crowd_pauses;
+    int awaitings_left;
+    int64_t must_void_ms; /* the end of an outage past the limit, or NEVER_MS */
+
+    struct attendance seats[SEATS_MAX];
+};
+
+void dossier_open(struct world *world, struct match_row *row);
+void dossier_free(struct dossier *dossier);
+
+struct dossier *dossier_of(const struct world *world, int64_t match_id);
+
+/* Whether the last stored event set a turn's clock running. */
+bool dossier_is_running(const struct dossier *dossier);
+
+/* When that turn ends, or NEVER_MS if this owner has not announced one. */
+int64_t dossier_turn_deadline_ms(const struct dossier *dossier);
+
+/* The earliest at which the seat may forfeit for being away. */
+int64_t dossier_absence_deadline_ms(const struct dossier *dossier, int seat);
+
+/* Notes how long the seat has been away by `at_ms`, before anything changes its deadline. */
+void dossier_note_absence(struct dossier *dossier, int seat, int64_t at_ms);

@@ -1,0 +1,308 @@
+#include "tests/sim/fairness.h"
+
+#include "lobby/instant.h"
+#include "tests/sim/appeal.h"
+#include "tests/sim/world.h"
+
+enum {
+    /* Faults closer together than this may be one incident to the host. */
+    CALM_MS = 10000,
+    /* So that a mass drop still is one if a few matches end while it is being noticed. */
+    CROWD_MARGIN = 4,
+};
+
+static bool owns(const struct node *node, const struct match_row *row)
+{
+    return node->host != NULL && row->owner == host_node(node->host);
+}
+
+/* NULL unless the socket is a player's, and leads to the owner of a match in play. */
+static struct dossier *find_seat(const struct socket *socket, int *seat)
+{
+    struct dossier *dossier = dossier_of(socket->node->world, socket->match_id);
+    *seat = roster_seat_of(&dossier->row->roster, socket->client->id);
+    bool playing = dossier->row->roster.status == STATUS_PLAYING;
+    return playing && *seat != SEAT_NONE && owns(socket->node, dossier->row) ? dossier : NULL;
+}
+
+static void hear(struct dossier *dossier, int seat, const struct node *node, int64_t arrived_ms)
+{
+    struct attendance *attendance = &dossier->seats[seat];
+    int64_t now_ms = world_now_ms(dossier->world);
+    dossier_note_absence(dossier, seat, arrived_ms);
+    if (attendance->closed_ms != NEVER_MS || attendance->awaited ||
+        now_ms - attendance->heard_ms > dossier->row->roster.terms.timing.silence_ms) {
+        attendance->returned_ms = now_ms;
+    }
+    attendance->heard_ms = now_ms;
+    attendance->closed_ms = NEVER_MS;
+    if (now_ms >= attendance->excused_from_ms) {
+        attendance->excused_until_ms = LONG_AGO_MS;
+        attendance->awaited &= dossier_turn_deadline_ms(dossier) == NEVER_MS ||
+                               dossier->sent_ms <= node->history.reported_ms;
+    }
+}
+
+void fairness_arrived(struct socket *socket, enum up_kind kind)
+{
+    int64_t now_ms = world_now_ms(socket->node->world);
+    if (kind == UP_ATTACH) {
+        socket->knocked_ms = now_ms;
+    }
+    int seat = SEAT_NONE;
+    struct dossier *dossier = socket->seated ? find_seat(socket, &seat) : NULL;
+    if (dossier != NULL && kind == UP_CLOSE) {
+        dossier_note_absence(dossier, seat, now_ms);
+        dossier->seats[seat].closed_ms = min_ms(dossier->seats[seat].closed_ms, now_ms);
+    } else if (dossier != NULL && dossier->seats[seat].closed_ms == NEVER_MS) {
+        hear(dossier, seat, socket->node, now_ms);
+    }
+}
+
+void fairness_seated(struct socket *socket)
+{
+    int seat = SEAT_NONE;
+    struct dossier *dossier = find_seat(socket, &seat);
+    if (dossier != NULL) {
+        hear(dossier, seat, socket->node, min_ms(socket->knocked_ms, world_now_ms(dossier->world)));
+    }
+    socket->knocked_ms = NEVER_MS;
+}
+
+void fairness_move_read(struct socket *socket, const struct up *move, int64_t arrived_ms)
+{
+    int seat = SEAT_NONE;
+    struct dossier *dossier = find_seat(socket, &seat);
+    if (dossier == NULL || move->unreadable || move->number != dossier->game.ply ||
+        seat != game_turn(&dossier->game) || game_check(&dossier->game, move->move) != MOVE_LEGAL) {
+        return;
+    }
+    const struct node *node = socket->node;
+    int64_t deadline_ms = dossier_turn_deadline_ms(dossier);
+    dossier->move_too_late = !dossier->move_possible && node->heard_through_ms > deadline_ms;
+    dossier->move_possible |= !dossier->move_too_late;
+    bool is_newest = socket->client->newest_viewer == socket->viewer;
+    if (socket->seated && is_newest && deadline_ms != NEVER_MS && arrived_ms <= deadline_ms) {
+        dossier->move_in_time = true;
+        dossier->move_stands |=
+            node->drained_ms == NEVER_MS && node->history.reported_ms < dossier->sent_ms - CALM_MS;
+    }
+}
+
+void fairness_resignation_read(struct socket *socket)
+{
+    struct dossier *dossier = dossier_of(socket->node->world, socket->match_id);
+    int seat = roster_seat_of(&dossier->row->roster, socket->client->id);
+    if (seat != SEAT_NONE) {
+        dossier->seats[seat].resigned = true;
+    }
+}
+
+void fairness_sent(struct node *node, const struct write *write)
+{
+    struct dossier *dossier = dossier_of(node->world, write->match_id);
+    const struct event *event = &write->decision.events[0];
+    bool again = dossier->sending_seq == event->seq && dossier->sending_epoch == write->epoch;
+    if (write->kind == WRITE_UNSEAT || again || write->epoch != dossier->row->epoch ||
+        event->seq != dossier->row->event_count + 1) {
+        return;
+    }
+    dossier->sending_seq = event->seq;
+    dossier->sending_epoch = write->epoch;
+    dossier->sending_ms = world_now_ms(node->world);
+    appeal_decision(dossier, node, event);
+}
+
+void fairness_stored(struct dossier *dossier, const struct event *event)
+{
+    appeal_clock(dossier, event);
+    dossier->sent_ms = dossier->sending_ms;
+    dossier->answered_ms = NEVER_MS;
+    dossier->interrupted = dossier->move_in_time = dossier->move_stands = false;
+    dossier->move_possible = dossier->move_too_late = false;
+    for (int seat = 0; seat < dossier->row->roster.count; seat++) {
+        struct attendance *attendance = &dossier->seats[seat];
+        if (event->kind == EVENT_STARTED) {
+            *attendance = (struct attendance){
+                .heard_ms = world_now_ms(dossier->world),
+                .closed_ms = NEVER_MS,
+                .excused_until_ms = LONG_AGO_MS,
+            };
+        }
+        attendance->overdue_ms = LONG_AGO_MS;
+        attendance->awaited |= event->kind == EVENT_PAUSED;
+    }
+}
+
+void fairness_answered(struct node *node, const struct write *write)
+{
+    struct dossier *dossier = dossier_of(node->world, write->match_id);
+    if (write->verdict != VERDICT_COMMITTED || write->epoch != dossier->row->epoch ||
+        write->kind == WRITE_UNSEAT || write->decision.events[0].seq != dossier->row->event_count) {
+        return;
+    }
+    /* An owner without its lease asks again, so the turn starts with the last answer. */
+    dossier->answered_ms = world_now_ms(node->world);
+    dossier->interrupted = dossier->answered_ms < node->history.incident_ms;
+    for (int seat = 0; write->kind == WRITE_START && seat < dossier->row->roster.count; seat++) {
+        dossier->seats[seat].heard_ms = dossier->answered_ms;
+        dossier->seats[seat].closed_ms = NEVER_MS;
+        dossier->seats[seat].overdue_ms = LONG_AGO_MS;
+        dossier->seats[seat].awaited = node->history.reported_ms >= dossier->opened_ms;
+    }
+}
+
+/* The seat is kept from playing, by us, from now until `until_ms`. */
+static void excuse(struct dossier *dossier, int seat, int64_t until_ms)
+{
+    const struct timing *timing = &dossier->row->roster.terms.timing;
+    struct attendance *attendance = &dossier->seats[seat];
+    int64_t now_ms = world_now_ms(dossier->world);
+    dossier_note_absence(dossier, seat, now_ms);
+
+    int64_t owed_ms = max_ms(timing->return_ms, until_ms - now_ms);
+    if (attendance->awaited) {
+        int64_t from_ms = max_ms(now_ms, attendance->excused_from_ms);
+        owed_ms =
+            max_ms(appeal_floor_ms(timing->reconnect_ms), attendance->excused_until_ms - from_ms);
+    }
+    attendance->awaited = true;
+    attendance->excused_from_ms = max_ms(attendance->excused_from_ms, until_ms);
+    attendance->excused_until_ms = attendance->excused_from_ms + owed_ms;
+    if (seat == game_turn(&dossier->game) && now_ms <= dossier_turn_deadline_ms(dossier)) {
+        dossier->interrupted = true;
+    }
+}
+
+void fairness_fault(struct node *node, int64_t until_ms, bool is_incident)
+{
+    struct world *world = node->world;
+    struct history *history = &node->history;
+    int64_t now_ms = world_now_ms(world);
+    if (now_ms > history->ailing_ms + CALM_MS) {
+        history->ailing_since_ms = now_ms;
+    }
+    history->ailing_ms = max_ms(history->ailing_ms, until_ms);
+    world->faulty_until_ms = max_ms(world->faulty_until_ms, until_ms);
+    if (!is_incident || node->drained_ms != NEVER_MS) {
+        return;
+    }
+
+    history->incident_ms = max_ms(history->incident_ms, until_ms);
+    const struct match_row *row = NULL;
+    TAILQ_FOREACH (row, &world->tables.live, live) {
+        struct dossier *dossier = dossier_of(world, row->roster.id);
+        if (!owns(node, row) || row->roster.status != STATUS_PLAYING) {
+            continue;
+        }
+        for (int seat = 0; seat < row->roster.count; seat++) {
+            excuse(dossier, seat, until_ms);
+        }
+        if (until_ms - now_ms > row->roster.terms.timing.outage_void_ms + APPEAL_SLACK_MS) {
+            dossier->must_void_ms = min_ms(dossier->must_void_ms, until_ms);
+        }
+    }
+}
+
+/* NULL unless the player is at the node, and has every reason to be counted as present. */
+static struct dossier *find_present(const struct node *node, const struct client *client, int *seat)
+{
+    const struct socket *socket = client->socket;
+    if (socket == NULL || socket->node != node || !socket->seated || socket->severed ||
+        client->lag_ms > node->world->plan.lag_ms) {
+        return NULL;
+    }
+    struct dossier *dossier = find_seat(socket, seat);
+    return dossier != NULL && dossier->answered_ms != NEVER_MS && !dossier->seats[*seat].awaited
+               ? dossier
+               : NULL;
+}
+
+static bool is_surely_a_crowd(struct node *node)
+{
+    struct world *world = node->world;
+    int staked = 0;
+    const struct match_row *row = NULL;
+    TAILQ_FOREACH (row, &world->tables.live, live) {
+        staked += owns(node, row) && row->held > 0 ? row->roster.count : 0;
+    }
+    bool seen[WALLETS_MAX + 1] = {false};
+    int dropped = 0;
+    for (int id = 1; id <= world->plan.players; id++) {
+        const struct client *client = &world->clients[id];
+        int seat = SEAT_NONE;
+        const struct dossier *dossier = find_present(node, client, &seat);
+        if (dossier != NULL && dossier->row->held > 0 && !seen[client->address]) {
+            seen[client->address] = true;
+            dropped++;
+        }
+    }
+    int64_t calm_ms = world_now_ms(world) - CALM_MS;
+    return dropped - CROWD_MARGIN >= world->plan.crowd_min &&
+           (dropped - CROWD_MARGIN) * 2 > staked && node->drained_ms == NEVER_MS &&
+           node->history.ailing_ms < calm_ms && node->history.reported_ms < calm_ms;
+}
+
+void fairness_mass_drop(struct node *node)
+{
+    struct world *world = node->world;
+    if (!is_surely_a_crowd(node)) {
+        return;
+    }
+    TRACE(world, 0, "that is a mass drop by any count");
+    world->totals.judged_mass_drops++;
+    for (int id = 1; id <= world->plan.players; id++) {
+        int seat = SEAT_NONE;
+        struct dossier *dossier = find_present(node, &world->clients[id], &seat);
+        /* A close takes this long to show, and until then the node has no symptom to go by. */
+        int64_t shows_ms = world_now_ms(world) + world->plan.lag_ms;
+        if (dossier != NULL && dossier->crowd_pauses < APPEAL_CROWD_PAUSES_MAX &&
+            dossier_absence_deadline_ms(dossier, seat) > shows_ms) {
+            excuse(dossier, seat, shows_ms);
+            dossier->interrupted &= dossier_turn_deadline_ms(dossier) > shows_ms;
+        }
+    }
+}
+
+void fairness_reported(struct node *node)
+{
+    const struct match_row *row = NULL;
+    TAILQ_FOREACH (row, &node->world->tables.live, live) {
+        for (int seat = 0; owns(node, row) && seat < row->roster.count; seat++) {
+            dossier_of(node->world, row->roster.id)->seats[seat].awaited = true;
+        }
+    }
+}
+
+void fairness_adopted(struct dossier *dossier)
+{
+    const struct match_row *row = dossier->row;
+    const struct timing *timing = &row->roster.terms.timing;
+    const struct event_row *last = tables_last_event(row);
+    int64_t now_ms = world_now_ms(dossier->world);
+    bool planned = row->handed_over && last != NULL && last->event.kind == EVENT_PAUSED &&
+                   last->event.paused.cause == CAUSE_HANDOVER;
+
+    dossier->answered_ms = dossier->must_void_ms = NEVER_MS;
+    dossier->move_in_time = dossier->move_stands = dossier->move_too_late = false;
+    for (int seat = 0; last != NULL && seat < row->roster.count; seat++) {
+        struct attendance *attendance = &dossier->seats[seat];
+        int64_t owed_ms =
+            max_ms(timing->return_ms, now_ms - max_ms(dossier->lost_ms, row->orphaned_ms));
+        if (planned) {
+            attendance->excused_until_ms = LONG_AGO_MS;
+            int64_t left_ms = dossier_absence_deadline_ms(dossier, seat) - dossier->lost_ms;
+            owed_ms = max_ms(appeal_floor_ms(timing->reconnect_ms),
+                             min_ms(left_ms, timing->reconnect_ms));
+        }
+        *attendance = (struct attendance){
+            .heard_ms = LONG_AGO_MS,
+            .closed_ms = NEVER_MS,
+            .overdue_ms = LONG_AGO_MS,
+            .excused_from_ms = now_ms,
+            .excused_until_ms = now_ms + owed_ms,
+            .awaited = true,
+            .resigned = attendance->resigned,
+        };
+    }
+}

@@ -1,0 +1,27 @@
+/* Things that go wrong. Each begins now, and tells the checks what was done. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "tests/sim/wire.h"
+
+struct node;
+struct world;
+
+/* The node stays down until node_boot. */
+void fault_crash(struct node *node);
+void fault_handover(struct node *node);
+
+void fault_freeze(struct node *node, int64_t for_ms, bool before_step);
+
+/* Each pool of each node recovers a little later, in its own time. */
+void fault_database(struct world *world, enum ailment ailment, int64_t for_ms);
+
+/* `pools` has a bit for each. */
+void fault_pools(struct node *node, unsigned pools, enum ailment ailment, int64_t for_ms);
+
+void fault_lock_wallet(struct world *world, int64_t player_id, int64_t for_ms);
+
+/* Every socket of the node closes, or goes dead, and no new one reaches it for a while. */
+void fault_mass_drop(struct node *node, bool silently, int64_t for_ms);

@@ -1,0 +1,21 @@
+/* Who runs what, in the tables: migrations/0006_leases.sql. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "tests/sim/tables.h"
+
+/* The caller frees `held`. */
+struct holdings {
+    struct holding *held;
+    size_t count;
+};
+
+struct lease_reply leases_renew(struct tables *tables, const struct lease_request *request);
+
+/* Returns whether any other node is alive. */
+bool leases_retire(struct tables *tables, int64_t node, bool planned);
+
+struct holdings leases_adopt(struct tables *tables, int64_t node, struct overdue overdue);
+struct holdings leases_survey(const struct tables *tables, int64_t node);

@@ -1,0 +1,216 @@
+#include "tests/sim/node.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+#include "lobby/instant.h"
+#include "tests/sim/audit.h"
+#include "tests/sim/fairness.h"
+#include "tests/sim/world.h"
+
+enum {
+    TURNS_PER_MS_MAX = 1000
+};
+
+static_assert(offsetof(struct node, audience) == 0, "the audience is cast back");
+
+static int64_t now_ms(void *context)
+{
+    const struct node *node = context;
+    return world_now_ms(node->world) + node->clock_offset_ms;
+}
+
+static uint64_t draw(void *context)
+{
+    return dice_roll(&((struct node *)context)->world->dice);
+}
+
+static void report(void *context, const struct report *report)
+{
+    struct node *node = context;
+    struct world *world = node->world;
+    switch (report->kind) {
+    case REPORT_INCIDENT_BEGAN:
+        TRACE(world, 0, "node %s declares an incident (%s), begun %" PRId64 " ms ago", node->name,
+              cause_name(report->cause), report->value);
+        node->history.reported_ms = NEVER_MS;
+        fairness_reported(node);
+        break;
+    case REPORT_INCIDENT_ENDED:
+        TRACE(world, 0, "node %s ends its incident", node->name);
+        node->history.reported_ms = world_now_ms(world);
+        break;
+    case REPORT_RETIRED:
+        TRACE(world, 0, "node %s finds itself retired", node->name);
+        break;
+    case REPORT_DAMAGED:
+        trace_fail(world, "replay", report->value, "node %s cannot replay it", node->name);
+        break;
+    case REPORT_REGISTERED:
+    case REPORT_ADOPTED:
+    case REPORT_REJECTED:
+        break;
+    }
+}
+
+static void tell(struct audience *audience, const uint64_t *viewers, size_t count,
+                 const struct notice *notice)
+{
+    struct node *node = (struct node *)audience;
+    audit_announced(node, notice);
+    for (size_t i = 0; i < count; i++) {
+        struct socket *socket = socket_of(node->world, viewers[i]);
+        audit_shown(socket, notice);
+        socket_tell(socket, notice);
+    }
+}
+
+static void seat(struct audience *audience, uint64_t viewer, int64_t match_id, bool holds)
+{
+    struct socket *socket = socket_of(((struct node *)audience)->world, viewer);
+    assert(socket->match_id == match_id);
+    socket->seated = holds;
+    if (holds) {
+        fairness_seated(socket);
+    }
+}
+
+static bool is_open(struct audience *audience, uint64_t viewer)
+{
+    return socket_of(((struct node *)audience)->world, viewer)->open;
+}
+
+static void read_input(struct node *node)
+{
+    while (!STAILQ_EMPTY(&node->input)) {
+        struct task *task = STAILQ_FIRST(&node->input);
+        STAILQ_REMOVE_HEAD(&node->input, queue);
+        task->run(task->subject);
+    }
+}
+
+static void wake_at(struct node *node, int64_t at_ms)
+{
+    timeline_book(&node->world->timeline, &node->turn, max_ms(at_ms, node->history.frozen_ms));
+}
+
+static void turn(void *subject)
+{
+    struct node *node = subject;
+    struct world *world = node->world;
+    int64_t now = world_now_ms(world);
+    node->turns_this_ms = node->poll_began_ms == now ? node->turns_this_ms + 1 : 0;
+    CHECK(world, node->turns_this_ms < TURNS_PER_MS_MAX, "progress", 0, "node %s spins",
+          node->name);
+
+    if (!node->owes_step) {
+        read_input(node);
+    }
+    node->owes_step = false;
+    host_step(node->host, node->poll_began_ms + node->clock_offset_ms);
+    node->heard_through_ms = node->poll_began_ms;
+    node->poll_began_ms = now;
+
+    if (host_is_drained(node->host) || now >= node->drained_ms + NODE_DRAIN_MAX_MS) {
+        TRACE(world, 0, "node %s exits", node->name);
+        node_stop(node);
+    } else {
+        bool idle = STAILQ_EMPTY(&node->input);
+        wake_at(node, idle ? host_next_wake_ms(node->host) - node->clock_offset_ms : now);
+    }
+}
+
+void node_init(struct node *node, struct world *world, int index)
+{
+    *node = (struct node){
+        .audience = {tell, seat, is_open},
+        .world = world,
+        .name = {(char)('A' + index)},
+        .turn = {.run = turn, .subject = node},
+        .history = {LONG_AGO_MS, LONG_AGO_MS, LONG_AGO_MS, LONG_AGO_MS, LONG_AGO_MS, LONG_AGO_MS,
+                    LONG_AGO_MS, LONG_AGO_MS, LONG_AGO_MS},
+    };
+    STAILQ_INIT(&node->input);
+    wire_init(&node->wire, world, node);
+}
+
+void node_boot(struct node *node)
+{
+    assert(node->host == NULL);
+    struct world *world = node->world;
+    const struct plan *plan = &world->plan;
+    TRACE(world, 0, "node %s starts", node->name);
+    node->clock_offset_ms = dice_between(&world->dice, 0, INT64_C(1) << 40) - world_now_ms(world);
+    node->drained_ms = NEVER_MS;
+    node->owes_step = false;
+    node->poll_began_ms = node->heard_through_ms = node->history.booted_ms = world_now_ms(world);
+    node->history.frozen_ms = node->history.incident_ms = node->history.reported_ms = LONG_AGO_MS;
+    node->host = host_new(&(struct host_options){
+        .store = &node->wire.store,
+        .audience = &node->audience,
+        .now_ms = now_ms,
+        .random = draw,
+        .report = report,
+        .context = node,
+        .socket_url = node->name,
+        .policy = world->policy,
+        .lease_ms = plan->lease_ms,
+        .commit_window_ms = plan->commit_window_ms,
+        .database_silence_ms = plan->database_silence_ms,
+        .stall_ms = plan->stall_ms,
+        .crowd_min = plan->crowd_min,
+    });
+    wake_at(node, world_now_ms(world));
+}
+
+void node_stop(struct node *node)
+{
+    if (node->host == NULL) {
+        return;
+    }
+    host_free(node->host);
+    node->host = NULL;
+    node->life++;
+    wake_at(node, NEVER_MS);
+    while (!STAILQ_EMPTY(&node->input)) {
+        struct task *task = STAILQ_FIRST(&node->input);
+        STAILQ_REMOVE_HEAD(&node->input, queue);
+        task_drop(task);
+    }
+    socket_reset_all(node);
+}
+
+void node_drain(struct node *node)
+{
+    assert(node_is_running(node));
+    node->drained_ms = min_ms(node->drained_ms, world_now_ms(node->world));
+    host_drain(node->host);
+    wake_at(node, world_now_ms(node->world));
+}
+
+void node_freeze(struct node *node, int64_t until_ms, bool before_step)
+{
+    if (before_step && node_is_running(node) && !node->owes_step) {
+        read_input(node);
+        node->owes_step = true;
+    }
+    node->history.frozen_ms = max_ms(node->history.frozen_ms, until_ms);
+    wake_at(node, until_ms);
+}
+
+void node_post(struct node *node, int life, struct task *task)
+{
+    if (node->host == NULL || life != node->life) {
+        task_drop(task);
+        return;
+    }
+    if (STAILQ_EMPTY(&node->input)) {
+        wake_at(node, world_now_ms(node->world));
+    }
+    STAILQ_INSERT_TAIL(&node->input, task, queue);
+}
+
+bool node_is_running(const struct node *node)
+{
+    return node->host != NULL && node->history.frozen_ms < world_now_ms(node->world);
+}

@@ -1,0 +1,139 @@
+#include "tests/sim/ownership.h"
+
+#include <stdlib.h>
+
+#include "lobby/instant.h"
+#include "lobby/memory.h"
+#include "tests/sim/fairness.h"
+#include "tests/sim/world.h"
+
+enum {
+    ADOPTION_MAX_MS = 10000,
+    /* A neighbour that is well by this long after a death still has time to adopt. */
+    RECOVERY_MAX_MS = 2000,
+};
+
+struct inquest {
+    struct task task;
+    struct world *world;
+    int64_t dead;
+    int64_t died_ms;
+    int64_t match_count; /* later lobbies were never its */
+};
+
+static void note_orphaned(struct dossier *dossier, struct node **retired)
+{
+    struct world *world = dossier->world;
+    int64_t id = dossier->row->roster.id;
+    struct node *node = world_node_of(world, dossier->owner);
+    TRACE(world, id, "loses its owner");
+    dossier->lost_ms = min_ms(dossier->lost_ms, world_now_ms(world));
+    if (node != NULL && node->drained_ms == NEVER_MS) {
+        *retired = node;
+        CHECK(world,
+              node->history.alone_ms >= tables_node(&world->tables, dossier->owner)->renewed_ms,
+              "matches stay", id, "node %s was retired with no fault of its own", node->name);
+    }
+}
+
+static void note_adopted(struct dossier *dossier)
+{
+    struct world *world = dossier->world;
+    TRACE(world, dossier->row->roster.id, "is adopted by %s in epoch %d",
+          tables_node(&world->tables, dossier->row->owner)->socket_url, dossier->row->epoch);
+    world->totals.adoptions++;
+    fairness_adopted(dossier);
+    dossier->adopted_ms = world_now_ms(world);
+    dossier->lost_ms = NEVER_MS;
+}
+
+void ownership_changed(struct world *world)
+{
+    struct node *retired = NULL;
+    const struct match_row *row = NULL;
+    TAILQ_FOREACH (row, &world->tables.live, live) {
+        struct dossier *dossier = dossier_of(world, row->roster.id);
+        if (row->epoch != dossier->epoch) {
+            note_orphaned(dossier, &retired);
+        }
+        if (row->owner != dossier->owner && row->owner != 0) {
+            note_adopted(dossier);
+        }
+        dossier->owner = row->owner;
+        dossier->epoch = row->epoch;
+    }
+    world->totals.live_nodes_retired += retired != NULL;
+}
+
+static bool was_well(const struct node *node, int64_t since_ms)
+{
+    return node->host != NULL && node->drained_ms == NEVER_MS &&
+           max_ms(node->history.booted_ms, node->history.ailing_ms) <= since_ms;
+}
+
+static void check_adopted(const struct inquest *inquest, const struct match_row *row)
+{
+    struct world *world = inquest->world;
+    int64_t id = row->roster.id;
+    CHECK(world, row->owner != inquest->dead, "adoption", id, "its dead node still owns it");
+
+    const struct node *owner = world_node_of(world, row->owner);
+    int64_t adopted_ms = dossier_of(world, id)->adopted_ms;
+    bool just_now = adopted_ms > world_now_ms(world) - RECOVERY_MAX_MS / 2;
+    if (owner != NULL && was_well(owner, inquest->died_ms) && adopted_ms >= inquest->died_ms &&
+        !just_now && row->roster.status == STATUS_PLAYING &&
+        tables_last_event(row)->epoch != row->epoch) {
+        CHECK(world, host_find(owner->host, id) != NULL, "adoption", id,
+              "node %s has not taken it up", owner->name);
+    }
+}
+
+static void hold_inquest(void *subject)
+{
+    struct inquest *inquest = subject;
+    struct world *world = inquest->world;
+    bool any_well = false;
+    for (int i = 0; i < world->plan.nodes; i++) {
+        any_well |= was_well(&world->nodes[i], inquest->died_ms + RECOVERY_MAX_MS);
+    }
+    world->totals.timed_adoptions += any_well;
+    const struct match_row *row = NULL;
+    TAILQ_FOREACH (row, &world->tables.live, live) {
+        if (any_well && row->roster.id <= inquest->match_count) {
+            check_adopted(inquest, row);
+        }
+    }
+    free(inquest);
+}
+
+void ownership_leaving(struct node *node)
+{
+    struct world *world = node->world;
+    const struct match_row *row = NULL;
+    TAILQ_FOREACH (row, &world->tables.live, live) {
+        struct dossier *dossier = dossier_of(world, row->roster.id);
+        if (row->owner == host_node(node->host)) {
+            dossier->lost_ms = min_ms(dossier->lost_ms, world_now_ms(world));
+        }
+    }
+}
+
+void ownership_dying(struct node *node)
+{
+    struct world *world = node->world;
+    int64_t now_ms = world_now_ms(world);
+    ownership_leaving(node);
+    /* A renewal that lands late is a sign of life, and rightly puts the adoption off. */
+    if (node->history.database_ms >= now_ms) {
+        return;
+    }
+    struct inquest *inquest = memory_zeroed(1, sizeof *inquest);
+    *inquest = (struct inquest){
+        .task = {.run = hold_inquest, .drop = free, .subject = inquest},
+        .world = world,
+        .dead = host_node(node->host),
+        .died_ms = now_ms,
+        .match_count = world->tables.match_count,
+    };
+    timeline_book(&world->timeline, &inquest->task, now_ms + ADOPTION_MAX_MS);
+}

@@ -1,0 +1,58 @@
+#include "tests/sim/seating.h"
+
+#include <inttypes.h>
+
+#include "tests/sim/world.h"
+
+static bool sit(struct seating *seating, struct world *world, int64_t player_id)
+{
+    seating->standing = tables_standing(&world->tables, player_id);
+    struct application application = {&world->policy, &seating->standing,
+                                      seating->roster.terms.stake, 0};
+    return eligibility_check(&application) == 0 &&
+           roster_join(&seating->roster, &(struct player){.id = player_id}, NULL) == REFUSAL_NONE;
+}
+
+bool seating_open(struct seating *seating, struct node *node, int64_t player_id, int64_t stake)
+{
+    struct world *world = node->world;
+    struct terms terms = {
+        .stake = stake,
+        .fee_bps = world->plan.fee_bps,
+        .rules_version = RULES_VERSION,
+        .timing = world->plan.timing,
+    };
+    seating->roster = roster_new(0, &terms);
+    seating->owner = host_node(node->host);
+    return sit(seating, world, player_id);
+}
+
+bool seating_join(struct seating *seating, struct world *world, int64_t player_id, int64_t id)
+{
+    seating->roster = tables_match(&world->tables, id)->roster;
+    return sit(seating, world, player_id);
+}
+
+bool seating_leave(struct seating *seating, struct world *world, int64_t player_id, int64_t id)
+{
+    seating->roster = tables_match(&world->tables, id)->roster;
+    seating->standing = tables_standing(&world->tables, player_id);
+    return roster_leave(&seating->roster, player_id) == REFUSAL_NONE;
+}
+
+int64_t seating_commit(const struct seating *seating, struct world *world)
+{
+    int64_t player_id = seating->standing.player_id;
+    int64_t id =
+        tables_change_seating(&world->tables, &seating->roster, &seating->standing, seating->owner);
+    if (id == 0) {
+        return 0;
+    }
+    if (id > world->dossier_count) {
+        dossier_open(world, tables_match(&world->tables, id));
+    }
+    TRACE(world, id, "player %" PRId64 " %s the lobby", player_id,
+          world->tables.wallets[player_id].match_id == id ? "joins" : "leaves");
+    world_hint(world, id);
+    return id;
+}

@@ -1,0 +1,245 @@
+#include "tests/sim/socket.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "lobby/instant.h"
+#include "lobby/memory.h"
+#include "tests/sim/fairness.h"
+#include "tests/sim/world.h"
+
+enum {
+    SOCKETS_GROWTH = 256
+};
+
+struct packet {
+    struct task task;
+    struct socket *socket;
+    int64_t arrived_ms;
+    union {
+        struct up up;
+        struct down down;
+    };
+};
+
+struct socket *socket_open(struct client *client, struct node *node, int64_t match_id)
+{
+    struct world *world = node->world;
+    if (world->socket_count % SOCKETS_GROWTH == 0) {
+        world->sockets = memory_resize(world->sockets, world->socket_count + SOCKETS_GROWTH,
+                                       sizeof(struct socket *));
+    }
+    struct socket *socket = memory_zeroed(1, sizeof *socket);
+    world->sockets[world->socket_count++] = socket;
+    *socket = (struct socket){
+        .viewer = world->socket_count,
+        .client = client,
+        .node = node,
+        .life = node->life,
+        .match_id = match_id,
+        .open = true,
+        .knocked_ms = NEVER_MS,
+    };
+    return socket;
+}
+
+struct socket *socket_of(const struct world *world, uint64_t viewer)
+{
+    return world->sockets[viewer - 1];
+}
+
+static struct packet *dispatch(struct socket *socket, int64_t *last_ms, void (*run)(void *subject))
+{
+    struct world *world = socket->node->world;
+    int64_t lag_ms = dice_between(&world->dice, socket->client->lag_ms / 2, socket->client->lag_ms);
+    *last_ms = max_ms(*last_ms, world_now_ms(world) + lag_ms);
+
+    struct packet *packet = memory_resize(NULL, 1, sizeof *packet);
+    packet->task = (struct task){.run = run, .drop = free, .subject = packet};
+    packet->socket = socket;
+    timeline_book(&world->timeline, &packet->task, *last_ms);
+    return packet;
+}
+
+static void tell_closed(struct socket *socket);
+
+static void request(const struct packet *packet, enum request_kind kind)
+{
+    const struct socket *socket = packet->socket;
+    const struct up *up = &packet->up;
+    host_request(socket->node->host,
+                 &(struct request){
+                     .kind = kind,
+                     .match_id = socket->match_id,
+                     .player_id = socket->client->id,
+                     .viewer = socket->viewer,
+                     .address = socket->client->address,
+                     .after = up->number,
+                     .move = {.ply = up->number, .readable = !up->unreadable, .move = up->move},
+                 });
+}
+
+static void read_attach(const struct packet *packet)
+{
+    struct socket *socket = packet->socket;
+    struct node *node = socket->node;
+    /* Signing in needs the database, unless the token is still cached. */
+    if (wire_ailment(&node->wire, POOL_RECORDS) == AILMENT_DOWN &&
+        dice_one_in(&node->world->dice, 2)) {
+        socket->open = false;
+        host_door_failed(node->host);
+        tell_closed(socket);
+        return;
+    }
+    socket->shown_seq = packet->up.number;
+    request(packet, REQUEST_ATTACH);
+}
+
+static void hand_to_host(const struct packet *packet)
+{
+    struct socket *socket = packet->socket;
+    struct host *host = socket->node->host;
+    if (socket->seated && packet->up.kind != UP_CLOSE) {
+        host_heard(host, socket->match_id, socket->viewer);
+    }
+    switch (packet->up.kind) {
+    case UP_ATTACH:
+        read_attach(packet);
+        break;
+    case UP_READY:
+        request(packet, REQUEST_READY);
+        break;
+    case UP_MOVE:
+        fairness_move_read(socket, &packet->up, packet->arrived_ms);
+        request(packet, REQUEST_MOVE);
+        break;
+    case UP_RESIGN:
+        fairness_resignation_read(socket);
+        request(packet, REQUEST_RESIGN);
+        break;
+    case UP_PONG:
+        host_pong(host, socket->match_id, socket->viewer, packet->up.number);
+        break;
+    case UP_CLOSE:
+        socket->open = socket->seated = false;
+        host_closed(host, socket->match_id, socket->viewer);
+        break;
+    }
+}
+
+static void read_up(void *subject)
+{
+    struct packet *packet = subject;
+    if (packet->socket->open) {
+        hand_to_host(packet);
+    }
+    free(packet);
+}
+
+static void trace_up(const struct socket *socket, const struct up *up)
+{
+    static const char *const NAMES[] = {
+        [UP_ATTACH] = "attach", [UP_READY] = "ready", [UP_MOVE] = "move",
+        [UP_RESIGN] = "resign", [UP_PONG] = "pong",   [UP_CLOSE] = "close",
+    };
+    char text[TRACE_TEXT_SIZE] = "";
+    char move[MOVE_TEXT_SIZE];
+    if (up->kind == UP_MOVE) {
+        move_format(up->move, move);
+        snprintf(text, sizeof text, " %s at ply %" PRId64, up->unreadable ? "?" : move, up->number);
+    } else if (up->kind == UP_ATTACH && up->number != AFTER_NOTHING) {
+        snprintf(text, sizeof text, " after %" PRId64, up->number);
+    }
+    TRACE(socket->node->world, socket->match_id,
+          "player %" PRId64 " to %s, socket %" PRIu64 ": %s%s", socket->client->id,
+          socket->node->name, socket->viewer, NAMES[up->kind], text);
+}
+
+static void arrive_up(void *subject)
+{
+    struct packet *packet = subject;
+    struct socket *socket = packet->socket;
+    struct world *world = socket->node->world;
+    if (socket->severed || socket->life != socket->node->life) {
+        free(packet);
+        return;
+    }
+    if (world->trace.out != NULL) {
+        trace_up(socket, &packet->up);
+    }
+    packet->arrived_ms = world_now_ms(world);
+    fairness_arrived(socket, packet->up.kind);
+    packet->task.run = read_up;
+    node_post(socket->node, socket->life, &packet->task);
+}
+
+void socket_send(struct socket *socket, struct up up)
+{
+    dispatch(socket, &socket->up_ms, arrive_up)->up = up;
+}
+
+static void arrive_down(void *subject)
+{
+    struct packet *packet = subject;
+    if (!packet->socket->severed) {
+        client_receive(packet->socket->client, packet->socket, &packet->down);
+    }
+    free(packet);
+}
+
+static void tell_closed(struct socket *socket)
+{
+    dispatch(socket, &socket->down_ms, arrive_down)->down = (struct down){.closed = true};
+}
+
+static struct view view_of(const struct match *match, int64_t player_id, int64_t now_ms)
+{
+    return (struct view){
+        .status = match->roster.status,
+        .seq = match->seq,
+        .ply = match->game.ply,
+        .seat = roster_seat_of(&match->roster, player_id),
+        .turn = match_turn(match),
+        .remaining_ms = match_remaining_ms(match, now_ms),
+    };
+}
+
+void socket_tell(struct socket *socket, const struct notice *notice)
+{
+    struct world *world = socket->node->world;
+    struct down down = {.kind = notice->kind, .n = notice->n, .code = notice->code};
+    if (notice->kind == NOTICE_REDIRECT) {
+        down.node = notice->socket_url[0] - 'A';
+        world->totals.redirects++;
+        TRACE(world, socket->match_id, "%s redirects player %" PRId64 " to %s", socket->node->name,
+              socket->client->id, notice->socket_url);
+    } else if (notice->kind == NOTICE_REFUSED) {
+        world->totals.refusals++;
+        TRACE(world, socket->match_id, "%s refuses player %" PRId64 ": %s", socket->node->name,
+              socket->client->id, notice->code);
+    } else if (notice->kind != NOTICE_PING) {
+        down.view = view_of(notice->match, socket->client->id, notice->now_ms);
+    }
+    if (notice->event != NULL) {
+        down.event = *notice->event;
+    }
+    dispatch(socket, &socket->down_ms, arrive_down)->down = down;
+}
+
+void socket_reset(struct socket *socket)
+{
+    socket_send(socket, (struct up){.kind = UP_CLOSE});
+    tell_closed(socket);
+}
+
+void socket_reset_all(struct node *node)
+{
+    struct world *world = node->world;
+    for (int id = 1; id <= world->plan.players; id++) {
+        struct socket *socket = world->clients[id].socket;
+        if (socket != NULL && socket->node == node && socket->open) {
+            socket->open = socket->seated = false;
+            tell_closed(socket);
+        }
+    }
+}

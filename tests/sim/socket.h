@@ -1,0 +1,80 @@
+/* A player's connection to a node, for one match. Packets take time and keep their order. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lobby/host/host.h"
+
+struct client;
+struct node;
+struct world;
+
+enum up_kind {
+    UP_ATTACH,
+    UP_READY,
+    UP_MOVE,
+    UP_RESIGN,
+    UP_PONG,
+    UP_CLOSE,
+};
+
+/* From a player to a node. */
+struct up {
+    enum up_kind kind;
+    int64_t number; /* attach: after; move: ply; pong: n */
+    struct move move;
+    bool unreadable;
+};
+
+/* What a player can know of their match. */
+struct view {
+    enum status status;
+    uint32_t seq;
+    int ply;
+    int seat;
+    int turn;
+    int32_t remaining_ms;
+};
+
+/* From a node to a player. */
+struct down {
+    bool closed; /* and nothing else */
+    enum notice_kind kind;
+    struct view view;   /* state, lobby, synced; of an event, only the seat */
+    struct event event; /* event */
+    int32_t n;          /* ping */
+    int node;           /* redirect */
+    const char *code;   /* refused */
+};
+
+struct socket {
+    uint64_t viewer;
+    struct client *client;
+    struct node *node;
+    int life; /* the node's */
+    int64_t match_id;
+
+    bool open;     /* as the node sees it */
+    bool seated;   /* likewise */
+    bool severed;  /* nothing gets through any more, not even a close */
+    int64_t up_ms; /* when the latest packet each way arrives */
+    int64_t down_ms;
+
+    int64_t knocked_ms; /* when an attach that is still unanswered arrived, or NEVER_MS */
+    int64_t shown_seq;  /* the viewer has every event up to this one */
+};
+
+/* The world owns it. The node must be up. */
+struct socket *socket_open(struct client *client, struct node *node, int64_t match_id);
+
+struct socket *socket_of(const struct world *world, uint64_t viewer);
+
+void socket_send(struct socket *socket, struct up up);
+void socket_tell(struct socket *socket, const struct notice *notice);
+
+/* Something on the way closes both ends. */
+void socket_reset(struct socket *socket);
+
+/* The node has stopped. */
+void socket_reset_all(struct node *node);

@@ -1,0 +1,71 @@
+#include "tests/sim/trace.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+#include "tests/sim/world.h"
+
+bool trace_shows(const struct trace *trace, int64_t match_id)
+{
+    return match_id == 0 || match_id == trace->match_id || trace->match_id == TRACE_EVERY_MATCH;
+}
+
+void trace_line(const struct world *world, int64_t match_id, const char *format, ...)
+{
+    FILE *out = world->trace.out;
+    int64_t now_ms = world_now_ms(world);
+    fprintf(out, "%5" PRId64 ".%03" PRId64 "  ", now_ms / 1000, now_ms % 1000);
+    if (match_id != 0) {
+        fprintf(out, "  match %" PRId64 ": ", match_id);
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(out, format, arguments);
+    va_end(arguments);
+    fputc('\n', out);
+}
+
+void trace_fail(struct world *world, const char *check, int64_t match_id, const char *format, ...)
+{
+    struct failure *failure = &world->failure;
+    if (failure->check != NULL) {
+        return;
+    }
+    *failure = (struct failure){check, match_id, world_now_ms(world), ""};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(failure->detail, sizeof failure->detail, format, arguments);
+    va_end(arguments);
+    TRACE(world, match_id, "FAILED %s: %s", check, failure->detail);
+}
+
+#define SAY(...) snprintf(phrase.text, sizeof phrase.text, __VA_ARGS__)
+
+struct phrase trace_event(const struct event *event)
+{
+    struct phrase phrase = {""};
+    char move[MOVE_TEXT_SIZE];
+    switch (event->kind) {
+    case EVENT_STARTED:
+    case EVENT_RESUMED:
+        SAY("%s, seat %d has %d", event_kind_name(event->kind), event->turn, event->remaining_ms);
+        break;
+    case EVENT_MOVED:
+        move_format(event->moved.move, move);
+        SAY("seat %d moved %s after %d", event->moved.seat, move, event->moved.used_ms);
+        break;
+    case EVENT_PAUSED:
+        SAY("paused (%s), seat %d has %d", cause_name(event->paused.cause), event->turn,
+            event->remaining_ms);
+        break;
+    case EVENT_ENDED:
+        if (event->ended.winners != 0) {
+            SAY("seat %d won (%s)", __builtin_ctz(event->ended.winners),
+                reason_name(event->ended.reason));
+        } else {
+            SAY("%s (%s)", outcome_name(event->ended.outcome), reason_name(event->ended.reason));
+        }
+        break;
+    }
+    return phrase;
+}
