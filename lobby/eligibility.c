@@ -164,7 +164,7 @@ unsigned eligibility_check(const struct application *application)
 {
     unsigned reasons = 0;
     for (int reason = 0; reason < INELIGIBLE_COUNT; reason++) {
-        bool asked = application->stake > 0 || !(REASONS[reason].traits & FOR_STAKES);
+        bool asked = application->stake != 0 || !(REASONS[reason].traits & FOR_STAKES);
         if (asked && REASONS[reason].applies(application)) {
             reasons |= 1U << reason;
         }

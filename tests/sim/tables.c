@@ -52,6 +52,8 @@ struct standing tables_standing(const struct tables *tables, int64_t player_id)
         .available = wallet->available,
         .match_id = wallet->match_id,
         .strikes = wallet->strikes,
+        .region = "US",
+        .age = 30,
     };
     for (int i = 0; i < wallet->strikes; i++) {
         standing.strike_ages_ms[i] = tables->clock->now_ms - wallet->struck_ms[i];

@@ -20,7 +20,7 @@ struct world *world_new(const struct plan *plan, uint64_t seed, struct trace tra
     assert(plan->nodes <= NODES_MAX && plan->players <= WALLETS_MAX);
     struct world *world = memory_zeroed(1, sizeof *world);
     world->plan = *plan;
-    world->policy = (struct policy){.stake_min = 25, .stake_max = 50000};
+    world->policy = (struct policy){.stake_min = 25, .stake_max = 50000, .anywhere = true};
     world->dice = (struct dice){seed};
     world->trace = trace;
     world->faulty_until_ms = LONG_AGO_MS;

@@ -30,8 +30,8 @@ static void drops_only_what_nobody_can_use(void **state)
             "update tokens set expires_at = now() - interval '25 h' where player_id in (1, 3);"
             "update tokens set expires_at = now() - interval '23 h' where player_id = 4;"
             "insert into remembered_replies values"
-            " (1, 'old', '', 200, '', now() - interval '25 h'),"
-            " (1, 'new', '', 200, '', now() - interval '23 h')");
+            " ('p_1', 'old', '', 200, '', now() - interval '25 h'),"
+            " ('p_1', 'new', '', 200, '', now() - interval '23 h')");
     sql_expect(connection, "select sweep()", "t");
     sql_expect(connection, "select player_id from tokens order by 1", "1, 2, 4, 5, 6, 7, 8");
     sql_expect(connection, "select key from remembered_replies", "new");

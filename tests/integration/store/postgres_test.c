@@ -74,8 +74,7 @@ static bool change_seating(struct subject *subject, struct roster *roster,
 static struct standing standing(struct subject *subject, int64_t player_id)
 {
     PGresult *rows =
-        QUERY(pg_of(subject)->admin, "select to_json(s) from standings s where player_id = $1",
-              PG_INT(player_id));
+        QUERY(pg_of(subject)->admin, "select standing_of($1, '{}')", PG_INT(player_id));
     struct standing found;
     assert_true(standing_decode(pg_text(rows, 0, 0), &found));
     PQclear(rows);

@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <string.h>
 
 #include "ledger/amount.h"
@@ -6,10 +7,31 @@
 
 #define BECAUSE(reason) (1U << INELIGIBLE_##reason)
 
-static const struct policy POLICY = {25, 50000};
+static const struct policy POLICY = {
+    .stake_min = 25,
+    .stake_max = 50000,
+    .regions = {3, {{"GB", 0}, {"US", 21}, {"US-AL", 19}}},
+    .min_age = 18,
+    .terms_version = "2",
+    .pair_cap = 10,
+};
 
+static struct standing in_good_standing(void)
+{
+    return (struct standing){.available = 1000, .region = "GB", .age = 18, .terms_version = "2"};
+}
+
+static unsigned judge(struct standing standing, int64_t stake)
+{
+    return eligibility_check(&(struct application){&POLICY, &standing, stake, 0});
+}
+
+/* As a verified adult who has accepted the terms. */
 static unsigned check(struct standing standing, int64_t stake, int64_t starting)
 {
+    snprintf(standing.region, REGION_SIZE, "GB");
+    snprintf(standing.terms_version, TERMS_VERSION_SIZE, "2");
+    standing.age = 18;
     return eligibility_check(&(struct application){&POLICY, &standing, stake, starting});
 }
 
@@ -86,6 +108,110 @@ static void every_reason_is_listed(void **state)
     assert_int_equal(check(standing, 1, 0), always | BECAUSE(BALANCE_LIMIT));
 }
 
+static unsigned from(const char *region, const char *location, int age)
+{
+    struct standing standing = in_good_standing();
+    snprintf(standing.region, REGION_SIZE, "%s", region);
+    snprintf(standing.location, REGION_SIZE, "%s", location);
+    standing.age = age;
+    return judge(standing, 500);
+}
+
+static void home_and_location_both_decide_region_and_age(void **state)
+{
+    (void)state;
+    assert_int_equal(from("GB", "", 18), 0);
+    assert_int_equal(from("GB", "", 17), BECAUSE(UNDERAGE));
+    assert_int_equal(from("US-NJ", "", 20), BECAUSE(UNDERAGE));
+    assert_int_equal(from("US-NJ", "", 21), 0);
+    assert_int_equal(from("US-AL", "", 19), 0);
+    assert_int_equal(from("GB", "US", 20), BECAUSE(UNDERAGE));
+    assert_int_equal(from("FR", "GB", 30), BECAUSE(REGION));
+    assert_int_equal(from("GB", "FR", 30), BECAUSE(REGION));
+    assert_int_equal(from("GB", "?", 30), BECAUSE(REGION));
+    assert_int_equal(from("FR", "", 17), BECAUSE(REGION) | BECAUSE(UNDERAGE));
+    assert_int_equal(from("", "", 0), BECAUSE(UNVERIFIED));
+}
+
+static void no_regions_admit_nobody_unless_anywhere_will_do(void **state)
+{
+    (void)state;
+    struct policy policy = POLICY;
+    struct standing standing = in_good_standing();
+    struct application application = {&policy, &standing, 500, 0};
+    policy.regions.count = 0;
+    assert_int_equal(eligibility_check(&application), BECAUSE(REGION));
+    policy.anywhere = true;
+    assert_int_equal(eligibility_check(&application), 0);
+}
+
+static void a_loss_may_reach_a_budget_but_not_pass_it(void **state)
+{
+    (void)state;
+    for (enum budget_kind kind = 0; kind < BUDGET_COUNT; kind++) {
+        struct standing standing = in_good_standing();
+        standing.budgets[kind] = (struct budget){true, 800, 300};
+        assert_int_equal(judge(standing, 500), 0);
+        assert_int_equal(judge(standing, 501), kind <= BUDGET_LOSS_MONTH ? BECAUSE(BUDGET) : 0);
+        standing.budgets[kind].used = -200;
+        assert_int_equal(judge(standing, 1000), 0);
+    }
+}
+
+static void the_pair_cap_counts_only_staked_games(void **state)
+{
+    (void)state;
+    struct standing standing = in_good_standing();
+    standing.pair_games = 9;
+    assert_int_equal(judge(standing, 500), 0);
+    standing.pair_games = 10;
+    assert_int_equal(judge(standing, 500), BECAUSE(OPPONENT));
+    assert_int_equal(judge(standing, 0), 0);
+}
+
+static void a_free_game_still_honours_terms_breaks_and_blocks(void **state)
+{
+    (void)state;
+    struct standing standing = {
+        .location = "FR",
+        .excluded_ms = 1,
+        .cooling_ms = 1,
+        .suspended = true,
+        .budgets[BUDGET_STAKE] = {true, 0, 0},
+        .blocked = true,
+        .staking_paused = true,
+    };
+    unsigned always = BECAUSE(TERMS) | BECAUSE(EXCLUDED) | BECAUSE(COOLING) | BECAUSE(SUSPENDED) |
+                      BECAUSE(OPPONENT);
+    assert_int_equal(judge(standing, 0), always);
+    assert_int_equal(judge(standing, 500), always | BECAUSE(FUNDS) | BECAUSE(UNVERIFIED) |
+                                               BECAUSE(REGION) | BECAUSE(BUDGET) | BECAUSE(PAUSED));
+}
+
+static void personal_reasons_are_kept_from_others(void **state)
+{
+    (void)state;
+    assert_string_equal(ineligible_public_code("self_excluded"), "not_eligible");
+    assert_string_equal(ineligible_public_code("underage"), "not_eligible");
+    assert_string_equal(ineligible_public_code("insufficient_funds"), "insufficient_funds");
+    assert_string_equal(ineligible_public_code("not_ready"), "not_ready");
+}
+
+static void a_list_of_regions_is_read_strictly(void **state)
+{
+    (void)state;
+    struct regions regions;
+    assert_true(regions_parse(" gb, us-nj:21,DE ", &regions));
+    assert_int_equal(regions_age(&regions, "GB-SCT", 18), 18);
+    assert_int_equal(regions_age(&regions, "US-NJ", 18), 21);
+    assert_int_equal(regions_age(&regions, "US", 18), -1);
+    static const char *const WRONG[] = {"GBR",    "G",     "US-",   "US-ABCD", "GB:", "GB:0",
+                                        "GB:100", "GB:1x", "GB,gb", "GB;DE",   "12"};
+    for (size_t i = 0; i < sizeof WRONG / sizeof WRONG[0]; i++) {
+        assert_false(regions_parse(WRONG[i], &regions));
+    }
+}
+
 static void each_reason_has_a_code_and_advice(void **state)
 {
     (void)state;
@@ -93,10 +219,26 @@ static void each_reason_has_a_code_and_advice(void **state)
         {"insufficient_funds", "You have 7 available and the stake is 9."},
         {"stake_out_of_range", "from 25 to 50000"},
         {"already_seated", "Leave that lobby"},
+        {"unverified", "Verify your identity"},
+        {"underage", "You must be 21"},
+        {"region_blocked", "Free games are open."},
+        {"terms_not_accepted", "version 2"},
+        {"self_excluded", "ends in 2 d"},
+        {"cooling_off", "ends in 1 h"},
+        {"suspended", "Contact support."},
+        {"over_budget", "a stake of 5 at most"},
+        {"opponent_blocked", "Choose another lobby."},
+        {"staking_paused", "Try later"},
         {"balance_limit", "Choose a lower stake."},
         {"ready_check_wait", "Try again in 29 s."},
     };
-    struct standing standing = {.available = 7, .strikes = 3, .strike_ages_ms = {1999, 2000, 2001}};
+    struct standing standing = {.available = 7,
+                                .strikes = 3,
+                                .strike_ages_ms = {1999, 2000, 2001},
+                                .region = "US",
+                                .excluded_ms = 86400001,
+                                .cooling_ms = 1,
+                                .budgets[BUDGET_STAKE] = {true, 5, 0}};
     for (enum ineligible reason = 0; reason < INELIGIBLE_COUNT; reason++) {
         char detail[INELIGIBLE_DETAIL_SIZE];
         ineligible_detail(reason, &(struct application){&POLICY, &standing, 9, 0}, detail);
@@ -115,6 +257,13 @@ int main(void)
         cmocka_unit_test(the_largest_win_must_fit_the_wallet),
         cmocka_unit_test(three_close_strikes_earn_a_short_wait),
         cmocka_unit_test(every_reason_is_listed),
+        cmocka_unit_test(home_and_location_both_decide_region_and_age),
+        cmocka_unit_test(no_regions_admit_nobody_unless_anywhere_will_do),
+        cmocka_unit_test(a_loss_may_reach_a_budget_but_not_pass_it),
+        cmocka_unit_test(the_pair_cap_counts_only_staked_games),
+        cmocka_unit_test(a_free_game_still_honours_terms_breaks_and_blocks),
+        cmocka_unit_test(personal_reasons_are_kept_from_others),
+        cmocka_unit_test(a_list_of_regions_is_read_strictly),
         cmocka_unit_test(each_reason_has_a_code_and_advice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -74,9 +74,10 @@ static void the_start_unseats_only_who_may_not_stake(void **state)
 {
     (void)state;
     struct roster roster = duel_lobby(2);
-    struct standing standings[] = {{.available = 500, .match_id = DUEL_ID},
-                                   {.available = 499, .match_id = DUEL_ID}};
-    struct unseating out = ready_ineligible(&roster, &(struct policy){25, 500}, standings);
+    struct standing standings[] = {{.region = "US", .available = 500, .match_id = DUEL_ID},
+                                   {.region = "US", .available = 499, .match_id = DUEL_ID}};
+    struct unseating out = ready_ineligible(
+        &roster, &(struct policy){.stake_min = 25, .stake_max = 500, .anywhere = true}, standings);
     assert_int_equal(out.seats, 0x2);
     assert_string_equal(out.codes[1], "insufficient_funds");
     assert_false(out.strike);

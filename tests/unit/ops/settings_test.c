@@ -230,7 +230,8 @@ static void the_manual_has_the_same_table(void **state)
         assert_non_null(setting->name);
         char row[512];
         snprintf(row, sizeof row, "| `--%s` | %s | %s | %s |\n", setting->name,
-                 setting->fallback != NULL ? setting->fallback : "unset",
+                 setting->fallback != NULL && setting->fallback[0] != '\0' ? setting->fallback
+                                                                           : "unset",
                  settings_value_allowed(setting).text, setting->help);
         assert_string_equal(line, row);
         setting++;
