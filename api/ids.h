@@ -9,6 +9,9 @@ enum id_kind {
     ID_MATCH = 'm',
     ID_PLAYER = 'p',
     ID_TRANSACTION = 't',
+    ID_DEPOSIT = 'i',
+    ID_WITHDRAWAL = 'w',
+    ID_PROPOSAL = 'a',
     ID_STAFF = 's',
     ID_DEED = 'd', /* an entry of the staff log */
 };

@@ -58,6 +58,24 @@ enum {
     ALLOW_SIZE = 64
 };
 
+static enum id_kind kind_of_hole(const char *hole)
+{
+    static const struct {
+        const char *name;
+        enum id_kind kind;
+    } HOLES[] = {
+        {"{player_id}", ID_PLAYER},     {"{transaction_id}", ID_TRANSACTION},
+        {"{deposit_id}", ID_DEPOSIT},   {"{withdrawal_id}", ID_WITHDRAWAL},
+        {"{proposal_id}", ID_PROPOSAL},
+    };
+    for (size_t i = 0; i < sizeof HOLES / sizeof HOLES[0]; i++) {
+        if (strncmp(hole, HOLES[i].name, strlen(HOLES[i].name)) == 0) {
+            return HOLES[i].kind;
+        }
+    }
+    return ID_MATCH;
+}
+
 static bool path_matches(const char *pattern, const char *path, int64_t *path_id)
 {
     size_t before = strcspn(pattern, "{");
@@ -68,7 +86,7 @@ static bool path_matches(const char *pattern, const char *path, int64_t *path_id
     size_t length = strcspn(path + before, "/");
     char id[ID_TEXT_SIZE];
     (void)snprintf(id, sizeof id, "%.*s", (int)length, path + before);
-    *path_id = id_parse(strncmp(hole, "{id}", strlen("{id}")) == 0 ? ID_MATCH : ID_PLAYER, id);
+    *path_id = id_parse(kind_of_hole(hole), id);
     return length > 0 && strcmp(hole + strcspn(hole, "/"), path + before + length) == 0;
 }
 

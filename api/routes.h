@@ -33,7 +33,7 @@ static inline unsigned access_of_role(enum role role)
 
 struct route {
     const char *method;
-    const char *path; /* may hold a match's {id}, or a {player_id} */
+    const char *path; /* may hold one id: a match's {id}, a {player_id}, and so on */
     unsigned access;
     void (*handle)(struct exchange *exchange); /* NULL for the WebSocket */
 };

@@ -39,6 +39,8 @@ create domain amount as bigint check (value between 0 and 9007199254740991);
 create table wallets (
     id bigint generated always as identity primary key,
     available amount not null default 0,
+    -- What a chargeback could not take.
+    owed amount not null default 0,
     -- Rises with every change, so that a decision made on an older balance can be refused.
     version bigint not null default 0
 ) with (fillfactor = 80);
@@ -53,9 +55,22 @@ create table pots (
     constraint closed_pot_is_empty check (not closed or held = 0)
 ) with (fillfactor = 80);
 
--- `fees` and `play_money` have no balance row, which every settlement would queue for.
-create type account_kind as enum ('wallet', 'escrow', 'fees', 'play_money');
-create type transaction_kind as enum ('play_money', 'stake', 'payout', 'refund');
+-- The first three are a player's or a pot's. The rest have no balance row, which every posting
+-- would queue for.
+create type account_kind as enum (
+    'wallet', 'owed', 'escrow',
+    'fees',
+    'play_money',
+    'cash',        -- at the payment provider
+    'suspense',    -- deposits that could not be credited
+    'withdrawals', -- on the way out, outcome unknown
+    'house');      -- goodwill, write-offs and corrections
+
+create type transaction_kind as enum (
+    'play_money', 'stake', 'payout', 'refund',
+    'deposit', 'chargeback', 'chargeback_reversal',
+    'withdrawal', 'withdrawal_paid', 'withdrawal_returned',
+    'goodwill', 'manual');
 
 create sequence transaction_ids;
 
@@ -65,6 +80,11 @@ create table transactions (
     key text collate "C" not null unique,
     pot_id bigint references pots,
     posted_at timestamptz not null default now(),
+    -- The provider's, where cash moves.
+    reference text collate "C",
+    -- Of a posting by hand: why, who proposed it, who approved it, and what it corrects.
+    memo text,
+    corrects bigint references transactions,
     constraint pot_goes_with_kind
         check ((pot_id is not null) = (kind in ('stake', 'payout', 'refund'))),
     -- Payout and refund share a key, so that only one of them can ever happen.
@@ -82,8 +102,8 @@ create table transfers (
     credit_kind account_kind not null,
     line smallint not null,
     primary key (transaction_id, line),
-    check ((debit_id is not null) = (debit_kind in ('wallet', 'escrow'))),
-    check ((credit_id is not null) = (credit_kind in ('wallet', 'escrow')))
+    check ((debit_id is not null) = (debit_kind in ('wallet', 'owed', 'escrow'))),
+    check ((credit_id is not null) = (credit_kind in ('wallet', 'owed', 'escrow')))
 );
 
 create index transfers_from_wallet on transfers (debit_id, transaction_id)
@@ -99,7 +119,7 @@ create view entries as
     union all
     select transaction_id, line, credit_kind, credit_id, amount::bigint from transfers;
 
-create type balance_change as (kind account_kind, id bigint, change bigint, closes boolean);
+create type balance_change as (of_pot boolean, id bigint, change bigint, debt bigint, closes boolean);
 
 create function apply_transfers() returns trigger language plpgsql as $$
 declare
@@ -113,21 +133,25 @@ begin
     end if;
 
     changes := array(
-        select (side.kind, side.id, sum(side.change), bool_or(t.kind in ('payout', 'refund')))
+        select (side.kind = 'escrow', side.id,
+                coalesce(sum(side.change) filter (where side.kind <> 'owed'), 0),
+                coalesce(-sum(side.change) filter (where side.kind = 'owed'), 0),
+                bool_or(t.kind in ('payout', 'refund')))
         from posted p
         join transactions t on t.id = p.transaction_id
         cross join lateral (values (p.debit_kind, p.debit_id, -p.amount::bigint),
                                    (p.credit_kind, p.credit_id, p.amount::bigint))
             side (kind, id, change)
         where side.id is not null
-        group by side.kind, side.id);
+        group by side.kind = 'escrow', side.id);
 
     with wallets_changed as (
-        update wallets w set available = available + c.change, version = version + 1
-        from unnest(changes) c where c.kind = 'wallet' and w.id = c.id returning 1
+        update wallets w
+        set available = available + c.change, owed = owed + c.debt, version = version + 1
+        from unnest(changes) c where not c.of_pot and w.id = c.id returning 1
     ), pots_changed as (
         update pots p set held = held + c.change, closed = closed or c.closes
-        from unnest(changes) c where c.kind = 'escrow' and p.id = c.id returning 1
+        from unnest(changes) c where c.of_pot and p.id = c.id returning 1
     )
     select (select count(*) from wallets_changed) + (select count(*) from pots_changed)
     into applied;
@@ -147,7 +171,8 @@ create trigger append_only before update or delete or truncate on transactions
 create trigger append_only before update or delete or truncate on transfers
     execute function refuse_change('post a correction instead');
 
-create trigger opens_empty before insert on wallets for each row when (new.available <> 0)
+create trigger opens_empty before insert on wallets for each row
+    when (new.available <> 0 or new.owed <> 0)
     execute function refuse_change('only a posting changes a balance');
 create trigger opens_empty before insert on pots for each row when (new.held <> 0)
     execute function refuse_change('only a posting changes a balance');
@@ -169,11 +194,12 @@ begin
         from unnest(postings) p, unnest(p.transfers) t,
              lateral (values (t.debit_kind, t.debit_id), (t.credit_kind, t.credit_id))
                  side (kind, id)
-        where side.kind = 'wallet');
+        where side.kind in ('wallet', 'owed'));
 end $$;
 
--- The one way into the books.
-create function post(postings posting[]) returns void language plpgsql as $$
+-- The one way into the books. The notes go on each of the transactions.
+create function post(postings posting[], reference text default null, memo text default null,
+                     corrects bigint default null) returns void language plpgsql as $$
 declare
     wallet_ids bigint[] := wallets_of(postings);
 begin
@@ -184,12 +210,29 @@ begin
     with numbered as materialized (
         select nextval('transaction_ids') as id, p.* from unnest(postings) p
     ), opened as (
-        insert into transactions (id, kind, key, pot_id) select id, kind, key, pot_id from numbered
+        insert into transactions (id, kind, key, pot_id, reference, memo, corrects)
+        select id, kind, key, pot_id, post.reference, post.memo, post.corrects from numbered
     )
     insert into transfers
         (transaction_id, line, debit_kind, debit_id, credit_kind, credit_id, amount)
     select n.id, t.ordinality, t.debit_kind, t.debit_id, t.credit_kind, t.credit_id, t.amount
     from numbered n, unnest(n.transfers) with ordinality t;
+end $$;
+
+create function transfer(debit account_kind, credit account_kind, amount bigint,
+                         player bigint default null) returns transfer language sql immutable
+return (debit, case when debit in ('wallet', 'owed') then player end,
+        credit, case when credit in ('wallet', 'owed') then player end, amount)::transfer;
+
+-- Posts one transaction that has no pot, leaving out transfers of nothing. Returns its id.
+create function post_one(kind transaction_kind, key text, transfers transfer[],
+                         reference text default null, memo text default null,
+                         corrects bigint default null) returns bigint language plpgsql as $$
+begin
+    perform post(array[(kind, key, null, array(select t from unnest(transfers) t
+                                               where t.amount <> 0))::posting],
+                 reference, memo, corrects);
+    return currval('transaction_ids');
 end $$;
 
 -- A wallet's transactions below `before`, newest first, each with the balance that it left.

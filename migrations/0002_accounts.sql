@@ -126,8 +126,8 @@ begin
     on conflict (sha256) do update set player_id = player;
 
     if exists (select from installation where sandbox) then
-        perform post(array[('play_money', 'welcome:' || player, null, array[
-            ('play_money', null, 'wallet', player, play_money)::transfer])::posting]);
+        perform post_one('play_money', 'welcome:' || player,
+                         array[transfer('play_money', 'wallet', play_money, player)]);
     end if;
     return player;
 exception when unique_violation then

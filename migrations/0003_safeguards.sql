@@ -72,6 +72,11 @@ end $$;
 create type budget_kind as enum (
     'stake', 'loss_day', 'loss_week', 'loss_month', 'deposit_day', 'deposit_week', 'deposit_month');
 
+create function budget_span(kind budget_kind) returns interval language sql immutable
+return case when kind in ('loss_day', 'deposit_day') then interval '24 hours'
+            when kind in ('loss_week', 'deposit_week') then interval '168 hours'
+            when kind in ('loss_month', 'deposit_month') then interval '720 hours' end;
+
 -- A null limit is none. From `loosens_at` on, `looser` is the limit.
 create table budget_settings (
     player_id bigint not null references players,

@@ -96,6 +96,9 @@ begin
     if not found then
         return refusal('unknown_player');
     end if;
+    if not wanted then
+        perform forgive_chargebacks(player);
+    end if;
     perform log_deed(member, null, case when wanted then 'player.suspend' else 'player.reinstate' end,
                      'p_' || player, reason);
     return account_json(player);

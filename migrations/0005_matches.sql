@@ -148,7 +148,7 @@ create view callers as
 
 -- An account is in one match at a time, so that is where all its staked money is.
 create view balances as
-    select w.id, w.available,
+    select w.id, w.available, w.owed,
            (select m.stake from engagements e join matches m on m.id = e.match_id
             where e.player_id = w.id and m.status = 'playing') as in_play
     from wallets w;
@@ -195,10 +195,10 @@ begin
             'excluded_ms', ms_between(now(), greatest(now(), p.excluded_until)),
             'cooling_ms', ms_between(now(), greatest(now(), p.cooling_until)),
             'suspended', p.suspended or p.closed_at is not null,
+            'charged_back', is_charged_back(p.id),
             'budgets', (select json_object_agg(kind, json_build_object('limit', amount, 'used',
-                            case kind when 'loss_day' then net_loss(p.id, '24 hours')
-                                      when 'loss_week' then net_loss(p.id, '168 hours')
-                                      when 'loss_month' then net_loss(p.id, '720 hours') end))
+                            case when kind between 'loss_day' and 'loss_month'
+                                 then net_loss(p.id, budget_span(kind)) end))
                         from budgets where player_id = p.id and amount is not null),
             'blocked', exists (select from blocks where player_id = p.id and blocked_id = any (others))
                     or exists (select from blocks where player_id = any (others) and blocked_id = p.id),

@@ -1,11 +1,11 @@
--- All the money that was issued is in a wallet, in escrow or in fees.
+-- All the money that came in, less what went out, is accounted for.
 with totals as (
-    select coalesce(-sum(change) filter (where kind = 'play_money'), 0) as issued,
-           coalesce(sum(change) filter (where kind = 'fees'), 0)
-               + (select coalesce(sum(available), 0) from wallets)
+    select coalesce(-sum(change) filter (where kind in ('play_money', 'cash')), 0) as issued,
+           coalesce(sum(change) filter (where kind in ('fees', 'suspense', 'withdrawals', 'house')), 0)
+               + (select coalesce(sum(available - owed), 0) from wallets)
                + (select coalesce(sum(held), 0) from pots) as held
     from entries
 )
-select 'books', format('%s was issued, but wallets, escrow and fees hold %s', issued, held)
+select 'books', format('%s came in, but the other accounts hold %s', issued, held)
 from totals
 where issued <> held

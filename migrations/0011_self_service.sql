@@ -3,9 +3,9 @@
 create function budgets_json(player bigint) returns json language sql stable
 return (select json_object_agg(k.kind, json_build_object(
     'limit', b.amount,
-    'used', case k.kind when 'loss_day' then greatest(0, net_loss(player, '24 hours'))
-                        when 'loss_week' then greatest(0, net_loss(player, '168 hours'))
-                        when 'loss_month' then greatest(0, net_loss(player, '720 hours')) end,
+    'used', case when k.kind = 'stake' then null
+                 when k.kind <= 'loss_month' then greatest(0, net_loss(player, budget_span(k.kind)))
+                 else deposited(player, budget_span(k.kind)) end,
     'pending', case when b.loosens_at is not null then
         json_build_object('limit', b.looser, 'from', rfc3339(b.loosens_at)) end) order by k.kind)
     from unnest(enum_range(null::budget_kind)) k (kind)
@@ -41,7 +41,8 @@ begin
     if exists (select from engagements where player_id = player) then
         return refusal('account_in_use');
     elsif exists (select from wallets, installation
-                  where id = player and available > 0 and not sandbox) then
+                  where id = player and (available > 0 or owed > 0) and not sandbox)
+          or exists (select from withdrawals where player_id = player and ended_at is null) then
         return refusal('balance_not_empty');
     end if;
     update players set closed_at = now(), version = version + 1 where id = player;

@@ -1,0 +1,1 @@
+-- Reports, and the periods whose totals are frozen.

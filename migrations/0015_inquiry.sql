@@ -1,0 +1,1 @@
+-- What the finance page reads as it drills down.
