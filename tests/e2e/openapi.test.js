@@ -5,6 +5,7 @@ import { describe, it } from 'node:test';
 
 import { Validator } from '@seriousme/openapi-schema-validator';
 
+import { ROLES, ROUTES } from './accounts/routes.js';
 import { checkMessage, checkReply, checkSchema, OPENAPI_TEXT } from './support/contract.js';
 import { barricade } from './support/program.js';
 import { bodyOf, problemOf, request } from './support/rest.js';
@@ -30,29 +31,38 @@ describe('the OpenAPI file', () => {
     assert((await barricade(['--version'])).stdout.includes(openapi.info.version));
   });
 
-  it('lists the routes of api/routes.c, and which of them need a token', () => {
-    const table = source('api/routes.c').replace('SOCKET_PATH', '"/v1/ws"');
-    const served = captures(table, /\{"([A-Z]+)", "([^"]+)", ACCESS_(\w+)/g).map(
-      ([method, path, access]) => `${method} ${path} ${access === 'PLAYER'}`,
+  it('lists the routes of api/routes.c, and who may use each', () => {
+    const open = ['PROBE', 'PUBLIC', 'SIGN_IN', 'SANDBOX'];
+    const schemes = { PLAYER: ['bearer'], PROVIDER: ['webhook'], STAFF: ROLES };
+    const callers = (access) =>
+      open.includes(access) ? [] : (schemes[access] ?? access.toLowerCase());
+    const served = ROUTES.map(
+      ({ method, path, access }) => `${method} ${path} ${access.flatMap(callers).sort()}`,
     );
+    const named = (security) => security.flatMap((way) => way.staff ?? Object.keys(way)).sort();
     const documented = Object.entries(openapi.paths).flatMap(([path, operations]) =>
       Object.entries(operations).map(
         ([method, { security = openapi.security }]) =>
-          `${method.toUpperCase()} ${path} ${security.length > 0}`,
+          `${method.toUpperCase()} ${path} ${named(security)}`,
       ),
     );
     assert.deepEqual(documented.sort(), served.sort());
   });
 
-  it('lists the client messages of api/messages.c', () => {
-    const served = captures(source('api/messages.c'), /\{"(\w+)", handle_/g).flat();
+  it('lists the client messages of api/message.c', () => {
+    const served = captures(source('api/message.c'), /\{"(\w+)", MESSAGE_/g).flat();
     const documented = Object.keys(schemas.ClientMessage.discriminator.mapping);
     assert.deepEqual(documented.sort(), served.sort());
   });
 
+  it('lists the reasons of lobby/eligibility.c', () => {
+    const served = captures(source('lobby/eligibility.c'), /\] = \{"(\w+)"/g).flat();
+    assert.deepEqual(schemas.ReasonCode.enum, served);
+  });
+
   it('names every code of the tables of problems', () => {
     for (const file of ['api/problem.c', 'api/net/problem.c']) {
-      const codes = captures(source(file), /\] = \{\d+, "(\w+)"/g).flat();
+      const codes = captures(source(file), /\] =\s+\{\d+, "(\w+)"/g).flat();
       assert(codes.length > 0);
       codes.forEach((code) => assert.match(OPENAPI_TEXT, new RegExp(`["\`]${code}["\`]`)));
     }

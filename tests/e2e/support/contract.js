@@ -21,7 +21,7 @@ const ajv = addFormats(new Ajv({ strict: false, allErrors: true })).addSchema(op
 
 /** Headers that any HTTP server sends, and those that this one puts on every reply. */
 const PLAIN_HEADERS =
-  /^(date|connection|content-(type|length)|cache-control|x-content-type-options)$/;
+  /^(date|connection|content-(type|length)|cache-control|x-content-type-options|vary)$/;
 
 const escape = (key) => key.replaceAll('~', '~0').replaceAll('/', '~1');
 
@@ -41,7 +41,7 @@ export function checkSchema(pointer, value, what = pointer) {
 }
 
 function responsePointer(method, path, status) {
-  const fits = (route) => new RegExp(`^${route.replace('{id}', '[^/]+')}$`).test(path);
+  const fits = (route) => new RegExp(`^${route.replace(/\{\w+\}/, '[^/]+')}$`).test(path);
   const route = Object.keys(openapi.paths).find(fits);
   const verb = method === 'HEAD' ? 'get' : method.toLowerCase();
   if (route === undefined) {
