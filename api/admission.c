@@ -74,14 +74,21 @@ static void check_token(struct exchange *exchange, const struct http_request *re
     }
 }
 
+const struct webhook_secret *admission_secret(const struct api *api, const struct route *route)
+{
+    if (route->access & ACCESS_IDENTITY_PROVIDER) {
+        return &api->options.identity_secret;
+    }
+    return route->access & ACCESS_PAYMENT_PROVIDER ? &api->options.payments_secret : NULL;
+}
+
 void admission_check(struct exchange *exchange, const struct http_request *request)
 {
     struct api *api = exchange->api;
     unsigned access = exchange->route->access;
+    const struct webhook_secret *secret = admission_secret(api, exchange->route);
     enum webhook_check signature =
-        access & ACCESS_PROVIDER
-            ? webhook_verify(&api->options.identity_secret, request, time(NULL))
-            : WEBHOOK_BAD_SIGNATURE;
+        secret != NULL ? webhook_verify(secret, request, time(NULL)) : WEBHOOK_BAD_SIGNATURE;
 
     /* A load balancer's probes and a provider's signed deliveries each come from one address. */
     bool exempt = access & ACCESS_PROBE || signature == WEBHOOK_OK;
@@ -89,7 +96,7 @@ void admission_check(struct exchange *exchange, const struct http_request *reque
     if (!exempt &&
         !limiter_allow(&api->limits.addresses, exchange->asker.visitor.address, api_now_ms())) {
         exchange_turn_away(exchange, problem_of(PROBLEM_RATE_LIMITED));
-    } else if (access & ACCESS_PROVIDER && signature != WEBHOOK_OK) {
+    } else if (secret != NULL && signature != WEBHOOK_OK) {
         problem_set(&problem, PROBLEM_BAD_SIGNATURE, "%s", webhook_check_detail(signature));
         exchange_turn_away(exchange, problem);
     } else if (!(access & (ACCESS_PROBE | ACCESS_PUBLIC)) && host_database_is_away(api->host)) {

@@ -53,6 +53,7 @@ static void on_tick(uv_timer_t *timer)
 {
     struct api *api = timer->data;
     sessions_tick(api);
+    courier_tick(api);
     limiter_sweep(&api->limits.addresses, api_now_ms());
     limiter_sweep(&api->limits.accounts, api_now_ms());
     limiter_sweep(&api->limits.messages, api_now_ms());
@@ -73,6 +74,7 @@ static void start_services(struct api *api, uv_loop_t *loop)
     api->limits.accounts = (struct limiter){.per_s = options->account_rate};
     api->limits.messages = (struct limiter){.per_s = options->message_rate};
     lobby_feed_init(api, loop);
+    courier_init(api, loop);
 
     uv_timer_init(loop, &api->tick);
     api->tick.data = api;
@@ -166,6 +168,7 @@ void api_close(struct api *api)
 {
     uv_close((uv_handle_t *)&api->tick, NULL);
     issuers_close(api->issuers);
+    courier_close(api);
     sessions_close(api);
     lobby_feed_close(api);
     net_server_close(api->server, NULL);
@@ -177,6 +180,7 @@ void api_free(struct api *api)
     net_server_free(api->server);
     net_server_free(api->ops_server);
     issuers_free(api->issuers);
+    courier_free(api);
     limiter_free(&api->limits.addresses);
     limiter_free(&api->limits.accounts);
     limiter_free(&api->limits.messages);

@@ -11,6 +11,7 @@
 #include "api/trust/issuers.h"
 #include "api/trust/webhook.h"
 #include "ledger/pg/pool.h"
+#include "lobby/accounts/payments.h"
 #include "lobby/eligibility.h"
 #include "lobby/host/host.h"
 #include "lobby/terms.h"
@@ -39,7 +40,12 @@ struct api_options {
     size_t issuer_count;
     void (*on_issuer_trouble)(void *context, const char *issuer, const char *message);
     void *context;
-    struct webhook_secret identity_secret; /* zeroed if there is none */
+    struct webhook_secret identity_secret; /* each zeroed if there is none */
+    struct webhook_secret payments_secret;
+    const char *payouts_url; /* NULL leaves orders in the outbox */
+    int64_t payouts_retry_ms;
+    void (*on_order_trouble)(void *context, int64_t withdrawal_id, const char *message);
+    struct review review;
 
     bool sandbox;
     const char *terms_url; /* or NULL */

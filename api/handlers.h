@@ -38,6 +38,18 @@ void get_history(struct exchange *exchange);
 void get_match(struct exchange *exchange);
 void get_match_ledger(struct exchange *exchange);
 
+void post_withdrawal(struct exchange *exchange);
+void get_withdrawals(struct exchange *exchange);
+void post_payments_webhook(struct exchange *exchange);
+
+void get_staff_withdrawals(struct exchange *exchange);
+void post_withdrawal_decision(struct exchange *exchange);
+void get_suspense(struct exchange *exchange);
+void post_deposit_refund(struct exchange *exchange);
+void get_proposals(struct exchange *exchange);
+void post_proposal(struct exchange *exchange);
+void post_proposal_decision(struct exchange *exchange);
+
 void post_identity_webhook(struct exchange *exchange);
 
 void get_staff_member(struct exchange *exchange);

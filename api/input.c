@@ -147,6 +147,43 @@ bool input_amount(const json_t *object, const char *key, int64_t *out, struct pr
            refuse_amount(key, *out < 0 ? "is negative" : "is too large", problem);
 }
 
+bool input_payment(const json_t *object, const char *key, int64_t *out, struct problem *problem)
+{
+    return input_amount(object, key, out, problem) &&
+           (*out > 0 || problem_set(problem, PROBLEM_BAD_AMOUNT, "%s must be more than 0.", key));
+}
+
+bool input_reference(const json_t *object, const char *key, enum need need, const char **out,
+                     struct problem *problem)
+{
+    if (!input_text(object, key, need, out, problem)) {
+        return false;
+    }
+    const char *text = json_string_value(field(object, key));
+    size_t length = 0;
+    while (text != NULL && (unsigned char)text[length] >= ' ' && text[length] != '\x7f') {
+        length++;
+    }
+    return text == NULL || (text[length] == '\0' && length > 0 && length <= INPUT_REFERENCE_MAX) ||
+           problem_set(problem, PROBLEM_BAD_FIELD, "%s must be one line of 1 to %d bytes.", key,
+                       INPUT_REFERENCE_MAX);
+}
+
+bool input_id(const json_t *object, const char *key, enum id_kind kind, enum need need,
+              int64_t *out, struct problem *problem)
+{
+    const char *text = NULL;
+    if (!input_text(object, key, need, &text, problem)) {
+        return false;
+    }
+    if (text != NULL) {
+        *out = id_parse(kind, text);
+    }
+    return text == NULL || *out != 0 ||
+           problem_set(problem, PROBLEM_BAD_FIELD, "%s must be an id such as %c_1.", key,
+                       (char)kind);
+}
+
 bool input_amount_text(const char *text, const char *key, int64_t *out, struct problem *problem)
 {
     return (text != NULL && amount_parse(text, out)) ||

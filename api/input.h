@@ -8,11 +8,13 @@
 
 #include <jansson.h>
 
+#include "api/ids.h"
 #include "api/problem.h"
 #include "lobby/accounts/safeguards.h"
 
 enum {
-    INPUT_DEPTH_MAX = 16
+    INPUT_DEPTH_MAX = 16,
+    INPUT_REFERENCE_MAX = 255,
 };
 
 json_t *input_object(const char *text, size_t bytes, struct problem *problem);
@@ -33,7 +35,17 @@ bool input_within(const json_t *object, const char *key, int64_t least, int64_t 
                   struct problem *problem);
 bool input_amount(const json_t *object, const char *key, int64_t *out, struct problem *problem);
 
-/* The same for a query parameter, which is NULL if it is absent or cannot be decoded. */
+/* An amount above zero. */
+bool input_payment(const json_t *object, const char *key, int64_t *out, struct problem *problem);
+
+/* Another system's name for something: one line of 1 to INPUT_REFERENCE_MAX bytes. */
+bool input_reference(const json_t *object, const char *key, enum need need, const char **out,
+                     struct problem *problem);
+
+bool input_id(const json_t *object, const char *key, enum id_kind kind, enum need need,
+              int64_t *out, struct problem *problem);
+
+/* An amount from a query parameter, which is NULL if it is absent or cannot be decoded. */
 bool input_amount_text(const char *text, const char *key, int64_t *out, struct problem *problem);
 
 /* Reads `birth_date` and `region`. */

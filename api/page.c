@@ -35,3 +35,17 @@ json_t *page_json(json_t *items, int rows, int size)
     }
     return json_pack("{s:o, s:O}", "items", items, "next", next);
 }
+
+static void on_items(struct exchange *exchange, const PGresult *rows)
+{
+    json_t *items = json_array();
+    for (int row = 0; row < PQntuples(rows); row++) {
+        json_array_append_new(items, json_loads(pg_text(rows, row, 0), 0, NULL));
+    }
+    exchange_reply(exchange, 200, page_json(items, PQntuples(rows), exchange->page_size));
+}
+
+struct pg_call page_show(struct exchange *exchange)
+{
+    return exchange_read(exchange, on_items);
+}

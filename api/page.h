@@ -27,3 +27,6 @@ bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page);
 /* {items, next}. Takes `items`, whose entries each have an "id", and cuts it to `size`. `rows` is
  * how many the database gave, so that one that cannot be shown does not end the list. */
 json_t *page_json(json_t *items, int rows, int size);
+
+/* For a statement that gives each item as a row of JSON. The exchange replies with the page. */
+struct pg_call page_show(struct exchange *exchange);

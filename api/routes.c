@@ -36,6 +36,8 @@ static const struct route ROUTES[] = {
 
     {"GET", "/v1/wallet", ACCESS_PLAYER, get_wallet},
     {"GET", "/v1/wallet/statement", ACCESS_PLAYER, get_statement},
+    {"GET", "/v1/withdrawals", ACCESS_PLAYER, get_withdrawals},
+    {"POST", "/v1/withdrawals", ACCESS_PLAYER, post_withdrawal},
     {"GET", "/v1/eligibility", ACCESS_PLAYER, get_eligibility},
     {"GET", "/v1/lobbies", ACCESS_PLAYER, get_lobbies},
     {"POST", "/v1/lobbies", ACCESS_PLAYER, post_lobby},
@@ -44,7 +46,17 @@ static const struct route ROUTES[] = {
     {"GET", "/v1/matches/{id}", ACCESS_PLAYER, get_match},
     {"GET", "/v1/matches/{id}/ledger", ACCESS_PLAYER, get_match_ledger},
 
-    {"POST", "/v1/webhooks/identity", ACCESS_PROVIDER, post_identity_webhook},
+    {"POST", "/v1/webhooks/identity", ACCESS_IDENTITY_PROVIDER, post_identity_webhook},
+    {"POST", "/v1/webhooks/payments", ACCESS_PAYMENT_PROVIDER, post_payments_webhook},
+
+    {"GET", "/v1/staff/withdrawals", ACCESS_FINANCE | ACCESS_AUDITOR, get_staff_withdrawals},
+    {"POST", "/v1/staff/withdrawals/{withdrawal_id}/decision", ACCESS_FINANCE,
+     post_withdrawal_decision},
+    {"GET", "/v1/staff/suspense", ACCESS_FINANCE | ACCESS_AUDITOR, get_suspense},
+    {"POST", "/v1/staff/deposits/{deposit_id}/refund", ACCESS_FINANCE, post_deposit_refund},
+    {"GET", "/v1/staff/proposals", ACCESS_FINANCE | ACCESS_AUDITOR, get_proposals},
+    {"POST", "/v1/staff/proposals", ACCESS_FINANCE | ACCESS_SUPPORT, post_proposal},
+    {"POST", "/v1/staff/proposals/{proposal_id}/decision", ACCESS_FINANCE, post_proposal_decision},
 
     {"GET", "/v1/staff/me", ACCESS_STAFF, get_staff_member},
     {"GET", "/v1/staff/log", ACCESS_AUDITOR, get_staff_log},
@@ -96,8 +108,9 @@ static bool is_served(const struct api *api, const struct net_server *server,
     if (server == api->ops_server) {
         return route->access & ACCESS_PROBE;
     }
+    const struct webhook_secret *secret = admission_secret(api, route);
     return (!(route->access & ACCESS_SANDBOX) || api->options.sandbox) &&
-           (!(route->access & ACCESS_PROVIDER) || api->options.identity_secret.bytes > 0);
+           (secret == NULL || secret->bytes > 0);
 }
 
 static void allow_too(char allow[ALLOW_SIZE], const char *method)

@@ -10,17 +10,19 @@
 
 /* Who may use a route, a bit each. */
 enum access {
-    ACCESS_PROBE = 1 << 0,    /* anyone, on either listener */
-    ACCESS_PUBLIC = 1 << 1,   /* anyone */
-    ACCESS_SIGN_IN = 1 << 2,  /* anyone, while the database answers */
-    ACCESS_SANDBOX = 1 << 3,  /* likewise; the route exists only in a sandbox */
-    ACCESS_PROVIDER = 1 << 4, /* the identity provider; the route exists only with its secret */
-    ACCESS_PLAYER = 1 << 5,
+    ACCESS_PROBE = 1 << 0,   /* anyone, on either listener */
+    ACCESS_PUBLIC = 1 << 1,  /* anyone */
+    ACCESS_SIGN_IN = 1 << 2, /* anyone, while the database answers */
+    ACCESS_SANDBOX = 1 << 3, /* likewise; the route exists only in a sandbox */
+    /* Whoever signs with the provider's secret; the route exists only if there is one. */
+    ACCESS_IDENTITY_PROVIDER = 1 << 4,
+    ACCESS_PAYMENT_PROVIDER = 1 << 5,
+    ACCESS_PLAYER = 1 << 6,
 
-    ACCESS_FINANCE = 1 << (6 + ROLE_FINANCE),
-    ACCESS_AUDITOR = 1 << (6 + ROLE_AUDITOR),
-    ACCESS_OPS = 1 << (6 + ROLE_OPS),
-    ACCESS_SUPPORT = 1 << (6 + ROLE_SUPPORT),
+    ACCESS_FINANCE = 1 << (7 + ROLE_FINANCE),
+    ACCESS_AUDITOR = 1 << (7 + ROLE_AUDITOR),
+    ACCESS_OPS = 1 << (7 + ROLE_OPS),
+    ACCESS_SUPPORT = 1 << (7 + ROLE_SUPPORT),
 
     ACCESS_WITHOUT_TOKEN = ACCESS_PLAYER - 1,
     ACCESS_STAFF = ACCESS_FINANCE | ACCESS_AUDITOR | ACCESS_OPS | ACCESS_SUPPORT,

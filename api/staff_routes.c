@@ -1,3 +1,4 @@
+#include "api/deed.h"
 #include "api/handlers.h"
 #include "api/input.h"
 #include "api/page.h"
@@ -37,37 +38,16 @@ void get_staff_player(struct exchange *exchange)
     safeguards_account(exchange_show(exchange), exchange->path_id);
 }
 
-/* Every deed turns one switch, named by `key`, and gives a reason. Replies if either is wrong. */
-static bool read_deed(struct exchange *exchange, const char *key, bool *on, const char **reason)
-{
-    struct problem problem;
-    if (input_flag(exchange->body, key, REQUIRED, on, &problem) &&
-        input_text(exchange->body, "reason", REQUIRED, reason, &problem) &&
-        (staff_reason_valid(*reason) ||
-         problem_set(&problem, PROBLEM_BAD_FIELD,
-                     "reason must say why, in one line of up to %d bytes.", STAFF_REASON_MAX))) {
-        return true;
-    }
-    exchange_fail(exchange, problem);
-    return false;
-}
-
-static struct deed deed_of(struct exchange *exchange, const char *reason)
-{
-    return (struct deed){exchange_act(exchange), exchange->member.id, reason};
-}
-
 void post_staff_verification(struct exchange *exchange)
 {
     bool verified = false;
-    const char *reason = NULL;
-    if (!read_deed(exchange, "verified", &verified, &reason)) {
+    if (!deed_read_switch(exchange, "verified", &verified)) {
         return;
     }
     struct verification verification = {.player_id = exchange->path_id};
     struct problem problem;
     if (!verified || input_verification(exchange->body, &verification, &problem)) {
-        staff_verify(deed_of(exchange, reason), &verification);
+        staff_verify(deed_of(exchange), &verification);
     } else {
         exchange_fail(exchange, problem);
     }
@@ -76,17 +56,15 @@ void post_staff_verification(struct exchange *exchange)
 void post_staff_suspension(struct exchange *exchange)
 {
     bool suspended = false;
-    const char *reason = NULL;
-    if (read_deed(exchange, "suspended", &suspended, &reason)) {
-        staff_suspend(deed_of(exchange, reason), exchange->path_id, suspended);
+    if (deed_read_switch(exchange, "suspended", &suspended)) {
+        staff_suspend(deed_of(exchange), exchange->path_id, suspended);
     }
 }
 
 void post_staff_staking(struct exchange *exchange)
 {
     bool paused = false;
-    const char *reason = NULL;
-    if (read_deed(exchange, "paused", &paused, &reason)) {
-        staff_pause_staking(deed_of(exchange, reason), paused);
+    if (deed_read_switch(exchange, "paused", &paused)) {
+        staff_pause_staking(deed_of(exchange), paused);
     }
 }

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "api/api.h"
+#include "api/courier.h"
 #include "api/limiter.h"
 #include "api/lobby_feed.h"
 #include "api/revocation.h"
@@ -25,6 +26,7 @@ struct api {
         struct limiter accounts;  /* requests */
         struct limiter messages;  /* by account */
     } limits;
+    struct courier courier;
     struct revocation revocation;
     struct sessions sessions;
     struct lobby_feed feed;

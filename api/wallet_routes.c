@@ -8,9 +8,9 @@ static void on_wallet(struct exchange *exchange, const PGresult *rows)
 {
     struct wallet wallet = wallet_read(rows);
     exchange_reply(exchange, 200,
-                   json_pack("{s:s, s:I, s:I}", "currency", exchange->api->options.currency,
+                   json_pack("{s:s, s:I, s:I, s:I}", "currency", exchange->api->options.currency,
                              "available", (json_int_t)wallet.available, "in_play",
-                             (json_int_t)wallet.in_play));
+                             (json_int_t)wallet.in_play, "owed", (json_int_t)wallet.owed));
 }
 
 void get_wallet(struct exchange *exchange)

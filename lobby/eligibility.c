@@ -102,7 +102,8 @@ static bool cooling_off(const struct application *application)
 
 static bool suspended(const struct application *application)
 {
-    return application->standing->suspended;
+    return application->standing->suspended ||
+           (application->stake != 0 && application->standing->charged_back);
 }
 
 static bool over_budget(const struct application *application)

@@ -35,6 +35,7 @@ struct standing {
     int64_t excluded_ms; /* time left */
     int64_t cooling_ms;
     bool suspended;
+    bool charged_back; /* which suspends only staking */
     struct budget budgets[BUDGET_COUNT];
 
     bool blocked;   /* by an opponent, or the other way round */

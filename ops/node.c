@@ -78,6 +78,13 @@ static void log_issuer_trouble(void *context, const char *issuer, const char *me
               LOG_TEXT("error", message));
 }
 
+static void log_order_trouble(void *context, int64_t withdrawal_id, const char *message)
+{
+    const struct node *node = context;
+    log_write(node->log, LOG_LEVEL_WARN, "an order did not reach the provider",
+              LOG_INT("withdrawal", withdrawal_id), LOG_TEXT("error", message));
+}
+
 static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
 {
     const struct settings *settings = node->settings;
@@ -93,6 +100,7 @@ static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_
     options.issuers = node->issuers.configs;
     options.issuer_count = node->issuers.count;
     options.on_issuer_trouble = log_issuer_trouble;
+    options.on_order_trouble = log_order_trouble;
     options.context = node;
     return api_new(loop, &options, error);
 }

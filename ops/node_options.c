@@ -65,6 +65,9 @@ struct api_options node_api_options(const struct settings *settings)
         .address_rate = settings->rate_limits ? settings->address_rate : 0,
         .account_rate = settings->rate_limits ? settings->account_rate : 0,
         .message_rate = settings->rate_limits ? settings->message_rate : 0,
+        .payouts_url = settings->payouts_url,
+        .payouts_retry_ms = settings->payouts_retry_ms,
+        .review = {settings->large_withdrawal, settings->recent_days},
         .sandbox = settings->sandbox,
         .terms_url = settings->terms_url,
         .currency = settings->currency,
@@ -76,7 +79,9 @@ struct api_options node_api_options(const struct settings *settings)
     };
     bool parsed = networks_parse(settings->trusted_proxies, &options.front.trusted_proxies) &&
                   (settings->identity_secret == NULL ||
-                   webhook_secret_parse(settings->identity_secret, &options.identity_secret));
+                   webhook_secret_parse(settings->identity_secret, &options.identity_secret)) &&
+                  (settings->payments_secret == NULL ||
+                   webhook_secret_parse(settings->payments_secret, &options.payments_secret));
     assert(parsed);
     return options;
 }

@@ -62,6 +62,9 @@ static void warn_of_gaps(const struct settings *settings, struct log *log)
                   "no issuer is listed, so nobody can sign in; set --google-client-ids or "
                   "--oidc-issuers");
     }
+    if (!settings->sandbox && settings->payouts_url == NULL) {
+        log_write(log, LOG_LEVEL_WARN, "withdrawals will wait unsent; set --payouts-url");
+    }
     if (settings->public_url == NULL &&
         (strncmp(settings->listen, "0.0.0.0:", strlen("0.0.0.0:")) == 0 ||
          strncmp(settings->listen, "[::]:", strlen("[::]:")) == 0)) {

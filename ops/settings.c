@@ -243,6 +243,11 @@ static bool check_companions(struct loader *loader)
     if ((settings->tls_cert == NULL) != (settings->tls_key == NULL)) {
         return refuse(loader, "tls-cert and tls-key go together; give both or neither");
     }
+    if (settings->payouts_url != NULL && settings->payments_secret == NULL) {
+        return refuse(loader,
+                      "payouts-url (%s) needs payments-secret, which signs what is sent there",
+                      origin_of(loader, "payouts-url"));
+    }
     return settings->location_header == NULL || settings->trusted_proxies[0] != '\0' ||
            refuse(loader,
                   "location-header (%s) counts only from trusted-proxies, and none is listed",

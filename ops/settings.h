@@ -54,6 +54,12 @@ struct settings {
     const char *identity_secret; /* NULL if not given; a secret */
     int64_t retention_days;
 
+    const char *payments_secret; /* NULL if not given; a secret */
+    const char *payouts_url;     /* NULL if not given */
+    int64_t payouts_retry_ms;
+    int64_t large_withdrawal;
+    int64_t recent_days;
+
     const char *google_client_ids;
     const char *oidc_issuers;
     int64_t staff_token_ttl_ms;

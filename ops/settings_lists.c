@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "api/net/fetch.h"
 #include "api/networks.h"
 #include "api/trust/webhook.h"
 #include "lobby/eligibility.h"
@@ -54,6 +55,12 @@ bool settings_check_header_name(const char *text)
 bool settings_check_terms_version(const char *text)
 {
     return settings_check_header_name(text) && strlen(text) < TERMS_VERSION_SIZE;
+}
+
+bool settings_check_endpoint(const char *text)
+{
+    enum fetch_url_kind kind = fetch_url_kind(text);
+    return kind == FETCH_URL_HTTPS || kind == FETCH_URL_LOOPBACK_HTTP;
 }
 
 bool settings_check_link(const char *text)

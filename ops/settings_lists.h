@@ -11,4 +11,5 @@ bool settings_check_client_ids(const char *text);
 bool settings_check_webhook_secret(const char *text);
 bool settings_check_header_name(const char *text);
 bool settings_check_terms_version(const char *text);
+bool settings_check_endpoint(const char *text);
 bool settings_check_link(const char *text);

@@ -98,6 +98,20 @@ const struct setting settings_table[] = {
     {"retention-days", NUMBER(retention_days, 0, 36500), .fallback = "1825",
      .help = "How long a closed account's personal data is kept"},
 
+    {"payments-secret", TEXT(payments_secret, settings_check_webhook_secret), .secret = true,
+     .allowed = "whsec_ and the base64 of 16 to 64 bytes",
+     .help =
+         "Signs webhooks from and to the payment provider; if unset, their route does not exist"},
+    {"payouts-url", TEXT(payouts_url, settings_check_endpoint), .secret = true,
+     .allowed = "an https URL, or http on this machine",
+     .help = "Where withdrawals and refunds are sent; if unset, they wait"},
+    {"payouts-retry-ms", NUMBER(payouts_retry_ms, 1, 60 * MINUTE_MS), .fallback = "15000",
+     .help = "The first wait before an order is sent again; it doubles, up to an hour"},
+    {"large-withdrawal", NUMBER(large_withdrawal, 1, STAKE_LIMIT), .fallback = "100000",
+     .help = "Withdrawals that reach this in 24 hours wait for approval"},
+    {"recent-days", NUMBER(recent_days, 0, 3650), .fallback = "7",
+     .help = "A withdrawal that draws on deposits this recent waits for approval"},
+
     {"google-client-ids", TEXT(google_client_ids, settings_check_client_ids), .fallback = "",
      .allowed = "a comma-separated list of up to 16 client ids",
      .help = "Allows signing in with Google, through these OAuth clients"},

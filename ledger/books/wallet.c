@@ -2,13 +2,13 @@
 
 void wallet_look_up(struct pg_call call, int64_t wallet_id)
 {
-    PG_SEND(call, "select available, in_play, await_standby() from balances where id = $1",
+    PG_SEND(call, "select available, in_play, owed, await_standby() from balances where id = $1",
             PG_INT(wallet_id));
 }
 
 struct wallet wallet_read(const PGresult *rows)
 {
-    return (struct wallet){pg_int(rows, 0, 0), pg_int(rows, 0, 1)};
+    return (struct wallet){pg_int(rows, 0, 0), pg_int(rows, 0, 1), pg_int(rows, 0, 2)};
 }
 
 void wallet_statement(struct pg_call call, int64_t wallet_id, int64_t before, int most)

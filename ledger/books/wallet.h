@@ -8,6 +8,7 @@
 struct wallet {
     int64_t available;
     int64_t in_play; /* staked in pots that are still open */
+    int64_t owed;    /* after a chargeback */
 };
 
 void wallet_look_up(struct pg_call call, int64_t wallet_id);

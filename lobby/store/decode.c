@@ -107,6 +107,7 @@ static struct standing read_standing(const json_t *row)
         .excluded_ms = number(row, "excluded_ms"),
         .cooling_ms = number(row, "cooling_ms"),
         .suspended = flag(row, "suspended"),
+        .charged_back = flag(row, "charged_back"),
         .blocked = flag(row, "blocked"),
         .pair_games = (int)number(row, "pair_games"),
         .staking_paused = flag(row, "staking_paused"),

@@ -1,0 +1,32 @@
+/* Delivers the outbox's orders to the payment provider, as signed webhooks.
+ *
+ * Claiming an order books its next try before anything is sent, so a crash at any point leads to
+ * another delivery with the same webhook-id, and never to none. The provider pays each id once. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <uv.h>
+
+enum {
+    /* At most this many are under way, from one node. */
+    COURIER_ORDERS_MAX = 32
+};
+
+struct api;
+struct fetcher;
+
+struct courier {
+    struct fetcher *fetcher;
+    int under_way;
+    bool claiming;
+    bool more; /* the last claim was full */
+};
+
+void courier_init(struct api *api, uv_loop_t *loop);
+
+/* Looks for orders that are due. */
+void courier_tick(struct api *api);
+
+void courier_close(struct api *api);
+void courier_free(struct api *api);
