@@ -1,6 +1,5 @@
 #include "lobby/budget.h"
 
-#include "ledger/amount.h"
 #include "lobby/names.h"
 
 static const char *const NAMES[BUDGET_COUNT] = {
@@ -15,7 +14,7 @@ static const char *const NAMES[BUDGET_COUNT] = {
 
 int64_t budgets_stake_left(const struct budget budgets[BUDGET_COUNT])
 {
-    int64_t least = AMOUNT_MAX;
+    int64_t least = INT64_MAX;
     for (int kind = BUDGET_STAKE; kind <= BUDGET_LOSS_MONTH; kind++) {
         int64_t left = 0;
         if (budgets[kind].set &&

@@ -87,7 +87,7 @@ static void one_seat_goes_to_one_player_and_one_player_to_one_seat(void **state)
     struct roster other = books_lobby(connection, 500);
     assert_false(books_join(connection, &other, 2));
     sql_expect(connection, "select id, players from matches", "1 {1,2}");
-    sql_expect(connection, "select * from engagements order by 1", "1 1, 2 1");
+    sql_expect(connection, "select player_id, match_id from engagements order by 1", "1 1, 2 1");
     PQfinish(connection);
 }
 

@@ -45,10 +45,21 @@ static int check_sandbox(const struct settings *settings)
     return EXIT_CHECKED;
 }
 
+static int check_on_loan(const struct settings *settings)
+{
+    struct dev_loan loan;
+    if (!dev_lend_database(&loan, settings)) {
+        return EXIT_FAILURE;
+    }
+    int code = check_sandbox(&loan.settings);
+    dev_return_database(&loan);
+    return code;
+}
+
 int serve_run(const struct settings *settings, struct log *log)
 {
     (void)log;
-    assert_int_equal(dev_lend_database(settings, check_sandbox), EXIT_CHECKED);
+    assert_int_equal(check_on_loan(settings), EXIT_CHECKED);
 
     pid_t first = server_pid(settings);
     assert_true(first > 0);
@@ -62,14 +73,14 @@ static void migrates_restarts_lends_and_stops_its_database(void **state)
     (void)state;
     char *dir = scratch_create();
     const struct settings settings = {.dir = dir, .database_url = "host=/must/be/ignored"};
-    assert_int_equal(dev_lend_database(&settings, check_sandbox), EXIT_FAILURE);
+    assert_int_equal(check_on_loan(&settings), EXIT_FAILURE);
 
     struct log *log = log_open(STDERR_FILENO, LOG_LEVEL_INFO);
     assert_int_equal(dev_run(&settings, log), EXIT_CHECKED);
     log_close(log);
     assert_int_equal(server_pid(&settings), 0);
 
-    assert_int_equal(dev_lend_database(&settings, check_sandbox), EXIT_CHECKED);
+    assert_int_equal(check_on_loan(&settings), EXIT_CHECKED);
     assert_int_equal(server_pid(&settings), 0);
     scratch_remove(dir);
 }
