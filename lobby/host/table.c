@@ -217,6 +217,7 @@ void table_written(struct table *table)
         break;
     case VERDICT_STALE:
         let_go_of_write(table);
+        table->owed_record = true;
         loader_request(table);
         break;
     case VERDICT_BUSY:

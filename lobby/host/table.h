@@ -55,7 +55,7 @@ struct table {
 
     bool load_queued;
     bool load_sent;
-    bool owed_record; /* the last one came during a write, and was passed over */
+    bool owed_record; /* a write was stale, or the last record came during one: decide nothing */
     TAILQ_ENTRY(table) load_queue;
     int64_t seen_owner; /* while not open: as of the last load */
     int64_t seen_beats;

@@ -1,4 +1,5 @@
 /* Our faults cost a player nothing, and buy them little. */
+#include "tests/sim/seating.h"
 #include "tests/sim/stage.h"
 
 static void a_neighbour_adopts_and_play_goes_on_from_the_last_move(void **state)
@@ -269,6 +270,23 @@ static void a_result_whose_reply_was_lost_stands_through_a_long_outage(void **st
     assert_int_equal(stage_client(stage, 1)->view.status, STATUS_ENDED);
 }
 
+static void a_stale_write_waits_for_a_fresh_record(void **state)
+{
+    struct stage *stage = *state;
+    stage->plan.hint_loss_percent = 100;
+    stage_open(stage);
+    stage_seat_all(stage);
+    client_leave(&stage->world->clients[2], true);
+    stage_run_to(stage, 1000);
+    fault_pools(stage->a, 1U << POOL_RECORDS, AILMENT_DOWN, 30000);
+    struct seating seating;
+    assert_true(seating_leave(&seating, stage->world, 2, 1));
+    assert_int_equal(seating_commit(&seating, stage->world), 1);
+    stage_run_to(stage, 40000);
+    assert_int_equal(stage->world->totals.writes[VERDICT_STALE], 1);
+    assert_int_equal(stage->world->clients[1].view.status, STATUS_OPEN);
+}
+
 static void a_locked_wallet_delays_the_result_and_nothing_else(void **state)
 {
     struct stage *stage = stage_play(state);
@@ -303,6 +321,7 @@ int main(void)
         STAGE_TEST(an_outage_over_ten_minutes_voids_the_match),
         STAGE_TEST(ten_minutes_with_no_node_void_the_match),
         STAGE_TEST(a_result_whose_reply_was_lost_stands_through_a_long_outage),
+        STAGE_TEST(a_stale_write_waits_for_a_fresh_record),
         STAGE_TEST(a_locked_wallet_delays_the_result_and_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
