@@ -29,12 +29,18 @@ void post_sandbox_sign_in(struct exchange *exchange)
     }
 }
 
-void get_me(struct exchange *exchange)
+static void on_caller_confirmed(struct exchange *exchange, const PGresult *rows)
 {
+    (void)rows;
     const struct caller *caller = &exchange->caller;
     json_t *me = view_player(&caller->player);
     json_object_set_new(me, "rating", json_integer(caller->rating));
     json_object_set_new(me, "rank", json_string(rank_name(caller->rating)));
     json_object_set_new(me, "match_id", id_json(ID_MATCH, caller->match_id));
     exchange_reply(exchange, 200, me);
+}
+
+void get_me(struct exchange *exchange)
+{
+    tokens_confirm_caller(exchange_read(exchange, on_caller_confirmed));
 }

@@ -51,6 +51,11 @@ bool tokens_read_caller(const PGresult *rows, struct caller *caller)
     return true;
 }
 
+void tokens_confirm_caller(struct pg_call call)
+{
+    pg_send(call, "select await_standby()", NULL, 0);
+}
+
 void tokens_sweep(struct pg_call call)
 {
     pg_send(call, "select sweep()", NULL, 0);

@@ -36,5 +36,9 @@ void tokens_look_up(struct pg_call call, const char *token);
 /* False if nobody has the token. */
 bool tokens_read_caller(const PGresult *rows, struct caller *caller);
 
+/* A look-up does not wait for the standby, since most callers go on to a statement that does. One
+ * that shows the caller's own fields sends this first. */
+void tokens_confirm_caller(struct pg_call call);
+
 /* Deletes old tokens and memos, if no node has just done so. */
 void tokens_sweep(struct pg_call call);

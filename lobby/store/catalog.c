@@ -10,8 +10,8 @@ void catalog_find(struct pg_call call, int64_t match_id)
 void catalog_open_lobbies(struct pg_call call, int64_t before, int most)
 {
     PG_SEND(call,
-            "select (select record from match_records r where r.id = m.id) from matches m "
-            "where status = 'open' and code is null and id < $1 order by id desc limit $2",
+            "select * from load_matches(array(select id from matches "
+            "where status = 'open' and code is null and id < $1 order by id desc limit $2))",
             PG_INT(before), PG_INT(most));
 }
 

@@ -39,7 +39,8 @@ bool seating_read_committed(const PGresult *rows)
 
 void seating_look_at_player(struct pg_call call, int64_t player_id)
 {
-    PG_SEND(call, "select to_json(s) from standings s where player_id = $1", PG_INT(player_id));
+    PG_SEND(call, "select to_json(s), await_standby() from standings s where player_id = $1",
+            PG_INT(player_id));
 }
 
 struct standing seating_read_standing(const PGresult *rows)
