@@ -33,8 +33,8 @@ enum verdict {
 /* All of it commits, or none. */
 struct write {
     enum write_kind kind;
-    int64_t match_id;
     int32_t epoch;
+    int64_t match_id;
     struct decision decision;
     struct posting posting;
 

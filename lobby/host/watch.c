@@ -69,6 +69,12 @@ static void watch_loop(struct host *host, int64_t now_ms)
     host->watch.stepped_ms = now_ms;
 }
 
+/* Since when the database has owed us an answer, or NEVER_MS. */
+static int64_t owed_since_ms(const struct host *host)
+{
+    return min_ms(host->lease.unanswered_ms, host->moves.unanswered_ms);
+}
+
 static void watch_database(struct host *host, int64_t now_ms)
 {
     struct watch *watch = &host->watch;
@@ -78,13 +84,14 @@ static void watch_database(struct host *host, int64_t now_ms)
         declare(host, CAUSE_DATABASE, now_ms - silence_ms, now_ms + DOOR_QUIET_MS);
     }
 
-    int64_t unanswered_ms = min_ms(host->lease.unanswered_ms, host->moves.unanswered_ms);
+    int64_t unanswered_ms = owed_since_ms(host);
     /* It may have failed at any time since the last renewal. */
     watch->suspected_ms = unanswered_ms == NEVER_MS
                               ? NEVER_MS
                               : max_ms(watch->vouched_ms, unanswered_ms - LEASE_RENEW_EVERY_MS);
     bool was_away = watch->database_away;
-    watch->database_away = now_ms - unanswered_ms >= silence_ms;
+    /* Not by the clock: the answer may be waiting unread. */
+    watch->database_away = host->heard_through_ms - unanswered_ms >= silence_ms;
     if (!watch->database_away) {
         return;
     }
@@ -142,5 +149,10 @@ void watch_step(struct host *host)
 
 int64_t watch_next_wake_ms(const struct host *host)
 {
-    return host->watch.stepped_ms + max_ms(1, min_ms(WATCH_TICK_MS, host->options.stall_ms / 4));
+    int64_t tick_ms =
+        host->watch.stepped_ms + max_ms(1, min_ms(WATCH_TICK_MS, host->options.stall_ms / 4));
+    if (host->watch.database_away || handover_has_let_go(host)) {
+        return tick_ms;
+    }
+    return min_ms(tick_ms, owed_since_ms(host) + host->options.database_silence_ms);
 }
