@@ -141,6 +141,15 @@ static void book_strike(struct chaos *chaos)
                   from_ms + dice_between(&world->dice, 0, most_ms));
 }
 
+static void strike_prey(void *subject)
+{
+    struct chaos *chaos = subject;
+    if (!chaos->stopped) {
+        enum fault_kind kind = draw_kind(&chaos->world->dice);
+        chaos->world->totals.faults[kind] += inflict(chaos, chaos->prey, kind);
+    }
+}
+
 static void strike(void *subject)
 {
     struct chaos *chaos = subject;
@@ -148,15 +157,22 @@ static void strike(void *subject)
     if (chaos->stopped) {
         return;
     }
-    struct node *node = &world->nodes[dice_below(&world->dice, world->plan.nodes)];
-    enum fault_kind kind = draw_kind(&world->dice);
-    world->totals.faults[kind] += inflict(chaos, node, kind);
+    chaos->prey = &world->nodes[dice_below(&world->dice, world->plan.nodes)];
+    if (dice_one_in(&world->dice, 2)) {
+        chaos->prey->wire.ambush = &chaos->ambush;
+    } else {
+        strike_prey(chaos);
+    }
     book_strike(chaos);
 }
 
 void chaos_start(struct chaos *chaos, struct world *world)
 {
-    *chaos = (struct chaos){.world = world, .strike = {.run = strike, .subject = chaos}};
+    *chaos = (struct chaos){
+        .world = world,
+        .strike = {.run = strike, .subject = chaos},
+        .ambush = {.run = strike_prey, .subject = chaos},
+    };
     for (int i = 0; i < world->plan.nodes; i++) {
         chaos->restarts[i] = (struct task){.run = restart, .subject = &world->nodes[i]};
     }

@@ -6,6 +6,7 @@
 #include "tests/sim/plan.h"
 #include "tests/sim/timeline.h"
 
+struct node;
 struct world;
 
 struct chaos {
@@ -13,6 +14,10 @@ struct chaos {
     bool stopped; /* no more faults, though nodes still restart */
     struct task strike;
     struct task restarts[NODES_MAX];
+
+    /* A fault that waits for a commit to be in flight. */
+    struct task ambush;
+    struct node *prey;
 };
 
 /* `chaos` must outlive the world. */

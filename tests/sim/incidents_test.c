@@ -101,14 +101,27 @@ static void a_short_outage_is_no_incident(void **state)
     stage_expect(stage, 100000, "90.001 seat 1 won (timeout)\n");
 }
 
+static void an_answer_that_waits_unread_is_no_silence(void **state)
+{
+    struct stage *stage = *state;
+    stage->plan.stall_ms = 3000;
+    stage_play(state);
+    stage_run_to(stage, 10000);
+    fault_database(stage->world, AILMENT_HUNG, 100);
+    stage_move(stage, 0, "e2");
+    stage_run_to(stage, 10050);
+    fault_freeze(stage->a, 2500, true);
+    stage_expect(stage, 20000, "10.100 seat 0 moved e2 after 10000\n");
+}
+
 static void no_timeout_is_committed_while_an_outage_is_suspected(void **state)
 {
     struct stage *stage = stage_play(state);
     stage_run_to(stage, 89900);
     fault_pools(stage->a, 1U << POOL_LEASE, AILMENT_HUNG, 2900);
     stage_expect(stage, 100000,
-                 "92.001 paused (database), seat 0 has 90000\n"
-                 "92.800 resumed, seat 0 has 90000\n");
+                 "92.000 paused (database), seat 0 has 90000\n"
+                 "92.801 resumed, seat 0 has 90000\n");
 }
 
 static void a_database_restart_keeps_the_move_and_the_owner(void **state)
@@ -308,6 +321,7 @@ int main(void)
         STAGE_TEST(a_freeze_longer_than_the_turn_times_nobody_out),
         STAGE_TEST(a_move_sent_during_a_stall_stands),
         STAGE_TEST(a_short_outage_is_no_incident),
+        STAGE_TEST(an_answer_that_waits_unread_is_no_silence),
         STAGE_TEST(no_timeout_is_committed_while_an_outage_is_suspected),
         STAGE_TEST(a_database_restart_keeps_the_move_and_the_owner),
         STAGE_TEST(whoever_does_not_come_back_in_two_minutes_forfeits),

@@ -25,6 +25,9 @@ static void play_out(struct world *world, struct chaos *chaos)
            world_run_until(world, world_now_ms(world) + LOOK_EVERY_MS)) {
         CHECK(world, world_now_ms(world) < PLAY_MAX_MS, "progress", 0, "matches stopped starting");
     }
+    if (world->failure.check != NULL) {
+        return;
+    }
     chaos->stopped = true;
     TRACE(world, 0, "no more faults");
 

@@ -72,8 +72,9 @@ static void call_free(void *subject)
 
 static void book(struct call *call, void (*run)(void *subject), int64_t at_ms)
 {
+    struct timeline *timeline = &call->wire->world->timeline;
     call->task = (struct task){.run = run, .drop = call_free, .subject = call};
-    timeline_book(&call->wire->world->timeline, &call->task, at_ms);
+    timeline_book(timeline, &call->task, at_ms);
 }
 
 static int64_t after_latency_ms(struct world *world)
@@ -111,8 +112,8 @@ static void run_writes(struct call *call)
 
 static void release_stragglers(struct world *world)
 {
-    for (int i = 0; i < world->plan.nodes; i++) {
-        struct task *straggler = world->nodes[i].wire.straggler;
+    for (int i = 0; i < world->plan.nodes * POOL_COUNT; i++) {
+        struct task *straggler = world->nodes[i / POOL_COUNT].wire.stragglers[i % POOL_COUNT];
         if (straggler != NULL) {
             int64_t delay_ms = dice_between(&world->dice, 0, 4 * world->plan.database_latency_ms);
             timeline_book(&world->timeline, straggler, world_now_ms(world) + delay_ms);
@@ -200,8 +201,8 @@ static void come_back(void *subject)
 static void land(void *subject)
 {
     struct call *call = subject;
-    if (call->wire->straggler == &call->task) {
-        call->wire->straggler = NULL;
+    if (call->wire->stragglers[call->pool] == &call->task) {
+        call->wire->stragglers[call->pool] = NULL;
     }
     call->wire->world->totals.late_landings++;
     run(call);
@@ -223,7 +224,9 @@ static void land_later(const struct call *call, int64_t at_ms, bool reads_epochs
     }
     if (reads_epochs_now && call->pool == POOL_MOVES) {
         read_epochs(copy);
-        call->wire->straggler = &copy->task;
+    }
+    if (call->kind == CALL_WRITE) {
+        call->wire->stragglers[call->pool] = &copy->task;
     }
     book(copy, land, at_ms);
 }
@@ -274,6 +277,10 @@ static void arrive(void *subject)
         run(call);
         call->ok = true;
         break;
+    }
+    if (call->kind == CALL_WRITE && call->wire->ambush != NULL) {
+        timeline_book(&world->timeline, call->wire->ambush, world_now_ms(world));
+        call->wire->ambush = NULL;
     }
     world->totals.unanswered_calls += !call->ok;
     book(call, come_back, answer_ms);

@@ -40,9 +40,10 @@ struct wire {
     struct world *world;
     struct node *node; /* NULL for a bare store, which nothing checks */
     int64_t ailing_until_ms[POOL_COUNT][AILMENT_COUNT];
-    /* The latest append that has read its epochs and not landed. It picks the worst moment, just
-     * after an adoption, if one comes first. */
-    struct task *straggler;
+    /* Each pool's latest write that is to land late. It picks the worst moment, just after an
+     * adoption, if one comes first. */
+    struct task *stragglers[POOL_COUNT];
+    struct task *ambush; /* if set, it runs between the next write and that write's answer */
 };
 
 void wire_init(struct wire *wire, struct world *world, struct node *node);

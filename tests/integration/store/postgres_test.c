@@ -109,12 +109,31 @@ static void on_tick(uv_timer_t *timer)
     (void)timer;
 }
 
+/* A database for each test would take far longer than the tests. */
+static void wipe(PGconn *admin)
+{
+    PQclear(query(admin,
+                  "do $$ declare name text; begin "
+                  "set local session_replication_role = replica; "
+                  "for name in select tablename from pg_tables where schemaname = 'public' loop "
+                  "execute format('delete from %I', name); end loop; "
+                  "alter table wallets alter id restart; end $$",
+                  NULL, 0));
+}
+
+static int group_setup(void **state)
+{
+    *state = database_open();
+    database_create_migrated(*state);
+    return 0;
+}
+
 static int setup(void **state)
 {
     struct database *database = *state;
     struct pg_subject *pg = memory_zeroed(1, sizeof *pg);
     struct pg_pool_options options = {
-        .url = database_create_migrated(database),
+        .url = database_url(database),
         .name = "test",
         .connections = 1,
         .queue_max = 1,
@@ -132,6 +151,7 @@ static int setup(void **state)
         &pg->store.store, turn, change_seating, standing, escrow, fund, lock_wallet,
     };
 
+    wipe(pg->admin);
     PQclear(query(pg->admin, "insert into installation values (true, 'USD', true)", NULL, 0));
     PQclear(QUERY(pg->admin,
                   "select sandbox_sign_in('player' || n, sha256(int4send(n)), 1000, $1) "
@@ -160,5 +180,5 @@ static int teardown(void **state)
 
 int main(void)
 {
-    return contract_run(database_setup, database_teardown, setup, teardown);
+    return contract_run(group_setup, database_teardown, setup, teardown);
 }
