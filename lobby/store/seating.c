@@ -40,7 +40,7 @@ bool seating_read_committed(const PGresult *rows)
 
 void seating_look_at_player(struct pg_call call, int64_t player_id)
 {
-    PG_SEND(call, "select standing_of($1, '{}')", PG_INT(player_id));
+    PG_SEND(call, "select standing_of($1, '{}'), await_standby()", PG_INT(player_id));
 }
 
 struct standing seating_read_standing(const PGresult *rows)
