@@ -38,6 +38,7 @@ struct pg_connection {
     uint64_t backoff_ms;
 
     PGconn *server;
+    int backend_pid; /* the last one that was set up */
     struct pg_watch watch;
     struct pg_prepared *prepared;
 
@@ -164,6 +165,7 @@ static void finish_setup(struct pg_connection *connection)
     PQclear(take_result(connection));
     connection->state = IDLE;
     connection->backoff_ms = 0;
+    connection->backend_pid = PQbackendPID(connection->server);
     options->on_idle(options->context, connection);
     if (options->channel != NULL) {
         options->on_notify(options->context, NULL);
@@ -310,7 +312,8 @@ static void on_dialed(void *context, PGconn *server, const char *message)
     }
     connection->server = server;
     pg_notices_watch(server, &connection->unreplicated);
-    char *sql = pg_setup_pooled(server, options->answer_ms, options->channel);
+    char *sql =
+        pg_setup_pooled(server, options->answer_ms, options->channel, connection->backend_pid);
     await_answer(connection, SETTING_UP,
                  PQsetnonblocking(server, 1) == 0 && PQsendQuery(server, sql));
     free(sql);

@@ -22,7 +22,16 @@ static const char planner[] = "SET jit = off;"
                               "SET enable_mergejoin = off;"
                               "SET plan_cache_mode = force_generic_plan;";
 
-char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channel)
+/* Neither a timeout nor our hanging up ends a commit. If its successor went to work, each try
+ * would leave one more backend behind, until the server had no connections left. */
+#define AWAIT_PREDECESSOR                                                      \
+    "DO $$BEGIN IF EXISTS (SELECT FROM pg_stat_activity WHERE pid = %d"        \
+    " AND wait_event IN ('SyncRep', 'WALSync', 'WALWrite')) THEN"              \
+    " RAISE 'an earlier commit is still waiting for the standby or the disk';" \
+    " END IF; END$$;"
+
+char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channel,
+                      int predecessor_pid)
 {
     char *quoted = NULL;
     if (channel != NULL) {
@@ -34,8 +43,9 @@ char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channe
     /* The server gives up a little before we do, which saves the connection. */
     uint64_t timeout_ms = answer_ms - answer_ms / 10;
     char *sql = NULL;
-    if (asprintf(&sql, "%s%sSET statement_timeout = %" PRIu64 ";%s%s", pg_setup_common, planner,
-                 timeout_ms, quoted != NULL ? "LISTEN " : "", quoted != NULL ? quoted : "") < 0) {
+    if (asprintf(&sql, AWAIT_PREDECESSOR "%s%sSET statement_timeout = %" PRIu64 ";%s%s",
+                 predecessor_pid, pg_setup_common, planner, timeout_ms,
+                 quoted != NULL ? "LISTEN " : "", quoted != NULL ? quoted : "") < 0) {
         abort();
     }
     PQfreemem(quoted);

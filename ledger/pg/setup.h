@@ -8,5 +8,7 @@
 
 extern const char pg_setup_common[];
 
-/* The common settings, those of a pool, and a LISTEN unless `channel` is NULL. For free. */
-char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channel);
+/* The common settings, those of a pool, and a LISTEN unless `channel` is NULL. For free.
+ * It fails while the backend `predecessor_pid`, if not 0, is stuck in a commit. */
+char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channel,
+                      int predecessor_pid);
