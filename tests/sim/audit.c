@@ -233,6 +233,9 @@ void audit_announced(struct node *node, const struct notice *notice)
 void audit_shown(struct socket *socket, const struct notice *notice)
 {
     struct world *world = socket->node->world;
+    if (!socket->open) {
+        return; /* a request can outlive its socket, and its answer then reaches nobody */
+    }
     if (notice->kind == NOTICE_STATE) {
         socket->shown_seq = notice->match->seq;
     } else if (notice->kind == NOTICE_EVENT || notice->kind == NOTICE_SYNCED) {

@@ -109,7 +109,11 @@ static bool inflict(struct chaos *chaos, struct node *node, enum fault_kind kind
         fault_database(world, AILMENT_HUNG, draw_length_ms(world, 1));
         return true;
     case FAULT_CUT_OFF:
-        fault_pools(node, POOLS_ALL, ailment, draw_length_ms(world, 1));
+        if (dice_one_in(dice, 2)) { /* so that its writes race the next owner's */
+            fault_pools(node, POOLS_ALL, AILMENT_LATE, draw_length_ms(world, plan->lease_ms + 500));
+        } else {
+            fault_pools(node, POOLS_ALL, ailment, draw_length_ms(world, 1));
+        }
         return true;
     case FAULT_ONE_POOL:
         fault_pools(node, pool, ailment, draw_length_ms(world, 1));

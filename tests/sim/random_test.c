@@ -10,7 +10,7 @@
 #include "tests/sim/run.h"
 
 enum {
-    MATCHES = 8000,
+    MATCHES = 12000,
     LONG_MATCHES = 200000
 };
 
