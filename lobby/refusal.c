@@ -18,7 +18,7 @@ static const struct {
     [REFUSAL_STALE_PLY] = {"stale_ply", "ply must be the number of moves made so far."},
     [REFUSAL_NOT_YOUR_TURN] = {"not_your_turn", "It is not your turn."},
     [REFUSAL_ILLEGAL_MOVE] = {"illegal_move", "The rules do not allow this move."},
-    [REFUSAL_BACKLOG] = {"backlog", "Too many of your messages are waiting. Wait for answers."},
+    [REFUSAL_BACKLOG] = {"backlog", "Too many messages are waiting. Send this one again shortly."},
     [REFUSAL_DAMAGED] = {"damaged_match", "This server cannot replay the match. Contact support."},
 };
 

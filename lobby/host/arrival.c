@@ -49,6 +49,7 @@ static void open_table(struct table *table, const struct record *record)
         return;
     }
     table->open = true;
+    table->host->open_tables++;
     table->host->seats += (size_t)terms_seats(&record->roster.terms);
     table->unconfirmed = false;
     table->epoch = record->epoch;

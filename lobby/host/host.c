@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "lobby/host/answer.h"
 #include "lobby/host/gather.h"
 #include "lobby/host/inbox.h"
 #include "lobby/host/places.h"
@@ -77,7 +78,13 @@ void host_request(struct host *host, const struct request *request)
 {
     assert(request->viewer != 0);
     struct table *table = table_get(host, request->match_id);
-    inbox_add(table, request);
+    bool is_new =
+        !table->open && !table->load_queued && !table->load_sent && TAILQ_EMPTY(&table->inbox);
+    if (!is_new || host_table_count(host) - host->open_tables <= HOST_LOOKUPS_MAX) {
+        inbox_add(table, request);
+    } else {
+        answer_refuse(table, request, REFUSAL_BACKLOG);
+    }
     table_advance(table);
 }
 

@@ -58,7 +58,9 @@ enum request_kind {
 };
 
 enum {
-    AFTER_NOTHING = -1
+    AFTER_NOTHING = -1,
+    /* Matches that may be waiting to be read at once, since a client can name any id. */
+    HOST_LOOKUPS_MAX = 20000,
 };
 
 /* Its answers go to the audience. */

@@ -17,7 +17,8 @@ struct host {
     int64_t heard_through_ms; /* the time that deadlines are judged by */
 
     struct table *tables; /* by id */
-    size_t seats;         /* of the open ones */
+    size_t open_tables;
+    size_t seats; /* of the open ones */
     struct agenda agenda;
     LIST_HEAD(, table) parked; /* waiting for the lease to vouch for more time */
 

@@ -68,6 +68,7 @@ static void let_go_of_write(struct table *table)
 static void shut(struct table *table)
 {
     if (table->open) {
+        table->host->open_tables--;
         table->host->seats -= (size_t)terms_seats(&table->match.roster.terms);
     }
     table->open = false;

@@ -1,0 +1,68 @@
+/* A client can name any match, and the database may be slow to say that there is none. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "lobby/host/host.h"
+
+struct listener {
+    struct audience audience;
+    int refusals;
+};
+
+static void tell(struct audience *audience, const uint64_t *viewers, size_t count,
+                 const struct notice *notice)
+{
+    (void)viewers;
+    assert_string_equal(notice->code, "backlog");
+    ((struct listener *)audience)->refusals += (int)count;
+}
+
+static bool is_open(struct audience *audience, uint64_t viewer)
+{
+    (void)audience;
+    return viewer != 0;
+}
+
+static int64_t now_ms(void *context)
+{
+    (void)context;
+    return 0;
+}
+
+static uint64_t not_random(void *context)
+{
+    (void)context;
+    return 0;
+}
+
+static void attach(struct host *host, int64_t match_id)
+{
+    host_request(host, &(struct request){REQUEST_ATTACH, match_id, .player_id = 1, .viewer = 1});
+}
+
+static void only_so_many_matches_wait_to_be_read(void **state)
+{
+    (void)state;
+    struct listener listener = {.audience = {.tell = tell, .is_open = is_open}};
+    struct host *host = host_new(&(struct host_options){
+        .audience = &listener.audience, .now_ms = now_ms, .random = not_random, .stall_ms = 1000});
+    for (int id = 1; id <= HOST_LOOKUPS_MAX + 5; id++) {
+        attach(host, id);
+    }
+    assert_int_equal(listener.refusals, 5);
+    assert_int_equal(host_table_count(host), HOST_LOOKUPS_MAX);
+
+    attach(host, 1);
+    assert_int_equal(listener.refusals, 5);
+    host_free(host);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(only_so_many_matches_wait_to_be_read)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
