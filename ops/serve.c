@@ -11,8 +11,8 @@
 #include "ops/node.h"
 
 enum {
-    /* With the time that sockets get to close, the process is gone within 10 s. */
-    HANDOVER_MAX_MS = 7000,
+    /* With the 2 s that sockets get to close, the process is gone well within 10 s. */
+    HANDOVER_MAX_MS = 6500,
     SIGNAL_COUNT = 2,
 };
 

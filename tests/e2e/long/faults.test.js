@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 
-import { advance, comeBack, DEFAULTS, playOut, REFUNDED } from '../faults/rig.js';
+import { advance, comeBack, DEFAULTS, playOut, ready, REFUNDED } from '../faults/rig.js';
 import { Sandbox } from '../support/sandbox.js';
 import { now, sleep, until } from '../support/wait.js';
 
@@ -69,6 +69,7 @@ describe('on default settings', { concurrency: 3 }, () => {
       sandbox.cluster.signal(frozen ? 'SIGSTOP' : 'SIGCONT');
       await assertInTime(t, () => sandbox.node.stop());
       sandbox.cluster.signal('SIGCONT');
+      await ready(neighbour);
       await comeBack(match, neighbour);
       await playOut(match);
     });
