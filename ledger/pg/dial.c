@@ -62,7 +62,7 @@ static void on_timeout(uv_timer_t *timer)
 static void start_timeout(struct pg_dial *dial)
 {
     uv_update_time(dial->timer.loop);
-    uv_timer_start(&dial->timer, on_timeout, PG_ATTEMPT_MS, 0);
+    uv_timer_start(&dial->timer, on_timeout, dial->attempt_ms, 0);
 }
 
 static void succeed(struct pg_dial *dial)
@@ -213,7 +213,8 @@ static void on_start(uv_timer_t *timer)
 void pg_dial_init(struct pg_dial *dial, uv_loop_t *loop, struct pg_hosts *hosts, pg_dial_fn done,
                   void *context)
 {
-    *dial = (struct pg_dial){.hosts = hosts, .done = done, .context = context};
+    *dial = (struct pg_dial){
+        .hosts = hosts, .attempt_ms = PG_ATTEMPT_MS, .done = done, .context = context};
     uv_timer_init(loop, &dial->timer);
     dial->timer.data = dial;
 }

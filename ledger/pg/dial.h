@@ -1,7 +1,7 @@
 /* One round of attempts to connect, without blocking.
  *
  * From the host that last worked on, each name is resolved and each of its addresses tried, until
- * one accepts. A lookup or attempt that fails, or outlasts PG_ATTEMPT_MS, leads to the next. */
+ * one accepts. A lookup or attempt that fails, or outlasts attempt_ms, leads to the next. */
 #pragma once
 
 #include <stdint.h>
@@ -22,6 +22,7 @@ typedef void (*pg_dial_fn)(void *context, PGconn *connection, const char *messag
 
 struct pg_dial {
     struct pg_hosts *hosts;
+    uint64_t attempt_ms; /* PG_ATTEMPT_MS, unless changed after pg_dial_init */
     pg_dial_fn done;
     void (*closed)(void *context);
     void *context;

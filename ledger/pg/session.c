@@ -7,6 +7,11 @@
 #include "ledger/pg/hosts.h"
 #include "ledger/pg/setup.h"
 
+enum {
+    /* A pool tries again at once, but a command has only this one round. */
+    ATTEMPT_MS = 8000
+};
+
 struct opening {
     struct pg_dial dial;
     PGconn *connection;
@@ -34,6 +39,7 @@ static PGconn *dial_once(const char *url, struct pg_error *error)
     pg_hosts_init(&hosts, url, "command");
     struct opening opening = {.error = error};
     pg_dial_init(&opening.dial, &loop, &hosts, on_dialed, &opening);
+    opening.dial.attempt_ms = ATTEMPT_MS;
     pg_dial_start(&opening.dial, 0);
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_loop_close(&loop);

@@ -53,6 +53,11 @@ static bool cleared_of_mass_drop(struct table *table, const struct expiry *expir
 
 void play_advance(struct table *table)
 {
+    /* Input is read before a stall is declared, and must not resume a match that is to be held. */
+    if (watch_has_stalled(table->host)) {
+        table_reached(table, table->host->heard_through_ms + 1);
+        return;
+    }
     struct decision decision = referee_proceed(&table->match, host_now_ms(table->host));
     if (decision.count == 0) {
         struct expiry expiry = referee_next_expiry(&table->match);

@@ -26,6 +26,11 @@ static bool has_stalled(const struct host *host, int64_t now_ms)
     return now_ms - host->watch.stepped_ms >= host->options.stall_ms;
 }
 
+bool watch_has_stalled(const struct host *host)
+{
+    return has_stalled(host, host_now_ms(host));
+}
+
 int64_t watch_receipt_ms(const struct host *host)
 {
     int64_t now_ms = host_now_ms(host);

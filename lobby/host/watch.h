@@ -37,6 +37,9 @@ void watch_init(struct host *host);
 void watch_step(struct host *host);
 int64_t watch_next_wake_ms(const struct host *host);
 
+/* Whether the loop has stood still, which the next step will declare. */
+bool watch_has_stalled(const struct host *host);
+
 /* When input that is read now counts as received: a stall is not charged to its sender. */
 int64_t watch_receipt_ms(const struct host *host);
 

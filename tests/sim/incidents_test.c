@@ -93,6 +93,20 @@ static void a_move_sent_during_a_stall_stands(void **state)
                  "92.001 resumed, seat 1 has 90000\n");
 }
 
+static void a_return_during_a_long_freeze_does_not_resume_before_the_void(void **state)
+{
+    struct stage *stage = *state;
+    stage->plan.nodes = 1;
+    stage_play(state);
+    stage_run_to(stage, 10000);
+    fault_freeze(stage->a, 2000, false);
+    stage_run_to(stage, 12000);
+    fault_freeze(stage->a, 601000, false);
+    stage_expect(stage, 620000,
+                 "12.000 paused (stall), seat 0 has 90000\n"
+                 "613.001 void (incident)\n");
+}
+
 static void a_short_outage_is_no_incident(void **state)
 {
     struct stage *stage = stage_play(state);
@@ -320,6 +334,7 @@ int main(void)
         STAGE_TEST(the_floor_is_the_whole_turn_if_that_is_shorter),
         STAGE_TEST(a_freeze_longer_than_the_turn_times_nobody_out),
         STAGE_TEST(a_move_sent_during_a_stall_stands),
+        STAGE_TEST(a_return_during_a_long_freeze_does_not_resume_before_the_void),
         STAGE_TEST(a_short_outage_is_no_incident),
         STAGE_TEST(an_answer_that_waits_unread_is_no_silence),
         STAGE_TEST(no_timeout_is_committed_while_an_outage_is_suspected),
