@@ -97,18 +97,26 @@ begin
     end if;
 end $$;
 
--- One human's restrictions follow them to any other account that we can tell is theirs.
-create function carry_restrictions(sources bigint[], target bigint) returns void language sql
+-- Comes first in whatever restricts a human or links their accounts. Otherwise a break and a link
+-- that commit together would each miss the other.
+create function lock_restrictions() returns void language sql
+return pg_advisory_xact_lock(hashtext('restrictions'), 0);
+
+-- This account, and every other that we can tell is the same human's.
+create function accounts_of_human(player bigint) returns bigint[] language sql stable
+return player || array(select o.id from players p join players o using (person)
+                       where p.id = player and o.id <> player);
+
+-- Gives each of one human's accounts the restrictions of them all.
+create function share_restrictions(accounts bigint[]) returns void language sql
 begin atomic
     update players p
-    set excluded_until = greatest(p.excluded_until, s.excluded_until),
-        cooling_until = greatest(p.cooling_until, s.cooling_until),
-        suspended = p.suspended or coalesce(s.suspended, false),
-        version = version + 1
+    set excluded_until = s.excluded_until, cooling_until = s.cooling_until,
+        suspended = s.suspended, version = version + 1
     from (select max(excluded_until) as excluded_until, max(cooling_until) as cooling_until,
                  bool_or(suspended) as suspended
-          from players where id = any (sources)) s
-    where p.id = target;
+          from players where id = any (accounts)) s
+    where p.id = any (accounts);
 end;
 
 -- Null if the name is taken.
@@ -116,12 +124,17 @@ create function open_account(identity bytea, name text, play_money bigint) retur
 language plpgsql as $$
 declare
     player bigint;
+    erased bigint := (select player_id from identities where sha256 = identity);
 begin
     insert into wallets default values returning id into player;
     insert into players (id, username) values (player, name);
 
     -- An identity outlives its erased account only to carry a restriction.
-    perform carry_restrictions(array[player_id], player) from identities where sha256 = identity;
+    if erased is not null then
+        perform lock_restrictions();
+        update players set person = (select person from players where id = erased) where id = player;
+        perform share_restrictions(array[erased, player]);
+    end if;
     insert into identities values (identity, player)
     on conflict (sha256) do update set player_id = player;
 

@@ -37,21 +37,27 @@ begin
 end $$;
 
 -- Records a verdict on a player's identity, made at `decided_at`. A null `born` withdraws the
--- verification. Verdicts arrive repeated and in any order, so only a newer one counts.
+-- verification. Verdicts arrive repeated and in any order, so only a newer one counts, and of two
+-- made at once the withdrawal.
 create function verify_player(player bigint, decided_at timestamptz, born date, home text,
                               person_id text) returns json language plpgsql as $$
 declare
-    human bytea := sha256(convert_to(person_id, 'UTF8'));
+    -- An empty id names nobody, and must not make one human of all who have it.
+    human bytea := sha256(convert_to(nullif(person_id, ''), 'UTF8'));
 begin
+    perform lock_restrictions();
     if not touch_player(player) then
         return refusal('unknown_player');
     end if;
     update players
     set birth_date = born, region = home, person = coalesce(human, person),
         verification_at = decided_at
-    where id = player and (verification_at is null or verification_at < decided_at);
-    if found and human is not null then
-        perform carry_restrictions(array(select id from players where person = human), player);
+    where id = player and (verification_at is null or verification_at < decided_at
+                           or verification_at = decided_at and born is null);
+    if human is not null then
+        -- A verdict that came too late to count still says who the human is.
+        update players set person = human where id = player and person is null;
+        perform share_restrictions(accounts_of_human(player));
     end if;
     return account_json(player);
 end $$;
@@ -60,12 +66,12 @@ end $$;
 create function take_break(player bigint, cooling_days integer, excluded_months integer)
 returns json language plpgsql as $$
 begin
+    perform lock_restrictions();
     update players
     set cooling_until = greatest(cooling_until, now() + make_interval(days => cooling_days)),
         excluded_until = greatest(excluded_until, now() + make_interval(months => excluded_months)),
         version = version + 1
-    where id = any (player || array(select o.id from players p join players o using (person)
-                                    where p.id = player));
+    where id = any (accounts_of_human(player));
     return account_json(player);
 end $$;
 

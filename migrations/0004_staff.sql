@@ -76,11 +76,14 @@ end $$;
 create function staff_verify(member bigint, reason text, player bigint, born date, home text)
 returns json language plpgsql as $$
 declare
-    -- Later than any verdict so far, even one from a provider whose clock runs ahead.
-    decided_at timestamptz := greatest(
-        now(), (select verification_at + interval '1 ms' from players where id = player));
-    result json := verify_player(player, decided_at, born, home, null);
+    decided_at timestamptz;
+    result json;
 begin
+    perform lock_restrictions();
+    -- Later than any verdict so far, even one from a provider whose clock runs ahead.
+    decided_at := greatest(
+        now(), (select verification_at + interval '1 ms' from players where id = player));
+    result := verify_player(player, decided_at, born, home, null);
     if result ->> 'refusal' is null then
         perform log_deed(member, null,
                          case when born is null then 'player.unverify' else 'player.verify' end,
@@ -89,10 +92,13 @@ begin
     return result;
 end $$;
 
+-- Acts on every account of this human, or the next verdict would bring a lifted suspension back.
 create function staff_suspend(member bigint, reason text, player bigint, wanted boolean)
 returns json language plpgsql as $$
 begin
-    update players set suspended = wanted, version = version + 1 where id = player;
+    perform lock_restrictions();
+    update players set suspended = wanted, version = version + 1
+    where id = any (accounts_of_human(player));
     if not found then
         return refusal('unknown_player');
     end if;

@@ -102,7 +102,7 @@ create table unseatings (
     primary key (match_id, version, player_id)
 );
 
-create index strikes_by_player on unseatings (player_id, at) where strike;
+create index unseatings_by_player on unseatings (player_id, at);
 
 create type event_kind as enum ('started', 'moved', 'paused', 'resumed', 'ended');
 

@@ -67,12 +67,14 @@ begin
     where id = any (due);
     delete from budget_settings where player_id = any (due);
     delete from blocks where player_id = any (due);
+    -- Their codes tell of the player's age, budgets and breaks.
+    delete from unseatings where player_id = any (due);
     delete from remembered_replies where caller = any (array(select 'p_' || unnest(due)));
 
     free := array(select id from players
                   where username is null and recognisable and not suspended
                     and greatest(excluded_until, cooling_until) < now()
-                  limit most);
+                  limit most for no key update skip locked);
     update players set person = null, recognisable = false where id = any (free);
     delete from identities where player_id = any (free);
 end $$;

@@ -1,5 +1,6 @@
 #include "ops/staff_command.h"
 
+#include <assert.h>
 #include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,7 +45,9 @@ static const char *read_change(const struct arguments *arguments, struct roll_ch
     if (!staff_name_valid(change->name)) {
         return "NAME must be 1 to 64 ASCII letters, digits or any of _ . @ -";
     }
-    return staff_reason_valid(change->reason) ? NULL : "--reason must be one line of text";
+    static_assert(STAFF_REASON_MAX == 1000, "the message names it");
+    return staff_reason_valid(change->reason) ? NULL
+                                              : "--reason must be one line of up to 1000 bytes";
 }
 
 int staff_add_run(const struct settings *settings, const struct arguments *arguments)
