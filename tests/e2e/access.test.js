@@ -1,0 +1,128 @@
+/**
+ * @file Every route of api/routes.c, tried by every kind of caller. Only the method and the path
+ * come from that table: who may use a route is stated here, so that the two must agree.
+ */
+import assert from 'node:assert/strict';
+import { before, describe, it } from 'node:test';
+
+import { SECRET, signed } from './accounts/provider.js';
+import { ROLES, ROUTES } from './accounts/routes.js';
+import { hire } from './accounts/staff.js';
+import { Match } from './support/match.js';
+import { Sandbox, TIMELESS } from './support/sandbox.js';
+
+/** `player` is the one whose match and id are in the path. `another` has nothing to do with them. */
+const PLAYERS = ['player', 'another'];
+const ANYONE = ['nobody', 'provider', ...PLAYERS, ...ROLES];
+
+const all = (callers, status) => Object.fromEntries(callers.map((caller) => [caller, status]));
+const ownMatch = (status) => ({ player: status, another: 404 });
+
+/** The status for each caller who gets past the door. The rest must be turned away. */
+const ADMITTED = {
+  'GET /healthz': all(ANYONE, 200),
+  'GET /readyz': all(ANYONE, 200),
+  'GET /v1/openapi.json': all(ANYONE, 200),
+  'GET /v1/info': all(ANYONE, 200),
+  'GET /v1/ws': all(ANYONE, 426),
+  'POST /v1/sign-in': all(ANYONE, 400),
+  'POST /v1/sandbox/sign-in': all(ANYONE, 400),
+  'POST /v1/sign-out': all(PLAYERS, 200),
+
+  'GET /v1/me': all(PLAYERS, 200),
+  'GET /v1/me/account': all(PLAYERS, 200),
+  'GET /v1/me/activity': all(PLAYERS, 200),
+  'GET /v1/me/matches': all(PLAYERS, 200),
+  'POST /v1/me/terms': all(PLAYERS, 200),
+  'GET /v1/me/budgets': all(PLAYERS, 200),
+  'POST /v1/me/budgets': all(PLAYERS, 400),
+  'POST /v1/me/cool-off': all(PLAYERS, 400),
+  'POST /v1/me/self-exclusion': all(PLAYERS, 400),
+  'POST /v1/me/close': { player: 409, another: 200 },
+  'GET /v1/me/blocks': all(PLAYERS, 200),
+  'POST /v1/players/{player_id}/block': { player: 409, another: 200 },
+  'POST /v1/players/{player_id}/unblock': { player: 409, another: 200 },
+
+  'GET /v1/wallet': all(PLAYERS, 200),
+  'GET /v1/wallet/statement': all(PLAYERS, 200),
+  'GET /v1/eligibility': all(PLAYERS, 400),
+  'GET /v1/lobbies': all(PLAYERS, 200),
+  'POST /v1/lobbies': all(PLAYERS, 400),
+  'POST /v1/lobbies/{id}/join': { player: 409, another: 403 },
+  'POST /v1/lobbies/{id}/leave': { player: 409, another: 403 },
+  'GET /v1/matches/{id}': ownMatch(200),
+  'GET /v1/matches/{id}/ledger': ownMatch(200),
+
+  'POST /v1/webhooks/identity': { provider: 200 },
+
+  'GET /v1/staff/me': all(ROLES, 200),
+  'GET /v1/staff/log': { auditor: 200 },
+  'GET /v1/staff/players/{player_id}': { auditor: 200, support: 200 },
+  'POST /v1/staff/players/{player_id}/verification': { support: 200 },
+  'POST /v1/staff/players/{player_id}/suspension': { support: 200 },
+  'POST /v1/staff/staking': { ops: 200 },
+};
+
+/** Good for every staff route and the webhook. Some players' routes admit the caller and refuse it. */
+const BODY = {
+  type: 'other',
+  version: '1',
+  verified: false,
+  suspended: false,
+  paused: false,
+  reason: 'Trying',
+};
+
+describe('access', () => {
+  const sandbox = Sandbox.forSuite({ ...TIMELESS, 'identity-secret': SECRET });
+  const staff = {};
+  let match;
+
+  before(async () => {
+    const players = await Promise.all(
+      ['player', 'opponent'].map((username) => sandbox.player({ username })),
+    );
+    match = await Match.start(players, { stake: 500, private: true });
+    await Promise.all(ROLES.map(async (role) => (staff[role] = await hire(sandbox, role))));
+  });
+
+  /** Players sign in afresh, since some routes sign them out. */
+  async function credentials(caller) {
+    if (caller === 'provider') {
+      return { headers: signed(BODY).headers };
+    }
+    const holder = PLAYERS.includes(caller)
+      ? await sandbox.player({ username: caller })
+      : staff[caller];
+    return { token: holder?.token };
+  }
+
+  it('is stated for every route, and for no other', () => {
+    assert.deepEqual(
+      Object.keys(ADMITTED).sort(),
+      ROUTES.map(({ method, path }) => `${method} ${path}`).sort(),
+    );
+  });
+
+  for (const { method, path } of ROUTES) {
+    it(`${method} ${path}`, async () => {
+      const admitted = ADMITTED[`${method} ${path}`];
+      assert(admitted, 'State who may use this route');
+      const { id } = match.seats.find(({ username }) => username === 'player');
+      const target = path.replace('{id}', match.id).replace('{player_id}', id);
+      const forStaff = ROLES.some((role) => role in admitted);
+
+      for (const caller of ANYONE) {
+        const options = {
+          ...(await credentials(caller)),
+          ...(method === 'POST' && { body: BODY }),
+        };
+        const expected = admitted[caller] ?? (forStaff && ROLES.includes(caller) ? 403 : 401);
+        for (const verb of method === 'GET' && path !== '/v1/ws' ? ['GET', 'HEAD'] : [method]) {
+          const reply = await sandbox.node.request(verb, target, options);
+          assert.equal(reply.status, expected, `${verb} as ${caller}: ${reply.text}`);
+        }
+      }
+    });
+  }
+});
