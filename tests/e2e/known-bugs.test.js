@@ -238,7 +238,7 @@ describe('a socket that closes during a database wait leaves no ghost', { concur
     const sandbox = await Sandbox.start(t, settings);
     const players = await sandbox.players(2);
     const id = await seat(players);
-    await dropDuring(sandbox, 'lock appearances', 'commit_batch', () => {
+    await dropDuring(sandbox, 'lock appearances in exclusive mode', 'commit_batch', () => {
       players.forEach(({ socket }) => socket.send({ type: 'ready', id }));
       return players[1].socket;
     });
