@@ -14,6 +14,7 @@ struct channel {
     const struct channel_options *options;
     void *owner;
     struct frame_reader reader;
+    struct frame_event bulky; /* a message that waits in line, if it has a payload */
     uint16_t code;
     bool paused;
     bool close_sent;
@@ -101,6 +102,19 @@ static void handle_frame(struct channel *channel, const struct frame_event *even
     }
 }
 
+static bool is_bulky(const struct channel *channel, const struct frame_event *event)
+{
+    return event->result == FRAME_WHOLE && event->payload.bytes > STREAM_BULKY_BYTES &&
+           !channel->options->is_client && is_open(channel);
+}
+
+static void on_turn(void *owner)
+{
+    struct channel *channel = owner;
+    handle_frame(channel, &channel->bulky);
+    buffer_release(&channel->bulky.payload);
+}
+
 static size_t on_bytes(void *owner, const char *data, size_t bytes)
 {
     struct channel *channel = owner;
@@ -108,6 +122,11 @@ static size_t on_bytes(void *owner, const char *data, size_t bytes)
     for (int frames = 0; frames < CHANNEL_BATCH_FRAMES && used < bytes; frames++) {
         struct frame_event event;
         used += frame_read(&channel->reader, data + used, bytes - used, &event);
+        if (is_bulky(channel, &event)) {
+            channel->bulky = event;
+            stream_wait_in_line(channel->stream);
+            break;
+        }
         if (event.result == FRAME_WHOLE) {
             handle_frame(channel, &event);
         } else if (event.result == FRAME_FAULT) {
@@ -144,6 +163,7 @@ static void on_closed(void *owner, int error)
     struct channel *channel = owner;
     channel->options->on_closed(channel->owner, channel->code, error);
     frame_reader_release(&channel->reader);
+    buffer_release(&channel->bulky.payload);
     free(channel);
 }
 
@@ -154,6 +174,7 @@ struct channel *channel_open(struct stream *stream, const struct channel_options
         .on_heard = on_heard,
         .on_bytes = on_bytes,
         .on_end = on_end,
+        .on_turn = on_turn,
         .on_closed = on_closed,
     };
     struct channel *channel = net_allocate(sizeof *channel);

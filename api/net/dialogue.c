@@ -1,6 +1,6 @@
 /* Each state has a deadline:
  *   IDLE     no request has begun          idle_ms, or request_ms before the first
- *   READING  a request is arriving         request_ms
+ *   READING  a request is arriving         request_ms; a bulky one ends by waiting in line
  *   WAITING  the handler owes a reply      reply_ms
  *   WRITING  the reply is on its way       reply_ms, then back to IDLE or on to CLOSING
  *   CLOSING                                close_ms
@@ -110,8 +110,9 @@ void http_reply(struct net_server *server, uint64_t id, const struct http_respon
 }
 
 /* An upgrade frees the dialogue inside the handler, so the request is moved out of it first. */
-static void dispatch(struct dialogue *dialogue)
+static void dispatch(void *owner)
 {
+    struct dialogue *dialogue = owner;
     struct http_parser parser = dialogue->parser;
     init_parser(dialogue);
     char peer[sizeof dialogue->peer];
@@ -140,14 +141,16 @@ static size_t on_bytes(void *owner, const char *data, size_t bytes)
         dialogue_refuse(dialogue, parser->problem);
         return used;
     }
-    if (parser->done) {
+    if (parser->done && http_parser_request(parser).body_bytes <= STREAM_BULKY_BYTES) {
         dispatch(dialogue);
         return used;
     }
     if (parser->begun && dialogue->state == DIALOGUE_IDLE) {
         enter(dialogue, DIALOGUE_READING, limits_of(dialogue)->request_ms);
     }
-    if (parser->expects_continue) {
+    if (parser->done) {
+        stream_wait_in_line(dialogue->stream);
+    } else if (parser->expects_continue) {
         parser->expects_continue = false;
         buffer_append_text(stream_output(dialogue->stream), "HTTP/1.1 100 Continue\r\n\r\n");
     }
@@ -214,6 +217,7 @@ void dialogue_start(struct connection *connection)
         .on_end = on_end,
         .on_drained = on_drained,
         .on_deadline = on_deadline,
+        .on_turn = dispatch,
         .on_closed = on_closed,
     };
     struct dialogue *dialogue = net_allocate(sizeof *dialogue);

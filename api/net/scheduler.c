@@ -43,20 +43,30 @@ static void run_due(struct task_list *list, uint64_t clock_ms)
     run_all(&due);
 }
 
-static bool has_costly(const struct scheduler *scheduler)
+static bool is_empty(const struct task_line *line)
 {
-    return !LIST_EMPTY(&scheduler->costly) || !LIST_EMPTY(&scheduler->costly_arrived);
+    return LIST_EMPTY(&line->front) && LIST_EMPTY(&line->arrived);
 }
 
-static void run_costly(struct scheduler *scheduler)
+static bool has_costly(const struct scheduler *scheduler)
 {
-    for (int i = 0; i < SCHEDULER_COSTLY_PER_TURN && has_costly(scheduler); i++) {
-        if (LIST_EMPTY(&scheduler->costly)) {
-            while (!LIST_EMPTY(&scheduler->costly_arrived)) {
-                move(LIST_FIRST(&scheduler->costly_arrived), &scheduler->costly);
+    for (int line = 0; line < SCHEDULER_LINE_COUNT; line++) {
+        if (!is_empty(&scheduler->lines[line])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void run_costly(struct task_line *line)
+{
+    for (int i = 0; i < SCHEDULER_COSTLY_PER_TURN && !is_empty(line); i++) {
+        if (LIST_EMPTY(&line->front)) {
+            while (!LIST_EMPTY(&line->arrived)) {
+                move(LIST_FIRST(&line->arrived), &line->front);
             }
         }
-        struct task *task = LIST_FIRST(&scheduler->costly);
+        struct task *task = LIST_FIRST(&line->front);
         scheduler_cancel(task);
         task->run(task->owner);
     }
@@ -75,7 +85,9 @@ static void on_prepare(uv_prepare_t *prepare)
     /* Output that was ready has gone first, and so never waits for these.
      * They may leave work for a prepare handle that has run already, so one more turn follows. */
     bool had_costly = has_costly(scheduler);
-    run_costly(scheduler);
+    for (int line = 0; line < SCHEDULER_LINE_COUNT; line++) {
+        run_costly(&scheduler->lines[line]);
+    }
     run_all(&scheduler->before_poll);
     if (LIST_EMPTY(&scheduler->next_turn) && !had_costly) {
         uv_idle_stop(&scheduler->idle);
@@ -123,9 +135,9 @@ void scheduler_before_poll(struct scheduler *scheduler, struct task *task)
     uv_idle_start(&scheduler->idle, on_idle);
 }
 
-void scheduler_costly(struct scheduler *scheduler, struct task *task)
+void scheduler_costly(struct scheduler *scheduler, enum scheduler_line line, struct task *task)
 {
-    move(task, &scheduler->costly_arrived);
+    move(task, &scheduler->lines[line].arrived);
     uv_idle_start(&scheduler->idle, on_idle);
 }
 

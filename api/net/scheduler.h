@@ -26,6 +26,18 @@ struct task {
 
 LIST_HEAD(task_list, task);
 
+/* Costly tasks wait in lines, so that a flood of one kind holds up no other. */
+enum scheduler_line {
+    SCHEDULER_HANDSHAKES,
+    SCHEDULER_BULKY_INPUT,
+    SCHEDULER_LINE_COUNT,
+};
+
+struct task_line {
+    struct task_list front;   /* oldest first */
+    struct task_list arrived; /* newest first, and all newer than those */
+};
+
 struct scheduler {
     uv_idle_t idle;
     uv_prepare_t prepare;
@@ -33,8 +45,7 @@ struct scheduler {
     struct task_list next_turn;
     struct task_list before_poll;
     struct task_list timed;
-    struct task_list costly;         /* oldest first */
-    struct task_list costly_arrived; /* newest first, and all newer than those */
+    struct task_line lines[SCHEDULER_LINE_COUNT];
     uint64_t clock_ms;
     int open_handles;
     void (*on_closed)(void *owner);
@@ -49,8 +60,8 @@ void scheduler_next_turn(struct scheduler *scheduler, struct task *task);
 /* Runs the task before the loop next blocks, after that turn's timers and other tasks. */
 void scheduler_before_poll(struct scheduler *scheduler, struct task *task);
 
-/* Runs the task in order of arrival, with at most SCHEDULER_COSTLY_PER_TURN between two polls. */
-void scheduler_costly(struct scheduler *scheduler, struct task *task);
+/* Runs the task in its line's order, at most SCHEDULER_COSTLY_PER_TURN of it between two polls. */
+void scheduler_costly(struct scheduler *scheduler, enum scheduler_line line, struct task *task);
 
 void scheduler_after(struct scheduler *scheduler, struct task *task, uint32_t delay_ms);
 

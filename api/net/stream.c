@@ -7,7 +7,6 @@
 #include "api/net/stream.h"
 
 #include <assert.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 
@@ -30,11 +29,13 @@ struct stream {
     struct task flush;
     struct task deadline;
     struct task handshake;
+    struct task turn;
     enum stream_state state;
     int error;
     bool reading;
     bool writing; /* a slow_write is under way */
     bool paused;
+    bool turn_owed;
     bool unheard; /* the owner has not been told of the bytes in `input` */
     bool peer_ended;
     bool end_owed;
@@ -45,15 +46,6 @@ struct slow_write {
     uv_write_t request;
     struct buffer data;
 };
-
-void stream_group_init(struct stream_group *group, uv_loop_t *loop)
-{
-    /* A write to a peer that has gone must be an error, not the end of the process. */
-    signal(SIGPIPE, SIG_IGN);
-    group->loop = loop;
-    group->counters = (struct net_counters){0};
-    scheduler_init(&group->scheduler, loop);
-}
 
 static uv_stream_t *handle_of(struct stream *stream)
 {
@@ -83,12 +75,13 @@ void stream_abort(struct stream *stream, int error)
     scheduler_cancel(&stream->flush);
     scheduler_cancel(&stream->deadline);
     scheduler_cancel(&stream->handshake);
+    scheduler_cancel(&stream->turn);
     uv_close((uv_handle_t *)&stream->tcp, on_handle_closed);
 }
 
 static bool is_delivering(const struct stream *stream)
 {
-    return stream->state == STREAM_OPEN && !stream->paused;
+    return stream->state == STREAM_OPEN && !stream->paused && !stream->turn_owed;
 }
 
 static bool should_start_reading(const struct stream *stream)
@@ -130,10 +123,8 @@ static void announce(struct stream *stream)
 static void deliver(struct stream *stream, const char *data, size_t bytes)
 {
     announce(stream);
-    size_t used = 0;
-    if (is_delivering(stream) && stream->input.bytes == 0) {
-        used = stream->handlers->on_bytes(stream->owner, data, bytes);
-    }
+    bool at_once = is_delivering(stream) && stream->input.bytes == 0;
+    size_t used = at_once ? stream->handlers->on_bytes(stream->owner, data, bytes) : 0;
     if (stream->state == STREAM_OPEN) {
         buffer_append(&stream->input, data + used, bytes - used);
     }
@@ -198,7 +189,7 @@ static void receive_records(struct stream *stream, const char *data, size_t byte
         decrypt(stream);
     } else {
         stop_reading(stream);
-        scheduler_costly(&stream->group->scheduler, &stream->handshake);
+        scheduler_costly(&stream->group->scheduler, SCHEDULER_HANDSHAKES, &stream->handshake);
     }
 }
 
@@ -252,10 +243,10 @@ static void catch_up(void *owner)
     }
     if (stream->state != STREAM_OPEN) {
         buffer_release(&stream->input);
-    } else if (!stream->paused && stream->input.bytes > 0) {
+    } else if (is_delivering(stream) && stream->input.bytes > 0) {
         struct buffer *input = &stream->input;
         buffer_consume(input, stream->handlers->on_bytes(stream->owner, input->data, input->bytes));
-    } else if (!stream->paused && stream->end_owed) {
+    } else if (is_delivering(stream) && stream->end_owed) {
         stream->end_owed = false;
         stream->handlers->on_end(stream->owner);
     }
@@ -267,6 +258,16 @@ static void catch_up(void *owner)
         }
     }
     plan_input(stream);
+}
+
+static void take_turn(void *owner)
+{
+    struct stream *stream = owner;
+    if (stream->state == STREAM_OPEN && !stream->paused) {
+        stream->turn_owed = false;
+        stream->handlers->on_turn(stream->owner);
+        plan_input(stream);
+    }
 }
 
 static void on_written(uv_write_t *request, int error)
@@ -378,6 +379,7 @@ struct stream *stream_new(struct stream_group *group)
     stream->flush = (struct task){.run = flush, .owner = stream};
     stream->deadline = (struct task){.run = on_deadline, .owner = stream};
     stream->handshake = (struct task){.run = shake, .owner = stream};
+    stream->turn = (struct task){.run = take_turn, .owner = stream};
     uv_tcp_init(group->loop, &stream->tcp);
     uv_tcp_nodelay(&stream->tcp, 1);
     stream->tcp.data = stream;
@@ -393,7 +395,7 @@ void stream_secure(struct stream *stream, struct tls *tls)
 {
     stream->tls = tls;
     if (tls_receive(tls, NULL, 0)) {
-        scheduler_costly(&stream->group->scheduler, &stream->handshake);
+        scheduler_costly(&stream->group->scheduler, SCHEDULER_HANDSHAKES, &stream->handshake);
     }
 }
 
@@ -434,7 +436,18 @@ void stream_pause(struct stream *stream)
 void stream_resume(struct stream *stream)
 {
     stream->paused = false;
+    if (stream->turn_owed) {
+        stream_wait_in_line(stream);
+    }
     plan_input(stream);
+}
+
+void stream_wait_in_line(struct stream *stream)
+{
+    stream->turn_owed = true;
+    if (stream->state == STREAM_OPEN && !stream->turn.waiting) {
+        scheduler_costly(&stream->group->scheduler, SCHEDULER_BULKY_INPUT, &stream->turn);
+    }
 }
 
 struct buffer *stream_output(struct stream *stream)

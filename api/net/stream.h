@@ -7,26 +7,16 @@
 #include <uv.h>
 
 #include "api/net/buffer.h"
-#include "api/net/counters.h"
-#include "api/net/scheduler.h"
+#include "api/net/stream_group.h"
 #include "api/net/tls.h"
 
-/* The most that one socket is read in a turn. Reading stops while as much waits to be taken. */
+/* A body or message above this can take milliseconds to handle, and thousands may be completed in
+ * one turn. Its owner calls stream_wait_in_line. */
 enum {
-    STREAM_READ_BYTES = 16 * 1024
+    STREAM_BULKY_BYTES = 2 * 1024
 };
 
-/* What the streams of one server or client share. */
-struct stream_group {
-    uv_loop_t *loop;
-    struct scheduler scheduler;
-    struct net_counters counters;
-    char read_buffer[STREAM_READ_BYTES];
-};
-
-void stream_group_init(struct stream_group *group, uv_loop_t *loop);
-
-/* on_heard, on_drained and on_deadline may be NULL. */
+/* on_heard, on_drained, on_deadline and on_turn may be NULL. */
 struct stream_handlers {
     /* Bytes have arrived, whether or not the stream is paused. */
     void (*on_heard)(void *owner);
@@ -38,6 +28,8 @@ struct stream_handlers {
     void (*on_drained)(void *owner);
     /* Without this handler, or once finishing, the deadline aborts the stream. */
     void (*on_deadline)(void *owner);
+    /* The wait in line is over. */
+    void (*on_turn)(void *owner);
     /* `error` is 0 or a libuv error. */
     void (*on_closed)(void *owner, int error);
 };
@@ -65,9 +57,12 @@ bool stream_is_truncated(const struct stream *stream);
 /* In on_closed: its error, for a person. */
 const char *stream_explain(const struct stream *stream);
 
-/* Holds back on_bytes and on_end. */
+/* Holds back on_bytes, on_end and on_turn. */
 void stream_pause(struct stream *stream);
 void stream_resume(struct stream *stream);
+
+/* Holds back on_bytes and on_end until after on_turn, which few streams get between two polls. */
+void stream_wait_in_line(struct stream *stream);
 
 /* Append to the result at once. It is written before the loop next blocks. */
 struct buffer *stream_output(struct stream *stream);
