@@ -79,8 +79,9 @@ static void tend(struct session *session)
     int64_t ping_ms =
         session->subscription != SUBSCRIPTION_NONE ? LINK_PING_EVERY_MS : SESSION_IDLE_PING_MS;
     if (session->player_id == 0) {
-        /* It has never been pinged, so that is when it opened. */
-        if (ms_since(session, session->pinged_s) > session->api->options.auth_ms) {
+        /* It has never been pinged, so that is when it opened: up to a tick later than it seems. */
+        int64_t open_ms = ms_since(session, session->pinged_s) - SESSION_TICK_MS;
+        if (open_ms >= session->api->options.auth_ms) {
             session_close(session, CLOSE_SILENT, "Send auth first, and at once.");
         }
     } else if (silent_ms > SESSION_IDLE_CLOSE_MS) {
