@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#define SEPARATORS ", "
+#define SEPARATORS ", \t"
 #define AUTHORITY "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._:[]"
 
 /* What follows "scheme://" in the first `length` bytes, or NULL if they are not an origin. */
@@ -39,7 +39,8 @@ static bool origin_allowed(const char *list, const char *origin, const char *hos
 {
     const char *authority = authority_of(origin, strlen(origin));
     if (authority == NULL) {
-        return false;
+        /* What a browser sends for a page from a file, or in a sandboxed frame. */
+        return strcmp(origin, "null") == 0 && strcmp(list, "*") == 0;
     }
     /* A page that this very address served is our own. */
     if (strcmp(list, "*") == 0 || (host != NULL && strcasecmp(authority, host) == 0)) {

@@ -28,6 +28,12 @@ static bool parse_bare(const char *text, struct ip *ip)
            inet_pton(AF_INET6, text, ip->bytes) == 1;
 }
 
+static bool is_port_or_nothing(const char *text)
+{
+    int64_t port = 0;
+    return *text == '\0' || (*text == ':' && amount_parse(text + 1, &port) && port <= UINT16_MAX);
+}
+
 bool ip_parse(const char *text, size_t length, struct ip *ip)
 {
     char copy[TEXT_SIZE];
@@ -38,7 +44,11 @@ bool ip_parse(const char *text, size_t length, struct ip *ip)
         return true;
     }
     bool bracketed = copy[0] == '[';
-    copy[strcspn(copy, bracketed ? "]" : ":")] = '\0';
+    char *end = strchr(copy, bracketed ? ']' : ':');
+    if (end == NULL || !is_port_or_nothing(end + bracketed)) {
+        return false;
+    }
+    *end = '\0';
     return parse_bare(copy + bracketed, ip);
 }
 

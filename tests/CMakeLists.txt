@@ -39,6 +39,7 @@ barricade_tests(unit/net USES api_net)
 barricade_tests(integration/net USES api_net)
 barricade_tests(unit/trust USES api_trust)
 barricade_tests(integration/trust USES unit_trust ssl)
+barricade_tests(unit/api USES api)
 
 add_executable(echo_server echo/echo_server.c)
 target_link_libraries(echo_server PRIVATE api_net)
