@@ -36,7 +36,7 @@ export async function barricade(args, { input = '', patienceMs } = {}) {
 
 /** Waits for the banner of `serve` or `dev`, and returns the two addresses as HOST:PORT. */
 export async function listening(child) {
-  const banner = /Barricade is listening on http:\/\/(\S+) \(ops: http:\/\/(\S+)\)/;
+  const banner = /Barricade is listening on https?:\/\/(\S+) \(ops: http:\/\/(\S+)\)/;
   const [, address, opsAddress] = await child.printed(banner);
   return { address, opsAddress };
 }
