@@ -95,8 +95,10 @@ void admission_check(struct exchange *exchange, const struct http_request *reque
     } else if (!(access & (ACCESS_PROBE | ACCESS_PUBLIC)) && host_database_is_away(api->host)) {
         exchange_turn_away(exchange, problem_of(PROBLEM_UNAVAILABLE));
     } else if (access & ACCESS_WITHOUT_TOKEN) {
+        exchange_take_body(exchange, request);
         exchange_begin(exchange);
     } else {
+        exchange_take_body(exchange, request);
         check_token(exchange, request);
     }
 }

@@ -23,10 +23,14 @@ struct exchange *exchange_new(struct api *api, const struct asker *asker, const 
     exchange->route = route;
     exchange->path_id = path_id;
     exchange->query = memory_copy_text(request->query);
+    return exchange;
+}
+
+void exchange_take_body(struct exchange *exchange, const struct http_request *request)
+{
     exchange->body = request->body_bytes > 0 && strcmp(request->method, "POST") == 0
                          ? input_object(request->body, request->body_bytes, &exchange->body_problem)
                          : json_object();
-    return exchange;
 }
 
 static void unstage(struct exchange *exchange)
@@ -39,6 +43,7 @@ static void unstage(struct exchange *exchange)
 
 static void exchange_free(struct exchange *exchange)
 {
+    exchange->api->opening -= exchange->opens_lobby;
     unstage(exchange);
     json_decref(exchange->body);
     free(exchange->query);

@@ -37,6 +37,7 @@ struct exchange {
     json_t *body;           /* of a POST; an empty object if none was sent */
     char token[TOKEN_SIZE]; /* the one that a sign-in is issuing */
     int page_size;          /* of a list, from page_read */
+    bool opens_lobby;       /* it counts in api->opening until it ends */
 
     /* The rest is exchange.c's own, but for the key, which admission.c reads in. */
     struct idempotency idempotency;
@@ -53,6 +54,9 @@ struct exchange {
 
 struct exchange *exchange_new(struct api *api, const struct asker *asker, const struct route *route,
                               int64_t path_id, const struct http_request *request);
+
+/* Apart from exchange_new, so that a request over its rate costs no parsing. */
+void exchange_take_body(struct exchange *exchange, const struct http_request *request);
 
 /* The request has been admitted: replays its reply, or runs its handler. */
 void exchange_begin(struct exchange *exchange);

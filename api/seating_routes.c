@@ -159,15 +159,19 @@ static void on_look_to_open(struct exchange *exchange, const PGresult *rows)
 static bool has_room_for_lobby(const struct api *api)
 {
     size_t connections = net_server_limits(api->server)->connections;
-    return host_seat_count(api->host) + SEATS_MAX <= connections - connections / RESERVED_SHARE;
+    return host_seat_count(api->host) + api->opening * (size_t)format_seats(FORMAT_DUEL) +
+               SEATS_MAX <=
+           connections - connections / RESERVED_SHARE;
 }
 
 void post_lobby(struct exchange *exchange)
 {
-    if (!has_room_for_lobby(exchange->api)) {
+    if (!exchange->opens_lobby && !has_room_for_lobby(exchange->api)) {
         exchange_fail(exchange, problem_of(PROBLEM_BUSY));
         return;
     }
+    exchange->api->opening += !exchange->opens_lobby;
+    exchange->opens_lobby = true;
     seating_look(exchange_read(exchange, on_look_to_open), exchange->caller.player.id, 0);
 }
 

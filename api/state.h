@@ -17,6 +17,7 @@ struct api {
     struct net_server *ops_server;
     char *socket_url;
 
+    size_t opening; /* lobbies on their way to the host */
     struct issuers *issuers;
     uv_timer_t tick;
 

@@ -348,4 +348,18 @@ describe('connections', () => {
       async () => (await late.post('/v1/lobbies', { stake: 500 })).status === 201,
     );
   });
+
+  it('lobbies that are still being opened count towards a full node', async (t) => {
+    const sandbox = await start(t);
+    const players = [];
+    while (players.length < 7) {
+      players.push(await sandbox.player());
+    }
+    const lock = await sandbox.database.hold('lock table engagements in exclusive mode');
+    const replies = players.map((player) => player.post('/v1/lobbies', { stake: 500 }));
+    assertProblem(await Promise.race(replies), 503, 'busy');
+    await lock.release();
+    const statuses = (await Promise.all(replies)).map((reply) => reply.status);
+    assert.deepEqual(statuses.sort(), [201, 201, 201, 201, 201, 201, 503]);
+  });
 });
