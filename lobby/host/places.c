@@ -84,6 +84,8 @@ void places_take(struct table *table, int seat, const struct request *attach)
         if (place->viewer != 0) {
             places_tell(table, place->viewer, (struct notice){.kind = NOTICE_SUPERSEDED});
             let_go(table, place);
+            /* The player may have noticed a drop before we did, and it may be one of many. */
+            place->closed_ms = host_now_ms(table->host);
         }
         place->viewer = attach->viewer;
         place->address = attach->address;

@@ -28,7 +28,7 @@ struct pending;
 struct place {
     uint64_t viewer; /* 0 if none */
     uint64_t address;
-    int64_t closed_ms; /* when its last socket closed */
+    int64_t closed_ms; /* when its last socket closed, or was replaced */
     bool told_connected;
     struct link link;
 };
