@@ -84,7 +84,10 @@ void places_take(struct table *table, int seat, const struct request *attach)
         if (place->viewer != 0) {
             places_tell(table, place->viewer, (struct notice){.kind = NOTICE_SUPERSEDED});
             let_go(table, place);
-            /* The player may have noticed a drop before we did, and it may be one of many. */
+        }
+        /* We took them for present, so they have noticed a drop before we did. It may be one of
+         * many. */
+        if (table->match.presence[seat].deadline_ms == NEVER_MS) {
             place->closed_ms = host_now_ms(table->host);
         }
         place->viewer = attach->viewer;

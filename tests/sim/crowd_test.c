@@ -46,16 +46,16 @@ static void a_quick_return_does_not_hide_a_mass_drop(void **state)
                  "95.101 resumed, seat 0 has 90200\n");
 }
 
-static void a_socket_that_is_replaced_may_be_the_first_of_a_mass_drop(void **state)
+static void players_who_notice_a_mass_drop_first_are_part_of_it(void **state)
 {
     struct stage *stage = *state;
     stage->plan.timing.turn_ms = 90200;
     play_in_a_crowd(state);
     stage_run_to(stage, 90100);
-    client_leave(stage_client(stage, 0), true);
-    client_connect(stage_client(stage, 0), stage->a);
-    stage_run_to(stage, 90300);
-    fault_mass_drop(stage->a, false, 0);
+    fault_mass_drop(stage->a, true, 0);
+    for (int id = 1; id <= PLAYERS; id++) {
+        client_connect(&stage->world->clients[id], stage->a);
+    }
     stage_expect(stage, 91000, "90.550 paused (network), seat 0 has 90200\n");
 }
 
@@ -115,7 +115,7 @@ int main(void)
         STAGE_TEST(a_mass_close_pauses_the_match),
         STAGE_TEST(a_timeout_waits_for_a_silent_mass_drop_to_show),
         STAGE_TEST(a_quick_return_does_not_hide_a_mass_drop),
-        STAGE_TEST(a_socket_that_is_replaced_may_be_the_first_of_a_mass_drop),
+        STAGE_TEST(players_who_notice_a_mass_drop_first_are_part_of_it),
         STAGE_TEST(a_player_who_is_there_times_out_on_time),
         STAGE_TEST(players_behind_a_few_addresses_are_no_crowd),
         STAGE_TEST(mass_drops_buy_a_match_three_pauses_and_no_void),

@@ -97,14 +97,19 @@ static void a_return_during_a_long_freeze_does_not_resume_before_the_void(void *
 {
     struct stage *stage = *state;
     stage->plan.nodes = 1;
+    stage->plan.lease_ms = 700000;
     stage_play(state);
     stage_run_to(stage, 10000);
+    client_leave(stage_client(stage, 0), false);
     fault_freeze(stage->a, 2000, false);
-    stage_run_to(stage, 12000);
+    stage_run_to(stage, 13000);
     fault_freeze(stage->a, 601000, false);
+    stage_run_to(stage, 613000);
+    client_connect(stage_client(stage, 0), stage->a);
     stage_expect(stage, 620000,
                  "12.000 paused (stall), seat 0 has 90000\n"
-                 "613.001 void (incident)\n");
+                 "614.000 paused (stall), seat 0 has 90000\n"
+                 "614.001 void (incident)\n");
 }
 
 static void a_short_outage_is_no_incident(void **state)
