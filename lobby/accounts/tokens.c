@@ -82,6 +82,11 @@ bool tokens_read_caller(const PGresult *rows, struct caller *caller)
     return true;
 }
 
+void tokens_confirm_caller(struct pg_call call)
+{
+    pg_send(call, "select await_standby()", NULL, 0);
+}
+
 void tokens_find_ended(struct pg_call call, const char *ids)
 {
     PG_SEND(call,

@@ -1,4 +1,5 @@
 /* Our faults cost a player nothing, and buy them little. */
+#include "tests/sim/seating.h"
 #include "tests/sim/stage.h"
 
 static void a_neighbour_adopts_and_play_goes_on_from_the_last_move(void **state)
@@ -92,6 +93,25 @@ static void a_move_sent_during_a_stall_stands(void **state)
                  "92.001 resumed, seat 1 has 90000\n");
 }
 
+static void a_return_during_a_long_freeze_does_not_resume_before_the_void(void **state)
+{
+    struct stage *stage = *state;
+    stage->plan.nodes = 1;
+    stage->plan.lease_ms = 700000;
+    stage_play(state);
+    stage_run_to(stage, 10000);
+    client_leave(stage_client(stage, 0), false);
+    fault_freeze(stage->a, 2000, false);
+    stage_run_to(stage, 13000);
+    fault_freeze(stage->a, 601000, false);
+    stage_run_to(stage, 613000);
+    client_connect(stage_client(stage, 0), stage->a);
+    stage_expect(stage, 620000,
+                 "12.000 paused (stall), seat 0 has 90000\n"
+                 "614.000 paused (stall), seat 0 has 90000\n"
+                 "614.001 void (incident)\n");
+}
+
 static void a_short_outage_is_no_incident(void **state)
 {
     struct stage *stage = stage_play(state);
@@ -100,14 +120,27 @@ static void a_short_outage_is_no_incident(void **state)
     stage_expect(stage, 100000, "90.001 seat 1 won (timeout)\n");
 }
 
+static void an_answer_that_waits_unread_is_no_silence(void **state)
+{
+    struct stage *stage = *state;
+    stage->plan.stall_ms = 3000;
+    stage_play(state);
+    stage_run_to(stage, 10000);
+    fault_database(stage->world, AILMENT_HUNG, 100);
+    stage_move(stage, 0, "e2");
+    stage_run_to(stage, 10050);
+    fault_freeze(stage->a, 2500, true);
+    stage_expect(stage, 20000, "10.100 seat 0 moved e2 after 10000\n");
+}
+
 static void no_timeout_is_committed_while_an_outage_is_suspected(void **state)
 {
     struct stage *stage = stage_play(state);
     stage_run_to(stage, 89900);
     fault_pools(stage->a, 1U << POOL_LEASE, AILMENT_HUNG, 2900);
     stage_expect(stage, 100000,
-                 "92.001 paused (database), seat 0 has 90000\n"
-                 "92.800 resumed, seat 0 has 90000\n");
+                 "92.000 paused (database), seat 0 has 90000\n"
+                 "92.801 resumed, seat 0 has 90000\n");
 }
 
 static void a_database_restart_keeps_the_move_and_the_owner(void **state)
@@ -269,6 +302,23 @@ static void a_result_whose_reply_was_lost_stands_through_a_long_outage(void **st
     assert_int_equal(stage_client(stage, 1)->view.status, STATUS_ENDED);
 }
 
+static void a_stale_write_waits_for_a_fresh_record(void **state)
+{
+    struct stage *stage = *state;
+    stage->plan.hint_loss_percent = 100;
+    stage_open(stage);
+    stage_seat_all(stage);
+    client_leave(&stage->world->clients[2], true);
+    stage_run_to(stage, 1000);
+    fault_pools(stage->a, 1U << POOL_RECORDS, AILMENT_DOWN, 30000);
+    struct seating seating;
+    assert_true(seating_leave(&seating, stage->world, 2, 1));
+    assert_int_equal(seating_commit(&seating, stage->world), 1);
+    stage_run_to(stage, 40000);
+    assert_int_equal(stage->world->totals.writes[VERDICT_STALE], 1);
+    assert_int_equal(stage->world->clients[1].view.status, STATUS_OPEN);
+}
+
 static void a_locked_wallet_delays_the_result_and_nothing_else(void **state)
 {
     struct stage *stage = stage_play(state);
@@ -289,7 +339,9 @@ int main(void)
         STAGE_TEST(the_floor_is_the_whole_turn_if_that_is_shorter),
         STAGE_TEST(a_freeze_longer_than_the_turn_times_nobody_out),
         STAGE_TEST(a_move_sent_during_a_stall_stands),
+        STAGE_TEST(a_return_during_a_long_freeze_does_not_resume_before_the_void),
         STAGE_TEST(a_short_outage_is_no_incident),
+        STAGE_TEST(an_answer_that_waits_unread_is_no_silence),
         STAGE_TEST(no_timeout_is_committed_while_an_outage_is_suspected),
         STAGE_TEST(a_database_restart_keeps_the_move_and_the_owner),
         STAGE_TEST(whoever_does_not_come_back_in_two_minutes_forfeits),
@@ -303,6 +355,7 @@ int main(void)
         STAGE_TEST(an_outage_over_ten_minutes_voids_the_match),
         STAGE_TEST(ten_minutes_with_no_node_void_the_match),
         STAGE_TEST(a_result_whose_reply_was_lost_stands_through_a_long_outage),
+        STAGE_TEST(a_stale_write_waits_for_a_fresh_record),
         STAGE_TEST(a_locked_wallet_delays_the_result_and_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
