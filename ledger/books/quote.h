@@ -1,0 +1,15 @@
+/* Writes someone's UTF-8 text so that it stays text for whatever reads it next. A failure to write
+ * is left in the stream's error flag. */
+#pragma once
+
+#include <stdio.h>
+
+/* A JSON string, with its quotes. */
+void quote_json(FILE *out, const char *text);
+
+/* An RFC 4180 field, with an apostrophe before whatever a spreadsheet could take for a formula. */
+void quote_csv(FILE *out, const char *text);
+
+/* On one line and harmless to a terminal: each control character, and each of the ASCII characters
+ * in `also`, becomes a space. */
+void quote_line(FILE *out, const char *text, const char *also);
