@@ -28,6 +28,7 @@ barricade_embed(api openapi api/openapi.json)
 
 barricade_embed(ledger_pg migrations migrations/*.sql)
 barricade_embed(ledger_books book_checks ledger/books/audit/*.sql)
+barricade_embed(ledger_books report_queries ledger/books/reports/*.sql)
 barricade_embed(lobby_audit match_checks lobby/audit/*.sql)
 
 add_executable(barricade ops/main.c)

@@ -53,6 +53,7 @@ static void on_tick(uv_timer_t *timer)
 {
     struct api *api = timer->data;
     sessions_tick(api);
+    workers_tick(&api->workers);
     courier_tick(api);
     limiter_sweep(&api->limits.addresses, api_now_ms());
     limiter_sweep(&api->limits.accounts, api_now_ms());
@@ -74,6 +75,8 @@ static void start_services(struct api *api, uv_loop_t *loop)
     api->limits.accounts = (struct limiter){.per_s = options->account_rate};
     api->limits.messages = (struct limiter){.per_s = options->message_rate};
     lobby_feed_init(api, loop);
+    api->workers = (struct workers){loop, options->database_url, options->on_report_trouble,
+                                    .context = options->context};
     courier_init(api, loop);
 
     uv_timer_init(loop, &api->tick);
@@ -162,6 +165,7 @@ bool api_reload_tls(struct api *api, char error[NET_ERROR_BYTES])
 void api_stop_accepting(struct api *api)
 {
     net_server_stop_accepting(api->server);
+    workers_close(&api->workers);
 }
 
 void api_close(struct api *api)
@@ -170,6 +174,7 @@ void api_close(struct api *api)
     issuers_close(api->issuers);
     courier_close(api);
     sessions_close(api);
+    workers_close(&api->workers);
     lobby_feed_close(api);
     net_server_close(api->server, NULL);
     net_server_close(api->ops_server, NULL);

@@ -35,6 +35,8 @@ struct api_options {
     struct pg_pool *writes;
     struct pg_pool *door; /* sockets' tokens, so that REST load keeps no player from returning */
     struct pg_pool *side_door; /* the same, for addresses that are over their rate */
+    const char *database_url;  /* for reports, each of which has a connection of its own */
+    void (*on_report_trouble)(void *context, const char *message);
 
     const struct issuer_config *issuers;
     size_t issuer_count;
@@ -80,7 +82,8 @@ void api_signed_out(struct api *api, int64_t player_id);
 /* Reads the certificate again. On failure the old one stays. */
 bool api_reload_tls(struct api *api, char error[NET_ERROR_BYTES]);
 
-/* Closes the public listener, so that a load balancer turns elsewhere. Connections carry on. */
+/* Closes the public listener, so that a load balancer turns elsewhere. Connections carry on,
+ * but for downloads. */
 void api_stop_accepting(struct api *api);
 
 /* Closes every connection. Free the API once the loop has run dry. */

@@ -37,7 +37,7 @@ static void unstage(struct exchange *exchange)
     exchange->staged.memo = NULL;
 }
 
-static void exchange_free(struct exchange *exchange)
+void exchange_free(struct exchange *exchange)
 {
     unstage(exchange);
     json_decref(exchange->body);
@@ -128,6 +128,15 @@ enum http_query_result exchange_query(const struct exchange *exchange, const cha
                               QUERY_VALUE_SIZE);
 }
 
+size_t exchange_query_count(const struct exchange *exchange)
+{
+    size_t count = 0;
+    for (const char *at = exchange->query; *at != '\0'; at++) {
+        count += *at != '&' && (at[1] == '&' || at[1] == '\0') ? 1 : 0;
+    }
+    return count;
+}
+
 const char *exchange_stage(struct exchange *exchange, int status, json_t *json)
 {
     const struct idempotency *idempotency = &exchange->idempotency;
@@ -190,7 +199,7 @@ struct pg_call exchange_show(struct exchange *exchange)
     return exchange_read(exchange, on_shown);
 }
 
-static void on_acted(struct exchange *exchange, const PGresult *rows)
+void exchange_reply_action(struct exchange *exchange, const PGresult *rows)
 {
     struct action_result result = action_read(rows);
     if (result.refusal != NULL) {
@@ -202,5 +211,6 @@ static void on_acted(struct exchange *exchange, const PGresult *rows)
 
 struct action exchange_act(struct exchange *exchange)
 {
-    return (struct action){exchange_write(exchange, on_acted), exchange_stage(exchange, 200, NULL)};
+    return (struct action){exchange_write(exchange, exchange_reply_action),
+                           exchange_stage(exchange, 200, NULL)};
 }

@@ -60,6 +60,12 @@ void exchange_begin(struct exchange *exchange);
 /* For a problem that is not remembered under the key. */
 void exchange_turn_away(struct exchange *exchange, struct problem problem);
 
+/* For a request that was answered through its asker. */
+void exchange_free(struct exchange *exchange);
+
+/* For an action that ran outside the pools, with the memo of exchange_stage. */
+void exchange_reply_action(struct exchange *exchange, const PGresult *rows);
+
 struct pg_call exchange_read(struct exchange *exchange, exchange_step_fn step);
 struct pg_call exchange_write(struct exchange *exchange, exchange_step_fn step);
 
@@ -73,6 +79,7 @@ enum {
 
 enum http_query_result exchange_query(const struct exchange *exchange, const char *name,
                                       char value[QUERY_VALUE_SIZE]);
+size_t exchange_query_count(const struct exchange *exchange);
 
 /* For a request that has had no effect. These take `json`. */
 void exchange_reply(struct exchange *exchange, int status, json_t *json);

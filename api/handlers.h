@@ -28,6 +28,10 @@ void post_unblock(struct exchange *exchange);
 void get_wallet(struct exchange *exchange);
 void get_statement(struct exchange *exchange);
 
+void get_report(struct exchange *exchange);
+void get_export(struct exchange *exchange);
+void post_period(struct exchange *exchange);
+
 void get_eligibility(struct exchange *exchange);
 void post_lobby(struct exchange *exchange);
 void post_join(struct exchange *exchange);

@@ -19,8 +19,8 @@ static void add(struct headers *headers, const char *name, const char *value)
     headers->list[headers->count++] = (struct http_header){name, value};
 }
 
-static void send_with(const struct asker *asker, struct headers *headers,
-                      struct http_response response)
+static struct http_response with_headers(const struct asker *asker, struct headers *headers,
+                                         struct http_response response)
 {
     add(headers, "Cache-Control", "no-store");
     add(headers, "X-Content-Type-Options", "nosniff");
@@ -31,7 +31,27 @@ static void send_with(const struct asker *asker, struct headers *headers,
     }
     response.headers = headers->list;
     response.header_count = headers->count;
+    return response;
+}
+
+static void send_with(const struct asker *asker, struct headers *headers,
+                      struct http_response response)
+{
+    response = with_headers(asker, headers, response);
     http_reply(asker->server, asker->connection, &response);
+}
+
+void reply_begin(const struct asker *asker, const char *content_type, const char *disposition,
+                 struct http_flow flow)
+{
+    struct headers headers = {0};
+    add(&headers, "Content-Disposition", disposition);
+    if (asker->visitor.origin[0] != '\0') {
+        add(&headers, "Access-Control-Expose-Headers", "Content-Disposition");
+    }
+    struct http_response response = with_headers(
+        asker, &headers, (struct http_response){.status = 200, .content_type = content_type});
+    http_begin(asker->server, asker->connection, &response, flow);
 }
 
 void reply_send(const struct asker *asker, int status, const char *body,

@@ -22,6 +22,10 @@ void reply_send(const struct asker *asker, int status, const char *body,
 void reply_problem(const struct asker *asker, struct problem problem,
                    const struct http_header *extra);
 
+/* Begins a 200 whose body is a file, and follows by http_continue and http_end. */
+void reply_begin(const struct asker *asker, const char *content_type, const char *disposition,
+                 struct http_flow flow);
+
 /* Answers OPTIONS, a browser's preflight included. */
 void reply_options(const struct asker *asker, const char *methods);
 

@@ -58,6 +58,16 @@ static const struct route ROUTES[] = {
     {"POST", "/v1/staff/proposals", ACCESS_FINANCE | ACCESS_SUPPORT, post_proposal},
     {"POST", "/v1/staff/proposals/{proposal_id}/decision", ACCESS_FINANCE, post_proposal_decision},
 
+    {"GET", "/v1/staff/reports/trial-balance", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
+    {"GET", "/v1/staff/reports/statement", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
+    {"GET", "/v1/staff/reports/fees", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
+    {"GET", "/v1/staff/reports/solvency", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
+    {"GET", "/v1/staff/reports/aged", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
+    {"GET", "/v1/staff/reports/player-days", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
+    {"GET", "/v1/staff/reports/periods", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
+    {"GET", "/v1/staff/export", ACCESS_FINANCE | ACCESS_AUDITOR, get_export},
+    {"POST", "/v1/staff/periods", ACCESS_FINANCE, post_period},
+
     {"GET", "/v1/staff/me", ACCESS_STAFF, get_staff_member},
     {"GET", "/v1/staff/log", ACCESS_AUDITOR, get_staff_log},
     {"GET", "/v1/staff/players/{player_id}", ACCESS_SUPPORT | ACCESS_AUDITOR, get_staff_player},

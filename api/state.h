@@ -9,6 +9,7 @@
 #include "api/lobby_feed.h"
 #include "api/revocation.h"
 #include "api/session.h"
+#include "api/worker.h"
 
 struct api {
     struct audience audience;
@@ -20,6 +21,7 @@ struct api {
 
     struct issuers *issuers;
     uv_timer_t tick;
+    struct workers workers;
 
     struct {
         struct limiter addresses; /* requests, and the messages of sockets not yet authenticated */

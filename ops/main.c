@@ -14,6 +14,7 @@
 #include "ops/demo_command.h"
 #include "ops/dev_command.h"
 #include "ops/migrate_command.h"
+#include "ops/report_command.h"
 #include "ops/rules_command.h"
 #include "ops/serve.h"
 #include "ops/settings.h"
@@ -47,6 +48,21 @@ static const struct command commands[] = {
      DATABASE_GIVEN_OR_DEV, .run = migrate_command_run},
     {"ledger audit", "Check the books of --database-url, or else of --dir", DATABASE_GIVEN_OR_DEV,
      .run = audit_run},
+    {"ledger export", "Write the whole of the books to standard output", DATABASE_GIVEN_OR_DEV,
+     .act = export_run, .takes = {NULL, {"format"}}, .usage = "--format hledger|csv "},
+    {"ledger close", "Close the books through a past UTC day, for good", DATABASE_GIVEN_OR_DEV,
+     .act = close_run, .takes = {NULL, {"through", "reason"}},
+     .usage = "--through YYYY-MM-DD --reason TEXT "},
+    {"report", "Print a report on the books; days are UTC, and bounds inclusive",
+     DATABASE_GIVEN_OR_DEV, .act = report_run,
+     .takes = {"NAME", {"format", "as-of", "from", "to", "account", "player"}},
+     .usage = "NAME [--format table|csv|json] [OPTIONS]\n"
+              "  trial-balance, solvency  [--as-of DAY|TIME]\n"
+              "  statement                --account NAME [--from DAY|TIME] [--to DAY|TIME]\n"
+              "  fees                     [--from DAY] [--to DAY]\n"
+              "  player-days              [--from DAY] [--to DAY] [--player ID]\n"
+              "  aged, periods\n"
+              "and any "},
     {"staff add", "Add a staff member, and print their token", DATABASE_GIVEN_OR_DEV,
      .act = staff_add_run, .takes = {"NAME", {"role", "reason"}},
      .usage = "NAME --role finance|auditor|ops|support [--reason TEXT] "},

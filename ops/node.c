@@ -85,6 +85,13 @@ static void log_order_trouble(void *context, int64_t withdrawal_id, const char *
               LOG_INT("withdrawal", withdrawal_id), LOG_TEXT("error", message));
 }
 
+static void log_report_trouble(void *context, const char *message)
+{
+    const struct node *node = context;
+    log_write(node->log, LOG_LEVEL_WARN, "a report, export or close failed",
+              LOG_TEXT("error", message));
+}
+
 static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
 {
     const struct settings *settings = node->settings;
@@ -97,6 +104,8 @@ static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_
     options.writes = node->pools.pool[POOL_WRITES];
     options.door = node->pools.pool[POOL_DOOR];
     options.side_door = node->pools.pool[POOL_SIDE_DOOR];
+    options.database_url = settings->database_url;
+    options.on_report_trouble = log_report_trouble;
     options.issuers = node->issuers.configs;
     options.issuer_count = node->issuers.count;
     options.on_issuer_trouble = log_issuer_trouble;

@@ -27,20 +27,25 @@ static PGconn *open_database(const struct settings *settings, struct pg_error *e
     return connection;
 }
 
+const char *staff_shell_user(void)
+{
+    const char *sudo_user = getenv("SUDO_USER");
+    if (getuid() == 0 && sudo_user != NULL && staff_name_valid(sudo_user)) {
+        return sudo_user;
+    }
+    const struct passwd *user = getpwuid(getuid());
+    return user != NULL ? user->pw_name : "an unnamed user";
+}
+
 /* NULL if the arguments are in order, and otherwise what is wrong. */
 static const char *read_change(const struct arguments *arguments, struct roll_change *change)
 {
     const char *reason = arguments_option(arguments, "reason");
-    const char *sudo_user = getenv("SUDO_USER");
-    const struct passwd *user = getpwuid(getuid());
     *change = (struct roll_change){
         .name = arguments->operand,
-        .shell_user = user != NULL ? user->pw_name : "an unnamed user",
+        .shell_user = staff_shell_user(),
         .reason = reason != NULL ? reason : "none given",
     };
-    if (getuid() == 0 && sudo_user != NULL && staff_name_valid(sudo_user)) {
-        change->shell_user = sudo_user;
-    }
     if (!staff_name_valid(change->name)) {
         return "NAME must be 1 to 64 ASCII letters, digits or any of _ . @ -";
     }

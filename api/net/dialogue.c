@@ -2,6 +2,7 @@
  *   IDLE     no request has begun          idle_ms, or request_ms before the first
  *   READING  a request is arriving         request_ms
  *   WAITING  the handler owes a reply      reply_ms
+ *   FLOWING  it owes the rest of one       reply_ms for each piece
  *   WRITING  the reply is on its way       reply_ms, then back to IDLE or on to CLOSING
  *   CLOSING                                close_ms
  * The stream is paused from WAITING until the kernel has the whole reply. That keeps pipelined
@@ -9,6 +10,7 @@
 #include "api/net/dialogue.h"
 
 #include <string.h>
+#include <sys/socket.h>
 
 #include "api/net/handshake.h"
 #include "api/net/http_parser.h"
@@ -18,6 +20,7 @@ enum dialogue_state {
     DIALOGUE_IDLE,
     DIALOGUE_READING,
     DIALOGUE_WAITING,
+    DIALOGUE_FLOWING,
     DIALOGUE_WRITING,
     DIALOGUE_CLOSING,
 };
@@ -32,6 +35,7 @@ struct dialogue {
 
     /* What is kept of a request for its reply. */
     struct http_manner manner;
+    struct http_flow flow;
     enum net_problem handshake_problem;
     char handshake_answer[HANDSHAKE_ANSWER_BYTES];
 };
@@ -46,7 +50,7 @@ static void enter(struct dialogue *dialogue, enum dialogue_state state, uint32_t
     static const enum room_claim claims[] = {
         [DIALOGUE_IDLE] = ROOM_HTTP,    [DIALOGUE_READING] = ROOM_HTTP,
         [DIALOGUE_WAITING] = ROOM_KEPT, [DIALOGUE_WRITING] = ROOM_UNREAD,
-        [DIALOGUE_CLOSING] = ROOM_HTTP,
+        [DIALOGUE_FLOWING] = ROOM_KEPT, [DIALOGUE_CLOSING] = ROOM_HTTP,
     };
     dialogue->state = state;
     connection_claim(dialogue->connection, claims[state]);
@@ -72,8 +76,14 @@ static void finish(struct dialogue *dialogue)
 
 static void cut(struct dialogue *dialogue)
 {
+    bool in_mid_body = dialogue->state == DIALOGUE_FLOWING;
     dialogue->state = DIALOGUE_CLOSING;
-    stream_drop(dialogue->stream);
+    if (in_mid_body) {
+        /* Without TLS's close_notify, which would vouch for the body's end. */
+        stream_abort(dialogue->stream, 0);
+    } else {
+        stream_drop(dialogue->stream);
+    }
 }
 
 static void respond(struct dialogue *dialogue, const struct http_response *response)
@@ -95,11 +105,17 @@ void dialogue_refuse(struct dialogue *dialogue, enum net_problem problem)
     respond(dialogue, &response);
 }
 
-void http_reply(struct net_server *server, uint64_t id, const struct http_response *response)
+static struct dialogue *find_in(struct net_server *server, uint64_t id, enum dialogue_state state)
 {
     struct connection *connection = connection_find(server, id);
     struct dialogue *dialogue = connection != NULL ? connection->dialogue : NULL;
-    if (dialogue == NULL || dialogue->state != DIALOGUE_WAITING) {
+    return dialogue != NULL && dialogue->state == state ? dialogue : NULL;
+}
+
+void http_reply(struct net_server *server, uint64_t id, const struct http_response *response)
+{
+    struct dialogue *dialogue = find_in(server, id, DIALOGUE_WAITING);
+    if (dialogue == NULL) {
         return;
     }
     if (http_headers_are_safe(response->headers, response->header_count, response->content_type)) {
@@ -107,6 +123,65 @@ void http_reply(struct net_server *server, uint64_t id, const struct http_respon
     } else {
         dialogue_refuse(dialogue, NET_PROBLEM_BAD_REPLY);
     }
+}
+
+/* An HTTP/1.0 body ends with its connection, so there only a reset can say that it broke off. */
+static void reset_if_cut(struct dialogue *dialogue, bool reset)
+{
+    struct linger linger = {.l_onoff = reset ? 1 : 0};
+    uv_os_fd_t descriptor;
+    if (dialogue->manner.old_version &&
+        uv_fileno((uv_handle_t *)stream_tcp(dialogue->stream), &descriptor) == 0) {
+        setsockopt(descriptor, SOL_SOCKET, SO_LINGER, &linger, sizeof linger);
+    }
+}
+
+void http_begin(struct net_server *server, uint64_t id, const struct http_response *response,
+                struct http_flow flow)
+{
+    struct dialogue *dialogue = find_in(server, id, DIALOGUE_WAITING);
+    if (dialogue == NULL) {
+        return;
+    }
+    if (!http_headers_are_safe(response->headers, response->header_count, response->content_type)) {
+        dialogue_refuse(dialogue, NET_PROBLEM_BAD_REPLY);
+        return;
+    }
+    /* After a HEAD, the caller's later calls must not reach the connection's next request. */
+    struct http_manner *manner = &dialogue->manner;
+    manner->keep_alive = manner->keep_alive && !manner->old_version && !manner->head_only;
+    dialogue->flow = flow;
+    http_write_open_head(stream_output(dialogue->stream), response, *manner, time(NULL));
+    reset_if_cut(dialogue, !manner->head_only);
+    enter(dialogue, manner->head_only ? DIALOGUE_WRITING : DIALOGUE_FLOWING,
+          limits_of(dialogue)->reply_ms);
+}
+
+void http_continue(struct net_server *server, uint64_t id, const char *data, size_t bytes)
+{
+    struct dialogue *dialogue = find_in(server, id, DIALOGUE_FLOWING);
+    if (dialogue != NULL && bytes > 0) {
+        http_write_piece(stream_output(dialogue->stream), data, bytes, dialogue->manner);
+        enter(dialogue, DIALOGUE_FLOWING, limits_of(dialogue)->reply_ms);
+    }
+}
+
+void http_end(struct net_server *server, uint64_t id, bool whole)
+{
+    struct dialogue *dialogue = find_in(server, id, DIALOGUE_FLOWING);
+    if (dialogue != NULL && whole) {
+        http_write_piece(stream_output(dialogue->stream), "", 0, dialogue->manner);
+        enter(dialogue, DIALOGUE_WRITING, limits_of(dialogue)->reply_ms);
+    } else if (dialogue != NULL) {
+        cut(dialogue);
+    }
+}
+
+bool http_is_awaited(struct net_server *server, uint64_t id)
+{
+    struct dialogue *dialogue = find_in(server, id, DIALOGUE_WAITING);
+    dialogue = dialogue != NULL ? dialogue : find_in(server, id, DIALOGUE_FLOWING);
+    return dialogue != NULL && !stream_peer_has_ended(dialogue->stream);
 }
 
 /* An upgrade frees the dialogue inside the handler, so the request is moved out of it first. */
@@ -167,9 +242,14 @@ static void on_end(void *owner)
 static void on_drained(void *owner)
 {
     struct dialogue *dialogue = owner;
+    if (dialogue->state == DIALOGUE_FLOWING) {
+        dialogue->flow.on_taken(dialogue->flow.context);
+        return;
+    }
     if (dialogue->state != DIALOGUE_WRITING) {
         return;
     }
+    reset_if_cut(dialogue, false);
     if (dialogue->manner.keep_alive) {
         enter(dialogue, DIALOGUE_IDLE, limits_of(dialogue)->idle_ms);
         stream_resume(dialogue->stream);

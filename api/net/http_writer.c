@@ -82,18 +82,22 @@ static void write_connection(struct buffer *output, const struct http_response *
     }
 }
 
-void http_write_response(struct buffer *output, const struct http_response *response,
-                         struct http_manner manner, time_t now)
+static void write_start(struct buffer *output, const struct http_response *response, time_t now)
 {
     assert(response->status >= 200 && response->status <= 599);
-    bool has_body = response->status != 204 && response->status != 304;
-
     buffer_printf(output, "HTTP/1.1 %d %s\r\n", response->status,
                   http_status_text(response->status));
     if (http_response_header(response, "Date") == NULL) {
         write_date(output, now);
     }
     http_write_headers(output, response->headers, response->header_count, response->content_type);
+}
+
+void http_write_response(struct buffer *output, const struct http_response *response,
+                         struct http_manner manner, time_t now)
+{
+    bool has_body = response->status != 204 && response->status != 304;
+    write_start(output, response, now);
     if (has_body) {
         buffer_printf(output, "Content-Length: %zu\r\n", response->body_bytes);
     }
@@ -102,4 +106,28 @@ void http_write_response(struct buffer *output, const struct http_response *resp
     if (has_body && !manner.head_only) {
         buffer_append(output, response->body, response->body_bytes);
     }
+}
+
+void http_write_open_head(struct buffer *output, const struct http_response *response,
+                          struct http_manner manner, time_t now)
+{
+    assert(!manner.old_version || !manner.keep_alive);
+    write_start(output, response, now);
+    if (!manner.old_version) {
+        write_header(output, "Transfer-Encoding", "chunked");
+    }
+    write_connection(output, response, manner);
+    buffer_append_text(output, "\r\n");
+}
+
+void http_write_piece(struct buffer *output, const char *data, size_t bytes,
+                      struct http_manner manner)
+{
+    if (manner.old_version) {
+        buffer_append(output, data, bytes);
+        return;
+    }
+    buffer_printf(output, "%zx\r\n", bytes);
+    buffer_append(output, data, bytes);
+    buffer_append_text(output, "\r\n");
 }

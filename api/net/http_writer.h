@@ -26,3 +26,10 @@ void http_write_headers(struct buffer *output, const struct http_header *headers
                         const char *content_type);
 void http_write_response(struct buffer *output, const struct http_response *response,
                          struct http_manner manner, time_t now);
+
+/* For a body of unknown length: the head, any pieces, and then a piece of no bytes. HTTP/1.0 has no
+ * chunks, so there the connection's end must end the body. */
+void http_write_open_head(struct buffer *output, const struct http_response *response,
+                          struct http_manner manner, time_t now);
+void http_write_piece(struct buffer *output, const char *data, size_t bytes,
+                      struct http_manner manner);

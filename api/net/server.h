@@ -86,6 +86,23 @@ const struct net_counters *net_server_counters(const struct net_server *server);
  * Connection), is replaced by a 500. */
 void http_reply(struct net_server *server, uint64_t id, const struct http_response *response);
 
+/* `on_taken` fires whenever the kernel has all that was sent so far, and never after http_end. */
+struct http_flow {
+    void (*on_taken)(void *context);
+    void *context;
+};
+
+/* Answers with a body that comes in pieces: begin, continue after each on_taken, and end. Each
+ * piece has reply_ms to come and be taken. If the body is not `whole`, the connection is cut in a
+ * way that the peer cannot mistake for its end. A HEAD request is over once it has begun. */
+void http_begin(struct net_server *server, uint64_t id, const struct http_response *response,
+                struct http_flow flow);
+void http_continue(struct net_server *server, uint64_t id, const char *data, size_t bytes);
+void http_end(struct net_server *server, uint64_t id, bool whole);
+
+/* Whether a peer that has not hung up still waits on `id` for a reply, or for the rest of one. */
+bool http_is_awaited(struct net_server *server, uint64_t id);
+
 /* Closes the listening socket. Open connections carry on. Idempotent. */
 void net_server_stop_accepting(struct net_server *server);
 

@@ -416,6 +416,11 @@ bool stream_is_truncated(const struct stream *stream)
     return stream->truncated;
 }
 
+bool stream_peer_has_ended(const struct stream *stream)
+{
+    return stream->peer_ended;
+}
+
 const char *stream_explain(const struct stream *stream)
 {
     const char *failure = stream->tls != NULL ? tls_failure(stream->tls) : NULL;

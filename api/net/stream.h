@@ -62,6 +62,9 @@ bool stream_is_open(const struct stream *stream);
 /* In on_end: whether TLS was cut off without close_notify, so that anyone may have done it. */
 bool stream_is_truncated(const struct stream *stream);
 
+/* Whether the peer has ended its side, even if a pause holds on_end back. */
+bool stream_peer_has_ended(const struct stream *stream);
+
 /* In on_closed: its error, for a person. */
 const char *stream_explain(const struct stream *stream);
 

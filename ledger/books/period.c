@@ -1,0 +1,19 @@
+#include "ledger/books/period.h"
+
+#include "ledger/pg/call.h"
+#include "ledger/pg/schema.h"
+
+/* A close that nobody waits for any more must let go of its locks. */
+static const char SETUP[] = "set client_connection_check_interval = '1s'";
+
+PGresult *period_close(PGconn *connection, const struct period_close *close, struct pg_error *error)
+{
+    if (!schema_check(connection, error) || !pg_session_run(connection, SETUP, error)) {
+        return NULL;
+    }
+    const char *params[] = {close->memo, PG_INT(close->member_id), close->shell_user, close->reason,
+                            close->through};
+    return pg_session_query(
+        connection, "select * from act($1, close_period(nullif($2::bigint, 0), $3, $4, $5))",
+        params, sizeof params / sizeof *params, error);
+}

@@ -1,0 +1,11 @@
+-- Each closed period's frozen totals, beside what its postings give now.
+select iso_day(p.first_day), iso_day(p.through), c.account, f.debits, f.credits, f.balance,
+       r.debits, r.credits, r.balance,
+       case when (f.debits, f.credits, f.balance) = (r.debits, r.credits, r.balance)
+            then 'same' else 'differs' end,
+       rfc3339(p.closed_at), p.closed_by
+from (select *, lag(through) over (order by through) + 1 as first_day from periods) p
+join recomputed_totals r using (through)
+join chart c using (kind)
+left join period_totals f using (through, kind)
+order by p.through, c.place
