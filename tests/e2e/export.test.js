@@ -1,0 +1,103 @@
+/** @file The exports, as real hledger reads them. */
+import assert from 'node:assert/strict';
+import { describe, it } from 'node:test';
+
+import { bulk, HOSTILE_REFERENCE, Ledger, unguarded } from './reports/ledger.js';
+import { Child } from './support/child.js';
+
+const env = { ...process.env, LC_ALL: 'C.UTF-8' };
+
+function hledger(journal, ...args) {
+  const child = new Child('hledger', ['-f', '-', ...args], { env });
+  child.process.stdin.end(journal);
+  return child.ended();
+}
+
+async function answer(journal, ...args) {
+  const { code, stdout, stderr } = await hledger(journal, ...args);
+  assert.equal(code, 0, stderr);
+  return stdout.trim();
+}
+
+const journalOf = (ledger) => ledger.output('ledger', 'export', '--format', 'hledger');
+
+describe('the export of a busy ledger', () => {
+  const ledger = Ledger.forSuite();
+
+  it('has one row of CSV for each transfer, and no formula', async () => {
+    const csv = await ledger.output('ledger', 'export', '--format', 'csv');
+    const transfers = await ledger.database.value('select count(*) from transfers');
+    assert.equal(csv.match(/^t_\d+,/gm).length, transfers);
+    assert.match(csv, /^transaction,line,posted_at,kind,debit,credit,amount,currency,match,/);
+    assert(
+      csv.includes(
+        ',2,2024-02-29T00:00:00.000Z,payout,liabilities:escrow:m_1,revenue:fees,0.80,USD,m_1,,,\n',
+      ),
+    );
+    assert(csv.includes(`,"'${HOSTILE_REFERENCE}",`));
+    assert(csv.includes(`,"'@SUM(A1) ""ü""; `));
+  });
+
+  it('keeps references and memos as text', async () => {
+    const journal = await journalOf(ledger);
+    assert.equal(await answer(journal, 'tags'), 'corrects\nmatch\nreference');
+    const references = (await answer(journal, 'tags', 'reference', '--values')).split('\n');
+    assert(references.map(decodeURIComponent).includes(HOSTILE_REFERENCE));
+    assert.match(await answer(journal, 'notes'), /^@SUM\(A1\) "ü" .* assets:cash {2}1 USD \[2J$/m);
+  });
+
+  it('fails in hledger once a fee is misposted, or any transaction is left out', async () => {
+    const journal = await journalOf(ledger);
+    const withoutGoodwill = journal.replace(/^.* goodwill .*\n( .*\n)+/m, '');
+    for (const forged of [
+      journal.replace(/revenue:fees( +-0\.80)/, 'expenses:house$1'),
+      journal.replace(/revenue:fees( +-0\.80)/, 'liabilities:wallets:p_1$1'),
+      withoutGoodwill,
+    ]) {
+      const { code, stderr } = await hledger(forged, 'check');
+      assert.equal(code, 1);
+      assert.match(stderr, /balance assertion/i);
+    }
+  });
+
+  it('passes `hledger check --strict`, with our fee total and every account asserted', async () => {
+    await ledger.database.run(bulk(500));
+    const unused = `select enum_range(null::transaction_kind) <@ array_agg(kind) from transactions`;
+    assert.equal(await ledger.database.value(unused), true);
+
+    const journal = await journalOf(ledger);
+    await answer(journal, 'check', '--strict', 'ordereddates');
+    const ours = (await ledger.items('fees')).reduce((sum, { revenue }) => sum + revenue, 0);
+    assert.equal(ours, 500 * 80 + 90);
+    assert.match(await answer(journal, 'balance', 'revenue:fees', '-N'), /^-400\.90 USD /);
+
+    const asserted = [...journal.matchAll(/^ +(\S+) +0 USD = /gm)].map(([, account]) => account);
+    assert.deepEqual(asserted.sort(), (await answer(journal, 'accounts')).split('\n').sort());
+    assert.match(journal, new RegExp(`; End of the export: ${asserted.length} balances .*\n$`));
+  });
+
+  it('fails in hledger if a stored balance does not follow from the postings', async () => {
+    await ledger.database.run(
+      unguarded('update wallets set available = available + 1 where id = 1'),
+    );
+    const { stderr } = await hledger(await journalOf(ledger), 'check');
+    assert.match(stderr, /balance assertion.*liabilities:wallets:p_1\b/is);
+  });
+});
+
+for (const [currency, fees, play] of [
+  ['JPY', '90', '4000'],
+  ['KWD', '0.090', '4.000'],
+]) {
+  describe(`the export in ${currency}`, () => {
+    const ledger = Ledger.forSuite(currency);
+
+    it('has the decimals of the currency, and hledger reads them so', async () => {
+      const journal = await journalOf(ledger);
+      const report = await answer(journal, 'balance', '--strict', '-N', 'equity', 'revenue');
+      assert.deepEqual(report.match(/-?[\d.]+/g), [play, `-${fees}`]);
+      const csv = await ledger.output('report', 'trial-balance', '--format', 'csv');
+      assert.equal(csv.match(/^revenue:fees,.*,(.*)$/m)[1], fees);
+    });
+  });
+}
