@@ -84,6 +84,21 @@ static void finish(struct worker *worker)
     worker->work.on_done(worker->work.context, worker->succeeded && !worker->stopped);
 }
 
+static void stop_if_unwanted(struct worker *worker)
+{
+    const struct asker *asker = worker->work.asker;
+    if (!worker->workers->closed && http_is_awaited(asker->server, asker->connection)) {
+        return;
+    }
+    uv_mutex_lock(&worker->mutex);
+    worker->stopped = true;
+    if (worker->database >= 0) {
+        shutdown(worker->database, SHUT_RDWR);
+    }
+    uv_mutex_unlock(&worker->mutex);
+    worker_resume(worker);
+}
+
 static void on_allocate(uv_handle_t *handle, size_t suggested_bytes, uv_buf_t *buffer)
 {
     (void)suggested_bytes;
@@ -99,6 +114,7 @@ static void on_read(uv_stream_t *stream, ssize_t result, const uv_buf_t *buffer)
     } else if (result > 0 && !worker->stopped) {
         uv_read_stop(stream);
         worker->work.on_piece(worker->work.context, buffer->base, (size_t)result);
+        stop_if_unwanted(worker);
     }
 }
 
@@ -138,25 +154,11 @@ struct worker *worker_start(struct workers *workers, struct work work)
     return worker;
 }
 
-static void stop(struct worker *worker)
-{
-    uv_mutex_lock(&worker->mutex);
-    worker->stopped = true;
-    if (worker->database >= 0) {
-        shutdown(worker->database, SHUT_RDWR);
-    }
-    uv_mutex_unlock(&worker->mutex);
-    worker_resume(worker);
-}
-
 void workers_tick(struct workers *workers)
 {
     for (struct worker *each = LIST_FIRST(&workers->running); each != NULL;
          each = LIST_NEXT(each, link)) {
-        const struct asker *asker = each->work.asker;
-        if (workers->closed || !http_is_awaited(asker->server, asker->connection)) {
-            stop(each);
-        }
+        stop_if_unwanted(each);
     }
 }
 

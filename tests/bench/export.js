@@ -31,9 +31,22 @@ function endedChildrenCpuS(pid) {
   return (user + system) / TICKS_PER_S;
 }
 
+/** A backend's title names its client, and is empty between its exit and its reaping. */
+function backendsReaped(cluster) {
+  const isBackend = (pid) => {
+    try {
+      return /^$|\[local\]/.test(fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8'));
+    } catch {
+      return false;
+    }
+  };
+  return until('the backends to end', () => !cluster.pids().some(isBackend));
+}
+
 async function measure(cluster, database, command, file) {
-  const resting = cluster.pids();
-  const cpuBeforeS = endedChildrenCpuS(resting[0]);
+  const [postmaster] = cluster.pids();
+  await backendsReaped(cluster);
+  const cpuBeforeS = endedChildrenCpuS(postmaster);
   const args = [...command.split(' '), '--database-url', database.url];
   const out = fs.openSync(file, 'w');
   const { status, stderr } = spawnSync(
@@ -48,12 +61,12 @@ async function measure(cluster, database, command, file) {
   if (status !== 0) {
     throw new Error(`${command}: ${stderr}`);
   }
-  await until('the backend to end', () => cluster.pids().length <= resting.length);
+  await backendsReaped(cluster);
   const [wallS, userS, systemS, peakKib] = stderr.split(' ').map(Number);
   return [
     wallS.toFixed(1),
     (userS + systemS).toFixed(2),
-    (endedChildrenCpuS(resting[0]) - cpuBeforeS).toFixed(2),
+    (endedChildrenCpuS(postmaster) - cpuBeforeS).toFixed(2),
     (peakKib / 1024).toFixed(1),
     (fs.statSync(file).size / MIB).toFixed(1),
   ];

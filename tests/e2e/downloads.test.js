@@ -135,6 +135,15 @@ describe('a download', () => {
     await assert.rejects(text(response), { code: 'ECONNRESET' });
   });
 
+  it('ends in a reset for HTTP/1.0, which has no last chunk to leave out', async () => {
+    const socket = openAsHttp10(EXPORT);
+    const reset = once(socket, 'error');
+    await once(socket, 'readable');
+    await ledger.database.run(`select pg_terminate_backend(pid) ${READERS}`);
+    socket.resume();
+    assert.equal((await reset)[0].code, 'ECONNRESET');
+  });
+
   it('does not hold up a node that is stopping', async () => {
     const unread = await open(EXPORT);
     const broken = assert.rejects(once(unread, 'end'), { code: 'ECONNRESET' });
