@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import http from 'node:http';
-import net from 'node:net';
 import { text } from 'node:stream/consumers';
 import { before, describe, it } from 'node:test';
 
 import { bulk, Ledger } from './reports/ledger.js';
+import { Child } from './support/child.js';
 import { bodyOf, problemOf } from './support/rest.js';
 import { until } from './support/wait.js';
 
@@ -37,11 +37,21 @@ describe('a download', () => {
     return (await once(call, 'response'))[0];
   }
 
+  /**
+   * Prints the status line, and the rest once its input ends. Node's own sockets may report a
+   * reset as a plain end.
+   */
   function openAsHttp10(target) {
-    const [host, port] = ledger.node.address.split(':');
-    const socket = net.connect(port, host);
-    socket.write(`GET ${target} HTTP/1.0\r\nAuthorization: Bearer ${ledger.token}\r\n\r\n`);
-    return socket;
+    const script = `exec 3<>"/dev/tcp/$1"; printf %s "$2" >&3
+                    read -r status <&3; echo "$status"; read -r; cat <&3`;
+    const request = `GET ${target} HTTP/1.0\r\nAuthorization: Bearer ${ledger.token}\r\n\r\n`;
+    return new Child('bash', [
+      '-c',
+      script,
+      'bash',
+      ledger.node.address.replace(':', '/'),
+      request,
+    ]);
   }
 
   const READERS = `from pg_stat_activity where datname = current_database()
@@ -89,7 +99,11 @@ describe('a download', () => {
   it('answers HEAD, HTTP/1.0 and a wrong format', async () => {
     const head = await ask(SMALL, 'HEAD');
     assert.deepEqual([head.status, head.text], [200, '']);
-    const [, body] = (await text(openAsHttp10(SMALL))).split('\r\n\r\n');
+    const client = openAsHttp10(SMALL);
+    client.process.stdin.end();
+    const { code, stdout } = await client.ended();
+    assert.equal(code, 0);
+    const [, body] = stdout.split('\r\n\r\n');
     assert.deepEqual(JSON.parse(body), bodyOf(await ask(SMALL)));
     problemOf(await ask('/v1/staff/export?format=json'), 400, 'bad_field');
     await readers(0);
@@ -136,12 +150,11 @@ describe('a download', () => {
   });
 
   it('ends in a reset for HTTP/1.0, which has no last chunk to leave out', async () => {
-    const socket = openAsHttp10(EXPORT);
-    const reset = once(socket, 'error');
-    await once(socket, 'readable');
+    const client = openAsHttp10(EXPORT);
+    await client.printed(/200 OK/);
     await ledger.database.run(`select pg_terminate_backend(pid) ${READERS}`);
-    socket.resume();
-    assert.equal((await reset)[0].code, 'ECONNRESET');
+    client.process.stdin.end();
+    assert.equal((await client.ended()).code, 1);
   });
 
   it('does not hold up a node that is stopping', async () => {

@@ -4,6 +4,7 @@ import { describe, it } from 'node:test';
 
 import { bulk, HOSTILE_REFERENCE, Ledger, unguarded } from './reports/ledger.js';
 import { Child } from './support/child.js';
+import { Sandbox, TIMELESS } from './support/sandbox.js';
 
 const env = { ...process.env, LC_ALL: 'C.UTF-8' };
 
@@ -82,6 +83,22 @@ describe('the export of a busy ledger', () => {
     );
     const { stderr } = await hledger(await journalOf(ledger), 'check');
     assert.match(stderr, /balance assertion.*liabilities:wallets:p_1\b/is);
+  });
+});
+
+describe('the export of real play', () => {
+  it('passes with one match settled and one running, downloaded by an auditor', async (t) => {
+    const sandbox = await Sandbox.start(t, TIMELESS);
+    await (await sandbox.match({ stake: 99 })).resign(0);
+    await sandbox.match({ stake: 500 });
+    const books = Object.assign(new Ledger(), { database: sandbox.database });
+    const token = (await books.output('staff', 'add', 'ada', '--role', 'auditor')).trim();
+
+    const response = await fetch(`http://${sandbox.node.address}/v1/staff/export?format=hledger`, {
+      headers: { authorization: `Bearer ${token}` },
+    });
+    const report = await answer(await response.text(), 'balance', '-sN', 'escrow', 'revenue');
+    assert.deepEqual(report.match(/-[\d.]+/g), ['-10.00', '-0.15']);
   });
 });
 
