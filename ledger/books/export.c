@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "ledger/books/quote.h"
 #include "ledger/books/snapshot.h"
 #include "ledger/currency.h"
 #include "ledger/pg/call.h"
@@ -82,18 +81,27 @@ static bool declare_account(void *context, const char *const cells[])
     return fprintf(journal->out, "account %s\n", cells[ACCOUNT]) > 0;
 }
 
-/* Percent-encodes what would end the tag, begin another or read as a date, and so loses nothing. */
+/* Percent-encodes `special` and all but printable ASCII, which is all that hledger can read
+ * outside a UTF-8 locale. */
+static void write_encoded(FILE *out, const char *text, const char *special)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
+        if (*at < ' ' || *at > '~' || *at == '%' || strchr(special, *at) != NULL) {
+            (void)fprintf(out, "%%%02X", *at);
+        } else {
+            (void)putc_unlocked(*at, out);
+        }
+    }
+}
+
+/* Nothing in the value may end the tag, begin another or read as a date. */
 static void write_tag(FILE *out, const char *name, const char *value)
 {
-    if (value == NULL) {
-        return;
+    if (value != NULL) {
+        (void)fprintf(out, "    ; %s: ", name);
+        write_encoded(out, value, " ,:;[]");
+        (void)fputc('\n', out);
     }
-    (void)fprintf(out, "    ; %s: ", name);
-    for (const unsigned char *at = (const unsigned char *)value; *at != '\0'; at++) {
-        bool plain = *at > ' ' && *at <= '~' && strchr("%,:;[]", *at) == NULL;
-        (void)fprintf(out, plain ? "%c" : "%%%02X", *at);
-    }
-    (void)fputc('\n', out);
 }
 
 static void write_heading(FILE *out, const char *const cells[])
@@ -103,7 +111,7 @@ static void write_heading(FILE *out, const char *const cells[])
     if (cells[MEMO] != NULL) {
         /* A semicolon would begin a comment, in which hledger looks for tags. */
         (void)fputs(" | ", out);
-        quote_line(out, cells[MEMO], ";");
+        write_encoded(out, cells[MEMO], ";");
     }
     (void)fputc('\n', out);
     write_tag(out, "match", cells[MATCH]);

@@ -63,11 +63,11 @@ void quote_csv(FILE *out, const char *text)
     }
 }
 
-void quote_line(FILE *out, const char *text, const char *also)
+void quote_line(FILE *out, const char *text)
 {
     for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
         bool is_c1 = at[0] == C1_LEAD && at[1] >= C1_FIRST && at[1] <= C1_LAST;
-        bool blanked = is_c1 || *at < ' ' || *at == DELETE || strchr(also, *at) != NULL;
+        bool blanked = is_c1 || *at < ' ' || *at == DELETE;
         (void)putc_unlocked(blanked ? ' ' : *at, out);
         at += is_c1 ? 1 : 0;
     }

@@ -10,6 +10,5 @@ void quote_json(FILE *out, const char *text);
 /* An RFC 4180 field, with an apostrophe before whatever a spreadsheet could take for a formula. */
 void quote_csv(FILE *out, const char *text);
 
-/* On one line and harmless to a terminal: each control character, and each of the ASCII characters
- * in `also`, becomes a space. */
-void quote_line(FILE *out, const char *text, const char *also);
+/* On one line and harmless to a terminal: each control character becomes a space. */
+void quote_line(FILE *out, const char *text);

@@ -117,7 +117,7 @@ static void write_table_cell(struct sheet *sheet, size_t column, const char *tex
     *owed += flush_left ? 0 : slack;
     if (width > 0) {
         (void)fprintf(sheet->out, "%*s", (int)*owed, "");
-        quote_line(sheet->out, text, "");
+        quote_line(sheet->out, text);
         *owed = 0;
     }
     *owed += GUTTER + (flush_left ? slack : 0);

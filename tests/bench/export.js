@@ -79,7 +79,7 @@ console.log('| Command | Transfers | Wall s | CPU s | Database CPU s | Peak MiB 
 for (const transfers of sizes) {
   const database = await Database.create(cluster);
   await database.migrate();
-  const fill = `insert into installation values (true, 'USD', true); ${bulk(Math.ceil(transfers / 4))}`;
+  const fill = `insert into installation values (true, 'USD', true); ${bulk(Math.ceil(transfers / 4), 1000)}`;
   const psql = ['-Xq', '-v', 'ON_ERROR_STOP=1', database.url, '-c', fill, '-c', 'vacuum analyze'];
   execFileSync(postgresProgram('psql'), psql);
   for (const command of COMMANDS) {

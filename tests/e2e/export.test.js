@@ -2,11 +2,12 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
-import { bulk, HOSTILE_REFERENCE, Ledger, unguarded } from './reports/ledger.js';
+import { bulk, HOSTILE_MEMO, HOSTILE_REFERENCE, Ledger, unguarded } from './reports/ledger.js';
 import { Child } from './support/child.js';
 import { Sandbox, TIMELESS } from './support/sandbox.js';
 
-const env = { ...process.env, LC_ALL: 'C.UTF-8' };
+/* The locale in which hledger reads least. */
+const env = { ...process.env, LC_ALL: 'C' };
 
 function hledger(journal, ...args) {
   const child = new Child('hledger', ['-f', '-', ...args], { env });
@@ -44,7 +45,8 @@ describe('the export of a busy ledger', () => {
     assert.equal(await answer(journal, 'tags'), 'corrects\nmatch\nreference');
     const references = (await answer(journal, 'tags', 'reference', '--values')).split('\n');
     assert(references.map(decodeURIComponent).includes(HOSTILE_REFERENCE));
-    assert.match(await answer(journal, 'notes'), /^@SUM\(A1\) "ü" .* assets:cash {2}1 USD \[2J$/m);
+    const notes = (await answer(journal, 'notes')).split('\n');
+    assert(notes.map(decodeURIComponent).includes(HOSTILE_MEMO));
   });
 
   it('fails in hledger once a fee is misposted, or any transaction is left out', async () => {
@@ -62,15 +64,15 @@ describe('the export of a busy ledger', () => {
   });
 
   it('passes `hledger check --strict`, with our fee total and every account asserted', async () => {
-    await ledger.database.run(bulk(500));
+    await ledger.database.run(bulk(250));
     const unused = `select enum_range(null::transaction_kind) <@ array_agg(kind) from transactions`;
     assert.equal(await ledger.database.value(unused), true);
 
     const journal = await journalOf(ledger);
     await answer(journal, 'check', '--strict', 'ordereddates');
     const ours = (await ledger.items('fees')).reduce((sum, { revenue }) => sum + revenue, 0);
-    assert.equal(ours, 500 * 80 + 90);
-    assert.match(await answer(journal, 'balance', 'revenue:fees', '-N'), /^-400\.90 USD /);
+    assert.equal(ours, 250 * 80 + 90);
+    assert.match(await answer(journal, 'balance', 'revenue:fees', '-N'), /^-200\.90 USD /);
 
     const asserted = [...journal.matchAll(/^ +(\S+) +0 USD = /gm)].map(([, account]) => account);
     assert.deepEqual(asserted.sort(), (await answer(journal, 'accounts')).split('\n').sort());

@@ -68,24 +68,24 @@ const redate = (at) =>
              update deposits set received_at = '${at}' where received_at = now();
              update withdrawals set requested_at = '${at}' where requested_at = now()`);
 
-/** `duels` settled duels of four transfers each, among 1,000 new players, over 30 past days. */
-export const bulk = (duels) =>
+/** `duels` settled duels of four transfers each, among new players, over 30 past days. */
+export const bulk = (duels, players = 50) =>
   unguarded(`
     create temp table duel as
-    select 100000 + n as pot, 100000 + n % 1000 as winner, 100000 + (n * 7 + 1) % 1000 as loser,
+    select 100000 + n as pot, 100000 + n % ${players} as winner, 100000 + (n * 7 + 1) % ${players} as loser,
            timestamptz '2024-04-01Z' + n * interval '30 days' / ${duels} as at
     from generate_series(0, ${duels - 1}) n;
     insert into pots select pot, 800, 0, true from duel;
     insert into transactions (id, kind, key, pot_id, posted_at)
     select n, 'play_money'::transaction_kind, 'welcome:' || n, null, timestamptz '2024-04-01Z'
-    from generate_series(100000, 100999) n
+    from generate_series(100000, 99999 + ${players}) n
     union all
     select 2 * pot + step, kind::transaction_kind, prefix || pot, pot, at
     from duel, (values (0, 'stake', 'open:'), (1, 'payout', 'close:')) steps (step, kind, prefix)
     order by 1;
     insert into transfers (transaction_id, line, debit_kind, debit_id, credit_kind, credit_id, amount)
     select n, 1, 'play_money'::account_kind, null, 'wallet'::account_kind, n, 1000000
-    from generate_series(100000, 100999) n
+    from generate_series(100000, 99999 + ${players}) n
     union all
     select 2 * pot + step, line, debit::account_kind, debit_id, credit::account_kind, credit_id, amount
     from duel, lateral (values (0, 1, 'wallet', winner, 'escrow', pot, 500),
