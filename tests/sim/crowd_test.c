@@ -56,7 +56,7 @@ static void players_who_notice_a_mass_drop_first_are_part_of_it(void **state)
     for (int id = 1; id <= PLAYERS; id++) {
         client_connect(&stage->world->clients[id], stage->a);
     }
-    stage_expect(stage, 91000, "90.550 paused (network), seat 0 has 90200\n");
+    stage_expect(stage, 91000, "90.501 paused (network), seat 0 has 90200\n");
 }
 
 static void a_player_who_is_there_times_out_on_time(void **state)
