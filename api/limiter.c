@@ -20,6 +20,7 @@ struct allowance {
 
 static void forget(struct limiter *limiter, struct allowance *allowance)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it takes the head for having a predecessor */
     HASH_DELETE(hh, limiter->allowances, allowance);
     free(allowance);
 }

@@ -19,7 +19,8 @@ bool region_parse(const char *text, char code[REGION_SIZE])
     if (length >= REGION_SIZE) {
         return false;
     }
-    for (size_t i = 0; i <= length; i++) {
+    memset(code, 0, REGION_SIZE);
+    for (size_t i = 0; i < length; i++) {
         code[i] = (char)(text[i] >= 'a' && text[i] <= 'z' ? text[i] - 'a' + 'A' : text[i]);
     }
     if (strspn(code, LETTERS) != COUNTRY_LENGTH) {

@@ -95,8 +95,8 @@ enum refusal roster_join(struct roster *roster, const struct player *player, con
 enum refusal roster_leave(struct roster *roster, int64_t player_id)
 {
     int seat = roster_seat_of(roster, player_id);
-    if (seat == SEAT_NONE && roster->status != STATUS_CLOSED) {
-        return REFUSAL_NOT_SEATED;
+    if (seat == SEAT_NONE) {
+        return roster->status == STATUS_CLOSED ? REFUSAL_LOBBY_CLOSED : REFUSAL_NOT_SEATED;
     }
     enum refusal refusal = refuse_unless_lobby(roster);
     if (refusal == REFUSAL_NONE) {

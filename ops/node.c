@@ -18,18 +18,18 @@ static uint64_t draw_random(void *context)
 static void log_report(void *context, const struct report *report)
 {
     static const struct {
-        enum log_level level;
         const char *message;
         const char *key;
+        enum log_level level;
         bool has_cause;
     } LINES[] = {
-        [REPORT_REGISTERED] = {LOG_LEVEL_INFO, "holding a lease", "node", false},
-        [REPORT_RETIRED] = {LOG_LEVEL_WARN, "lost the lease", "matches", false},
-        [REPORT_ADOPTED] = {LOG_LEVEL_INFO, "adopted", "matches", false},
-        [REPORT_INCIDENT_BEGAN] = {LOG_LEVEL_WARN, "incident began", "ago_ms", true},
-        [REPORT_INCIDENT_ENDED] = {LOG_LEVEL_INFO, "incident ended", "lasted_ms", true},
-        [REPORT_DAMAGED] = {LOG_LEVEL_ERROR, "a match does not replay", "match", false},
-        [REPORT_REJECTED] = {LOG_LEVEL_ERROR, "the database refuses a write", "match", false},
+        [REPORT_REGISTERED] = {"holding a lease", "node", LOG_LEVEL_INFO, false},
+        [REPORT_RETIRED] = {"lost the lease", "matches", LOG_LEVEL_WARN, false},
+        [REPORT_ADOPTED] = {"adopted", "matches", LOG_LEVEL_INFO, false},
+        [REPORT_INCIDENT_BEGAN] = {"incident began", "ago_ms", LOG_LEVEL_WARN, true},
+        [REPORT_INCIDENT_ENDED] = {"incident ended", "lasted_ms", LOG_LEVEL_INFO, true},
+        [REPORT_DAMAGED] = {"a match does not replay", "match", LOG_LEVEL_ERROR, false},
+        [REPORT_REJECTED] = {"the database refuses a write", "match", LOG_LEVEL_ERROR, false},
     };
     const struct node *node = context;
     struct log_field fields[3] = {LOG_INT(LINES[report->kind].key, report->value)};

@@ -28,6 +28,20 @@ void play_committed(struct table *table, const struct decision *decision)
     }
 }
 
+/* Pings a socket that has been quiet since `since_ms`, and gives it a while to answer. */
+static bool is_heard_or_lost(struct table *table, int seat, int64_t since_ms)
+{
+    const struct place *place = &table->places[seat];
+    if (place->viewer == 0 || place->link.heard_ms > since_ms) {
+        return true;
+    }
+    if (place->link.unanswered_ms == NEVER_MS) {
+        places_ping(table, seat, 1);
+    }
+    table->wants_any_sound = true;
+    return table_reached(table, place->link.unanswered_ms + CROWD_NOTICE_MS);
+}
+
 /* The loser might be one of a mass drop that has not shown yet. On a node that can have one, the
  * verdict waits until they are heard, or until a mass drop would have shown. */
 static bool cleared_of_mass_drop(struct table *table, const struct expiry *expiry)
@@ -36,19 +50,10 @@ static bool cleared_of_mass_drop(struct table *table, const struct expiry *expir
         return true;
     }
     int seat = expiry->seat != SEAT_NONE ? expiry->seat : presence_first_due(&table->match);
-    const struct place *place = &table->places[seat];
+    bool heard = is_heard_or_lost(table, seat, expiry->deadline_ms);
     /* Even if they are back: the close may still prove to have been one of many. */
-    if (!table_reached(table, min_ms(place->closed_ms, expiry->deadline_ms) + CROWD_NOTICE_MS)) {
-        return false;
-    }
-    if (place->viewer == 0 || place->link.heard_ms > expiry->deadline_ms) {
-        return true;
-    }
-    if (place->link.unanswered_ms == NEVER_MS) {
-        places_ping(table, seat, 1);
-    }
-    table->wants_any_sound = true;
-    return table_reached(table, place->link.unanswered_ms + CROWD_NOTICE_MS);
+    int64_t closed_ms = min_ms(table->places[seat].closed_ms, expiry->deadline_ms);
+    return table_reached(table, closed_ms + CROWD_NOTICE_MS) && heard;
 }
 
 void play_advance(struct table *table)

@@ -175,18 +175,23 @@ static void appeal_pause(struct dossier *dossier, const struct node *node,
 
 void appeal_decision(struct dossier *dossier, const struct node *node, const struct event *event)
 {
+    /* One `resumed` may have been decided just before the outage. Play must not follow it. */
+    bool must_void = world_now_ms(dossier->world) >= dossier->must_void_ms;
+    bool stops = event->kind == EVENT_PAUSED ||
+                 (event->kind == EVENT_ENDED && event->ended.outcome == OUTCOME_VOID);
+    REQUIRE(dossier, !must_void || !dossier->resumed_late || stops, "long outage voids",
+            "it went on after an outage past the limit");
+    dossier->resumed_late = must_void && (dossier->resumed_late || event->kind == EVENT_RESUMED);
+
     switch (event->kind) {
     case EVENT_STARTED:
+    case EVENT_RESUMED:
         break;
     case EVENT_MOVED:
         REQUIRE(dossier, !dossier->move_too_late, "bounded time", "a late move was accepted");
         break;
     case EVENT_PAUSED:
         appeal_pause(dossier, node, event);
-        break;
-    case EVENT_RESUMED:
-        REQUIRE(dossier, world_now_ms(dossier->world) < dossier->must_void_ms, "long outage voids",
-                "it resumed after an outage past the limit");
         break;
     case EVENT_ENDED:
         appeal_ending(dossier, node, &event->ended);

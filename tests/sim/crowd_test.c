@@ -59,6 +59,16 @@ static void players_who_notice_a_mass_drop_first_are_part_of_it(void **state)
     stage_expect(stage, 91000, "90.501 paused (network), seat 0 has 90200\n");
 }
 
+static void the_two_waits_for_a_mass_drop_do_not_add_up(void **state)
+{
+    struct stage *stage = play_in_a_crowd(state);
+    stage_run_to(stage, 89000);
+    client_connect(stage_client(stage, 0), stage->a);
+    stage_run_to(stage, 89500);
+    client_leave(stage_client(stage, 0), true);
+    stage_expect(stage, 110000, "98.001 seat 1 won (timeout)\n");
+}
+
 static void a_player_who_is_there_times_out_on_time(void **state)
 {
     struct stage *stage = play_in_a_crowd(state);
@@ -116,6 +126,7 @@ int main(void)
         STAGE_TEST(a_timeout_waits_for_a_silent_mass_drop_to_show),
         STAGE_TEST(a_quick_return_does_not_hide_a_mass_drop),
         STAGE_TEST(players_who_notice_a_mass_drop_first_are_part_of_it),
+        STAGE_TEST(the_two_waits_for_a_mass_drop_do_not_add_up),
         STAGE_TEST(a_player_who_is_there_times_out_on_time),
         STAGE_TEST(players_behind_a_few_addresses_are_no_crowd),
         STAGE_TEST(mass_drops_buy_a_match_three_pauses_and_no_void),

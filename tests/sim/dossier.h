@@ -56,6 +56,7 @@ struct dossier {
     int crowd_pauses;
     int awaitings_left;
     int64_t must_void_ms; /* the end of an outage past the limit, or NEVER_MS */
+    bool resumed_late;
 
     struct attendance seats[SEATS_MAX];
 };
