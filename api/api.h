@@ -43,7 +43,7 @@ struct api_options {
     struct webhook_secret identity_secret; /* each zeroed if there is none */
     struct webhook_secret payments_secret;
     const char *payouts_url; /* NULL leaves orders in the outbox */
-    int64_t payouts_retry_ms;
+    struct order_timing order_timing;
     void (*on_order_trouble)(void *context, int64_t withdrawal_id, const char *message);
     struct review review;
 

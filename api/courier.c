@@ -56,7 +56,7 @@ static void on_answer(void *context, const struct fetch_result *result)
         options->on_order_trouble(options->context, delivery->withdrawal_id, error);
     }
     payments_report_order((struct pg_call){options->writes, on_reported, delivery},
-                          delivery->withdrawal_id, error);
+                          delivery->withdrawal_id, error, options->order_timing);
 }
 
 static void deliver(struct api *api, struct order order)
@@ -82,6 +82,7 @@ static void deliver(struct api *api, struct order order)
         .header_count = sizeof headers / sizeof headers[0],
         .body = order.body,
         .body_bytes = strlen(order.body),
+        .timeout_ms = (uint32_t)api->options.order_timing.timeout_ms,
     };
     struct delivery *delivery = memory_zeroed(1, sizeof *delivery);
     *delivery = (struct delivery){api, order.withdrawal_id};
@@ -104,16 +105,17 @@ void courier_tick(struct api *api)
 {
     struct courier *courier = &api->courier;
     int room = COURIER_ORDERS_MAX - courier->under_way;
-    if (api->options.payouts_url != NULL && !courier->claiming && room > 0 &&
+    if (api->options.payouts_url != NULL && !courier->closed && !courier->claiming && room > 0 &&
         host_is_ready(api->host)) {
         courier->claiming = true;
         payments_claim_orders((struct pg_call){api->options.writes, on_claimed, api}, room,
-                              api->options.payouts_retry_ms);
+                              api->options.order_timing);
     }
 }
 
 void courier_close(struct api *api)
 {
+    api->courier.closed = true;
     fetcher_close(api->courier.fetcher);
 }
 

@@ -20,6 +20,7 @@ struct courier {
     struct fetcher *fetcher;
     int under_way;
     bool claiming;
+    bool closed;
     bool more; /* the last claim was full */
 };
 

@@ -1,7 +1,8 @@
 -- Money in and out. The provider's events come repeated, at once and in any order, so each is
 -- recorded under its reference and the books follow from what is on record.
 --
--- Locks are taken in one order: the reference, the player, the wallet.
+-- Locks are taken in one order: a proposal, the deposit's reference, the withdrawal, the player,
+-- the wallet, the player's chargebacks, the staff log.
 
 create table deposits (
     id bigint generated always as identity primary key,
@@ -13,7 +14,12 @@ create table deposits (
     received_at timestamptz not null default now(),
     -- Why it went to suspense, and how much of it is still there.
     suspense_cause text,
-    in_suspense amount not null default 0
+    in_suspense amount not null default 0,
+    -- Of its chargebacks that stand: what the player answers for, and what the house bears because
+    -- nothing was left of the deposit.
+    charged_back amount not null default 0,
+    written_off bigint not null default 0 check (written_off >= 0),
+    check (in_suspense + charged_back <= amount)
 );
 
 create index deposits_by_player on deposits (player_id, received_at) where suspense_cause is null;
@@ -25,10 +31,8 @@ create table chargebacks (
     amount amount not null check (amount > 0),
     received_at timestamptz not null default now(),
     reversal_heard boolean not null,
-    -- Nothing is booked before the deposit is. Whatever these two leave, the house bears.
+    -- Nothing is booked before the deposit is.
     booked boolean not null default false,
-    from_player amount not null default 0,
-    from_suspense amount not null default 0,
     reversed boolean not null default false,
     -- Set while it keeps this player from staking.
     suspends bigint references players
@@ -97,14 +101,34 @@ end;
 create function lock_reference(deposit_reference text) returns void language sql
 return pg_advisory_xact_lock(hashtext('deposit'), hashtext(deposit_reference));
 
--- Also raises the player's version, so that a start which was decided before this is decided again.
+-- A start of a match that was decided before a posting is decided again, as the wallet's version
+-- rises with each.
 create function lock_wallet(player bigint) returns wallets language plpgsql as $$
 declare
     wallet wallets;
 begin
-    update players set version = version + 1 where id = player;
+    perform from players where id = player for no key update;
     select * into wallet from wallets where id = player for no key update;
     return wallet;
+end $$;
+
+-- How much more may be credited. It leaves room under the largest amount for any pot, and for all
+-- that may come back and cannot be refused: failed withdrawals and reversed chargebacks.
+create function headroom(wallet wallets) returns bigint language plpgsql stable as $$
+begin
+    return 9000000000000000 - wallet.available
+        - (select coalesce(sum(amount), 0) from withdrawals
+           where player_id = wallet.id and ended_at is null)
+        - (select coalesce(sum(charged_back), 0) from deposits
+           where player_id = wallet.id and suspense_cause is null);
+end $$;
+
+-- The same for a debt, which every deposit may yet become.
+create function debt_headroom(wallet wallets) returns bigint language plpgsql stable as $$
+begin
+    return 9000000000000000 - wallet.owed
+        - (select coalesce(sum(amount - charged_back), 0) from deposits
+           where player_id = wallet.id and suspense_cause is null);
 end $$;
 
 -- Money that comes in for a player first pays what they owe.
@@ -117,71 +141,70 @@ begin
                  transfer(source, 'wallet', amount - repaid, player)];
 end $$;
 
+-- A player answers for no more than they deposited, and suspense for no more than it holds.
 create function book_chargeback(c chargebacks, d deposits) returns void language plpgsql as $$
 declare
-    taken bigint := 0;
+    player bigint := case when d.suspense_cause is null then d.player_id end;
+    from_player bigint := case when player is null then 0
+                               else least(c.amount, d.amount - d.charged_back) end;
+    from_wallet bigint := least(from_player, (lock_wallet(player)).available);
+    from_suspense bigint := least(c.amount, d.in_suspense);
+    from_house bigint := c.amount - from_player - from_suspense;
+begin
+    perform post_one('chargeback', 'chargeback:' || c.reference, array[
+        transfer('wallet', 'cash', from_wallet, player),
+        transfer('owed', 'cash', from_player - from_wallet, player),
+        transfer('suspense', 'cash', from_suspense),
+        transfer('house', 'cash', from_house)], c.reference);
+    update deposits
+    set charged_back = charged_back + from_player, in_suspense = in_suspense - from_suspense,
+        written_off = written_off + from_house
+    where id = d.id;
+    update chargebacks set booked = true, suspends = player where reference = c.reference;
+    perform touch_player(player);
+end $$;
+
+-- Money comes back to a deposit, by a reversal or a failed refund. The house is repaid first,
+-- whichever chargeback it bore, so that the order of events makes no difference.
+create function restore_deposit(d deposits, source account_kind, back bigint) returns transfer[]
+language plpgsql as $$
+declare
+    to_house bigint := least(back, d.written_off);
+    rest bigint := back - to_house;
 begin
     if d.suspense_cause is null then
-        -- A player answers for no more than they deposited.
-        c.from_player := least(c.amount, d.amount - (
-            select coalesce(sum(from_player), 0) from chargebacks
-            where deposit_reference = d.reference and not reversed));
-        taken := least(c.from_player, (lock_wallet(d.player_id)).available);
-        c.suspends := d.player_id;
-    else
-        c.from_suspense := least(c.amount, d.in_suspense);
-        update deposits set in_suspense = in_suspense - c.from_suspense where id = d.id;
+        update deposits set written_off = written_off - to_house, charged_back = charged_back - rest
+        where id = d.id;
+        return credit_player(source, d.player_id, rest) || transfer(source, 'house', to_house);
     end if;
-
-    perform post_one('chargeback', 'chargeback:' || c.reference, array[
-        transfer('wallet', 'cash', taken, d.player_id),
-        transfer('owed', 'cash', c.from_player - taken, d.player_id),
-        transfer('suspense', 'cash', c.from_suspense),
-        transfer('house', 'cash', c.amount - c.from_player - c.from_suspense)], c.reference);
-    update chargebacks
-    set booked = true, from_player = c.from_player, from_suspense = c.from_suspense,
-        suspends = c.suspends
-    where reference = c.reference;
+    update deposits set written_off = written_off - to_house, in_suspense = in_suspense + rest
+    where id = d.id;
+    return array[transfer(source, 'suspense', rest), transfer(source, 'house', to_house)];
 end $$;
 
 create function book_reversal(c chargebacks, d deposits) returns void language plpgsql as $$
 begin
     perform post_one('chargeback_reversal', 'reversal:' || c.reference,
-        case when c.from_player > 0 then credit_player('cash', d.player_id, c.from_player) end
-        || array[transfer('cash', 'suspense', c.from_suspense),
-                 transfer('cash', 'house', c.amount - c.from_player - c.from_suspense)],
-        c.reference);
-    update deposits set in_suspense = in_suspense + c.from_suspense where id = d.id;
+                     restore_deposit(d, 'cash', c.amount), c.reference);
     update chargebacks set reversed = true, suspends = null where reference = c.reference;
 end $$;
 
 -- Books whatever is on record against this deposit and not yet booked.
-create function catch_up_chargebacks(deposit_reference text) returns void language plpgsql as $$
+create function catch_up_chargebacks(deposit text) returns void language plpgsql as $$
 declare
-    due text;
     c chargebacks;
-    d deposits;
 begin
-    for due in select k.reference from chargebacks k join deposits on deposits.reference = k.deposit_reference
-               where k.deposit_reference = catch_up_chargebacks.deposit_reference
-               order by k.received_at, k.reference loop
-        select * into d from deposits where reference = deposit_reference;
-        select * into c from chargebacks where reference = due;
-        if not c.booked then
-            perform book_chargeback(c, d);
-            select * into c from chargebacks where reference = due;
-        end if;
-        if c.reversal_heard and not c.reversed then
-            perform book_reversal(c, d);
-        end if;
+    for c in select * from chargebacks where deposit_reference = deposit
+             order by received_at, reference loop
+        perform book_chargeback(c, d) from deposits d where d.reference = deposit and not c.booked;
+        perform book_reversal(c, d) from deposits d
+        where d.reference = deposit and c.reversal_heard and not c.reversed;
     end loop;
 end $$;
 
 -- Null if the player may have the deposit.
 create function suspense_cause(player bigint, deposit bigint) returns text language plpgsql as $$
 declare
-    -- Leaves room under the largest amount for any pot that the player may be playing for.
-    most constant bigint := 9000000000000000;
     wallet wallets := lock_wallet(player);
 begin
     return coalesce((select case
@@ -192,7 +215,7 @@ begin
                      where b.player_id = player and b.kind >= 'deposit_day'
                        and deposited(player, budget_span(b.kind)) + deposit > b.amount)
             then 'over_budget'
-        when wallet.available + deposit > most then 'balance_limit' end
+        when deposit > least(headroom(wallet), debt_headroom(wallet)) then 'balance_limit' end
         from players where id = player), case when wallet.id is null then 'unknown_player' end);
 end $$;
 
@@ -208,6 +231,8 @@ begin
             return refusal('conflict');
         end if;
         perform await_standby();
+    elsif is_credited_by_hand(new_reference) then
+        return refusal('conflict');
     else
         d.suspense_cause := suspense_cause(player, paid);
         insert into deposits (reference, named_player, player_id, amount, suspense_cause, in_suspense)
@@ -227,6 +252,8 @@ create function receive_chargeback(new_reference text, deposit text, taken bigin
 returns json language plpgsql as $$
 begin
     perform lock_reference(deposit);
+    -- Before the chargeback's row, which reinstating the player changes with the player locked.
+    perform lock_wallet(player_id) from deposits where reference = deposit;
     insert into chargebacks as c (reference, deposit_reference, amount, reversal_heard)
     values (new_reference, deposit, taken, reversal)
     on conflict (reference) do update set reversal_heard = c.reversal_heard or reversal
@@ -251,23 +278,23 @@ begin atomic
         'type', case when w.deposit_id is null then 'withdrawal.requested' else 'refund.requested' end,
         'timestamp', rfc3339(now()),
         'data', json_strip_nulls(json_build_object(
-            'id', 'w_' || w.id, 'amount', w.amount, 'currency', currency,
+            'id', 'w_' || w.id, 'amount', w.amount, 'currency', currency, 'sandbox', sandbox,
             'player_id', 'p_' || w.player_id,
             'deposit_reference', (select reference from deposits where id = w.deposit_id))))::text
     from installation;
 end;
 
--- How much of a player's balance could still be charged back: their own recent deposits, and the
--- stakes that they won from opponents who had just deposited.
+-- How much of a player's balance could still be charged back: their own recent deposits, and what
+-- they won from opponents who had just deposited.
 create function recent_funds(player bigint, recent interval) returns bigint
 language plpgsql stable as $$
 begin
     return deposited(player, recent) + (
-        select coalesce(sum(r.stake), 0) from results r, unnest(r.players) opponent
+        select coalesce(sum(r.net), 0) from results r
         where r.player_id = player and r.started_at > now() - recent and r.net > 0
-          and opponent <> player
           and exists (select from deposits d
-                      where d.player_id = opponent and d.suspense_cause is null
+                      where d.player_id = any (array_remove(r.players, player))
+                        and d.suspense_cause is null
                         and d.received_at between now() - recent and r.started_at));
 end $$;
 
@@ -275,9 +302,10 @@ create function request_withdrawal(player bigint, wanted bigint, large bigint, r
 returns json language plpgsql as $$
 declare
     wallet wallets := lock_wallet(player);
+    own bigint := wallet.available - wallet.owed;
     w withdrawals;
 begin
-    if wanted > wallet.available - wallet.owed then
+    if wanted > own then
         return refusal('insufficient_funds');
     end if;
     select array_remove(array[
@@ -286,7 +314,7 @@ begin
                             where player_id = player and status <= 'paid'
                               and requested_at > now() - interval '24 hours') >= large
              then 'large' end,
-        case when wanted > wallet.available - recent_funds(player, make_interval(days => recent_days))
+        case when wanted > own - recent_funds(player, make_interval(days => recent_days))
              then 'recent_deposits' end,
         case when birth_date is null then 'unverified' end,
         case when suspended or is_charged_back(player) then 'suspended' end], null)
@@ -325,14 +353,15 @@ begin
                         array[transfer('withdrawals', 'cash', w.amount)],
                         coalesce(provider_reference, 'w_' || w.id), memo);
     end if;
-    update deposits set in_suspense = in_suspense + w.amount where id = w.deposit_id;
     return post_one('withdrawal_returned', 'withdrawn:' || w.id,
                     case when w.deposit_id is null
                          then credit_player('withdrawals', w.player_id, w.amount)
-                         else array[transfer('withdrawals', 'suspense', w.amount)] end, null, memo);
+                         else (select restore_deposit(d, 'withdrawals', w.amount)
+                               from deposits d where d.id = w.deposit_id) end, null, memo);
 end $$;
 
--- The provider's word on an order. Its first word stands.
+-- The provider's word on an order. Its first word stands. Paying it again under another reference
+-- is no repeat, but money that left twice.
 create function receive_outcome(withdrawal bigint, paid boolean, stated_amount bigint,
                                 provider_reference text) returns json language plpgsql as $$
 declare
@@ -341,7 +370,8 @@ declare
 begin
     if w.id is null then
         return refusal('unknown_withdrawal');
-    elsif w.amount <> stated_amount or w.status not in ('approved', 'sent', outcome) then
+    elsif w.amount <> stated_amount or w.status not in ('approved', 'sent', outcome)
+          or paid and w.reference <> provider_reference then
         return refusal('conflict');
     elsif w.status = outcome then
         perform await_standby();
@@ -351,25 +381,31 @@ begin
     return json_build_object('status', outcome);
 end $$;
 
--- Takes the orders that are due, and books their next try in case this one is never reported:
--- after `first_ms`, doubling each time, and never over an hour.
-create function claim_orders(most integer, first_ms integer)
+-- `first_ms` after the first try, doubling each time, and never over an hour.
+create function retry_wait(tries integer, first_ms integer) returns interval language sql immutable
+return least(first_ms::bigint << least(tries - 1, 22), 3600000) * interval '1 ms';
+
+-- Takes the orders that are due, and books their next try in case this one is never reported. That
+-- lies past this one's timeout, so that no two tries of an order overlap.
+create function claim_orders(most integer, timeout_ms integer, first_ms integer)
 returns table (withdrawal_id bigint, body text) language plpgsql as $$
 begin
     return query
     update outbox o
     set attempts = attempts + 1,
-        due_at = now() + least(first_ms * 2 ^ least(attempts, 20), 3600000) * interval '1 ms'
+        due_at = now() + timeout_ms * interval '1 ms' + retry_wait(attempts + 1, first_ms)
     where o.withdrawal_id = any (array(select d.withdrawal_id from outbox d where due_at <= now()
                                        order by due_at limit most for update skip locked))
     returning o.withdrawal_id, o.body;
 end $$;
 
 -- `error` is null if the provider took the order.
-create function report_order(withdrawal bigint, error text) returns void language plpgsql as $$
+create function report_order(withdrawal bigint, error text, first_ms integer) returns void
+language plpgsql as $$
 begin
     if error is not null then
-        update outbox set last_error = error where withdrawal_id = withdrawal;
+        update outbox set last_error = error, due_at = now() + retry_wait(attempts, first_ms)
+        where withdrawal_id = withdrawal;
         return;
     end if;
     update withdrawals set status = 'sent' where id = withdrawal and status = 'approved';

@@ -5,6 +5,7 @@ create function staff_withdrawal_json(w withdrawals) returns json language sql s
 return (withdrawal_json(w)::jsonb || jsonb_build_object(
     'player_id', 'p_' || w.player_id,
     'username', shown_name(w.player_id),
+    'owed', (select owed from wallets where id = w.player_id),
     'deposit_id', 'i_' || w.deposit_id,
     'holds', w.holds,
     'reference', w.reference,
@@ -94,6 +95,7 @@ create table proposals (
 
 create index proposals_pending on proposals (id) where decided_at is null;
 create index goodwill_by_seat on proposals (match_id, player_id) where transaction_id is not null;
+create index credits_by_hand on proposals (reference) where debit = 'cash';
 
 create trigger only_decided before update of id, kind, reason, proposer, proposed_at, debit, credit,
     player_id, amount, corrects, match_id, withdrawal_id, outcome, reference
@@ -115,13 +117,22 @@ return json_strip_nulls(json_build_object(
     'decider', (select name from staff where id = p.decider), 'decided_at', rfc3339(p.decided_at),
     'transaction_id', 't_' || p.transaction_id));
 
+create function is_credited_by_hand(provider_reference text) returns boolean
+language plpgsql stable as $$
+begin
+    return exists (select from proposals where reference = provider_reference and debit = 'cash'
+                                           and transaction_id is not null);
+end $$;
+
 -- Why `p` cannot be posted as things stand, or null. It locks what it reads.
 create function obstacle(p proposals) returns text language plpgsql as $$
 declare
-    w withdrawals := lock_withdrawal(p.withdrawal_id);
-    wallet wallets := lock_wallet(p.player_id);
-    most constant bigint := 9000000000000000;
+    w withdrawals;
+    wallet wallets;
 begin
+    perform lock_reference(p.reference) where p.debit = 'cash' and p.reference is not null;
+    w := lock_withdrawal(p.withdrawal_id);
+    wallet := lock_wallet(p.player_id);
     return case
         when p.kind = 'withdrawal_outcome' then case
             when w.id is null then 'unknown_withdrawal'
@@ -129,6 +140,10 @@ begin
         when p.player_id is not null and wallet.id is null then 'unknown_player'
         when p.corrects is not null and not exists (select from transactions where id = p.corrects)
             then 'unknown_transaction'
+        -- A reference credits once. Only a correction may use it again.
+        when p.debit = 'cash' and p.corrects is null
+         and (is_credited_by_hand(p.reference)
+              or exists (select from deposits where reference = p.reference)) then 'conflict'
         when p.kind = 'goodwill' and p.amount > coalesce(
                 (select stake from results where player_id = p.player_id and match_id = p.match_id), 0)
             - (select coalesce(sum(amount), 0) from proposals
@@ -136,8 +151,8 @@ begin
             then 'over_stake'
         when p.debit = 'wallet' and p.amount > wallet.available
           or p.credit = 'owed' and p.amount > wallet.owed then 'insufficient_funds'
-        when p.credit = 'wallet' and wallet.available + p.amount > most
-          or p.debit = 'owed' and wallet.owed + p.amount > most then 'balance_limit'
+        when p.credit = 'wallet' and p.amount > headroom(wallet)
+          or p.debit = 'owed' and p.amount > debt_headroom(wallet) then 'balance_limit'
     end;
 end $$;
 

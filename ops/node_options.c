@@ -66,7 +66,7 @@ struct api_options node_api_options(const struct settings *settings)
         .account_rate = settings->rate_limits ? settings->account_rate : 0,
         .message_rate = settings->rate_limits ? settings->message_rate : 0,
         .payouts_url = settings->payouts_url,
-        .payouts_retry_ms = settings->payouts_retry_ms,
+        .order_timing = {settings->payouts_timeout_ms, settings->payouts_retry_ms},
         .review = {settings->large_withdrawal, settings->recent_days},
         .sandbox = settings->sandbox,
         .terms_url = settings->terms_url,

@@ -56,6 +56,7 @@ struct settings {
 
     const char *payments_secret; /* NULL if not given; a secret */
     const char *payouts_url;     /* NULL if not given */
+    int64_t payouts_timeout_ms;
     int64_t payouts_retry_ms;
     int64_t large_withdrawal;
     int64_t recent_days;

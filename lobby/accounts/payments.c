@@ -34,9 +34,10 @@ void payments_withdrawals(struct pg_call call, int64_t player_id, int64_t before
             PG_INT(player_id), PG_INT(before), PG_INT(most));
 }
 
-void payments_claim_orders(struct pg_call call, int most, int64_t retry_ms)
+void payments_claim_orders(struct pg_call call, int most, struct order_timing timing)
 {
-    PG_SEND(call, "select * from claim_orders($1, $2)", PG_INT(most), PG_INT(retry_ms));
+    PG_SEND(call, "select * from claim_orders($1, $2, $3)", PG_INT(most), PG_INT(timing.timeout_ms),
+            PG_INT(timing.retry_ms));
 }
 
 struct order payments_read_order(const PGresult *rows, int row)
@@ -44,7 +45,9 @@ struct order payments_read_order(const PGresult *rows, int row)
     return (struct order){pg_int(rows, row, 0), pg_text(rows, row, 1)};
 }
 
-void payments_report_order(struct pg_call call, int64_t withdrawal_id, const char *error)
+void payments_report_order(struct pg_call call, int64_t withdrawal_id, const char *error,
+                           struct order_timing timing)
 {
-    PG_SEND(call, "select report_order($1, $2)", PG_INT(withdrawal_id), error);
+    PG_SEND(call, "select report_order($1, $2, $3)", PG_INT(withdrawal_id), error,
+            PG_INT(timing.retry_ms));
 }

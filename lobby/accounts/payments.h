@@ -48,10 +48,15 @@ struct order {
     const char *body;
 };
 
-/* Takes up to `most` orders that are due. Unless reported as taken, each falls due again after
- * `retry_ms`, and then after ever longer waits. */
-void payments_claim_orders(struct pg_call call, int most, int64_t retry_ms);
+struct order_timing {
+    int64_t timeout_ms; /* of one try */
+    int64_t retry_ms;   /* the first wait between two; each is twice the last */
+};
+
+/* Takes up to `most` orders that are due. Each falls due again unless it is reported as taken. */
+void payments_claim_orders(struct pg_call call, int most, struct order_timing timing);
 struct order payments_read_order(const PGresult *rows, int row);
 
 /* `error` is NULL if the provider took the order. */
-void payments_report_order(struct pg_call call, int64_t withdrawal_id, const char *error);
+void payments_report_order(struct pg_call call, int64_t withdrawal_id, const char *error,
+                           struct order_timing timing);

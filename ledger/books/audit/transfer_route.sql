@@ -15,7 +15,7 @@ where (case t.kind
     when 'withdrawal' then x.debit_kind in ('wallet', 'suspense') and x.credit_kind = 'withdrawals'
     when 'withdrawal_paid' then x.debit_kind = 'withdrawals' and x.credit_kind = 'cash'
     when 'withdrawal_returned' then
-        x.debit_kind = 'withdrawals' and x.credit_kind in ('wallet', 'owed', 'suspense')
+        x.debit_kind = 'withdrawals' and x.credit_kind in ('wallet', 'owed', 'suspense', 'house')
     when 'goodwill' then x.debit_kind = 'house' and x.credit_kind = 'wallet'
     when 'manual' then array[x.debit_kind, x.credit_kind] <@ '{wallet,owed,house,cash,fees}'
     else x.debit_kind = 'escrow' and x.debit_id = t.pot_id and x.credit_kind in ('wallet', 'fees')
