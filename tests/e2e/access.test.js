@@ -8,12 +8,13 @@ import { before, describe, it } from 'node:test';
 import { SECRET, signed } from './accounts/provider.js';
 import { ROLES, ROUTES } from './accounts/routes.js';
 import { hire } from './accounts/staff.js';
+import { PAYMENTS_SECRET } from './payments/events.js';
 import { Match } from './support/match.js';
 import { Sandbox, TIMELESS } from './support/sandbox.js';
 
 /** `player` is the one whose match and id are in the path. `another` has nothing to do with them. */
 const PLAYERS = ['player', 'another'];
-const ANYONE = ['nobody', 'provider', ...PLAYERS, ...ROLES];
+const ANYONE = ['nobody', 'provider', 'payments', ...PLAYERS, ...ROLES];
 
 const all = (callers, status) => Object.fromEntries(callers.map((caller) => [caller, status]));
 const ownMatch = (status) => ({ player: status, another: 404 });
@@ -45,6 +46,8 @@ const ADMITTED = {
 
   'GET /v1/wallet': all(PLAYERS, 200),
   'GET /v1/wallet/statement': all(PLAYERS, 200),
+  'GET /v1/withdrawals': all(PLAYERS, 200),
+  'POST /v1/withdrawals': all(PLAYERS, 400),
   'GET /v1/eligibility': all(PLAYERS, 400),
   'GET /v1/lobbies': all(PLAYERS, 200),
   'POST /v1/lobbies': all(PLAYERS, 400),
@@ -54,6 +57,15 @@ const ADMITTED = {
   'GET /v1/matches/{id}/ledger': ownMatch(200),
 
   'POST /v1/webhooks/identity': { provider: 200 },
+  'POST /v1/webhooks/payments': { payments: 200 },
+
+  'GET /v1/staff/withdrawals': { finance: 200, auditor: 200 },
+  'POST /v1/staff/withdrawals/{withdrawal_id}/decision': { finance: 404 },
+  'GET /v1/staff/suspense': { finance: 200, auditor: 200 },
+  'POST /v1/staff/deposits/{deposit_id}/refund': { finance: 404 },
+  'GET /v1/staff/proposals': { finance: 200, auditor: 200 },
+  'POST /v1/staff/proposals': { finance: 400, support: 400 },
+  'POST /v1/staff/proposals/{proposal_id}/decision': { finance: 404 },
 
   'GET /v1/staff/me': all(ROLES, 200),
   'GET /v1/staff/log': { auditor: 200 },
@@ -63,18 +75,23 @@ const ADMITTED = {
   'POST /v1/staff/staking': { ops: 200 },
 };
 
-/** Good for every staff route and the webhook. Some players' routes admit the caller and refuse it. */
+/** Good for the webhooks and most staff routes. Some routes admit the caller and refuse it. */
 const BODY = {
   type: 'other',
   version: '1',
   verified: false,
   suspended: false,
   paused: false,
+  approved: false,
   reason: 'Trying',
 };
 
 describe('access', () => {
-  const sandbox = Sandbox.forSuite({ ...TIMELESS, 'identity-secret': SECRET });
+  const sandbox = Sandbox.forSuite({
+    ...TIMELESS,
+    'identity-secret': SECRET,
+    'payments-secret': PAYMENTS_SECRET,
+  });
   const staff = {};
   let match;
 
@@ -88,8 +105,9 @@ describe('access', () => {
 
   /** Players sign in afresh, since some routes sign them out. */
   async function credentials(caller) {
-    if (caller === 'provider') {
-      return { headers: signed(BODY).headers };
+    const secret = { provider: SECRET, payments: PAYMENTS_SECRET }[caller];
+    if (secret) {
+      return { headers: signed(BODY, { secret }).headers };
     }
     const holder = PLAYERS.includes(caller)
       ? await sandbox.player({ username: caller })
@@ -109,7 +127,10 @@ describe('access', () => {
       const admitted = ADMITTED[`${method} ${path}`];
       assert(admitted, 'State who may use this route');
       const { id } = match.seats.find(({ username }) => username === 'player');
-      const target = path.replace('{id}', match.id).replace('{player_id}', id);
+      const target = path
+        .replace('{id}', match.id)
+        .replace('{player_id}', id)
+        .replace(/\{\w+\}/, 'unknown');
       const forStaff = ROLES.some((role) => role in admitted);
 
       for (const caller of ANYONE) {

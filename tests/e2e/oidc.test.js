@@ -5,15 +5,9 @@ import { after, before, describe, it } from 'node:test';
 
 import { CLIENT_ID, Issuer, signIn } from './accounts/issuer.js';
 import { SECRET, verify } from './accounts/provider.js';
-import {
-  act,
-  expectAuditFinding,
-  lose,
-  reasonsOf,
-  refusedSeat,
-  unseatedAtStart,
-} from './accounts/standing.js';
+import { act, lose, reasonsOf, refusedSeat, unseatedAtStart } from './accounts/standing.js';
 import { ROUTES } from './accounts/routes.js';
+import { deliver, deposit, PAYMENTS_SECRET } from './payments/events.js';
 import { rowId } from './support/database.js';
 import { Match, seat, WIN_FOR_SEAT_0 } from './support/match.js';
 import { CALM } from './support/node.js';
@@ -43,6 +37,7 @@ describe('a server for real money', () => {
       'terms-version': '2030-01',
       'terms-url': 'https://example.com/terms',
       'identity-secret': SECRET,
+      'payments-secret': PAYMENTS_SECRET,
       'oidc-issuers': `${issuer.listing},${issuer.url}=barricade-ios,${second.listing}`,
       'log-level': 'debug',
     });
@@ -51,10 +46,8 @@ describe('a server for real money', () => {
     server.close().finally(() => Promise.all([issuer, second, unlisted].map((one) => one.stop()))),
   );
 
-  /** There are no deposits, so the money is posted here, and the audit must object to that alone. */
-  async function fund({ id }, amount) {
-    expectAuditFinding(server.database, 'play_money');
-    await server.database.topUp(id, amount);
+  async function fund(one, amount) {
+    assert.equal(await deliver(server.node, deposit(one, amount)), 'credited');
   }
 
   async function staker() {

@@ -33,7 +33,12 @@ describe('the OpenAPI file', () => {
 
   it('lists the routes of api/routes.c, and who may use each', () => {
     const open = ['PROBE', 'PUBLIC', 'SIGN_IN', 'SANDBOX'];
-    const schemes = { PLAYER: ['bearer'], PROVIDER: ['webhook'], STAFF: ROLES };
+    const schemes = {
+      PLAYER: ['bearer'],
+      IDENTITY_PROVIDER: ['webhook'],
+      PAYMENT_PROVIDER: ['webhook'],
+      STAFF: ROLES,
+    };
     const callers = (access) =>
       open.includes(access) ? [] : (schemes[access] ?? access.toLowerCase());
     const served = ROUTES.map(

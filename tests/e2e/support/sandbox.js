@@ -44,14 +44,14 @@ export class Sandbox {
    * @param {{ownCluster?: boolean}} [options] for a test that stops or freezes PostgreSQL
    */
   static async start(t, settings, options) {
-    const sandbox = new Sandbox();
+    const sandbox = new this();
     t.after(() => sandbox.close());
     return sandbox.open(settings, options);
   }
 
   /** One sandbox for all the tests of the enclosing `describe`. */
   static forSuite(settings) {
-    const sandbox = new Sandbox();
+    const sandbox = new this();
     before(() => sandbox.open(settings));
     after(() => sandbox.close());
     return sandbox;
