@@ -45,6 +45,9 @@ struct api_options {
     const char *payouts_url; /* NULL leaves orders in the outbox */
     struct order_timing order_timing;
     void (*on_order_trouble)(void *context, int64_t withdrawal_id, const char *message);
+    /* A signed payment event was refused. `subject` is its order or reference, or empty. */
+    void (*on_event_refused)(void *context, const char *type, const char *subject,
+                             const char *code);
     struct review review;
 
     bool sandbox;

@@ -29,6 +29,36 @@ void get_withdrawals(struct exchange *exchange)
     }
 }
 
+/* Money may have moved at the provider all the same, so the operator is told as well. */
+static void refuse_event(struct exchange *exchange, struct problem problem)
+{
+    const struct api_options *options = &exchange->api->options;
+    const json_t *data = json_object_get(exchange->body, "data");
+    const char *subject = json_string_value(json_object_get(data, "id"));
+    if (subject == NULL) {
+        subject = json_string_value(json_object_get(data, "reference"));
+    }
+    options->on_event_refused(options->context,
+                              json_string_value(json_object_get(exchange->body, "type")),
+                              subject != NULL ? subject : "", problem.code);
+    exchange_fail(exchange, problem);
+}
+
+static void on_event(struct exchange *exchange, const PGresult *rows)
+{
+    struct action_result result = action_read(rows);
+    if (result.refusal != NULL) {
+        refuse_event(exchange, problem_named(result.refusal));
+    } else {
+        exchange_reply_text(exchange, result.reply);
+    }
+}
+
+static struct action event_action(struct exchange *exchange)
+{
+    return (struct action){.call = exchange_write(exchange, on_event)};
+}
+
 /* Every event states an amount and its currency. */
 struct event_data {
     const json_t *fields;
@@ -44,7 +74,7 @@ static bool take_deposit(struct exchange *exchange, struct event_data data, stru
         return false;
     }
     deposit.player_id = id_parse(ID_PLAYER, deposit.named_player);
-    payments_deposit(exchange_act(exchange), &deposit);
+    payments_deposit(event_action(exchange), &deposit);
     return true;
 }
 
@@ -57,7 +87,7 @@ static bool take_chargeback(struct exchange *exchange, struct event_data data,
                          problem)) {
         return false;
     }
-    payments_chargeback(exchange_act(exchange), &chargeback);
+    payments_chargeback(event_action(exchange), &chargeback);
     return true;
 }
 
@@ -68,7 +98,7 @@ static bool take_outcome(struct exchange *exchange, struct event_data data, stru
         !input_reference(data.fields, "reference", OPTIONAL, &outcome.reference, problem)) {
         return false;
     }
-    payments_outcome(exchange_act(exchange), &outcome);
+    payments_outcome(event_action(exchange), &outcome);
     return true;
 }
 
@@ -110,7 +140,7 @@ void post_payments_webhook(struct exchange *exchange)
     for (size_t i = 0; i < sizeof EVENT_TYPES / sizeof EVENT_TYPES[0]; i++) {
         if (strcmp(name, EVENT_TYPES[i].name) == 0) {
             if (!take_event(exchange, &EVENT_TYPES[i], &problem)) {
-                exchange_fail(exchange, problem);
+                refuse_event(exchange, problem);
             }
             return;
         }

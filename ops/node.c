@@ -85,6 +85,14 @@ static void log_order_trouble(void *context, int64_t withdrawal_id, const char *
               LOG_INT("withdrawal", withdrawal_id), LOG_TEXT("error", message));
 }
 
+static void log_refused_event(void *context, const char *type, const char *subject,
+                              const char *code)
+{
+    const struct node *node = context;
+    log_write(node->log, LOG_LEVEL_WARN, "a payment event was refused", LOG_TEXT("type", type),
+              LOG_TEXT("subject", subject), LOG_TEXT("code", code));
+}
+
 static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
 {
     const struct settings *settings = node->settings;
@@ -101,6 +109,7 @@ static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_
     options.issuer_count = node->issuers.count;
     options.on_issuer_trouble = log_issuer_trouble;
     options.on_order_trouble = log_order_trouble;
+    options.on_event_refused = log_refused_event;
     options.context = node;
     return api_new(loop, &options, error);
 }

@@ -16,7 +16,7 @@ import {
 } from './payments/venue.js';
 import { Match, seat } from './support/match.js';
 import { problemOf } from './support/rest.js';
-import { sleep } from './support/wait.js';
+import { sleep, until } from './support/wait.js';
 
 const LARGE = 10_000;
 const RACES = 24;
@@ -79,6 +79,12 @@ describe('a withdrawal', () => {
     for (const event of [failed(gone), paid(back), amended(paid(gone), { reference: 'twice' })]) {
       problemOf(await venue.send(event), 409, 'conflict');
     }
+    await until('a warning', () =>
+      venue.node.log.some(
+        ({ type, subject, code }) =>
+          type === 'withdrawal.paid' && subject === back.id && code === 'conflict',
+      ),
+    );
     problemOf(await venue.send(paid({ id: 'w_999999', amount: 1 })), 404, 'unknown_withdrawal');
 
     const replies = await venue.sendAtOnce([paid(raced), failed(raced)]);

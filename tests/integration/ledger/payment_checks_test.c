@@ -13,8 +13,8 @@
 
 /* After the play money of t_1 to t_8. It leaves p_2 owing 300, and 400 in suspense. */
 static const char *const HISTORY[] = {
-    "select add_staff(name, 'finance', sha256(name::bytea), 1, 'test', 'test')"
-    " from unnest(array['ada', 'bob']) name",
+    "select add_staff('ada', 'finance', sha256('ada'), 1, 'test', 'test')",
+    "select add_staff('bob', 'finance', sha256('bob'), 1, 'test', 'test')",
     "select receive_deposit('a', 'p_1', 1, 1000)",          /* t_9 */
     "select receive_deposit('b', 'p_2', 2, 500)",           /* t_10 */
     "select receive_deposit('c', 'nobody', 0, 400)",        /* t_11 */
@@ -26,8 +26,8 @@ static const char *const HISTORY[] = {
     "select request_withdrawal(4, 80, 99999, 0)",           /* t_18, w_3 */
     "select receive_outcome(3, false, 80, null)",           /* t_19 */
     "select receive_chargeback('z', 'not yet', 60, false)", /* waits */
-    "select staff_propose(1, 'why', json_build_object('kind', 'transfer', 'debit', 'house',"
-    " 'credit', 'wallet', 'player_id', 5, 'amount', 25))",
+    ("select staff_propose(1, 'why', json_build_object('kind', 'transfer', 'debit', 'house',"
+     " 'credit', 'wallet', 'player_id', 5, 'amount', 25))"),
     "select staff_decide_proposal(2, 'why', 1, true)", /* t_20 */
 };
 
