@@ -45,8 +45,11 @@ struct api_options {
     struct webhook_secret identity_secret; /* each zeroed if there is none */
     struct webhook_secret payments_secret;
     const char *payouts_url; /* NULL leaves orders in the outbox */
-    int64_t payouts_retry_ms;
+    struct order_timing order_timing;
     void (*on_order_trouble)(void *context, int64_t withdrawal_id, const char *message);
+    /* A signed payment event was refused. `subject` is its order or reference, or empty. */
+    void (*on_event_refused)(void *context, const char *type, const char *subject,
+                             const char *code);
     struct review review;
 
     bool sandbox;
