@@ -61,7 +61,9 @@ static void players_who_notice_a_mass_drop_first_are_part_of_it(void **state)
 
 static void the_two_waits_for_a_mass_drop_do_not_add_up(void **state)
 {
-    struct stage *stage = play_in_a_crowd(state);
+    struct stage *stage = *state;
+    stage->plan.crowd_min = 2;
+    stage_play(state);
     stage_run_to(stage, 89000);
     client_connect(stage_client(stage, 0), stage->a);
     stage_run_to(stage, 89500);
