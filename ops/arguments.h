@@ -5,7 +5,7 @@
 
 enum {
     EXIT_USAGE = 2,
-    ARGUMENT_OPTIONS_MAX = 4,
+    ARGUMENT_OPTIONS_MAX = 16,
 };
 
 struct argument_spec {

@@ -14,6 +14,7 @@
 #include "ops/demo_command.h"
 #include "ops/dev_command.h"
 #include "ops/migrate_command.h"
+#include "ops/reconcile_command.h"
 #include "ops/rules_command.h"
 #include "ops/serve.h"
 #include "ops/settings.h"
@@ -47,6 +48,9 @@ static const struct command commands[] = {
      DATABASE_GIVEN_OR_DEV, .run = migrate_command_run},
     {"ledger audit", "Check the books of --database-url, or else of --dir", DATABASE_GIVEN_OR_DEV,
      .run = audit_run},
+    {"ledger reconcile", "Compare a payment provider's CSV statement with the books",
+     DATABASE_GIVEN_OR_DEV, .act = reconcile_command_run, .takes = {"FILE", {RECONCILE_OPTIONS}},
+     .usage = RECONCILE_USAGE},
     {"staff add", "Add a staff member, and print their token", DATABASE_GIVEN_OR_DEV,
      .act = staff_add_run, .takes = {"NAME", {"role", "reason"}},
      .usage = "NAME --role finance|auditor|ops|support [--reason TEXT] "},
@@ -89,7 +93,7 @@ static void print_commands(FILE *out)
 {
     fprintf(out, "Usage: barricade COMMAND [FLAGS]\n\nCommands:\n");
     for (const struct command *command = commands; command->name != NULL; command++) {
-        fprintf(out, "  %-14s%s\n", command->name, command->summary);
+        fprintf(out, "  %-18s%s\n", command->name, command->summary);
     }
     fprintf(out, "\n`barricade COMMAND --help` lists its flags; `barricade --version` gives the "
                  "version.\n");

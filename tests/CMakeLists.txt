@@ -34,6 +34,7 @@ endforeach()
 
 barricade_tests(unit/engine USES engine PkgConfig::jansson)
 barricade_tests(unit/ledger USES ledger)
+barricade_tests(unit/statement USES ledger_books)
 barricade_tests(unit/lobby USES lobby)
 barricade_tests(unit/net USES api_net)
 barricade_tests(integration/net USES api_net)

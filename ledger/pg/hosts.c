@@ -151,7 +151,7 @@ static void set(struct parameters *parameters, const char *keyword, const char *
 PGconn *pg_hosts_connect(const struct pg_hosts *hosts, const struct pg_host *host)
 {
     struct parameters parameters = {0};
-    set(&parameters, "target_session_attrs", "read-write");
+    set(&parameters, "target_session_attrs", hosts->reads_only ? "primary" : "read-write");
     /* Only a probe can tell an idle connection that its host has vanished. */
     set(&parameters, "keepalives_idle", "5");
     set(&parameters, "keepalives_interval", "2");

@@ -2,6 +2,7 @@
  * Left to itself, libpq blocks on DNS and waits for ever on a silent host. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include <libpq-fe.h>
@@ -23,6 +24,7 @@ struct pg_hosts {
     struct pg_host list[PG_HOSTS_MAX];
     size_t count;
     size_t preferred; /* the host that last worked */
+    bool reads_only;  /* so a session that may not write will do */
     char application_name[PG_APPLICATION_NAME_SIZE];
     PQconninfoOption *options;
     PQconninfoOption *defaults;

@@ -22,7 +22,7 @@ static void on_dialed(void *context, PGconn *connection, const char *message)
 }
 
 /* Dials as a pool does, on a loop of its own, so that a URL means the same to both. */
-static PGconn *dial_once(const char *url, struct pg_error *error)
+static PGconn *dial_once(const char *url, bool reads_only, struct pg_error *error)
 {
     uv_loop_t loop;
     int status = uv_loop_init(&loop);
@@ -32,6 +32,7 @@ static PGconn *dial_once(const char *url, struct pg_error *error)
     }
     struct pg_hosts hosts;
     pg_hosts_init(&hosts, url, "command");
+    hosts.reads_only = reads_only;
     struct opening opening = {.error = error};
     pg_dial_init(&opening.dial, &loop, &hosts, on_dialed, &opening);
     pg_dial_start(&opening.dial, 0);
@@ -41,14 +42,24 @@ static PGconn *dial_once(const char *url, struct pg_error *error)
     return opening.connection;
 }
 
-PGconn *pg_session_open(const char *url, struct pg_error *error)
+static PGconn *open_session(const char *url, bool reads_only, struct pg_error *error)
 {
-    PGconn *connection = dial_once(url, error);
+    PGconn *connection = dial_once(url, reads_only, error);
     if (connection != NULL && !pg_session_run(connection, pg_setup_common, error)) {
         PQfinish(connection);
         return NULL;
     }
     return connection;
+}
+
+PGconn *pg_session_open(const char *url, struct pg_error *error)
+{
+    return open_session(url, false, error);
+}
+
+PGconn *pg_session_open_to_read(const char *url, struct pg_error *error)
+{
+    return open_session(url, true, error);
 }
 
 /* Ends the watch on notices, and passes `result` on if it can be trusted. */

@@ -17,6 +17,9 @@ struct pg_error {
 /* Returns a connection for PQfinish, or NULL. */
 PGconn *pg_session_open(const char *url, struct pg_error *error);
 
+/* The same, but it also accepts a user whose transactions are read-only by default. */
+PGconn *pg_session_open_to_read(const char *url, struct pg_error *error);
+
 /* Runs one statement. Returns its rows for PQclear, or NULL. */
 PGresult *pg_session_query(PGconn *connection, const char *sql, const char *const *params,
                            int count, struct pg_error *error);

@@ -1,0 +1,23 @@
+-- What moved at the provider, and what is on record as about to. `kind` is enum entry_kind.
+select t.reference,
+       -- The key of a paid withdrawal is `withdrawn:N`.
+       case when t.kind = 'withdrawal_paid' then 'w_' || split_part(t.key, ':', 2) end as alias,
+       cash.amount, t.id, t.posted_at::date - date '1970-01-01' as day,
+       case t.kind when 'deposit' then 0 when 'chargeback' then 1 when 'chargeback_reversal' then 2
+                   when 'withdrawal_paid' then 3 else 4 end as kind,
+       true as booked
+from transactions t
+join (select transaction_id, sum(case when debit_kind = 'cash' then amount else -amount end) as amount
+      from transfers where (debit_kind = 'cash') <> (credit_kind = 'cash')
+      group by transaction_id) cash on cash.transaction_id = t.id
+where t.reference is not null
+union all
+select reference, null, -amount, 0, received_at::date - date '1970-01-01', 1, false
+from chargebacks where not booked
+union all
+select reference, null, amount, 0, received_at::date - date '1970-01-01', 2, false
+from chargebacks where reversal_heard and not reversed
+union all
+select 'w_' || id, null, -amount, id, requested_at::date - date '1970-01-01', 3, false
+from withdrawals where status in ('approved', 'sent')
+order by day, id, reference, kind
