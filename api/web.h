@@ -1,0 +1,10 @@
+/* The staff pages: the files of api/web, which are built into the program, under /staff/. They hold
+ * no data, so anyone may fetch them. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "api/reply.h"
+
+/* False, with nothing sent, if the path is not one of theirs. */
+bool web_serve(const struct asker *asker, const struct http_request *request);

@@ -1,0 +1,42 @@
+#include "ledger/books/inquiry.h"
+
+/* Unix milliseconds as a time, and NULL as `otherwise`. */
+#define MOMENT(param, otherwise) \
+    "coalesce(timestamptz 'epoch' + (" param "::text || ' ms')::interval, '" otherwise "')"
+
+void inquiry_transaction(struct pg_call call, int64_t transaction_id)
+{
+    PG_SEND(call, "select transaction_json(t) from transactions t where id = $1",
+            PG_INT(transaction_id));
+}
+
+void inquiry_audits(struct pg_call call, int64_t before, int most)
+{
+    PG_SEND(call, "select audit_json(a) from audits a where id < $1 order by id desc limit $2",
+            PG_INT(before), PG_INT(most));
+}
+
+bool inquiry_write(PGconn *connection, const struct inquiry *inquiry, FILE *out,
+                   struct pg_error *error)
+{
+    static const char SQL[] = "select find_transactions($1, $2, " MOMENT("$3", "-infinity") ", " MOMENT("$4", "infinity") ", $5, $6)";
+    const char *params[] = {
+        inquiry->account.kinds,
+        inquiry->account.id != 0 ? PG_INT(inquiry->account.id) : NULL,
+        inquiry->since_ms != INT64_MIN ? PG_INT(inquiry->since_ms) : NULL,
+        inquiry->before_ms != INT64_MAX ? PG_INT(inquiry->before_ms) : NULL,
+        inquiry->before_id != INT64_MAX ? PG_INT(inquiry->before_id) : NULL,
+        PG_INT(inquiry->page_size),
+    };
+    PGresult *rows =
+        pg_session_query(connection, SQL, params, sizeof params / sizeof *params, error);
+    if (rows == NULL) {
+        return false;
+    }
+    bool written = fputs(pg_text(rows, 0, 0), out) >= 0 && fflush(out) == 0;
+    PQclear(rows);
+    if (!written) {
+        (void)snprintf(error->text, sizeof error->text, "the page could not be written");
+    }
+    return written;
+}
