@@ -25,6 +25,9 @@ barricade_layer(api USES api_net api_trust lobby_store lobby_accounts)
 barricade_layer(ops USES api lobby_audit)
 
 barricade_embed(api openapi api/openapi.json)
+barricade_embed(api web api/web/*.*)
+barricade_embed(api web_shell api/web/shell/*.*)
+barricade_embed(api web_finance api/web/finance/*.*)
 
 barricade_embed(ledger_pg migrations migrations/*.sql)
 barricade_embed(ledger_books book_checks ledger/books/audit/*.sql)

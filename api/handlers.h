@@ -54,6 +54,11 @@ void get_proposals(struct exchange *exchange);
 void post_proposal(struct exchange *exchange);
 void post_proposal_decision(struct exchange *exchange);
 
+void get_transactions(struct exchange *exchange);
+void get_transaction(struct exchange *exchange);
+void get_staff_match(struct exchange *exchange);
+void get_audits(struct exchange *exchange);
+
 void post_identity_webhook(struct exchange *exchange);
 
 void get_staff_member(struct exchange *exchange);

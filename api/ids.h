@@ -12,6 +12,7 @@ enum id_kind {
     ID_DEPOSIT = 'i',
     ID_WITHDRAWAL = 'w',
     ID_PROPOSAL = 'a',
+    ID_AUDIT = 'u',
     ID_STAFF = 's',
     ID_DEED = 'd', /* an entry of the staff log */
 };

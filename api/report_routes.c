@@ -5,6 +5,7 @@
 #include "api/download.h"
 #include "api/handlers.h"
 #include "api/input.h"
+#include "api/query.h"
 #include "api/report_input.h"
 #include "api/routes.h"
 #include "api/state.h"
@@ -20,36 +21,17 @@ static const char *const OPTIONS[REPORT_OPTION_COUNT] = {
     [REPORT_AS_OF] = "as_of",     [REPORT_PLAYER] = "player",
 };
 
-/* NULL if it is absent, or blank as a form leaves it. One that cannot be decoded reads as "",
- * which nothing accepts. */
-static const char *take_parameter(const struct exchange *exchange, const char *name,
-                                  char value[QUERY_VALUE_SIZE], size_t *taken)
-{
-    enum http_query_result result = exchange_query(exchange, name, value);
-    *taken += result != HTTP_QUERY_ABSENT ? 1 : 0;
-    return result == HTTP_QUERY_MALFORMED || value[0] != '\0' ? value : NULL;
-}
-
-/* A misspelt bound that was ignored would give a wrong figure that looks right. */
-static bool took_all(const struct exchange *exchange, size_t taken, struct problem *problem)
-{
-    return taken == exchange_query_count(exchange) ||
-           problem_set(problem, PROBLEM_BAD_FIELD,
-                       "A parameter is unknown or given twice. See /v1/openapi.json.");
-}
-
 static bool read_request(const struct exchange *exchange, struct report_request *request,
                          struct problem *problem)
 {
     char format[QUERY_VALUE_SIZE];
     char values[REPORT_OPTION_COUNT][QUERY_VALUE_SIZE];
     size_t taken = 0;
-    struct report_input input = {take_parameter(exchange, "format", format, &taken),
-                                 .names = OPTIONS};
+    struct report_input input = {query_take(exchange, "format", format, &taken), .names = OPTIONS};
     for (int option = 0; option < REPORT_OPTION_COUNT; option++) {
-        input.values[option] = take_parameter(exchange, OPTIONS[option], values[option], &taken);
+        input.values[option] = query_take(exchange, OPTIONS[option], values[option], &taken);
     }
-    return took_all(exchange, taken, problem) && report_input_read(&input, request, problem);
+    return query_took_all(exchange, taken, problem) && report_input_read(&input, request, problem);
 }
 
 static bool write_report(PGconn *connection, const void *request, FILE *out, struct pg_error *error)
@@ -90,11 +72,11 @@ void get_export(struct exchange *exchange)
     size_t taken = 0;
     enum export_format format = EXPORT_CSV;
     struct problem problem;
-    if (take_parameter(exchange, "format", text, &taken) == NULL ||
+    if (query_take(exchange, "format", text, &taken) == NULL ||
         !export_format_parse(text, &format)) {
         problem_set(&problem, PROBLEM_BAD_FIELD, "format must be hledger or csv.");
         exchange_fail(exchange, problem);
-    } else if (!took_all(exchange, taken, &problem)) {
+    } else if (!query_took_all(exchange, taken, &problem)) {
         exchange_fail(exchange, problem);
     } else {
         bool csv = format == EXPORT_CSV;

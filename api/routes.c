@@ -8,6 +8,7 @@
 #include "api/ids.h"
 #include "api/reply.h"
 #include "api/state.h"
+#include "api/web.h"
 
 static const struct route ROUTES[] = {
     {"GET", "/healthz", ACCESS_PROBE, get_health},
@@ -74,6 +75,12 @@ static const struct route ROUTES[] = {
     {"POST", "/v1/staff/players/{player_id}/verification", ACCESS_SUPPORT, post_staff_verification},
     {"POST", "/v1/staff/players/{player_id}/suspension", ACCESS_SUPPORT, post_staff_suspension},
     {"POST", "/v1/staff/staking", ACCESS_OPS, post_staff_staking},
+
+    {"GET", "/v1/staff/transactions", ACCESS_FINANCE | ACCESS_AUDITOR, get_transactions},
+    {"GET", "/v1/staff/transactions/{transaction_id}", ACCESS_FINANCE | ACCESS_AUDITOR,
+     get_transaction},
+    {"GET", "/v1/staff/matches/{id}", ACCESS_FINANCE | ACCESS_AUDITOR, get_staff_match},
+    {"GET", "/v1/staff/audits", ACCESS_FINANCE | ACCESS_AUDITOR, get_audits},
 };
 
 enum {
@@ -155,6 +162,9 @@ void routes_serve(struct api *api, struct net_server *server, uint64_t connectio
     struct asker asker = {.server = server, .connection = connection};
     if (!front_identify(&api->options.front, request, &asker.visitor)) {
         reply_problem(&asker, problem_of(PROBLEM_WRONG_ORIGIN), NULL);
+        return;
+    }
+    if (server != api->ops_server && web_serve(&asker, request)) {
         return;
     }
 

@@ -1,5 +1,6 @@
 #include "api/handlers.h"
 #include "api/state.h"
+#include "ledger/currency.h"
 
 /* api/openapi.json, built in. */
 extern const char *const openapi_texts[];
@@ -45,8 +46,9 @@ void get_info(struct exchange *exchange)
     const struct api_options *options = &exchange->api->options;
     const struct policy *policy = &options->policy;
     exchange_reply(exchange, 200,
-                   json_pack("{s:b, s:s, s:I, s:I, s:i, s:{s:s, s:s?}, s:o}", "sandbox",
-                             options->sandbox, "currency", options->currency, "stake_min",
+                   json_pack("{s:b, s:s, s:i, s:I, s:I, s:i, s:{s:s, s:s?}, s:o}", "sandbox",
+                             options->sandbox, "currency", options->currency, "decimals",
+                             currency_decimals(options->currency), "stake_min",
                              (json_int_t)policy->stake_min, "stake_max",
                              (json_int_t)policy->stake_max, "fee_bps", options->fee_bps, "terms",
                              "version", policy->terms_version, "url", options->terms_url, "issuers",

@@ -9,6 +9,8 @@
 #include <uv.h>
 
 #include "ledger/pg/schema.h"
+#include "lobby/accounts/staff_roll.h"
+#include "lobby/accounts/tokens.h"
 #include "ops/cluster.h"
 #include "ops/serve.h"
 
@@ -72,6 +74,22 @@ static struct settings sandbox_on(const struct settings *settings, const struct 
     return sandbox;
 }
 
+/* Only a hash of the last start's token is kept, so the member is replaced. */
+static bool enrol_member(const struct settings *sandbox, struct pg_error *error)
+{
+    const struct roll_change change = {"dev", "barricade dev", "a new link to the finance page"};
+    PGconn *connection = pg_session_open(sandbox->database_url, error);
+    if (connection == NULL) {
+        return false;
+    }
+    /* At the first start there is nobody to revoke. Any other failure fails the addition too. */
+    (void)staff_roll_revoke(connection, &change, error);
+    bool added = staff_roll_add(connection, &change, ROLE_FINANCE, sandbox->dev_token,
+                                sandbox->staff_token_ttl_ms, error);
+    PQfinish(connection);
+    return added;
+}
+
 static int migrate_and_serve(struct cluster *cluster, const struct settings *settings,
                              struct log *log)
 {
@@ -86,6 +104,13 @@ static int migrate_and_serve(struct cluster *cluster, const struct settings *set
     printf("Data:     %s\nDatabase: psql %s\n", settings->dir, url.text);
     fflush(stdout);
     struct settings sandbox = sandbox_on(settings, &url);
+    char token[TOKEN_SIZE];
+    token_new(token);
+    sandbox.dev_token = token;
+    if (!enrol_member(&sandbox, &error)) {
+        fprintf(stderr, "barricade: %s\n", error.text);
+        return EXIT_FAILURE;
+    }
     return serve_with_keeper(cluster, &sandbox, log);
 }
 

@@ -8,7 +8,7 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 {
     run_packages=(gcc libc6-dev make cmake pkgconf libuv1-dev libpq-dev libssl-dev libjansson-dev
         libcurl4-openssl-dev ca-certificates uthash-dev node-llhttp postgresql-15)
-    test_packages=("${run_packages[@]}" libcmocka-dev nodejs npm haproxy hledger)
+    test_packages=("${run_packages[@]}" libcmocka-dev chromium nodejs npm haproxy hledger)
     long_packages=("${test_packages[@]}" clang libclang-rt-14-dev)
     lint_packages=("${test_packages[@]}" git clang-format clang-tidy shellcheck)
 }

@@ -8,4 +8,5 @@ export default [
     languageOptions: { ecmaVersion: 2022, sourceType: 'module', globals: globals.nodeBuiltin },
     rules: { curly: 'error', eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
+  { files: ['api/web/**'], languageOptions: { globals: globals.browser } },
 ];

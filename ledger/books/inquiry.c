@@ -19,9 +19,11 @@ void inquiry_audits(struct pg_call call, int64_t before, int most)
 bool inquiry_write(PGconn *connection, const struct inquiry *inquiry, FILE *out,
                    struct pg_error *error)
 {
-    static const char SQL[] = "select find_transactions($1, $2, " MOMENT("$3", "-infinity") ", " MOMENT("$4", "infinity") ", $5, $6)";
+    static const char SQL[] =
+        "select find_transactions(coalesce($1, enum_range(null::account_kind)), $2, " MOMENT(
+            "$3", "-infinity") ", " MOMENT("$4", "infinity") ", $5, $6)";
     const char *params[] = {
-        inquiry->account.kinds,
+        inquiry->account.kinds[0] != '\0' ? inquiry->account.kinds : NULL,
         inquiry->account.id != 0 ? PG_INT(inquiry->account.id) : NULL,
         inquiry->since_ms != INT64_MIN ? PG_INT(inquiry->since_ms) : NULL,
         inquiry->before_ms != INT64_MAX ? PG_INT(inquiry->before_ms) : NULL,

@@ -16,10 +16,10 @@ void inquiry_transaction(struct pg_call call, int64_t transaction_id);
 void inquiry_audits(struct pg_call call, int64_t before, int most);
 
 struct inquiry {
-    struct chart_selection account;
-    int64_t since_ms;  /* the first moment in it, or INT64_MIN */
-    int64_t before_ms; /* the first moment after it, or INT64_MAX */
-    int64_t before_id; /* INT64_MAX for the first page, which has the total too */
+    struct chart_selection account; /* or zeroed, for all */
+    int64_t since_ms;               /* the first moment in it, or INT64_MIN */
+    int64_t before_ms;              /* the first moment after it, or INT64_MAX */
+    int64_t before_id;              /* INT64_MAX for the first page, which has the total too */
     int page_size;
 };
 

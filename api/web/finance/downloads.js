@@ -21,7 +21,10 @@ const EXTENSIONS = { csv: 'csv', json: 'json', table: 'txt', hledger: 'journal' 
 
 const format = () => choice('Format', 'format', { csv: 'CSV', json: 'JSON', table: 'Text' });
 const asOf = () => dayField('As of', 'as_of', today());
-const range = () => [dayField('From', 'from', firstOfMonth(today())), dayField('To', 'to', today())];
+const range = () => [
+  dayField('From', 'from', firstOfMonth(today())),
+  dayField('To', 'to', today()),
+];
 
 /**
  * @param {string} name

@@ -28,7 +28,13 @@ async function loadSolvency() {
  * @param {string} note
  */
 const headline = (label, amount, account, note) =>
-  figure({ label, value: money(amount), unit: currency.code, note, href: postingsHref({ account }) });
+  figure({
+    label,
+    value: money(amount),
+    unit: currency.code,
+    note,
+    href: postingsHref({ account }),
+  });
 
 /**
  * @param {Solvency} solvency

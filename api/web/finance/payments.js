@@ -122,7 +122,10 @@ function refundButton({ id, in_suspense, reference }) {
 /** @returns {Column<Deposit>[]} */
 export const suspenseColumns = () => [
   { title: 'Deposit', kind: 'short', cell: ({ id }) => id },
-  { title: 'Reference', cell: ({ reference, player_id }) => [reference, aside(`for ${player_id}`)] },
+  {
+    title: 'Reference',
+    cell: ({ reference, player_id }) => [reference, aside(`for ${player_id}`)],
+  },
   { title: 'Received', kind: 'short', cell: ({ received_at }) => since(received_at) },
   {
     title: currency.code,

@@ -28,7 +28,9 @@ const column = (title, total) => ({
     const [frozen, now] = [line[total], line[`${total}_now`] ?? 0];
     const from = total === 'balance' ? undefined : (line.from ?? undefined);
     return [
-      frozen === null ? 'missing' : amountLink(frozen, { account: line.account, from, to: line.through }),
+      frozen === null
+        ? 'missing'
+        : amountLink(frozen, { account: line.account, from, to: line.through }),
       frozen !== now && aside(`now ${money(now)}`),
     ];
   },

@@ -67,7 +67,10 @@ export const proposalColumns = (member) => [
   { title: currency.code, kind: 'number', cell: ({ amount }) => money(amount) },
   {
     title: 'Reason',
-    cell: ({ reason, proposer, proposed_at }) => [reason, aside(`${proposer}, ${ago(proposed_at)}`)],
+    cell: ({ reason, proposer, proposed_at }) => [
+      reason,
+      aside(`${proposer}, ${ago(proposed_at)}`),
+    ],
   },
   { title: 'Decision', kind: 'actions', cell: (proposal) => decisions(proposal, member) },
 ];

@@ -26,7 +26,11 @@ const pair = (...fields) => html('div', { class: 'pair' }, ...fields);
  */
 function idField(label, name, letter, required) {
   const example = `${letter}_7`;
-  const shape = { pattern: `\\s*${letter}_\\d+\\s*`, placeholder: example, title: `Like ${example}` };
+  const shape = {
+    pattern: `\\s*${letter}_\\d+\\s*`,
+    placeholder: example,
+    title: `Like ${example}`,
+  };
   return field(label, { name, required, autocapitalize: 'off', ...shape });
 }
 

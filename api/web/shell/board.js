@@ -78,7 +78,11 @@ function drawWall({ name, seat }, last) {
   const shape = name.endsWith('h')
     ? { x, y: y - GAP, width: SQUARE + PITCH, height: GAP }
     : { x: x + SQUARE, y: y - PITCH, width: GAP, height: SQUARE + PITCH };
-  return svg('rect', { class: `wall seat-${seat} ${name === last ? 'last' : ''}`, ...shape, rx: 3 });
+  return svg('rect', {
+    class: `wall seat-${seat} ${name === last ? 'last' : ''}`,
+    ...shape,
+    rx: 3,
+  });
 }
 
 /**
