@@ -10,6 +10,7 @@
 #include "api/net/server.h"
 #include "api/trust/issuers.h"
 #include "api/trust/webhook.h"
+#include "ledger/books/key.h"
 #include "ledger/pg/pool.h"
 #include "lobby/accounts/payments.h"
 #include "lobby/eligibility.h"
@@ -35,6 +36,8 @@ struct api_options {
     struct pg_pool *writes;
     struct pg_pool *door; /* sockets' tokens, so that REST load keeps no player from returning */
     struct pg_pool *side_door; /* the same, for addresses that are over their rate */
+
+    const struct keyring *keys; /* for receipts and heads; may be empty */
 
     const struct issuer_config *issuers;
     size_t issuer_count;

@@ -38,6 +38,11 @@ void get_history(struct exchange *exchange);
 void get_match(struct exchange *exchange);
 void get_match_ledger(struct exchange *exchange);
 
+void get_keys(struct exchange *exchange);
+void get_receipt(struct exchange *exchange);
+void get_staff_receipt(struct exchange *exchange);
+void get_staff_head(struct exchange *exchange);
+
 void post_withdrawal(struct exchange *exchange);
 void get_withdrawals(struct exchange *exchange);
 void post_payments_webhook(struct exchange *exchange);

@@ -46,6 +46,11 @@ static const struct route ROUTES[] = {
     {"GET", "/v1/matches/{id}", ACCESS_PLAYER, get_match},
     {"GET", "/v1/matches/{id}/ledger", ACCESS_PLAYER, get_match_ledger},
 
+    {"GET", "/v1/keys", ACCESS_PUBLIC, get_keys},
+    {"GET", "/v1/matches/{id}/receipt", ACCESS_PLAYER, get_receipt},
+    {"GET", "/v1/staff/matches/{id}/receipt", ACCESS_FINANCE | ACCESS_AUDITOR, get_staff_receipt},
+    {"GET", "/v1/staff/head", ACCESS_FINANCE | ACCESS_AUDITOR, get_staff_head},
+
     {"POST", "/v1/webhooks/identity", ACCESS_IDENTITY_PROVIDER, post_identity_webhook},
     {"POST", "/v1/webhooks/payments", ACCESS_PAYMENT_PROVIDER, post_payments_webhook},
 

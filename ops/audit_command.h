@@ -1,6 +1,7 @@
 /* `barricade ledger audit`. */
 #pragma once
 
+#include "ops/arguments.h"
 #include "ops/settings.h"
 
 enum audit_exit {
@@ -10,4 +11,4 @@ enum audit_exit {
 };
 
 /* Audits settings->database_url. Prints each finding and a summary, and returns the exit code. */
-int audit_run(const struct settings *settings);
+int audit_run(const struct settings *settings, const struct arguments *arguments);

@@ -8,6 +8,7 @@
 
 #include <uv.h>
 
+#include "ledger/books/key.h"
 #include "ledger/pg/schema.h"
 #include "ops/cluster.h"
 #include "ops/serve.h"
@@ -64,6 +65,14 @@ static int serve_with_keeper(struct cluster *cluster, const struct settings *set
     return code;
 }
 
+bool dev_key_path(const struct settings *settings, char path[PATH_MAX])
+{
+    path[0] = '\0';
+    return settings->dir != NULL &&
+           snprintf(path, PATH_MAX, "%s/signing-key.pem", settings->dir) < PATH_MAX &&
+           access(path, F_OK) == 0;
+}
+
 static struct settings sandbox_on(const struct settings *settings, const struct cluster_url *url)
 {
     struct settings sandbox = *settings;
@@ -86,6 +95,14 @@ static int migrate_and_serve(struct cluster *cluster, const struct settings *set
     printf("Data:     %s\nDatabase: psql %s\n", settings->dir, url.text);
     fflush(stdout);
     struct settings sandbox = sandbox_on(settings, &url);
+    char key_path[PATH_MAX];
+    if (sandbox.signing_key == NULL) {
+        if (!dev_key_path(settings, key_path) && !key_generate(key_path, &error)) {
+            fprintf(stderr, "barricade: %s\n", error.text);
+            return EXIT_FAILURE;
+        }
+        sandbox.signing_key = key_path;
+    }
     return serve_with_keeper(cluster, &sandbox, log);
 }
 
@@ -124,6 +141,10 @@ bool dev_lend_database(struct dev_loan *loan, const struct settings *settings)
     }
     loan->url = cluster_url(loan->cluster, CLUSTER_DATABASE);
     loan->settings = sandbox_on(settings, &loan->url);
+    if (settings->signing_key == NULL && settings->public_key == NULL &&
+        dev_key_path(settings, loan->key_path)) {
+        loan->settings.signing_key = loan->key_path;
+    }
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* `barricade dev`: a sandbox on a private PostgreSQL in settings->dir. */
 #pragma once
 
+#include <limits.h>
 #include <stdbool.h>
 
 #include "ops/cluster.h"
@@ -10,8 +11,12 @@
 /* Starts and migrates the database, serves, and stops it again. Returns the exit code. */
 int dev_run(const struct settings *settings, struct log *log);
 
+/* Where its signing key belongs. Returns whether it is there. */
+bool dev_key_path(const struct settings *settings, char path[PATH_MAX]);
+
 struct dev_loan {
-    struct settings settings; /* the caller's, with the database's URL */
+    struct settings settings; /* the caller's, with the database's URL and the folder's key */
+    char key_path[PATH_MAX];
     struct cluster *cluster;
     struct cluster_url url;
 };

@@ -13,7 +13,10 @@
 #include "ops/audit_command.h"
 #include "ops/demo_command.h"
 #include "ops/dev_command.h"
+#include "ops/head_command.h"
+#include "ops/key_command.h"
 #include "ops/migrate_command.h"
+#include "ops/receipt_command.h"
 #include "ops/rules_command.h"
 #include "ops/serve.h"
 #include "ops/settings.h"
@@ -46,7 +49,15 @@ static const struct command commands[] = {
     {"migrate", "Bring the schema of --database-url, or else of --dir, up to date",
      DATABASE_GIVEN_OR_DEV, .run = migrate_command_run},
     {"ledger audit", "Check the books of --database-url, or else of --dir", DATABASE_GIVEN_OR_DEV,
-     .run = audit_run},
+     .act = audit_run, .takes = {NULL, {"head"}}, .usage = "[--head FILE] "},
+    {"ledger head", "Print the chain's signed head, to save", DATABASE_GIVEN_OR_DEV,
+     .run = head_run},
+    {"key generate", "Write a new signing key, and print its public key", .act = key_generate_run,
+     .takes = {"FILE"}, .usage = "FILE "},
+    {"key public", "Print the public keys of --signing-key and --public-key, or else of --dir",
+     .run = key_public_run},
+    {"receipt verify", "Check and replay a receipt, given --public-key", .act = receipt_verify_run,
+     .takes = {"FILE"}, .usage = "FILE --public-key FILE "},
     {"staff add", "Add a staff member, and print their token", DATABASE_GIVEN_OR_DEV,
      .act = staff_add_run, .takes = {"NAME", {"role", "reason"}},
      .usage = "NAME --role finance|auditor|ops|support [--reason TEXT] "},
@@ -89,7 +100,7 @@ static void print_commands(FILE *out)
 {
     fprintf(out, "Usage: barricade COMMAND [FLAGS]\n\nCommands:\n");
     for (const struct command *command = commands; command->name != NULL; command++) {
-        fprintf(out, "  %-14s%s\n", command->name, command->summary);
+        fprintf(out, "  %-18s%s\n", command->name, command->summary);
     }
     fprintf(out, "\n`barricade COMMAND --help` lists its flags; `barricade --version` gives the "
                  "version.\n");

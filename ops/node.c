@@ -97,6 +97,7 @@ static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_
     options.writes = node->pools.pool[POOL_WRITES];
     options.door = node->pools.pool[POOL_DOOR];
     options.side_door = node->pools.pool[POOL_SIDE_DOOR];
+    options.keys = &node->sealing.keys;
     options.issuers = node->issuers.configs;
     options.issuer_count = node->issuers.count;
     options.on_issuer_trouble = log_issuer_trouble;
@@ -120,6 +121,9 @@ static struct host *start_host(struct node *node)
 
 bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
 {
+    if (!sealing_load_keys(&node->sealing, node->settings, error)) {
+        return false;
+    }
     node->pools = (struct pools){.log = node->log, .on_hint = on_hint, .context = node};
     pools_open(&node->pools, loop, node->settings);
     struct pg_pool *const *pool = node->pools.pool;
@@ -137,6 +141,7 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
     node->pump =
         (struct pump){.host = node->host, .on_step = node->on_step, .context = node->context};
     pump_start(&node->pump, loop);
+    sealing_start(&node->sealing, loop, node->settings, node->log);
     uv_timer_init(loop, &node->sweep);
     node->sweep.data = node;
     uv_timer_start(&node->sweep, offer_to_sweep, NODE_SWEEP_EVERY_MS, NODE_SWEEP_EVERY_MS);
@@ -148,6 +153,7 @@ void node_close(struct node *node)
     /* The pump first: a host that no longer steps decides nothing about the sockets we close. */
     pump_close(&node->pump);
     uv_close((uv_handle_t *)&node->sweep, NULL);
+    sealing_close(&node->sealing);
     api_close(node->api);
     pools_close(&node->pools);
 }
@@ -159,4 +165,5 @@ void node_free(struct node *node)
         api_free(node->api);
     }
     issuer_list_free(&node->issuers);
+    sealing_free(&node->sealing);
 }

@@ -11,6 +11,7 @@
 #include "ops/log.h"
 #include "ops/pools.h"
 #include "ops/pump.h"
+#include "ops/sealing.h"
 #include "ops/settings.h"
 
 enum {
@@ -31,6 +32,7 @@ struct node {
     struct host *host;
     struct pump pump;
     uv_timer_t sweep;
+    struct sealing sealing;
     uint64_t random[NODE_RANDOM_BATCH];
     int random_left;
 };

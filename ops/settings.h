@@ -21,6 +21,8 @@ struct settings {
     const char *public_url; /* NULL: derive it from listen. Never ends with a slash */
     const char *tls_cert;   /* NULL if not given, and then so is the key */
     const char *tls_key;
+    const char *signing_key; /* these two are paths, or NULL */
+    const char *public_key;
     const char *trusted_proxies;
     const char *location_header; /* NULL if not given */
     const char *origins;

@@ -32,6 +32,10 @@ const struct setting settings_table[] = {
      .help =
          "A PEM certificate and its chain, for HTTPS and WSS on `listen`; read again on SIGHUP"},
     {"tls-key", FIELD(tls_key, PATH), .help = "The certificate's PEM key, unencrypted"},
+    {"signing-key", FIELD(signing_key, PATH),
+     .help = "The PEM Ed25519 key that signs the chain and receipts; `dev` makes its own"},
+    {"public-key", FIELD(public_key, PATH),
+     .help = "A PEM file of further public keys to trust, such as earlier ones"},
     {"trusted-proxies", TEXT(trusted_proxies, settings_check_networks), .fallback = "",
      .allowed = "a comma-separated list of IP addresses or networks, such as 10.0.0.0/8",
      .help = "The proxies whose X-Forwarded-For and `location-header` count"},

@@ -55,8 +55,10 @@ barricade_tests(unit/ops USES ops)
 barricade_tests(integration/ops USES test_database ops)
 barricade_tests(integration/pg USES test_database)
 barricade_tests(integration/ledger USES test_database lobby_store lobby_audit)
-target_sources(integration_ledger_audit_command_test PRIVATE
-  ${PROJECT_SOURCE_DIR}/ops/audit_command.c)
+target_link_libraries(integration_ledger_audit_command_test PRIVATE ops)
+barricade_tests(unit/audit USES lobby_audit)
+add_executable(audit_games bench/audit_games.c)
+target_link_libraries(audit_games PRIVATE engine)
 
 barricade_tests(sim USES lobby_host)
 add_executable(simulate sim/program/simulate.c)

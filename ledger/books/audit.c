@@ -1,5 +1,6 @@
 #include "ledger/books/audit.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,17 +19,38 @@ static const char BEGIN[] = "begin isolation level repeatable read read only;"
                             "set local enable_nestloop = off;"
                             "set local cursor_tuple_fraction = 1;"
                             "set local jit = off;"
-                            "select 'the first query takes the snapshot'";
+                            /* The first query takes the snapshot. */
+                            "select pg_catalog.set_config('search_path', pg_catalog.concat("
+                            "    'pg_catalog,', pg_catalog.current_setting('search_path')), true)";
 
-static const char TOTALS[] =
+/* In place of the view, which whoever owns the database could redefine. */
+#define WITH_ENTRIES                                                               \
+    "with entries as not materialized ("                                           \
+    "    select transaction_id, line, debit_kind as kind, debit_id as account_id," \
+    "           -amount::bigint as change from transfers"                          \
+    "    union all"                                                                \
+    "    select transaction_id, line, credit_kind, credit_id, amount::bigint from transfers) "
+
+/* The sums are in the order of enum audit_total. */
+static const char TOTALS[] = WITH_ENTRIES
     "select coalesce((select currency from installation), ''), (select sandbox from installation),"
     "       w.count, p.count, p.open, (select count(*) from transactions),"
-    "       (select count(*) from transfers), coalesce(e.issued, 0), coalesce(w.sum, 0),"
-    "       coalesce(p.sum, 0), coalesce(e.fees, 0) "
-    "from (select count(*), sum(available) from wallets) w,"
-    "     (select count(*), count(*) filter (where not closed) as open, sum(held) from pots) p,"
-    "     (select -sum(change) filter (where kind = 'play_money') as issued,"
-    "             sum(change) filter (where kind = 'fees') as fees from entries) e";
+    "       (select count(*) from transfers), -e.play_money, -e.cash, w.owed, -e.house,"
+    "       w.available, p.held, e.suspense, e.withdrawals, e.fees "
+    "from (select count(*), sum(available) as available, sum(owed) as owed from wallets) w,"
+    "     (select count(*), count(*) filter (where not closed) as open, sum(held) as held"
+    "      from pots) p,"
+    "     (select sum(change) filter (where kind = 'play_money') as play_money,"
+    "             sum(change) filter (where kind = 'cash') as cash,"
+    "             sum(change) filter (where kind = 'house') as house,"
+    "             sum(change) filter (where kind = 'suspense') as suspense,"
+    "             sum(change) filter (where kind = 'withdrawals') as withdrawals,"
+    "             sum(change) filter (where kind = 'fees') as fees"
+    "      from entries where account_id is null) e";
+
+enum {
+    FIRST_SUM_COLUMN = 7
+};
 
 struct audit_checks audit_book_checks(void)
 {
@@ -44,7 +66,8 @@ bool audit_begin(struct audit *audit, struct pg_error *error)
 static bool open_cursor(PGconn *connection, const char *query, struct pg_error *error)
 {
     char *sql = NULL;
-    if (asprintf(&sql, "declare findings no scroll cursor for\n%s", query) < 0) {
+    if (asprintf(&sql, "declare scan no scroll cursor for " WITH_ENTRIES "select * from (\n%s\n) q",
+                 query) < 0) {
         abort();
     }
     bool ok = pg_session_run(connection, sql, error);
@@ -52,49 +75,98 @@ static bool open_cursor(PGconn *connection, const char *query, struct pg_error *
     return ok;
 }
 
-static bool report_findings(struct audit *audit, const char *check, struct pg_error *error)
+/* The answer to the statement that was sent last, or NULL. */
+static PGresult *await_page(PGconn *connection, struct pg_error *error)
 {
-    char fetch[sizeof "fetch  from findings" + PG_INT_SIZE];
-    (void)snprintf(fetch, sizeof fetch, "fetch %d from findings", AUDIT_PAGE_ROWS);
+    PGresult *rows = PQgetResult(connection);
+    PQclear(PQgetResult(connection));
+    if (rows == NULL || !pg_result_succeeded(rows)) {
+        pg_error_describe(error, connection, rows);
+        PQclear(rows);
+        return NULL;
+    }
+    return rows;
+}
 
-    for (int count = AUDIT_PAGE_ROWS; count == AUDIT_PAGE_ROWS;) {
-        PGresult *rows = pg_session_query(audit->connection, fetch, NULL, 0, error);
+bool audit_scan(struct audit *audit, const char *query, int page_rows,
+                void (*visit)(void *context, const PGresult *rows, int row), void *context,
+                struct pg_error *error)
+{
+    if (!open_cursor(audit->connection, query, error)) {
+        return false;
+    }
+    char fetch[sizeof "fetch  from scan" + PG_INT_SIZE];
+    (void)snprintf(fetch, sizeof fetch, "fetch %d from scan", page_rows);
+    PQsendQuery(audit->connection, fetch);
+
+    for (bool more = true; more;) {
+        PGresult *rows = await_page(audit->connection, error);
         if (rows == NULL) {
             return false;
         }
-        count = PQntuples(rows);
-        for (int row = 0; row < count; row++) {
-            struct audit_finding finding = {check, PQgetvalue(rows, row, 0),
-                                            PQgetvalue(rows, row, 1)};
-            audit->findings++;
-            audit->report(audit->context, &finding);
+        more = PQntuples(rows) == page_rows;
+        if (more) {
+            PQsendQuery(audit->connection, fetch);
+        }
+        for (int row = 0; row < PQntuples(rows); row++) {
+            visit(context, rows, row);
         }
         PQclear(rows);
     }
-    return true;
+    return pg_session_run(audit->connection, "close scan", error);
+}
+
+static void report(struct audit *audit, struct audit_finding finding)
+{
+    audit->findings++;
+    audit->report(audit->context, &finding);
+}
+
+void audit_find(struct audit *audit, const char *check, const char *subject, const char *format,
+                ...)
+{
+    char detail[AUDIT_DETAIL_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(detail, sizeof detail, format, arguments);
+    va_end(arguments);
+    report(audit, (struct audit_finding){check, subject, detail});
+}
+
+void audit_tell(const struct audit *audit, const char *stage, int64_t done, int64_t total)
+{
+    if (audit->progress != NULL) {
+        audit->progress(audit->context, stage, done, total);
+    }
+}
+
+struct check {
+    struct audit *audit;
+    char name[AUDIT_NAME_SIZE];
+};
+
+static void report_row(void *context, const PGresult *rows, int row)
+{
+    struct check *check = context;
+    report(check->audit,
+           (struct audit_finding){check->name, PQgetvalue(rows, row, 0), PQgetvalue(rows, row, 1)});
 }
 
 bool audit_check(struct audit *audit, struct audit_checks checks, struct pg_error *error)
 {
     for (size_t i = 0; checks.names[i] != NULL; i++) {
-        char name[AUDIT_NAME_SIZE];
-        (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(checks.names[i], "."),
+        struct check check = {.audit = audit};
+        (void)snprintf(check.name, sizeof check.name, "%.*s", (int)strcspn(checks.names[i], "."),
                        checks.names[i]);
+        audit_tell(audit, check.name, 0, 0);
         struct pg_error cause;
-        if (!open_cursor(audit->connection, checks.texts[i], &cause) ||
-            !report_findings(audit, name, &cause) ||
-            !pg_session_run(audit->connection, "close findings", &cause)) {
-            pg_error_set(error, "the check %s could not run: %s", name, cause.text);
+        if (!audit_scan(audit, checks.texts[i], AUDIT_PAGE_ROWS, report_row, &check, &cause)) {
+            pg_error_set(error, "the check %s could not run: %s", check.name, cause.text);
             return false;
         }
         audit->checks++;
     }
     return true;
-}
-
-static void copy_total(char total[AUDIT_TOTAL_SIZE], const PGresult *rows, int column)
-{
-    (void)snprintf(total, AUDIT_TOTAL_SIZE, "%s", pg_text(rows, 0, column));
 }
 
 bool audit_total(const struct audit *audit, struct audit_totals *totals, struct pg_error *error)
@@ -112,10 +184,10 @@ bool audit_total(const struct audit *audit, struct audit_totals *totals, struct 
         .transfers = pg_int(rows, 0, 6),
     };
     (void)snprintf(totals->currency, sizeof totals->currency, "%s", pg_text(rows, 0, 0));
-    copy_total(totals->issued, rows, 7);
-    copy_total(totals->in_wallets, rows, 8);
-    copy_total(totals->in_escrow, rows, 9);
-    copy_total(totals->fees, rows, 10);
+    for (int i = 0; i < AUDIT_TOTAL_COUNT; i++) {
+        const char *sum = pg_text(rows, 0, FIRST_SUM_COLUMN + i);
+        (void)snprintf(totals->sums[i], AUDIT_TOTAL_SIZE, "%s", sum != NULL ? sum : "0");
+    }
     PQclear(rows);
     return true;
 }

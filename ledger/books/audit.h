@@ -12,6 +12,7 @@
 enum {
     AUDIT_PAGE_ROWS = 500,
     AUDIT_NAME_SIZE = 64,
+    AUDIT_DETAIL_SIZE = 320,
     AUDIT_CURRENCY_SIZE = 4,
     /* The totals of damaged books need not fit in 64 bits, so they stay decimal text. */
     AUDIT_TOTAL_SIZE = 40,
@@ -24,10 +25,12 @@ struct audit_finding {
     const char *detail;
 };
 
-/* Fill in the first three fields. */
+/* Fill in the first four fields. */
 struct audit {
     PGconn *connection;
     void (*report)(void *context, const struct audit_finding *finding);
+    /* Optional. `total` is 0 where it is not known. */
+    void (*progress)(void *context, const char *stage, int64_t done, int64_t total);
     void *context;
     int checks; /* run so far */
     int64_t findings;
@@ -39,6 +42,20 @@ struct audit_checks {
     const char *const *texts;
 };
 
+/* Those up to AUDIT_HOUSE are where the money came from, and add up to the same as the rest. */
+enum audit_total {
+    AUDIT_PLAY_MONEY,
+    AUDIT_CASH,
+    AUDIT_OWED,
+    AUDIT_HOUSE,
+    AUDIT_WALLETS,
+    AUDIT_ESCROW,
+    AUDIT_SUSPENSE,
+    AUDIT_WITHDRAWALS,
+    AUDIT_FEES,
+    AUDIT_TOTAL_COUNT,
+};
+
 struct audit_totals {
     char currency[AUDIT_CURRENCY_SIZE]; /* "" before the first start */
     bool sandbox;
@@ -47,10 +64,7 @@ struct audit_totals {
     int64_t open_pots;
     int64_t transactions;
     int64_t transfers;
-    char issued[AUDIT_TOTAL_SIZE];
-    char in_wallets[AUDIT_TOTAL_SIZE];
-    char in_escrow[AUDIT_TOTAL_SIZE];
-    char fees[AUDIT_TOTAL_SIZE];
+    char sums[AUDIT_TOTAL_COUNT][AUDIT_TOTAL_SIZE];
 };
 
 /* The checks that need nothing but the books. */
@@ -63,3 +77,16 @@ bool audit_begin(struct audit *audit, struct pg_error *error);
 bool audit_check(struct audit *audit, struct audit_checks checks, struct pg_error *error);
 
 bool audit_total(const struct audit *audit, struct audit_totals *totals, struct pg_error *error);
+
+/* These three are for checks that are written in C. */
+
+/* Calls `visit` for each row of `query`, holding `page_rows` of them at a time. It must not use the
+ * connection, which is already fetching the next page. */
+bool audit_scan(struct audit *audit, const char *query, int page_rows,
+                void (*visit)(void *context, const PGresult *rows, int row), void *context,
+                struct pg_error *error);
+
+__attribute__((format(printf, 4, 5))) void audit_find(struct audit *audit, const char *check,
+                                                      const char *subject, const char *format, ...);
+
+void audit_tell(const struct audit *audit, const char *stage, int64_t done, int64_t total);

@@ -4,3 +4,6 @@
 #include "ledger/books/audit.h"
 
 struct audit_checks audit_match_checks(void);
+
+/* Those in chain/, which find what the chain leaves out. */
+struct audit_checks audit_chain_checks(void);

@@ -1,0 +1,57 @@
+/* Ed25519 keys, read from PEM files. Nothing in the database is ever trusted as a key.
+ * Ids and signatures are lower-case hex. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include <openssl/types.h>
+
+#include "ledger/pg/session.h"
+
+enum {
+    KEY_ID_SIZE = 17, /* the first 8 bytes of the SHA-256 of the raw public key */
+    KEY_SIGNATURE_SIZE = 129,
+    KEYRING_MAX = 64,
+};
+
+struct key {
+    char id[KEY_ID_SIZE];
+    EVP_PKEY *pair;
+};
+
+/* The keys that a process trusts. */
+struct keyring {
+    bool signs; /* with keys[0] */
+    int count;
+    struct key keys[KEYRING_MAX];
+};
+
+enum key_verdict {
+    KEY_VALID,
+    KEY_UNSIGNED,
+    KEY_UNKNOWN, /* it names a key that is not in the ring */
+    KEY_FORGED,
+};
+
+/* Writes a new private key that only its owner can read. Never replaces a file. */
+bool key_generate(const char *path, struct pg_error *error);
+
+/* The public half, for free(). */
+char *key_public_pem(const struct key *key);
+
+/* Either path may be NULL. The second file holds one or more public keys. Free the ring even if
+ * this fails. */
+bool keyring_load(struct keyring *ring, const char *signing_path, const char *public_path,
+                  struct pg_error *error);
+void keyring_free(struct keyring *ring);
+
+void keyring_sign(const struct keyring *ring, const char *message,
+                  char signature[KEY_SIGNATURE_SIZE]);
+
+/* `key_id` and `signature` may be NULL, or anything at all. */
+enum key_verdict keyring_verify(const struct keyring *ring, const char *key_id, const char *message,
+                                const char *signature);
+
+/* Completes "it ...". */
+const char *key_verdict_text(enum key_verdict verdict);
