@@ -3,12 +3,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, before, describe, it } from 'node:test';
 
-import { PHONE, useBrowser } from './browser/browser.js';
+import { open, PHONE, useBrowser } from './browser/browser.js';
 import { BusyDev, MARKUP, WALLED_WIN } from './browser/busy-dev.js';
 import { Ledger, unguarded } from './reports/ledger.js';
 import { bodyOf, problemOf } from './support/rest.js';
-
-const open = useBrowser();
 
 /** Written without the page's own code. */
 const dollars = (cents) => (cents / 100).toLocaleString('en-US', { minimumFractionDigits: 2 });
@@ -27,6 +25,7 @@ async function openAt(t, url, place, heading, options) {
 }
 
 describe('the finance page of a busy `barricade dev`', () => {
+  useBrowser();
   const dev = new BusyDev();
   before(async () => (await dev.start()).fill());
   after(() => dev.stop());
@@ -87,7 +86,7 @@ describe('the finance page of a busy `barricade dev`', () => {
     const moves = tab.card('Moves');
     assert.deepEqual(await moves.locator('li button').allInnerTexts(), WALLED_WIN);
     const position = () => moves.getByRole('img').getAttribute('aria-label');
-    assert.equal(await position(), 'A on e9, B on d3. Walls: c3h, g6v, a7h, g2h.');
+    assert.equal(await position(), 'A on e9, B on d3. Walls: b3h, g6v, a7h, g2h.');
 
     await button(moves, 'Start').click();
     assert.equal(await position(), 'A on e1, B on e9. Walls: none.');
@@ -95,7 +94,7 @@ describe('the finance page of a busy `barricade dev`', () => {
     await page.keyboard.press('ArrowRight');
     await page.reload();
     await tab.shows('Match');
-    assert.equal(await position(), 'A on e1, B on e9. Walls: c3h, g6v.');
+    assert.equal(await position(), 'A on e1, B on e9. Walls: b3h, g6v.');
     await tab.draws('Transaction', () => page.goBack());
   });
 
@@ -161,12 +160,8 @@ describe('the finance page of a busy `barricade dev`', () => {
     await mine.card('Proposals').getByText('Another member must approve').waitFor();
     assert.equal(await button(mine.card('Proposals'), 'Approve').count(), 0);
     const own = { token: dev.token, body: { approved: true, reason: 'Mine' } };
-    const refused = await fetch(`http://${dev.node.address}/v1/staff/proposals/a_1/decision`, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${own.token}` },
-      body: JSON.stringify(own.body),
-    });
-    assert.equal((await refused.json()).code, 'own_proposal');
+    const refused = await dev.node.request('POST', '/v1/staff/proposals/a_1/decision', own);
+    assert.equal(refused.body.code, 'own_proposal');
     assert.equal((await player.money())[0], balance);
 
     const theirs = await approvals(t, await dev.linkFor('fiona', 'finance'));
@@ -284,6 +279,7 @@ describe('the finance page of a busy `barricade dev`', () => {
 });
 
 describe('the finance page on past days, in a currency with three decimals', () => {
+  useBrowser();
   const ledger = Ledger.forSuite('KWD', { currency: 'KWD' });
   const url = () => `http://${ledger.node.address}/staff/#token=${ledger.token}`;
   const get = (target) => ledger.node.request('GET', target, { token: ledger.token });

@@ -99,22 +99,24 @@ export class Tab {
   }
 }
 
-/** One browser for the enclosing file. Gives a function that opens a URL in a tab of its own. */
+let browser;
+
+/** Runs one browser for the tests of the enclosing `describe`. */
 export function useBrowser() {
-  let browser;
   before(async () => (browser = await launchChromium()));
   after(() => browser.close());
+}
 
-  return async (t, url, options) => {
-    /* Far from UTC, so that a day reckoned in local time would show. */
-    const settings = { viewport: DESKTOP, timezoneId: 'Pacific/Pago_Pago', ...options };
-    const context = await browser.newContext(settings);
-    const tab = new Tab(await context.newPage());
-    t.after(async () => {
-      await context.close();
-      tab.expectErrors();
-    });
-    await tab.page.goto(url);
-    return tab;
-  };
+/** Opens a URL in a tab with storage of its own. `options` are those of a Playwright context. */
+export async function open(t, url, options) {
+  /* Far from UTC, so that a day reckoned in local time would show. */
+  const settings = { viewport: DESKTOP, timezoneId: 'Pacific/Pago_Pago', ...options };
+  const context = await browser.newContext(settings);
+  const tab = new Tab(await context.newPage());
+  t.after(async () => {
+    await context.close();
+    tab.expectErrors();
+  });
+  await tab.page.goto(url);
+  return tab;
 }

@@ -18,7 +18,7 @@ import { TIMELESS } from '../support/sandbox.js';
 export const MARKUP = '<img src=x onerror=alert(1)><b>bold</b>&amp;';
 
 /** Seat 0 wins, with two walls from each side on the way. */
-export const WALLED_WIN = ['c3h', 'g6v', 'a7h', 'g2h', ...WIN_FOR_SEAT_0];
+export const WALLED_WIN = ['b3h', 'g6v', 'a7h', 'g2h', ...WIN_FOR_SEAT_0];
 
 const NAMES = ['ada', 'bram', 'chen', 'dara', 'emil', 'femi', 'gita', 'hugo'];
 const ROUNDS = 7;
