@@ -104,7 +104,9 @@ describe('the finance page of a busy `barricade dev`', () => {
     assert.equal(await ids.count(), 50);
     await button(page, 'Show more').click();
     await link(page, 't_1').waitFor();
-    const all = await dev.database.value("array(select 't_' || id from transactions order by id desc)");
+    const all = await dev.database.value(
+      "array(select 't_' || id from transactions order by id desc)",
+    );
     assert.deepEqual(await ids.allInnerTexts(), all);
     assert.equal(await button(page, 'Show more').count(), 0);
   });
@@ -144,7 +146,11 @@ describe('the finance page of a busy `barricade dev`', () => {
       ['1500 approved', '2500 rejected', '12345 approved'],
     );
     const reasons = 'array(select reason from staff_log where staff_id is not null order by id)';
-    assert.deepEqual(await dev.database.value(reasons), ['Known player', 'Asked to cancel', 'No owner']);
+    assert.deepEqual(await dev.database.value(reasons), [
+      'Known player',
+      'Asked to cancel',
+      'No owner',
+    ]);
   });
 
   it('posts by hand only when a second member approves', async (t) => {
@@ -202,7 +208,8 @@ describe('the finance page of a busy `barricade dev`', () => {
     assert.match(await verdict(), /passed just now/);
 
     const record = (values) =>
-      dev.database.run(`insert into audits (started_at, transactions, matches, findings, first_findings)
+      dev.database
+        .run(`insert into audits (started_at, transactions, matches, findings, first_findings)
                         values (${values})`);
     await record("now() - interval '73 hours', 5, 1, 0, '{}'");
     assert.match(await verdict(), /is old.*3 days ago/);
@@ -292,7 +299,11 @@ describe('the finance page on past days, in a currency with three decimals', () 
     await card.getByLabel('To', { exact: true }).fill('2024-03-01');
     await tab.follow(button(card, 'Show'), 'Overview');
     const bars = card.locator('.chart a');
-    assert.deepEqual(await bars.allTextContents(), ['28 Feb: 0.000', '29 Feb: 0.080', '1 Mar: 0.010']);
+    assert.deepEqual(await bars.allTextContents(), [
+      '28 Feb: 0.000',
+      '29 Feb: 0.080',
+      '1 Mar: 0.010',
+    ]);
     await tab.follow(bars.last(), 'Postings');
     assert.equal(await tab.figureText('Net total'), '0.010');
   });
@@ -315,7 +326,9 @@ describe('the finance page on past days, in a currency with three decimals', () 
     await tab.decide(button(tab.page, 'Close a period'), fields, 'Periods');
     const card = tab.card('The start to 2024-02-29');
     assert.match(await card.innerText(), /Closed by cleo.*still give these totals/s);
-    await ledger.database.run(unguarded("update period_totals set credits = 81 where kind = 'fees'"));
+    await ledger.database.run(
+      unguarded("update period_totals set credits = 81 where kind = 'fees'"),
+    );
     await tab.page.reload();
     await tab.shows('Periods');
     assert.match(await card.innerText(), /no longer give.*0\.081\s+now 0\.080/s);
@@ -342,7 +355,11 @@ describe('the finance page on past days, in a currency with three decimals', () 
         }
         const items = pages.flatMap((page) => page.items);
         const ids = [...new Set(lines.map(({ transaction }) => transaction))].reverse();
-        assert.deepEqual(items.map(({ id }) => id), ids, scope);
+        assert.deepEqual(
+          items.map(({ id }) => id),
+          ids,
+          scope,
+        );
         const add = (rows, key) => rows.reduce((total, row) => total + row[key], 0);
         const total = { debits: add(lines, 'debit'), credits: add(lines, 'credit') };
         assert.deepEqual(pages[0].total, total, scope);
@@ -352,7 +369,12 @@ describe('the finance page on past days, in a currency with three decimals', () 
   });
 
   it('refuses a wrong inquiry', async () => {
-    const wrong = ['acount=assets', 'account=%ff', 'from=2024-02-30', 'from=2024-03-02&to=2024-03-01'];
+    const wrong = [
+      'acount=assets',
+      'account=%ff',
+      'from=2024-02-30',
+      'from=2024-03-02&to=2024-03-01',
+    ];
     for (const query of wrong) {
       problemOf(await get(`/v1/staff/transactions?${query}`), 400, 'bad_field');
     }

@@ -27,6 +27,9 @@ export const ACCOUNTS = {
   surplus: 'Surplus',
 };
 
+/** @param {string} account whether its balance is told as debits less credits */
+export const isDebitSide = (account) => /^(assets|expenses|equity|surplus)/.test(account);
+
 /** @param {Member} member */
 export const mayAct = (member) => member.role === 'finance';
 

@@ -2,7 +2,7 @@
 import { download, messageOf } from '../shell/api.js';
 import { fill, html } from '../shell/dom.js';
 import { choice, dayField, field, form } from '../shell/form.js';
-import { aside, card, notice } from '../shell/parts.js';
+import { aside, notice } from '../shell/parts.js';
 import { firstOfMonth, today } from '../shell/time.js';
 import { accountField } from './books.js';
 
@@ -57,7 +57,7 @@ const offers = () => [
     'player-days',
     'Players by day',
     'Opening, in, out, staked, won, in play and closing.',
-    field('Player', { name: 'player', placeholder: 'All, or one like p_7' }),
+    field('Player', { name: 'player', placeholder: 'All', size: 6, title: 'One id, like p_7' }),
     range(),
   ),
   reportOffer('periods', 'Closed periods', 'Frozen totals beside what the postings give now.'),
@@ -97,8 +97,12 @@ function offerCard({ title, about, path, fields }) {
     start.disabled = false;
   }
 
-  const body = html('div', { class: 'stack' }, form('filters', save, ...fields, start), status);
-  return card({ title }, aside(about), body);
+  return html(
+    'section',
+    { class: 'card offer', 'aria-label': title },
+    html('div', {}, html('h2', {}, title), aside(about)),
+    html('div', { class: 'stack' }, form('filters', save, ...fields, start), status),
+  );
 }
 
-export const downloads = () => html('div', { class: 'columns two' }, offers().map(offerCard));
+export const downloads = () => offers().map(offerCard);

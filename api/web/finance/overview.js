@@ -2,7 +2,7 @@
 import { get } from '../shell/api.js';
 import { html } from '../shell/dom.js';
 import { count, currency, money, moneyWithCode } from '../shell/money.js';
-import { card, figure, later, link, notice } from '../shell/parts.js';
+import { card, figure, later, link, notice, shared } from '../shell/parts.js';
 import { hrefOf } from '../shell/place.js';
 import { table } from '../shell/table.js';
 import { QUEUES } from './approvals.js';
@@ -52,7 +52,7 @@ function headlines(solvency, balances, sandbox) {
     headline('Owed to players', solvency['owed to players'], 'liabilities', 'All they could claim'),
     headline('Cash held', solvency['assets:cash'], 'assets:cash', 'At the payment provider'),
     sandbox && headline('Play money', issued, 'equity:play_money', 'Issued by this sandbox'),
-    headline(surplus < 0 ? 'Shortfall' : 'Surplus', surplus, 'surplus', `${cover}, less owed`),
+    headline('Surplus', surplus, 'surplus', `${cover}, less owed`),
     headline('Fees', earned, 'revenue:fees', 'Since the books began'),
   );
   const missing = `${moneyWithCode(-BigInt(surplus))} more is owed to players than is held.`;
@@ -93,15 +93,20 @@ async function waiting() {
 
 /** @param {import('../shell/app.js').Visit} visit */
 export function overview({ query, sandbox }) {
-  const revenue = revenueCard(query);
-  const queues = card({ title: 'Waiting for a decision' }, later(waiting));
-  const tools = link(hrefOf('/audits'), 'All audits');
-  const audit = card({ title: 'Last audit', tools }, later(lastAudit));
-  const owed = card({ title: 'What players are owed' });
-  const top = later(async () => {
-    const [solvency, balances] = await Promise.all([loadSolvency(), report('trial-balance')]);
-    owed.append(owedTable(solvency));
-    return headlines(solvency, balances, sandbox);
-  });
-  return [top, revenue, html('div', { class: 'columns' }, owed, queues, audit)];
+  const solvency = shared(loadSolvency);
+  const top = later(async () =>
+    headlines(...(await Promise.all([solvency(), report('trial-balance')])), sandbox),
+  );
+  const owed = later(async () => owedTable(await solvency()));
+  return [
+    top,
+    revenueCard(query),
+    html(
+      'div',
+      { class: 'columns' },
+      card({ title: 'What players are owed' }, owed),
+      card({ title: 'Waiting for a decision' }, later(waiting)),
+      card({ title: 'Last audit', tools: link(hrefOf('/audits'), 'All audits') }, later(lastAudit)),
+    ),
+  ];
 }

@@ -18,7 +18,8 @@ import { outcomeButton } from './propose.js';
  * @property {string} status
  * @property {string} requested_at
  * @property {string | null} player_id null for the refund of a deposit
- * @property {string} username
+ * @property {string | null} username
+ * @property {number | null} owed by the player, now
  * @property {string | null} deposit_id
  * @property {string[]} holds
  * @property {{attempts: number, last_error: string | null} | null} delivery
@@ -37,7 +38,7 @@ import { outcomeButton } from './propose.js';
 
 /** @type {Record<string, string>} */
 const CAUSES = {
-  large: 'Large, alone or with the last 24 hours',
+  large: 'Large, counting the last 24 hours',
   recent_deposits: 'Draws on recent deposits',
   unverified: 'Identity not verified',
   suspended: 'Player suspended or charged back',
@@ -64,7 +65,7 @@ const withdrawalColumns = () => [
   {
     title: 'For',
     cell: ({ player_id, username, deposit_id }) =>
-      player_id ? playerLink(player_id, username) : `Refund of ${deposit_id}`,
+      player_id ? playerLink(player_id, username ?? undefined) : `Refund of ${deposit_id}`,
   },
   { title: 'Asked', kind: 'short', cell: ({ requested_at }) => since(requested_at) },
   {
@@ -87,7 +88,13 @@ function decisions({ id, amount, username }) {
 /** @returns {Column<Withdrawal>[]} */
 export const heldColumns = () => [
   ...withdrawalColumns(),
-  { title: 'Why held', cell: ({ holds }) => holds.map(cause) },
+  {
+    title: 'Why held',
+    cell: ({ holds, owed }) => [
+      ...holds.map(cause),
+      !!owed && aside(`Now owes ${moneyWithCode(owed)}`),
+    ],
+  },
   { title: 'Decision', kind: 'actions', cell: decisions },
 ];
 

@@ -5,7 +5,7 @@ import { money } from '../shell/money.js';
 import { aside, button, card, later, notice, row } from '../shell/parts.js';
 import { table } from '../shell/table.js';
 import { addDays, dayAndTime, firstOfMonth, today } from '../shell/time.js';
-import { ACCOUNTS, amountLink, mayAct, report } from './books.js';
+import { ACCOUNTS, amountLink, isDebitSide, mayAct, report } from './books.js';
 
 /** @import { Amount } from '../shell/money.js' */
 
@@ -25,13 +25,13 @@ const column = (title, total) => ({
   title,
   kind: 'number',
   cell(line) {
-    const [frozen, now] = [line[total], line[`${total}_now`] ?? 0];
+    const { account, through: to } = line;
     const from = total === 'balance' ? undefined : (line.from ?? undefined);
+    const sign = total === 'balance' && !isDebitSide(account) ? -1n : 1n;
+    const [frozen, now] = [line[total], line[`${total}_now`] ?? 0];
     return [
-      frozen === null
-        ? 'missing'
-        : amountLink(frozen, { account: line.account, from, to: line.through }),
-      frozen !== now && aside(`now ${money(now)}`),
+      frozen === null ? 'missing' : amountLink(sign * BigInt(frozen), { account, from, to }),
+      frozen !== now && aside(`now ${money(sign * BigInt(now))}`),
     ];
   },
 });
@@ -50,11 +50,10 @@ function periodCard(lines) {
         { title: 'Account', cell: ({ account }) => ACCOUNTS[account] },
         column('Debits', 'debits'),
         column('Credits', 'credits'),
-        column('Balance', 'balance'),
+        column('Closing', 'balance'),
       ],
       lines,
     ),
-    aside('A balance is all debits less all credits at the end of the period.'),
   );
 }
 

@@ -6,16 +6,20 @@ import { currency, money } from '../shell/money.js';
 import { aside, card, figure, later } from '../shell/parts.js';
 import { pagedTable } from '../shell/table.js';
 import { dayAndTime } from '../shell/time.js';
-import { accountField, ACCOUNTS, inWords, matchLink, transactionLink } from './books.js';
+import {
+  accountField,
+  ACCOUNTS,
+  inWords,
+  isDebitSide,
+  matchLink,
+  transactionLink,
+} from './books.js';
 
 /** @import { Amount } from '../shell/money.js' */
 /** @import { Scope } from './books.js' */
 /** @import { Transaction } from './transaction.js' */
 
 /** @typedef {{debits: Amount, credits: Amount}} Turnover */
-
-/** The accounts whose balance is told as debits less credits. */
-const DEBIT_SIDE = /^(assets|expenses|equity|surplus)/;
 
 /** @type {import('../shell/table.js').Column<Transaction & Turnover>[]} */
 const COLUMNS = [
@@ -39,7 +43,7 @@ const COLUMNS = [
  * @param {string | undefined} account
  */
 function totals({ debits, credits }, account) {
-  const debitSide = account === undefined || DEBIT_SIDE.test(account);
+  const debitSide = account === undefined || isDebitSide(account);
   const net = (BigInt(debits) - BigInt(credits)) * (debitSide ? 1n : -1n);
   const note = debitSide ? 'Debits less credits' : 'Credits less debits';
   const unit = currency.code;

@@ -41,7 +41,7 @@ function details({ kind, posted_at, match_id, reference, memo, corrects, transfe
       }),
       memo && html('p', {}, memo),
     ),
-    card({ title: 'Transfers' }, table(transferColumns(), transfers)),
+    card({ title: 'Transfers' }, table(transferColumns(), transfers, { wide: true })),
   ];
 }
 

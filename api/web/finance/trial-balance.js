@@ -1,7 +1,7 @@
 /** @file Every account's balance at the end of a day. */
 import { dayField, filters } from '../shell/form.js';
 import { currency, money, moneyWithCode } from '../shell/money.js';
-import { aside, card, later, link, notice } from '../shell/parts.js';
+import { card, later, link, notice, spare } from '../shell/parts.js';
 import { table } from '../shell/table.js';
 import { today } from '../shell/time.js';
 import { ACCOUNTS, amountLink, postingsHref, report } from './books.js';
@@ -30,7 +30,7 @@ async function balances(to) {
   });
   const name = (/** @type {Balance} */ { account }) => [
     link(postingsHref({ account, to }), ACCOUNTS[account]),
-    aside(account),
+    spare(account),
   ];
   const names = { title: 'Account', cell: name, total: 'Total' };
   return [

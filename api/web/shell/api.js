@@ -10,8 +10,10 @@ import { currentToken, signOut } from './session.js';
  * @typedef {{items: T[], next: string | null}} Page
  */
 
-const REPLY_MAX_MS = 60_000;
+const DEED_MAX_MS = 60_000;
 const BLOB_KEPT_MS = 60_000;
+
+let reads = new AbortController();
 
 export class ApiError extends Error {
   /**
@@ -75,7 +77,7 @@ async function send(target, options = {}) {
  * @returns {Promise<any>}
  */
 async function sendForJson(target, options) {
-  const response = await send(target, { ...options, signal: AbortSignal.timeout(REPLY_MAX_MS) });
+  const response = await send(target, options);
   return JSON.parse(await response.text().catch(lostContact), keepExact);
 }
 
@@ -83,7 +85,13 @@ async function sendForJson(target, options) {
  * @param {string} path
  * @param {Query} [query]
  */
-export const get = (path, query) => sendForJson(withQuery(path, query));
+export const get = (path, query) => sendForJson(withQuery(path, query), { signal: reads.signal });
+
+/** Gives up every `get` under way, which frees the server from reports that nobody will see. */
+export function dropReads() {
+  reads.abort();
+  reads = new AbortController();
+}
 
 function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
@@ -100,8 +108,14 @@ export function deed(path) {
   let key = newKey();
   return async (/** @type {object} */ body) => {
     const headers = { 'content-type': 'application/json', 'idempotency-key': key };
+    const signal = AbortSignal.timeout(DEED_MAX_MS);
     try {
-      return await sendForJson(path, { method: 'POST', headers, body: JSON.stringify(body) });
+      return await sendForJson(path, {
+        method: 'POST',
+        headers,
+        signal,
+        body: JSON.stringify(body),
+      });
     } catch (error) {
       const { status, code } = /** @type {ApiError} */ (error);
       if (code === 'key_reused') {

@@ -1,8 +1,8 @@
 /** @file The shell: who is signed in, the navigation, and which view a place shows. */
-import { get } from './api.js';
+import { dropReads, get } from './api.js';
 import { fill, html } from './dom.js';
 import { currency } from './money.js';
-import { aside, button, later, link, notice } from './parts.js';
+import { button, later, link, notice, spare } from './parts.js';
 import { currentPlace, hrefOf } from './place.js';
 import { currentToken, keepToken, signOut, takeTokenFromLink } from './session.js';
 import { brand, signInPage } from './sign-in.js';
@@ -68,13 +68,14 @@ function frame(views, member, sandbox) {
     html(
       'div',
       { class: 'row member' },
-      html('span', {}, member.name, ' ', aside(member.role)),
+      html('span', {}, member.name, ' ', spare(member.role)),
       button('Sign out', () => signOut()),
     ),
   );
   const main = html('main', { class: 'stack' });
 
   function show() {
+    dropReads();
     const { path, query } = currentPlace();
     const { view, id } = findView(views, path);
     const title = `${view?.title ?? 'Not found'} ${id}`.trim();
@@ -117,6 +118,7 @@ export function start(views) {
 
   /** @param {string} [trouble] */
   function begin(trouble) {
+    dropReads();
     showPlace = () => {};
     if (currentToken() !== null) {
       const leave = button('Use another token', () => signOut());

@@ -7,7 +7,7 @@ const TOP_PX = 20;
 const PLOT_PX = 180;
 const LABELS_PX = 26;
 const STEPS_MAX = 4n;
-const LABELS_MAX = 5;
+const LABELS_MAX = 4;
 const BAR_SHARE = 0.72;
 const SLOTS_MIN = 7;
 

@@ -18,6 +18,9 @@ export const link = (href, ...content) => html('a', { href }, ...content);
 /** @param {Content[]} content */
 export const aside = (...content) => html('span', { class: 'aside' }, ...content);
 
+/** @param {string} text an aside that a phone has no room for */
+export const spare = (text) => html('span', { class: 'aside spare' }, text);
+
 /** @param {string} text */
 export const empty = (text) => html('p', { class: 'empty' }, text);
 
@@ -100,4 +103,19 @@ export function later(load) {
   };
   attempt();
   return holder;
+}
+
+/**
+ * For several parts that need the same data. After a failure, the next call loads afresh.
+ * @template T
+ * @param {() => Promise<T>} load
+ */
+export function shared(load) {
+  /** @type {Promise<T> | undefined} */
+  let loading;
+  return () =>
+    (loading ??= load().catch((error) => {
+      loading = undefined;
+      throw error;
+    }));
 }

@@ -28,18 +28,18 @@ function rowOf(columns, item) {
 }
 
 /**
- * On a phone, a table of more than three columns becomes a list of records.
+ * On a phone, a wide table becomes a list of records.
  * @template T
  * @param {Column<T>[]} columns
  * @param {T[]} items
  */
-export function table(columns, items) {
+export function table(columns, items, { wide = columns.length > 3 } = {}) {
   const titles = columns.map(({ title, kind }) => html('th', { scope: 'col', class: kind }, title));
   const rows = items.map((item) => rowOf(columns, item));
   const totals = columns.map((column) => ({ ...column, cell: () => column.total }));
   return html(
     'table',
-    { class: columns.length > 3 && 'wide' },
+    { class: wide && 'wide' },
     html('thead', {}, html('tr', {}, titles)),
     html('tbody', {}, rows),
     columns.some(({ total }) => total) && html('tfoot', {}, rowOf(totals, null)),
