@@ -1,9 +1,5 @@
 #include "ledger/books/inquiry.h"
 
-/* Unix milliseconds as a time, and NULL as `otherwise`. */
-#define MOMENT(param, otherwise) \
-    "coalesce(timestamptz 'epoch' + (" param "::text || ' ms')::interval, '" otherwise "')"
-
 void inquiry_transaction(struct pg_call call, int64_t transaction_id)
 {
     PG_SEND(call, "select transaction_json(t) from transactions t where id = $1",
@@ -20,8 +16,9 @@ bool inquiry_write(PGconn *connection, const struct inquiry *inquiry, FILE *out,
                    struct pg_error *error)
 {
     static const char SQL[] =
-        "select find_transactions(coalesce($1, enum_range(null::account_kind)), $2, " MOMENT(
-            "$3", "-infinity") ", " MOMENT("$4", "infinity") ", $5, $6)";
+        "select find_transactions(coalesce($1, enum_range(null::account_kind)), $2, "
+        "coalesce(timestamptz 'epoch' + ($3::text || ' ms')::interval, '-infinity'), "
+        "coalesce(timestamptz 'epoch' + ($4::text || ' ms')::interval, 'infinity'), $5, $6)";
     const char *params[] = {
         inquiry->account.kinds[0] != '\0' ? inquiry->account.kinds : NULL,
         inquiry->account.id != 0 ? PG_INT(inquiry->account.id) : NULL,
