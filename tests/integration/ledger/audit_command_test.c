@@ -11,7 +11,7 @@
 
 struct run {
     int code;
-    char output[1024]; /* both streams */
+    char output[2048]; /* both streams */
 };
 
 static struct run run_audit(const char *url)
@@ -21,7 +21,8 @@ static struct run run_audit(const char *url)
     fflush(stdout);
     dup2(fileno(capture), STDOUT_FILENO);
     dup2(fileno(capture), STDERR_FILENO);
-    struct run run = {.code = audit_run(&(struct settings){.database_url = url})};
+    struct run run = {.code = audit_run(&(struct settings){.database_url = url},
+                                        &(struct arguments){.spec = &(struct argument_spec){0}})};
     for (int i = 0; i < 2; i++) {
         dup2(saved[i], STDOUT_FILENO + i);
         close(saved[i]);
@@ -41,18 +42,28 @@ static void expect_run(const char *url, int code, const char *words)
 
 static void sound_books_exit_0_with_a_summary(void **state)
 {
-    PQfinish(books_open_busy(*state));
+    PGconn *connection = books_open(*state);
+    books_play(connection, 500, 1, 2, 0x1);
+    sql_run(connection,
+            "select receive_deposit('a', 'p_3', 3, 700), receive_deposit('b', 'x', null, 30),"
+            "       request_withdrawal(4, 4000, 100000, 0)");
+    PQfinish(connection);
     expect_run(database_url(*state), 0,
                "Currency      USD, play money, in minor units\n"
                "Wallets       8\n"
-               "Pots          4 (1 open)\n"
-               "Transactions  15\n"
-               "Transfers     22\n"
-               "Issued        80000\n"
-               "In wallets    79405\n"
-               "In escrow     500\n"
-               "Fees          95\n"
-               "\nThe books hold: all 16 checks passed.\n");
+               "Pots          1 (0 open)\n"
+               "Transactions  13\n"
+               "Transfers     15\n\n"
+               "Play money    80000\n"
+               "Cash          730\n"
+               "Owed to us    0\n"
+               "House paid    0\n\n"
+               "In wallets    76620\n"
+               "In escrow     0\n"
+               "In suspense   30\n"
+               "Withdrawing   4000\n"
+               "Fees          80\n\n"
+               "Replayed      1 match\n");
 }
 
 static void books_that_were_never_used_hold(void **state)
@@ -63,7 +74,8 @@ static void books_that_were_never_used_hold(void **state)
 static void a_finding_exits_1(void **state)
 {
     PGconn *connection = books_open(*state);
-    sql_run(connection, AS_SUPERUSER "delete from transactions where id = 8");
+    sql_run(connection, AS_SUPERUSER "delete from transactions where id = 8;"
+                                     "delete from seal_queue where transaction_id = 8");
     expect_run(database_url(*state), 1,
                "t_8: line 1 moves 10000, but the transaction does not exist [stray_transfer]\n");
     expect_run(database_url(*state), 1, "The books do not hold: 1 finding.\n");
@@ -75,7 +87,7 @@ static void an_audit_that_cannot_run_exits_2(void **state)
     expect_run(database_create_empty(*state), 2, "run `barricade migrate`");
 
     PGconn *connection = books_open(*state);
-    sql_run(connection, "drop view entries");
+    sql_run(connection, "drop table pots cascade");
     expect_run(database_url(*state), 2, "the check escrow_balance could not run");
     PQfinish(connection);
 
@@ -113,8 +125,8 @@ static void sees_one_snapshot_and_every_page_of_findings(void **state)
     assert_true(audit_total(&audit, &totals, &error));
     assert_int_equal(found, 2 * AUDIT_PAGE_ROWS);
     assert_int_equal(audit.findings, found);
-    assert_string_equal(totals.in_wallets, "80000");
-    assert_string_equal(totals.fees, "0");
+    assert_string_equal(totals.sums[AUDIT_WALLETS], "80000");
+    assert_string_equal(totals.sums[AUDIT_FEES], "0");
     sql_refused(audit.connection, "delete from tokens", "read-only");
     PQfinish(audit.connection);
     PQfinish(writer);
