@@ -208,7 +208,7 @@ const char *key_verdict_text(enum key_verdict verdict)
         [KEY_VALID] = "is signed by a trusted key",
         [KEY_UNSIGNED] = "is not signed",
         [KEY_UNKNOWN] = "is signed by a key that --public-key does not hold",
-        [KEY_FORGED] = "does not match its signature",
+        [KEY_FORGED] = "does not match its signature, so some value in it was changed or respelled",
     };
     return TEXTS[verdict];
 }

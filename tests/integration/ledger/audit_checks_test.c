@@ -114,7 +114,7 @@ static void wallet_balance(void **state)
 static void trial_balance(void **state)
 {
     tamper(state, "insert into wallets overriding system value values (99, 5)",
-           "trial_balance books: 80000 was issued, but wallets, escrow and fees hold 80005\n"
+           "trial_balance books: 80000 came in, but the other accounts hold 80005\n"
            "wallet_balance p_99: the wallet holds 5, but its postings come to 0\n");
 }
 
@@ -123,7 +123,7 @@ static void escrow_balance(void **state)
     tamper(state, "update pots set held = 499 where id = 4",
            "escrow_balance m_4: escrow holds 499, but its postings come to 500\n"
            "pot_state m_4: the pot is open and holds 499, but its stakes come to 500\n"
-           "trial_balance books: 80000 was issued, but wallets, escrow and fees hold 79999\n");
+           "trial_balance books: 80000 came in, but the other accounts hold 79999\n");
 }
 
 static void pot_state(void **state)
@@ -167,7 +167,7 @@ static void stray_transfer(void **state)
 static void unknown_account(void **state)
 {
     tamper(state, "delete from wallets where id = 8",
-           "trial_balance books: 80000 was issued, but wallets, escrow and fees hold 70000\n"
+           "trial_balance books: 80000 came in, but the other accounts hold 70000\n"
            "unknown_account t_8: line 1 names the wallet of p_8, which does not exist\n");
     tamper(state, "delete from pots where id = 3",
            "unknown_account t_13: line 1 names the pot of m_3, which does not exist\n"
