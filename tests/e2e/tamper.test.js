@@ -12,7 +12,7 @@ const trusting = { 'public-key': key.publicFile };
 
 describe('the audit of sealed books', () => {
   const sandbox = Sandbox.forSuite({ ...TIMELESS, 'signing-key': key.file });
-  let won, resigned, free, gift, last, head;
+  let won, resigned, free, first, gift, last, head;
   let copies = 0;
 
   const idOf = (where) => sandbox.database.value(`select max(id) from transactions where ${where}`);
@@ -39,6 +39,7 @@ describe('the audit of sealed books', () => {
     await database.topUp('p_1', 20_000);
     last = await idOf('true');
     await sealed(database);
+    first = await database.value('select transaction_id from seals where seq = 1');
     await sandbox.node.stop();
     head = save(
       await succeed(
@@ -140,7 +141,7 @@ describe('the audit of sealed books', () => {
     );
     await tamper(copy, 'update seals set key_id = null, signature = null');
     assert.deepEqual((await audit(copy, trusting)).findings, [
-      't_1: no trusted signature covers entries 1 to 17; the last is not signed [signature]',
+      `t_${first}: no trusted signature covers entries 1 to 17; the last is not signed [signature]`,
     ]);
 
     const keyless = await audit(copy);
@@ -185,12 +186,10 @@ describe('the audit of sealed books', () => {
     const copy = await tampered(`
       ${remove(gift)}; delete from seals where transaction_id = ${gift};
       update seals set sealed_at = sealed_at - interval '1 day' where seq = 1`);
-    const { findings, checks } = await audit(copy, trusting);
-    assert.deepEqual(checks, ['chain']);
-    assert.match(
-      findings.join('\n'),
-      /^t_1: entry 1 does not follow.*\n.*jumps from entry 4 to entry 6/,
-    );
+    assert.deepEqual((await audit(copy, trusting)).findings, [
+      `t_${first}: entry 1 does not follow from the one before [chain]`,
+      `t_${await copy.value('select transaction_id from seals where seq = 6')}: the chain jumps from entry 4 to entry 6 [chain]`,
+    ]);
   });
 
   it('finds what has waited too long, or is queued twice', async () => {
