@@ -37,6 +37,7 @@ struct exchange {
     json_t *body;           /* of a POST; an empty object if none was sent */
     char token[TOKEN_SIZE]; /* the one that a sign-in is issuing */
     int page_size;          /* of a list, from page_read */
+    bool opens_lobby;       /* it counts in api->opening until it ends */
 
     /* The rest is exchange.c's own, but for the key, which admission.c reads in. */
     struct idempotency idempotency;
@@ -54,11 +55,20 @@ struct exchange {
 struct exchange *exchange_new(struct api *api, const struct asker *asker, const struct route *route,
                               int64_t path_id, const struct http_request *request);
 
+/* Apart from exchange_new, so that a request over its rate costs no parsing. */
+void exchange_take_body(struct exchange *exchange, const struct http_request *request);
+
 /* The request has been admitted: replays its reply, or runs its handler. */
 void exchange_begin(struct exchange *exchange);
 
 /* For a problem that is not remembered under the key. */
 void exchange_turn_away(struct exchange *exchange, struct problem problem);
+
+/* For a request that was answered through its asker. */
+void exchange_free(struct exchange *exchange);
+
+/* For an action that ran outside the pools, with the memo of exchange_stage. */
+void exchange_reply_action(struct exchange *exchange, const PGresult *rows);
 
 struct pg_call exchange_read(struct exchange *exchange, exchange_step_fn step);
 struct pg_call exchange_write(struct exchange *exchange, exchange_step_fn step);
@@ -73,6 +83,7 @@ enum {
 
 enum http_query_result exchange_query(const struct exchange *exchange, const char *name,
                                       char value[QUERY_VALUE_SIZE]);
+size_t exchange_query_count(const struct exchange *exchange);
 
 /* For a request that has had no effect. These take `json`. */
 void exchange_reply(struct exchange *exchange, int status, json_t *json);

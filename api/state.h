@@ -9,6 +9,7 @@
 #include "api/lobby_feed.h"
 #include "api/revocation.h"
 #include "api/session.h"
+#include "api/worker.h"
 
 struct api {
     struct audience audience;
@@ -18,8 +19,10 @@ struct api {
     struct net_server *ops_server;
     char *socket_url;
 
+    size_t opening; /* lobbies on their way to the host */
     struct issuers *issuers;
     uv_timer_t tick;
+    struct workers workers;
 
     struct {
         struct limiter addresses; /* requests, and the messages of sockets not yet authenticated */

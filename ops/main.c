@@ -17,6 +17,7 @@
 #include "ops/key_command.h"
 #include "ops/migrate_command.h"
 #include "ops/receipt_command.h"
+#include "ops/report_command.h"
 #include "ops/rules_command.h"
 #include "ops/serve.h"
 #include "ops/settings.h"
@@ -58,6 +59,21 @@ static const struct command commands[] = {
      .run = key_public_run},
     {"receipt verify", "Check and replay a receipt, given --public-key", .act = receipt_verify_run,
      .takes = {"FILE"}, .usage = "FILE --public-key FILE "},
+    {"ledger export", "Write the whole of the books to standard output", DATABASE_GIVEN_OR_DEV,
+     .act = export_run, .takes = {NULL, {"format"}}, .usage = "--format hledger|csv "},
+    {"ledger close", "Close the books through a past UTC day, for good", DATABASE_GIVEN_OR_DEV,
+     .act = close_run, .takes = {NULL, {"through", "reason"}},
+     .usage = "--through YYYY-MM-DD --reason TEXT "},
+    {"report", "Print a report on the books; days are UTC, and bounds inclusive",
+     DATABASE_GIVEN_OR_DEV, .act = report_run,
+     .takes = {"NAME", {"format", "as-of", "from", "to", "account", "player"}},
+     .usage = "NAME [--format table|csv|json] [OPTIONS]\n"
+              "  trial-balance, solvency  [--as-of DAY|TIME]\n"
+              "  statement                --account NAME [--from DAY|TIME] [--to DAY|TIME]\n"
+              "  fees                     [--from DAY] [--to DAY]\n"
+              "  player-days              [--from DAY] [--to DAY] [--player ID]\n"
+              "  aged, periods\n"
+              "and any "},
     {"staff add", "Add a staff member, and print their token", DATABASE_GIVEN_OR_DEV,
      .act = staff_add_run, .takes = {"NAME", {"role", "reason"}},
      .usage = "NAME --role finance|auditor|ops|support [--reason TEXT] "},

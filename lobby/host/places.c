@@ -85,6 +85,11 @@ void places_take(struct table *table, int seat, const struct request *attach)
             places_tell(table, place->viewer, (struct notice){.kind = NOTICE_SUPERSEDED});
             let_go(table, place);
         }
+        /* We took them for present, so they have noticed a drop before we did. It may be one of
+         * many. */
+        if (table->match.presence[seat].deadline_ms == NEVER_MS) {
+            place->closed_ms = host_now_ms(table->host);
+        }
         place->viewer = attach->viewer;
         place->address = attach->address;
         place->link = link_new(host_now_ms(table->host));
