@@ -104,9 +104,9 @@ static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_
     options.writes = node->pools.pool[POOL_WRITES];
     options.door = node->pools.pool[POOL_DOOR];
     options.side_door = node->pools.pool[POOL_SIDE_DOOR];
+    options.keys = &node->sealing.keys;
     options.database_url = settings->database_url;
     options.on_report_trouble = log_report_trouble;
-    options.keys = &node->sealing.keys;
     options.issuers = node->issuers.configs;
     options.issuer_count = node->issuers.count;
     options.on_issuer_trouble = log_issuer_trouble;

@@ -68,6 +68,7 @@ static void let_go_of_write(struct table *table)
 static void shut(struct table *table)
 {
     if (table->open) {
+        table->host->open_tables--;
         table->host->seats -= (size_t)terms_seats(&table->match.roster.terms);
     }
     table->open = false;
@@ -224,6 +225,7 @@ void table_written(struct table *table)
         break;
     case VERDICT_STALE:
         let_go_of_write(table);
+        table->owed_record = true;
         loader_request(table);
         break;
     case VERDICT_BUSY:

@@ -73,6 +73,11 @@ const ADMITTED = {
   'POST /v1/staff/players/{player_id}/verification': { support: 200 },
   'POST /v1/staff/players/{player_id}/suspension': { support: 200 },
   'POST /v1/staff/staking': { ops: 200 },
+
+  'GET /v1/staff/transactions': { finance: 200, auditor: 200 },
+  'GET /v1/staff/transactions/{transaction_id}': { finance: 404, auditor: 404 },
+  'GET /v1/staff/matches/{id}': { finance: 200, auditor: 200 },
+  'GET /v1/staff/audits': { finance: 200, auditor: 200 },
 };
 
 /** Good for the webhooks and most staff routes. Some routes admit the caller and refuse it. */
