@@ -10,6 +10,7 @@
 #include "api/net/server.h"
 #include "api/trust/issuers.h"
 #include "api/trust/webhook.h"
+#include "ledger/books/key.h"
 #include "ledger/pg/pool.h"
 #include "lobby/accounts/payments.h"
 #include "lobby/eligibility.h"
@@ -37,6 +38,8 @@ struct api_options {
     struct pg_pool *side_door; /* the same, for addresses that are over their rate */
     const char *database_url;  /* for reports, each of which has a connection of its own */
     void (*on_report_trouble)(void *context, const char *message);
+
+    const struct keyring *keys; /* for receipts and heads; may be empty */
 
     const struct issuer_config *issuers;
     size_t issuer_count;

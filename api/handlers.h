@@ -42,6 +42,11 @@ void get_history(struct exchange *exchange);
 void get_match(struct exchange *exchange);
 void get_match_ledger(struct exchange *exchange);
 
+void get_keys(struct exchange *exchange);
+void get_receipt(struct exchange *exchange);
+void get_staff_receipt(struct exchange *exchange);
+void get_staff_head(struct exchange *exchange);
+
 void post_withdrawal(struct exchange *exchange);
 void get_withdrawals(struct exchange *exchange);
 void post_payments_webhook(struct exchange *exchange);
@@ -53,6 +58,11 @@ void post_deposit_refund(struct exchange *exchange);
 void get_proposals(struct exchange *exchange);
 void post_proposal(struct exchange *exchange);
 void post_proposal_decision(struct exchange *exchange);
+
+void get_transactions(struct exchange *exchange);
+void get_transaction(struct exchange *exchange);
+void get_staff_match(struct exchange *exchange);
+void get_audits(struct exchange *exchange);
 
 void post_identity_webhook(struct exchange *exchange);
 

@@ -13,7 +13,10 @@
 #include "ops/audit_command.h"
 #include "ops/demo_command.h"
 #include "ops/dev_command.h"
+#include "ops/head_command.h"
+#include "ops/key_command.h"
 #include "ops/migrate_command.h"
+#include "ops/receipt_command.h"
 #include "ops/reconcile_command.h"
 #include "ops/report_command.h"
 #include "ops/rules_command.h"
@@ -48,7 +51,15 @@ static const struct command commands[] = {
     {"migrate", "Bring the schema of --database-url, or else of --dir, up to date",
      DATABASE_GIVEN_OR_DEV, .run = migrate_command_run},
     {"ledger audit", "Check the books of --database-url, or else of --dir", DATABASE_GIVEN_OR_DEV,
-     .run = audit_run},
+     .act = audit_run, .takes = {NULL, {"head"}}, .usage = "[--head FILE] "},
+    {"ledger head", "Print the chain's signed head, to save", DATABASE_GIVEN_OR_DEV,
+     .run = head_run},
+    {"key generate", "Write a new signing key, and print its public key", .act = key_generate_run,
+     .takes = {"FILE"}, .usage = "FILE "},
+    {"key public", "Print the public keys of --signing-key and --public-key, or else of --dir",
+     .run = key_public_run},
+    {"receipt verify", "Check and replay a receipt, given --public-key", .act = receipt_verify_run,
+     .takes = {"FILE"}, .usage = "FILE --public-key FILE "},
     {"ledger reconcile", "Compare a payment provider's CSV statement with the books",
      DATABASE_GIVEN_OR_DEV, .act = reconcile_command_run, .takes = {"FILE", {RECONCILE_OPTIONS}},
      .usage = RECONCILE_USAGE},

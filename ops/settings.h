@@ -21,11 +21,14 @@ struct settings {
     const char *public_url; /* NULL: derive it from listen. Never ends with a slash */
     const char *tls_cert;   /* NULL if not given, and then so is the key */
     const char *tls_key;
+    const char *signing_key; /* these two are paths, or NULL */
+    const char *public_key;
     const char *trusted_proxies;
     const char *location_header; /* NULL if not given */
     const char *origins;
     bool sandbox;
-    const char *dir; /* NULL if not given and the user has no home */
+    const char *dir;       /* NULL if not given and the user has no home */
+    const char *dev_token; /* not a setting: `dev` makes it for its banner; a secret */
     const char *currency;
 
     int64_t turn_ms;
