@@ -53,6 +53,12 @@ const ADMITTED = {
   'GET /v1/matches/{id}': ownMatch(200),
   'GET /v1/matches/{id}/ledger': ownMatch(200),
 
+  // This node has no signing key, which it says before it looks at the match.
+  'GET /v1/keys': all(ANYONE, 200),
+  'GET /v1/matches/{id}/receipt': all(PLAYERS, 409),
+  'GET /v1/staff/matches/{id}/receipt': { finance: 409, auditor: 409 },
+  'GET /v1/staff/head': { finance: 409, auditor: 409 },
+
   'POST /v1/webhooks/identity': { provider: 200 },
 
   'GET /v1/staff/me': all(ROLES, 200),
