@@ -63,9 +63,9 @@ static bool load_head(struct run *run, const char *path, struct pg_error *error)
 
 static bool open_database(struct run *run, const char *url, struct pg_error *error)
 {
-    run->audit =
-        (struct audit){pg_session_open(url, error), print_finding, show_progress, run, 0, 0};
-    if (run->audit.connection == NULL && strstr(error->text, "read-only") != NULL) {
+    run->audit = (struct audit){
+        pg_session_open_to_read(url, error), print_finding, show_progress, run, 0, 0};
+    if (run->audit.connection == NULL && strstr(error->text, "hot standby") != NULL) {
         struct pg_error cause = *error;
         pg_error_set(error, "%s; to audit a replica, add target_session_attrs=any to the URL",
                      cause.text);

@@ -33,7 +33,7 @@ static bool print_head(const PGresult *rows, const struct keyring *keys, struct 
 
 static bool find_head(const char *url, const struct keyring *keys, struct pg_error *error)
 {
-    PGconn *connection = pg_session_open(url, error);
+    PGconn *connection = pg_session_open_to_read(url, error);
     PGresult *rows = connection != NULL && schema_check(connection, error)
                          ? pg_session_query(connection, SEAL_TIP_SQL, NULL, 0, error)
                          : NULL;

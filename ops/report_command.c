@@ -55,7 +55,7 @@ int report_run(const struct settings *settings, const struct arguments *argument
     }
 
     struct pg_error error;
-    PGconn *connection = pg_session_open(settings->database_url, &error);
+    PGconn *connection = pg_session_open_to_read(settings->database_url, &error);
     bool ok = connection != NULL && report_write(connection, &request, stdout, &error);
     PQfinish(connection);
     return ok ? EXIT_SUCCESS : fail(EXIT_FAILURE, error.text);
@@ -69,7 +69,7 @@ int export_run(const struct settings *settings, const struct arguments *argument
         return fail(EXIT_USAGE, "--format must be hledger or csv");
     }
     struct pg_error error;
-    PGconn *connection = pg_session_open(settings->database_url, &error);
+    PGconn *connection = pg_session_open_to_read(settings->database_url, &error);
     bool ok = connection != NULL && export_write(connection, format, stdout, &error);
     PQfinish(connection);
     return ok ? EXIT_SUCCESS : fail(EXIT_FAILURE, error.text);

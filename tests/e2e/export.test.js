@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
 import { bulk, HOSTILE_MEMO, HOSTILE_REFERENCE, Ledger, unguarded } from './reports/ledger.js';
+import { succeed } from './seal/chain.js';
 import { Child } from './support/child.js';
 import { Sandbox, TIMELESS } from './support/sandbox.js';
 
@@ -25,6 +26,18 @@ const journalOf = (ledger) => ledger.output('ledger', 'export', '--format', 'hle
 
 describe('the export of a busy ledger', () => {
   const ledger = Ledger.forSuite();
+
+  it('is the same for a user who may only read, as are the reports', async () => {
+    await ledger.database.run(`create role reader login in role pg_read_all_data;
+                               alter role reader set default_transaction_read_only = on`);
+    const url = `${ledger.database.url}&user=reader`;
+    for (const args of [
+      ['ledger', 'export', '--format', 'csv'],
+      ['report', 'trial-balance'],
+    ]) {
+      assert.equal(await succeed(...args, '--database-url', url), await ledger.output(...args));
+    }
+  });
 
   it('has one row of CSV for each transfer, and no formula', async () => {
     const csv = await ledger.output('ledger', 'export', '--format', 'csv');

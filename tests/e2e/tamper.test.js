@@ -214,8 +214,7 @@ describe('the audit of sealed books', () => {
   it('runs where it cannot write, and says so', async () => {
     const copy = await tampered('delete from audits');
     await copy.run(`alter database copy_${copies} set default_transaction_read_only = on`);
-    assert.match((await audit(copy)).stderr, /add target_session_attrs=any/);
-    const run = await audit(new Database(`${copy.url}&target_session_attrs=any`), trusting);
+    const run = await audit(copy, trusting);
     assert.equal(run.code, 0, run.stderr);
     assert.match(run.stderr, /not on record/);
   });
