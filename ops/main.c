@@ -17,6 +17,7 @@
 #include "ops/key_command.h"
 #include "ops/migrate_command.h"
 #include "ops/receipt_command.h"
+#include "ops/reconcile_command.h"
 #include "ops/report_command.h"
 #include "ops/rules_command.h"
 #include "ops/serve.h"
@@ -59,6 +60,9 @@ static const struct command commands[] = {
      .run = key_public_run},
     {"receipt verify", "Check and replay a receipt, given --public-key", .act = receipt_verify_run,
      .takes = {"FILE"}, .usage = "FILE --public-key FILE "},
+    {"ledger reconcile", "Compare a payment provider's CSV statement with the books",
+     DATABASE_GIVEN_OR_DEV, .act = reconcile_command_run, .takes = {"FILE", {RECONCILE_OPTIONS}},
+     .usage = RECONCILE_USAGE},
     {"ledger export", "Write the whole of the books to standard output", DATABASE_GIVEN_OR_DEV,
      .act = export_run, .takes = {NULL, {"format"}}, .usage = "--format hledger|csv "},
     {"ledger close", "Close the books through a past UTC day, for good", DATABASE_GIVEN_OR_DEV,

@@ -15,6 +15,7 @@ import { Sandbox, TIMELESS } from './support/sandbox.js';
 /** `player` is the one whose match and id are in the path. `another` has nothing to do with them. */
 const PLAYERS = ['player', 'another'];
 const ANYONE = ['nobody', 'provider', 'payments', ...PLAYERS, ...ROLES];
+const READERS = ['finance', 'auditor'];
 
 const all = (callers, status) => Object.fromEntries(callers.map((caller) => [caller, status]));
 const ownMatch = (status) => ({ player: status, another: 404 });
@@ -25,6 +26,7 @@ const ADMITTED = {
   'GET /readyz': all(ANYONE, 200),
   'GET /v1/openapi.json': all(ANYONE, 200),
   'GET /v1/info': all(ANYONE, 200),
+  'GET /v1/keys': all(ANYONE, 200),
   'GET /v1/ws': all(ANYONE, 426),
   'POST /v1/sign-in': all(ANYONE, 400),
   'POST /v1/sandbox/sign-in': all(ANYONE, 400),
@@ -55,17 +57,40 @@ const ADMITTED = {
   'POST /v1/lobbies/{id}/leave': { player: 409, another: 403 },
   'GET /v1/matches/{id}': ownMatch(200),
   'GET /v1/matches/{id}/ledger': ownMatch(200),
+  'GET /v1/matches/{id}/receipt': ownMatch(409),
+
+  // This node has no signing key, which it says before it looks at the match.
+  'GET /v1/keys': all(ANYONE, 200),
+  'GET /v1/matches/{id}/receipt': all(PLAYERS, 409),
+  'GET /v1/staff/matches/{id}/receipt': { finance: 409, auditor: 409 },
+  'GET /v1/staff/head': { finance: 409, auditor: 409 },
 
   'POST /v1/webhooks/identity': { provider: 200 },
   'POST /v1/webhooks/payments': { payments: 200 },
 
-  'GET /v1/staff/withdrawals': { finance: 200, auditor: 200 },
+  'GET /v1/staff/withdrawals': all(READERS, 200),
   'POST /v1/staff/withdrawals/{withdrawal_id}/decision': { finance: 404 },
-  'GET /v1/staff/suspense': { finance: 200, auditor: 200 },
+  'GET /v1/staff/suspense': all(READERS, 200),
   'POST /v1/staff/deposits/{deposit_id}/refund': { finance: 404 },
-  'GET /v1/staff/proposals': { finance: 200, auditor: 200 },
+  'GET /v1/staff/proposals': all(READERS, 200),
   'POST /v1/staff/proposals': { finance: 400, support: 400 },
   'POST /v1/staff/proposals/{proposal_id}/decision': { finance: 404 },
+
+  'GET /v1/staff/reports/trial-balance': all(READERS, 200),
+  'GET /v1/staff/reports/statement': all(READERS, 400),
+  'GET /v1/staff/reports/fees': all(READERS, 200),
+  'GET /v1/staff/reports/solvency': all(READERS, 200),
+  'GET /v1/staff/reports/aged': all(READERS, 200),
+  'GET /v1/staff/reports/player-days': all(READERS, 200),
+  'GET /v1/staff/reports/periods': all(READERS, 200),
+  'GET /v1/staff/export': all(READERS, 400),
+  'POST /v1/staff/periods': { finance: 400 },
+  'GET /v1/staff/transactions': all(READERS, 200),
+  'GET /v1/staff/transactions/{transaction_id}': all(READERS, 200),
+  'GET /v1/staff/matches/{id}': all(READERS, 200),
+  'GET /v1/staff/matches/{id}/receipt': all(READERS, 409),
+  'GET /v1/staff/head': all(READERS, 200),
+  'GET /v1/staff/audits': all(READERS, 200),
 
   'GET /v1/staff/me': all(ROLES, 200),
   'GET /v1/staff/log': { auditor: 200 },
@@ -74,10 +99,10 @@ const ADMITTED = {
   'POST /v1/staff/players/{player_id}/suspension': { support: 200 },
   'POST /v1/staff/staking': { ops: 200 },
 
-  'GET /v1/staff/transactions': { finance: 200, auditor: 200 },
+  'GET /v1/staff/transactions': all(READERS, 200),
   'GET /v1/staff/transactions/{transaction_id}': { finance: 404, auditor: 404 },
-  'GET /v1/staff/matches/{id}': { finance: 200, auditor: 200 },
-  'GET /v1/staff/audits': { finance: 200, auditor: 200 },
+  'GET /v1/staff/matches/{id}': all(READERS, 200),
+  'GET /v1/staff/audits': all(READERS, 200),
 };
 
 /** Good for the webhooks and most staff routes. Some routes admit the caller and refuse it. */
