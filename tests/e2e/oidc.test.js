@@ -61,6 +61,7 @@ describe('a server for real money', () => {
     assert.deepEqual(bodyOf(await server.node.request('GET', '/v1/info')), {
       sandbox: false,
       currency: 'USD',
+      decimals: 2,
       stake_min: 25,
       stake_max: 50_000,
       fee_bps: 800,
