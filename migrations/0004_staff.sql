@@ -119,6 +119,9 @@ create table controls (
 
 insert into controls default values;
 
+create trigger kept before delete or truncate on controls
+    execute function refuse_change('no match can start without this row');
+
 create function staff_pause_staking(member bigint, reason text, wanted boolean) returns json
 language plpgsql as $$
 begin

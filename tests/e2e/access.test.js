@@ -89,7 +89,7 @@ const ADMITTED = {
   'GET /v1/staff/transactions/{transaction_id}': all(READERS, 200),
   'GET /v1/staff/matches/{id}': all(READERS, 200),
   'GET /v1/staff/matches/{id}/receipt': all(READERS, 409),
-  'GET /v1/staff/head': all(READERS, 200),
+  'GET /v1/staff/head': all(READERS, 409),
   'GET /v1/staff/audits': all(READERS, 200),
 
   'GET /v1/staff/me': all(ROLES, 200),

@@ -53,7 +53,7 @@ static void postings_are_append_only(void **state)
     refused(state, "truncate transfers", why);
     refused(state, "update transactions set kind = 'refund' where id = 10", why);
     refused(state, "delete from transactions where id = 10", why);
-    refused(state, "truncate transactions", why);
+    refused(state, "truncate transactions cascade", why);
     refused(state,
             "insert into transactions values (1, 'play_money', 'other') "
             "on conflict (id) do update set key = 'other'",

@@ -116,6 +116,7 @@ static void wipe(PGconn *admin)
                   "set local session_replication_role = replica; "
                   "for name in select tablename from pg_tables where schemaname = 'public' loop "
                   "execute format('delete from %I', name); end loop; "
+                  "insert into controls default values; "
                   "alter table wallets alter id restart; end $$",
                   NULL, 0));
 }
