@@ -41,7 +41,7 @@ describe('safeguards', () => {
     const budgets = await setBudgets(player, { stake: 100 });
     await assertMayStake(player, 100);
     assert.deepEqual(budgets.stake, { limit: 100, used: null, pending: null });
-    assert.deepEqual(budgets.deposit_day, { limit: 0, used: null, pending: null });
+    assert.deepEqual(budgets.deposit_day, { limit: 0, used: 0, pending: null });
     assert.deepEqual(budgets.loss_day, { limit: null, used: 0, pending: null });
     assert.deepEqual(await budgetsOf(player), budgets);
   });
