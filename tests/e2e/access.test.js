@@ -57,13 +57,11 @@ const ADMITTED = {
   'POST /v1/lobbies/{id}/leave': { player: 409, another: 403 },
   'GET /v1/matches/{id}': ownMatch(200),
   'GET /v1/matches/{id}/ledger': ownMatch(200),
-  'GET /v1/matches/{id}/receipt': ownMatch(409),
 
   // This node has no signing key, which it says before it looks at the match.
-  'GET /v1/keys': all(ANYONE, 200),
   'GET /v1/matches/{id}/receipt': all(PLAYERS, 409),
-  'GET /v1/staff/matches/{id}/receipt': { finance: 409, auditor: 409 },
-  'GET /v1/staff/head': { finance: 409, auditor: 409 },
+  'GET /v1/staff/matches/{id}/receipt': all(READERS, 409),
+  'GET /v1/staff/head': all(READERS, 409),
 
   'POST /v1/webhooks/identity': { provider: 200 },
   'POST /v1/webhooks/payments': { payments: 200 },
@@ -86,10 +84,8 @@ const ADMITTED = {
   'GET /v1/staff/export': all(READERS, 400),
   'POST /v1/staff/periods': { finance: 400 },
   'GET /v1/staff/transactions': all(READERS, 200),
-  'GET /v1/staff/transactions/{transaction_id}': all(READERS, 200),
+  'GET /v1/staff/transactions/{transaction_id}': all(READERS, 404),
   'GET /v1/staff/matches/{id}': all(READERS, 200),
-  'GET /v1/staff/matches/{id}/receipt': all(READERS, 409),
-  'GET /v1/staff/head': all(READERS, 409),
   'GET /v1/staff/audits': all(READERS, 200),
 
   'GET /v1/staff/me': all(ROLES, 200),
@@ -98,11 +94,6 @@ const ADMITTED = {
   'POST /v1/staff/players/{player_id}/verification': { support: 200 },
   'POST /v1/staff/players/{player_id}/suspension': { support: 200 },
   'POST /v1/staff/staking': { ops: 200 },
-
-  'GET /v1/staff/transactions': all(READERS, 200),
-  'GET /v1/staff/transactions/{transaction_id}': { finance: 404, auditor: 404 },
-  'GET /v1/staff/matches/{id}': all(READERS, 200),
-  'GET /v1/staff/audits': all(READERS, 200),
 };
 
 /** Good for the webhooks and most staff routes. Some routes admit the caller and refuse it. */

@@ -32,7 +32,7 @@ describe('signing in', () => {
     const ada = await sandbox.player({ username: 'Ada' });
     const me = { id: ada.id, username: 'Ada', rating: 1000, rank: 'bronze', match_id: null };
     assert.deepEqual(await ada.read('/v1/me'), me);
-    const wallet = { currency: 'USD', available: 10_000, in_play: 0 };
+    const wallet = { currency: 'USD', available: 10_000, in_play: 0, owed: 0 };
     assert.deepEqual(await ada.read('/v1/wallet'), wallet);
   });
 
