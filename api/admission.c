@@ -86,6 +86,7 @@ void admission_check(struct exchange *exchange, const struct http_request *reque
 {
     struct api *api = exchange->api;
     unsigned access = exchange->route->access;
+    bool database_away = host_database_is_away(api->host);
     const struct webhook_secret *secret = admission_secret(api, exchange->route);
     enum webhook_check signature =
         secret != NULL ? webhook_verify(secret, request, time(NULL)) : WEBHOOK_BAD_SIGNATURE;
@@ -99,7 +100,7 @@ void admission_check(struct exchange *exchange, const struct http_request *reque
     } else if (secret != NULL && signature != WEBHOOK_OK) {
         problem_set(&problem, PROBLEM_BAD_SIGNATURE, "%s", webhook_check_detail(signature));
         exchange_turn_away(exchange, problem);
-    } else if (!(access & (ACCESS_PROBE | ACCESS_PUBLIC)) && host_database_is_away(api->host)) {
+    } else if (!(access & (ACCESS_PROBE | ACCESS_PUBLIC)) && database_away) {
         exchange_turn_away(exchange, problem_of(PROBLEM_UNAVAILABLE));
     } else if (access & ACCESS_WITHOUT_TOKEN) {
         exchange_take_body(exchange, request);
