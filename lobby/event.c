@@ -8,8 +8,13 @@ static const char *const KINDS[] = {
 };
 
 static const char *const CAUSES[] = {
-    [CAUSE_CRASH] = "crash",   [CAUSE_DATABASE] = "database", [CAUSE_STALL] = "stall",
-    [CAUSE_CROWD] = "network", [CAUSE_HANDOVER] = "handover", [CAUSE_AWAITING] = "awaiting_player",
+    [CAUSE_CRASH] = "crash",
+    [CAUSE_DATABASE] = "database",
+    [CAUSE_STALL] = "stall",
+    [CAUSE_CROWD] = "network",
+    [CAUSE_OPERATOR] = "operator",
+    [CAUSE_HANDOVER] = "handover",
+    [CAUSE_AWAITING] = "awaiting_player",
 };
 
 static const char *const OUTCOMES[] = {
@@ -27,6 +32,7 @@ static const char *const REASONS[] = {
     [REASON_NO_MOVES] = "no_moves",
     [REASON_MOVE_CAP] = "move_cap",
     [REASON_INCIDENT] = "incident",
+    [REASON_OPERATOR] = "operator",
 };
 
 bool cause_is_incident(enum cause cause)

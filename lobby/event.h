@@ -22,6 +22,7 @@ enum cause {
     CAUSE_DATABASE, /* the database did not answer */
     CAUSE_STALL,    /* the event loop stood still */
     CAUSE_CROWD,    /* most of the node's staked players dropped at once */
+    CAUSE_OPERATOR, /* an operator declared an incident */
     /* The rest are no incidents. */
     CAUSE_HANDOVER, /* its node is shutting down */
     CAUSE_AWAITING, /* the turn came to a player who is not yet back from an earlier pause */
@@ -42,6 +43,14 @@ enum reason {
     REASON_NO_MOVES,
     REASON_MOVE_CAP,
     REASON_INCIDENT,
+    REASON_OPERATOR,
+};
+
+/* Apart from the enums, so that a switch need not name them. */
+enum {
+    CAUSE_COUNT = CAUSE_AWAITING + 1,
+    OUTCOME_COUNT = OUTCOME_VOID + 1,
+    REASON_COUNT = REASON_OPERATOR + 1,
 };
 
 struct result {

@@ -23,7 +23,7 @@ void link_pinged(struct link *link, int32_t n, int64_t now_ms)
     link->unanswered_ms = min_ms(link->unanswered_ms, now_ms);
 }
 
-void link_ponged(struct link *link, int64_t n, int64_t now_ms)
+int64_t link_ponged(struct link *link, int64_t n, int64_t now_ms)
 {
     for (int i = 0; i < LINK_PENDING_MAX; i++) {
         if (link->pending[i].awaited && link->pending[i].n == n) {
@@ -31,9 +31,10 @@ void link_ponged(struct link *link, int64_t n, int64_t now_ms)
             uint32_t slot = link->pongs++ % LINK_SAMPLES;
             link->samples[slot].answered_ms = now_ms;
             link->samples[slot].rtt_ms = now_ms - link->pending[i].sent_ms;
-            return;
+            return link->samples[slot].rtt_ms;
         }
     }
+    return -1;
 }
 
 bool link_passes(const struct link *link, int64_t rtt_max_ms, int64_t now_ms)

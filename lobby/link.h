@@ -36,8 +36,8 @@ void link_heard(struct link *link, int64_t now_ms);
 
 void link_pinged(struct link *link, int32_t n, int64_t now_ms);
 
-/* A number that we are not waiting for is ignored. */
-void link_ponged(struct link *link, int64_t n, int64_t now_ms);
+/* Returns the round trip, or -1 for a number that we are not waiting for. */
+int64_t link_ponged(struct link *link, int64_t n, int64_t now_ms);
 
 /* Whether the last three answers are recent, and their median round trip short enough. */
 bool link_passes(const struct link *link, int64_t rtt_max_ms, int64_t now_ms);

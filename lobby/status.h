@@ -12,6 +12,10 @@ enum status {
     STATUS_CLOSED,
 };
 
+enum {
+    STATUS_COUNT = STATUS_CLOSED + 1
+};
+
 /* Aborts on a step that the life cycle does not have. */
 void status_step(enum status *status, enum status next);
 

@@ -100,7 +100,7 @@ static void carry_out(struct table *table, const struct letter *letter, struct r
     } else if (ruling.refusal != REFUSAL_NONE) {
         answer_refuse(table, request, ruling.refusal);
     } else {
-        play_commit(table, &ruling.decision);
+        play_commit(table, &ruling.decision, letter->received_ms);
     }
 }
 

@@ -54,6 +54,7 @@ void host_step(struct host *host, int64_t heard_through_ms)
     /* Incidents first: they stop the clocks that the tables are about to read. */
     watch_step(host);
     while (next_table_wake_ms(host) <= host->heard_through_ms) {
+        histogram_add(&host->tally.timer_late_ms, host_now_ms(host) - next_table_wake_ms(host));
         table_advance((struct table *)agenda_first(&host->agenda));
     }
     handover_step(host);
@@ -119,7 +120,10 @@ void host_pong(struct host *host, int64_t match_id, uint64_t viewer, int64_t n)
         return;
     }
     int64_t now_ms = host_now_ms(host);
-    link_ponged(&table->places[seat].link, n, now_ms);
+    int64_t rtt_ms = link_ponged(&table->places[seat].link, n, now_ms);
+    if (rtt_ms >= 0) {
+        histogram_add(&host->tally.round_trip_ms, rtt_ms);
+    }
     if (table->match.roster.status == STATUS_READYING) {
         gather_measure(table, seat, now_ms);
         table_advance(table);

@@ -54,6 +54,10 @@ static void on_written(void *context, bool ok)
 {
     struct lane *lane = context;
     if (ok) {
+        struct tally *tally = &lane->host->tally;
+        struct lane_tally *own = lane->for_money ? &tally->money : &tally->moves;
+        histogram_add(&own->commit_ms, host_now_ms(lane->host) - lane->sent_ms);
+        histogram_add(&own->batch_size, (int64_t)lane->in_flight);
         lane->unanswered_ms = NEVER_MS;
     }
     /* Without a lease we may have been replaced, and must announce nothing. Ask again later. */
@@ -104,6 +108,7 @@ void lane_step(struct lane *lane)
 
     /* Counted from the send, so a quiet node never waits and a busy one fills its batches. */
     lane->next_send_ms = now_ms + lane->host->options.commit_window_ms;
+    lane->sent_ms = now_ms;
     lane->unanswered_ms = min_ms(lane->unanswered_ms, now_ms);
     struct store *store = lane->host->options.store;
     (lane->for_money ? store->transact : store->append)(store, lane->batch, lane->in_flight,

@@ -32,6 +32,7 @@ struct lane {
     TAILQ_HEAD(, pending) waiting;
     struct write *batch[LANE_BATCH_MAX];
     size_t in_flight;
+    int64_t sent_ms;
     int64_t next_send_ms;
     int64_t unanswered_ms; /* since when the store has owed us an answer, or NEVER_MS */
 };

@@ -109,6 +109,8 @@ void places_heard(struct table *table, int seat)
 
 static void leave(struct table *table, int seat, int64_t left_ms)
 {
+    table->host->tally.disconnects +=
+        table->match.presence[seat].connected && match_has_started(&table->match);
     presence_leave(&table->match, seat, left_ms);
     ready_revoke(&table->check, seat);
 }

@@ -5,9 +5,9 @@
 #include "lobby/instant.h"
 #include "lobby/presence.h"
 
-void play_commit(struct table *table, const struct decision *decision)
+void play_commit(struct table *table, const struct decision *decision, int64_t caused_ms)
 {
-    struct write write = {.kind = WRITE_EVENT, .decision = *decision};
+    struct write write = {.kind = WRITE_EVENT, .decision = *decision, .caused_ms = caused_ms};
     const struct event *last = &decision->events[decision->count - 1];
     if (last->kind == EVENT_ENDED) {
         int64_t wallets[SEATS_MAX];
@@ -19,12 +19,15 @@ void play_commit(struct table *table, const struct decision *decision)
     table_write(table, &write);
 }
 
-void play_committed(struct table *table, const struct decision *decision)
+void play_committed(struct table *table, const struct write *write)
 {
-    for (int i = 0; i < decision->count; i++) {
-        const struct event *event = &decision->events[i];
-        match_apply(&table->match, event, host_now_ms(table->host));
+    struct host *host = table->host;
+    int64_t now_ms = host_now_ms(host);
+    for (int i = 0; i < write->decision.count; i++) {
+        const struct event *event = &write->decision.events[i];
+        match_apply(&table->match, event, now_ms);
         places_tell_all(table, (struct notice){.kind = NOTICE_EVENT, .event = event});
+        tally_event(&host->tally, event, now_ms - write->caused_ms);
     }
 }
 
@@ -63,14 +66,15 @@ void play_advance(struct table *table)
         table_reached(table, table->host->heard_through_ms + 1);
         return;
     }
-    struct decision decision = referee_proceed(&table->match, host_now_ms(table->host));
-    if (decision.count == 0) {
-        struct expiry expiry = referee_next_expiry(&table->match);
-        if (!table_may_enforce(table, expiry.deadline_ms) ||
-            !cleared_of_mass_drop(table, &expiry)) {
-            return;
-        }
-        decision = referee_expire(&table->match);
+    int64_t now_ms = host_now_ms(table->host);
+    struct decision decision = referee_proceed(&table->match, now_ms);
+    if (decision.count > 0) {
+        play_commit(table, &decision, now_ms);
+        return;
     }
-    play_commit(table, &decision);
+    struct expiry expiry = referee_next_expiry(&table->match);
+    if (table_may_enforce(table, expiry.deadline_ms) && cleared_of_mass_drop(table, &expiry)) {
+        decision = referee_expire(&table->match);
+        play_commit(table, &decision, expiry.deadline_ms);
+    }
 }

@@ -10,6 +10,7 @@
 #include "lobby/host/lease.h"
 #include "lobby/host/loader.h"
 #include "lobby/host/table.h"
+#include "lobby/host/tally.h"
 #include "lobby/host/watch.h"
 
 struct host {
@@ -28,6 +29,7 @@ struct host {
     struct lease lease;
     struct watch watch;
     struct handover handover;
+    struct tally tally;
 };
 
 static inline int64_t host_now_ms(const struct host *host)

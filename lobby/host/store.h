@@ -37,6 +37,7 @@ struct write {
     int64_t match_id;
     struct decision decision;
     struct posting posting;
+    int64_t caused_ms; /* when the command was received, or the deadline passed */
 
     /* Start and unseat: the lobby's version that was decided on, and the roster that follows. */
     int32_t version;

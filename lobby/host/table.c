@@ -208,7 +208,7 @@ static void apply_write(struct table *table, const struct write *write)
     if (write->kind == WRITE_START) {
         places_start_match(table, &write->roster);
     }
-    play_committed(table, &write->decision);
+    play_committed(table, write);
 }
 
 void table_written(struct table *table)

@@ -53,6 +53,7 @@ static void declare(struct host *host, enum cause cause, int64_t since_ms, int64
     }
     watch->active = true;
     watch->cause = cause;
+    host->tally.incidents[cause]++;
     /* Whatever is noticed first, a database that was silent already is the first symptom. */
     watch->since_ms = min_ms(since_ms, watch->suspected_ms);
     host_report(host, (struct report){REPORT_INCIDENT_BEGAN, cause, now_ms - watch->since_ms});

@@ -143,6 +143,8 @@ static bool has_cause(const struct dossier *dossier, const struct node *node, en
         return history->frozen_ms >= since_ms && !was_undisturbed(dossier);
     case CAUSE_CROWD:
         return dossier->crowd_pauses < APPEAL_CROWD_PAUSES_MAX;
+    case CAUSE_OPERATOR:
+        return false;
     case CAUSE_HANDOVER:
         return node->drained_ms != NEVER_MS;
     case CAUSE_AWAITING:

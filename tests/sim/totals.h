@@ -27,9 +27,6 @@ enum fault_kind {
 };
 
 enum {
-    OUTCOME_COUNT = OUTCOME_VOID + 1,
-    REASON_COUNT = REASON_INCIDENT + 1,
-    CAUSE_COUNT = CAUSE_AWAITING + 1,
     VERDICT_COUNT = VERDICT_REJECTED + 1,
 };
 

@@ -1,0 +1,21 @@
+#include "lobby/host/histogram.h"
+
+static const int64_t BOUNDS[HISTOGRAM_BOUNDS] = {
+    1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000, 30000, 60000, 90000,
+};
+
+int64_t histogram_bound(int bucket)
+{
+    return BOUNDS[bucket];
+}
+
+void histogram_add(struct histogram *histogram, int64_t value)
+{
+    int bucket = 0;
+    while (bucket < HISTOGRAM_BOUNDS && value > BOUNDS[bucket]) {
+        bucket++;
+    }
+    histogram->buckets[bucket]++;
+    histogram->count++;
+    histogram->sum += value > 0 ? (uint64_t)value : 0;
+}
