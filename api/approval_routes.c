@@ -8,29 +8,13 @@
 #include "lobby/accounts/approvals.h"
 #include "lobby/names.h"
 
-/* Which of `names` ?status= gives, where the first stands for none. Replies if it is another. */
-static int read_status(struct exchange *exchange, const char *const *names, size_t count,
-                       const char *allowed)
-{
-    char text[QUERY_VALUE_SIZE];
-    int found = exchange_query(exchange, "status", text) == HTTP_QUERY_ABSENT
-                    ? 0
-                    : names_find(names, count, text);
-    if (found < 0) {
-        struct problem problem;
-        problem_set(&problem, PROBLEM_BAD_FIELD, "status must be %s.", allowed);
-        exchange_fail(exchange, problem);
-    }
-    return found;
-}
-
 void get_staff_withdrawals(struct exchange *exchange)
 {
     static const char *const NAMES[] = {
         [WITHDRAWALS_ALL] = "all", [WITHDRAWALS_PENDING] = "pending", [WITHDRAWALS_HELD] = "held"};
     struct page page;
     int filter =
-        read_status(exchange, NAMES, sizeof NAMES / sizeof NAMES[0], "all, pending or held");
+        page_read_status(exchange, NAMES, sizeof NAMES / sizeof NAMES[0], "all, pending or held");
     if (filter >= 0 && page_read(exchange, ID_WITHDRAWAL, &page)) {
         approvals_withdrawals(page_show(exchange), (enum withdrawal_filter)filter, page.before,
                               page.size + 1);
@@ -49,7 +33,8 @@ void get_proposals(struct exchange *exchange)
 {
     static const char *const NAMES[] = {"all", "pending"};
     struct page page;
-    int filter = read_status(exchange, NAMES, sizeof NAMES / sizeof NAMES[0], "all or pending");
+    int filter =
+        page_read_status(exchange, NAMES, sizeof NAMES / sizeof NAMES[0], "all or pending");
     if (filter >= 0 && page_read(exchange, ID_PROPOSAL, &page)) {
         approvals_proposals(page_show(exchange), filter > 0, page.before, page.size + 1);
     }

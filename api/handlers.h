@@ -72,3 +72,10 @@ void get_staff_player(struct exchange *exchange);
 void post_staff_verification(struct exchange *exchange);
 void post_staff_suspension(struct exchange *exchange);
 void post_staff_staking(struct exchange *exchange);
+
+void get_interventions(struct exchange *exchange);
+void post_incident(struct exchange *exchange);
+void post_incident_clear(struct exchange *exchange);
+void post_match_void(struct exchange *exchange);
+void post_node_drain(struct exchange *exchange);
+void post_intervention_decision(struct exchange *exchange);

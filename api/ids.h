@@ -13,6 +13,8 @@ enum id_kind {
     ID_WITHDRAWAL = 'w',
     ID_PROPOSAL = 'a',
     ID_AUDIT = 'u',
+    ID_NODE = 'n',
+    ID_INTERVENTION = 'v',
     ID_STAFF = 's',
     ID_DEED = 'd', /* an entry of the staff log */
 };

@@ -1,6 +1,7 @@
 #include "api/page.h"
 
 #include "ledger/amount.h"
+#include "lobby/names.h"
 
 bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page)
 {
@@ -24,6 +25,21 @@ bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page)
     }
     exchange->page_size = page->size;
     return true;
+}
+
+int page_read_status(struct exchange *exchange, const char *const *names, size_t count,
+                     const char *allowed)
+{
+    char text[QUERY_VALUE_SIZE];
+    int found = exchange_query(exchange, "status", text) == HTTP_QUERY_ABSENT
+                    ? 0
+                    : names_find(names, count, text);
+    if (found < 0) {
+        struct problem problem;
+        problem_set(&problem, PROBLEM_BAD_FIELD, "status must be %s.", allowed);
+        exchange_fail(exchange, problem);
+    }
+    return found;
 }
 
 json_t *page_json(json_t *items, int rows, int size)

@@ -24,6 +24,11 @@ struct page {
 /* Reads ?cursor= and ?limit=. If either is wrong, replies and returns false. */
 bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page);
 
+/* Which of `names` ?status= gives, where the first stands for none. For another, replies and
+ * returns -1. */
+int page_read_status(struct exchange *exchange, const char *const *names, size_t count,
+                     const char *allowed);
+
 /* {items, next}. Takes `items`, whose entries each have an "id", and cuts it to `size`. `rows` is
  * how many the database gave, so that one that cannot be shown does not end the list. */
 json_t *page_json(json_t *items, int rows, int size);

@@ -81,6 +81,15 @@ static const struct route ROUTES[] = {
     {"POST", "/v1/staff/players/{player_id}/suspension", ACCESS_SUPPORT, post_staff_suspension},
     {"POST", "/v1/staff/staking", ACCESS_OPS, post_staff_staking},
 
+    {"GET", "/v1/staff/interventions", ACCESS_OPS | ACCESS_SUPPORT | ACCESS_AUDITOR,
+     get_interventions},
+    {"POST", "/v1/staff/interventions/{intervention_id}/decision", ACCESS_OPS,
+     post_intervention_decision},
+    {"POST", "/v1/staff/incidents", ACCESS_OPS, post_incident},
+    {"POST", "/v1/staff/incidents/{intervention_id}/clear", ACCESS_OPS, post_incident_clear},
+    {"POST", "/v1/staff/matches/{id}/void", ACCESS_OPS, post_match_void},
+    {"POST", "/v1/staff/nodes/{node_id}/drain", ACCESS_OPS, post_node_drain},
+
     {"GET", "/v1/staff/transactions", ACCESS_FINANCE | ACCESS_AUDITOR, get_transactions},
     {"GET", "/v1/staff/transactions/{transaction_id}", ACCESS_FINANCE | ACCESS_AUDITOR,
      get_transaction},
@@ -100,7 +109,8 @@ static enum id_kind kind_of_hole(const char *hole)
     } HOLES[] = {
         {"{player_id}", ID_PLAYER},     {"{transaction_id}", ID_TRANSACTION},
         {"{deposit_id}", ID_DEPOSIT},   {"{withdrawal_id}", ID_WITHDRAWAL},
-        {"{proposal_id}", ID_PROPOSAL},
+        {"{proposal_id}", ID_PROPOSAL}, {"{intervention_id}", ID_INTERVENTION},
+        {"{node_id}", ID_NODE},
     };
     for (size_t i = 0; i < sizeof HOLES / sizeof HOLES[0]; i++) {
         if (strncmp(hole, HOLES[i].name, strlen(HOLES[i].name)) == 0) {

@@ -3,15 +3,23 @@
 #include "lobby/instant.h"
 #include "lobby/presence.h"
 
+/* People can bring these about, so their length alone voids no match. */
+static bool is_man_made(enum cause cause)
+{
+    return cause == CAUSE_CROWD || cause == CAUSE_OPERATOR;
+}
+
 bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms)
 {
     struct hold *hold = &match->hold;
-    /* A mass drop never voids a match, so real trouble must not hide behind one. */
-    bool takes_over =
-        hold->cause == CAUSE_CROWD && cause != CAUSE_CROWD && cause_is_incident(cause);
+    /* Trouble that can void a match must not hide behind a hold that cannot. */
+    bool takes_over = is_man_made(hold->cause) && !is_man_made(cause) && cause_is_incident(cause);
     if ((hold->active && !takes_over) || status_is_over(match->roster.status) ||
         (cause == CAUSE_CROWD && hold->crowd_pauses >= HOLD_CROWD_PAUSES_MAX)) {
         return false;
+    }
+    if (takes_over && hold->cause == CAUSE_OPERATOR && status_is_in_play(match->roster.status)) {
+        hold_end(match, now_ms); /* so that the time to return which it has earned carries over */
     }
     hold->active = true;
     /* If the last hold is still unrecorded, the clock has stood since that one. */
@@ -60,7 +68,7 @@ static void await_players(struct match *match, int64_t now_ms)
     struct hold *hold = &match->hold;
     int64_t outage_ms = now_ms - hold->since_ms;
 
-    hold->fatal |= outage_ms > timing->outage_void_ms && hold->cause != CAUSE_CROWD;
+    hold->fatal |= outage_ms > timing->outage_void_ms && !is_man_made(hold->cause);
     hold->return_by_ms =
         now_ms + max_ms(max_ms(timing->return_ms, outage_ms), return_left_ms(match));
 

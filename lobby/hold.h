@@ -15,7 +15,7 @@ enum {
 };
 
 /* Trouble began at `since_ms`. Returns whether that changed anything: a held match stays held
- * under the first cause, unless that was a mass drop. */
+ * under the first cause, unless that was a mass drop or an operator. */
 bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms);
 
 /* The trouble is over. Does nothing unless the match is held. */

@@ -131,11 +131,17 @@ struct ruling referee_resign(const struct match *match, int seat, int64_t receiv
     return (struct ruling){.decision = just(match, forfeit(match, seat, REASON_RESIGNED))};
 }
 
+struct decision referee_void(const struct match *match, enum reason reason)
+{
+    assert(status_is_in_play(match->roster.status));
+    return just(match, ending(OUTCOME_VOID, reason, 0));
+}
+
 struct decision referee_proceed(const struct match *match, int64_t now_ms)
 {
     assert(status_is_in_play(match->roster.status));
     if (match->hold.fatal) {
-        return just(match, ending(OUTCOME_VOID, REASON_INCIDENT, 0));
+        return referee_void(match, REASON_INCIDENT);
     }
     if (match->hold.owes_pause) {
         return just(match, hold_pause_event(match, match->hold.cause, now_ms));
@@ -199,6 +205,6 @@ struct decision referee_expire(const struct match *match)
 {
     struct expiry expiry = referee_next_expiry(match);
     assert(expiry.deadline_ms != NEVER_MS);
-    return just(match, expiry.seat == SEAT_NONE ? ending(OUTCOME_VOID, expiry.reason, 0)
-                                                : forfeit(match, expiry.seat, expiry.reason));
+    return expiry.seat == SEAT_NONE ? referee_void(match, expiry.reason)
+                                    : just(match, forfeit(match, expiry.seat, expiry.reason));
 }

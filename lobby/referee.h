@@ -43,6 +43,7 @@ struct expiry {
 struct decision referee_start(const struct match *match);
 struct ruling referee_move(const struct match *match, int seat, const struct move_command *command);
 struct ruling referee_resign(const struct match *match, int seat, int64_t received_ms);
+struct decision referee_void(const struct match *match, enum reason reason);
 
 /* What is due without any command or deadline: pausing, resuming, voiding, skipping a turn. */
 struct decision referee_proceed(const struct match *match, int64_t now_ms);

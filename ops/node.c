@@ -28,6 +28,10 @@ static void log_report(void *context, const struct report *report)
         [REPORT_ADOPTED] = {"adopted", "matches", LOG_LEVEL_INFO, false},
         [REPORT_INCIDENT_BEGAN] = {"incident began", "ago_ms", LOG_LEVEL_WARN, true},
         [REPORT_INCIDENT_ENDED] = {"incident ended", "lasted_ms", LOG_LEVEL_INFO, true},
+        [REPORT_ORDER_BEGAN] = {"following an operator's order", "intervention", LOG_LEVEL_WARN,
+                                false},
+        [REPORT_ORDER_ENDED] = {"an operator's order is over", "intervention", LOG_LEVEL_INFO,
+                                false},
         [REPORT_DAMAGED] = {"a match does not replay", "match", LOG_LEVEL_ERROR, false},
         [REPORT_REJECTED] = {"the database refuses a write", "match", LOG_LEVEL_ERROR, false},
     };

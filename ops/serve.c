@@ -93,6 +93,15 @@ static void stop(struct service *service)
     }
 }
 
+static void hand_over(struct service *service)
+{
+    log_write(service->node.log, LOG_LEVEL_INFO, "handing over",
+              LOG_INT("matches", host_table_count(service->node.host)));
+    service->stop_by_ms = pump_now_ms(NULL) + HANDOVER_MAX_MS;
+    api_stop_accepting(service->node.api);
+    host_drain(service->node.host);
+}
+
 static void on_step(void *context)
 {
     struct service *service = context;
@@ -100,6 +109,9 @@ static void on_step(void *context)
     if (!service->announced && host_is_ready(host)) {
         service->announced = true;
         announce(&service->node);
+    }
+    if (service->stop_by_ms == NEVER_MS && host_is_dismissed(host)) {
+        hand_over(service);
     }
     if (service->stop_by_ms != NEVER_MS &&
         (host_is_drained(host) || pump_now_ms(NULL) >= service->stop_by_ms)) {
@@ -128,11 +140,7 @@ static void on_stop_signal(uv_signal_t *handle, int number)
         service->stop_by_ms = number == SIGINT ? LONG_AGO_MS : service->stop_by_ms;
         return;
     }
-    log_write(service->node.log, LOG_LEVEL_INFO, "handing over",
-              LOG_INT("matches", host_table_count(service->node.host)));
-    service->stop_by_ms = pump_now_ms(NULL) + HANDOVER_MAX_MS;
-    api_stop_accepting(service->node.api);
-    host_drain(service->node.host);
+    hand_over(service);
 }
 
 static void watch_signals(struct service *service, uv_loop_t *loop)

@@ -137,7 +137,7 @@ static bool judge_ending(const struct step *step)
     bool voided = said->outcome == OUTCOME_VOID && said->winners == 0;
     return (said->reason == REASON_RESIGNED && forfeit) ||
            (said->reason == REASON_ABANDONED && (forfeit || voided)) ||
-           (said->reason == REASON_INCIDENT && voided) ||
+           ((said->reason == REASON_INCIDENT || said->reason == REASON_OPERATOR) && voided) ||
            FAIL_STEP(step, "is a %s by %s, which the moves do not bear out",
                      outcome_name(said->outcome), reason_name(said->reason));
 }

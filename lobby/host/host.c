@@ -36,6 +36,7 @@ void host_free(struct host *host)
     }
     lane_free(&host->moves);
     lane_free(&host->money);
+    orders_free(&host->orders);
     agenda_free(&host->agenda);
     free(host);
 }
@@ -155,6 +156,11 @@ void host_resurvey(struct host *host)
 void host_door_failed(struct host *host)
 {
     host->watch.door_failed = true;
+}
+
+bool host_is_dismissed(const struct host *host)
+{
+    return orders_include(&host->orders, DIRECTIVE_DRAIN);
 }
 
 void host_drain(struct host *host)

@@ -22,6 +22,8 @@ enum report_kind {
     REPORT_ADOPTED,        /* value: how many */
     REPORT_INCIDENT_BEGAN, /* cause; value: ms since the first symptom */
     REPORT_INCIDENT_ENDED, /* cause; value: ms that it lasted */
+    REPORT_ORDER_BEGAN,    /* value: the id of an operator's intervention */
+    REPORT_ORDER_ENDED,    /* likewise */
     REPORT_DAMAGED,        /* value: a match that cannot be replayed */
     REPORT_REJECTED,       /* value: a match whose write the store refuses */
 };
@@ -105,6 +107,9 @@ void host_resurvey(struct host *host);
 /* A socket was turned away because the database did not answer. That is an incident, since the
  * socket may be a player's who is trying to come back. */
 void host_door_failed(struct host *host);
+
+/* Whether an operator has asked this node to drain. */
+bool host_is_dismissed(const struct host *host);
 
 /* Pauses every match, gives it up, and redirects its players if a neighbour takes it. */
 void host_drain(struct host *host);

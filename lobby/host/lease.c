@@ -108,6 +108,7 @@ static void on_renewed(void *context, bool ok, const struct lease_reply *reply)
         return;
     }
     note_renewal(host, now_ms);
+    orders_take(host, reply, lease->sent_ms);
 
     /* An outage runs every lease out. Only after a whole period in which we could renew do we
      * know that a neighbour could have, too. */

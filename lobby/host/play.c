@@ -59,6 +59,19 @@ static bool cleared_of_mass_drop(struct table *table, const struct expiry *expir
     return table_reached(table, closed_ms + CROWD_NOTICE_MS) && heard;
 }
 
+static struct decision ordered_ending(struct table *table)
+{
+    const struct match *match = &table->match;
+    struct order order = orders_for(table);
+    if (order.voided) {
+        return referee_void(match, REASON_OPERATOR);
+    }
+    bool too_long =
+        order.voiding_ms != NEVER_MS &&
+        table_may_enforce(table, order.voiding_ms + match->roster.terms.timing.outage_void_ms);
+    return too_long ? referee_void(match, REASON_INCIDENT) : (struct decision){0};
+}
+
 void play_advance(struct table *table)
 {
     /* Input is read before a stall is declared, and must not resume a match that is to be held. */
@@ -67,7 +80,10 @@ void play_advance(struct table *table)
         return;
     }
     int64_t now_ms = host_now_ms(table->host);
-    struct decision decision = referee_proceed(&table->match, now_ms);
+    struct decision decision = ordered_ending(table);
+    if (decision.count == 0) {
+        decision = referee_proceed(&table->match, now_ms);
+    }
     if (decision.count > 0) {
         play_commit(table, &decision, now_ms);
         return;

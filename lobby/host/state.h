@@ -9,6 +9,7 @@
 #include "lobby/host/lane.h"
 #include "lobby/host/lease.h"
 #include "lobby/host/loader.h"
+#include "lobby/host/orders.h"
 #include "lobby/host/table.h"
 #include "lobby/host/tally.h"
 #include "lobby/host/watch.h"
@@ -28,6 +29,7 @@ struct host {
     struct loader loader;
     struct lease lease;
     struct watch watch;
+    struct orders orders;
     struct handover handover;
     struct tally tally;
 };

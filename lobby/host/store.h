@@ -61,10 +61,27 @@ struct overdue {
     int64_t beats;
 };
 
+enum directive_kind {
+    DIRECTIVE_INCIDENT,
+    DIRECTIVE_VOID,
+    DIRECTIVE_DRAIN,
+};
+
+/* An operator's order to this node. It stands for as long as renewals list it. */
+struct directive {
+    int64_t id;
+    enum directive_kind kind;
+    bool seconded;    /* a second operator has approved it */
+    int64_t match_id; /* 0 for every match */
+    int64_t age_ms;
+};
+
 struct lease_reply {
     bool held;    /* false if this node was retired, which is final */
     bool orphans; /* some live match has no owner */
     struct overdue overdue;
+    const struct directive *directives;
+    size_t directive_count;
 };
 
 struct holding {
@@ -73,7 +90,8 @@ struct holding {
 };
 
 enum {
-    STORE_ADOPT_MAX = 256
+    STORE_ADOPT_MAX = 256,
+    STORE_DIRECTIVES_MAX = 256,
 };
 
 typedef void (*store_written_fn)(void *context, bool ok);

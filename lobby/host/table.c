@@ -137,23 +137,41 @@ void table_write(struct table *table, const struct write *write)
 }
 
 /* The hold outlasts the write under way, so that it covers a match that this write starts. */
-static void end_hold_if_over(struct table *table)
+static bool is_trouble_over(const struct table *table)
 {
     const struct host *host = table->host;
-    if (!table->match.hold.active || table->pending != NULL || host->watch.active ||
-        host->handover.stage != HANDOVER_NONE) {
+    return table->pending == NULL && !host->watch.active && host->handover.stage == HANDOVER_NONE;
+}
+
+static void tend_hold(struct table *table)
+{
+    struct match *match = &table->match;
+    int64_t ordered_ms = orders_for(table).paused_ms;
+    if (!match->hold.active) {
+        if (ordered_ms != NEVER_MS) {
+            hold_begin(match, CAUSE_OPERATOR, ordered_ms, host_now_ms(table->host));
+        }
         return;
     }
-    hold_end(&table->match, host_now_ms(host));
+    if (!is_trouble_over(table) ||
+        (ordered_ms != NEVER_MS && match->hold.cause == CAUSE_OPERATOR)) {
+        return;
+    }
+    int64_t now_ms = host_now_ms(table->host);
+    hold_end(match, now_ms);
+    if (ordered_ms != NEVER_MS) {
+        hold_begin(match, CAUSE_OPERATOR, now_ms, now_ms);
+        return;
+    }
     places_start_afresh(table);
-    if (table->match.roster.status == STATUS_READYING) {
+    if (match->roster.status == STATUS_READYING) {
         gather_begin_check(table, true);
     }
 }
 
 static void advance_open(struct table *table)
 {
-    end_hold_if_over(table);
+    tend_hold(table);
     inbox_serve(table);
     if (status_is_over(table->match.roster.status)) {
         places_release(table);

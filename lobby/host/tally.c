@@ -11,7 +11,8 @@ const struct tally *tally_of(const struct host *host)
 struct stock tally_take_stock(const struct host *host)
 {
     int64_t now_ms = host_now_ms(host);
-    struct stock stock = {.in_incident = host->watch.active};
+    struct stock stock = {.in_incident = host->watch.active ||
+                                         orders_include(&host->orders, DIRECTIVE_INCIDENT)};
     for (const struct table *table = host->tables; table != NULL; table = table->hh.next) {
         if (table->open) {
             stock.by_status[table->match.roster.status]++;

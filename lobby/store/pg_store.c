@@ -123,11 +123,35 @@ static void load(struct store *store, const int64_t *ids, size_t count, store_lo
     free(array);
 }
 
+/* Each row repeats the lease, and has one directive or none. */
+static size_t read_directives(const PGresult *rows,
+                              struct directive directives[STORE_DIRECTIVES_MAX])
+{
+    static const char *const KINDS[] = {
+        [DIRECTIVE_INCIDENT] = "incident", [DIRECTIVE_VOID] = "void", [DIRECTIVE_DRAIN] = "drain"};
+    size_t count = 0;
+    for (int row = 0; row < PQntuples(rows) && count < STORE_DIRECTIVES_MAX; row++) {
+        int kind = NAMES_FIND(KINDS, pg_text(rows, row, 5));
+        if (kind >= 0) {
+            directives[count++] = (struct directive){
+                .id = pg_int(rows, row, 4),
+                .kind = (enum directive_kind)kind,
+                .match_id = pg_int(rows, row, 6),
+                .age_ms = pg_int(rows, row, 7),
+                .seconded = pg_bool(rows, row, 8),
+            };
+        }
+    }
+    return count;
+}
+
 static void on_renewed(void *context, const struct pg_reply *reply)
 {
     struct errand errand = errand_take(context);
-    struct lease_reply lease = {0};
+    struct directive directives[STORE_DIRECTIVES_MAX];
+    struct lease_reply lease = {.directives = directives};
     if (reply->status == PG_OK) {
+        lease.directive_count = read_directives(reply->rows, directives);
         lease.held = pg_bool(reply->rows, 0, 0);
         lease.orphans = pg_bool(reply->rows, 0, 1);
         lease.overdue = (struct overdue){pg_int(reply->rows, 0, 2), pg_int(reply->rows, 0, 3)};
@@ -140,8 +164,9 @@ static void renew(struct store *store, const struct lease_request *request, stor
 {
     struct errand errand = {.renewed = done, .context = context};
     PG_SEND(errand_call(pools_of(store)->lease, on_renewed, errand),
-            "select * from renew_lease($1, $2, $3)", PG_INT(request->node), request->socket_url,
-            PG_INT(request->lease_ms));
+            "select * from renew_lease($1, $2, $3) left join directives_for($1, $4) on true",
+            PG_INT(request->node), request->socket_url, PG_INT(request->lease_ms),
+            PG_INT(STORE_DIRECTIVES_MAX));
 }
 
 static void on_listed(void *context, const struct pg_reply *reply)

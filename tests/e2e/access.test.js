@@ -94,6 +94,13 @@ const ADMITTED = {
   'POST /v1/staff/players/{player_id}/verification': { support: 200 },
   'POST /v1/staff/players/{player_id}/suspension': { support: 200 },
   'POST /v1/staff/staking': { ops: 200 },
+
+  'GET /v1/staff/interventions': all(['ops', 'support', 'auditor'], 200),
+  'POST /v1/staff/interventions/{intervention_id}/decision': { ops: 404 },
+  'POST /v1/staff/incidents': { ops: 400 },
+  'POST /v1/staff/incidents/{intervention_id}/clear': { ops: 404 },
+  'POST /v1/staff/matches/{id}/void': { ops: 200 },
+  'POST /v1/staff/nodes/{node_id}/drain': { ops: 404 },
 };
 
 /** Good for the webhooks and most staff routes. Some routes admit the caller and refuse it. */

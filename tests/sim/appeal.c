@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lobby/instant.h"
+#include "tests/sim/interventions.h"
 #include "tests/sim/world.h"
 
 enum {
@@ -28,6 +29,38 @@ static bool was_undisturbed(const struct dossier *dossier)
     return dossier->world->faulty_until_ms < dossier->sent_ms - PAUSE_DELAY_MAX_MS;
 }
 
+/* Whether an order of this kind for the match began by `from_ms` and lasted beyond `until_ms`. */
+static bool was_ordered(const struct dossier *dossier, enum directive_kind kind, int64_t from_ms,
+                        int64_t until_ms)
+{
+    const struct tables *tables = &dossier->world->tables;
+    for (size_t i = 0; i < tables->intervention_count; i++) {
+        const struct intervention_row *row = &tables->interventions[i];
+        if (row->kind == kind && intervention_covers(row, dossier->row) &&
+            row->began_ms <= from_ms && row->ended_ms > until_ms) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* One operator alone cannot void a staked match by waiting. */
+static bool follows_long_order(const struct dossier *dossier)
+{
+    const struct tables *tables = &dossier->world->tables;
+    const struct terms *terms = &dossier->row->roster.terms;
+    for (size_t i = 0; i < tables->intervention_count; i++) {
+        const struct intervention_row *row = &tables->interventions[i];
+        int64_t lasted_ms = min_ms(row->ended_ms, world_now_ms(dossier->world)) - row->began_ms;
+        if (row->kind == DIRECTIVE_INCIDENT && intervention_covers(row, dossier->row) &&
+            (row->seconded || terms->stake == 0) && row->ended_ms > dossier->opened_ms &&
+            lasted_ms > terms->timing.outage_void_ms - APPEAL_SLACK_MS) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void appeal_timeout(struct dossier *dossier, int loser)
 {
     int64_t now_ms = world_now_ms(dossier->world);
@@ -35,6 +68,10 @@ static void appeal_timeout(struct dossier *dossier, int loser)
     REQUIRE(dossier, loser == game_turn(&dossier->game) && now_ms > deadline_ms, "early deadline",
             "seat %d was timed out with time left", loser);
     REQUIRE(dossier, !dossier->move_in_time, "move stands", "seat %d had moved in time", loser);
+    REQUIRE(dossier,
+            !was_ordered(dossier, DIRECTIVE_INCIDENT, deadline_ms, now_ms) &&
+                !was_ordered(dossier, DIRECTIVE_VOID, deadline_ms, now_ms),
+            "loss in an incident", "seat %d was timed out against an operator's order", loser);
     REQUIRE(dossier, !dossier->interrupted, "loss in an incident",
             "seat %d was timed out in a turn that an incident touched", loser);
 
@@ -100,7 +137,14 @@ static bool follows_long_outage(const struct dossier *dossier, const struct node
 
 static void appeal_void(struct dossier *dossier, const struct node *node, enum reason reason)
 {
-    if (reason == REASON_INCIDENT && follows_long_outage(dossier, node)) {
+    if (reason == REASON_OPERATOR) {
+        int64_t now_ms = world_now_ms(dossier->world);
+        REQUIRE(dossier, was_ordered(dossier, DIRECTIVE_VOID, now_ms, now_ms), "no refund",
+                "it was voided by hand, with no order");
+        return;
+    }
+    if (reason == REASON_INCIDENT &&
+        (follows_long_outage(dossier, node) || follows_long_order(dossier))) {
         return;
     }
     int64_t most_ms = max_ms(dossier->seats[0].overdue_ms, dossier->seats[1].overdue_ms);
@@ -144,7 +188,7 @@ static bool has_cause(const struct dossier *dossier, const struct node *node, en
     case CAUSE_CROWD:
         return dossier->crowd_pauses < APPEAL_CROWD_PAUSES_MAX;
     case CAUSE_OPERATOR:
-        return false;
+        return was_ordered(dossier, DIRECTIVE_INCIDENT, world_now_ms(dossier->world), since_ms);
     case CAUSE_HANDOVER:
         return node->drained_ms != NEVER_MS;
     case CAUSE_AWAITING:

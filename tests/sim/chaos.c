@@ -6,11 +6,23 @@
 
 /* Out of their sum. Long outages are rare because they take long to run. */
 static const int WEIGHTS[FAULT_COUNT] = {
-    [FAULT_CRASH] = 8,          [FAULT_HANDOVER] = 8,          [FAULT_BUSY] = 14,
-    [FAULT_FREEZE] = 8,         [FAULT_FREEZE_PAST_LEASE] = 6, [FAULT_OUTAGE_SHORT] = 6,
-    [FAULT_OUTAGE] = 5,         [FAULT_OUTAGE_PAST_VOID] = 1,  [FAULT_HANG] = 5,
-    [FAULT_CUT_OFF] = 5,        [FAULT_ONE_POOL] = 10,         [FAULT_UNKNOWN_COMMITS] = 10,
-    [FAULT_LOCKED_WALLETS] = 6, [FAULT_MASS_CLOSE] = 5,        [FAULT_MASS_SILENCE] = 4,
+    [FAULT_CRASH] = 8,
+    [FAULT_HANDOVER] = 8,
+    [FAULT_BUSY] = 14,
+    [FAULT_FREEZE] = 8,
+    [FAULT_FREEZE_PAST_LEASE] = 6,
+    [FAULT_OUTAGE_SHORT] = 6,
+    [FAULT_OUTAGE] = 5,
+    [FAULT_OUTAGE_PAST_VOID] = 1,
+    [FAULT_HANG] = 5,
+    [FAULT_CUT_OFF] = 5,
+    [FAULT_ONE_POOL] = 10,
+    [FAULT_UNKNOWN_COMMITS] = 10,
+    [FAULT_LOCKED_WALLETS] = 6,
+    [FAULT_MASS_CLOSE] = 5,
+    [FAULT_MASS_SILENCE] = 4,
+    [FAULT_DECLARED] = 8,
+    [FAULT_VOIDED] = 3,
 };
 
 static enum fault_kind draw_kind(struct dice *dice)
@@ -58,6 +70,37 @@ static void lock_wallets(struct world *world)
             fault_lock_wallet(world, id, dice_between(&world->dice, 10, 8000));
         }
     }
+}
+
+/* 0 if the one that is drawn is not being played. */
+static int64_t draw_match(struct world *world)
+{
+    const struct match_row *row =
+        tables_match(&world->tables,
+                     world->tables.match_count - dice_below(&world->dice, world->plan.players / 2));
+    return row != NULL && row->roster.status == STATUS_PLAYING ? row->roster.id : 0;
+}
+
+static void declare_by_hand(struct world *world, const struct node *node)
+{
+    struct intervention_row scope = {.seconded = dice_one_in(&world->dice, 2)};
+    if (dice_one_in(&world->dice, 2)) {
+        scope.match_id = draw_match(world);
+    } else if (node->host != NULL) {
+        scope.node = host_node(node->host);
+    }
+    bool is_long = dice_one_in(&world->dice, 10);
+    fault_declare(world, scope,
+                  draw_length_ms(world, is_long ? world->plan.timing.outage_void_ms : 1));
+}
+
+static bool void_by_hand(struct world *world)
+{
+    int64_t match_id = draw_match(world);
+    if (match_id != 0) {
+        fault_void(world, match_id);
+    }
+    return match_id != 0;
 }
 
 static bool strike_process(struct chaos *chaos, struct node *node, enum fault_kind kind)
@@ -130,6 +173,11 @@ static bool inflict(struct chaos *chaos, struct node *node, enum fault_kind kind
     case FAULT_MASS_SILENCE:
         fault_mass_drop(node, true, draw_length_ms(world, 9000));
         return true;
+    case FAULT_DECLARED:
+        declare_by_hand(world, node);
+        return true;
+    case FAULT_VOIDED:
+        return void_by_hand(world);
     default:
         return node->host != NULL && strike_process(chaos, node, kind);
     }

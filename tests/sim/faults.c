@@ -4,6 +4,7 @@
 
 #include "lobby/instant.h"
 #include "tests/sim/fairness.h"
+#include "tests/sim/interventions.h"
 #include "tests/sim/ownership.h"
 #include "tests/sim/world.h"
 
@@ -94,6 +95,25 @@ void fault_lock_wallet(struct world *world, int64_t player_id, int64_t for_ms)
               "FAULT player %" PRId64 "'s wallet is locked for %" PRId64 " ms", player_id, for_ms);
     }
     wallet->locked_until_ms = max_ms(wallet->locked_until_ms, world_now_ms(world) + for_ms);
+}
+
+void fault_declare(struct world *world, struct intervention_row scope, int64_t for_ms)
+{
+    TRACE(world, scope.match_id, "FAULT an operator declares an incident%s%s for %" PRId64 " ms",
+          scope.node != 0 ? " on one node" : "", scope.seconded ? ", seconded," : "", for_ms);
+    scope.kind = DIRECTIVE_INCIDENT;
+    scope.ended_ms = world_now_ms(world) + for_ms;
+    interventions_add(&world->tables, scope);
+    world->faulty_until_ms = max_ms(world->faulty_until_ms, scope.ended_ms);
+}
+
+void fault_void(struct world *world, int64_t match_id)
+{
+    TRACE(world, match_id, "FAULT operators void match %" PRId64, match_id);
+    interventions_add(&world->tables, (struct intervention_row){.kind = DIRECTIVE_VOID,
+                                                                .match_id = match_id,
+                                                                .seconded = true,
+                                                                .ended_ms = NEVER_MS});
 }
 
 void fault_mass_drop(struct node *node, bool silently, int64_t for_ms)

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "tests/sim/tables.h"
 #include "tests/sim/wire.h"
 
 struct node;
@@ -22,6 +23,10 @@ void fault_database(struct world *world, enum ailment ailment, int64_t for_ms);
 void fault_pools(struct node *node, unsigned pools, enum ailment ailment, int64_t for_ms);
 
 void fault_lock_wallet(struct world *world, int64_t player_id, int64_t for_ms);
+
+/* An operator declares an incident for the node and the match of `scope`, and clears it later. */
+void fault_declare(struct world *world, struct intervention_row scope, int64_t for_ms);
+void fault_void(struct world *world, int64_t match_id);
 
 /* Every socket of the node closes, or goes dead, and no new one reaches it for a while. */
 void fault_mass_drop(struct node *node, bool silently, int64_t for_ms);

@@ -2,6 +2,7 @@
 
 #include "lobby/instant.h"
 #include "lobby/memory.h"
+#include "tests/sim/interventions.h"
 
 static bool holds_lease(const struct tables *tables, const struct node_row *node)
 {
@@ -33,6 +34,7 @@ struct lease_reply leases_renew(struct tables *tables, const struct lease_reques
     TAILQ_FOREACH (row, &tables->live, live) {
         reply.orphans |= row->owner == 0;
     }
+    interventions_direct(tables, request->node, &reply);
     return reply;
 }
 

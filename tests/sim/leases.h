@@ -1,4 +1,4 @@
-/* Who runs what, in the tables: migrations/0006_leases.sql. */
+/* Who runs what, in the tables: migrations/0008_leases.sql. */
 #pragma once
 
 #include <stdbool.h>
@@ -12,6 +12,7 @@ struct holdings {
     size_t count;
 };
 
+/* The caller frees its directives. */
 struct lease_reply leases_renew(struct tables *tables, const struct lease_request *request);
 
 /* Returns whether any other node is alive. */

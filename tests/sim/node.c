@@ -25,6 +25,14 @@ static uint64_t draw(void *context)
     return dice_roll(&((struct node *)context)->world->dice);
 }
 
+static void count_incident(struct node *node, bool begins)
+{
+    struct history *history = &node->history;
+    history->reports_open += begins ? 1 : -1;
+    history->reported_ms = history->reports_open > 0 ? NEVER_MS : world_now_ms(node->world);
+    fairness_reported(node);
+}
+
 static void report(void *context, const struct report *report)
 {
     struct node *node = context;
@@ -33,12 +41,23 @@ static void report(void *context, const struct report *report)
     case REPORT_INCIDENT_BEGAN:
         TRACE(world, 0, "node %s declares an incident (%s), begun %" PRId64 " ms ago", node->name,
               cause_name(report->cause), report->value);
-        node->history.reported_ms = NEVER_MS;
-        fairness_reported(node);
+        if (!node->in_incident) { /* or this one takes over from a mass drop */
+            count_incident(node, true);
+        }
+        node->in_incident = true;
         break;
     case REPORT_INCIDENT_ENDED:
         TRACE(world, 0, "node %s ends its incident", node->name);
-        node->history.reported_ms = world_now_ms(world);
+        node->in_incident = false;
+        count_incident(node, false);
+        break;
+    case REPORT_ORDER_BEGAN:
+    case REPORT_ORDER_ENDED:
+        TRACE(world, 0, "node %s %s order %" PRId64, node->name,
+              report->kind == REPORT_ORDER_BEGAN ? "follows" : "is done with", report->value);
+        if (world->tables.interventions[report->value - 1].kind == DIRECTIVE_INCIDENT) {
+            count_incident(node, report->kind == REPORT_ORDER_BEGAN);
+        }
         break;
     case REPORT_RETIRED:
         TRACE(world, 0, "node %s finds itself retired", node->name);
@@ -128,7 +147,7 @@ void node_init(struct node *node, struct world *world, int index)
         .name = {(char)('A' + index)},
         .turn = {.run = turn, .subject = node},
         .history = {LONG_AGO_MS, LONG_AGO_MS, LONG_AGO_MS, LONG_AGO_MS, LONG_AGO_MS, LONG_AGO_MS,
-                    LONG_AGO_MS, LONG_AGO_MS, LONG_AGO_MS},
+                    LONG_AGO_MS, LONG_AGO_MS, LONG_AGO_MS, 0},
     };
     STAILQ_INIT(&node->input);
     wire_init(&node->wire, world, node);
@@ -142,7 +161,8 @@ void node_boot(struct node *node)
     TRACE(world, 0, "node %s starts", node->name);
     node->clock_offset_ms = dice_between(&world->dice, 0, INT64_C(1) << 40) - world_now_ms(world);
     node->drained_ms = NEVER_MS;
-    node->owes_step = false;
+    node->owes_step = node->in_incident = false;
+    node->history.reports_open = 0;
     node->poll_began_ms = node->heard_through_ms = node->history.booted_ms = world_now_ms(world);
     node->history.frozen_ms = node->history.incident_ms = node->history.reported_ms = LONG_AGO_MS;
     node->host = host_new(&(struct host_options){

@@ -28,6 +28,7 @@ struct history {
     /* When the host last reported an incident; NEVER_MS during one. Checks use it only to ask for
      * less, since a host may pause for more than it must. */
     int64_t reported_ms;
+    int reports_open; /* its own incident, and operators' */
 };
 
 struct node {
@@ -46,6 +47,7 @@ struct node {
     int64_t poll_began_ms;
     int64_t heard_through_ms;
     bool owes_step; /* it froze between reading and stepping */
+    bool in_incident;
     int turns_this_ms;
 
     struct history history;

@@ -23,6 +23,7 @@ static void expect_every_ending(const struct totals *totals)
     assert_true(totals->endings[OUTCOME_DRAW][REASON_REPETITION] > 0);
     assert_true(totals->endings[OUTCOME_VOID][REASON_ABANDONED] > 0);
     assert_true(totals->endings[OUTCOME_VOID][REASON_INCIDENT] > 0);
+    assert_true(totals->endings[OUTCOME_VOID][REASON_OPERATOR] > 0);
 }
 
 static void every_check_holds_and_every_path_is_reached(void **state)

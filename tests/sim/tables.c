@@ -21,6 +21,7 @@ void tables_free(struct tables *tables)
     }
     free(tables->matches);
     free(tables->nodes);
+    free(tables->interventions);
 }
 
 struct match_row *tables_match(const struct tables *tables, int64_t id)

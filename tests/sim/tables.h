@@ -58,6 +58,15 @@ struct node_row {
     bool retired;
 };
 
+struct intervention_row {
+    enum directive_kind kind;
+    int64_t node; /* 0 for any, and likewise the match */
+    int64_t match_id;
+    bool seconded;
+    int64_t began_ms;
+    int64_t ended_ms; /* may lie ahead */
+};
+
 struct tables {
     const struct timeline *clock;
     struct wallet_row wallets[WALLETS_MAX + 1]; /* by id, from 1 */
@@ -67,6 +76,8 @@ struct tables {
     TAILQ_HEAD(, match_row) live;
     struct node_row *nodes;
     size_t node_count;
+    struct intervention_row *interventions; /* by id - 1 */
+    size_t intervention_count;
 };
 
 void tables_init(struct tables *tables, const struct timeline *clock);

@@ -21,6 +21,8 @@ const char *fault_name(enum fault_kind kind)
         [FAULT_LOCKED_WALLETS] = "locked wallets",
         [FAULT_MASS_CLOSE] = "mass drop by close",
         [FAULT_MASS_SILENCE] = "mass drop by silence",
+        [FAULT_DECLARED] = "incident by hand",
+        [FAULT_VOIDED] = "void by hand",
     };
     return NAMES[kind];
 }

@@ -67,6 +67,7 @@ static void call_free(void *subject)
     free(call->records);
     free(call->items);
     free(call->holdings.held);
+    free((void *)call->lease.directives);
     free(call);
 }
 

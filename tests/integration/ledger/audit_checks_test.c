@@ -216,6 +216,13 @@ static void match_pot(void **state)
            "match_pot m_4: the match is ended, but its pot is open\n");
 }
 
+static void match_void(void **state)
+{
+    tamper(state,
+           "update match_events set reason = 'operator' where match_id = 1 and kind = 'ended'",
+           "match_void m_1: it was voided by hand, but no order from two members is on record\n");
+}
+
 static void stray_pot(void **state)
 {
     tamper(state, "insert into pots values (99, 800)",
@@ -292,6 +299,7 @@ int main(void)
         cmocka_unit_test(transfer_route),
         cmocka_unit_test(play_money),
         cmocka_unit_test(match_pot),
+        cmocka_unit_test(match_void),
         cmocka_unit_test(stray_pot),
         cmocka_unit_test(match_stakes),
         cmocka_unit_test(match_payouts),

@@ -16,6 +16,7 @@ struct answer {
     size_t count;
     struct loaded *loaded;
     struct lease_reply lease;
+    struct directed directed;
     struct listed listed;
     bool others_alive;
 };
@@ -97,16 +98,31 @@ static void on_renewed(void *context, bool ok, const struct lease_reply *reply)
     on_written(answer, ok);
     if (ok) {
         answer->lease = *reply;
+        answer->lease.directives = NULL;
+        assert_in_range(reply->directive_count, 0, DIRECTED_MAX);
+        for (size_t i = 0; i < reply->directive_count; i++) {
+            answer->directed.directives[answer->directed.count++] = reply->directives[i];
+        }
     }
 }
 
-struct lease_reply ask_renew(struct subject *subject, int64_t node, int64_t lease_ms)
+static struct answer renew(struct subject *subject, int64_t node, int64_t lease_ms)
 {
     struct answer answer = {0};
     struct lease_request request = {node, node == 1 ? "ws://one" : "ws://other", lease_ms};
     subject->store->renew(subject->store, &request, on_renewed, &answer);
     await(subject, &answer);
-    return answer.lease;
+    return answer;
+}
+
+struct lease_reply ask_renew(struct subject *subject, int64_t node, int64_t lease_ms)
+{
+    return renew(subject, node, lease_ms).lease;
+}
+
+struct directed ask_directives(struct subject *subject, int64_t node)
+{
+    return renew(subject, node, ASK_LEASE_MS).directed;
 }
 
 struct overdue ask_until_overdue(struct subject *subject, int64_t node)

@@ -26,6 +26,15 @@ struct loaded {
     char socket_url[ASK_URL_SIZE];
 };
 
+enum {
+    DIRECTED_MAX = 4
+};
+
+struct directed {
+    size_t count;
+    struct directive directives[DIRECTED_MAX];
+};
+
 struct listed {
     size_t count;
     struct holding held[ASK_LISTED_MAX]; /* by id */
@@ -39,6 +48,7 @@ void ask_load_all(struct subject *subject, const int64_t *ids, size_t count, str
 struct loaded ask_load(struct subject *subject, int64_t id);
 
 struct lease_reply ask_renew(struct subject *subject, int64_t node, int64_t lease_ms);
+struct directed ask_directives(struct subject *subject, int64_t node);
 struct listed ask_adopt(struct subject *subject, int64_t node, struct overdue overdue);
 struct listed ask_survey(struct subject *subject, int64_t node);
 bool ask_retire(struct subject *subject, int64_t node);

@@ -372,6 +372,38 @@ static void a_node_without_a_lease_adopts_nothing(void **state)
     assert_int_equal(ask_adopt(subject, 3, NOBODY).count, 0);
 }
 
+static void a_renewal_lists_the_orders_for_that_node(void **state)
+{
+    struct subject *subject = begin(state);
+    subject->order(subject, 0, (struct directive){.kind = DIRECTIVE_INCIDENT});
+    subject->order(subject, 2, (struct directive){.kind = DIRECTIVE_DRAIN});
+    struct directed first = ask_directives(subject, 1);
+    assert_int_equal(first.count, 1);
+    assert_int_equal(first.directives[0].kind, DIRECTIVE_INCIDENT);
+    assert_int_equal(first.directives[0].match_id, 0);
+    assert_false(first.directives[0].seconded);
+    assert_in_range(first.directives[0].age_ms, 0, ASK_LEASE_MS);
+    struct directed second = ask_directives(subject, 2);
+    assert_int_equal(second.count, 2);
+    assert_int_equal(second.directives[0].id, first.directives[0].id);
+    assert_int_equal(second.directives[1].kind, DIRECTIVE_DRAIN);
+}
+
+static void an_order_for_a_match_follows_its_owner_until_it_ends(void **state)
+{
+    struct subject *subject = begin(state);
+    struct roster roster = make_match(subject, 1, 1);
+    subject->order(
+        subject, 0,
+        (struct directive){.kind = DIRECTIVE_VOID, .match_id = roster.id, .seconded = true});
+    assert_int_equal(ask_directives(subject, 1).directives[0].match_id, roster.id);
+    assert_int_equal(ask_directives(subject, 2).count, 0);
+    hand_over(subject);
+    assert_true(ask_directives(subject, 2).directives[0].seconded);
+    assert_int_equal(ask_write(subject, in_epoch(write_end(&roster, 2, 1), 2)), VERDICT_COMMITTED);
+    assert_int_equal(ask_directives(subject, 2).count, 0);
+}
+
 int contract_run(int (*group_setup)(void **state), int (*group_teardown)(void **state),
                  int (*setup)(void **state), int (*teardown)(void **state))
 {
@@ -400,6 +432,8 @@ int contract_run(int (*group_setup)(void **state), int (*group_teardown)(void **
         TEST(a_node_whose_lease_ran_out_loses_its_matches),
         TEST(a_node_that_renews_before_the_adoption_keeps_them),
         TEST(a_node_without_a_lease_adopts_nothing),
+        TEST(a_renewal_lists_the_orders_for_that_node),
+        TEST(an_order_for_a_match_follows_its_owner_until_it_ends),
     };
     return cmocka_run_group_tests(tests, group_setup, group_teardown);
 }

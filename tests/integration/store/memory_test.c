@@ -4,6 +4,7 @@
 #include "lobby/instant.h"
 #include "lobby/memory.h"
 #include "tests/integration/store/ask.h"
+#include "tests/sim/interventions.h"
 #include "tests/sim/world.h"
 
 struct memory_subject {
@@ -45,6 +46,13 @@ static void fund(struct subject *subject, int64_t player_id, int64_t amount)
     world_fund(world_of(subject), player_id, amount);
 }
 
+static void order(struct subject *subject, int64_t node, struct directive directive)
+{
+    interventions_add(&world_of(subject)->tables,
+                      (struct intervention_row){directive.kind, node, directive.match_id,
+                                                directive.seconded, .ended_ms = NEVER_MS});
+}
+
 static void lock_wallet(struct subject *subject, int64_t player_id)
 {
     for (int id = 1; id <= SUBJECT_PLAYERS; id++) {
@@ -58,7 +66,7 @@ static int setup(void **state)
     memory->world = world_new(&(struct plan){.players = SUBJECT_PLAYERS}, 1, (struct trace){0});
     wire_init(&memory->wire, memory->world, NULL);
     memory->subject = (struct subject){
-        &memory->wire.store, turn, change_seating, standing, escrow, fund, lock_wallet,
+        &memory->wire.store, turn, change_seating, standing, escrow, fund, order, lock_wallet,
     };
     *state = memory;
     return 0;

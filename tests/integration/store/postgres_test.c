@@ -95,6 +95,20 @@ static void fund(struct subject *subject, int64_t player_id, int64_t amount)
                   PG_INT(player_id), PG_INT(amount)));
 }
 
+static void order(struct subject *subject, int64_t node, struct directive directive)
+{
+    PQclear(QUERY(
+        pg_of(subject)->admin,
+        "with two as (insert into staff (name, role, token_sha256, expires_at) "
+        "select gen_random_uuid(), 'ops', sha256(uuid_send(gen_random_uuid())), now() "
+        "from generate_series(1, 2) returning id) "
+        "insert into interventions (kind, node, match_id, reason, proposer, approver, began_at) "
+        "select (enum_range(null::intervention_kind))[$1::int + 1], nullif($2::bigint, 0), "
+        "nullif($3::bigint, 0), 'Test', min(id), case when $4 then max(id) end, now() from two",
+        PG_INT(directive.kind), PG_INT(node), PG_INT(directive.match_id),
+        PG_BOOL(directive.seconded)));
+}
+
 static void lock_wallet(struct subject *subject, int64_t player_id)
 {
     PGconn *locker = pg_of(subject)->locker;
@@ -148,7 +162,7 @@ static int setup(void **state)
     pg->admin = database_connect(database);
     pg->locker = database_connect(database);
     pg->subject = (struct subject){
-        &pg->store.store, turn, change_seating, standing, escrow, fund, lock_wallet,
+        &pg->store.store, turn, change_seating, standing, escrow, fund, order, lock_wallet,
     };
 
     wipe(pg->admin);
