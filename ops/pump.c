@@ -2,10 +2,14 @@
 
 #include "lobby/instant.h"
 
+enum {
+    NS_PER_MS = 1000000
+};
+
 int64_t pump_now_ms(void *unused)
 {
     (void)unused;
-    return (int64_t)(uv_hrtime() / 1000000);
+    return (int64_t)(uv_hrtime() / NS_PER_MS);
 }
 
 /* Only there to end the poll. libuv's timers run on cached time, so nothing is judged by them. */
@@ -15,10 +19,26 @@ static void on_alarm(uv_timer_t *timer)
     pump->alarm_ms = NEVER_MS;
 }
 
+/* Lag is the turn less its sleep. Oversleeping counts too: a frozen process looks idle to libuv. */
+static void turn_over(struct pump *pump, uv_loop_t *loop)
+{
+    uint64_t now_ns = uv_hrtime();
+    uint64_t idle_ns = uv_metrics_idle_time(loop);
+    if (pump->turn_began_ns != 0) {
+        uint64_t turn_ns = now_ns - pump->turn_began_ns;
+        int64_t busy_ms = (int64_t)(turn_ns - (idle_ns - pump->idle_ns)) / NS_PER_MS;
+        histogram_add(&pump->lag_ms,
+                      max_ms(busy_ms, (int64_t)turn_ns / NS_PER_MS - pump->may_sleep_ms));
+    }
+    pump->turn_began_ns = now_ns;
+    pump->idle_ns = idle_ns;
+    pump->poll_began_ms = (int64_t)(now_ns / NS_PER_MS);
+}
+
 static void before_poll(uv_prepare_t *prepare)
 {
     struct pump *pump = prepare->data;
-    pump->poll_began_ms = pump_now_ms(NULL);
+    turn_over(pump, prepare->loop);
     int64_t wake_ms = host_next_wake_ms(pump->host);
     if (wake_ms < pump->alarm_ms || wake_ms <= pump->poll_began_ms) {
         pump->alarm_ms = wake_ms;
@@ -26,6 +46,7 @@ static void before_poll(uv_prepare_t *prepare)
         uv_timer_start(&pump->alarm, on_alarm, (uint64_t)max_ms(0, wake_ms - pump->poll_began_ms),
                        0);
     }
+    pump->may_sleep_ms = max_ms(0, pump->alarm_ms - pump->poll_began_ms);
 }
 
 static void after_poll(uv_check_t *check)
@@ -39,6 +60,7 @@ static void after_poll(uv_check_t *check)
 void pump_start(struct pump *pump, uv_loop_t *loop)
 {
     pump->alarm_ms = NEVER_MS;
+    uv_loop_configure(loop, UV_METRICS_IDLE_TIME);
     uv_prepare_init(loop, &pump->before_poll);
     uv_check_init(loop, &pump->after_poll);
     uv_timer_init(loop, &pump->alarm);

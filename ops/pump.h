@@ -6,6 +6,7 @@
 
 #include <uv.h>
 
+#include "lobby/host/histogram.h"
 #include "lobby/host/host.h"
 
 struct pump {
@@ -13,11 +14,17 @@ struct pump {
     void (*on_step)(void *context);
     void *context;
 
+    /* For each turn of the loop, the longest that input can have gone unread. */
+    struct histogram lag_ms;
+
     uv_prepare_t before_poll;
     uv_check_t after_poll;
     uv_timer_t alarm;
     int64_t alarm_ms;
     int64_t poll_began_ms;
+    uint64_t turn_began_ns; /* 0 before the first */
+    uint64_t idle_ns;       /* libuv's total by then */
+    int64_t may_sleep_ms;
 };
 
 /* The clock to give the host. */
