@@ -11,6 +11,7 @@
 #include "lobby/accounts/digest.h"
 #include "lobby/roster.h"
 #include "ops/demo_client.h"
+#include "ops/remote.h"
 
 enum {
     PLAYERS = 2,
@@ -18,7 +19,6 @@ enum {
     /* Each player walls on these turns of the game, and otherwise runs. */
     WALLS_FROM_PLY = 6,
     WALLS_UNTIL_PLY = 10,
-    URL_SIZE = 256,
 };
 
 struct actor {
@@ -185,23 +185,10 @@ static void show_books(struct demo *demo)
     }
 }
 
-static void make_base_url(const struct settings *settings, char url[URL_SIZE])
-{
-    const char *given = settings->public_url;
-    if (given == NULL) {
-        (void)snprintf(url, URL_SIZE, "%s://%s", settings->tls_cert != NULL ? "https" : "http",
-                       settings->listen);
-    } else if (strncmp(given, "ws", strlen("ws")) == 0) {
-        (void)snprintf(url, URL_SIZE, "http%s", given + strlen("ws"));
-    } else {
-        (void)snprintf(url, URL_SIZE, "%s", given);
-    }
-}
-
 int demo_run(const struct settings *settings)
 {
-    char base_url[URL_SIZE];
-    make_base_url(settings, base_url);
+    char base_url[REMOTE_URL_SIZE];
+    remote_base_url(settings, base_url);
     struct demo demo = {0};
     demo_client_open(&demo.client, base_url);
 

@@ -9,6 +9,7 @@
 
 #include <jansson.h>
 
+#include "ops/action_command.h"
 #include "ops/arguments.h"
 #include "ops/audit_command.h"
 #include "ops/demo_command.h"
@@ -85,6 +86,32 @@ static const struct command commands[] = {
      .act = staff_list_run},
     {"staff revoke", "End a staff member's token", DATABASE_GIVEN_OR_DEV, .act = staff_revoke_run,
      .takes = {"NAME", {"reason"}}, .usage = "NAME [--reason TEXT] "},
+    {"ops stop-staking", "Refuse new staked games", .act = action_stop_staking_run,
+     .takes = {NULL, {"reason"}}, .usage = "--reason TEXT "},
+    {"ops start-staking", "Allow new staked games again", .act = action_start_staking_run,
+     .takes = {NULL, {"reason"}}, .usage = "--reason TEXT "},
+    {"ops declare", "Declare an incident, which pauses every match, a node's, or one",
+     .act = action_declare_run, .takes = {NULL, {"node", "match", "reason"}},
+     .usage = "[--node ID | --match ID] --reason TEXT "},
+    {"ops clear", "Clear an incident", .act = action_clear_run,
+     .takes = {"INTERVENTION", {"reason"}}, .usage = "INTERVENTION --reason TEXT "},
+    {"ops drain", "Make a node hand its matches over and exit", .act = action_drain_run,
+     .takes = {"NODE", {"reason"}}, .usage = "NODE --reason TEXT "},
+    {"ops void", "Void a live match; a staked one takes a second member", .act = action_void_run,
+     .takes = {"MATCH", {"reason"}}, .usage = "MATCH --reason TEXT "},
+    {"ops approve", "Approve another member's incident or void", .act = action_approve_run,
+     .takes = {"INTERVENTION", {"reason"}}, .usage = "INTERVENTION --reason TEXT "},
+    {"ops reject", "Reject an incident or a void that waits", .act = action_reject_run,
+     .takes = {"INTERVENTION", {"reason"}}, .usage = "INTERVENTION --reason TEXT "},
+    {"ops suspend", "Keep a player from new games", .act = action_suspend_run,
+     .takes = {"PLAYER", {"reason"}}, .usage = "PLAYER --reason TEXT "},
+    {"ops reinstate", "Lift a suspension", .act = action_reinstate_run,
+     .takes = {"PLAYER", {"reason"}}, .usage = "PLAYER --reason TEXT "},
+    {"ops goodwill", "Propose a refund from the house, for finance to approve",
+     .act = action_goodwill_run, .takes = {"PLAYER", {"match", "amount", "reason"}},
+     .usage = "PLAYER --match ID --amount MINOR_UNITS --reason TEXT "},
+    {"ops list", "List incidents, voids and drains", .act = action_list_run,
+     .takes = {NULL, {"status"}}, .usage = "[--status open|all] "},
     {"rules", "Answer questions about games on standard input",
      .run_with_arguments = rules_command},
     {0},
@@ -120,7 +147,7 @@ static void print_commands(FILE *out)
 {
     fprintf(out, "Usage: barricade COMMAND [FLAGS]\n\nCommands:\n");
     for (const struct command *command = commands; command->name != NULL; command++) {
-        fprintf(out, "  %-18s%s\n", command->name, command->summary);
+        fprintf(out, "  %-19s%s\n", command->name, command->summary);
     }
     fprintf(out, "\n`barricade COMMAND --help` lists its flags; `barricade --version` gives the "
                  "version.\n");

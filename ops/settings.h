@@ -66,6 +66,7 @@ struct settings {
 
     const char *google_client_ids;
     const char *oidc_issuers;
+    const char *staff_token; /* NULL if not given; a secret */
     int64_t staff_token_ttl_ms;
     int64_t token_ttl_ms;
 

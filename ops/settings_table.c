@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "api/front.h"
+#include "lobby/accounts/tokens.h"
 #include "ops/settings.h"
 #include "ops/settings_lists.h"
 #include "ops/settings_value.h"
@@ -124,6 +125,9 @@ const struct setting settings_table[] = {
     {"oidc-issuers", TEXT(oidc_issuers, settings_check_issuers), .fallback = "",
      .allowed = "a comma-separated list of ISSUER=CLIENT_ID, each issuer an https URL",
      .help = "Other OpenID Connect issuers; repeat one for each of its clients"},
+    {"staff-token", TEXT(staff_token, token_is_well_formed), .secret = true,
+     .allowed = "a token from `staff add`",
+     .help = "Who `ops` and `status` act as, at `public-url`"},
     {"staff-token-ttl-ms", NUMBER(staff_token_ttl_ms, 1, 3650 * DAY_MS), .fallback = "7776000000",
      .help = "How long a token from `staff add` lasts"},
     {"token-ttl-ms", NUMBER(token_ttl_ms, 1, 3650 * DAY_MS), .fallback = "2592000000",

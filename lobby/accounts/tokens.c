@@ -11,6 +11,13 @@ void token_new(char token[TOKEN_SIZE])
     (void)snprintf(token, TOKEN_SIZE, TOKEN_PREFIX "%s", secret);
 }
 
+bool token_is_well_formed(const char *text)
+{
+    size_t prefix = strlen(TOKEN_PREFIX);
+    return strlen(text) == TOKEN_SIZE - 1 && strncmp(text, TOKEN_PREFIX, prefix) == 0 &&
+           strspn(text + prefix, "0123456789abcdef") == strlen(text + prefix);
+}
+
 void tokens_sign_in(struct pg_call call, struct sign_in sign_in, const char *issuer,
                     const char *subject)
 {

@@ -39,6 +39,7 @@ struct signed_in {
 };
 
 void token_new(char token[TOKEN_SIZE]);
+bool token_is_well_formed(const char *text);
 
 /* Both find or make the player, and give them the token. */
 void tokens_sign_in(struct pg_call call, struct sign_in sign_in, const char *issuer,
