@@ -83,18 +83,22 @@ static struct settings sandbox_on(const struct settings *settings, const struct 
     return sandbox;
 }
 
-/* Only a hash of the last start's token is kept, so the member is replaced. */
-static bool enrol_member(const struct settings *sandbox, struct pg_error *error)
+/* Only hashes of the last start's tokens are kept, so the members are replaced. */
+static bool enrol_members(const struct settings *sandbox, struct staff_link *links,
+                          struct pg_error *error)
 {
-    const struct roll_change change = {"dev", "barricade dev", "a new link to the finance page"};
     PGconn *connection = pg_session_open(sandbox->database_url, error);
-    if (connection == NULL) {
-        return false;
+    bool added = connection != NULL;
+    for (struct staff_link *link = links; added && link->name != NULL; link++) {
+        const struct roll_change change = {link->name, "barricade dev",
+                                           "a new link to the staff pages"};
+        token_new(link->token);
+        /* At the first start there is nobody to revoke. Any other failure fails the addition too.
+         */
+        (void)staff_roll_revoke(connection, &change, error);
+        added = staff_roll_add(connection, &change, link->role, link->token,
+                               sandbox->staff_token_ttl_ms, error);
     }
-    /* At the first start there is nobody to revoke. Any other failure fails the addition too. */
-    (void)staff_roll_revoke(connection, &change, error);
-    bool added = staff_roll_add(connection, &change, ROLE_FINANCE, sandbox->dev_token,
-                                sandbox->staff_token_ttl_ms, error);
     PQfinish(connection);
     return added;
 }
@@ -121,10 +125,14 @@ static int migrate_and_serve(struct cluster *cluster, const struct settings *set
         }
         sandbox.signing_key = key_path;
     }
-    char token[TOKEN_SIZE];
-    token_new(token);
-    sandbox.dev_token = token;
-    if (!enrol_member(&sandbox, &error)) {
+    struct staff_link links[] = {
+        {.name = "dev", .role = ROLE_FINANCE},
+        {.name = "dev-ops", .role = ROLE_OPS},
+        {.name = "dev-support", .role = ROLE_SUPPORT},
+        {0},
+    };
+    sandbox.dev_links = links;
+    if (!enrol_members(&sandbox, links, &error)) {
         fprintf(stderr, "barricade: %s\n", error.text);
         return EXIT_FAILURE;
     }

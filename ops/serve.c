@@ -46,11 +46,15 @@ static void announce(const struct node *node)
         printf("  curl %s://%s/v1/sandbox/sign-in -d '{\"username\":\"ada\"}'\n", scheme, address);
         printf("The API is described at /v1/openapi.json. Stop with Ctrl-C.\n");
     }
-    if (node->settings->dev_token != NULL) {
-        printf("\nThe finance page, signed in as \"dev\" until the next start:\n");
-        printf("  %s://%s/staff/#token=%s\n", scheme, address, node->settings->dev_token);
-        printf("A posting by hand takes two members. For the token of a second, run\n");
-        printf("  %s staff add NAME --role finance --dir '%s'\n", program_invocation_name,
+    if (node->settings->dev_links != NULL) {
+        printf("\nThe staff pages, signed in until the next start:\n");
+        for (const struct staff_link *link = node->settings->dev_links; link->name != NULL;
+             link++) {
+            printf("  %-8s %s://%s/staff/#token=%s\n", role_name(link->role), scheme, address,
+                   link->token);
+        }
+        printf("Some deeds take two members of a role. For the token of a second, run\n");
+        printf("  %s staff add NAME --role ROLE --dir '%s'\n", program_invocation_name,
                node->settings->dir);
     }
     (void)fflush(stdout);

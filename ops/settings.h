@@ -27,8 +27,8 @@ struct settings {
     const char *location_header; /* NULL if not given */
     const char *origins;
     bool sandbox;
-    const char *dir;       /* NULL if not given and the user has no home */
-    const char *dev_token; /* not a setting: `dev` makes it for its banner; a secret */
+    const char *dir;                    /* NULL if not given and the user has no home */
+    const struct staff_link *dev_links; /* not a setting: `dev` makes them for its banner */
     const char *currency;
 
     int64_t turn_ms;

@@ -2,4 +2,4 @@
 import { FINANCE_VIEWS } from './finance/views.js';
 import { start } from './shell/app.js';
 
-start(FINANCE_VIEWS);
+start([...FINANCE_VIEWS]);

@@ -118,7 +118,10 @@ describe('the finance page of a busy `barricade dev`', () => {
     await tab.visit('/periods', 'Periods');
     assert.equal(await tab.page.locator('main button').count(), 0);
 
-    const { page } = await openAt(t, await dev.linkFor('otto', 'ops'));
+    const stranger = await open(t, await dev.linkOf('ops'));
+    const { page } = stranger;
+    await stranger.shows(/./);
+    await stranger.visit('/postings', 'Postings');
     await page.getByText('There is nothing here for the role ops.').waitFor();
   });
 
@@ -267,7 +270,7 @@ describe('the finance page of a busy `barricade dev`', () => {
     const oldToken = dev.token;
     await dev.stop();
     await dev.start();
-    assert.match(dev.child.stdout, /staff add NAME --role finance/);
+    assert.match(dev.child.stdout, /staff add NAME --role ROLE/);
     const tab = await open(t, `http://${dev.node.address}/staff`);
     const { page } = tab;
     const paste = async (token) => {

@@ -87,6 +87,9 @@ async function sendForJson(target, options) {
  */
 export const get = (path, query) => sendForJson(withQuery(path, query), { signal: reads.signal });
 
+/** Aborted by the next `dropReads`. */
+export const readsSignal = () => reads.signal;
+
 /** Gives up every `get` under way, which frees the server from reports that nobody will see. */
 export function dropReads() {
   reads.abort();

@@ -1,5 +1,5 @@
 /** @file The shell: who is signed in, the navigation, and which view a place shows. */
-import { dropReads, get } from './api.js';
+import { dropReads, get, readsSignal } from './api.js';
 import { fill, html } from './dom.js';
 import { currency } from './money.js';
 import { button, later, link, notice, spare } from './parts.js';
@@ -11,7 +11,15 @@ import { brand, signInPage } from './sign-in.js';
 /** @import { Query } from './place.js' */
 
 /** @typedef {{name: string, role: string}} Member */
-/** @typedef {{member: Member, sandbox: boolean, id: string, query: Query}} Visit */
+
+/**
+ * @typedef {object} Visit
+ * @property {Member} member
+ * @property {boolean} sandbox
+ * @property {string} id
+ * @property {Query} query
+ * @property {AbortSignal} left aborted when the view is no longer shown
+ */
 
 /**
  * @typedef {object} View
@@ -22,6 +30,7 @@ import { brand, signInPage } from './sign-in.js';
  */
 
 const ANNOUNCED_MS = 8000;
+const ALL_OF = new Intl.ListFormat('en-GB');
 
 /** @param {View} view */
 const isListed = (view) => !view.path.endsWith('/*');
@@ -44,7 +53,7 @@ function contentOf(view, visit) {
     return notice('plain', 'There is no such page.', link(hrefOf('/'), 'Go to the start.'));
   }
   if (!view.roles.includes(visit.member.role)) {
-    const why = `This page is for the roles ${view.roles.join(' and ')}.`;
+    const why = `This page is for the roles ${ALL_OF.format(view.roles)}.`;
     return notice('plain', `There is nothing here for the role ${visit.member.role}.`, why);
   }
   return view.draw(visit);
@@ -57,9 +66,8 @@ function contentOf(view, visit) {
  * @param {boolean} sandbox
  */
 function frame(views, member, sandbox) {
-  const tabs = views
-    .filter((view) => isListed(view) && view.roles.includes(member.role))
-    .map((view) => link(hrefOf(view.path), view.title));
+  const listed = views.filter((view) => isListed(view) && view.roles.includes(member.role));
+  const tabs = listed.map((view) => link(hrefOf(view.path), view.title));
   const header = html(
     'header',
     {},
@@ -76,13 +84,17 @@ function frame(views, member, sandbox) {
 
   function show() {
     dropReads();
+    /* Each role starts at the first view that it may see. */
+    if (currentPlace().path === '/' && listed.length > 0) {
+      history.replaceState(null, '', hrefOf(listed[0].path, currentPlace().query));
+    }
     const { path, query } = currentPlace();
     const { view, id } = findView(views, path);
     const title = `${view?.title ?? 'Not found'} ${id}`.trim();
     const heading = html('h1', { tabindex: -1 }, title);
     document.title = `${title} · Barricade`;
     tabs.forEach((tab) => (tab.ariaCurrent = tab.hash === hrefOf(path) ? 'page' : null));
-    fill(main, heading, contentOf(view, { member, sandbox, id, query }));
+    fill(main, heading, contentOf(view, { member, sandbox, id, query, left: readsSignal() }));
     heading.focus({ preventScroll: true });
     scrollTo(0, 0);
   }

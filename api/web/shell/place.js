@@ -19,6 +19,9 @@ export function withQuery(path, query = {}) {
  */
 export const hrefOf = (path, query) => `#${withQuery(path, query)}`;
 
+/** @param {string} matchId */
+export const timelineHref = (matchId) => hrefOf(`/timeline/${matchId}`);
+
 /** @returns {{path: string, query: Query}} */
 export function currentPlace() {
   const [path, ...rest] = location.hash.slice(1).split('?');

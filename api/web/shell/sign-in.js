@@ -11,7 +11,7 @@ export const brand = () =>
  * @param {string} [trouble] why the last token is no good
  */
 export function signInPage(submit, trouble) {
-  const command = html('code', {}, 'barricade staff add NAME --role finance');
+  const command = html('code', {}, 'barricade staff add NAME --role ROLE');
   const token = { name: 'token', type: 'password', required: true, pattern: '\\s*[!-~]+\\s*' };
   return html(
     'main',

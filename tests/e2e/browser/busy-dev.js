@@ -59,6 +59,11 @@ export class BusyDev {
     return stdout.trim();
   }
 
+  /** The link that `dev` printed for a role. */
+  async linkOf(role) {
+    return (await this.child.printed(new RegExp(`^  ${role} +(http\\S+)\n`, 'm')))[1];
+  }
+
   /** The link of a new member. */
   async linkFor(name, role) {
     const token = await this.command('staff', 'add', name, '--role', role);
