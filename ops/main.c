@@ -16,6 +16,7 @@
 #include "ops/dev_command.h"
 #include "ops/head_command.h"
 #include "ops/key_command.h"
+#include "ops/load_command.h"
 #include "ops/migrate_command.h"
 #include "ops/receipt_command.h"
 #include "ops/reconcile_command.h"
@@ -48,6 +49,8 @@ struct command {
 static const struct command commands[] = {
     {"dev", "Serve a sandbox on a private PostgreSQL, kept in --dir", .serve = dev_run},
     {"demo", "Play a staked match against the sandbox at --url", .run = demo_run},
+    {"load", "Play many staked matches against the sandbox at --url, and time the moves",
+     .act = load_command_run, .takes = {NULL, {LOAD_OPTIONS}}, .usage = LOAD_USAGE},
     {"serve", "Serve on the database at --database-url", DATABASE_GIVEN, .serve = serve_run},
     {"migrate", "Bring the schema of --database-url, or else of --dir, up to date",
      DATABASE_GIVEN_OR_DEV, .run = migrate_command_run},

@@ -1,0 +1,22 @@
+/* The load generator: plays many matches at a fixed offered rate, and times each move from when it
+ * was due, so that a server that falls behind cannot slow the test down to its own pace. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct dialect;
+
+struct load_plan {
+    const struct dialect *dialect;
+    const char *url; /* http or https, with no path */
+    int matches;
+    int rate; /* moves a second, over all matches */
+    int warm_up_s;
+    int window_s;
+    int expiring; /* matches whose first move in the window is their last */
+    bool json;
+};
+
+/* Prints each phase as it begins, and then the report. False if anything went wrong. */
+bool load_run(const struct load_plan *plan);
