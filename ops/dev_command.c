@@ -15,6 +15,8 @@
 #include "ops/cluster.h"
 #include "ops/serve.h"
 
+#define SERVE_ROLE "barricade_serve"
+
 enum {
     WATCH_MS = 250,
     RETRY_MS = 5000
@@ -109,7 +111,7 @@ static int migrate_and_serve(struct cluster *cluster, const struct settings *set
     struct cluster_url url = cluster_url(cluster, CLUSTER_DATABASE);
     int applied = 0;
     struct pg_error error;
-    if (!schema_migrate(url.text, &applied, &error)) {
+    if (!schema_migrate(url.text, SERVE_ROLE, &applied, &error)) {
         fprintf(stderr, "barricade: %s\nFor a new database, remove %s/postgres or change --dir.\n",
                 error.text, settings->dir);
         return EXIT_FAILURE;
@@ -136,6 +138,9 @@ static int migrate_and_serve(struct cluster *cluster, const struct settings *set
         fprintf(stderr, "barricade: %s\n", error.text);
         return EXIT_FAILURE;
     }
+    /* As in production, so that what works here needs no more privileges there. */
+    struct cluster_url confined = cluster_url(cluster, CLUSTER_DATABASE "?user=" SERVE_ROLE);
+    sandbox.database_url = confined.text;
     return serve_with_keeper(cluster, &sandbox, log);
 }
 

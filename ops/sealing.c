@@ -56,6 +56,7 @@ void sealing_start(struct sealing *sealing, uv_loop_t *loop, const struct settin
         .queue_max = 1,
         .wait_ms = ANSWER_MS,
         .answer_ms = ANSWER_MS,
+        .needs_durability = !settings->sandbox,
         .on_trouble = log_trouble,
         .context = sealing,
     };

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "ledger/books/installation.h"
+#include "ledger/pg/fitness.h"
 #include "ledger/pg/schema.h"
 #include "lobby/instant.h"
 #include "ops/node.h"
@@ -25,11 +26,27 @@ struct service {
     int64_t stop_by_ms;
 };
 
-static bool check_database(const struct settings *settings, struct pg_error *error)
+static void warn_of_role(PGconn *connection, struct log *log)
+{
+    struct pg_error why;
+    if (!fitness_check_role(connection, &why)) {
+        /* As an error, so that no log level hides it. */
+        log_write(log, LOG_LEVEL_ERROR,
+                  "serving real money under a database role that can alter the schema or the "
+                  "postings; use one from `barricade migrate --serve-role NAME`",
+                  LOG_TEXT("why", why.text));
+    }
+}
+
+static bool check_database(const struct settings *settings, struct log *log, struct pg_error *error)
 {
     PGconn *connection = pg_session_open(settings->database_url, error);
     bool ok = connection != NULL && schema_check(connection, error) &&
+              (settings->sandbox || fitness_check_durability(connection, error)) &&
               installation_claim(connection, settings->currency, settings->sandbox, error);
+    if (ok && !settings->sandbox) {
+        warn_of_role(connection, log);
+    }
     PQfinish(connection);
     return ok;
 }
@@ -163,7 +180,7 @@ static void watch_signals(struct service *service, uv_loop_t *loop)
 int serve_run(const struct settings *settings, struct log *log)
 {
     struct pg_error database_error;
-    if (!check_database(settings, &database_error)) {
+    if (!check_database(settings, log, &database_error)) {
         (void)fprintf(stderr, "barricade: %s\n", database_error.text);
         return EXIT_FAILURE;
     }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-    SETTINGS_MAX = 64
+    SETTINGS_MAX = 96
 };
 
 enum setting_kind {

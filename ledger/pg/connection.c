@@ -312,8 +312,8 @@ static void on_dialed(void *context, PGconn *server, const char *message)
     }
     connection->server = server;
     pg_notices_watch(server, &connection->unreplicated);
-    char *sql =
-        pg_setup_pooled(server, options->answer_ms, options->channel, connection->backend_pid);
+    char *sql = pg_setup_pooled(server, options->answer_ms, options->channel,
+                                connection->backend_pid, options->needs_durability);
     await_answer(connection, SETTING_UP,
                  PQsetnonblocking(server, 1) == 0 && PQsendQuery(server, sql));
     free(sql);

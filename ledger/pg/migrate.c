@@ -121,7 +121,8 @@ static bool apply(PGconn *connection, const char *name, const char *text, struct
     return false;
 }
 
-bool migrate_run(PGconn *connection, struct migrate_list list, int *applied, struct pg_error *error)
+bool migrate_run(PGconn *connection, struct migrate_list list, const char *last_sql, int *applied,
+                 struct pg_error *error)
 {
     int done = 0;
     bool ok = pg_session_run(connection, begin_sql, error) &&
@@ -130,6 +131,7 @@ bool migrate_run(PGconn *connection, struct migrate_list list, int *applied, str
     for (; ok && list.names[next] != NULL; next++) {
         ok = apply(connection, list.names[next], list.texts[next], error);
     }
+    ok = ok && (last_sql == NULL || pg_session_run(connection, last_sql, error));
     if (ok) {
         ok = pg_session_run(connection, "COMMIT", error);
     } else {

@@ -27,6 +27,7 @@ enum migrate_state migrate_check(PGconn *connection, struct migrate_list list,
 /*
  * Applies what is missing in one transaction, all or nothing, and counts it in `applied`. Callers
  * on several nodes take turns. Refuses a database that is MIGRATE_NEWER or MIGRATE_EDITED.
+ * `last_sql`, unless NULL, ends that transaction, even if nothing was missing.
  */
-bool migrate_run(PGconn *connection, struct migrate_list list, int *applied,
+bool migrate_run(PGconn *connection, struct migrate_list list, const char *last_sql, int *applied,
                  struct pg_error *error);

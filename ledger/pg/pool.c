@@ -167,6 +167,7 @@ static void open_connections(struct pg_pool *pool, uv_loop_t *loop)
         struct pg_connection_options options = {
             .hosts = &pool->hosts,
             .answer_ms = pool->options.answer_ms,
+            .needs_durability = pool->options.needs_durability,
             .channel = i == 0 ? pool->options.channel : NULL,
             .on_idle = on_idle,
             .on_answer = on_answer,

@@ -30,8 +30,14 @@ static const char planner[] = "SET jit = off;"
     " RAISE 'an earlier commit is still waiting for the standby or the disk';" \
     " END IF; END$$;"
 
+/* Asked of every connection, since a restart or a failover may have changed the answer. */
+static const char require_durability[] =
+    "DO $$BEGIN IF 'off' IN (current_setting('fsync'), current_setting('full_page_writes'),"
+    " current_setting('synchronous_commit')) THEN RAISE 'the database has fsync, full_page_writes"
+    " or synchronous_commit off, so a crash could lose real money'; END IF; END$$;";
+
 char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channel,
-                      int predecessor_pid)
+                      int predecessor_pid, bool needs_durability)
 {
     char *quoted = NULL;
     if (channel != NULL) {
@@ -43,9 +49,10 @@ char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channe
     /* The server gives up a little before we do, which saves the connection. */
     uint64_t timeout_ms = answer_ms - answer_ms / 10;
     char *sql = NULL;
-    if (asprintf(&sql, AWAIT_PREDECESSOR "%s%sSET statement_timeout = %" PRIu64 ";%s%s",
-                 predecessor_pid, pg_setup_common, planner, timeout_ms,
-                 quoted != NULL ? "LISTEN " : "", quoted != NULL ? quoted : "") < 0) {
+    if (asprintf(&sql, AWAIT_PREDECESSOR "%s%s%sSET statement_timeout = %" PRIu64 ";%s%s",
+                 predecessor_pid, needs_durability ? require_durability : "", pg_setup_common,
+                 planner, timeout_ms, quoted != NULL ? "LISTEN " : "",
+                 quoted != NULL ? quoted : "") < 0) {
         abort();
     }
     PQfreemem(quoted);

@@ -50,6 +50,7 @@ describe('nodes', { concurrency: 4 }, () => {
     const { database } = sandbox;
     await database.run(`
       create table offers ();
+      grant insert on offers to public;
       create function note_offer() returns trigger language plpgsql
         as 'begin insert into offers default values; return null; end';
       create trigger noted after update on jobs execute function note_offer()`);

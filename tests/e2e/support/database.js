@@ -12,6 +12,10 @@ const psqlArgs = (url) => ['-XqAt', '-v', 'ON_ERROR_STOP=1', url];
 /** Tables that change while nothing happens. */
 const RESTLESS = ['nodes', 'jobs'];
 
+/** Nodes serve under this role, as they would in production. The tests themselves are the owner. */
+export const SERVE_ROLE = 'barricade_serve';
+export const asServeRole = (url) => url.replace('//barricade@', `//${SERVE_ROLE}@`);
+
 let created = 0;
 
 /** The database's number for an id of the API. */
@@ -35,7 +39,8 @@ export class Database {
   }
 
   async migrate() {
-    const { code, stderr } = await barricade(['migrate', '--database-url', this.url]);
+    const args = ['migrate', '--database-url', this.url, '--serve-role', SERVE_ROLE];
+    const { code, stderr } = await barricade(args);
     assert.equal(code, 0, stderr);
   }
 

@@ -1,6 +1,7 @@
 /** @file One `barricade serve`, which a test may signal, kill and start again on the same port. */
 import assert from 'node:assert/strict';
 
+import { asServeRole } from './database.js';
 import { assertNoSanitizerReport, flags, launch, listening } from './program.js';
 import { request } from './rest.js';
 import { Socket } from './socket.js';
@@ -39,7 +40,8 @@ export class Node {
   /** Starts it, on the port that it had before if any, and waits until it is ready. */
   async start(changes = {}) {
     Object.assign(this.#settings, changes);
-    this.child = launch(['serve', ...flags(this.#settings)]);
+    const url = asServeRole(this.#settings['database-url']);
+    this.child = launch(['serve', ...flags({ ...this.#settings, 'database-url': url })]);
     this.#stopped = false;
     Object.assign(this, await listening(this.child));
     this.#settings.listen = this.address;

@@ -10,6 +10,7 @@
 
 #include <cmocka.h>
 
+#include "ledger/pg/fitness.h"
 #include "ledger/pg/schema.h"
 #include "ops/dev_command.h"
 #include "ops/serve.h"
@@ -59,6 +60,11 @@ static int check_on_loan(const struct settings *settings)
 int serve_run(const struct settings *settings, struct log *log)
 {
     (void)log;
+    struct pg_error error;
+    PGconn *connection = pg_session_open(settings->database_url, &error);
+    assert_non_null(connection);
+    assert_true(fitness_check_role(connection, &error));
+    PQfinish(connection);
     assert_int_equal(check_on_loan(settings), EXIT_CHECKED);
 
     pid_t first = server_pid(settings);

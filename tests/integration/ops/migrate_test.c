@@ -39,7 +39,7 @@ static int run(PGconn *connection, struct migrate_list list)
 {
     struct pg_error error;
     int applied = -1;
-    if (!migrate_run(connection, list, &applied, &error)) {
+    if (!migrate_run(connection, list, NULL, &applied, &error)) {
         fail_msg("%s", error.text);
     }
     return applied;
@@ -57,7 +57,7 @@ static void expect_refusal(PGconn *connection, struct migrate_list list, const c
 {
     struct pg_error error;
     int applied = -1;
-    assert_false(migrate_run(connection, list, &applied, &error));
+    assert_false(migrate_run(connection, list, NULL, &applied, &error));
     assert_non_null(strstr(error.text, words));
     assert_int_equal(applied, 0);
     assert_int_equal(PQtransactionStatus(connection), PQTRANS_IDLE);
@@ -129,7 +129,7 @@ static void run_node(void *context)
                                        LIST(FIRST, "LOCK TABLE gate")};
     struct node *node = context;
     struct pg_error error;
-    node->ok = migrate_run(node->connection, gated, &node->applied, &error);
+    node->ok = migrate_run(node->connection, gated, NULL, &node->applied, &error);
 }
 
 /* The gate holds one node in mid-migration until the other has begun too. */

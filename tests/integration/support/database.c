@@ -87,7 +87,7 @@ const char *database_create_migrated(struct database *database)
 {
     int applied = 0;
     struct pg_error error;
-    require(schema_migrate(database_create_empty(database), &applied, &error), &error);
+    require(schema_migrate(database_create_empty(database), NULL, &applied, &error), &error);
     return database_url(database);
 }
 
