@@ -73,6 +73,10 @@ void post_staff_verification(struct exchange *exchange);
 void post_staff_suspension(struct exchange *exchange);
 void post_staff_staking(struct exchange *exchange);
 
+void get_staff_players(struct exchange *exchange);
+void get_staff_player_matches(struct exchange *exchange);
+void get_timeline(struct exchange *exchange);
+
 void get_interventions(struct exchange *exchange);
 void post_incident(struct exchange *exchange);
 void post_incident_clear(struct exchange *exchange);

@@ -47,14 +47,27 @@ static bool read_ready(struct message *message, struct problem *problem)
     return read_request(message, REQUEST_READY, problem);
 }
 
+/* `said` starts zeroed. Text that does not fit ends in dots. */
+static void keep_start(char said[NOTE_SAID_SIZE], const char *text, size_t bytes)
+{
+    static const char DOTS[] = "...";
+    if (bytes >= NOTE_SAID_SIZE) {
+        bytes = NOTE_SAID_SIZE - sizeof DOTS;
+        memcpy(said + bytes, DOTS, sizeof DOTS);
+    }
+    memcpy(said, text, bytes);
+}
+
 static bool read_move(struct message *message, struct problem *problem)
 {
     /* The referee refuses what is not notation, since other refusals come before that one. */
     struct move_command *command = &message->request.move;
     const json_t *move = json_object_get(message->json, "move");
-    command->readable =
-        json_is_string(move) &&
-        move_parse(json_string_value(move), json_string_length(move), &command->move);
+    if (json_is_string(move)) {
+        const char *text = json_string_value(move);
+        command->readable = move_parse(text, json_string_length(move), &command->move);
+        keep_start(message->request.said, text, json_string_length(move));
+    }
     return input_integer(message->json, "ply", REQUIRED, &command->ply, problem) &&
            read_request(message, REQUEST_MOVE, problem);
 }

@@ -81,6 +81,10 @@ static const struct route ROUTES[] = {
     {"POST", "/v1/staff/players/{player_id}/suspension", ACCESS_SUPPORT, post_staff_suspension},
     {"POST", "/v1/staff/staking", ACCESS_OPS, post_staff_staking},
 
+    {"GET", "/v1/staff/players", ACCESS_SUPPORT | ACCESS_OPS | ACCESS_AUDITOR, get_staff_players},
+    {"GET", "/v1/staff/players/{player_id}/matches", ACCESS_SUPPORT | ACCESS_OPS | ACCESS_AUDITOR, get_staff_player_matches},
+    {"GET", "/v1/staff/matches/{id}/timeline", ACCESS_SUPPORT | ACCESS_OPS | ACCESS_AUDITOR, get_timeline},
+
     {"GET", "/v1/staff/interventions", ACCESS_OPS | ACCESS_SUPPORT | ACCESS_AUDITOR,
      get_interventions},
     {"POST", "/v1/staff/interventions/{intervention_id}/decision", ACCESS_OPS,

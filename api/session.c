@@ -143,13 +143,12 @@ static void on_message(void *context, void *socket, const struct websocket_messa
 
 static void on_closed(void *context, void *socket, uint16_t code)
 {
-    (void)code;
     struct api *api = context;
     struct session *session = socket;
     HASH_DELETE(hh, api->sessions.by_id, session);
     lobby_feed_unsubscribe(session);
     if (session->match_id != 0) {
-        host_closed(api->host, session->match_id, session->id);
+        host_closed(api->host, session->match_id, session->id, code);
     } else {
         LIST_REMOVE(session, unseated);
     }

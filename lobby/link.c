@@ -31,6 +31,8 @@ int64_t link_ponged(struct link *link, int64_t n, int64_t now_ms)
             uint32_t slot = link->pongs++ % LINK_SAMPLES;
             link->samples[slot].answered_ms = now_ms;
             link->samples[slot].rtt_ms = now_ms - link->pending[i].sent_ms;
+            link->rtt_sum_ms += link->samples[slot].rtt_ms;
+ link->rtt_max_ms = max_ms(link->rtt_max_ms, link->samples[slot].rtt_ms);
             return link->samples[slot].rtt_ms;
         }
     }
@@ -51,6 +53,31 @@ bool link_passes(const struct link *link, int64_t rtt_max_ms, int64_t now_ms)
     }
     /* The median is within the limit exactly when most samples are. */
     return quick > LINK_SAMPLES / 2;
+}
+
+struct round_trips link_round_trips(const struct link *link)
+{
+    struct round_trips trips = {
+        .count = link->pongs,
+        .mean_ms = link->pongs > 0 ? (int32_t)(link->rtt_sum_ms / link->pongs) : 0,
+        .max_ms = (int32_t)link->rtt_max_ms,
+    };
+    uint32_t first = link->pongs > LINK_SAMPLES ? link->pongs - LINK_SAMPLES : 0;
+    for (uint32_t i = first; i < link->pongs; i++) {
+        trips.last_ms[i - first] = (int32_t)link->samples[i % LINK_SAMPLES].rtt_ms;
+    }
+    return trips;
+}
+
+bool link_turned_slow(const struct link *link, int64_t rtt_max_ms)
+{
+    uint32_t last = (link->pongs + LINK_SAMPLES - 1) % LINK_SAMPLES;
+    for (uint32_t i = 0; i < LINK_SAMPLES; i++) {
+        if ((link->samples[i].rtt_ms > rtt_max_ms) != (i == last)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 int64_t link_next_ping_ms(const struct link *link, int64_t silence_ms)

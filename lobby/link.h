@@ -28,6 +28,16 @@ struct link {
     } samples[LINK_SAMPLES];
     uint32_t pings;
     uint32_t pongs;
+    int64_t rtt_sum_ms;
+    int64_t rtt_max_ms;
+};
+
+/* Over the life of a link. */
+struct round_trips {
+    uint32_t count;
+    int32_t mean_ms;
+    int32_t max_ms;
+    int32_t last_ms[LINK_SAMPLES]; /* oldest first, and at most `count` */
 };
 
 struct link link_new(int64_t now_ms);
@@ -41,6 +51,11 @@ int64_t link_ponged(struct link *link, int64_t n, int64_t now_ms);
 
 /* Whether the last three answers are recent, and their median round trip short enough. */
 bool link_passes(const struct link *link, int64_t rtt_max_ms, int64_t now_ms);
+
+struct round_trips link_round_trips(const struct link *link);
+
+/* Whether the last round trip was over the limit, and the two before it were not. */
+bool link_turned_slow(const struct link *link, int64_t rtt_max_ms);
 
 /* Regular pings come often enough that an answering client is never silent for `silence_ms`. */
 int64_t link_next_ping_ms(const struct link *link, int64_t silence_ms);

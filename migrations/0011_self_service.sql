@@ -70,6 +70,8 @@ begin
     delete from blocks where player_id = any (due);
     -- Their codes tell of the player's age, budgets and breaks.
     delete from unseatings where player_id = any (due);
+    delete from match_notes where player_id = any (due);
+    delete from dropped_notes where player_id = any (due);
     delete from remembered_replies where caller = any (array(select 'p_' || unnest(due)));
 
     free := array(select id from players

@@ -17,7 +17,8 @@ begin
 end $$;
 
 -- Drops what nobody can use any more, a bounded number of rows at a time. False if not due.
-create function sweep(retention_days integer default 1825) returns boolean language plpgsql as $$
+create function sweep(retention_days integer default 1825, note_days integer default 180)
+returns boolean language plpgsql as $$
 declare
     most constant integer := 20000;
 begin
@@ -33,6 +34,7 @@ begin
         limit most));
     delete from remembered_replies where ctid = any (array(
         select ctid from remembered_replies where created_at < now() - interval '1 day' limit most));
+    perform forget_notes(make_interval(days => note_days), most);
     perform erase_accounts(make_interval(days => retention_days), most);
     return true;
 end $$;

@@ -43,6 +43,12 @@ static void log_report(void *context, const struct report *report)
     log_write_fields(node->log, LINES[report->kind].level, LINES[report->kind].message, fields);
 }
 
+static void take_note(void *context, const struct note *note)
+{
+    struct node *node = context;
+    notebook_add(&node->scribe.notebook, note);
+}
+
 static void on_hint(void *context, const char *payload)
 {
     struct node *node = context;
@@ -71,7 +77,7 @@ static void offer_to_sweep(uv_timer_t *timer)
     struct node *node = timer->data;
     if (host_is_ready(node->host)) {
         tokens_sweep((struct pg_call){node->pools.pool[POOL_WRITES], on_swept, NULL},
-                     node->settings->retention_days);
+                     node->settings->retention_days, node->settings->note_days);
     }
 }
 
@@ -136,6 +142,7 @@ static struct host *start_host(struct node *node)
     options.socket_url = api_socket_url(node->api);
     options.now_ms = pump_now_ms;
     options.random = draw_random;
+    options.observe = take_note;
     options.report = log_report;
     options.context = node;
     return host_new(&options);
@@ -164,6 +171,7 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
         (struct pump){.host = node->host, .on_step = node->on_step, .context = node->context};
     pump_start(&node->pump, loop);
     sealing_start(&node->sealing, loop, node->settings, node->log);
+    scribe_start(&node->scribe, loop, node->settings->database_url, node->log);
     uv_timer_init(loop, &node->sweep);
     node->sweep.data = node;
     uv_timer_start(&node->sweep, offer_to_sweep, NODE_SWEEP_EVERY_MS, NODE_SWEEP_EVERY_MS);
@@ -176,6 +184,7 @@ void node_close(struct node *node)
     pump_close(&node->pump);
     uv_close((uv_handle_t *)&node->sweep, NULL);
     sealing_close(&node->sealing);
+    scribe_close(&node->scribe);
     api_close(node->api);
     pools_close(&node->pools);
 }
@@ -188,4 +197,5 @@ void node_free(struct node *node)
     }
     issuer_list_free(&node->issuers);
     sealing_free(&node->sealing);
+    scribe_free(&node->scribe);
 }

@@ -11,6 +11,7 @@
 #include "ops/log.h"
 #include "ops/pools.h"
 #include "ops/pump.h"
+#include "ops/scribe.h"
 #include "ops/sealing.h"
 #include "ops/settings.h"
 
@@ -33,6 +34,7 @@ struct node {
     struct pump pump;
     uv_timer_t sweep;
     struct sealing sealing;
+    struct scribe scribe;
     uint64_t random[NODE_RANDOM_BATCH];
     int random_left;
 };

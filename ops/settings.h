@@ -56,6 +56,7 @@ struct settings {
     int64_t pair_cap;
     const char *identity_secret; /* NULL if not given; a secret */
     int64_t retention_days;
+    int64_t note_days;
 
     const char *payments_secret; /* NULL if not given; a secret */
     const char *payouts_url;     /* NULL if not given */

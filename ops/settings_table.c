@@ -102,6 +102,8 @@ const struct setting settings_table[] = {
      .help = "Signs the identity provider's webhooks; if unset, their route does not exist"},
     {"retention-days", NUMBER(retention_days, 0, 36500), .fallback = "1825",
      .help = "How long a closed account's personal data is kept"},
+    {"note-days", NUMBER(note_days, 1, 36500), .fallback = "180",
+     .help = "How long the notes on connections and refused moves are kept"},
 
     {"payments-secret", TEXT(payments_secret, settings_check_webhook_secret), .secret = true,
      .allowed = "whsec_ and the base64 of 16 to 64 bytes",

@@ -102,7 +102,7 @@ void tokens_find_ended(struct pg_call call, const char *ids)
             ids);
 }
 
-void tokens_sweep(struct pg_call call, int64_t retention_days)
+void tokens_sweep(struct pg_call call, int64_t retention_days, int64_t note_days)
 {
-    PG_SEND(call, "select sweep($1)", PG_INT(retention_days));
+    PG_SEND(call, "select sweep($1, $2)", PG_INT(retention_days), PG_INT(note_days));
 }

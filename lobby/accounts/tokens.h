@@ -67,4 +67,4 @@ void tokens_confirm_caller(struct pg_call call);
 void tokens_find_ended(struct pg_call call, const char *ids);
 
 /* Deletes old tokens and memos and erases closed accounts, if no node has just done so. */
-void tokens_sweep(struct pg_call call, int64_t retention_days);
+void tokens_sweep(struct pg_call call, int64_t retention_days, int64_t note_days);

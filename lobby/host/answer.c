@@ -4,6 +4,7 @@
 #include "lobby/host/places.h"
 #include "lobby/host/play.h"
 #include "lobby/host/state.h"
+#include "lobby/host/witness.h"
 
 /* More events than this make a longer message than the whole state. */
 enum {
@@ -13,6 +14,7 @@ enum {
 static void refuse(struct table *table, const struct request *request, const char *code,
                    const char *detail)
 {
+    witness_refusal(table, request, code);
     places_tell(table, request->viewer,
                 (struct notice){
                     .kind = NOTICE_REFUSED,
@@ -58,6 +60,7 @@ static void answer_attach(struct table *table, int seat, const struct request *a
         return;
     }
     if (status_is_over(table->match.roster.status)) {
+ witness_seat(table, seat, (struct note){.kind = NOTE_ATTACHED});
         catch_up(table, seat, attach);
         return;
     }

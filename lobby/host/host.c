@@ -8,6 +8,7 @@
 #include "lobby/host/inbox.h"
 #include "lobby/host/places.h"
 #include "lobby/host/state.h"
+#include "lobby/host/witness.h"
 #include "lobby/instant.h"
 #include "lobby/memory.h"
 
@@ -107,6 +108,9 @@ void host_heard(struct host *host, int64_t match_id, uint64_t viewer)
         return;
     }
     bool news = table->match.presence[seat].deadline_ms != NEVER_MS || table->wants_any_sound;
+    if (!table->match.presence[seat].connected) {
+ witness_seat(table, seat, (struct note){.kind = NOTE_HEARD});
+}
     places_heard(table, seat);
     if (news) {
         table_advance(table);
@@ -124,6 +128,9 @@ void host_pong(struct host *host, int64_t match_id, uint64_t viewer, int64_t n)
     int64_t rtt_ms = link_ponged(&table->places[seat].link, n, now_ms);
     if (rtt_ms >= 0) {
         histogram_add(&host->tally.round_trip_ms, rtt_ms);
+ if (link_turned_slow(&table->places[seat].link, table->match.roster.terms.timing.rtt_max_ms)) {
+ witness_seat(table, seat, (struct note){.kind = NOTE_SLOW});
+}
     }
     if (table->match.roster.status == STATUS_READYING) {
         gather_measure(table, seat, now_ms);
@@ -131,12 +138,13 @@ void host_pong(struct host *host, int64_t match_id, uint64_t viewer, int64_t n)
     }
 }
 
-void host_closed(struct host *host, int64_t match_id, uint64_t viewer)
+void host_closed(struct host *host, int64_t match_id, uint64_t viewer, int close_code)
 {
     int seat = SEAT_NONE;
     struct table *table = find_seat(host, match_id, viewer, &seat);
     if (table != NULL) {
         places_closed(table, seat);
+        witness_seat(table, seat, (struct note){.kind = NOTE_DETACHED, .code = "closed", .close_code = close_code});
         table_advance(table);
     }
 }

@@ -13,6 +13,7 @@
 
 #include "lobby/eligibility.h"
 #include "lobby/host/audience.h"
+#include "lobby/host/note.h"
 #include "lobby/host/store.h"
 #include "lobby/referee.h"
 
@@ -41,6 +42,7 @@ struct host_options {
     int64_t (*now_ms)(void *context);
     uint64_t (*random)(void *context); /* unpredictable: it draws seats */
     void (*report)(void *context, const struct report *report);
+    void (*observe)(void *context, const struct note *note); /* may be NULL */
     void *context;
 
     const char *socket_url; /* must outlive the host */
@@ -74,6 +76,7 @@ struct request {
     uint64_t address;         /* attach: equal for sockets from one address */
     int64_t after;            /* attach: the last seq that the viewer has, or AFTER_NOTHING */
     struct move_command move; /* move; the host fills in received_ms */
+    char said[NOTE_SAID_SIZE]; /* move: the start of its text, in case it is refused */
 };
 
 struct host;
@@ -96,7 +99,7 @@ void host_request(struct host *host, const struct request *request);
 /* For a viewer that holds a seat in the match. From any other, these mean nothing. */
 void host_heard(struct host *host, int64_t match_id, uint64_t viewer);
 void host_pong(struct host *host, int64_t match_id, uint64_t viewer, int64_t n);
-void host_closed(struct host *host, int64_t match_id, uint64_t viewer);
+void host_closed(struct host *host, int64_t match_id, uint64_t viewer, int close_code);
 
 /* The lobby, which `owner` owns, has reached `version`. */
 void host_hint(struct host *host, int64_t match_id, int32_t version, int64_t owner);

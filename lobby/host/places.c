@@ -4,6 +4,7 @@
 
 #include "lobby/host/inbox.h"
 #include "lobby/host/state.h"
+#include "lobby/host/witness.h"
 #include "lobby/instant.h"
 #include "lobby/presence.h"
 
@@ -83,8 +84,11 @@ void places_take(struct table *table, int seat, const struct request *attach)
     if (place->viewer != attach->viewer) {
         if (place->viewer != 0) {
             places_tell(table, place->viewer, (struct notice){.kind = NOTICE_SUPERSEDED});
+ witness_seat(table, seat, (struct note){.kind = NOTE_DETACHED, .code = "superseded"});
             let_go(table, place);
         }
+ bool new_address = place->address != 0 && place->address != attach->address;
+ witness_seat(table, seat, (struct note){.kind = NOTE_ATTACHED, .new_address = new_address});
         /* We took them for present, so they have noticed a drop before we did. It may be one of
          * many. */
         if (table->match.presence[seat].deadline_ms == NEVER_MS) {
@@ -144,6 +148,7 @@ static void tend_link(struct table *table, int seat)
     if (table->match.presence[seat].connected && !table->match.hold.active &&
         table_reached(table, link->heard_ms + silence_ms + 1)) {
         leave(table, seat, link->heard_ms);
+ witness_seat(table, seat, (struct note){.kind = NOTE_SILENT});
     }
 }
 
@@ -236,6 +241,7 @@ void places_evict(struct table *table)
             .after = match->seq,
         };
         if (place->viewer != 0) {
+witness_seat(table, seat, (struct note){.kind = NOTE_DETACHED, .code = "handed_over"});
             inbox_put_first(table, &attach);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "lobby/host/places.h"
 #include "lobby/host/state.h"
+#include "lobby/host/witness.h"
 #include "lobby/instant.h"
 #include "lobby/presence.h"
 
@@ -28,6 +29,7 @@ void play_committed(struct table *table, const struct write *write)
         match_apply(&table->match, event, now_ms);
         places_tell_all(table, (struct notice){.kind = NOTICE_EVENT, .event = event});
         tally_event(&host->tally, event, now_ms - write->caused_ms);
+ witness_event(table, event, now_ms - write->caused_ms);
     }
 }
 

@@ -95,6 +95,10 @@ const ADMITTED = {
   'POST /v1/staff/players/{player_id}/suspension': { support: 200 },
   'POST /v1/staff/staking': { ops: 200 },
 
+  'GET /v1/staff/players': all(['support', 'ops', 'auditor'], 400),
+  'GET /v1/staff/players/{player_id}/matches': all(['support', 'ops', 'auditor'], 200),
+  'GET /v1/staff/matches/{id}/timeline': all(['support', 'ops', 'auditor'], 200),
+
   'GET /v1/staff/interventions': all(['ops', 'support', 'auditor'], 200),
   'POST /v1/staff/interventions/{intervention_id}/decision': { ops: 404 },
   'POST /v1/staff/incidents': { ops: 400 },

@@ -122,7 +122,7 @@ static void hand_to_host(const struct packet *packet)
         break;
     case UP_CLOSE:
         socket->open = socket->seated = false;
-        host_closed(host, socket->match_id, socket->viewer);
+        host_closed(host, socket->match_id, socket->viewer, 0);
         break;
     }
 }

@@ -1,0 +1,76 @@
+#include "lobby/host/witness.h"
+
+#include <string.h>
+
+#include "lobby/host/state.h"
+#include "lobby/instant.h"
+#include "lobby/presence.h"
+
+static void observe(const struct table *table, int seat, struct note note, int64_t at_ms)
+{
+    const struct host_options *options = &table->host->options;
+    if (options->observe == NULL) {
+        return;
+    }
+    const struct match *match = &table->match;
+    const struct link *link = &table->places[seat].link;
+    bool held = match->roster.status == STATUS_PLAYING && match->hold.owes_pause &&
+                at_ms > match->hold.declared_ms;
+
+    note.match_id = table->id;
+    note.player_id = match->roster.seats[seat].id;
+    note.at_ms = at_ms;
+    note.seq = match->seq;
+    note.status = held ? STATUS_PAUSED : match->roster.status;
+    note.deadline_ms = note.status == STATUS_PLAYING ? match_turn_deadline_ms(match) : NEVER_MS;
+    note.trips = link_round_trips(link);
+    note.quiet_ms = at_ms - link->heard_ms;
+    note.return_ms = presence_remaining_ms(match, seat, at_ms);
+    options->observe(options->context, &note);
+}
+
+void witness_seat(const struct table *table, int seat, struct note note)
+{
+    observe(table, seat, note, host_now_ms(table->host));
+}
+
+void witness_refusal(const struct table *table, const struct request *request, const char *code)
+{
+    int seat = table->open ? roster_seat_of(&table->match.roster, request->player_id) : SEAT_NONE;
+    if (seat == SEAT_NONE || (request->kind != REQUEST_MOVE && request->kind != REQUEST_RESIGN)) {
+        return;
+    }
+    struct note note = {
+        .kind = strcmp(code, refusal_code(REFUSAL_NOT_PLAYING)) == 0 ? NOTE_UNTIMELY : NOTE_REFUSED,
+        .code = code,
+        .is_move = request->kind == REQUEST_MOVE,
+        .ply = request->move.ply,
+    };
+    memcpy(note.said, request->said, sizeof note.said);
+    /* A request that found the inbox full was never stamped. */
+    int64_t received_ms = request->move.received_ms;
+    observe(table, seat, note, received_ms != 0 ? received_ms : host_now_ms(table->host));
+}
+
+static void witness_ending(const struct table *table, const struct result *result, int64_t delay_ms)
+{
+    for (int seat = 0; seat < table->match.roster.count; seat++) {
+        bool lost = (result->winners & (1U << (unsigned)seat)) == 0;
+        if (lost && (result->reason == REASON_TIMEOUT || result->reason == REASON_ABANDONED)) {
+            witness_seat(table, seat, (struct note){.kind = NOTE_EXPIRED, .delay_ms = delay_ms});
+        }
+        if (table->places[seat].viewer != 0) {
+            witness_seat(table, seat, (struct note){.kind = NOTE_CONNECTED});
+        }
+    }
+}
+
+void witness_event(const struct table *table, const struct event *event, int64_t delay_ms)
+{
+    if (event->kind == EVENT_MOVED && delay_ms >= NOTE_DELAY_MIN_MS) {
+        witness_seat(table, event->moved.seat,
+                     (struct note){.kind = NOTE_DELAYED, .delay_ms = delay_ms});
+    } else if (event->kind == EVENT_ENDED) {
+        witness_ending(table, &event->ended, delay_ms);
+    }
+}
