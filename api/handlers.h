@@ -77,6 +77,9 @@ void get_staff_players(struct exchange *exchange);
 void get_staff_player_matches(struct exchange *exchange);
 void get_timeline(struct exchange *exchange);
 
+void get_overview(struct exchange *exchange);
+void get_charts(struct exchange *exchange);
+
 void get_interventions(struct exchange *exchange);
 void post_incident(struct exchange *exchange);
 void post_incident_clear(struct exchange *exchange);

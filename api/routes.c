@@ -85,6 +85,8 @@ static const struct route ROUTES[] = {
     {"GET", "/v1/staff/players/{player_id}/matches", ACCESS_SUPPORT | ACCESS_OPS | ACCESS_AUDITOR, get_staff_player_matches},
     {"GET", "/v1/staff/matches/{id}/timeline", ACCESS_SUPPORT | ACCESS_OPS | ACCESS_AUDITOR, get_timeline},
 
+    {"GET", "/v1/staff/overview", ACCESS_OPS | ACCESS_AUDITOR, get_overview},
+    {"GET", "/v1/staff/charts", ACCESS_OPS | ACCESS_AUDITOR, get_charts},
     {"GET", "/v1/staff/interventions", ACCESS_OPS | ACCESS_SUPPORT | ACCESS_AUDITOR,
      get_interventions},
     {"POST", "/v1/staff/interventions/{intervention_id}/decision", ACCESS_OPS,

@@ -7,7 +7,9 @@ create table nodes (
     renewed_at timestamptz not null default now(),
     lease_until timestamptz not null,
     -- Final: a process that finds itself retired starts again under a new id.
-    retired_at timestamptz
+    retired_at timestamptz,
+    -- It was retired by another node, rather than by itself.
+    crashed boolean not null default false
 ) with (fillfactor = 50);
 
 create index live_nodes on nodes (id) where retired_at is null;

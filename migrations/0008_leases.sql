@@ -30,7 +30,7 @@ begin
     -- FOR UPDATE waits out whoever is giving this node a match right now.
     select case when planned then now() else renewed_at end into last_seen
     from nodes where id = node for update;
-    update nodes set retired_at = now() where id = node and retired_at is null;
+    update nodes set retired_at = now(), crashed = not planned where id = node and retired_at is null;
 
     update matches m
     set owner = null, epoch = epoch + 1,

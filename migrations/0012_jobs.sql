@@ -36,5 +36,6 @@ begin
         select ctid from remembered_replies where created_at < now() - interval '1 day' limit most));
     perform forget_notes(make_interval(days => note_days), most);
     perform erase_accounts(make_interval(days => retention_days), most);
+    perform sweep_samples(most);
     return true;
 end $$;

@@ -49,6 +49,13 @@ static void take_note(void *context, const struct note *note)
     notebook_add(&node->scribe.notebook, note);
 }
 
+static void on_report(void *context, const struct report *report)
+{
+    struct node *node = context;
+    log_report(node, report);
+    incident_book_note(&node->incidents, report);
+}
+
 static void on_hint(void *context, const char *payload)
 {
     struct node *node = context;
@@ -143,7 +150,7 @@ static struct host *start_host(struct node *node)
     options.now_ms = pump_now_ms;
     options.random = draw_random;
     options.observe = take_note;
-    options.report = log_report;
+    options.report = on_report;
     options.context = node;
     return host_new(&options);
 }
@@ -170,6 +177,8 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
     node->pump =
         (struct pump){.host = node->host, .on_step = node->on_step, .context = node->context};
     pump_start(&node->pump, loop);
+    sampler_start(&node->sampler, loop, &node->pump, pool[POOL_WRITES]);
+    incident_book_open(&node->incidents, loop, node->host, pool[POOL_WRITES]);
     sealing_start(&node->sealing, loop, node->settings, node->log);
     scribe_start(&node->scribe, loop, node->settings->database_url, node->log);
     uv_timer_init(loop, &node->sweep);
@@ -183,6 +192,8 @@ void node_close(struct node *node)
     /* The pump first: a host that no longer steps decides nothing about the sockets we close. */
     pump_close(&node->pump);
     uv_close((uv_handle_t *)&node->sweep, NULL);
+    sampler_close(&node->sampler);
+    incident_book_close(&node->incidents);
     sealing_close(&node->sealing);
     scribe_close(&node->scribe);
     api_close(node->api);

@@ -7,11 +7,13 @@
 
 #include "api/api.h"
 #include "lobby/store/pg_store.h"
+#include "ops/incident_book.h"
 #include "ops/issuer_list.h"
 #include "ops/log.h"
 #include "ops/pools.h"
 #include "ops/pump.h"
 #include "ops/scribe.h"
+#include "ops/sampler.h"
 #include "ops/sealing.h"
 #include "ops/settings.h"
 
@@ -35,6 +37,8 @@ struct node {
     uv_timer_t sweep;
     struct sealing sealing;
     struct scribe scribe;
+    struct sampler sampler;
+    struct incident_book incidents;
     uint64_t random[NODE_RANDOM_BATCH];
     int random_left;
 };

@@ -19,3 +19,20 @@ void histogram_add(struct histogram *histogram, int64_t value)
     histogram->count++;
     histogram->sum += value > 0 ? (uint64_t)value : 0;
 }
+
+int64_t histogram_percentile_since(const struct histogram *histogram,
+                                   const struct histogram *earlier, int percent)
+{
+    uint64_t count = histogram->count - earlier->count;
+    if (count == 0) {
+        return -1;
+    }
+    uint64_t reached = 0;
+    for (int bucket = 0; bucket < HISTOGRAM_BOUNDS; bucket++) {
+        reached += histogram->buckets[bucket] - earlier->buckets[bucket];
+        if (reached * 100 >= count * (uint64_t)percent) {
+            return BOUNDS[bucket];
+        }
+    }
+    return BOUNDS[HISTOGRAM_BOUNDS - 1];
+}

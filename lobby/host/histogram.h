@@ -17,5 +17,11 @@ struct histogram {
 /* The largest value that goes in `bucket`. */
 int64_t histogram_bound(int bucket);
 
+/* Of the values added since `earlier` was copied from `histogram`: the bound of the bucket that
+ * holds that percentile, which is the largest bound for a value above them all. -1 without values.
+ */
+int64_t histogram_percentile_since(const struct histogram *histogram,
+                                   const struct histogram *earlier, int percent);
+
 /* A value below zero counts as zero. */
 void histogram_add(struct histogram *histogram, int64_t value);

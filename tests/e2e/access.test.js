@@ -86,6 +86,8 @@ const ADMITTED = {
   'GET /v1/staff/transactions': all(READERS, 200),
   'GET /v1/staff/transactions/{transaction_id}': all(READERS, 404),
   'GET /v1/staff/matches/{id}': all(READERS, 200),
+  'GET /v1/staff/overview': all(['ops', 'auditor'], 200),
+  'GET /v1/staff/charts': all(['ops', 'auditor'], 200),
   'GET /v1/staff/audits': all(READERS, 200),
 
   'GET /v1/staff/me': all(ROLES, 200),

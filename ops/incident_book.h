@@ -1,0 +1,38 @@
+/* Stores the incidents that this node notices. Each is kept until the database has its end, since
+ * the database's absence may be the incident. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <uv.h>
+
+#include "lobby/host/host.h"
+#include "lobby/store/overview.h"
+
+enum {
+    /* Further incidents are only logged, until there is room. */
+    INCIDENT_BOOK_MAX = 32,
+    INCIDENT_BOOK_RETRY_MS = 500,
+};
+
+struct incident_book {
+    const struct host *host;
+    struct pg_pool *pool;
+    uv_timer_t timer;
+
+    struct incident kept[INCIDENT_BOOK_MAX]; /* oldest first; only the last can be unended */
+    size_t count;
+    int64_t serial;
+    bool storing;     /* kept[0] */
+    bool storing_end; /* and it had ended when it was sent */
+};
+
+void incident_book_open(struct incident_book *book, uv_loop_t *loop, const struct host *host,
+                        struct pg_pool *pool);
+
+/* Takes any report, and acts on those of incidents. */
+void incident_book_note(struct incident_book *book, const struct report *report);
+
+void incident_book_close(struct incident_book *book);
