@@ -43,6 +43,8 @@ add_executable(barricade ops/main.c)
 target_link_libraries(barricade PRIVATE ops)
 target_compile_definitions(barricade PRIVATE BARRICADE_VERSION="${PROJECT_VERSION}")
 
+include(ops/cmake/package.cmake)
+
 if(BARRICADE_TESTS)
   enable_testing()
   add_subdirectory(tests)

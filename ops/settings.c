@@ -1,7 +1,6 @@
 #include "ops/settings.h"
 
 #include <assert.h>
-#include <ctype.h>
 #include <inttypes.h>
 #include <pwd.h>
 #include <stdarg.h>
@@ -11,6 +10,7 @@
 #include <unistd.h>
 
 #include "ops/settings_file.h"
+#include "ops/settings_names.h"
 #include "ops/settings_value.h"
 
 #define PREFIX "BARRICADE_"
@@ -87,36 +87,20 @@ static const char *home(const struct loader *loader)
     return user != NULL ? user->pw_dir : NULL;
 }
 
-/* Blind to case, and to the difference between - and _. */
-static bool is_spelt(const char *name, const char *text, size_t length)
+/* No shell expands the tilde of --dir=~/x or of a config file. */
+static char *keep_path(struct loader *loader, const char *path)
 {
-    bool same = name != NULL && strlen(name) == length;
-    for (size_t i = 0; same && i < length; i++) {
-        same = name[i] == (text[i] == '_' ? '-' : tolower((unsigned char)text[i]));
-    }
-    return same;
-}
-
-static const struct setting *find(const char *text, size_t length, enum source source)
-{
-    for (const struct setting *setting = settings_table; setting->name != NULL; setting++) {
-        if (is_spelt(setting->name, text, length) ||
-            (source == SOURCE_FLAG && is_spelt(setting->alias, text, length))) {
-            return setting;
-        }
-    }
-    return NULL;
+    const char *user_home = strncmp(path, "~/", 2) == 0 ? home(loader) : NULL;
+    return user_home != NULL ? keep(loader->settings, user_home, path + 1)
+                             : keep(loader->settings, path, "");
 }
 
 /* A value that another source overrides is checked all the same. */
 static bool set(struct loader *loader, const struct setting *setting, const char *value,
                 const struct origin *origin)
 {
-    /* No shell expands the tilde of --dir=~/x or of a config file. */
-    const char *user_home =
-        setting->kind == SETTING_PATH && strncmp(value, "~/", 2) == 0 ? home(loader) : NULL;
-    char *text = user_home != NULL ? keep(loader->settings, user_home, value + 1)
-                                   : keep(loader->settings, value, "");
+    char *text = setting->kind == SETTING_PATH ? keep_path(loader, value)
+                                               : keep(loader->settings, value, "");
     struct settings changed = *loader->settings;
     if (!settings_value_parse(setting, text, &changed)) {
         bool quote = !setting->secret && settings_value_quotable(value, strlen(value));
@@ -132,49 +116,96 @@ static bool set(struct loader *loader, const struct setting *setting, const char
     return true;
 }
 
+static bool set_from_file(struct loader *loader, const struct setting *setting, const char *path,
+                          const struct origin *origin)
+{
+    /* Whoever overrides a secret may have no right to read its file. */
+    if (origin->source < loader->origins[setting - settings_table].source) {
+        return true;
+    }
+    struct settings_file file;
+    const char *value = NULL;
+    if (!settings_file_read(&file, keep_path(loader, path)) ||
+        !settings_file_only_value(&file, &value)) {
+        /* Without the path, which may be the secret itself in the wrong place. */
+        return refuse(loader, "%s: cannot read the file of %s: %s", origin->text, setting->name,
+                      file.problem);
+    }
+    return set(loader, setting, value, origin);
+}
+
+static bool set_by_name(struct loader *loader, struct settings_name name, const char *value,
+                        const struct origin *origin)
+{
+    return name.names_file ? set_from_file(loader, name.setting, value, origin)
+                           : set(loader, name.setting, value, origin);
+}
+
 /* Reads one flag and moves `*next` past it. */
 static bool read_flag(struct loader *loader, const char *const **next)
 {
     const char *flag = *(*next)++;
     size_t length = strcspn(flag, "=");
-    const struct setting *setting =
-        strncmp(flag, "--", 2) == 0 ? find(flag + 2, length - 2, SOURCE_FLAG) : NULL;
-    if (setting == NULL) {
+    size_t dashes = strspn(flag, "-");
+    struct settings_name name = settings_name_find(flag + dashes, length - dashes, true);
+    if (dashes != 2 || name.setting == NULL) {
         bool quote = settings_value_quotable(flag, length);
-        return refuse(loader, "%s%s%.*s; --help lists the settings",
-                      flag[0] == '-' ? "unknown flag" : "unexpected argument", quote ? " " : "",
-                      quote ? (int)length : 0, flag);
+        return refuse(loader, "%s%s%.*s; %s", dashes > 0 ? "unknown flag" : "unexpected argument",
+                      quote ? " " : "", quote ? (int)length : 0, flag,
+                      settings_name_hint(flag + dashes, length - dashes).text);
     }
     struct origin origin = {.source = SOURCE_FLAG};
     snprintf(origin.text, sizeof origin.text, "flag %.*s", (int)length, flag);
     if (flag[length] == '=') {
-        return set(loader, setting, flag + length + 1, &origin);
+        return set_by_name(loader, name, flag + length + 1, &origin);
     }
     if (**next != NULL && strncmp(**next, "--", 2) != 0) {
-        return set(loader, setting, *(*next)++, &origin);
+        return set_by_name(loader, name, *(*next)++, &origin);
     }
-    if (setting->kind == SETTING_SWITCH) {
-        return set(loader, setting, "on", &origin);
+    if (name.setting->kind == SETTING_SWITCH) {
+        return set(loader, name.setting, "on", &origin);
     }
     return refuse(loader, "%s needs a value: %s", origin.text,
-                  settings_value_allowed(setting).text);
+                  name.names_file ? "a path" : settings_value_allowed(name.setting).text);
 }
 
-static bool read_default_and_variable(struct loader *loader, const struct setting *setting)
+static bool read_defaults(struct loader *loader)
 {
-    if (setting->fallback != NULL &&
-        !set(loader, setting, setting->fallback, &(struct origin){SOURCE_DEFAULT, "the default"})) {
-        return false;
+    static const struct origin origin = {SOURCE_DEFAULT, "the default"};
+    bool ok = true;
+    for (const struct setting *setting = settings_table; ok && setting->name != NULL; setting++) {
+        ok = setting->fallback == NULL || set(loader, setting, setting->fallback, &origin);
     }
-    char name[64];
-    snprintf(name, sizeof name, PREFIX "%s", setting->name);
-    for (char *c = name; *c != '\0'; c++) {
-        *c = (char)(*c == '-' ? '_' : toupper((unsigned char)*c));
-    }
+    return ok;
+}
+
+/* `entry` follows the prefix. */
+static bool read_variable(struct loader *loader, const char *entry)
+{
+    size_t length = strcspn(entry, "=");
     struct origin origin = {.source = SOURCE_VARIABLE};
-    snprintf(origin.text, sizeof origin.text, "variable %s", name);
-    const char *value = variable(loader, name);
-    return value == NULL || set(loader, setting, value, &origin);
+    snprintf(origin.text, sizeof origin.text, "variable " PREFIX "%.*s", (int)length, entry);
+    struct settings_name name = settings_name_find(entry, length, false);
+    if (name.setting == NULL) {
+        return refuse(loader, "unknown %s; %s", origin.text,
+                      settings_name_hint(entry, length).text);
+    }
+    const struct origin *standing = &loader->origins[name.setting - settings_table];
+    if (standing->source == SOURCE_VARIABLE) {
+        return refuse(loader, "%s: %s is already set by %s", origin.text, name.setting->name,
+                      standing->text);
+    }
+    return set_by_name(loader, name, entry + length + (entry[length] == '='), &origin);
+}
+
+static bool read_variables(struct loader *loader)
+{
+    bool ok = true;
+    for (const char *const *entry = loader->environment; ok && *entry != NULL; entry++) {
+        ok = strncmp(*entry, PREFIX, strlen(PREFIX)) != 0 ||
+             read_variable(loader, *entry + strlen(PREFIX));
+    }
+    return ok;
 }
 
 static bool read_entries(struct loader *loader, struct settings_file *file, const char *path)
@@ -185,11 +216,13 @@ static bool read_entries(struct loader *loader, struct settings_file *file, cons
     while (settings_file_next(file, &name, &value)) {
         struct origin origin = {.source = SOURCE_FILE};
         snprintf(origin.text, sizeof origin.text, "%.170s line %d", path, file->line);
-        size_t skipped = strncasecmp(name, PREFIX, strlen(PREFIX)) == 0 ? strlen(PREFIX) : 0;
-        const struct setting *setting = find(name + skipped, strlen(name + skipped), SOURCE_FILE);
+        const char *bare =
+            name + (strncasecmp(name, PREFIX, strlen(PREFIX)) == 0 ? strlen(PREFIX) : 0);
+        struct settings_name found = settings_name_find(bare, strlen(bare), false);
+        const struct setting *setting = found.setting;
         if (setting == NULL) {
-            return refuse(loader, "%s: unknown setting %s; --help lists the settings", origin.text,
-                          name);
+            return refuse(loader, "%s: unknown setting %s; %s", origin.text, name,
+                          settings_name_hint(bare, strlen(bare)).text);
         }
         if (setting->offset == offsetof(struct settings, config)) {
             return refuse(loader, "%s: one config file cannot name another", origin.text);
@@ -199,7 +232,7 @@ static bool read_entries(struct loader *loader, struct settings_file *file, cons
             return refuse(loader, "%s: %s is already set on line %d", origin.text, name, *line);
         }
         *line = file->line;
-        if (!set(loader, setting, value, &origin)) {
+        if (!set_by_name(loader, found, value, &origin)) {
             return false;
         }
     }
@@ -209,7 +242,7 @@ static bool read_entries(struct loader *loader, struct settings_file *file, cons
 
 static const char *origin_of(const struct loader *loader, const char *name)
 {
-    const struct setting *setting = find(name, strlen(name), SOURCE_DEFAULT);
+    const struct setting *setting = settings_name_find(name, strlen(name), false).setting;
     assert(setting != NULL);
     return loader->origins[setting - settings_table].text;
 }
@@ -273,10 +306,8 @@ bool settings_load(struct settings *settings, const char *const *flags,
     while (ok && *flags != NULL) {
         ok = read_flag(&loader, &flags);
     }
-    for (const struct setting *setting = settings_table; ok && setting->name != NULL; setting++) {
-        ok = read_default_and_variable(&loader, setting);
-    }
-    if (!ok || !read_file(&loader) || !check_stakes(&loader) || !check_companions(&loader)) {
+    if (!ok || !read_defaults(&loader) || !read_variables(&loader) || !read_file(&loader) ||
+        !check_stakes(&loader) || !check_companions(&loader)) {
         settings_free(settings);
         return false;
     }

@@ -43,6 +43,15 @@ static char *take_line(struct settings_file *file)
     return line + strspn(line, BLANKS);
 }
 
+/* Text pasted from a page has no-break spaces, which would pass unseen into a value. */
+static bool check_spaces(struct settings_file *file, const char *line)
+{
+    if (strstr(line, NO_BREAK_SPACE) != NULL) {
+        file->problem = "it has a no-break space (U+00A0); type a plain one";
+    }
+    return file->problem == NULL;
+}
+
 /* Returns NULL if the quote is left open, or is followed by more than a comment. */
 static const char *unquote(char *value)
 {
@@ -79,9 +88,7 @@ bool settings_file_next(struct settings_file *file, const char **name, const cha
         if (*line == '\0' || *line == '#' || *line == ';') {
             continue;
         }
-        /* Text pasted from a page has them, and they would pass unseen into a value. */
-        if (strstr(line, NO_BREAK_SPACE) != NULL) {
-            file->problem = "it has a no-break space (U+00A0); type a plain one";
+        if (!check_spaces(file, line)) {
             return false;
         }
         char *name_end = line + strspn(line, NAME_CHARACTERS);
@@ -99,4 +106,28 @@ bool settings_file_next(struct settings_file *file, const char **name, const cha
         return *value != NULL;
     }
     return false;
+}
+
+bool settings_file_only_value(struct settings_file *file, const char **value)
+{
+    *value = NULL;
+    while (*file->rest != '\0') {
+        char *line = take_line(file);
+        if (*line == '\0') {
+            continue;
+        }
+        if (*value != NULL) {
+            file->problem = "it has more than one line; it must hold the value alone";
+            return false;
+        }
+        for (char *last = line + strlen(line) - 1; strchr(BLANKS, *last) != NULL; last--) {
+            *last = '\0';
+        }
+        *value = line;
+    }
+    if (*value == NULL) {
+        file->problem = "it is empty";
+        return false;
+    }
+    return check_spaces(file, *value);
 }

@@ -165,5 +165,8 @@ void settings_table_print(FILE *out)
             fprintf(out, " (default %s)", setting->fallback);
         }
         fprintf(out, "\n      %s\n", setting->help);
+        if (setting->secret) {
+            fprintf(out, "  --%s-file: a path\n      A file that holds it\n", setting->name);
+        }
     }
 }

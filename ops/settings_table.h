@@ -27,7 +27,7 @@ struct setting {
     const char *name; /* the flag, without its dashes */
     size_t offset;    /* in struct settings */
     enum setting_kind kind;
-    bool secret;          /* never repeated in an error */
+    bool secret;          /* never repeated in an error; NAME-file reads it from a file */
     const char *fallback; /* the default, as a user would write it, or NULL */
     const char *help;
     int64_t min;

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What ops/run, ops/test and .ci/run share: the packages they need, and the build. Source it.
+# What ops/run, ops/test, ops/package and .ci/run share: the packages they need, and the build. Source it.
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
@@ -9,7 +9,8 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
     run_packages=(gcc libc6-dev make cmake pkgconf libuv1-dev libpq-dev libssl-dev libjansson-dev
         libcurl4-openssl-dev ca-certificates uthash-dev node-llhttp postgresql-15)
     test_packages=("${run_packages[@]}" libcmocka-dev nodejs npm haproxy openssl hledger chromium)
-    long_packages=("${test_packages[@]}" clang libclang-rt-14-dev)
+    deb_packages=("${run_packages[@]}" dpkg-dev file)
+    long_packages=("${test_packages[@]}" clang libclang-rt-14-dev git dpkg-dev file systemd)
     lint_packages=("${test_packages[@]}" git clang-format clang-tidy shellcheck)
 }
 
@@ -61,6 +62,8 @@ have() {
     uthash-dev) have_header uthash.h ;;
     node-llhttp) [[ -f /usr/share/llhttp/llhttp.c ]] || pkg-config 'libllhttp >= 9' ;;
     postgresql-15) have_postgres ;;
+    dpkg-dev) command -v dpkg-shlibdeps ;;
+    systemd) command -v systemd-analyze ;;
     nodejs) have_node ;;
     libclang-rt-14-dev) have_fuzzer ;;
     *) command -v "$1" ;;

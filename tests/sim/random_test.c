@@ -29,7 +29,7 @@ static void expect_every_ending(const struct totals *totals)
 static void every_check_holds_and_every_path_is_reached(void **state)
 {
     (void)state;
-    const char *wish = getenv("BARRICADE_LONG");
+    const char *wish = getenv("LONG_TESTS");
     int64_t matches = wish != NULL && strcmp(wish, "1") == 0 ? LONG_MATCHES : MATCHES;
     struct totals totals = {0};
     assert_true(run_seeds(1, INT64_MAX, matches, &totals, stderr));

@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <netinet/in.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -11,6 +12,8 @@
 #include <cmocka.h>
 
 #include "ops/settings.h"
+#include "ops/settings_file.h"
+#include "ops/settings_names.h"
 #include "ops/settings_value.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -62,7 +65,7 @@ static void expect_error(const char *const *flags, const char *const *environmen
 static void has_the_products_defaults(void **state)
 {
     (void)state;
-    struct settings s = load(NONE, WORDS("HOME=/home/ann", "BARRICADE_LONG=1"));
+    struct settings s = load(NONE, WORDS("HOME=/home/ann", "BARRICADE=1"));
     assert_null(s.database_url);
     assert_null(s.public_url);
     assert_string_equal(s.listen, "127.0.0.1:8080");
@@ -216,6 +219,89 @@ static void refuses_files_that_it_could_misread(void **state)
     expect_error(WORDS("--config", "/dev/zero"), NONE, "larger than");
 }
 
+static void an_unknown_name_is_refused_with_the_nearest(void **state)
+{
+    (void)state;
+    expect_error(WORDS("--fee-bsp=1"), NONE, "unknown flag --fee-bsp; the nearest is fee-bps,");
+    expect_error(WORDS("-sandbox"), NONE, "unknown flag -sandbox; the nearest is sandbox,");
+    expect_error(NONE, WORDS("BARRICADE_PAYMENT_SECRET=" SECRET),
+                 "unknown variable BARRICADE_PAYMENT_SECRET; the nearest is payments-secret,");
+    expect_error(config("region = GB"), NONE, "unknown setting region; the nearest is regions,");
+    expect_error(WORDS("--colour-scheme"), NONE, "unknown flag --colour-scheme; --help lists");
+    expect_error(WORDS("--turn-ms-file=/x"), NONE, "unknown flag --turn-ms-file;");
+}
+
+static void a_secret_comes_from_its_file(void **state)
+{
+    (void)state;
+    const char *const *texts = WORDS("postgres://u:a#b@db/x", "postgres://u:a#b@db/x\n",
+                                     "\xEF\xBB\xBF\r\n postgres://u:a#b@db/x \t\r\n\r\n");
+    for (; *texts != NULL; texts++) {
+        config(*texts);
+        struct settings s = load(NONE, WORDS("BARRICADE_DATABASE_URL_FILE=" CONFIG));
+        assert_string_equal(s.database_url, "postgres://u:a#b@db/x");
+        settings_free(&s);
+    }
+
+    config("database-url-file = /nowhere");
+    struct settings s = load(WORDS("--config", CONFIG, "--database-url=postgres://db/y"), NONE);
+    assert_string_equal(s.database_url, "postgres://db/y");
+    settings_free(&s);
+    expect_error(WORDS("--config", CONFIG), NONE, "line 1: cannot read the file of database-url");
+}
+
+static void refuses_a_secret_that_it_could_misread(void **state)
+{
+    (void)state;
+    const char *const *flags = WORDS("--database-url-file", CONFIG);
+    config(" \n");
+    expect_error(flags, NONE, "it is empty");
+    config("postgres://u:" SECRET "@db\n/x");
+    expect_error(flags, NONE, "more than one line");
+    config("postgres://u:" SECRET "@db/x\xC2\xA0");
+    expect_error(flags, NONE, "no-break space");
+    config(SECRET);
+    expect_error(flags, NONE, "flag --database-url-file: database-url must be");
+    expect_error(WORDS("--payments-secret-file=whsec_" SECRET), NONE, "No such file");
+    expect_error(NONE,
+                 WORDS("BARRICADE_DATABASE_URL=postgres://db", "BARRICADE_DATABASE_URL_FILE=/x"),
+                 "already set by variable BARRICADE_DATABASE_URL");
+    expect_error(config("database-url = postgres://db\ndatabase-url-file = /x"), NONE,
+                 "already set on line 1");
+}
+
+/* A secret appears there by its file, and a setting without a default with a value that is allowed.
+ */
+static void the_example_has_every_setting_with_its_default(void **state)
+{
+    (void)state;
+    static struct settings_file example;
+    assert_true(settings_file_read(&example, "../ops/deploy/barricade.conf"));
+    for (const struct setting *setting = settings_table; setting->name != NULL; setting++) {
+        char entry[512];
+        snprintf(entry, sizeof entry, "\n# %s\n#%s%s =%s%s%s", setting->help, setting->name,
+                 setting->secret ? "-file" : "",
+                 setting->fallback == NULL || setting->fallback[0] != '\0' ? " " : "",
+                 setting->fallback != NULL ? setting->fallback : "",
+                 setting->fallback != NULL ? "\n" : "");
+        if (strstr(example.text, entry) == NULL && strcmp(setting->name, "config") != 0) {
+            fail_msg("ops/deploy/barricade.conf lacks:%s", entry);
+        }
+    }
+
+    for (char *c = example.text; (c = strstr(c, "\n#")) != NULL; c++) {
+        const char *name = c + 2;
+        struct settings_name found = settings_name_find(name, strcspn(name, " \n"), false);
+        if (islower((unsigned char)*name) && !found.names_file) {
+            c[1] = ' ';
+        }
+    }
+    struct settings s = load(config(example.text), WORDS("BARRICADE_TRUSTED_PROXIES=127.0.0.1"));
+    assert_false(s.sandbox);
+    assert_non_null(s.terms_url);
+    settings_free(&s);
+}
+
 static void the_manual_has_the_same_table(void **state)
 {
     (void)state;
@@ -252,6 +338,10 @@ int main(void)
         cmocka_unit_test(an_error_never_holds_a_password),
         cmocka_unit_test(reads_files_as_people_save_them),
         cmocka_unit_test(refuses_files_that_it_could_misread),
+        cmocka_unit_test(an_unknown_name_is_refused_with_the_nearest),
+        cmocka_unit_test(a_secret_comes_from_its_file),
+        cmocka_unit_test(refuses_a_secret_that_it_could_misread),
+        cmocka_unit_test(the_example_has_every_setting_with_its_default),
         cmocka_unit_test(the_manual_has_the_same_table),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
