@@ -257,12 +257,21 @@ uint64_t net_client_connect(struct net_client *client,
     return job->id;
 }
 
+static void send_message(struct job *job, enum frame_opcode opcode, const void *data, size_t bytes)
+{
+    if (job != NULL && job->channel != NULL) {
+        channel_send(job->channel, opcode, data, bytes);
+    }
+}
+
 void net_client_send(struct net_client *client, uint64_t id, const char *text, size_t bytes)
 {
-    struct job *job = find_job(client, id);
-    if (job != NULL && job->channel != NULL) {
-        channel_send(job->channel, FRAME_TEXT, text, bytes);
-    }
+    send_message(find_job(client, id), FRAME_TEXT, text, bytes);
+}
+
+void net_client_send_binary(struct net_client *client, uint64_t id, const void *data, size_t bytes)
+{
+    send_message(find_job(client, id), FRAME_BINARY, data, bytes);
 }
 
 static void stop_job(struct job *job, uint16_t code)

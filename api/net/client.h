@@ -63,8 +63,9 @@ void net_client_fetch(struct net_client *client, const struct net_client_request
 uint64_t net_client_connect(struct net_client *client,
                             const struct net_client_socket_options *options);
 
-/* Queues one text message. Does nothing before on_open, or once the socket is closing. */
+/* Queue one message. They do nothing before on_open, or once the socket is closing. */
 void net_client_send(struct net_client *client, uint64_t id, const char *text, size_t bytes);
+void net_client_send_binary(struct net_client *client, uint64_t id, const void *data, size_t bytes);
 
 /* Closes with `code`. WEBSOCKET_LOST cuts the connection without a close frame. */
 void net_client_disconnect(struct net_client *client, uint64_t id, uint16_t code);

@@ -6,6 +6,7 @@
 
 #include "ops/load/dialect.h"
 #include "ops/load/pace.h"
+#include "ops/load/report.h"
 #include "ops/load/script.h"
 
 static const struct dialect *dialect_of(const struct duel *duel)
@@ -114,6 +115,7 @@ void player_started(struct player *player, int seat, int64_t turn_ms)
     duel->stage = DUEL_PLAYING;
     begin_turn(duel, turn_ms);
     load->tally.started++;
+    report_started(load);
     load->progress_ns = duel->turn_began_ns;
     samples_add(&load->tally.seating, duel->turn_began_ns - duel->seating_ns);
     if (load->phase == PHASE_ENDING) {

@@ -4,6 +4,10 @@
 #include <jansson.h>
 #include <stdio.h>
 
+enum {
+    STARTS_PER_LINE = 100
+};
+
 static const struct {
     const char *name;
     const char *news;
@@ -31,6 +35,15 @@ void report_phase(const struct load *load)
         (void)fflush(stdout);
     } else {
         (void)fprintf(stderr, "%s\n", PHASES[load->phase].news);
+    }
+}
+
+void report_started(const struct load *load)
+{
+    if (load->plan->json && load->phase == PHASE_SEATING &&
+        load->tally.started % STARTS_PER_LINE == 0) {
+        printf("{\"phase\":\"seating\",\"started\":%d}\n", load->tally.started);
+        (void)fflush(stdout);
     }
 }
 

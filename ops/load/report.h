@@ -6,5 +6,8 @@
 /* Flushed at once, so that a harness can sample the server as the window opens and closes. */
 void report_phase(const struct load *load);
 
+/* Likewise, as matches start. */
+void report_started(const struct load *load);
+
 /* False if the run had errors. */
 bool report_results(struct load *load);

@@ -53,7 +53,9 @@ describe('barricade load', () => {
   });
 
   it('ends its matches when it is interrupted', async () => {
-    const load = launch(loadArgs(sandbox.node, { matches: 3, rate: 1, seconds: 600, format: 'json' }));
+    const load = launch(
+      loadArgs(sandbox.node, { matches: 3, rate: 1, seconds: 600, format: 'json' }),
+    );
     await load.printed(/measuring/);
     load.signal('SIGINT');
     assert.equal(jsonLines((await load.ended()).stdout).at(-1).phase, 'done');

@@ -1,0 +1,46 @@
+/** @file What processes have used, from /proc. */
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+
+import { childrenOf } from '../../e2e/support/cluster.js';
+
+const TICK_US = 1e6 / Number(execFileSync('getconf', ['CLK_TCK']));
+
+const read = (path) => fs.readFileSync(`/proc/${path}`, 'utf8');
+const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+
+/** Tries again if a thread or a child ends while it is being read. */
+function steadily(measure, tries = 5) {
+  try {
+    return measure();
+  } catch (error) {
+    if (tries === 1 || !['ENOENT', 'ESRCH'].includes(error.code)) {
+      throw error;
+    }
+    return steadily(measure, tries - 1);
+  }
+}
+
+/** User and system time of all of a process's threads, by the scheduler's exact count. */
+export function cpuUs(pid) {
+  const ofThread = (task) => parseInt(read(`${pid}/task/${task}/schedstat`)) / 1000;
+  return steadily(() => sum(fs.readdirSync(`/proc/${pid}/task`).map(ofThread)));
+}
+
+/** The same with its children, those that have ended too. */
+export function familyCpuUs(pid) {
+  return steadily(() => {
+    const [endedUser, endedSystem] = read(`${pid}/stat`).split(') ')[1].split(' ').slice(13);
+    const endedUs = (Number(endedUser) + Number(endedSystem)) * TICK_US;
+    return endedUs + sum([pid, ...childrenOf(pid)].map(cpuUs));
+  });
+}
+
+/** Resident memory without mapped files, whose pages come in with the first use of any code. */
+export const residentKib = (pid) => Number(read(`${pid}/status`).match(/^RssAnon:\s*(\d+)/m)[1]);
+
+/** The busy time of all cores, and the time that a hypervisor took from them. */
+export function machineUs() {
+  const [user, nice, system, , , irq, softirq, steal] = read('stat').match(/\d+/g).map(Number);
+  return (user + nice + system + irq + softirq + steal) * TICK_US;
+}
