@@ -9,6 +9,9 @@
 
 static void admit(struct exchange *exchange, enum id_kind kind, int64_t id)
 {
+    struct trail *trail = &exchange->asker.trail;
+    *(kind == ID_PLAYER ? &trail->player_id : &trail->member_id) = id;
+
     /* Staff ids are made negative, to share one limiter with players'. */
     uint64_t account = (uint64_t)(kind == ID_PLAYER ? id : -id);
     if (!limiter_allow(&exchange->api->limits.accounts, account, api_now_ms())) {

@@ -146,6 +146,16 @@ const char *api_ops_address(const struct api *api)
     return net_server_address(api->ops_server);
 }
 
+const struct net_server *api_server(const struct api *api)
+{
+    return api->server;
+}
+
+const struct traffic *api_traffic(const struct api *api)
+{
+    return &api->traffic;
+}
+
 void api_lobbies_changed(struct api *api)
 {
     lobby_feed_refresh(api);

@@ -1,4 +1,5 @@
-/* The public face of a node: REST routes and the WebSocket on one listener, health on another. */
+/* The public face of a node: REST routes and the WebSocket on one listener, health and metrics
+ * on another. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,7 +8,9 @@
 #include <uv.h>
 
 #include "api/front.h"
+#include "api/net/buffer.h"
 #include "api/net/server.h"
+#include "api/traffic.h"
 #include "api/trust/issuers.h"
 #include "api/trust/webhook.h"
 #include "ledger/books/key.h"
@@ -55,6 +58,9 @@ struct api_options {
                              const char *code);
     struct review review;
 
+    void (*on_answer)(void *context, const struct answer *answer); /* on the public listener */
+    void (*write_metrics)(void *context, struct buffer *text);
+
     bool sandbox;
     const char *terms_url; /* or NULL */
     const char *currency;
@@ -78,6 +84,10 @@ void api_set_host(struct api *api, struct host *host);
 
 const char *api_address(const struct api *api);
 const char *api_ops_address(const struct api *api);
+
+/* Of the public listener. */
+const struct net_server *api_server(const struct api *api);
+const struct traffic *api_traffic(const struct api *api);
 
 /* The list of open lobbies may have changed. */
 void api_lobbies_changed(struct api *api);

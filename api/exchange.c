@@ -1,5 +1,6 @@
 #include "api/exchange.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,6 +21,9 @@ struct exchange *exchange_new(struct api *api, const struct asker *asker, const 
     struct exchange *exchange = memory_zeroed(1, sizeof *exchange);
     exchange->api = api;
     exchange->asker = *asker;
+    exchange->asker.trail.method = route->method;
+    exchange->asker.trail.route = route->path;
+    exchange->asker.trail.match_id = strstr(route->path, "{id}") != NULL ? path_id : 0;
     exchange->route = route;
     exchange->path_id = path_id;
     exchange->query = memory_copy_text(request->query);
@@ -50,10 +54,10 @@ void exchange_free(struct exchange *exchange)
     free(exchange);
 }
 
-static void send_and_free(struct exchange *exchange, int status, const char *body,
+static void send_and_free(struct exchange *exchange, int status, const char *code, const char *body,
                           const struct http_header *extra)
 {
-    reply_send(&exchange->asker, status, body, extra);
+    reply_send(&exchange->asker, status, code, body, extra);
     exchange_free(exchange);
 }
 
@@ -109,7 +113,7 @@ static void on_memo(struct exchange *exchange, const PGresult *rows)
     } else if (strcmp(memo.fingerprint, exchange->idempotency.fingerprint) != 0) {
         exchange_turn_away(exchange, problem_of(PROBLEM_KEY_REUSED));
     } else {
-        send_and_free(exchange, memo.status, memo.body,
+        send_and_free(exchange, memo.status, NULL, memo.body,
                       &(struct http_header){"Idempotency-Replayed", "true"});
     }
 }
@@ -147,6 +151,9 @@ const char *exchange_stage(struct exchange *exchange, int status, json_t *json)
     const struct idempotency *idempotency = &exchange->idempotency;
     unstage(exchange);
     exchange->staged.status = status;
+    const char *code = status >= 400 ? json_string_value(json_object_get(json, "code")) : NULL;
+    (void)snprintf(exchange->staged.code, sizeof exchange->staged.code, "%s",
+                   code != NULL ? code : "");
     exchange->staged.body = json != NULL ? reply_text(json) : NULL;
     if (idempotency->key[0] != '\0' && status < 500) {
         struct memo memo = {idempotency->caller, idempotency->key, idempotency->fingerprint, status,
@@ -159,7 +166,8 @@ const char *exchange_stage(struct exchange *exchange, int status, json_t *json)
 void exchange_finish(struct exchange *exchange, bool committed)
 {
     if (committed) {
-        send_and_free(exchange, exchange->staged.status, exchange->staged.body, NULL);
+        const char *code = exchange->staged.code[0] != '\0' ? exchange->staged.code : NULL;
+        send_and_free(exchange, exchange->staged.status, code, exchange->staged.body, NULL);
     } else {
         exchange_begin(exchange);
     }
@@ -182,7 +190,7 @@ void exchange_reply(struct exchange *exchange, int status, json_t *json)
 
 void exchange_reply_text(struct exchange *exchange, const char *json_text)
 {
-    send_and_free(exchange, 200, json_text, NULL);
+    send_and_free(exchange, 200, NULL, json_text, NULL);
 }
 
 void exchange_fail(struct exchange *exchange, struct problem problem)

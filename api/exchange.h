@@ -47,6 +47,7 @@ struct exchange {
     exchange_step_fn step;
     struct {
         int status;
+        char code[REFUSAL_CODE_SIZE]; /* "" unless it is a refusal */
         char *body;
         char *memo;
     } staged;

@@ -159,7 +159,10 @@ static bool print_short_message(const struct notice *notice, char text[SHORT_MES
 static void tell(struct audience *audience, const uint64_t *viewers, size_t count,
                  const struct notice *notice)
 {
-    const struct api *api = (const struct api *)audience;
+    struct api *api = (struct api *)audience;
+    if (notice->kind == NOTICE_REFUSED) {
+        refusals_add(&api->traffic.socket_refusals, notice->code, count);
+    }
     char printed[SHORT_MESSAGE_SIZE];
     char *built =
         print_short_message(notice, printed) ? NULL : reply_text(notice_message(api, notice));

@@ -4,8 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/state.h"
+
 enum {
-    HEADERS_MAX = 10
+    HEADERS_MAX = 12
 };
 
 struct headers {
@@ -25,18 +27,31 @@ static struct http_response with_headers(const struct asker *asker, struct heade
     add(headers, "Cache-Control", "no-store");
     add(headers, "X-Content-Type-Options", "nosniff");
     add(headers, "Vary", "Origin");
+    add(headers, "X-Request-Id", asker->trail.id);
     if (asker->visitor.origin[0] != '\0') {
         add(headers, "Access-Control-Allow-Origin", asker->visitor.origin);
-        add(headers, "Access-Control-Expose-Headers", "Retry-After, Idempotency-Replayed");
+        add(headers, "Access-Control-Expose-Headers",
+            "Retry-After, Idempotency-Replayed, X-Request-Id");
     }
     response.headers = headers->list;
     response.header_count = headers->count;
     return response;
 }
 
-static void send_with(const struct asker *asker, struct headers *headers,
+static void record(const struct asker *asker, int status, const char *code)
+{
+    struct api *api = asker->api;
+    if (asker->server == api->server) {
+        struct answer answer = {&asker->trail, status, code, api_now_ms() - asker->trail.began_ms};
+        traffic_add_answer(&api->traffic, &answer);
+        api->options.on_answer(api->options.context, &answer);
+    }
+}
+
+static void send_with(const struct asker *asker, struct headers *headers, const char *code,
                       struct http_response response)
 {
+    record(asker, response.status, code);
     response = with_headers(asker, headers, response);
     http_reply(asker->server, asker->connection, &response);
 }
@@ -51,10 +66,11 @@ void reply_begin(const struct asker *asker, const char *content_type, const char
     }
     struct http_response response = with_headers(
         asker, &headers, (struct http_response){.status = 200, .content_type = content_type});
+    record(asker, response.status, NULL);
     http_begin(asker->server, asker->connection, &response, flow);
 }
 
-void reply_send(const struct asker *asker, int status, const char *body,
+void reply_send(const struct asker *asker, int status, const char *code, const char *body,
                 const struct http_header *extra)
 {
     struct headers headers = {0};
@@ -66,7 +82,7 @@ void reply_send(const struct asker *asker, int status, const char *body,
     if (extra != NULL) {
         add(&headers, extra->name, extra->value);
     }
-    send_with(asker, &headers,
+    send_with(asker, &headers, code,
               (struct http_response){
                   .status = status,
                   .content_type = status >= 400 ? "application/problem+json" : "application/json",
@@ -79,8 +95,23 @@ void reply_problem(const struct asker *asker, struct problem problem,
                    const struct http_header *extra)
 {
     char *body = reply_text(problem_json(&problem));
-    reply_send(asker, problem.status, body, extra);
+    reply_send(asker, problem.status, problem.code, body, extra);
     free(body);
+}
+
+void reply_metrics(const struct asker *asker)
+{
+    const struct api_options *options = &asker->api->options;
+    struct buffer text = {0};
+    options->write_metrics(options->context, &text);
+    send_with(asker, &(struct headers){0}, NULL,
+              (struct http_response){
+                  .status = 200,
+                  .content_type = "text/plain; version=0.0.4; charset=utf-8",
+                  .body = text.data,
+                  .body_bytes = text.bytes,
+              });
+    buffer_release(&text);
 }
 
 void reply_options(const struct asker *asker, const char *methods)
@@ -93,7 +124,7 @@ void reply_options(const struct asker *asker, const char *methods)
             "Authorization, Content-Type, Idempotency-Key");
         add(&headers, "Access-Control-Max-Age", "7200");
     }
-    send_with(asker, &headers, (struct http_response){.status = 204});
+    send_with(asker, &headers, NULL, (struct http_response){.status = 204});
 }
 
 char *reply_text(json_t *json)

@@ -177,15 +177,30 @@ static const struct route *find_route(const struct api *api, const struct net_se
     return NULL;
 }
 
+/* No part of the API, so it is in neither the table nor the OpenAPI file. */
+static bool serve_metrics(const struct asker *asker, const struct http_request *request)
+{
+    if (strcmp(request->path, "/metrics") != 0) {
+        return false;
+    }
+    if (strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0) {
+        reply_metrics(asker);
+    } else {
+        reply_problem(asker, problem_of(PROBLEM_WRONG_METHOD),
+                      &(struct http_header){"Allow", "GET, HEAD"});
+    }
+    return true;
+}
+
 void routes_serve(struct api *api, struct net_server *server, uint64_t connection,
                   const struct http_request *request)
 {
-    struct asker asker = {.server = server, .connection = connection};
+    struct asker asker = {api, server, connection, .trail = trail_begin(api_now_ms())};
     if (!front_identify(&api->options.front, request, &asker.visitor)) {
         reply_problem(&asker, problem_of(PROBLEM_WRONG_ORIGIN), NULL);
         return;
     }
-    if (server != api->ops_server && web_serve(&asker, request)) {
+    if (server == api->ops_server ? serve_metrics(&asker, request) : web_serve(&asker, request)) {
         return;
     }
 

@@ -70,6 +70,7 @@ static void on_committed(struct exchange *exchange, const PGresult *rows)
 
 static void commit(struct exchange *exchange, int status, const struct seating_snapshot *snapshot)
 {
+    exchange->asker.trail.match_id = snapshot->record.roster.id;
     json_t *lobby = view_record(exchange->api, &snapshot->record, exchange->caller.player.id);
     struct seating_change change = {
         .roster = &snapshot->record.roster,

@@ -29,6 +29,7 @@ void session_send(const struct session *session, json_t *message)
 
 void session_refuse(const struct session *session, struct problem problem, const json_t *cause)
 {
+    refusals_add(&session->api->traffic.socket_refusals, problem.code, 1);
     json_t *id = json_object_get(cause, "id");
     json_t *ply = json_object_get(cause, "ply");
     bool echo_id = json_is_string(id) && json_string_length(id) <= ECHOED_ID_MAX;

@@ -33,6 +33,7 @@ struct api {
     struct revocation revocation;
     struct sessions sessions;
     struct lobby_feed feed;
+    struct traffic traffic;
 };
 
 /* The clock that the host runs on, too. */

@@ -75,6 +75,7 @@ create trigger kept before delete or truncate on withdrawals
 create table outbox (
     withdrawal_id bigint primary key references withdrawals,
     body text not null,
+    queued_at timestamptz not null default now(),
     attempts integer not null default 0,
     due_at timestamptz not null default now(),
     last_error text

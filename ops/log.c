@@ -174,10 +174,15 @@ void log_close(struct log *log)
     }
 }
 
+bool log_is_on(const struct log *log, enum log_level level)
+{
+    return level >= log->level;
+}
+
 void log_write_fields(struct log *log, enum log_level level, const char *message,
                       const struct log_field *fields)
 {
-    if (level < log->level) {
+    if (!log_is_on(log, level)) {
         return;
     }
     struct log_line line;

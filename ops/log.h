@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -42,6 +43,9 @@ struct log *log_open(int fd, enum log_level level);
 
 /* Waits up to LOG_CLOSE_WAIT_MS for the last lines to leave. */
 void log_close(struct log *log);
+
+/* Whether such lines are kept, for a caller whose fields take time to make. */
+bool log_is_on(const struct log *log, enum log_level level);
 
 /* log_write(log, LOG_LEVEL_INFO, "message", LOG_TEXT("key", s), ...), from any thread. */
 #define log_write(log, level, ...) LOG_WRITE_(log, level, __VA_ARGS__, {0})

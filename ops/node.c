@@ -1,8 +1,12 @@
 #include "ops/node.h"
 
 #include <assert.h>
+#include <time.h>
 
+#include "api/ids.h"
 #include "lobby/accounts/tokens.h"
+#include "ops/metrics.h"
+#include "ops/node_log.h"
 #include "ops/node_options.h"
 
 static uint64_t draw_random(void *context)
@@ -15,34 +19,6 @@ static uint64_t draw_random(void *context)
     return node->random[--node->random_left];
 }
 
-static void log_report(void *context, const struct report *report)
-{
-    static const struct {
-        const char *message;
-        const char *key;
-        enum log_level level;
-        bool has_cause;
-    } LINES[] = {
-        [REPORT_REGISTERED] = {"holding a lease", "node", LOG_LEVEL_INFO, false},
-        [REPORT_RETIRED] = {"lost the lease", "matches", LOG_LEVEL_WARN, false},
-        [REPORT_ADOPTED] = {"adopted", "matches", LOG_LEVEL_INFO, false},
-        [REPORT_INCIDENT_BEGAN] = {"incident began", "ago_ms", LOG_LEVEL_WARN, true},
-        [REPORT_INCIDENT_ENDED] = {"incident ended", "lasted_ms", LOG_LEVEL_INFO, true},
-        [REPORT_ORDER_BEGAN] = {"following an operator's order", "intervention", LOG_LEVEL_WARN,
-                                false},
-        [REPORT_ORDER_ENDED] = {"an operator's order is over", "intervention", LOG_LEVEL_INFO,
-                                false},
-        [REPORT_DAMAGED] = {"a match does not replay", "match", LOG_LEVEL_ERROR, false},
-        [REPORT_REJECTED] = {"the database refuses a write", "match", LOG_LEVEL_ERROR, false},
-    };
-    const struct node *node = context;
-    struct log_field fields[3] = {LOG_INT(LINES[report->kind].key, report->value)};
-    if (LINES[report->kind].has_cause) {
-        fields[1] = LOG_TEXT("cause", cause_name(report->cause));
-    }
-    log_write_fields(node->log, LINES[report->kind].level, LINES[report->kind].message, fields);
-}
-
 static void take_note(void *context, const struct note *note)
 {
     struct node *node = context;
@@ -52,7 +28,7 @@ static void take_note(void *context, const struct note *note)
 static void on_report(void *context, const struct report *report)
 {
     struct node *node = context;
-    log_report(node, report);
+    node_log_report(node, report);
     incident_book_note(&node->incidents, report);
 }
 
@@ -98,8 +74,10 @@ static void log_issuer_trouble(void *context, const char *issuer, const char *me
 static void log_order_trouble(void *context, int64_t withdrawal_id, const char *message)
 {
     const struct node *node = context;
+    char id[ID_TEXT_SIZE];
     log_write(node->log, LOG_LEVEL_WARN, "an order did not reach the provider",
-              LOG_INT("withdrawal", withdrawal_id), LOG_TEXT("error", message));
+              LOG_TEXT("withdrawal", id_format(ID_WITHDRAWAL, withdrawal_id, id)),
+              LOG_TEXT("error", message));
 }
 
 static void log_report_trouble(void *context, const char *message)
@@ -115,6 +93,11 @@ static void log_refused_event(void *context, const char *type, const char *subje
     const struct node *node = context;
     log_write(node->log, LOG_LEVEL_WARN, "a payment event was refused", LOG_TEXT("type", type),
               LOG_TEXT("subject", subject), LOG_TEXT("code", code));
+}
+
+static void write_metrics(void *context, struct buffer *text)
+{
+    metrics_write(context, text);
 }
 
 static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
@@ -137,6 +120,8 @@ static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_
     options.on_issuer_trouble = log_issuer_trouble;
     options.on_order_trouble = log_order_trouble;
     options.on_event_refused = log_refused_event;
+    options.on_answer = node_log_answer;
+    options.write_metrics = write_metrics;
     options.context = node;
     return api_new(loop, &options, error);
 }
@@ -151,6 +136,7 @@ static struct host *start_host(struct node *node)
     options.random = draw_random;
     options.observe = take_note;
     options.report = on_report;
+    options.on_event = node_log_event;
     options.context = node;
     return host_new(&options);
 }
@@ -160,6 +146,7 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
     if (!sealing_load_keys(&node->sealing, node->settings, error)) {
         return false;
     }
+    node->started_unix_ms = (int64_t)time(NULL) * 1000;
     node->pools = (struct pools){.log = node->log, .on_hint = on_hint, .context = node};
     pools_open(&node->pools, loop, node->settings);
     struct pg_pool *const *pool = node->pools.pool;
@@ -179,6 +166,7 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
     pump_start(&node->pump, loop);
     sampler_start(&node->sampler, loop, &node->pump, pool[POOL_WRITES]);
     incident_book_open(&node->incidents, loop, node->host, pool[POOL_WRITES]);
+    gauges_start(&node->gauges, loop, pool[POOL_WRITES]);
     sealing_start(&node->sealing, loop, node->settings, node->log);
     scribe_start(&node->scribe, loop, node->settings->database_url, node->log);
     uv_timer_init(loop, &node->sweep);
@@ -194,6 +182,7 @@ void node_close(struct node *node)
     uv_close((uv_handle_t *)&node->sweep, NULL);
     sampler_close(&node->sampler);
     incident_book_close(&node->incidents);
+    gauges_close(&node->gauges);
     sealing_close(&node->sealing);
     scribe_close(&node->scribe);
     api_close(node->api);

@@ -7,13 +7,14 @@
 
 #include "api/api.h"
 #include "lobby/store/pg_store.h"
+#include "ops/gauges.h"
 #include "ops/incident_book.h"
 #include "ops/issuer_list.h"
 #include "ops/log.h"
 #include "ops/pools.h"
 #include "ops/pump.h"
-#include "ops/scribe.h"
 #include "ops/sampler.h"
+#include "ops/scribe.h"
 #include "ops/sealing.h"
 #include "ops/settings.h"
 
@@ -39,6 +40,8 @@ struct node {
     struct scribe scribe;
     struct sampler sampler;
     struct incident_book incidents;
+    struct gauges gauges;
+    int64_t started_unix_ms;
     uint64_t random[NODE_RANDOM_BATCH];
     int random_left;
 };

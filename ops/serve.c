@@ -1,6 +1,7 @@
 #include "ops/serve.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -123,11 +124,17 @@ static void hand_over(struct service *service)
     host_drain(service->node.host);
 }
 
+/* The banner may share its pipe with a log that nobody is reading. */
+static bool output_is_full(void)
+{
+    return poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, 0) == 0;
+}
+
 static void on_step(void *context)
 {
     struct service *service = context;
     struct host *host = service->node.host;
-    if (!service->announced && host_is_ready(host)) {
+    if (!service->announced && host_is_ready(host) && !output_is_full()) {
         service->announced = true;
         announce(&service->node);
     }

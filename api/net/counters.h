@@ -2,6 +2,8 @@
 
 #include <stdint.h>
 
+#include "api/net/problem.h"
+
 struct net_counters {
     /* At this moment. */
     uint64_t connections; /* WebSockets included */
@@ -25,4 +27,6 @@ struct net_counters {
     uint64_t bytes_in;
     uint64_t bytes_out;
     uint64_t writes; /* batches of output given to the kernel */
+
+    uint64_t by_problem[NET_PROBLEM_COUNT]; /* adds up to `problems` */
 };

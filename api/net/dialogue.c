@@ -100,6 +100,7 @@ void dialogue_refuse(struct dialogue *dialogue, enum net_problem problem)
     }
     dialogue->manner.keep_alive = false;
     dialogue->server->group.counters.problems++;
+    dialogue->server->group.counters.by_problem[problem]++;
     char body[NET_PROBLEM_BODY_BYTES];
     struct http_response response = net_problem_response(problem, body);
     respond(dialogue, &response);

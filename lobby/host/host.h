@@ -43,6 +43,8 @@ struct host_options {
     uint64_t (*random)(void *context); /* unpredictable: it draws seats */
     void (*report)(void *context, const struct report *report);
     void (*observe)(void *context, const struct note *note); /* may be NULL */
+    /* Optional. Hears of each event that this node commits, once it is announced. */
+    void (*on_event)(void *context, const struct match *match, const struct event *event);
     void *context;
 
     const char *socket_url; /* must outlive the host */

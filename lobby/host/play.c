@@ -29,7 +29,10 @@ void play_committed(struct table *table, const struct write *write)
         match_apply(&table->match, event, now_ms);
         places_tell_all(table, (struct notice){.kind = NOTICE_EVENT, .event = event});
         tally_event(&host->tally, event, now_ms - write->caused_ms);
- witness_event(table, event, now_ms - write->caused_ms);
+        witness_event(table, event, now_ms - write->caused_ms);
+        if (host->options.on_event != NULL) {
+            host->options.on_event(host->options.context, &table->match, event);
+        }
     }
 }
 

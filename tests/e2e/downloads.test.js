@@ -67,16 +67,17 @@ describe('a download', () => {
     const response = await open(EXPORT);
     await ledger.database.run("select receive_deposit('meanwhile', 'p_1', 1, 100)");
     assert.deepEqual(
-      { ...response.headers, date: null },
+      { ...response.headers, date: null, 'x-request-id': null },
       {
         date: null,
+        'x-request-id': null,
         'content-disposition': 'attachment; filename="ledger.csv"',
         'content-type': 'text/csv; charset=utf-8',
         'transfer-encoding': 'chunked',
         'cache-control': 'no-store',
         'x-content-type-options': 'nosniff',
         'access-control-allow-origin': ORIGIN,
-        'access-control-expose-headers': 'Content-Disposition, Retry-After, Idempotency-Replayed',
+        'access-control-expose-headers': 'Content-Disposition, Retry-After, Idempotency-Replayed, X-Request-Id',
         vary: 'Origin',
         connection: 'close',
       },

@@ -21,7 +21,7 @@ const ajv = addFormats(new Ajv({ strict: false, allErrors: true })).addSchema(op
 
 /** Headers that any HTTP server sends, and those that this one puts on every reply. */
 const PLAIN_HEADERS =
-  /^(date|connection|content-(type|length)|cache-control|x-content-type-options|vary)$/;
+  /^(date|connection|content-(type|length)|cache-control|x-content-type-options|x-request-id|vary)$/;
 
 const escape = (key) => key.replaceAll('~', '~0').replaceAll('/', '~1');
 

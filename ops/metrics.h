@@ -1,0 +1,8 @@
+/* What GET /metrics shows. docs/monitoring.md lists each metric. */
+#pragma once
+
+#include "api/net/buffer.h"
+
+struct node;
+
+void metrics_write(struct node *node, struct buffer *text);

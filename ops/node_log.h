@@ -1,0 +1,9 @@
+/* The lines that a node logs of its matches and its requests. Each context is the node. */
+#pragma once
+
+#include "api/traffic.h"
+#include "lobby/host/host.h"
+
+void node_log_report(void *context, const struct report *report);
+void node_log_event(void *context, const struct match *match, const struct event *event);
+void node_log_answer(void *context, const struct answer *answer);
