@@ -1,5 +1,6 @@
 /** @file The staff pages: the shell, and the views that it shows. */
 import { FINANCE_VIEWS } from './finance/views.js';
 import { start } from './shell/app.js';
+import { SUPPORT_VIEWS } from './support/views.js';
 
-start([...FINANCE_VIEWS]);
+start([...FINANCE_VIEWS, ...SUPPORT_VIEWS]);

@@ -61,7 +61,7 @@ function play(shown, move) {
       names: seats.map(({ username }) => username),
       shown: /^\d+$/.test(move ?? '') ? Number(move) : moves.length,
       onStep: (made) => noteQuery({ move: String(made) }),
-    });
+    }).element;
   return [
     card(
       { title: outcome(shown) },

@@ -19,6 +19,7 @@ function describe(moves, names, shown) {
 }
 
 /**
+ * Gives the element, and a function that shows the board after some moves without `onStep`.
  * @param {object} match
  * @param {string[]} match.moves
  * @param {string[]} match.names by seat
@@ -74,10 +75,11 @@ export function replay({ moves, names, shown, onStep }) {
     button('End', () => step(moves.length)),
   );
   draw(shown);
-  return html(
+  const element = html(
     'div',
     { class: 'replay', tabindex: -1, onkeydown },
     picture,
     html('div', { class: 'stack' }, controls, caption, players, html('ol', {}, turns)),
   );
+  return { element, show: draw };
 }
