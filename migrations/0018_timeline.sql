@@ -88,8 +88,8 @@ end $$;
 -- A line of a timeline. Lines of one instant stand in the order of `rank`.
 create type moment as (at timestamptz, rank numeric, kind text, seat integer, facts jsonb);
 
--- A turn's clock starts when its event is announced, and a deadline is not stored. Both are taken
--- from a note where there is one, and otherwise reckoned from when the event was written.
+-- An event bears the time of its write, which lies between its receipt and its announcement, when
+-- the next clock starts. Where those were far apart, or a deadline ended the match, a note has both.
 create function moments_of_play(m matches) returns setof moment language sql stable
 begin atomic
     with notes as materialized (
@@ -111,10 +111,10 @@ begin atomic
                                    then began_at + allowed_ms * interval '1 ms' end) as at
         from events where reason in ('timeout', 'abandoned')
     )
-    select case e.kind when 'moved' then coalesce(e.caused_at, least(e.at, greatest(
-               e.began_at + e.used_ms * interval '1 ms',
+    select case e.kind when 'moved' then coalesce(e.caused_at, least(
+               e.at,
                -- Moves are judged in the order received.
-               (select max(at) from notes where seq = e.seq - 1 and kind = 'refused'))))
+               (select min(at) from notes where seq = e.seq and kind = 'refused')))
            else e.at end,
            e.seq::numeric, e.kind::text, e.seat::integer,
            jsonb_strip_nulls(jsonb_build_object(

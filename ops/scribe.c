@@ -10,11 +10,12 @@
 enum {
     WRITE_EVERY_MS = 1000,
     ANSWER_MS = 10000,
-    CLOCK_PROMPT_MS = 2,
+    CLOCK_READINGS_MIN = 3,
     CLOSING_MAX_MS = 1000,
     CLOSING_TICK_MS = 5,
 };
 
+static void ask_clock(struct scribe *scribe);
 static void write_next(struct scribe *scribe);
 
 static void on_stored(void *context, const struct pg_reply *reply)
@@ -41,8 +42,8 @@ static void send_batch(struct scribe *scribe)
             PG_INT(scribe->batch_number), scribe->batch, PG_INT(NOTEBOOK_SHEAF_MAX));
 }
 
-/* Events bear the database's time, so notes must too. An answer that was slow to reach us puts
- * that clock too early, and so counts only if it puts it later than we had it. */
+/* Events bear the database's time, so notes must too. Its clock was read between our question and
+ * its answer, so the offset moves only as far as it must to agree with that. */
 static void on_clock(void *context, const struct pg_reply *reply)
 {
     struct scribe *scribe = context;
@@ -50,14 +51,23 @@ static void on_clock(void *context, const struct pg_reply *reply)
         scribe->busy = false;
         return;
     }
-    int64_t now_ms = pump_now_ms(NULL);
-    int64_t epoch_ms = pg_int(reply->rows, 0, 0) - now_ms;
-    if (now_ms - scribe->asked_ms <= CLOCK_PROMPT_MS || epoch_ms > scribe->epoch_ms) {
-        scribe->epoch_ms = epoch_ms;
+    int64_t unix_ms = pg_int(reply->rows, 0, 0);
+    scribe->epoch_ms = max_ms(scribe->epoch_ms, unix_ms - pump_now_ms(NULL));
+    scribe->epoch_ms = min_ms(scribe->epoch_ms, unix_ms - scribe->asked_ms + 1);
+    if (++scribe->clock_readings < CLOCK_READINGS_MIN) {
+        ask_clock(scribe);
+        return;
     }
     scribe->batch = notebook_take(&scribe->notebook, scribe->epoch_ms);
     scribe->batch_number++;
     send_batch(scribe);
+}
+
+static void ask_clock(struct scribe *scribe)
+{
+    scribe->asked_ms = pump_now_ms(NULL);
+    pg_pool_query(scribe->pool, "select ms_between('epoch', clock_timestamp())", NULL, 0, on_clock,
+                  scribe);
 }
 
 static bool has_work(const struct scribe *scribe)
@@ -74,9 +84,7 @@ static void write_next(struct scribe *scribe)
     if (scribe->batch != NULL) {
         send_batch(scribe);
     } else {
-        scribe->asked_ms = pump_now_ms(NULL);
-        pg_pool_query(scribe->pool, "select ms_between('epoch', clock_timestamp())", NULL, 0,
-                      on_clock, scribe);
+        ask_clock(scribe);
     }
 }
 

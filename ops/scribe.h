@@ -23,6 +23,7 @@ struct scribe {
     char *batch; /* until it is answered */
     bool busy;
     int64_t asked_ms;
+    uint64_t clock_readings;
     int64_t epoch_ms;    /* the database's clock less ours */
     int64_t close_by_ms; /* NEVER_MS until it closes */
 };

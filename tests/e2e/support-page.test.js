@@ -134,7 +134,7 @@ describe('the support pages', () => {
     const verdict = tab.card('Paused');
     await says(verdict, 'Something on our side touched this match.');
     await says(verdict, MARKUP);
-    await entry(tab, 'broke off without a goodbye').waitFor();
+    await entry(tab, 'broke off (code 1006)').waitFor();
 
     assert.equal(await position(tab), 'A on e1, B on e9. Walls: none.');
     assert.match(await tab.page.locator(':focus').innerText(), /The match started/);

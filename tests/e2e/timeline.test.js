@@ -111,7 +111,7 @@ describe('the timeline', { concurrency: true }, () => {
     assert.doesNotMatch(JSON.stringify(entries), /127\.0/);
   });
 
-  it('notes a slow spell once, and a silence with its end', async () => {
+  it('notes a slow spell, and a silence with its end', async () => {
     const node = await sandbox.addNode({ 'silence-ms': 1500, 'rtt-max-ms': 400 });
     const match = await sandbox.match({ stake: 0 }, { node });
     const { socket } = match.seats[0];

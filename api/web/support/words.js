@@ -33,8 +33,8 @@ const CLOSES = {
   1000: 'closed in good order',
   1001: 'closed as when a page or app is left',
   1005: 'closed in good order',
-  1006: 'broke off without a goodbye',
   1002: 'closed for a fault of protocol',
+  1006: 'broke off',
   1007: 'closed for text that was not UTF-8',
   1008: 'closed for sending too fast or reading too slowly',
   1009: 'closed for a message that was too large',
@@ -47,10 +47,11 @@ export function span(ms) {
   if (size < 1000) {
     return `${size}\u00a0ms`;
   }
-  const seconds = Math.floor(size / 1000);
-  return size < 120_000
-    ? `${Math.floor(size / 100) / 10}\u00a0s`
-    : `${Math.floor(seconds / 60)}\u00a0min ${seconds % 60}\u00a0s`;
+  if (size < 120_000) {
+    return `${Math.floor(size / 100) / 10}\u00a0s`;
+  }
+  const seconds = Math.floor(size / 1000) % 60;
+  return `${Math.floor(size / 60_000)}\u00a0min${seconds > 0 ? ` ${seconds}\u00a0s` : ''}`;
 }
 
 /** @param {string} time RFC 3339, in UTC */

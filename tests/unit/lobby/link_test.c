@@ -89,6 +89,33 @@ static void pings_come_well_within_the_silence_limit(void **state)
     assert_int_equal(link_next_ping_ms(&link, 1), 101);
 }
 
+static void round_trips_are_summed_up_with_the_last_three(void **state)
+{
+    (void)state;
+    struct link link = link_new(0);
+    assert_int_equal(link_round_trips(&link).count, 0);
+    static const int32_t RTTS_MS[] = {90, 10, 20, 30, 50};
+    for (size_t i = 0; i < sizeof RTTS_MS / sizeof RTTS_MS[0]; i++) {
+        answer(&link, 0, RTTS_MS[i]);
+    }
+    struct round_trips trips = link_round_trips(&link);
+    assert_int_equal(trips.count, 5);
+    assert_int_equal(trips.mean_ms, 40);
+    assert_int_equal(trips.max_ms, 90);
+    assert_memory_equal(trips.last_ms, RTTS_MS + 2, sizeof trips.last_ms);
+}
+
+static void a_slow_spell_begins_once_and_takes_two_quick_answers_to_end(void **state)
+{
+    (void)state;
+    /* S begins a spell, s is slow within one, and a dot is quick. */
+    struct link link = link_new(0);
+    for (const char *step = "Ss.s..Ssss...S"; *step != '\0'; step++) {
+        answer(&link, 0, *step == '.' ? RTT_MAX_MS : RTT_MAX_MS + 1);
+        assert_int_equal(link_turned_slow(&link, RTT_MAX_MS), *step == 'S');
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +125,8 @@ int main(void)
         cmocka_unit_test(only_the_newest_pings_are_awaited),
         cmocka_unit_test(silence_dates_from_the_first_unanswered_ping),
         cmocka_unit_test(pings_come_well_within_the_silence_limit),
+        cmocka_unit_test(round_trips_are_summed_up_with_the_last_three),
+        cmocka_unit_test(a_slow_spell_begins_once_and_takes_two_quick_answers_to_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
