@@ -39,17 +39,21 @@ describe('barricade load', () => {
   });
 
   it('charges a stall to every move that fell due during it', async () => {
-    const options = { matches: 2, rate: 40, seconds: 2, format: 'json' };
-    const load = launch(loadArgs(sandbox.node, options));
-    await load.printed(/measuring/);
-    sandbox.node.signal('SIGSTOP');
+    await sandbox.database.run(`
+      create function stall() returns trigger language plpgsql
+      as 'begin perform pg_advisory_xact_lock_shared(1); return new; end';
+      create trigger stall before insert on match_events
+      for each row when (new.kind = 'moved') execute function stall()`);
+    const stall = await sandbox.database.hold('select pg_advisory_xact_lock(1)');
+    const load = launch(loadArgs(sandbox.node, { matches: 2, rate: 40, format: 'json' }));
     await load.printed(/draining/);
-    sandbox.node.signal('SIGCONT');
+    await stall.release();
 
     const { latency_ms: latency, errors } = jsonLines((await load.ended()).stdout).at(-1);
-    assert.deepEqual([latency.count, errors], [80, NO_ERRORS]);
-    // Timed from their sending, all but two of the moves would look quick.
-    assert(latency.p50 > 500, `p50 is ${latency.p50} ms`);
+    assert.deepEqual([latency.count, errors], [40, NO_ERRORS]);
+    // Half were due by the middle of the second. Timed from their sending, all but two were quick.
+    assert(latency.p50 >= 500, `p50 is ${latency.p50} ms`);
+    await sandbox.database.run('drop function stall cascade');
   });
 
   it('ends its matches when it is interrupted', async () => {
