@@ -192,6 +192,7 @@ begin
     moment := clock_timestamp();
     return json_build_object(
         'at', rfc3339(moment),
+        'currency', (select currency from installation where only_row),
         'staking_paused', (select json_build_object('at', rfc3339(l.at), 'by', l.actor, 'reason', l.reason)
                            from controls left join (select * from staff_log where action = 'staking.pause'
                                                     order by id desc limit 1) l on true

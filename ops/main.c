@@ -26,11 +26,13 @@
 #include "ops/settings.h"
 #include "ops/settings_value.h"
 #include "ops/staff_command.h"
+#include "ops/status_command.h"
 
 enum database_need {
     DATABASE_NONE,
     DATABASE_GIVEN,
     DATABASE_GIVEN_OR_DEV,
+    DATABASE_UNLESS_TOKEN, /* likewise, but a staff token serves instead */
 };
 
 /* Each has exactly one of the four functions. */
@@ -90,6 +92,10 @@ static const struct command commands[] = {
      .act = staff_list_run},
     {"staff revoke", "End a staff member's token", DATABASE_GIVEN_OR_DEV, .act = staff_revoke_run,
      .takes = {"NAME", {"reason"}}, .usage = "NAME [--reason TEXT] "},
+    {"status",
+     "Show clocks, settlements, nodes and incidents, as --staff-token or from the database",
+     DATABASE_UNLESS_TOKEN, .act = status_run, .takes = {NULL, {"format"}},
+     .usage = "[--format text|json] "},
     {"ops stop-staking", "Refuse new staked games", .act = action_stop_staking_run,
      .takes = {NULL, {"reason"}}, .usage = "--reason TEXT "},
     {"ops start-staking", "Allow new staked games again", .act = action_start_staking_run,
@@ -219,7 +225,8 @@ static int run_with_settings(const struct command *command, const struct setting
                 command->name);
         return EXIT_USAGE;
     }
-    if (settings->database_url != NULL || command->database == DATABASE_NONE) {
+    if (settings->database_url != NULL || command->database == DATABASE_NONE ||
+        (command->database == DATABASE_UNLESS_TOKEN && settings->staff_token != NULL)) {
         return run_command(command, settings, arguments);
     }
     struct dev_loan loan;

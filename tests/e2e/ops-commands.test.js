@@ -68,6 +68,27 @@ describe('barricade ops', () => {
     assert.deepEqual([proposal.player_id, proposal.amount], [id, 500]);
   });
 
+  it('gives the same status by route and from the database', async () => {
+    const match = await sandbox.match({ stake: 1250 });
+    await act(ada, 'stop-staking');
+    const endings = await Promise.all([
+      as(ada, 'status'),
+      barricade(['status', '--database-url', sandbox.database.url]),
+    ]);
+    await act(ada, 'start-staking');
+    for (const { code, stdout, stderr } of endings) {
+      assert.equal(code, 0, stderr);
+      assert.match(stdout, /^1 running, 0 paused, .*in escrow: 25\.00$/m);
+      assert.match(stdout, /^Staking is STOPPED, .* by ops\.\d+: A test$/m);
+      assert.match(stdout, /^ {2}n_\d+ {2}serving {2}ws:\S+ {2}1 matches/m);
+      assert.match(stdout, RegExp(`${match.id} +[\\d.]+ s left for ${match.mover.username} `));
+      assert.match(stdout, /win for player_\d+ \(resigned\) {2}paid 9\.20 {2}fee 0\.80$/m);
+      assert.match(stdout, /^ {2}v_2 {2}void {2}rejected/m);
+    }
+    const { totals } = JSON.parse((await as(ada, 'status', '--format=json')).stdout);
+    assert.equal(totals.escrow, 2500);
+  });
+
   it('says why it was refused, and never repeats the token', async () => {
     const wrong = { token: ada.token.replace(/.{8}$/, '00000000') };
     const why = ['--reason', 'A test'];
