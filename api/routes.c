@@ -82,8 +82,10 @@ static const struct route ROUTES[] = {
     {"POST", "/v1/staff/staking", ACCESS_OPS, post_staff_staking},
 
     {"GET", "/v1/staff/players", ACCESS_SUPPORT | ACCESS_OPS | ACCESS_AUDITOR, get_staff_players},
-    {"GET", "/v1/staff/players/{player_id}/matches", ACCESS_SUPPORT | ACCESS_OPS | ACCESS_AUDITOR, get_staff_player_matches},
-    {"GET", "/v1/staff/matches/{id}/timeline", ACCESS_SUPPORT | ACCESS_OPS | ACCESS_AUDITOR, get_timeline},
+    {"GET", "/v1/staff/players/{player_id}/matches", ACCESS_SUPPORT | ACCESS_OPS | ACCESS_AUDITOR,
+     get_staff_player_matches},
+    {"GET", "/v1/staff/matches/{id}/timeline", ACCESS_SUPPORT | ACCESS_OPS | ACCESS_AUDITOR,
+     get_timeline},
 
     {"GET", "/v1/staff/overview", ACCESS_OPS | ACCESS_AUDITOR, get_overview},
     {"GET", "/v1/staff/charts", ACCESS_OPS | ACCESS_AUDITOR, get_charts},

@@ -38,7 +38,7 @@ static const char *spell(char text[NUMBER_SIZE], int64_t value, enum scale scale
     if (scale == AS_COUNTED) {
         (void)snprintf(text, NUMBER_SIZE, "%" PRId64, value);
     } else {
-        (void)snprintf(text, NUMBER_SIZE, "%.15g", (double)value / scale);
+        (void)snprintf(text, NUMBER_SIZE, "%.15g", (double)value / (double)scale);
     }
     return text;
 }

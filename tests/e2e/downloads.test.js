@@ -77,7 +77,8 @@ describe('a download', () => {
         'cache-control': 'no-store',
         'x-content-type-options': 'nosniff',
         'access-control-allow-origin': ORIGIN,
-        'access-control-expose-headers': 'Content-Disposition, Retry-After, Idempotency-Replayed, X-Request-Id',
+        'access-control-expose-headers':
+          'Content-Disposition, Retry-After, Idempotency-Replayed, X-Request-Id',
         vary: 'Origin',
         connection: 'close',
       },

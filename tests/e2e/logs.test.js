@@ -1,11 +1,17 @@
 /** @file What a node logs, and that it plays on when nobody reads it. */
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import net from 'node:net';
+import path from 'node:path';
 import { describe, it } from 'node:test';
 
 import { metricsReach, scrape } from './monitoring/scrape.js';
+import { Child, output } from './support/child.js';
+import { scratchFolder } from './support/cluster.js';
 import { Match, WIN_FOR_SEAT_0 } from './support/match.js';
+import { CALM } from './support/node.js';
+import { flags } from './support/program.js';
 import { bodyOf, problemOf } from './support/rest.js';
 import { Sandbox, TIMELESS } from './support/sandbox.js';
 import { until } from './support/wait.js';
@@ -85,5 +91,28 @@ describe('the log', () => {
     const reported = () =>
       node.log.reduce((sum, { message, count }) => sum + (/dropped/.test(message) ? count : 0), 0);
     await metricsReach(node, { log_lines_dropped_total: (count) => count === reported() });
+  });
+
+  it('lets a node start on a pipe that is full already', async () => {
+    const { node, database } = sandbox;
+    await node.stop();
+    const fifo = path.join(scratchFolder(), 'output');
+    await output('mkfifo', [fifo]);
+    const filler = fs.openSync(fifo, fs.constants.O_RDWR | fs.constants.O_NONBLOCK);
+    assert.throws(() => fs.writeFileSync(filler, Buffer.alloc(2 ** 21)), { code: 'EAGAIN' });
+
+    const settings = { ...CALM, listen: node.address, sandbox: 'on', 'database-url': database.url };
+    const serve = [process.env.BARRICADE, 'serve', ...flags(settings)];
+    const child = new Child('sh', ['-c', 'exec "$@" >"$0" 2>&1', fifo, ...serve]);
+    const isReady = () =>
+      node.request('GET', '/readyz').then(
+        ({ status }) => status === 200,
+        () => false,
+      );
+    await until('the node to be ready', isReady);
+    await sandbox.player();
+    child.signal('SIGTERM');
+    assert.equal((await child.ended()).code, 0);
+    fs.closeSync(filler);
   });
 });

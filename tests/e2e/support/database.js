@@ -10,7 +10,16 @@ const PSQL = postgresProgram('psql');
 const psqlArgs = (url) => ['-XqAt', '-v', 'ON_ERROR_STOP=1', url];
 
 /** Tables that change while nothing happens. */
-const RESTLESS = ['nodes', 'jobs', 'match_notes', 'dropped_notes', 'scribes', 'node_samples', 'node_incidents', 'fee_tally'];
+const RESTLESS = [
+  'nodes',
+  'jobs',
+  'match_notes',
+  'dropped_notes',
+  'scribes',
+  'node_samples',
+  'node_incidents',
+  'fee_tally',
+];
 
 /** Nodes serve under this role, as they would in production. The tests themselves are the owner. */
 export const SERVE_ROLE = 'barricade_serve';
