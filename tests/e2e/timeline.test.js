@@ -175,11 +175,12 @@ describe('the timeline', { concurrency: true }, () => {
   });
 
   it("gives the operator's reason for an incident, and only in the match that it paused", async () => {
-    const [match, other] = await Promise.all([
-      sandbox.match({ stake: 0 }),
-      sandbox.match({ stake: 0 }),
-    ]);
-    bodyOf(await ops.post('/v1/staff/incidents', { reason: 'A bad route', match_id: match.id }));
+    const match = await sandbox.match({ stake: 0 }, { node: await sandbox.addNode() });
+    const other = await sandbox.match({ stake: 0 });
+    const node = await sandbox.database.value(
+      `select 'n_' || owner from matches where id = ${rowId(match.id)}`,
+    );
+    bodyOf(await ops.post('/v1/staff/incidents', { reason: 'A bad route', node }));
     await match.seats[0].socket.next('paused');
     await refuse(match, 0, 'e2', 'not_playing');
 
