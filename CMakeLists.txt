@@ -31,6 +31,7 @@ barricade_embed(api openapi api/openapi.json)
 barricade_embed(api web api/web/*.*)
 barricade_embed(api web_shell api/web/shell/*.*)
 barricade_embed(api web_finance api/web/finance/*.*)
+barricade_embed(api web_ops api/web/ops/*.*)
 barricade_embed(api web_support api/web/support/*.*)
 
 barricade_embed(ledger_pg migrations migrations/*.sql)

@@ -8,6 +8,7 @@
 extern const char *const web_names[], *const web_texts[];
 extern const char *const web_shell_names[], *const web_shell_texts[];
 extern const char *const web_finance_names[], *const web_finance_texts[];
+extern const char *const web_ops_names[], *const web_ops_texts[];
 extern const char *const web_support_names[], *const web_support_texts[];
 
 static const struct folder {
@@ -18,6 +19,7 @@ static const struct folder {
     {ROOT "/", web_names, web_texts},
     {ROOT "/shell/", web_shell_names, web_shell_texts},
     {ROOT "/finance/", web_finance_names, web_finance_texts},
+    {ROOT "/ops/", web_ops_names, web_ops_texts},
     {ROOT "/support/", web_support_names, web_support_texts},
 };
 

@@ -84,8 +84,14 @@ async function sendForJson(target, options) {
 /**
  * @param {string} path
  * @param {Query} [query]
+ * @param {number} [withinMs] how long to wait for the whole reply, if not for ever
  */
-export const get = (path, query) => sendForJson(withQuery(path, query), { signal: reads.signal });
+export function get(path, query, withinMs) {
+  const limits = withinMs ? [AbortSignal.timeout(withinMs)] : [];
+  return sendForJson(withQuery(path, query), {
+    signal: AbortSignal.any([reads.signal, ...limits]),
+  });
+}
 
 /** Aborted by the next `dropReads`. */
 export const readsSignal = () => reads.signal;

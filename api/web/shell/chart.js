@@ -16,7 +16,7 @@ const SLOTS_MIN = 7;
  * @param {bigint} least not above zero
  * @param {bigint} most not below zero
  */
-function gridValues(least, most) {
+export function gridValues(least, most) {
   let step = 1n;
   for (let i = 0; step * STEPS_MAX < most - least; i++) {
     step = i % 3 === 1 ? (step * 5n) / 2n : step * 2n;

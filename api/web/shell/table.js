@@ -20,7 +20,7 @@ import { button, empty, notice, row } from './parts.js';
  * @param {Column<T>[]} columns
  * @param {T} item
  */
-function rowOf(columns, item) {
+export function rowOf(columns, item) {
   const cells = columns.map(({ title, cell, kind }) =>
     html('td', { class: kind, 'data-title': title }, cell(item)),
   );

@@ -1,0 +1,48 @@
+/** @file Codes, times and nodes as the ops page names them. */
+import { link } from '../shell/parts.js';
+import { timelineHref } from '../shell/place.js';
+
+/** @import { LiveNode } from './types.js' */
+
+/** @type {Record<string, string>} */
+const CAUSES = {
+  crash: 'Node died',
+  database: 'Database away',
+  stall: 'Node stalled',
+  network: 'Mass disconnect',
+  operator: 'Declared incident',
+  handover: 'Handover',
+  awaiting_player: 'Awaiting a player',
+};
+
+/** @param {string} cause */
+export const causeName = (cause) => CAUSES[cause] ?? cause;
+
+/** @param {string} id */
+export const matchLink = (id) => link(timelineHref(id), id);
+
+/** @param {LiveNode} node */
+export const addressOf = (node) => new URL(node.socket_url).host;
+
+/**
+ * Its address while it lives, and its id afterwards.
+ * @param {LiveNode[]} nodes
+ * @param {string} id
+ */
+export function nodeName(nodes, id) {
+  const node = nodes.find((each) => each.id === id);
+  return node ? addressOf(node) : id;
+}
+
+/** @param {string} time RFC 3339, in UTC */
+export const timeOfDay = (time) => time.slice('YYYY-MM-DDT'.length, 'YYYY-MM-DDTHH:MM:SS'.length);
+
+/** @param {number} ms */
+export function lasting(ms) {
+  const seconds = Math.floor(ms / 1000);
+  if (seconds < 120) {
+    return seconds < 1 ? 'under 1\u00a0s' : `${seconds}\u00a0s`;
+  }
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 120 ? `${minutes}\u00a0min` : `${Math.floor(minutes / 60)}\u00a0h`;
+}
