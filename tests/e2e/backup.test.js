@@ -68,7 +68,7 @@ async function saveHead(database, key, file) {
   fs.writeFileSync(file, head.stdout);
 }
 
-describe('a backup taken during play', () => {
+describe('a backup taken during play', { concurrency: true }, () => {
   for (const [way, backUp] of Object.entries(WAYS)) {
     it(`by ${way} passes the audit, and its live match plays on`, async (t) => {
       const folder = scratchFolder();
