@@ -86,7 +86,7 @@ export async function drive(server, plan, { during, onPhase } = {}) {
   }
   const { code, stderr } = await generator.ended(LONG_MS);
   await beside;
-  assert(report && at.draining, String(generator));
+  assert(report && at.draining, `${stderr}The server last logged:\n${server.lastLog()}`);
   if (code !== 0 || report.pauses > 0) {
     console.error(`${stderr}Pauses: ${report.pauses}. Errors:`, report.errors);
     process.exitCode = 1;

@@ -17,6 +17,7 @@ export const LONG_MS = 1_800_000;
  * @property {string} url
  * @property {number} pid
  * @property {string[]} generator the program that loads it, and its first argument
+ * @property {() => string} lastLog
  * @property {() => Promise<void>} stop
  * @property {number} [postmaster]
  * @property {string} [opsUrl]
@@ -37,6 +38,8 @@ export async function assertDurable(database) {
   const kind = execFileSync('stat', ['-f', '-c', '%T', folder], { encoding: 'utf8' }).trim();
   assert(!['tmpfs', 'ramfs'].includes(kind), `${folder} is in memory; set TMPDIR to a disk`);
 }
+
+const lastLog = (child) => child.stderr.split('\n').slice(-10).join('\n');
 
 async function stop(child) {
   child.signal('SIGTERM');
@@ -63,6 +66,7 @@ export async function startBarricade(settings = []) {
     postmaster: parseInt(fs.readFileSync(path.join(dir, 'postgres/data/postmaster.pid'), 'utf8')),
     database,
     generator: [process.env.BARRICADE, 'load'],
+    lastLog: () => lastLog(child),
     stop: () => stop(child),
   };
 }
@@ -79,6 +83,7 @@ export async function startPeer(name) {
     url: `http://127.0.0.1:${port}`,
     pid: child.pid,
     generator: [benchProgram('peer_load'), name],
+    lastLog: () => lastLog(child),
     stop: () => stop(child),
   };
 }
