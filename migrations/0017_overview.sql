@@ -34,9 +34,12 @@ create table node_incidents (
 
 create index node_incidents_by_time on node_incidents (began_at);
 create index crashed_nodes on nodes (renewed_at) where crashed;
-create index endings_by_time on match_events (at) where kind = 'ended';
 create index staking_pauses on staff_log (id) where action = 'staking.pause';
 create index ended_interventions on interventions (ended_at) where ended_at is not null;
+
+-- Not `kind = 'ended'`, as in one_ending_per_match: a plan made on an empty table could then take
+-- either index for the other, and read every ending.
+create index endings_by_time on match_events (at) where outcome is not null;
 
 -- Safe to repeat. The times are ages, since only the database's clock is shared.
 create function record_incident(its_node bigint, its_serial bigint, its_cause text,
@@ -91,7 +94,7 @@ begin
             'result', json_build_object('outcome', e.outcome, 'reason', e.reason,
                                         'winners', coalesce(e.winners, '{}')),
             'paid', coalesce(x.paid, 0), 'fee', coalesce(x.fee, 0))
-        from (select * from match_events where kind = 'ended' order by at desc limit most) e
+        from (select * from match_events where outcome is not null order by at desc limit most) e
         join matches m on m.id = e.match_id,
         lateral (select sum(amount) filter (where credit_kind = 'wallet') as paid,
                         sum(amount) filter (where credit_kind = 'fees') as fee
@@ -175,7 +178,8 @@ begin
                                    from groups where cause is not null group by cause order by cause),
                 'escrow', coalesce(sum(escrow), 0),
                 'ended_last_minute', (select count(*) from match_events
-                                      where kind = 'ended' and at > now() - interval '1 minute'))
+                                      where outcome is not null
+                                        and at > now() - interval '1 minute'))
             from groups),
            (select jsonb_object_agg(owner, matches)
             from (select owner, sum(matches) as matches from groups

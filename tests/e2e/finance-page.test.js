@@ -120,7 +120,7 @@ describe('the finance page of a busy `barricade dev`', () => {
 
     const stranger = await open(t, await dev.linkOf('ops'));
     const { page } = stranger;
-    await stranger.shows(/./);
+    await stranger.shows('Operations');
     await stranger.visit('/postings', 'Postings');
     await page.getByText('There is nothing here for the role ops.').waitFor();
   });

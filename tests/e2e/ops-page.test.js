@@ -157,8 +157,12 @@ describe('the ops page of two nodes', () => {
   });
 
   it('drains a node, and shows why it cannot drain the last', async (t) => {
+    /* As behind a proxy, where only the path tells nodes apart. */
+    await sandbox.database.run(
+      `update nodes set socket_url = 'wss://play.example/node/b/v1/ws' where socket_url = '${hasty.socketUrl}'`,
+    );
     const tab = await openAs(t, ada);
-    await act(tab, `Drain ${hasty.address}`);
+    await act(tab, 'Drain play.example/node/b');
     assert.equal((await hasty.child.ended()).code, 0);
     await says(tab.figure('Running'), 'on 1 node');
     await tab.submit(button(tab.page, `Drain ${sandbox.node.address}`), { Reason: 'A test' });

@@ -18,10 +18,10 @@ function timeLeft(clock) {
   if (clock.cause === null) {
     return countdown(clock);
   }
-  const since = clock.paused_at ? ` at ${timeOfDay(clock.paused_at)}` : '';
+  const since = clock.paused_at ? `, since ${timeOfDay(clock.paused_at)}` : '';
   return [
     html('b', { class: 'paused' }, causeName(clock.cause)),
-    aside(`Paused${since} on ${minutesAndSeconds(clock.remaining_ms)}`),
+    aside(`${minutesAndSeconds(clock.remaining_ms)}${since}`),
   ];
 }
 

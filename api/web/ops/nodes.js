@@ -32,7 +32,7 @@ export function nodesCard(acts) {
     { title: 'Node', cell: (node) => [addressOf(node), aside(node.id)] },
     { title: 'Status', cell: ({ status }) => html('b', { class: status }, STATUSES[status]) },
     measure('Matches', (node) => node.matches),
-    measure('Moves a second', (node) => node.moves_per_s),
+    measure('Moves/s', (node) => node.moves_per_s),
     measure('Move p99', (node) => node.move_p99_ms, atMost),
     measure('Loop lag p99', (node) => node.lag_p99_ms, atMost),
     measure(

@@ -70,7 +70,10 @@ export function operations({ member, query, left }) {
   const freeze = button('Freeze', () => {
     frozen = !frozen;
     freeze.textContent = frozen ? 'Go live' : 'Freeze';
-    return frozen || [read(), charts.read()];
+    if (!frozen) {
+      read();
+      charts.read();
+    }
   });
   const showBanner = redrawer(banner, drawFreshness);
   const showPulse = redrawer(pulse, (/** @type {string} */ text) => text);

@@ -15,7 +15,7 @@ const REST_MAX_MS = 4000;
  * @param {string} source.path
  * @param {() => Query} source.query
  * @param {number} source.restMs the least time between an answer and the next request
- * @param {() => boolean} source.wanted
+ * @param {() => boolean} source.wanted while it says no, only that function reads
  * @param {(reply: any) => void} source.show
  * @param {(why: string) => void} source.fail
  * @param {AbortSignal} source.left
@@ -24,7 +24,8 @@ export function poll({ path, query, restMs, wanted, show, fail, left }) {
   let timer = 0;
   let round = 0;
 
-  async function read() {
+  /** @param {() => boolean} stillWanted */
+  async function read(stillWanted) {
     const mine = ++round;
     const askedAt = performance.now();
     clearTimeout(timer);
@@ -32,7 +33,7 @@ export function poll({ path, query, restMs, wanted, show, fail, left }) {
       (reply) => () => show(reply),
       (error) => () => fail(messageOf(error)),
     );
-    if (mine === round && !left.aborted) {
+    if (mine === round && !left.aborted && stillWanted()) {
       const earnedMs = Math.min(REST_MAX_MS, REST_PER_ANSWER * (performance.now() - askedAt));
       timer = setTimeout(readIfSeen, Math.max(restMs, earnedMs));
       report();
@@ -41,12 +42,13 @@ export function poll({ path, query, restMs, wanted, show, fail, left }) {
 
   function readIfSeen() {
     if (!document.hidden && wanted()) {
-      read();
+      read(wanted);
     }
   }
 
   document.addEventListener('visibilitychange', readIfSeen, { signal: left });
   left.addEventListener('abort', () => clearTimeout(timer));
-  read();
-  return read;
+  const readNow = () => read(() => true);
+  readNow();
+  return readNow;
 }

@@ -60,7 +60,7 @@ const drawFigures = ({ running, paused, paused_by, escrow, ended_last_minute, no
     label: 'Paused',
     value: count(paused),
     note: paused_by
-      .map(({ cause, matches }) => `${causeName(cause)}: ${count(matches)}`)
+      .map(({ cause, matches }) => `${causeName(cause)}:\u00a0${count(matches)}`)
       .join(', '),
     href: hrefOf('/ops', { status: 'paused' }),
   }),

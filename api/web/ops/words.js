@@ -21,8 +21,11 @@ export const causeName = (cause) => CAUSES[cause] ?? cause;
 /** @param {string} id */
 export const matchLink = (id) => link(timelineHref(id), id);
 
-/** @param {LiveNode} node */
-export const addressOf = (node) => new URL(node.socket_url).host;
+/**
+ * With its path, since nodes behind one proxy share a host.
+ * @param {LiveNode} node
+ */
+export const addressOf = (node) => node.socket_url.replace(/^wss?:\/\/|\/v1\/ws$/g, '');
 
 /**
  * Its address while it lives, and its id afterwards.
