@@ -55,8 +55,14 @@ create table matches (
         else cardinality(players) = seat_count end)
 );
 
-create index live_matches_by_owner on matches (owner, id)
-    where status in ('open', 'readying', 'playing');
+-- In a language that the planner cannot see into, so that only a statement which says this uses the
+-- index. Or a look-up by id and status, if planned while the index was empty, would read all of it.
+create function is_live(status match_status) returns boolean language plpgsql immutable as $$
+begin
+    return status in ('open', 'readying', 'playing');
+end $$;
+
+create index live_matches_by_owner on matches (owner, id) where is_live(status);
 create index listed_lobbies on matches (id) where status = 'open' and code is null;
 
 create trigger terms_are_fixed before update of

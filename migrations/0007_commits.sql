@@ -63,57 +63,58 @@ create type transition as (
     postings posting[]
 );
 
--- Locks what `t` will change, and says 'new', 'repeat' or why it cannot commit. It never waits for
--- a lock, so one locked wallet holds up no other match in the batch.
-create function judge_transition(t transition) returns text language plpgsql as $$
+-- Locks what `ts` will change, and gives the matches and accounts that someone else has locked. It
+-- never waits, so one locked wallet holds up no other match in the batch.
+create function lock_for_transitions(ts transition[], out busy_matches bigint[],
+                                     out busy_accounts bigint[]) language plpgsql as $$
 declare
-    m matches;
-    written_in integer;
-    wallet_ids bigint[] := case t.status when 'playing' then t.players else wallets_of(t.postings) end;
-    locked integer;
+    match_ids bigint[] := array(select match_id from unnest(ts));
+    starters bigint[] := array(select unnest(players) from unnest(ts) where status = 'playing');
+    wallet_ids bigint[] := starters || wallets_of(array(
+        select unnest(postings) from unnest(ts) where status = 'ended'));
 begin
-    select * into m from matches where id = t.match_id for no key update skip locked;
-    if not found then
-        return 'busy';
-    elsif m.epoch <> t.epoch then
-        return 'fenced';
-    end if;
+    with own_matches as (
+        select id from matches where id = any (match_ids) for no key update skip locked
+    ), own_wallets as (
+        select id from wallets where id = any (wallet_ids) for no key update skip locked
+    ), own_players as (
+        select id from players where id = any (starters) for no key update skip locked
+    )
+    select array(select unnest(match_ids) except select id from own_matches),
+           array(select unnest(wallet_ids) except select id from own_wallets)
+           || array(select unnest(starters) except select id from own_players)
+    into busy_matches, busy_accounts;
+end $$;
 
-    if t.events is null then
-        if exists (select from unseatings where match_id = m.id and version = t.version) then
-            return 'repeat';
-        end if;
-    else
-        select epoch into written_in from match_events
-        where match_id = m.id and seq = t.events[1].seq;
-        if found then
-            return case written_in when t.epoch then 'repeat' else 'fenced' end;
-        end if;
-    end if;
-
-    if t.status = 'ended' then
-        if m.status <> 'playing' then
-            return 'rejected';
-        end if;
-    elsif m.version <> t.version then
-        return 'stale';
-    end if;
-
-    perform from wallets where id = any (wallet_ids) for no key update skip locked;
-    get diagnostics locked = row_count;
-    if locked < cardinality(wallet_ids) then
-        return 'busy';
-    elsif t.status <> 'playing' then
-        return 'new';
-    end if;
-
-    perform from players where id = any (t.players) for no key update skip locked;
-    get diagnostics locked = row_count;
-    return case when locked < cardinality(t.players) then 'busy'
-                when t.account_versions = array(
-                    select (select version from account_versions where id = player)
-                    from unnest(t.players) player) then 'new'
-                else 'stale' end;
+-- Says of each 'new', 'repeat' or why it cannot commit.
+create function judge_transitions(ts transition[]) returns text[] language plpgsql as $$
+declare
+    -- In a statement of its own, so that the next sees all that committed before the locks.
+    locks record := lock_for_transitions(ts);
+begin
+    return array(
+        select case
+            when t.match_id = any (locks.busy_matches) then 'busy'
+            when m.epoch <> t.epoch then 'fenced'
+            when t.events is null and exists (
+                select from unseatings where match_id = t.match_id and version = t.version)
+                then 'repeat'
+            when written.epoch = t.epoch then 'repeat'
+            when written.epoch is not null then 'fenced'
+            when t.status = 'ended' and m.status <> 'playing' then 'rejected'
+            when t.status <> 'ended' and m.version <> t.version then 'stale'
+            when cardinality(locks.busy_accounts) > 0 and locks.busy_accounts &&
+                 case t.status when 'playing' then t.players else wallets_of(t.postings) end
+                then 'busy'
+            when t.status = 'playing' and t.account_versions is distinct from array(
+                select (select version from account_versions where id = player)
+                from unnest(t.players) player) then 'stale'
+            else 'new' end
+        from unnest(ts) with ordinality t
+        left join matches m on m.id = t.match_id
+        left join match_events written
+            on written.match_id = t.match_id and written.seq = t.events[1].seq
+        order by t.ordinality);
 end $$;
 
 create function apply_transitions(ts transition[]) returns void language plpgsql as $$
@@ -153,12 +154,12 @@ end $$;
 create function commit_transitions(ts transition[]) returns table (id bigint, verdict text)
 language plpgsql as $$
 declare
-    verdicts text[] := array(select judge_transition(t) from unnest(ts) t);
+    verdicts text[] := judge_transitions(ts);
     one transition;
 begin
     begin
         perform apply_transitions(array(
-            select ts[i] from generate_subscripts(ts, 1) i where verdicts[i] = 'new'));
+            select t from (select unnest(ts) as t, unnest(verdicts) as said) j where said = 'new'));
     exception when data_exception or integrity_constraint_violation then
         if cardinality(ts) = 1 then
             raise warning 'match % cannot commit: %', ts[1].match_id, sqlerrm;
@@ -172,8 +173,8 @@ begin
         return;
     end;
 
-    return query select ts[i].match_id, verdicts[i] from generate_subscripts(ts, 1) i
-                 where verdicts[i] not in ('new', 'repeat');
+    return query select (t).match_id, said from (select unnest(ts) as t, unnest(verdicts) as said) j
+                 where said not in ('new', 'repeat');
     if 'repeat' = any (verdicts) then
         perform await_standby();
     end if;

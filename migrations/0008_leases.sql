@@ -15,8 +15,7 @@ begin
     held := found;
     select id, beats into overdue, overdue_beats from nodes
     where retired_at is null and lease_until < now() limit 1;
-    orphans := exists (select from matches
-                       where owner is null and status in ('open', 'readying', 'playing'));
+    orphans := exists (select from matches where owner is null and is_live(status));
 end $$;
 
 create function last_event_epoch(match bigint) returns integer language sql stable
@@ -39,7 +38,7 @@ begin
         -- If this owner never wrote an event, play has stood still since the one before it.
         orphaned_at = case when orphaned_at is null or m.epoch = last_event_epoch(m.id)
                            then last_seen else orphaned_at end
-    where owner = node and status in ('open', 'readying', 'playing');
+    where owner = node and is_live(status);
 
     return exists (select from nodes where retired_at is null and lease_until > now());
 end $$;
@@ -63,7 +62,7 @@ begin
     return query
     update matches m set owner = node
     where m.id = any (array(select o.id from matches o
-                            where owner is null and status in ('open', 'readying', 'playing')
+                            where owner is null and is_live(status)
                             limit most for no key update skip locked))
     returning m.id, m.version;
     if found then

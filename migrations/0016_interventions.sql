@@ -121,7 +121,7 @@ begin
         return refusal('too_many_incidents');
     end if;
     again := exists (select from matches m
-                     where m.status = 'playing' and m.stake > 0
+                     where is_live(m.status) and m.status = 'playing' and m.stake > 0
                        and coalesce(m.id = its_match, m.owner = its_node, true)
                        and was_paused_by_hand(m));
     return intervene(member, why, 'incident', its_node, its_match, not again);

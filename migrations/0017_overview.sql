@@ -69,7 +69,7 @@ create view live_clocks as
                 else e.cause end as cause
     from matches m,
          lateral (select * from match_events where match_id = m.id order by seq desc limit 1) e
-    where m.status = 'playing';
+    where is_live(m.status) and m.status = 'playing';
 
 create function players_json(ids bigint[]) returns json[] language sql stable
 return array(select json_build_object('player_id', 'p_' || id, 'username', shown_name(id))

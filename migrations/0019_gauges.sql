@@ -69,7 +69,7 @@ begin
                (select at from match_events where match_id = m.id
                 order by seq desc limit 1) as heard_at
         from pots where id = m.id offset 0) s on true
-    where m.status in ('open', 'readying', 'playing');
+    where is_live(m.status);
 
     select count(*), greatest(0, ms_between(min(queued_at), now()))
     into unsealed, oldest_unsealed_ms

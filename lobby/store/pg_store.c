@@ -195,9 +195,7 @@ static void survey(struct store *store, int64_t node, store_listed_fn done, void
 {
     struct errand errand = {.listed = done, .context = context};
     PG_SEND(errand_call(pools_of(store)->records, on_listed, errand),
-            "select id, version from matches "
-            "where owner = $1 and status in ('open', 'readying', 'playing')",
-            PG_INT(node));
+            "select id, version from matches where owner = $1 and is_live(status)", PG_INT(node));
 }
 
 static void on_retired(void *context, const struct pg_reply *reply)
