@@ -2,6 +2,7 @@
 
 #include "api/door.h"
 #include "api/message.h"
+#include "api/skim.h"
 #include "api/state.h"
 
 static bool fail(struct problem *problem, enum problem_kind kind)
@@ -10,10 +11,11 @@ static bool fail(struct problem *problem, enum problem_kind kind)
     return false;
 }
 
-static bool carry_out(struct session *session, struct message *message, struct problem *problem)
+static bool carry_out(struct session *session, struct message *message, int64_t now_ms,
+                      struct problem *problem)
 {
     struct host *host = session->api->host;
-    bool expired = api_now_ms() > session->expires_ms;
+    bool expired = now_ms > session->expires_ms;
     switch (message->kind) {
     case MESSAGE_REQUEST:
         if (expired && message->request.match_id != session->lasting_match_id) {
@@ -45,20 +47,26 @@ static bool carry_out(struct session *session, struct message *message, struct p
 }
 
 /* A player is held to their own rate and never their address's, which a flooder may share. */
-static void from_player(struct session *session, struct message *message, bool readable,
-                        struct problem *problem)
+static void from_player(struct session *session, const struct websocket_message *raw,
+                        struct message *message)
 {
-    struct limiter *limiter = &session->api->limits.messages;
-    if (!limiter_allow(limiter, (uint64_t)session->player_id, api_now_ms())) {
+    int64_t now_ms = api_now_ms();
+    struct problem problem;
+    /* An expired token may be refused, and a refusal quotes the JSON. */
+    bool readable = (now_ms <= session->expires_ms && skim_message(raw, message)) ||
+                    message_parse(raw, message, &problem);
+    if (!limiter_allow(&session->api->limits.messages, (uint64_t)session->player_id, now_ms)) {
         session_turn_away(session, PROBLEM_RATE_LIMITED);
-    } else if (!readable || !carry_out(session, message, problem)) {
-        session_refuse(session, *problem, message->json);
+    } else if (!readable || !carry_out(session, message, now_ms, &problem)) {
+        session_refuse(session, problem, message->json);
     }
 }
 
-static void from_stranger(struct session *session, const struct message *message, bool readable,
-                          struct problem *problem)
+static void from_stranger(struct session *session, const struct websocket_message *raw,
+                          struct message *message)
 {
+    struct problem problem;
+    bool readable = message_parse(raw, message, &problem);
     bool within_rate =
         limiter_allow(&session->api->limits.addresses, session->address, api_now_ms());
     if (readable && message->kind == MESSAGE_AUTH) {
@@ -70,20 +78,14 @@ static void from_stranger(struct session *session, const struct message *message
         return;
     }
     if (message->kind != MESSAGE_AUTH && json_is_string(json_object_get(message->json, "type"))) {
-        problem_set(problem, PROBLEM_UNAUTHORIZED, "The first message must be auth.");
+        problem_set(&problem, PROBLEM_UNAUTHORIZED, "The first message must be auth.");
     }
-    session_refuse(session, *problem, message->json);
+    session_refuse(session, problem, message->json);
 }
 
 void dispatch_message(struct session *session, const struct websocket_message *raw)
 {
     struct message message;
-    struct problem problem;
-    bool readable = message_parse(raw, &message, &problem);
-    if (session->player_id != 0) {
-        from_player(session, &message, readable, &problem);
-    } else {
-        from_stranger(session, &message, readable, &problem);
-    }
+    (session->player_id != 0 ? from_player : from_stranger)(session, raw, &message);
     json_decref(message.json);
 }

@@ -1,8 +1,6 @@
 #include "api/notices.h"
 
 #include <assert.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +8,7 @@
 #include "api/reply.h"
 #include "api/state.h"
 #include "api/views.h"
+#include "lobby/spell.h"
 
 static_assert(offsetof(struct api, audience) == 0, "the audience is cast back");
 
@@ -132,28 +131,31 @@ static json_t *notice_message(const struct api *api, const struct notice *notice
     abort();
 }
 
-/* Nearly every message is a move or a ping. Neither holds a user's text, so they are printed. */
-static bool print_short_message(const struct notice *notice, char text[SHORT_MESSAGE_SIZE])
+static char *spell_moved(char *at, int64_t match_id, const struct event *event)
 {
-    if (notice->kind == NOTICE_PING) {
-        (void)snprintf(text, SHORT_MESSAGE_SIZE, "{\"type\":\"ping\",\"n\":%d}", notice->n);
-        return true;
-    }
-    const struct event *event = notice->event;
-    if (notice->kind != NOTICE_EVENT || event->kind != EVENT_MOVED) {
-        return false;
-    }
-    char id[ID_TEXT_SIZE];
     char move[MOVE_TEXT_SIZE];
-    char seat[] = {(char)('0' + event->turn), '\0'};
     move_format(event->moved.move, move);
-    (void)snprintf(text, SHORT_MESSAGE_SIZE,
-                   "{\"type\":\"moved\",\"id\":\"%s\",\"seq\":%" PRIu32 ",\"ply\":%d,\"seat\":%d,"
-                   "\"move\":\"%s\",\"turn\":%s,\"remaining_ms\":%" PRId32 "}",
-                   id_format(ID_MATCH, notice->match_id, id), event->seq, event->moved.ply,
-                   event->moved.seat, move, event->turn != SEAT_NONE ? seat : "null",
-                   event->remaining_ms);
-    return true;
+    at = spell_number(at, "{\"type\":\"moved\",\"id\":\"m_", (uint64_t)match_id);
+    at = spell_number(at, "\",\"seq\":", event->seq);
+    at = spell_number(at, ",\"ply\":", (uint64_t)event->moved.ply);
+    at = spell_number(at, ",\"seat\":", (uint64_t)event->moved.seat);
+    at = spell_text(spell_text(at, ",\"move\":\""), move);
+    at = event->turn != SEAT_NONE ? spell_number(at, "\",\"turn\":", (uint64_t)event->turn)
+                                  : spell_text(at, "\",\"turn\":null");
+    return spell_number(at, ",\"remaining_ms\":", (uint64_t)event->remaining_ms);
+}
+
+/* Nearly every message is a move or a ping. Neither holds a user's text, so they are spelt out.
+ * Returns the length, or 0 for any other notice. */
+static size_t spell_short_message(const struct notice *notice, char text[SHORT_MESSAGE_SIZE])
+{
+    char *end = NULL;
+    if (notice->kind == NOTICE_PING) {
+        end = spell_number(text, "{\"type\":\"ping\",\"n\":", (uint64_t)notice->n);
+    } else if (notice->kind == NOTICE_EVENT && notice->event->kind == EVENT_MOVED) {
+        end = spell_moved(text, notice->match_id, notice->event);
+    }
+    return end != NULL ? (size_t)(spell_text(end, "}") - text) : 0;
 }
 
 static void tell(struct audience *audience, const uint64_t *viewers, size_t count,
@@ -163,11 +165,11 @@ static void tell(struct audience *audience, const uint64_t *viewers, size_t coun
     if (notice->kind == NOTICE_REFUSED) {
         refusals_add(&api->traffic.socket_refusals, notice->code, count);
     }
-    char printed[SHORT_MESSAGE_SIZE];
-    char *built =
-        print_short_message(notice, printed) ? NULL : reply_text(notice_message(api, notice));
-    const char *text = built != NULL ? built : printed;
-    size_t bytes = strlen(text);
+    char spelt[SHORT_MESSAGE_SIZE];
+    size_t spelt_bytes = spell_short_message(notice, spelt);
+    char *built = spelt_bytes > 0 ? NULL : reply_text(notice_message(api, notice));
+    const char *text = built != NULL ? built : spelt;
+    size_t bytes = built != NULL ? strlen(built) : spelt_bytes;
     for (size_t i = 0; i < count; i++) {
         websocket_send(api->server, viewers[i], text, bytes);
     }

@@ -2,6 +2,12 @@
 
 #include "lobby/instant.h"
 
+enum {
+    /* Each is a part of the time between pings. */
+    EARLY_PARTS = 10,
+    GRID_PARTS = 250,
+};
+
 struct link link_new(int64_t now_ms)
 {
     return (struct link){.heard_ms = now_ms, .pinged_ms = LONG_AGO_MS, .unanswered_ms = NEVER_MS};
@@ -32,7 +38,7 @@ int64_t link_ponged(struct link *link, int64_t n, int64_t now_ms)
             link->samples[slot].answered_ms = now_ms;
             link->samples[slot].rtt_ms = now_ms - link->pending[i].sent_ms;
             link->rtt_sum_ms += link->samples[slot].rtt_ms;
- link->rtt_max_ms = max_ms(link->rtt_max_ms, link->samples[slot].rtt_ms);
+            link->rtt_max_ms = max_ms(link->rtt_max_ms, link->samples[slot].rtt_ms);
             return link->samples[slot].rtt_ms;
         }
     }
@@ -80,7 +86,20 @@ bool link_turned_slow(const struct link *link, int64_t rtt_max_ms)
     return true;
 }
 
+static int64_t ping_every_ms(int64_t silence_ms)
+{
+    return max_ms(1, min_ms(LINK_PING_EVERY_MS, silence_ms / 3));
+}
+
+int64_t link_early_ping_ms(const struct link *link, int64_t silence_ms)
+{
+    return link_next_ping_ms(link, silence_ms) - ping_every_ms(silence_ms) / EARLY_PARTS;
+}
+
 int64_t link_next_ping_ms(const struct link *link, int64_t silence_ms)
 {
-    return link->pinged_ms + max_ms(1, min_ms(LINK_PING_EVERY_MS, silence_ms / 3));
+    int64_t every_ms = ping_every_ms(silence_ms);
+    int64_t due_ms = link->pinged_ms + every_ms;
+    /* On a grid, so that one wake-up sends many. */
+    return due_ms - due_ms % max_ms(1, every_ms / GRID_PARTS);
 }

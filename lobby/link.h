@@ -57,5 +57,8 @@ struct round_trips link_round_trips(const struct link *link);
 /* Whether the last round trip was over the limit, and the two before it were not. */
 bool link_turned_slow(const struct link *link, int64_t rtt_max_ms);
 
+/* From this time, a little before it is due, the next ping may share a write with other news. */
+int64_t link_early_ping_ms(const struct link *link, int64_t silence_ms);
+
 /* Regular pings come often enough that an answering client is never silent for `silence_ms`. */
 int64_t link_next_ping_ms(const struct link *link, int64_t silence_ms);

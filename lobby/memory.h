@@ -5,5 +5,6 @@
 #include <stddef.h>
 
 void *memory_zeroed(size_t count, size_t size);
+void *memory_copy(const void *original, size_t size);
 void *memory_resize(void *memory, size_t count, size_t size);
 char *memory_copy_text(const char *text);

@@ -161,8 +161,10 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
     node->host = start_host(node);
     api_set_host(node->api, node->host);
 
-    node->pump =
-        (struct pump){.host = node->host, .on_step = node->on_step, .context = node->context};
+    node->pump = (struct pump){.host = node->host,
+                               .pools = &node->pools,
+                               .on_step = node->on_step,
+                               .context = node->context};
     pump_start(&node->pump, loop);
     sampler_start(&node->sampler, loop, &node->pump, pool[POOL_WRITES]);
     incident_book_open(&node->incidents, loop, node->host, pool[POOL_WRITES]);

@@ -3,7 +3,10 @@
 #include "lobby/instant.h"
 
 enum {
-    NS_PER_MS = 1000000
+    NS_PER_MS = 1000000,
+    /* Whatever the commit window, input waits no longer than this. */
+    REST_MAX_MS = 8,
+    AWAITED_MAX = 16,
 };
 
 int64_t pump_now_ms(void *unused)
@@ -35,9 +38,27 @@ static void turn_over(struct pump *pump, uv_loop_t *loop)
     pump->poll_began_ms = (int64_t)(now_ns / NS_PER_MS);
 }
 
+static void rest(const struct pump *pump, uv_loop_t *loop)
+{
+    int64_t until_ms = min_ms(host_next_batch_ms(pump->host), host_next_wake_ms(pump->host));
+    int64_t rest_ms = min_ms(REST_MAX_MS, until_ms - pump_now_ms(NULL));
+    /* No timeout means that there is work for this turn, such as output to write. */
+    if (rest_ms <= 0 || uv_backend_timeout(loop) == 0) {
+        return;
+    }
+    struct pollfd sockets[AWAITED_MAX];
+    size_t count = 0;
+    for (int kind = 0; kind < POOL_COUNT; kind++) {
+        count += pg_pool_awaited(pump->pools->pool[kind], sockets + count, AWAITED_MAX - count);
+    }
+    (void)poll(sockets, count, (int)rest_ms);
+    uv_update_time(loop);
+}
+
 static void before_poll(uv_prepare_t *prepare)
 {
     struct pump *pump = prepare->data;
+    rest(pump, prepare->loop);
     turn_over(pump, prepare->loop);
     int64_t wake_ms = host_next_wake_ms(pump->host);
     if (wake_ms < pump->alarm_ms || wake_ms <= pump->poll_began_ms) {

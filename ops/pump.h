@@ -1,5 +1,8 @@
 /* Steps the host once per turn of a libuv loop, after the sockets have been read, and keeps the
- * loop from sleeping past the host's next wake-up. */
+ * loop from sleeping past the host's next wake-up.
+ *
+ * Waking up costs more than judging a move. So between two batches a busy node rests, and only a
+ * timer or the database wakes it; what players sent meanwhile is then read in one turn. */
 #pragma once
 
 #include <stdint.h>
@@ -8,9 +11,11 @@
 
 #include "lobby/host/histogram.h"
 #include "lobby/host/host.h"
+#include "ops/pools.h"
 
 struct pump {
     struct host *host;
+    const struct pools *pools;
     void (*on_step)(void *context);
     void *context;
 
@@ -30,6 +35,6 @@ struct pump {
 /* The clock to give the host. */
 int64_t pump_now_ms(void *unused);
 
-/* Set `host`, `on_step` and `context` first. */
+/* Set the first four fields first. */
 void pump_start(struct pump *pump, uv_loop_t *loop);
 void pump_close(struct pump *pump);

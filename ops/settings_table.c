@@ -72,8 +72,8 @@ const struct setting settings_table[] = {
      .help = "The fewest players whose dropping together counts as an incident"},
     {"lease-ms", NUMBER(lease_ms, 1000, DAY_MS), .fallback = "5000",
      .help = "How long a silent node keeps its matches"},
-    {"commit-window-ms", NUMBER(commit_window_ms, 0, DAY_MS), .fallback = "2",
-     .help = "How long events gather for one commit"},
+    {"commit-window-ms", NUMBER(commit_window_ms, 0, DAY_MS), .fallback = "8",
+     .help = "The longest that events gather for one commit; a quiet node commits at once"},
 
     {"stake-min", NUMBER(stake_min, 1, STAKE_LIMIT), .fallback = "25",
      .help = "The smallest stake, in minor units"},

@@ -10,6 +10,10 @@
 #include "api/net/dialogue.h"
 #include "api/net/tls_context.h"
 
+/* Every move looks here, and each link of a chain is a miss of the cache. The default is 10. */
+#undef HASH_BKT_CAPACITY_THRESH
+#define HASH_BKT_CAPACITY_THRESH 4U
+
 static_assert((int)NET_ERROR_BYTES == (int)TLS_ERROR_BYTES, "TLS errors are passed on as they are");
 
 /* Out of descriptors, libuv drops the whole backlog without a word, so the cap stays below that. */

@@ -7,6 +7,7 @@
 #include "api/net/stream.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 
@@ -308,6 +309,21 @@ static struct buffer *encrypt_output(struct stream *stream)
     return tls_output(stream->tls);
 }
 
+/* As uv_try_write, whose write() first goes through the checks that the kernel makes on files. */
+static int try_send(struct stream *stream, const struct buffer *wire)
+{
+    uv_os_fd_t descriptor;
+    int error = uv_fileno((uv_handle_t *)&stream->tcp, &descriptor);
+    if (error < 0) {
+        return error;
+    }
+    ssize_t sent = send(descriptor, wire->data, wire->bytes, MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (sent >= 0) {
+        return (int)sent;
+    }
+    return errno == EINTR || errno == ENOBUFS ? UV_EAGAIN : uv_translate_sys_error(errno);
+}
+
 static void write_output(struct stream *stream)
 {
     if (stream->writing || stream->state == STREAM_CLOSING) {
@@ -319,13 +335,12 @@ static void write_output(struct stream *stream)
     }
     stream->group->counters.writes++;
     stream->group->counters.bytes_out += wire->bytes;
-    uv_buf_t all = {.base = wire->data, .len = wire->bytes};
-    int result = uv_try_write(handle_of(stream), &all, 1);
+    int result = try_send(stream, wire);
     if (result == UV_EAGAIN) {
         write_slowly(stream, wire, 0);
     } else if (result < 0) {
         stream_abort(stream, result);
-    } else if ((size_t)result < all.len) {
+    } else if ((size_t)result < wire->bytes) {
         write_slowly(stream, wire, (size_t)result);
     } else {
         buffer_release(wire);

@@ -334,6 +334,11 @@ struct pg_connection *pg_connection_open(uv_loop_t *loop,
     return connection;
 }
 
+int pg_connection_awaited_socket(const struct pg_connection *connection)
+{
+    return awaits_answer(connection) ? PQsocket(connection->server) : -1;
+}
+
 bool pg_connection_is_idle(const struct pg_connection *connection)
 {
     return connection->state == IDLE;

@@ -31,6 +31,9 @@ struct pg_connection_options {
 struct pg_connection *pg_connection_open(uv_loop_t *loop,
                                          const struct pg_connection_options *options);
 
+/* The socket that an answer is due on, or -1. */
+int pg_connection_awaited_socket(const struct pg_connection *connection);
+
 bool pg_connection_is_idle(const struct pg_connection *connection);
 
 /* The connection must be idle. */

@@ -236,6 +236,18 @@ void pg_pool_query(struct pg_pool *pool, const char *sql, const char *const *par
     }
 }
 
+size_t pg_pool_awaited(const struct pg_pool *pool, struct pollfd *sockets, size_t most)
+{
+    size_t count = 0;
+    for (unsigned i = 0; i < pool->options.connections && count < most; i++) {
+        int socket = pg_connection_awaited_socket(pool->connections[i]);
+        if (socket >= 0) {
+            sockets[count++] = (struct pollfd){.fd = socket, .events = POLLIN};
+        }
+    }
+    return count;
+}
+
 void pg_pool_close(struct pg_pool *pool, void (*closed)(void *context), void *context)
 {
     assert(!pool->closing);

@@ -5,6 +5,7 @@
  * whether that is safe. */
 #pragma once
 
+#include <poll.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -56,6 +57,9 @@ struct pg_pool *pg_pool_open(uv_loop_t *loop, const struct pg_pool_options *opti
  * call. */
 void pg_pool_query(struct pg_pool *pool, const char *sql, const char *const *params, int count,
                    pg_reply_fn done, void *context);
+
+/* Lists up to `most` sockets that an answer is due on, for poll(). Returns how many. */
+size_t pg_pool_awaited(const struct pg_pool *pool, struct pollfd *sockets, size_t most);
 
 /* Fails whatever is pending with PG_UNAVAILABLE, as it does any query made from here on, then
  * frees the pool and calls `closed`. */

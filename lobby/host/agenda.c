@@ -53,6 +53,9 @@ static size_t add_slot(struct agenda *agenda)
 void agenda_set(struct agenda *agenda, struct appointment *appointment, int64_t at_ms)
 {
     size_t position = appointment->position;
+    if (position > 0 && at_ms == appointment->at_ms) {
+        return;
+    }
     appointment->at_ms = at_ms;
     if (at_ms < NEVER_MS) {
         settle(agenda, appointment, position > 0 ? position : add_slot(agenda));

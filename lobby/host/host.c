@@ -77,6 +77,11 @@ int64_t host_next_wake_ms(const struct host *host)
     return min_ms(wake_ms, lease_next_wake_ms(host));
 }
 
+int64_t host_next_batch_ms(const struct host *host)
+{
+    return host->moves.busy_until_ms;
+}
+
 void host_request(struct host *host, const struct request *request)
 {
     assert(request->viewer != 0);
@@ -109,8 +114,8 @@ void host_heard(struct host *host, int64_t match_id, uint64_t viewer)
     }
     bool news = table->match.presence[seat].deadline_ms != NEVER_MS || table->wants_any_sound;
     if (!table->match.presence[seat].connected) {
- witness_seat(table, seat, (struct note){.kind = NOTE_HEARD});
-}
+        witness_seat(table, seat, (struct note){.kind = NOTE_HEARD});
+    }
     places_heard(table, seat);
     if (news) {
         table_advance(table);
@@ -128,9 +133,10 @@ void host_pong(struct host *host, int64_t match_id, uint64_t viewer, int64_t n)
     int64_t rtt_ms = link_ponged(&table->places[seat].link, n, now_ms);
     if (rtt_ms >= 0) {
         histogram_add(&host->tally.round_trip_ms, rtt_ms);
- if (link_turned_slow(&table->places[seat].link, table->match.roster.terms.timing.rtt_max_ms)) {
- witness_seat(table, seat, (struct note){.kind = NOTE_SLOW});
-}
+        if (link_turned_slow(&table->places[seat].link,
+                             table->match.roster.terms.timing.rtt_max_ms)) {
+            witness_seat(table, seat, (struct note){.kind = NOTE_SLOW});
+        }
     }
     if (table->match.roster.status == STATUS_READYING) {
         gather_measure(table, seat, now_ms);
@@ -144,7 +150,9 @@ void host_closed(struct host *host, int64_t match_id, uint64_t viewer, int close
     struct table *table = find_seat(host, match_id, viewer, &seat);
     if (table != NULL) {
         places_closed(table, seat);
-        witness_seat(table, seat, (struct note){.kind = NOTE_DETACHED, .code = "closed", .close_code = close_code});
+        witness_seat(
+            table, seat,
+            (struct note){.kind = NOTE_DETACHED, .code = "closed", .close_code = close_code});
         table_advance(table);
     }
 }

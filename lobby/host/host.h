@@ -50,7 +50,7 @@ struct host_options {
     const char *socket_url; /* must outlive the host */
     struct policy policy;
     int64_t lease_ms;
-    int64_t commit_window_ms;    /* the least time between two batches of moves */
+    int64_t commit_window_ms;    /* the longest wait between two batches */
     int64_t database_silence_ms; /* these three make an incident */
     int64_t stall_ms;
     int64_t crowd_min;
@@ -95,6 +95,9 @@ void host_step(struct host *host, int64_t heard_through_ms);
 
 /* When host_step next needs `heard_through_ms` to have reached. May be in the past. */
 int64_t host_next_wake_ms(const struct host *host);
+
+/* Under load, a move that is read before this time commits no sooner. May be in the past. */
+int64_t host_next_batch_ms(const struct host *host);
 
 void host_request(struct host *host, const struct request *request);
 

@@ -22,11 +22,9 @@ static int64_t receipt_ms(const struct table *table)
 
 static struct letter *letter_new(const struct table *table, const struct request *request)
 {
-    struct letter *letter = memory_zeroed(1, sizeof *letter);
-    letter->request = *request;
-    letter->received_ms = receipt_ms(table);
-    letter->request.move.received_ms = letter->received_ms;
-    return letter;
+    struct letter letter = {.request = *request, .received_ms = receipt_ms(table)};
+    letter.request.move.received_ms = letter.received_ms;
+    return memory_copy(&letter, sizeof letter);
 }
 
 static void discard(struct table *table, struct letter *letter)

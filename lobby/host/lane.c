@@ -14,6 +14,7 @@ void lane_init(struct lane *lane, struct host *host, bool for_money)
         .host = host,
         .for_money = for_money,
         .next_send_ms = LONG_AGO_MS,
+        .busy_until_ms = LONG_AGO_MS,
         .unanswered_ms = NEVER_MS,
     };
     TAILQ_INIT(&lane->waiting);
@@ -94,6 +95,14 @@ static void fill_batch(struct lane *lane)
     }
 }
 
+static int64_t window_ms(const struct lane *lane)
+{
+    bool has_backlog = !TAILQ_EMPTY(&lane->waiting);
+    return has_backlog ? 0
+                       : min_ms(lane->host->options.commit_window_ms,
+                                (int64_t)lane->in_flight * LANE_WINDOW_PER_WRITE_MS);
+}
+
 void lane_step(struct lane *lane)
 {
     int64_t now_ms = host_now_ms(lane->host);
@@ -107,7 +116,8 @@ void lane_step(struct lane *lane)
     }
 
     /* Counted from the send, so a quiet node never waits and a busy one fills its batches. */
-    lane->next_send_ms = now_ms + lane->host->options.commit_window_ms;
+    lane->next_send_ms = now_ms + window_ms(lane);
+    lane->busy_until_ms = lane->in_flight > 1 ? lane->next_send_ms : LONG_AGO_MS;
     lane->sent_ms = now_ms;
     lane->unanswered_ms = min_ms(lane->unanswered_ms, now_ms);
     struct store *store = lane->host->options.store;

@@ -14,7 +14,10 @@
 
 enum {
     LANE_BATCH_MAX = 256,
-    LANE_RETRY_MS = 100
+    LANE_RETRY_MS = 100,
+    /* The wait after a batch, for each write in it. So the window opens wide from 500 writes a
+     * second, and a lone match plays as fast as it likes. */
+    LANE_WINDOW_PER_WRITE_MS = 2,
 };
 
 struct host;
@@ -34,6 +37,7 @@ struct lane {
     size_t in_flight;
     int64_t sent_ms;
     int64_t next_send_ms;
+    int64_t busy_until_ms; /* the end of the window after a batch of several */
     int64_t unanswered_ms; /* since when the store has owed us an answer, or NEVER_MS */
 };
 

@@ -84,11 +84,11 @@ void places_take(struct table *table, int seat, const struct request *attach)
     if (place->viewer != attach->viewer) {
         if (place->viewer != 0) {
             places_tell(table, place->viewer, (struct notice){.kind = NOTICE_SUPERSEDED});
- witness_seat(table, seat, (struct note){.kind = NOTE_DETACHED, .code = "superseded"});
+            witness_seat(table, seat, (struct note){.kind = NOTE_DETACHED, .code = "superseded"});
             let_go(table, place);
         }
- bool new_address = place->address != 0 && place->address != attach->address;
- witness_seat(table, seat, (struct note){.kind = NOTE_ATTACHED, .new_address = new_address});
+        bool new_address = place->address != 0 && place->address != attach->address;
+        witness_seat(table, seat, (struct note){.kind = NOTE_ATTACHED, .new_address = new_address});
         /* We took them for present, so they have noticed a drop before we did. It may be one of
          * many. */
         if (table->match.presence[seat].deadline_ms == NEVER_MS) {
@@ -137,6 +137,17 @@ void places_ping(struct table *table, int seat, int count)
     }
 }
 
+void places_ping_along(struct table *table, int64_t now_ms)
+{
+    int64_t silence_ms = table->match.roster.terms.timing.silence_ms;
+    for (int seat = 0; seat < table->match.roster.count; seat++) {
+        const struct place *place = &table->places[seat];
+        if (place->viewer != 0 && now_ms >= link_early_ping_ms(&place->link, silence_ms)) {
+            places_ping(table, seat, 1);
+        }
+    }
+}
+
 static void tend_link(struct table *table, int seat)
 {
     const struct link *link = &table->places[seat].link;
@@ -148,7 +159,7 @@ static void tend_link(struct table *table, int seat)
     if (table->match.presence[seat].connected && !table->match.hold.active &&
         table_reached(table, link->heard_ms + silence_ms + 1)) {
         leave(table, seat, link->heard_ms);
- witness_seat(table, seat, (struct note){.kind = NOTE_SILENT});
+        witness_seat(table, seat, (struct note){.kind = NOTE_SILENT});
     }
 }
 
@@ -241,7 +252,7 @@ void places_evict(struct table *table)
             .after = match->seq,
         };
         if (place->viewer != 0) {
-witness_seat(table, seat, (struct note){.kind = NOTE_DETACHED, .code = "handed_over"});
+            witness_seat(table, seat, (struct note){.kind = NOTE_DETACHED, .code = "handed_over"});
             inbox_put_first(table, &attach);
         }
     }

@@ -28,6 +28,9 @@ void places_closed(struct table *table, int seat);
 
 void places_ping(struct table *table, int seat, int count);
 
+/* Everyone has just been told something. Pings that are nearly due go in the same write. */
+void places_ping_along(struct table *table, int64_t now_ms);
+
 /* Within an advance: sends due pings, notices silence, and announces changes of presence. */
 void places_tend(struct table *table);
 

@@ -34,6 +34,9 @@ void play_committed(struct table *table, const struct write *write)
             host->options.on_event(host->options.context, &table->match, event);
         }
     }
+    if (table->match.roster.status == STATUS_PLAYING) {
+        places_ping_along(table, now_ms);
+    }
 }
 
 /* Pings a socket that has been quiet since `since_ms`, and gives it a while to answer. */

@@ -13,6 +13,10 @@
 #include "lobby/instant.h"
 #include "lobby/memory.h"
 
+/* Every move looks here, and each link of a chain is a miss of the cache. The default is 10. */
+#undef HASH_BKT_CAPACITY_THRESH
+#define HASH_BKT_CAPACITY_THRESH 4U
+
 enum {
     BUSY_RETRY_MS = 50,
     REJECTED_RETRY_MS = 5000
@@ -129,8 +133,7 @@ static void send_write(struct table *table)
 void table_write(struct table *table, const struct write *write)
 {
     assert(table->open && table->pending == NULL);
-    table->pending = memory_zeroed(1, sizeof *table->pending);
-    table->pending->write = *write;
+    table->pending = memory_copy(&(struct pending){.write = *write}, sizeof *table->pending);
     table->pending->write.match_id = table->id;
     table->pending->write.epoch = table->epoch;
     send_write(table);

@@ -5,6 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "lobby/spell.h"
+
+enum {
+    /* Eight numbers with their keys, a kind and a move. */
+    EVENT_START_SIZE = 8 * (SPELL_NUMBER_MAX + 16) + 64
+};
+
 struct text {
     FILE *stream;
     char *data;
@@ -27,6 +34,13 @@ __attribute__((format(printf, 2, 3))) static void put(struct text *text, const c
         abort();
     }
     va_end(arguments);
+}
+
+static void put_plain(struct text *text, const char *plain)
+{
+    if (fputs_unlocked(plain, text->stream) < 0) {
+        abort();
+    }
 }
 
 static char *text_close(struct text *text)
@@ -78,24 +92,39 @@ static void put_ended(struct text *text, const struct result *result)
     put_array(text, "winners", winners, count);
 }
 
+static char *spell_moved(char *at, const struct event *event)
+{
+    char move[MOVE_TEXT_SIZE];
+    move_format(event->moved.move, move);
+    at = spell_number(at, ",\"seat\":", (uint64_t)event->moved.seat);
+    at = spell_number(at, ",\"ply\":", (uint64_t)event->moved.ply);
+    at = spell_number(at, ",\"used_ms\":", (uint64_t)event->moved.used_ms);
+    return spell_text(spell_text(spell_text(at, ",\"move\":\""), move), "\"");
+}
+
 static void put_event(struct text *text, const struct write *write, const struct event *event)
 {
-    put(text, "{\"match_id\":%" PRId64 ",\"epoch\":%d,\"seq\":%u,\"kind\":\"%s\"", write->match_id,
-        write->epoch, event->seq, event_kind_name(event->kind));
+    char start[EVENT_START_SIZE];
+    char *at = spell_number(start, "{\"match_id\":", (uint64_t)write->match_id);
+    at = spell_number(at, ",\"epoch\":", (uint64_t)write->epoch);
+    at = spell_number(at, ",\"seq\":", event->seq);
+    at = spell_text(spell_text(spell_text(at, ",\"kind\":\""), event_kind_name(event->kind)), "\"");
     if (event->turn != SEAT_NONE) {
-        put(text, ",\"turn\":%d,\"remaining_ms\":%d", event->turn, event->remaining_ms);
+        at = spell_number(at, ",\"turn\":", (uint64_t)event->turn);
+        at = spell_number(at, ",\"remaining_ms\":", (uint64_t)event->remaining_ms);
     }
     if (event->kind == EVENT_MOVED) {
-        char move[MOVE_TEXT_SIZE];
-        move_format(event->moved.move, move);
-        put(text, ",\"seat\":%d,\"ply\":%d,\"used_ms\":%d,\"move\":\"%s\"", event->moved.seat,
-            event->moved.ply, event->moved.used_ms, move);
-    } else if (event->kind == EVENT_PAUSED) {
+        at = spell_moved(at, event);
+    }
+    *at = '\0';
+    put_plain(text, start);
+
+    if (event->kind == EVENT_PAUSED) {
         put_paused(text, event);
     } else if (event->kind == EVENT_ENDED) {
         put_ended(text, &event->ended);
     }
-    put(text, "}");
+    put_plain(text, "}");
 }
 
 static void put_account(struct text *text, const char *side, struct account account)
@@ -186,7 +215,7 @@ static char *encode_batch(struct write *const *writes, size_t count,
     text_open(&text);
     put(&text, "[");
     for (size_t i = 0; i < count; i++) {
-        put(&text, "%s", comma(i));
+        put_plain(&text, comma(i));
         put_write(&text, writes[i]);
     }
     put(&text, "]");

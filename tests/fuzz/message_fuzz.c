@@ -9,6 +9,7 @@
 #include "api/front.h"
 #include "api/ids.h"
 #include "api/message.h"
+#include "api/skim.h"
 #include "tests/fuzz/fuzz.h"
 
 const struct fuzz_seed fuzz_seeds[] = {
@@ -16,6 +17,7 @@ const struct fuzz_seed fuzz_seeds[] = {
     FUZZ_SEED("{\"type\":\"attach\",\"id\":\"m_9007199254740991\",\"after\":0}"),
     FUZZ_SEED("{\"type\":\"auth\",\"token\":\"bar_\\u00e9\",\"x\":[[{\"y\":1e3}]]}"),
     FUZZ_SEED("{\"type\":\"pong\",\"n\":-9223372036854775808}"),
+    FUZZ_SEED("{\"n\": 100000000000000, \"type\": \"pong\"}"),
     FUZZ_SEED("{\"type\":\"subscribe\",\"topic\":\"lobbies\"}"),
     FUZZ_SEED("2026-02-28T23:59:60.1234+05:30"),
     FUZZ_SEED("192.0.2.1:80, [2001:db8::1]:443, 10.0.0.1"),
@@ -43,6 +45,26 @@ static void check_message(const char *text, size_t bytes)
     json_decref(message.json);
 }
 
+/* Whatever is skimmed, the parser reads the same. */
+static void check_skim(const char *text, size_t bytes)
+{
+    struct websocket_message raw = {text, bytes, false};
+    struct message skimmed;
+    if (!skim_message(&raw, &skimmed)) {
+        return;
+    }
+    struct message parsed;
+    struct problem problem;
+    bool readable = message_parse(&raw, &parsed, &problem);
+    const struct request *a = &skimmed.request;
+    const struct request *b = &parsed.request;
+    assert(readable && skimmed.kind == parsed.kind && skimmed.n == parsed.n);
+    assert(a->kind == b->kind && a->match_id == b->match_id && strcmp(a->said, b->said) == 0);
+    assert(a->move.ply == b->move.ply && a->move.readable == b->move.readable);
+    assert(move_equal(a->move.move, b->move.move));
+    json_decref(parsed.json);
+}
+
 static void check_headers(const char *text)
 {
     struct front front = {.location_header = "Where", .origins = "*"};
@@ -64,6 +86,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     memcpy(text, data, bytes);
 
     check_message(text, bytes);
+    check_skim((const char *)data, bytes);
     check_headers(text);
     int64_t unix_ms = 0;
     assert(!calendar_parse_date(text, &unix_ms) || !calendar_parse_time(text, &unix_ms));

@@ -159,7 +159,8 @@ void node_boot(struct node *node)
     struct world *world = node->world;
     const struct plan *plan = &world->plan;
     TRACE(world, 0, "node %s starts", node->name);
-    node->clock_offset_ms = dice_between(&world->dice, 0, INT64_C(1) << 40) - world_now_ms(world);
+    node->clock_offset_ms = dice_between(&world->dice, 0, INT64_C(1) << 30) *
+                            1000; /* whole seconds, so that pings keep to round times */
     node->drained_ms = NEVER_MS;
     node->owes_step = node->in_incident = false;
     node->history.reports_open = 0;

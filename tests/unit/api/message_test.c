@@ -9,14 +9,29 @@
 #include <string.h>
 
 #include "api/message.h"
+#include "api/skim.h"
 
 /* Single quotes stand for double ones. */
-static bool parse(const char *quoted, struct message *message, struct problem *problem)
+static char *requote(const char *quoted)
 {
     char *text = strdup(quoted);
     for (char *quote = strchr(text, '\''); quote != NULL; quote = strchr(quote, '\'')) {
         *quote = '"';
     }
+    return text;
+}
+
+static bool skim(const char *quoted, struct message *message)
+{
+    char *text = requote(quoted);
+    bool skimmed = skim_message(&(struct websocket_message){text, strlen(text), false}, message);
+    free(text);
+    return skimmed;
+}
+
+static bool parse(const char *quoted, struct message *message, struct problem *problem)
+{
+    char *text = requote(quoted);
     bool readable =
         message_parse(&(struct websocket_message){text, strlen(text), false}, message, problem);
     free(text);
@@ -126,6 +141,36 @@ static void refuses_a_binary_message(void **state)
     assert_null(message.json);
 }
 
+static void skims_only_what_is_plain(void **state)
+{
+    (void)state;
+    struct message message;
+    assert_true(skim("{'type':'pong','n':0}", &message));
+    assert_int_equal(message.kind, MESSAGE_PONG);
+    assert_true(skim("{'move': 'HE3', 'ply': 12, 'id': 'm_7', 'type': 'move'}", &message));
+    assert_int_equal(message.request.kind, REQUEST_MOVE);
+    assert_int_equal(message.request.match_id, 7);
+    assert_int_equal(message.request.move.ply, 12);
+    assert_string_equal(message.request.said, "HE3");
+
+    static const char *const UNUSUAL[] = {
+        "{'type':'pong','n':01}",
+        "{'type':'pong','n':1.5}",
+        "{'type':'pong','n':1,'n':2}",
+        "{'type':'pong','n':1}}",
+        "{'type':'pong','n':1,}",
+        "{'type':'pong','n':99999999999999999999}",
+        "{'type':'pong','type':'move','n':1}",
+        "{'type':'move','id':'m_7','move':'e2'}",
+        "{'type':'move','id':'m_07','ply':0,'move':'e2'}",
+        "{'type':'move','id':'m_7','ply':0,'move':'\\u00652'}",
+        "{'type':'move','id':'m_7','ply':0,'move':'e2",
+    };
+    for (size_t i = 0; i < sizeof UNUSUAL / sizeof UNUSUAL[0]; i++) {
+        assert_false(skim(UNUSUAL[i], &message));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +178,7 @@ int main(void)
         cmocka_unit_test(leaves_bad_notation_to_the_referee),
         cmocka_unit_test(refuses_the_rest_and_keeps_the_kind),
         cmocka_unit_test(refuses_a_binary_message),
+        cmocka_unit_test(skims_only_what_is_plain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
