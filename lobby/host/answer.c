@@ -60,7 +60,7 @@ static void answer_attach(struct table *table, int seat, const struct request *a
         return;
     }
     if (status_is_over(table->match.roster.status)) {
- witness_seat(table, seat, (struct note){.kind = NOTE_ATTACHED});
+        witness_seat(table, seat, (struct note){.kind = NOTE_ATTACHED});
         catch_up(table, seat, attach);
         return;
     }
