@@ -61,9 +61,7 @@ int board_distance(const struct passages *passages, int square, __uint128_t goal
     __uint128_t reached = squares_of(square);
     int steps = 0;
     for (; (reached & goals) == 0; steps++) {
-        __uint128_t next =
-            reached | board_step(passages, reached, NORTH) | board_step(passages, reached, EAST) |
-            board_step(passages, reached, SOUTH) | board_step(passages, reached, WEST);
+        __uint128_t next = board_spread(passages, reached);
         if (next == reached) {
             return BOARD_NO_ROUTE;
         }

@@ -84,6 +84,20 @@ static inline void walls_add(struct walls *walls, int wall)
     walls->centres[board_wall_orientation(wall)] |= UINT64_C(1) << board_wall_centre(wall);
 }
 
+static inline void walls_remove(struct walls *walls, int wall)
+{
+    walls->centres[board_wall_orientation(wall)] &= ~(UINT64_C(1) << board_wall_centre(wall));
+}
+
+/* Removes the first wall of a set that has one, and returns it. */
+static inline int walls_take(struct walls *walls)
+{
+    enum orientation way = walls->centres[HORIZONTAL] != 0 ? HORIZONTAL : VERTICAL;
+    int wall = board_wall(way, __builtin_ctzll(walls->centres[way]));
+    walls->centres[way] &= walls->centres[way] - 1;
+    return wall;
+}
+
 static inline int walls_count(struct walls walls)
 {
     return __builtin_popcountll(walls.centres[HORIZONTAL]) +
@@ -104,6 +118,13 @@ static inline __uint128_t board_step(const struct passages *passages, __uint128_
     default:
         return squares >> 1 & passages->east;
     }
+}
+
+/* `squares`, and all that are one step from them. */
+static inline __uint128_t board_spread(const struct passages *passages, __uint128_t squares)
+{
+    return squares | board_step(passages, squares, NORTH) | board_step(passages, squares, EAST) |
+           board_step(passages, squares, SOUTH) | board_step(passages, squares, WEST);
 }
 
 /* The nine squares along one side of the board. */

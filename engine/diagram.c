@@ -80,7 +80,9 @@ void diagram_draw(const struct position *position, char text[DIAGRAM_SIZE])
         }
     }
     for (int seat = 0; seat < position->seat_count; seat++) {
-        draw_square(&canvas, position->seats[seat].square, (char)('0' + seat));
+        if (position_is_in(position, seat)) {
+            draw_square(&canvas, position->seats[seat].square, (char)('0' + seat));
+        }
     }
     write_rows(&canvas, text);
 }

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     HISTORY_FIRST_CAPACITY = 8
@@ -11,6 +12,26 @@ void game_init(struct game *game, enum mode mode, enum format format)
 {
     *game = (struct game){0};
     position_init(&game->position, mode, format);
+}
+
+static void history_grow(struct game_history *history, int capacity)
+{
+    history->capacity = (uint16_t)capacity;
+    history->keys = realloc(history->keys, history->capacity * sizeof *history->keys);
+    if (history->keys == NULL) {
+        abort();
+    }
+}
+
+void game_copy(struct game *copy, const struct game *game)
+{
+    *copy = *game;
+    copy->history = (struct game_history){.count = game->history.count};
+    if (game->history.count > 0) {
+        history_grow(&copy->history, game->history.count);
+        memcpy(copy->history.keys, game->history.keys,
+               game->history.count * sizeof *game->history.keys);
+    }
 }
 
 void game_free(struct game *game)
@@ -50,12 +71,14 @@ static bool is_reversible(struct move move)
     return move.kind == MOVE_KIND_PAWN || move.kind == MOVE_KIND_SKIP;
 }
 
-/* Reversible moves change only the pawns and the turn, so this key is exact and not a hash. */
+/* Reversible moves change only the pawns, their flags and the turn, so this key is exact and not a
+ * hash. What a seat has seen in fog decides nothing, and is no part of it. */
 static uint32_t key_of(const struct position *position)
 {
     uint32_t key = position->turn;
     for (int seat = 0; seat < position->seat_count; seat++) {
-        key = key * BOARD_SQUARES + position->seats[seat].square;
+        key = (key * BOARD_SQUARES + position->seats[seat].square) * 2 +
+              position->seats[seat].has_flag;
     }
     return key;
 }
@@ -64,12 +87,8 @@ static void history_add(struct game_history *history, const struct position *pos
 {
     assert(history->count < GAME_PLIES_MAX);
     if (history->count == history->capacity) {
-        history->capacity =
-            (uint16_t)(history->capacity == 0 ? HISTORY_FIRST_CAPACITY : history->capacity * 2);
-        history->keys = realloc(history->keys, history->capacity * sizeof *history->keys);
-        if (history->keys == NULL) {
-            abort();
-        }
+        history_grow(history,
+                     history->capacity == 0 ? HISTORY_FIRST_CAPACITY : history->capacity * 2);
     }
     history->keys[history->count++] = key_of(position);
 }
@@ -87,7 +106,7 @@ static int history_count(const struct game_history *history, const struct positi
 static bool anyone_can_move(const struct position *position)
 {
     for (int seat = 0; seat < position->seat_count; seat++) {
-        if (position_can_move(position, seat)) {
+        if (position_is_in(position, seat) && position_can_move(position, seat)) {
             return true;
         }
     }
@@ -143,4 +162,19 @@ void game_play(struct game *game, struct move legal)
     }
     game->position = next;
     game->ply++;
+}
+
+unsigned game_winners_without(const struct game *game, int seat)
+{
+    const struct position *position = &game->position;
+    assert(!is_over(game) && position_is_in(position, seat));
+    unsigned rest = position->still_in & ~format_side((enum format)position->format, seat);
+    return rest == format_side((enum format)position->format, __builtin_ctz(rest)) ? rest : 0;
+}
+
+void game_eliminate(struct game *game, int seat)
+{
+    assert(game_winners_without(game, seat) == 0);
+    position_eliminate(&game->position, seat);
+    game->history.count = 0;
 }

@@ -1,5 +1,5 @@
 /* A game: a position, and enough of its past to call the draws. It keeps no list of moves.
- * It owns memory, so release it with game_free and never play on a copy. */
+ * It owns memory, so release it with game_free and copy it with game_copy. */
 #pragma once
 
 #include <stdbool.h>
@@ -48,6 +48,9 @@ struct game_step {
 
 void game_init(struct game *game, enum mode mode, enum format format);
 
+/* `copy` is for game_free. */
+void game_copy(struct game *copy, const struct game *game);
+
 /* Safe on a zeroed game, and safe to repeat. */
 void game_free(struct game *game);
 
@@ -60,6 +63,12 @@ enum move_refusal game_check(const struct game *game, struct move move);
 struct game_step game_peek(const struct game *game, struct move legal);
 
 void game_play(struct game *game, struct move legal);
+
+/* The side that is left to win if `seat` gives up, or 0 if the others play on without it. */
+unsigned game_winners_without(const struct game *game, int seat);
+
+/* For a seat whose going leaves no winner. It is no move, so the ply stays. */
+void game_eliminate(struct game *game, int seat);
 
 /* Whether the seat to move has no legal move but the skip, which the caller then plays for it. */
 bool game_must_skip(const struct game *game);

@@ -30,6 +30,25 @@ struct move move_wall(int wall)
     return (struct move){.kind = MOVE_KIND_WALL, .at = (uint8_t)wall};
 }
 
+struct move move_smash(int wall)
+{
+    return (struct move){.kind = MOVE_KIND_SMASH, .at = move_wall(wall).at};
+}
+
+struct move move_shift(int from, int to)
+{
+    return (struct move){.kind = MOVE_KIND_SHIFT, .at = move_wall(from).at, .to = move_wall(to).at};
+}
+
+int move_compare(const void *a, const void *b)
+{
+    char first[MOVE_TEXT_SIZE];
+    char second[MOVE_TEXT_SIZE];
+    move_format(*(const struct move *)a, first);
+    move_format(*(const struct move *)b, second);
+    return memcmp(first, second, MOVE_TEXT_SIZE);
+}
+
 bool move_equal(struct move a, struct move b)
 {
     return a.kind == b.kind && a.at == b.at && a.to == b.to;
@@ -137,13 +156,21 @@ static const struct refusal_text {
     [MOVE_NOT_PLAYING] = {"not_playing", "The game is not in play."},
     [MOVE_BAD] = {"bad_move", "Write a pawn move as its square, from a1 to i9, and a wall as a "
                               "square from a1 to h8 followed by h or v, as in e3h."},
-    [MOVE_WRONG_MODE] = {"wrong_mode", "In this mode a wall cannot be smashed or shifted."},
+    [MOVE_WRONG_MODE] = {"wrong_mode",
+                         "Only hammer lets you smash a wall, and only shifting move one."},
     [MOVE_CANNOT_PASS] = {"unreachable", "You cannot pass while you have a legal move."},
     [MOVE_UNREACHABLE] = {"unreachable", "Your pawn cannot reach that square in one step or jump."},
     [MOVE_NO_WALLS_LEFT] = {"no_walls_left", "You have no walls left, so move your pawn."},
+    [MOVE_NO_SMASHES_LEFT] = {"no_smashes_left", "You have used your hammer."},
+    [MOVE_NO_SHIFTS_LEFT] = {"no_shifts_left", "You have made your three shifts."},
+    [MOVE_NO_SUCH_WALL] = {"no_such_wall", "No wall stands there."},
+    [MOVE_NOT_YOUR_WALL] = {"not_your_wall", "You can shift only a wall that you placed."},
+    [MOVE_SAME_PLACE] = {"same_place", "A shift must move or turn the wall."},
     [MOVE_WALL_OVERLAPS] = {"wall_overlaps", "That wall would lie on part of another wall."},
     [MOVE_WALL_CROSSES] = {"wall_crosses", "That wall would cross another wall at its centre."},
     [MOVE_WALL_SEALS] = {"wall_seals", "That wall would leave a pawn with no route to its goal."},
+    [MOVE_WALL_BLOCKED] = {"wall_blocked",
+                           "Something in the fog forbids that wall. It is still your turn."},
 };
 
 static const struct refusal_text *text_of(enum move_refusal refusal)

@@ -27,7 +27,12 @@ enum {
 struct move move_skip(void);
 struct move move_pawn(int square);
 struct move move_wall(int wall);
+struct move move_smash(int wall);
+struct move move_shift(int from, int to);
 bool move_equal(struct move a, struct move b);
+
+/* For qsort: bytewise by their text. */
+int move_compare(const void *a, const void *b);
 
 /* Takes exactly one move, in any letter case, with a wall's letter last (e3h) or first (he3).
  * `text` needs no terminator. Changes nothing on failure. */
@@ -43,9 +48,15 @@ enum move_refusal {
     MOVE_CANNOT_PASS,
     MOVE_UNREACHABLE,
     MOVE_NO_WALLS_LEFT,
+    MOVE_NO_SMASHES_LEFT,
+    MOVE_NO_SHIFTS_LEFT,
+    MOVE_NO_SUCH_WALL,
+    MOVE_NOT_YOUR_WALL,
+    MOVE_SAME_PLACE,
     MOVE_WALL_OVERLAPS,
     MOVE_WALL_CROSSES,
     MOVE_WALL_SEALS,
+    MOVE_WALL_BLOCKED, /* only from sight_check */
 };
 
 /* The name on the wire, and one sentence for the player. Both are static. */

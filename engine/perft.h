@@ -5,7 +5,7 @@
 
 #include "engine/position.h"
 
-/* The deepest count that always fits 64 bits. */
+/* Classic counts to this depth fit 64 bits. No count that does not would ever finish. */
 enum {
     PERFT_DEPTH_MAX = 9
 };

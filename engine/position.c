@@ -1,26 +1,41 @@
 #include "engine/position.h"
 
 #include <assert.h>
+#include <stdlib.h>
+
+#include "engine/mode.h"
 
 /* Seats are spread evenly over these, in the order of play. */
 static const struct position_seat starts[SEATS_MAX] = {
-    {.square = 4, .heading = NORTH},  /* e1 */
-    {.square = 36, .heading = EAST},  /* a5 */
-    {.square = 76, .heading = SOUTH}, /* e9 */
-    {.square = 44, .heading = WEST},  /* i5 */
+    {.square = 4, .goal = NORTH},  /* e1 */
+    {.square = 36, .goal = EAST},  /* a5 */
+    {.square = 76, .goal = SOUTH}, /* e9 */
+    {.square = 44, .goal = WEST},  /* i5 */
 };
+
+static const struct mode_rules *rules_of(const struct position *position)
+{
+    return mode_table[position->mode];
+}
 
 void position_init(struct position *position, enum mode mode, enum format format)
 {
+    assert(variant_exists(mode, format));
+    const struct mode_rules *rules = mode_table[mode];
     int count = format_seats(format);
     *position = (struct position){
         .seat_count = (uint8_t)count,
+        .still_in = (uint8_t)((1U << count) - 1),
         .mode = (uint8_t)mode,
         .format = (uint8_t)format,
     };
     for (int seat = 0; seat < count; seat++) {
         position->seats[seat] = starts[seat * SEATS_MAX / count];
         position->seats[seat].walls_left = (uint8_t)(WALLS_MAX / count);
+        position->seats[seat].specials_left = rules->specials;
+    }
+    if (rules->begin != NULL) {
+        rules->begin(position);
     }
 }
 
@@ -76,12 +91,16 @@ int position_goals(const struct position *position, int seat, struct move out[GO
 
 __uint128_t position_goal_squares(const struct position *position, int seat)
 {
-    return board_edge((enum direction)seat_of(position, seat)->heading);
+    int goal = seat_of(position, seat)->goal;
+    return goal == GOAL_MIDDLE ? squares_of(BOARD_SQUARES / 2) : board_edge((enum direction)goal);
 }
 
 static int distance_through(const struct position *position, const struct passages *passages,
                             int seat)
 {
+    if (rules_of(position)->distance != NULL) {
+        return rules_of(position)->distance(position, passages, seat);
+    }
     return board_distance(passages, seat_of(position, seat)->square,
                           position_goal_squares(position, seat));
 }
@@ -120,7 +139,7 @@ static __uint128_t pawn_targets(const struct position *position, const struct pa
 {
     __uint128_t pawns = 0;
     for (int other = 0; other < position->seat_count; other++) {
-        pawns |= squares_of(position->seats[other].square);
+        pawns |= position_is_in(position, other) ? squares_of(position->seats[other].square) : 0;
     }
     __uint128_t from = squares_of(seat_of(position, seat)->square);
     __uint128_t targets = 0;
@@ -135,20 +154,17 @@ static bool seals(const struct position *position, struct passages passages, int
 {
     board_shut(&passages, wall);
     for (int seat = 0; seat < position->seat_count; seat++) {
-        if (distance_through(position, &passages, seat) == BOARD_NO_ROUTE) {
+        if (position_is_in(position, seat) &&
+            distance_through(position, &passages, seat) == BOARD_NO_ROUTE) {
             return true;
         }
     }
     return false;
 }
 
-static struct walls legal_walls(const struct position *position, const struct passages *passages,
-                                int seat)
+static struct walls open_places(const struct position *position, const struct passages *passages)
 {
     struct walls legal = {0};
-    if (seat_of(position, seat)->walls_left == 0) {
-        return legal;
-    }
     struct walls overlapping = board_overlapping(position->walls);
     struct walls crossing = board_crossing(position->walls);
     struct walls closing = board_closing(position->walls);
@@ -165,11 +181,38 @@ static struct walls legal_walls(const struct position *position, const struct pa
     return legal;
 }
 
+struct walls position_open_places(const struct position *position)
+{
+    struct passages passages = board_passages(position->walls);
+    return open_places(position, &passages);
+}
+
+static struct walls legal_walls(const struct position *position, const struct passages *passages,
+                                int seat)
+{
+    return seat_of(position, seat)->walls_left > 0 ? open_places(position, passages)
+                                                   : (struct walls){0};
+}
+
+static int list_specials(const struct position *position, int seat, struct move *out)
+{
+    return seat_of(position, seat)->specials_left > 0
+               ? rules_of(position)->list_specials(position, seat, out)
+               : 0;
+}
+
+static int count_specials(const struct position *position, int seat)
+{
+    struct move specials[SPECIALS_MAX];
+    return list_specials(position, seat, specials);
+}
+
 bool position_can_move(const struct position *position, int seat)
 {
     struct passages passages = board_passages(position->walls);
     return pawn_targets(position, &passages, seat) != 0 ||
-           walls_count(legal_walls(position, &passages, seat)) > 0;
+           walls_count(legal_walls(position, &passages, seat)) > 0 ||
+           count_specials(position, seat) > 0;
 }
 
 static enum move_refusal check_pawn(const struct position *position, int square)
@@ -179,11 +222,8 @@ static enum move_refusal check_pawn(const struct position *position, int square)
     return squares_have(targets, square) ? MOVE_LEGAL : MOVE_UNREACHABLE;
 }
 
-static enum move_refusal check_wall(const struct position *position, int wall)
+enum move_refusal position_check_place(const struct position *position, int wall)
 {
-    if (position_walls_left(position, position->turn) == 0) {
-        return MOVE_NO_WALLS_LEFT;
-    }
     if (walls_have(board_overlapping(position->walls), wall)) {
         return MOVE_WALL_OVERLAPS;
     }
@@ -197,6 +237,23 @@ static enum move_refusal check_wall(const struct position *position, int wall)
     return MOVE_LEGAL;
 }
 
+static enum move_refusal check_wall(const struct position *position, int wall)
+{
+    return position_walls_left(position, position->turn) > 0 ? position_check_place(position, wall)
+                                                             : MOVE_NO_WALLS_LEFT;
+}
+
+static enum move_refusal check_special(const struct position *position, struct move move)
+{
+    const struct mode_rules *rules = rules_of(position);
+    if (move.kind != rules->special_kind) {
+        return MOVE_WRONG_MODE;
+    }
+    return seat_of(position, position->turn)->specials_left > 0
+               ? rules->check_special(position, move)
+               : rules->specials_spent;
+}
+
 enum move_refusal position_check(const struct position *position, struct move move)
 {
     switch ((enum move_kind)move.kind) {
@@ -208,7 +265,8 @@ enum move_refusal position_check(const struct position *position, struct move mo
         return move.at < BOARD_WALLS ? check_wall(position, move.at) : MOVE_BAD;
     case MOVE_KIND_SMASH:
     case MOVE_KIND_SHIFT:
-        return MOVE_WRONG_MODE;
+        return move.at < BOARD_WALLS && move.to < BOARD_WALLS ? check_special(position, move)
+                                                              : MOVE_BAD;
     }
     return MOVE_BAD;
 }
@@ -218,7 +276,11 @@ int position_legal_moves(const struct position *position, struct move out[MOVES_
     struct passages passages = board_passages(position->walls);
     int count = list_moves(pawn_targets(position, &passages, position->turn),
                            legal_walls(position, &passages, position->turn), out);
-    if (count == 0) {
+    int specials = list_specials(position, position->turn, out + count);
+    count += specials;
+    if (specials > 0) {
+        qsort(out, (size_t)count, sizeof *out, move_compare);
+    } else if (count == 0) {
         out[count++] = move_skip();
     }
     return count;
@@ -228,8 +290,16 @@ int position_count_moves(const struct position *position)
 {
     struct passages passages = board_passages(position->walls);
     int count = squares_count(pawn_targets(position, &passages, position->turn)) +
-                walls_count(legal_walls(position, &passages, position->turn));
+                walls_count(legal_walls(position, &passages, position->turn)) +
+                count_specials(position, position->turn);
     return count > 0 ? count : 1;
+}
+
+static void pass_turn(struct position *position)
+{
+    do {
+        position->turn = position->turn + 1 < position->seat_count ? position->turn + 1 : 0;
+    } while (!position_is_in(position, position->turn));
 }
 
 void position_play(struct position *position, struct move legal)
@@ -241,8 +311,21 @@ void position_play(struct position *position, struct move legal)
         assert(mover->walls_left > 0);
         mover->walls_left--;
         walls_add(&position->walls, legal.at);
-    } else {
-        assert(legal.kind == MOVE_KIND_SKIP);
+    } else if (legal.kind != MOVE_KIND_SKIP) {
+        assert(mover->specials_left > 0);
+        mover->specials_left--;
     }
-    position->turn = (uint8_t)((position->turn + 1) % position->seat_count);
+    if (rules_of(position)->played != NULL) {
+        rules_of(position)->played(position, position->turn, legal);
+    }
+    pass_turn(position);
+}
+
+void position_eliminate(struct position *position, int seat)
+{
+    position->still_in &= (uint8_t) ~(1U << seat);
+    assert(position->still_in != 0);
+    if (position->turn == seat) {
+        pass_turn(position);
+    }
 }

@@ -3,8 +3,13 @@
 #include <assert.h>
 #include <string.h>
 
-static const char *const mode_names[MODE_COUNT] = {
-    [MODE_CLASSIC] = "classic",
+#include "engine/mode.h"
+
+static const struct mode_rules mode_classic = {.name = "classic", .has_teams = true};
+
+const struct mode_rules *const mode_table[MODE_COUNT] = {
+    [MODE_CLASSIC] = &mode_classic, [MODE_CENTER] = &mode_center, [MODE_FLAG] = &mode_flag,
+    [MODE_FOG] = &mode_fog,         [MODE_HAMMER] = &mode_hammer, [MODE_SHIFTING] = &mode_shifting,
 };
 
 static const struct format_rules {
@@ -13,6 +18,8 @@ static const struct format_rules {
     int sides; /* seats join the sides in rotation */
 } formats[FORMAT_COUNT] = {
     [FORMAT_DUEL] = {.name = "duel", .seats = 2, .sides = 2},
+    [FORMAT_TEAMS] = {.name = "teams", .seats = 4, .sides = 2},
+    [FORMAT_FOUR] = {.name = "four", .seats = 4, .sides = 4},
 };
 
 static const struct format_rules *rules_of(enum format format)
@@ -24,13 +31,13 @@ static const struct format_rules *rules_of(enum format format)
 const char *mode_name(enum mode mode)
 {
     assert((unsigned)mode < MODE_COUNT);
-    return mode_names[mode];
+    return mode_table[mode]->name;
 }
 
 bool mode_parse(const char *name, enum mode *mode)
 {
     for (int i = 0; i < MODE_COUNT; i++) {
-        if (strcmp(name, mode_names[i]) == 0) {
+        if (strcmp(name, mode_table[i]->name) == 0) {
             *mode = (enum mode)i;
             return true;
         }
@@ -52,6 +59,12 @@ bool format_parse(const char *name, enum format *format)
         }
     }
     return false;
+}
+
+bool variant_exists(enum mode mode, enum format format)
+{
+    assert((unsigned)mode < MODE_COUNT);
+    return format != FORMAT_TEAMS || mode_table[mode]->has_teams;
 }
 
 int format_seats(enum format format)

@@ -10,17 +10,24 @@ enum {
 };
 
 enum mode {
-    MODE_CLASSIC
-};
-enum {
-    MODE_COUNT = MODE_CLASSIC + 1
+    MODE_CLASSIC,
+    MODE_CENTER,
+    MODE_FLAG,
+    MODE_FOG,
+    MODE_HAMMER,
+    MODE_SHIFTING,
 };
 
 enum format {
-    FORMAT_DUEL
+    FORMAT_DUEL,
+    FORMAT_TEAMS,
+    FORMAT_FOUR,
 };
+
+/* Apart from the enums, so that a switch need not name them. */
 enum {
-    FORMAT_COUNT = FORMAT_DUEL + 1
+    MODE_COUNT = MODE_SHIFTING + 1,
+    FORMAT_COUNT = FORMAT_FOUR + 1,
 };
 
 /* Names are static. Parsing takes the exact name, and changes nothing on failure. */
@@ -28,6 +35,9 @@ const char *mode_name(enum mode mode);
 bool mode_parse(const char *name, enum mode *mode);
 const char *format_name(enum format format);
 bool format_parse(const char *name, enum format *format);
+
+/* Not every mode is played in teams. */
+bool variant_exists(enum mode mode, enum format format);
 
 int format_seats(enum format format);
 

@@ -168,6 +168,9 @@ static bool parse_request(int argc, char **argv, struct request *request)
         misuse("ask a question: legal, perft N or result");
         return false;
     }
+    if (!variant_exists(request->mode, request->format)) {
+        return misuse("%s is not played in %s", mode_name(request->mode), format_name(request->format));
+    }
     return !request->needs_depth || misuse("perft needs a depth, as in 'perft 3'");
 }
 
