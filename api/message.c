@@ -77,6 +77,11 @@ static bool read_resign(struct message *message, struct problem *problem)
     return read_request(message, REQUEST_RESIGN, problem);
 }
 
+static bool read_undo(struct message *message, struct problem *problem)
+{
+    return read_request(message, REQUEST_UNDO, problem);
+}
+
 static bool read_topic(struct message *message, struct problem *problem)
 {
     const char *topic = NULL;
@@ -97,6 +102,7 @@ static const struct {
     {"attach", MESSAGE_REQUEST, read_attach},
     {"ready", MESSAGE_REQUEST, read_ready},
     {"resign", MESSAGE_REQUEST, read_resign},
+    {"undo", MESSAGE_REQUEST, read_undo},
     {"subscribe", MESSAGE_SUBSCRIBE, read_topic},
     {"unsubscribe", MESSAGE_UNSUBSCRIBE, read_topic},
 };

@@ -4,16 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/board_view.h"
 #include "api/ids.h"
 #include "api/reply.h"
 #include "api/state.h"
 #include "api/views.h"
+#include "engine/sight.h"
 #include "lobby/spell.h"
 
 static_assert(offsetof(struct api, audience) == 0, "the audience is cast back");
 
 enum {
-    SHORT_MESSAGE_SIZE = 192
+    SHORT_MESSAGE_SIZE = 256
 };
 
 static json_t *message(const char *type, const struct notice *notice)
@@ -29,29 +31,61 @@ static json_t *message_with(const char *type, const struct notice *notice, json_
     return json;
 }
 
-static json_t *event_message(const struct notice *notice)
+/* Only in fog; any other move is spelt out below. */
+static void add_moved(json_t *json, const struct notice *notice, int64_t player_id)
+{
+    const struct match *match = notice->match;
+    const struct event *event = notice->event;
+    json_object_update_new(
+        json, json_pack("{s:i, s:i}", "ply", event->moved.ply, "seat", event->moved.seat));
+    if (terms_bank_ms(&match->roster.terms) > 0) {
+        json_object_set_new(json, "bank_ms", json_integer(event->moved.bank_ms));
+    }
+    /* One device shows the board to whoever moves next. */
+    bool is_next = event->turn != SEAT_NONE && match->roster.seats[event->turn].id == player_id;
+    view_add_move_in_fog(json, match, event,
+                         is_next ? event->turn : roster_seat_of(&match->roster, player_id));
+}
+
+static json_t *event_message(const struct notice *notice, int64_t player_id)
 {
     const struct event *event = notice->event;
     json_t *json = message(event_kind_name(event->kind), notice);
     json_object_set_new(json, "seq", json_integer(event->seq));
-    if (event->kind == EVENT_ENDED) {
+    switch (event->kind) {
+    case EVENT_ENDED:
         json_object_set_new(json, "result", view_result(&event->ended));
         json_object_set_new(json, "settlement", view_settlement(notice->match, &event->ended));
         return json;
-    }
-    if (event->kind == EVENT_STARTED) {
+    case EVENT_STARTED:
         json_object_set_new(json, "seats", view_seats(&notice->match->roster));
-    } else if (event->kind == EVENT_PAUSED) {
+        break;
+    case EVENT_MOVED:
+        add_moved(json, notice, player_id);
+        break;
+    case EVENT_ELIMINATED:
+        json_object_update_new(json, json_pack("{s:i, s:s}", "seat", event->eliminated.seat,
+                                               "reason", reason_name(event->eliminated.reason)));
+        break;
+    case EVENT_UNDONE:
+        json_object_set_new(json, "ply", json_integer(event->undone.ply));
+        break;
+    case EVENT_PAUSED:
         json_object_set_new(json, "cause", json_string(cause_name(event->paused.cause)));
+        break;
+    case EVENT_RESUMED:
+        break;
     }
-    json_object_set_new(json, "turn", json_integer(event->turn));
+    json_object_set_new(json, "turn",
+                        event->turn != SEAT_NONE ? json_integer(event->turn) : json_null());
     json_object_set_new(json, "remaining_ms", json_integer(event->remaining_ms));
     return json;
 }
 
-static json_t *match_message(const char *type, const struct api *api, const struct notice *notice)
+static json_t *match_message(const char *type, const struct api *api, const struct notice *notice,
+                             int64_t player_id)
 {
-    struct viewpoint viewpoint = {notice->now_ms, api->socket_url, .seated = true, .live = true};
+    struct viewpoint viewpoint = {notice->now_ms, api->socket_url, player_id, .live = true};
     return message_with(type, notice,
                         json_pack("{s:o}", "match", view_match(notice->match, viewpoint)));
 }
@@ -96,15 +130,15 @@ static json_t *error_message(const struct notice *notice)
     return json;
 }
 
-static json_t *notice_message(const struct api *api, const struct notice *notice)
+static json_t *notice_message(const struct api *api, const struct notice *notice, int64_t player_id)
 {
     switch (notice->kind) {
     case NOTICE_STATE:
-        return match_message("state", api, notice);
+        return match_message("state", api, notice, player_id);
     case NOTICE_LOBBY:
-        return match_message("lobby", api, notice);
+        return match_message("lobby", api, notice, player_id);
     case NOTICE_EVENT:
-        return event_message(notice);
+        return event_message(notice, player_id);
     case NOTICE_SYNCED:
         return synced_message(notice);
     case NOTICE_READY_CHECK:
@@ -131,17 +165,20 @@ static json_t *notice_message(const struct api *api, const struct notice *notice
     abort();
 }
 
-static char *spell_moved(char *at, int64_t match_id, const struct event *event)
+static char *spell_moved(char *at, const struct match *match, const struct event *event)
 {
     char move[MOVE_TEXT_SIZE];
     move_format(event->moved.move, move);
-    at = spell_number(at, "{\"type\":\"moved\",\"id\":\"m_", (uint64_t)match_id);
+    at = spell_number(at, "{\"type\":\"moved\",\"id\":\"m_", (uint64_t)match->roster.id);
     at = spell_number(at, "\",\"seq\":", event->seq);
     at = spell_number(at, ",\"ply\":", (uint64_t)event->moved.ply);
     at = spell_number(at, ",\"seat\":", (uint64_t)event->moved.seat);
     at = spell_text(spell_text(at, ",\"move\":\""), move);
     at = event->turn != SEAT_NONE ? spell_number(at, "\",\"turn\":", (uint64_t)event->turn)
                                   : spell_text(at, "\",\"turn\":null");
+    if (terms_bank_ms(&match->roster.terms) > 0) {
+        at = spell_number(at, ",\"bank_ms\":", (uint64_t)event->moved.bank_ms);
+    }
     return spell_number(at, ",\"remaining_ms\":", (uint64_t)event->remaining_ms);
 }
 
@@ -153,9 +190,31 @@ static size_t spell_short_message(const struct notice *notice, char text[SHORT_M
     if (notice->kind == NOTICE_PING) {
         end = spell_number(text, "{\"type\":\"ping\",\"n\":", (uint64_t)notice->n);
     } else if (notice->kind == NOTICE_EVENT && notice->event->kind == EVENT_MOVED) {
-        end = spell_moved(text, notice->match_id, notice->event);
+        end = spell_moved(text, notice->match, notice->event);
     }
     return end != NULL ? (size_t)(spell_text(end, "}") - text) : 0;
+}
+
+static void send_to(const struct api *api, const uint64_t *viewers, size_t count, const char *text,
+                    size_t bytes)
+{
+    for (size_t i = 0; i < count; i++) {
+        websocket_send(api->server, viewers[i], text, bytes);
+    }
+}
+
+/* Takes `json`. */
+static void send_json_to(const struct api *api, const uint64_t *viewers, size_t count, json_t *json)
+{
+    char *text = reply_text(json);
+    send_to(api, viewers, count, text, strlen(text));
+    free(text);
+}
+
+static bool depends_on_viewer(const struct notice *notice)
+{
+    return notice->kind == NOTICE_STATE || notice->kind == NOTICE_LOBBY ||
+           (notice->kind == NOTICE_EVENT && sight_is_limited(&notice->match->game.position));
 }
 
 static void tell(struct audience *audience, const uint64_t *viewers, size_t count,
@@ -165,15 +224,22 @@ static void tell(struct audience *audience, const uint64_t *viewers, size_t coun
     if (notice->kind == NOTICE_REFUSED) {
         refusals_add(&api->traffic.socket_refusals, notice->code, count);
     }
-    char spelt[SHORT_MESSAGE_SIZE];
-    size_t spelt_bytes = spell_short_message(notice, spelt);
-    char *built = spelt_bytes > 0 ? NULL : reply_text(notice_message(api, notice));
-    const char *text = built != NULL ? built : spelt;
-    size_t bytes = built != NULL ? strlen(built) : spelt_bytes;
-    for (size_t i = 0; i < count; i++) {
-        websocket_send(api->server, viewers[i], text, bytes);
+    if (depends_on_viewer(notice)) {
+        for (size_t i = 0; i < count; i++) {
+            const struct session *session = session_find(api, viewers[i]);
+            if (session != NULL) {
+                session_send(session, notice_message(api, notice, session->player_id));
+            }
+        }
+        return;
     }
-    free(built);
+    char spelt[SHORT_MESSAGE_SIZE];
+    size_t bytes = spell_short_message(notice, spelt);
+    if (bytes > 0) {
+        send_to(api, viewers, count, spelt, bytes);
+    } else {
+        send_json_to(api, viewers, count, notice_message(api, notice, 0));
+    }
 }
 
 static void seat(struct audience *audience, uint64_t viewer, int64_t match_id, bool holds)

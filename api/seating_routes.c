@@ -5,6 +5,7 @@
 #include "api/handlers.h"
 #include "api/input.h"
 #include "api/state.h"
+#include "api/terms_input.h"
 #include "api/views.h"
 #include "lobby/store/decode.h"
 #include "lobby/store/seating.h"
@@ -81,13 +82,13 @@ static void commit(struct exchange *exchange, int status, const struct seating_s
     seating_commit(exchange_write(exchange, on_committed), &change);
 }
 
+/* `snapshot` has the roster with the player in it, unless there is a `refusal`. */
 static void take_seat(struct exchange *exchange, int status, struct seating_snapshot *snapshot,
-                      const char *code)
+                      enum refusal refusal)
 {
-    struct roster *roster = &snapshot->record.roster;
+    const struct roster *roster = &snapshot->record.roster;
     struct application application = apply(exchange, &snapshot->standing, roster->terms.stake);
     unsigned reasons = eligibility_check(&application);
-    enum refusal refusal = roster_join(roster, &exchange->caller.player, code);
     if (refusal == REFUSAL_NONE && reasons == 0) {
         commit(exchange, status, snapshot);
         return;
@@ -102,22 +103,6 @@ static void take_seat(struct exchange *exchange, int status, struct seating_snap
     exchange_reply(exchange, problem.status, json);
 }
 
-static bool read_variant(const json_t *body, struct terms *terms, struct problem *problem)
-{
-    const char *mode = mode_name(MODE_CLASSIC);
-    const char *format = format_name(FORMAT_DUEL);
-    const char *clock = clock_kind_name(CLOCK_KIND_TURN);
-    return input_text(body, "mode", OPTIONAL, &mode, problem) &&
-           input_text(body, "format", OPTIONAL, &format, problem) &&
-           input_text(body, "clock", OPTIONAL, &clock, problem) &&
-           (mode_parse(mode, &terms->mode) ||
-            problem_set(problem, PROBLEM_BAD_FIELD, "mode must be classic.")) &&
-           (format_parse(format, &terms->format) ||
-            problem_set(problem, PROBLEM_BAD_FIELD, "format must be duel.")) &&
-           (clock_kind_parse(clock, &terms->clock) ||
-            problem_set(problem, PROBLEM_BAD_FIELD, "clock must be turn."));
-}
-
 static bool read_terms(const struct exchange *exchange, struct terms *terms,
                        struct problem *problem)
 {
@@ -127,8 +112,7 @@ static bool read_terms(const struct exchange *exchange, struct terms *terms,
         .rules_version = RULES_VERSION,
         .timing = options->timing,
     };
-    if (!input_amount(exchange->body, "stake", &terms->stake, problem) ||
-        !read_variant(exchange->body, terms, problem)) {
+    if (!input_terms(exchange->body, terms, problem)) {
         return false;
     }
     *problem = problem_of(PROBLEM_FORMAT_NOT_STAKED);
@@ -139,8 +123,10 @@ static void on_look_to_open(struct exchange *exchange, const PGresult *rows)
 {
     struct terms terms;
     struct problem problem;
+    struct company company;
     bool private = false;
     if (!read_terms(exchange, &terms, &problem) ||
+        !input_company(exchange->body, &terms, &company, &problem) ||
         !input_flag(exchange->body, "private", OPTIONAL, &private, &problem)) {
         exchange_fail(exchange, problem);
         return;
@@ -153,7 +139,8 @@ static void on_look_to_open(struct exchange *exchange, const PGresult *rows)
     if (private) {
         roster_lock(roster, random_number());
     }
-    take_seat(exchange, 201, &snapshot, roster->code);
+    roster_open(roster, &exchange->caller.player, &company);
+    take_seat(exchange, 201, &snapshot, REFUSAL_NONE);
 }
 
 /* Every seat must be able to have a socket, and some to spare for one that replaces another. */
@@ -183,7 +170,8 @@ static void on_look_to_join(struct exchange *exchange, const PGresult *rows)
     const char *code = NULL;
     if (view_can_show(&snapshot.record, &problem) &&
         input_text(exchange->body, "code", OPTIONAL, &code, &problem)) {
-        take_seat(exchange, 200, &snapshot, code);
+        take_seat(exchange, 200, &snapshot,
+                  roster_join(&snapshot.record.roster, &exchange->caller.player, code));
     } else {
         exchange_fail(exchange, problem);
     }

@@ -1,5 +1,6 @@
 #include "api/views.h"
 
+#include "api/board_view.h"
 #include "api/ids.h"
 #include "api/state.h"
 #include "lobby/presence.h"
@@ -9,22 +10,6 @@
 static void set(json_t *object, const char *key, json_t *value)
 {
     json_object_set_new_nocheck(object, key, value);
-}
-
-static json_t *view_move(struct move move)
-{
-    char text[MOVE_TEXT_SIZE];
-    move_format(move, text);
-    return json_string_nocheck(text);
-}
-
-static json_t *view_moves(const struct move *moves, int count)
-{
-    json_t *list = json_array();
-    for (int i = 0; i < count; i++) {
-        json_array_append_new(list, view_move(moves[i]));
-    }
-    return list;
 }
 
 json_t *view_player(const struct player *player)
@@ -41,6 +26,10 @@ json_t *view_seats(const struct roster *roster)
         json_array_append_new(seats, json_pack("{s:i, s:o, s:s}", "seat", seat, "player_id",
                                                id_json(ID_PLAYER, player->id), "username",
                                                player->username));
+        if (player_computer_level(player) > 0) {
+            set(json_array_get(seats, (size_t)seat), "computer",
+                json_integer(player_computer_level(player)));
+        }
     }
     return seats;
 }
@@ -71,25 +60,6 @@ json_t *view_settlement(const struct match *match, const struct result *result)
                      (json_int_t)settlement.fee, "payouts", payouts);
 }
 
-static json_t *view_position(const struct match *match)
-{
-    const struct position *position = &match->game.position;
-    struct move moves[MOVES_MAX];
-    json_t *pawns = json_array();
-    json_t *walls_left = json_array();
-    json_t *goals = json_array();
-    for (int seat = 0; seat < match->roster.count; seat++) {
-        json_array_append_new(pawns, view_move(position_pawn(position, seat)));
-        json_array_append_new(walls_left, json_integer(position_walls_left(position, seat)));
-        json_array_append_new(goals, view_moves(moves, position_goals(position, seat, moves)));
-    }
-    json_t *walls = view_moves(moves, position_walls(position, moves));
-    bool over = match_turn(match) == SEAT_NONE;
-    json_t *legal = view_moves(moves, over ? 0 : game_legal_moves(&match->game, moves));
-    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "pawns", pawns, "walls", walls, "walls_left",
-                     walls_left, "goals", goals, "legal_moves", legal);
-}
-
 static json_t *view_terms(const struct roster *roster)
 {
     const struct terms *terms = &roster->terms;
@@ -104,17 +74,6 @@ static json_t *view_terms(const struct roster *roster)
                      roster->created_at);
 }
 
-static json_t *view_moves_made(const struct match *match)
-{
-    json_t *moves = json_array();
-    for (uint32_t i = 0; i < match->seq; i++) {
-        if (match->events[i].kind == EVENT_MOVED) {
-            json_array_append_new(moves, view_move(match->events[i].moved.move));
-        }
-    }
-    return moves;
-}
-
 void view_add_clock(json_t *object, const struct match *match, int64_t now_ms)
 {
     int turn = match_turn(match);
@@ -125,34 +84,68 @@ void view_add_clock(json_t *object, const struct match *match, int64_t now_ms)
 
 json_t *view_absence(const struct match *match, int seat, int64_t now_ms)
 {
-    return match->presence[seat].connected
+    return match->presence[seat].connected || !presence_matters(match, seat)
                ? json_null()
                : json_integer(presence_remaining_ms(match, seat, now_ms));
+}
+
+static json_t *view_departures(const struct match *match)
+{
+    json_t *list = json_array();
+    int ply = 0;
+    for (uint32_t i = 0; i < match->seq; i++) {
+        const struct event *event = &match->events[i];
+        ply = event->kind == EVENT_MOVED    ? event->moved.ply + 1
+              : event->kind == EVENT_UNDONE ? event->undone.ply
+                                            : ply;
+        if (event->kind == EVENT_ELIMINATED) {
+            json_array_append_new(list, json_pack("{s:i, s:s, s:i}", "seat", event->eliminated.seat,
+                                                  "reason", reason_name(event->eliminated.reason),
+                                                  "ply", ply));
+        }
+    }
+    return list;
+}
+
+static json_t *view_live_seats(const struct match *match, struct viewpoint viewpoint)
+{
+    const struct roster *roster = &match->roster;
+    json_t *seats = view_seats(roster);
+    for (int seat = 0; seat < roster->count; seat++) {
+        json_t *entry = json_array_get(seats, (size_t)seat);
+        if (viewpoint.live && status_is_in_play(roster->status)) {
+            set(entry, "connected", json_boolean(match->presence[seat].connected));
+            set(entry, "remaining_ms", view_absence(match, seat, viewpoint.now_ms));
+        }
+        if (terms_bank_ms(&roster->terms) > 0) {
+            set(entry, "bank_ms", json_integer(match_bank_ms(match, seat, viewpoint.now_ms)));
+        }
+    }
+    return seats;
 }
 
 json_t *view_match(const struct match *match, struct viewpoint viewpoint)
 {
     const struct roster *roster = &match->roster;
+    int seat = match_seat_for(match, viewpoint.player_id);
     json_t *view = view_terms(roster);
-    if (viewpoint.seated && roster->code[0] != '\0') {
+    if (seat != SEAT_NONE && roster->code[0] != '\0') {
         set(view, "code", json_string(roster->code));
     }
     set(view, "socket_url", json_string(viewpoint.socket_url));
     set(view, "seq", json_integer(match->seq));
-
-    json_t *seats = view_seats(roster);
-    bool shows_presence = viewpoint.live && status_is_in_play(roster->status);
-    for (int seat = 0; shows_presence && seat < roster->count; seat++) {
-        json_t *entry = json_array_get(seats, (size_t)seat);
-        set(entry, "connected", json_boolean(match->presence[seat].connected));
-        set(entry, "remaining_ms", view_absence(match, seat, viewpoint.now_ms));
+    set(view, "seats", view_live_seats(match, viewpoint));
+    if (roster->terms.format == FORMAT_FOUR) {
+        set(view, "eliminated", view_departures(match));
     }
-    set(view, "seats", seats);
 
     const struct result *result = match_result(match);
-    set(view, "moves", view_moves_made(match));
+    struct position sight = view_sight(match, seat);
+    set(view, "moves", view_line(match, seat));
     view_add_clock(view, match, viewpoint.now_ms);
-    set(view, "position", match_has_started(match) ? view_position(match) : json_null());
+    set(view, "position",
+        match_has_started(match) ? view_position(&sight, match_turn(match) == SEAT_NONE)
+                                 : json_null());
     set(view, "result", result != NULL ? view_result(result) : json_null());
     set(view, "settlement", result != NULL ? view_settlement(match, result) : json_null());
     return view;
@@ -175,7 +168,7 @@ json_t *view_record(const struct api *api, const struct record *record, int64_t 
     struct viewpoint viewpoint = {
         .now_ms = api_now_ms(),
         .socket_url = anywhere ? api->socket_url : record->socket_url,
-        .seated = roster_seat_of(roster, player_id) != SEAT_NONE,
+        .player_id = player_id,
     };
 
     /* The owner has the true clock. Others reckon it from when the last event was stored. */

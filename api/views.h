@@ -16,8 +16,8 @@ struct api;
 struct viewpoint {
     int64_t now_ms;
     const char *socket_url;
-    bool seated; /* a private lobby's code is shown */
-    bool live;   /* the match is the owner's own, which knows who is connected */
+    int64_t player_id; /* who looks, or 0; decides on a private lobby's code, and on walls in fog */
+    bool live;         /* the match is the owner's own, which knows who is connected */
 };
 
 json_t *view_player(const struct player *player);

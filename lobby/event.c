@@ -3,8 +3,9 @@
 #include "lobby/names.h"
 
 static const char *const KINDS[] = {
-    [EVENT_STARTED] = "started", [EVENT_MOVED] = "moved", [EVENT_PAUSED] = "paused",
-    [EVENT_RESUMED] = "resumed", [EVENT_ENDED] = "ended",
+    [EVENT_STARTED] = "started", [EVENT_MOVED] = "moved",           [EVENT_PAUSED] = "paused",
+    [EVENT_RESUMED] = "resumed", [EVENT_ELIMINATED] = "eliminated", [EVENT_UNDONE] = "undone",
+    [EVENT_ENDED] = "ended",
 };
 
 static const char *const CAUSES[] = {

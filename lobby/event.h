@@ -11,6 +11,8 @@
 enum event_kind {
     EVENT_STARTED,
     EVENT_MOVED,
+    EVENT_ELIMINATED,
+    EVENT_UNDONE,
     EVENT_PAUSED,
     EVENT_RESUMED,
     EVENT_ENDED,
@@ -57,6 +59,7 @@ struct result {
     enum outcome outcome;
     enum reason reason;
     unsigned winners; /* a bit per seat */
+    unsigned quitter; /* likewise: the seat that resigned, ran out of time or stayed away, if any */
 };
 
 /* Small, since a live match keeps all of its events. */
@@ -71,7 +74,15 @@ struct event {
             int16_t seat;
             int16_t ply;
             int32_t used_ms;
+            int32_t bank_ms; /* the mover's, afterwards; not stored, but set by match_apply */
         } moved;
+        struct {
+            int seat;
+            enum reason reason;
+        } eliminated;
+        struct {
+            int ply; /* how many moves stand */
+        } undone;
         struct {
             enum cause cause;
             int32_t symptom_ms;         /* how long before this event the trouble began */

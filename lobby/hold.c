@@ -55,7 +55,7 @@ static int64_t return_left_ms(const struct match *match)
 {
     int64_t most_ms = 0;
     for (int seat = 0; seat < match->roster.count; seat++) {
-        if (match->presence[seat].awaited) {
+        if (match->presence[seat].awaited && presence_matters(match, seat)) {
             most_ms = max_ms(most_ms, match->presence[seat].deadline_ms - match->hold.since_ms);
         }
     }
@@ -74,6 +74,9 @@ static void await_players(struct match *match, int64_t now_ms)
 
     int64_t floor_ms = min_ms(HOLD_FLOOR_MS, timing->reconnect_ms);
     for (int seat = 0; seat < match->roster.count; seat++) {
+        if (player_computer_level(&match->roster.seats[seat]) > 0) {
+            continue;
+        }
         struct presence *presence = &match->presence[seat];
         presence->deadline_ms =
             keeps_its_absence(presence, hold->cause)
@@ -117,7 +120,7 @@ void hold_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t
 
 static int32_t resumed_turn_ms(const struct match *match, enum cause cause, int64_t now_ms)
 {
-    int32_t turn_ms = match->roster.terms.timing.turn_ms;
+    int32_t turn_ms = match_whole_turn_ms(match, match_turn(match));
     if (cause_is_incident(cause) && !match->clock.refreshed) {
         return turn_ms;
     }

@@ -4,14 +4,18 @@
 #include <stdlib.h>
 
 #include "lobby/instant.h"
+#include "lobby/line.h"
 #include "lobby/memory.h"
 
 enum {
     EVENTS_GROWTH = 16
 };
 
-static struct presence not_yet_attached(const struct roster *roster, int64_t now_ms)
+static struct presence not_yet_attached(const struct roster *roster, int seat, int64_t now_ms)
 {
+    if (player_computer_level(&roster->seats[seat]) > 0) {
+        return (struct presence){.connected = true, .deadline_ms = NEVER_MS};
+    }
     return (struct presence){.deadline_ms = now_ms + roster->terms.timing.reconnect_ms};
 }
 
@@ -19,8 +23,11 @@ void match_init(struct match *match, const struct roster *roster, int64_t now_ms
 {
     *match = (struct match){.roster = *roster, .clock.started_ms = NEVER_MS};
     game_init(&match->game, roster->terms.mode, roster->terms.format);
+    for (int seat = 0; seat < SEATS_MAX; seat++) {
+        match->clock.banks_ms[seat] = terms_bank_ms(&roster->terms);
+    }
     for (int seat = 0; seat < roster->count; seat++) {
-        match->presence[seat] = not_yet_attached(roster, now_ms);
+        match->presence[seat] = not_yet_attached(roster, seat, now_ms);
     }
 }
 
@@ -46,8 +53,7 @@ static bool agrees_with_board(const struct result *result, struct game_result bo
     }
 }
 
-/* Stored events are input, so what match_apply asserts is checked first. */
-static bool may_follow(const struct match *match, const struct event *event)
+bool match_may_follow(const struct match *match, const struct event *event)
 {
     enum status status = match->roster.status;
     if (event->seq != match->seq + 1) {
@@ -60,6 +66,18 @@ static bool may_follow(const struct match *match, const struct event *event)
         return status == STATUS_PLAYING && event->moved.ply == match->game.ply &&
                event->moved.seat == game_turn(&match->game) &&
                game_check(&match->game, event->moved.move) == MOVE_LEGAL;
+    case EVENT_ELIMINATED:
+        return match_turn(match) != SEAT_NONE && event->eliminated.seat >= 0 &&
+               event->eliminated.seat < SEATS_MAX &&
+               position_is_in(&match->game.position, event->eliminated.seat) &&
+               match_winners_without(match, event->eliminated.seat) == 0;
+    case EVENT_UNDONE:
+        return status == STATUS_PLAYING && match_turn(match) != SEAT_NONE &&
+               match_allows_undo(match) && event->undone.ply >= 0 &&
+               event->undone.ply ==
+                   line_undo_ply(
+                       match,
+                       match->roster.seats[__builtin_ctz(roster_accounts(&match->roster))].id);
     case EVENT_PAUSED:
         return status_is_in_play(status) && game_turn(&match->game) != SEAT_NONE;
     case EVENT_RESUMED:
@@ -84,7 +102,7 @@ bool match_restore(struct match *match, const struct roster *roster, const struc
     }
     match->roster.status = STATUS_READYING;
     for (uint32_t i = 0; i < count; i++) {
-        if (!may_follow(match, &events[i])) {
+        if (!match_may_follow(match, &events[i])) {
             return false;
         }
         match_apply(match, &events[i], last_event_ms);
@@ -103,7 +121,7 @@ void match_reseat(struct match *match, const struct roster *roster, int64_t now_
     for (int seat = 0; seat < roster->count; seat++) {
         int was = roster_seat_of(&before.roster, roster->seats[seat].id);
         match->presence[seat] =
-            was == SEAT_NONE ? not_yet_attached(roster, now_ms) : before.presence[was];
+            was == SEAT_NONE ? not_yet_attached(roster, seat, now_ms) : before.presence[was];
     }
 }
 
@@ -116,6 +134,33 @@ static void append(struct match *match, const struct event *event)
     match->events[match->seq++] = *event;
 }
 
+/* The bank pays for as much of the whole turn as is gone, so that it follows the turn through its
+ * pauses. */
+static int32_t bank_after_ms(const struct match *match, int seat, int32_t turn_left_ms)
+{
+    bool has_bank = terms_bank_ms(&match->roster.terms) > 0;
+    return has_bank
+               ? match->clock.banks_ms[seat] - (match_whole_turn_ms(match, seat) - turn_left_ms)
+               : 0;
+}
+
+static void apply_move(struct match *match, struct event *kept)
+{
+    int seat = kept->moved.seat;
+    kept->moved.bank_ms = bank_after_ms(match, seat, match->clock.allowed_ms - kept->moved.used_ms);
+    match->clock.banks_ms[seat] = kept->moved.bank_ms;
+    game_play(&match->game, kept->moved.move);
+    match->clock.refreshed = false;
+}
+
+static void apply_undo(struct match *match)
+{
+    game_free(&match->game);
+    match->game = line_game(match, match->seq);
+    match->undos++;
+    match->clock.refreshed = false;
+}
+
 void match_apply(struct match *match, const struct event *event, int64_t now_ms)
 {
     append(match, event);
@@ -125,8 +170,15 @@ void match_apply(struct match *match, const struct event *event, int64_t now_ms)
     case EVENT_RESUMED:
         break;
     case EVENT_MOVED:
-        game_play(&match->game, event->moved.move);
-        match->clock.refreshed = false;
+        apply_move(match, &match->events[match->seq - 1]);
+        break;
+    case EVENT_ELIMINATED:
+        status = match->roster.status;
+        match->clock.refreshed &= event->eliminated.seat != match_turn(match);
+        game_eliminate(&match->game, event->eliminated.seat);
+        break;
+    case EVENT_UNDONE:
+        apply_undo(match);
         break;
     case EVENT_PAUSED:
         status = STATUS_PAUSED;
@@ -154,6 +206,39 @@ int match_turn(const struct match *match)
     return status_is_in_play(match->roster.status) ? game_turn(&match->game) : SEAT_NONE;
 }
 
+int match_seat_for(const struct match *match, int64_t player_id)
+{
+    int turn = match_turn(match);
+    return turn != SEAT_NONE && match->roster.seats[turn].id == player_id
+               ? turn
+               : roster_seat_of(&match->roster, player_id);
+}
+
+bool match_allows_undo(const struct match *match)
+{
+    return match->roster.terms.stake == 0 &&
+           __builtin_popcount(roster_accounts(&match->roster)) == 1 &&
+           match->undos < MATCH_UNDOS_MAX;
+}
+
+unsigned match_winners_without(const struct match *match, int seat)
+{
+    unsigned winners = game_winners_without(&match->game, seat);
+    unsigned rest = match->game.position.still_in & ~(1U << seat);
+    return winners == 0 && (rest & ~roster_computers(&match->roster)) == 0 ? rest : winners;
+}
+
+int32_t match_whole_turn_ms(const struct match *match, int seat)
+{
+    return terms_turn_ms(&match->roster.terms, match->clock.banks_ms[seat]);
+}
+
+int32_t match_bank_ms(const struct match *match, int seat, int64_t at_ms)
+{
+    return seat == match_turn(match) ? bank_after_ms(match, seat, match_remaining_ms(match, at_ms))
+                                     : match->clock.banks_ms[seat];
+}
+
 int32_t match_remaining_ms(const struct match *match, int64_t at_ms)
 {
     if (match->hold.owes_pause) {
@@ -179,5 +264,5 @@ struct settlement match_settlement(const struct match *match, const struct resul
     if (result->outcome == OUTCOME_WIN) {
         return settlement_win(pot, result->winners);
     }
-    return settlement_refund(pot, (1U << pot.seats) - 1);
+    return settlement_refund(pot, match->game.position.still_in);
 }

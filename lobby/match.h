@@ -15,10 +15,16 @@
 #include "lobby/event.h"
 #include "lobby/roster.h"
 
+enum {
+    /* So that a match's events are bounded. */
+    MATCH_UNDOS_MAX = 100
+};
+
 struct turn_clock {
-    int64_t started_ms; /* NEVER_MS while stopped */
-    int32_t allowed_ms; /* as of started_ms */
-    bool refreshed;     /* this turn has had its one fresh start */
+    int64_t started_ms;          /* NEVER_MS while stopped */
+    int32_t allowed_ms;          /* as of started_ms */
+    bool refreshed;              /* this turn has had its one fresh start */
+    int32_t banks_ms[SEATS_MAX]; /* the mover's as of the start of this turn */
 };
 
 struct presence {
@@ -43,6 +49,7 @@ struct match {
     struct game game;
     struct event *events; /* events[i].seq is i + 1 */
     uint32_t seq;
+    int undos;
     struct turn_clock clock;
     struct presence presence[SEATS_MAX];
     struct hold hold;
@@ -62,6 +69,9 @@ bool match_restore(struct match *match, const struct roster *roster, const struc
 /* Takes a newer roster of a lobby. Presence follows each player to their new seat. */
 void match_reseat(struct match *match, const struct roster *roster, int64_t now_ms);
 
+/* Stored events are input, so what match_apply asserts is checked first. */
+bool match_may_follow(const struct match *match, const struct event *event);
+
 /* `now_ms` is when the event is announced: a turn starts then, so database time costs nobody. */
 void match_apply(struct match *match, const struct event *event, int64_t now_ms);
 
@@ -69,6 +79,21 @@ bool match_has_started(const struct match *match);
 
 /* The seat to move, or SEAT_NONE. */
 int match_turn(const struct match *match);
+
+/* The seat that a player acts from: of several, the one to move. SEAT_NONE for a stranger. */
+int match_seat_for(const struct match *match, int64_t player_id);
+
+/* Whether the rules of the table let anyone take a move back. */
+bool match_allows_undo(const struct match *match);
+
+/* Who wins if `seat` gives up, or 0 if the rest play on. The computer does not play on alone. */
+unsigned match_winners_without(const struct match *match, int seat);
+
+/* The time for a whole turn of `seat`: for the mover, of this one. */
+int32_t match_whole_turn_ms(const struct match *match, int seat);
+
+/* What `seat` has left for the whole game at `at_ms`, on a clock with a bank. */
+int32_t match_bank_ms(const struct match *match, int seat, int64_t at_ms);
 
 /* What is left of the turn at `at_ms`. */
 int32_t match_remaining_ms(const struct match *match, int64_t at_ms);

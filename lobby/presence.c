@@ -2,24 +2,44 @@
 
 #include "lobby/instant.h"
 
+bool presence_matters(const struct match *match, int seat)
+{
+    return position_is_in(&match->game.position, seat) &&
+           player_computer_level(&match->roster.seats[seat]) == 0;
+}
+
+static void share(struct match *match, int seat, struct presence presence)
+{
+    for (int other = 0; other < match->roster.count; other++) {
+        if (match->roster.seats[other].id == match->roster.seats[seat].id) {
+            match->presence[other] = presence;
+        }
+    }
+}
+
 void presence_arrive(struct match *match, int seat)
 {
-    match->presence[seat] = (struct presence){.connected = true, .deadline_ms = NEVER_MS};
+    share(match, seat, (struct presence){.connected = true, .deadline_ms = NEVER_MS});
+}
+
+static int64_t return_by_ms(const struct match *match, int64_t left_ms)
+{
+    int64_t by_ms = left_ms + match->roster.terms.timing.reconnect_ms;
+    /* In a pause, this player came back and found nothing to do. Whoever never came must lose
+     * first. */
+    return match->roster.status == STATUS_PAUSED
+               ? max_ms(by_ms, match->hold.return_by_ms + PRESENCE_TOGETHER_MS + 1)
+               : by_ms;
 }
 
 void presence_leave(struct match *match, int seat, int64_t left_ms)
 {
-    struct presence *presence = &match->presence[seat];
-    presence->connected = false;
-    if (presence->deadline_ms != NEVER_MS) {
-        return;
+    struct presence presence = match->presence[seat];
+    presence.connected = false;
+    if (presence.deadline_ms == NEVER_MS) {
+        presence.deadline_ms = return_by_ms(match, left_ms);
     }
-    presence->deadline_ms = left_ms + match->roster.terms.timing.reconnect_ms;
-    if (match->roster.status == STATUS_PAUSED) {
-        /* This player came back and found nothing to do. Whoever never came must lose first. */
-        presence->deadline_ms =
-            max_ms(presence->deadline_ms, match->hold.return_by_ms + PRESENCE_TOGETHER_MS + 1);
-    }
+    share(match, seat, presence);
 }
 
 void presence_restart(struct match *match, int64_t now_ms)
@@ -36,7 +56,7 @@ int presence_first_due(const struct match *match)
     int first = SEAT_NONE;
     int64_t earliest_ms = NEVER_MS;
     for (int seat = 0; seat < match->roster.count; seat++) {
-        if (match->presence[seat].deadline_ms < earliest_ms) {
+        if (match->presence[seat].deadline_ms < earliest_ms && presence_matters(match, seat)) {
             earliest_ms = match->presence[seat].deadline_ms;
             first = seat;
         }
@@ -44,13 +64,27 @@ int presence_first_due(const struct match *match)
     return first;
 }
 
+bool presence_all_awaited(const struct match *match)
+{
+    for (int seat = 0; seat < match->roster.count; seat++) {
+        if (!match->presence[seat].awaited && presence_matters(match, seat)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 int64_t presence_deserted_ms(const struct match *match)
 {
     int64_t earliest_ms = NEVER_MS;
     int64_t latest_ms = LONG_AGO_MS;
     for (int seat = 0; seat < match->roster.count; seat++) {
-        earliest_ms = min_ms(earliest_ms, match->presence[seat].deadline_ms);
-        latest_ms = max_ms(latest_ms, match->presence[seat].deadline_ms);
+        /* The computer is always there, but does not win by a fault of ours. */
+        if (presence_matters(match, seat) ||
+            (position_is_in(&match->game.position, seat) && !presence_all_awaited(match))) {
+            earliest_ms = min_ms(earliest_ms, match->presence[seat].deadline_ms);
+            latest_ms = max_ms(latest_ms, match->presence[seat].deadline_ms);
+        }
     }
     if (latest_ms == NEVER_MS || latest_ms - earliest_ms > PRESENCE_TOGETHER_MS) {
         return NEVER_MS;
@@ -61,7 +95,7 @@ int64_t presence_deserted_ms(const struct match *match)
 int64_t presence_remaining_ms(const struct match *match, int seat, int64_t now_ms)
 {
     int64_t deadline_ms = match->presence[seat].deadline_ms;
-    if (deadline_ms == NEVER_MS) {
+    if (deadline_ms == NEVER_MS || !presence_matters(match, seat)) {
         return -1;
     }
     return max_ms(0, deadline_ms - (match->hold.active ? match->hold.since_ms : now_ms));

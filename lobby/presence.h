@@ -10,7 +10,10 @@ enum {
     PRESENCE_TOGETHER_MS = 5000
 };
 
-/* The seat's player attached, or was heard. */
+/* Whether the seat is a person's, and still in. Nobody else's absence decides anything. */
+bool presence_matters(const struct match *match, int seat);
+
+/* The seat's player attached, or was heard. Like the next, it holds for all of their seats. */
 void presence_arrive(struct match *match, int seat);
 
 /* Their socket closed at `left_ms`, or has been silent since then. Only the first call counts. */
@@ -21,6 +24,9 @@ void presence_restart(struct match *match, int64_t now_ms);
 
 /* The seat whose time to come back runs out first, or SEAT_NONE if everyone is here. */
 int presence_first_due(const struct match *match);
+
+/* Whether nobody has been heard from since a pause that was our doing. */
+bool presence_all_awaited(const struct match *match);
 
 /* When the last player left, if everyone is away and all went together. Otherwise NEVER_MS. */
 int64_t presence_deserted_ms(const struct match *match);

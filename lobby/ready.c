@@ -35,14 +35,14 @@ void ready_revoke(struct ready_check *check, int seat)
 
 bool ready_all_passed(const struct ready_check *check, const struct roster *roster)
 {
-    return check->passed == (1U << roster->count) - 1;
+    return check->passed == roster_accounts(roster);
 }
 
 struct unseating ready_failures(const struct ready_check *check, const struct roster *roster)
 {
     struct unseating unseating = {.strike = !check->excused};
     for (int seat = 0; seat < roster->count; seat++) {
-        if (!(check->passed & 1U << seat)) {
+        if (roster_accounts(roster) & ~check->passed & 1U << seat) {
             unseat(&unseating, seat,
                    check->confirmed & 1U << seat ? "connection_not_ready" : "not_ready");
         }
@@ -57,7 +57,8 @@ struct unseating ready_ineligible(const struct roster *roster, const struct poli
     for (int seat = 0; seat < roster->count; seat++) {
         struct application application = {policy, &standings[seat], roster->terms.stake,
                                           roster->id};
-        unsigned reasons = eligibility_check(&application);
+        unsigned reasons =
+            roster_accounts(roster) & 1U << seat ? eligibility_check(&application) : 0;
         if (reasons != 0) {
             unseat(&unseating, seat, ineligible_code((enum ineligible)__builtin_ctz(reasons)));
         }
@@ -69,7 +70,8 @@ struct unseating ready_absentees(const struct match *match, int64_t at_ms)
 {
     struct unseating unseating = {0};
     for (int seat = 0; seat < match->roster.count; seat++) {
-        if (at_ms > match->presence[seat].deadline_ms) {
+        if (roster_accounts(&match->roster) & 1U << seat &&
+            at_ms > match->presence[seat].deadline_ms) {
             unseat(&unseating, seat, "abandoned");
         }
     }

@@ -3,8 +3,10 @@
 #include <assert.h>
 #include <stddef.h>
 
+#include "engine/sight.h"
 #include "lobby/hold.h"
 #include "lobby/instant.h"
+#include "lobby/line.h"
 #include "lobby/presence.h"
 
 static void add(struct decision *decision, const struct match *match, struct event event)
@@ -26,14 +28,27 @@ static struct event ending(enum outcome outcome, enum reason reason, unsigned wi
     return (struct event){
         .kind = EVENT_ENDED,
         .turn = SEAT_NONE,
-        .ended = {outcome, reason, winners},
+        .ended = {.outcome = outcome, .reason = reason, .winners = winners},
     };
 }
 
-static struct event forfeit(const struct match *match, int seat, enum reason reason)
+static struct event forfeit(const struct match *match, int seat, enum reason reason, int64_t at_ms)
 {
-    unsigned everyone = (1U << match->roster.count) - 1;
-    return ending(OUTCOME_WIN, reason, everyone & ~(1U << (unsigned)seat));
+    unsigned winners = match_winners_without(match, seat);
+    if (winners != 0) {
+        struct event ended = ending(OUTCOME_WIN, reason, winners);
+        ended.ended.quitter = 1U << seat;
+        return ended;
+    }
+    struct position next = match->game.position;
+    position_eliminate(&next, seat);
+    return (struct event){
+        .kind = EVENT_ELIMINATED,
+        .turn = next.turn,
+        .remaining_ms = seat == match_turn(match) ? match_whole_turn_ms(match, next.turn)
+                                                  : match_remaining_ms(match, at_ms),
+        .eliminated = {seat, reason},
+    };
 }
 
 static struct event game_over(struct game_result result)
@@ -55,8 +70,11 @@ static struct decision play(const struct match *match, struct move move, int64_t
     struct event moved = {
         .kind = EVENT_MOVED,
         .turn = step.turn,
-        .remaining_ms = over ? 0 : match->roster.terms.timing.turn_ms,
-        .moved = {move, (int16_t)match_turn(match), (int16_t)match->game.ply, (int32_t)used_ms},
+        .remaining_ms = over ? 0 : match_whole_turn_ms(match, step.turn),
+        .moved = {.move = move,
+                  .seat = (int16_t)match_turn(match),
+                  .ply = (int16_t)match->game.ply,
+                  .used_ms = (int32_t)used_ms},
     };
     struct decision decision = just(match, moved);
     if (over) {
@@ -71,24 +89,18 @@ struct decision referee_start(const struct match *match)
     return just(match, (struct event){
                            .kind = EVENT_STARTED,
                            .turn = game_turn(&match->game),
-                           .remaining_ms = match->roster.terms.timing.turn_ms,
+                           .remaining_ms = match_whole_turn_ms(match, game_turn(&match->game)),
                        });
 }
 
 static const struct event *find_repeat(const struct match *match, int seat,
                                        const struct move_command *command)
 {
-    if (!command->readable || command->ply >= match->game.ply) {
-        return NULL;
-    }
-    for (uint32_t i = match->seq; i-- > 0;) {
-        const struct event *event = &match->events[i];
-        if (event->kind == EVENT_MOVED && event->moved.ply == command->ply) {
-            bool same = event->moved.seat == seat && move_equal(event->moved.move, command->move);
-            return same ? event : NULL;
-        }
-    }
-    return NULL;
+    const struct event *made = command->readable ? line_move_at(match, command->ply) : NULL;
+    const struct player *seats = match->roster.seats;
+    bool same = made != NULL && seats[made->moved.seat].id == seats[seat].id &&
+                move_equal(made->moved.move, command->move);
+    return same ? made : NULL;
 }
 
 /* By the time of receipt, so that a move stands however long it then waited on us. */
@@ -114,7 +126,7 @@ struct ruling referee_move(const struct match *match, int seat, const struct mov
         return (struct ruling){.refusal = REFUSAL_NOT_YOUR_TURN};
     }
     enum move_refusal illegal =
-        command->readable ? game_check(&match->game, command->move) : MOVE_BAD;
+        command->readable ? sight_check(&match->game, command->move) : MOVE_BAD;
     if (illegal != MOVE_LEGAL) {
         return (struct ruling){.refusal = REFUSAL_ILLEGAL_MOVE, .illegal = illegal};
     }
@@ -125,10 +137,34 @@ struct ruling referee_move(const struct match *match, int seat, const struct mov
 struct ruling referee_resign(const struct match *match, int seat, int64_t received_ms)
 {
     if (!status_is_in_play(match->roster.status) || match->hold.fatal ||
+        !position_is_in(&match->game.position, seat) ||
         received_ms > referee_next_expiry(match).deadline_ms) {
         return (struct ruling){.refusal = REFUSAL_NOT_PLAYING};
     }
-    return (struct ruling){.decision = just(match, forfeit(match, seat, REASON_RESIGNED))};
+    return (struct ruling){.decision =
+                               just(match, forfeit(match, seat, REASON_RESIGNED, received_ms))};
+}
+
+struct ruling referee_undo(const struct match *match, int seat, int64_t received_ms)
+{
+    if (!was_playing(match, received_ms)) {
+        return (struct ruling){.refusal = REFUSAL_NOT_PLAYING};
+    }
+    if (!match_allows_undo(match)) {
+        return (struct ruling){.refusal = REFUSAL_NO_UNDO};
+    }
+    int ply = line_undo_ply(match, match->roster.seats[seat].id);
+    if (ply < 0) {
+        return (struct ruling){.refusal = REFUSAL_NOTHING_TO_UNDO};
+    }
+    int turn = line_move_at(match, ply)->moved.seat;
+    struct event undone = {
+        .kind = EVENT_UNDONE,
+        .turn = turn,
+        .remaining_ms = match_whole_turn_ms(match, turn),
+        .undone.ply = ply,
+    };
+    return (struct ruling){.decision = just(match, undone)};
 }
 
 struct decision referee_void(const struct match *match, enum reason reason)
@@ -169,16 +205,6 @@ struct decision referee_proceed(const struct match *match, int64_t now_ms)
     return (struct decision){0};
 }
 
-static bool everyone_awaited(const struct match *match)
-{
-    for (int seat = 0; seat < match->roster.count; seat++) {
-        if (!match->presence[seat].awaited) {
-            return false;
-        }
-    }
-    return true;
-}
-
 struct expiry referee_next_expiry(const struct match *match)
 {
     if (match->hold.active || match->hold.owes_pause) {
@@ -194,7 +220,7 @@ struct expiry referee_next_expiry(const struct match *match)
     if (presence_deserted_ms(match) < timeout.deadline_ms) {
         /* A timeout waits for this: it stands if anyone comes back. Voiding at the turn's end
          * would let a loser turn the opponent's brief drop into a refund, by dropping too. */
-        enum reason reason = everyone_awaited(match) ? REASON_INCIDENT : REASON_ABANDONED;
+        enum reason reason = presence_all_awaited(match) ? REASON_INCIDENT : REASON_ABANDONED;
         return (struct expiry){absence_ms, SEAT_NONE, reason};
     }
     return timeout.deadline_ms <= absence_ms ? timeout
@@ -205,6 +231,7 @@ struct decision referee_expire(const struct match *match)
 {
     struct expiry expiry = referee_next_expiry(match);
     assert(expiry.deadline_ms != NEVER_MS);
-    return expiry.seat == SEAT_NONE ? referee_void(match, expiry.reason)
-                                    : just(match, forfeit(match, expiry.seat, expiry.reason));
+    return expiry.seat == SEAT_NONE
+               ? referee_void(match, expiry.reason)
+               : just(match, forfeit(match, expiry.seat, expiry.reason, expiry.deadline_ms));
 }

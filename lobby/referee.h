@@ -43,6 +43,10 @@ struct expiry {
 struct decision referee_start(const struct match *match);
 struct ruling referee_move(const struct match *match, int seat, const struct move_command *command);
 struct ruling referee_resign(const struct match *match, int seat, int64_t received_ms);
+
+/* Takes back the player's last move, and all that followed it. The banks get nothing back. */
+struct ruling referee_undo(const struct match *match, int seat, int64_t received_ms);
+
 struct decision referee_void(const struct match *match, enum reason reason);
 
 /* What is due without any command or deadline: pausing, resuming, voiding, skipping a turn. */
@@ -50,6 +54,6 @@ struct decision referee_proceed(const struct match *match, int64_t now_ms);
 
 struct expiry referee_next_expiry(const struct match *match);
 
-/* Ends the match by its next expiry. The caller vouches that the deadline has passed, and that we
- * were sound when it did. */
+/* Ends the match, or puts a seat out, by its next expiry. The caller vouches that the deadline has
+ * passed, and that we were sound when it did. */
 struct decision referee_expire(const struct match *match);

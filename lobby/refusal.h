@@ -16,6 +16,8 @@ enum refusal {
     REFUSAL_STALE_PLY,
     REFUSAL_NOT_YOUR_TURN,
     REFUSAL_ILLEGAL_MOVE, /* the engine has the code */
+    REFUSAL_NO_UNDO,
+    REFUSAL_NOTHING_TO_UNDO,
     REFUSAL_BACKLOG,
     REFUSAL_DAMAGED,
 };

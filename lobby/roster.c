@@ -1,6 +1,7 @@
 #include "lobby/roster.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <string.h>
 
 bool username_valid(const char *name)
@@ -51,6 +52,33 @@ int roster_seat_of(const struct roster *roster, int64_t player_id)
     return SEAT_NONE;
 }
 
+unsigned roster_seats_of(const struct roster *roster, int64_t player_id)
+{
+    unsigned seats = 0;
+    for (int seat = 0; seat < roster->count; seat++) {
+        seats |= (unsigned)(roster->seats[seat].id == player_id) << seat;
+    }
+    return seats;
+}
+
+unsigned roster_computers(const struct roster *roster)
+{
+    unsigned seats = 0;
+    for (int seat = 0; seat < roster->count; seat++) {
+        seats |= (unsigned)(player_computer_level(&roster->seats[seat]) > 0) << seat;
+    }
+    return seats;
+}
+
+unsigned roster_accounts(const struct roster *roster)
+{
+    unsigned seats = 0;
+    for (int seat = 0; seat < roster->count; seat++) {
+        seats |= 1U << roster_seat_of(roster, roster->seats[seat].id);
+    }
+    return seats & ~roster_computers(roster);
+}
+
 static enum refusal refuse_unless_lobby(const struct roster *roster)
 {
     if (status_is_lobby(roster->status)) {
@@ -69,6 +97,32 @@ static void note_change(struct roster *roster)
     }
     status_step(&roster->status, status);
     roster->version++;
+}
+
+static struct player computer(int level)
+{
+    assert(level >= 1 && level <= COMPUTER_LEVELS);
+    struct player player = {.id = -level};
+    (void)snprintf(player.username, sizeof player.username, "Computer %d", level);
+    return player;
+}
+
+void roster_open(struct roster *roster, const struct player *player, const struct company *company)
+{
+    int seats = terms_seats(&roster->terms);
+    assert(roster->version == 0 && company->computers < seats);
+    roster->count = company->one_device ? seats : 1 + company->computers;
+    roster->keeps_order = company->chooses_seat;
+    assert(roster->count == 1 || roster->terms.stake == 0);
+    assert(!company->chooses_seat || (roster->count == seats && company->seat < seats));
+
+    int own = company->chooses_seat ? company->seat : 0;
+    for (int seat = 0; seat < roster->count; seat++) {
+        roster->seats[seat] = seat == own || company->one_device
+                                  ? *player
+                                  : computer(company->levels[seat - (seat > own)]);
+    }
+    note_change(roster);
 }
 
 enum refusal roster_join(struct roster *roster, const struct player *player, const char *code)
@@ -107,21 +161,22 @@ enum refusal roster_leave(struct roster *roster, int64_t player_id)
 
 void roster_unseat(struct roster *roster, unsigned seats)
 {
-    assert(seats != 0 && seats < 1U << roster->count);
-    int kept = 0;
-    for (int seat = 0; seat < roster->count; seat++) {
-        if (!(seats & 1U << seat)) {
-            roster->seats[kept++] = roster->seats[seat];
+    assert(seats != 0 && (seats & ~roster_accounts(roster)) == 0);
+    const struct roster before = *roster;
+    bool anyone_stays = (roster_accounts(&before) & ~seats) != 0;
+    roster->count = 0;
+    for (int seat = 0; anyone_stays && seat < before.count; seat++) {
+        if (!(seats & roster_seats_of(&before, before.seats[seat].id))) {
+            roster->seats[roster->count++] = before.seats[seat];
         }
     }
-    roster->count = kept;
     note_change(roster);
 }
 
 void roster_shuffle(struct roster *roster, uint64_t entropy)
 {
     assert(roster->status == STATUS_READYING);
-    for (uint64_t left = (uint64_t)roster->count; left > 1; left--) {
+    for (uint64_t left = (uint64_t)roster->count; left > 1 && !roster->keeps_order; left--) {
         struct player drawn = roster->seats[entropy % left];
         roster->seats[entropy % left] = roster->seats[left - 1];
         roster->seats[left - 1] = drawn;

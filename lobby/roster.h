@@ -14,10 +14,11 @@ enum {
     USERNAME_SIZE = 21,
     LOBBY_CODE_LENGTH = 10,
     TIMESTAMP_SIZE = 25,
+    COMPUTER_LEVELS = 5,
 };
 
 struct player {
-    int64_t id;
+    int64_t id; /* for the computer, minus its level */
     char username[USERNAME_SIZE];
 };
 
@@ -28,9 +29,24 @@ struct roster {
     struct terms terms;
     char code[LOBBY_CODE_LENGTH + 1]; /* "" unless private */
     char created_at[TIMESTAMP_SIZE];
+    bool keeps_order; /* its seats are not drawn at the start */
     int count;
     struct player seats[SEATS_MAX];
 };
+
+/* Who sits down with the player who opens a free lobby. Zeroed, nobody does. */
+struct company {
+    bool one_device; /* the player takes every seat */
+    int computers;
+    int levels[SEATS_MAX - 1];
+    bool chooses_seat; /* only if the computer has all the others */
+    int seat;
+};
+
+static inline int player_computer_level(const struct player *player)
+{
+    return player->id < 0 ? (int)-player->id : 0;
+}
 
 bool username_valid(const char *name);
 
@@ -43,16 +59,25 @@ void roster_lock(struct roster *roster, uint64_t entropy);
 /* True for a public lobby, and for the right code in any letter case. `code` may be NULL. */
 bool roster_admits(const struct roster *roster, const char *code);
 
-/* SEAT_NONE if the player has none. */
+/* The player's first seat, which stands for any others, or SEAT_NONE. */
 int roster_seat_of(const struct roster *roster, int64_t player_id);
+
+/* Sets of seats, a bit each: all of one player's, the computer's, and the first of each account,
+ * which is where its socket sits. */
+unsigned roster_seats_of(const struct roster *roster, int64_t player_id);
+unsigned roster_computers(const struct roster *roster);
+unsigned roster_accounts(const struct roster *roster);
+
+/* The first change of a new lobby. */
+void roster_open(struct roster *roster, const struct player *player, const struct company *company);
 
 enum refusal roster_join(struct roster *roster, const struct player *player, const char *code);
 enum refusal roster_leave(struct roster *roster, int64_t player_id);
 
-/* Removes a set of seats, a bit each, in one change. */
+/* Removes the accounts at a set of seats, in one change. The computer leaves with the last. */
 void roster_unseat(struct roster *roster, unsigned seats);
 
-/* Draws the seat order of a full lobby from `entropy`. */
+/* Draws the seat order of a full lobby from `entropy`, unless it keeps its order. */
 void roster_shuffle(struct roster *roster, uint64_t entropy);
 
 /* The players' ids, which are also their wallets', by seat. */

@@ -10,6 +10,9 @@
 
 enum clock_kind {
     CLOCK_KIND_TURN,
+    CLOCK_KIND_3M,
+    CLOCK_KIND_5M,
+    CLOCK_KIND_10M,
 };
 
 struct timing {
@@ -42,6 +45,12 @@ struct quote {
 int terms_seats(const struct terms *terms);
 struct pot terms_pot(const struct terms *terms);
 struct quote terms_quote(const struct terms *terms);
+
+/* Each seat's time for the whole game, or 0 if the clock has no bank. */
+int32_t terms_bank_ms(const struct terms *terms);
+
+/* The time for a turn that begins with `bank_ms`. */
+int32_t terms_turn_ms(const struct terms *terms, int32_t bank_ms);
 
 const char *clock_kind_name(enum clock_kind clock);
 bool clock_kind_parse(const char *name, enum clock_kind *clock);

@@ -35,7 +35,9 @@ create trigger breaks_only_lengthen before update on players for each row
 
 create function shown_name(player bigint) returns text language plpgsql stable as $$
 begin
-    return (select coalesce(username, '[closed]') from players where id = player);
+    -- A seat of the computer's holds minus its level.
+    return case when player < 0 then 'Computer ' || -player
+                else (select coalesce(username, '[closed]') from players where id = player) end;
 end $$;
 
 -- A hash of the issuer and its subject. Neither is stored, and no email ever is.

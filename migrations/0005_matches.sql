@@ -23,7 +23,9 @@ create table matches (
     status match_status not null,
     -- Rises with each change of `players`.
     version integer not null,
+    -- By seat. In a free game an account may stand several times, and the computer as minus its level.
     players bigint[] not null,
+    keeps_order boolean not null default false,
     code text,
 
     owner bigint,
@@ -49,6 +51,7 @@ create table matches (
     return_ms integer not null,
     outage_void_ms integer not null,
 
+    constraint computer_plays_free check (stake = 0 or 0 < all (players)),
     constraint seats_fit_status check (case status
         when 'closed' then cardinality(players) = 0
         when 'open' then cardinality(players) between 1 and seat_count - 1
@@ -66,7 +69,7 @@ create index live_matches_by_owner on matches (owner, id) where is_live(status);
 create index listed_lobbies on matches (id) where status = 'open' and code is null;
 
 create trigger terms_are_fixed before update of
-    id, code, created_at, stake, mode, format, clock, seat_count, rules_version, fee_bps, turn_ms,
+    id, keeps_order, code, created_at, stake, mode, format, clock, seat_count, rules_version, fee_bps, turn_ms,
     reconnect_ms, ready_ms, rtt_max_ms, silence_ms, return_ms, outage_void_ms on matches
     execute function refuse_change('the terms of a match never change');
 create trigger start_is_final before update of players, status on matches
@@ -112,7 +115,8 @@ create table unseatings (
 
 create index unseatings_by_player on unseatings (player_id, at);
 
-create type event_kind as enum ('started', 'moved', 'paused', 'resumed', 'ended');
+create type event_kind as enum (
+    'started', 'moved', 'eliminated', 'undone', 'paused', 'resumed', 'ended');
 
 -- No foreign key: it would lock, and so write to, the match's row on every move.
 create table match_events (
@@ -124,7 +128,7 @@ create table match_events (
     -- Who is to move after this event, and how long they have.
     remaining_ms integer,
     turn smallint,
-    -- moved
+    -- moved; `seat` is also who was eliminated or gave the match up, and `ply` where an undo went to
     seat smallint,
     ply smallint,
     used_ms integer,
@@ -133,7 +137,7 @@ create table match_events (
     cause text,
     symptom_ms integer,
     away_s integer[],
-    -- ended
+    -- ended; `reason` also of an elimination
     outcome text,
     reason text,
     winners smallint[],
@@ -144,6 +148,18 @@ create unique index one_ending_per_match on match_events (match_id) where kind =
 
 create trigger append_only before update or delete or truncate on match_events
     execute function refuse_change('events are part of the books');
+
+-- Whoever is out may play elsewhere. Nothing more can be paid to them from this match.
+create function release_eliminated() returns trigger language plpgsql as $$
+begin
+    delete from engagements e using matches m
+    where m.id = new.match_id and e.match_id = m.id and e.player_id = m.players[new.seat + 1]
+      and cardinality(array_positions(m.players, e.player_id)) = 1;
+    return null;
+end $$;
+
+create trigger release after insert on match_events for each row when (new.kind = 'eliminated')
+    execute function release_eliminated();
 
 -- Who a token stands for.
 create view callers as

@@ -69,7 +69,8 @@ create function lock_for_transitions(ts transition[], out busy_matches bigint[],
                                      out busy_accounts bigint[]) language plpgsql as $$
 declare
     match_ids bigint[] := array(select match_id from unnest(ts));
-    starters bigint[] := array(select unnest(players) from unnest(ts) where status = 'playing');
+    starters bigint[] := array(select player from unnest(ts) t, unnest(t.players) player
+                               where t.status = 'playing' and player > 0);
     wallet_ids bigint[] := starters || wallets_of(array(
         select unnest(postings) from unnest(ts) where status = 'ended'));
 begin
@@ -107,7 +108,7 @@ begin
                  case t.status when 'playing' then t.players else wallets_of(t.postings) end
                 then 'busy'
             when t.status = 'playing' and t.account_versions is distinct from array(
-                select (select version from account_versions where id = player)
+                select coalesce((select version from account_versions where id = player), 0)
                 from unnest(t.players) player) then 'stale'
             else 'new' end
         from unnest(ts) with ordinality t
@@ -131,17 +132,19 @@ begin
     with ended as (
         update matches m set status = 'ended'
         from unnest(ts) t where m.id = t.match_id and t.status = 'ended'
-        returning m.players
+        returning m.id, m.players
     ), unseated as (
         insert into unseatings (match_id, version, player_id, code, strike)
         select t.match_id, t.version, u.* from unnest(ts) t, unnest(t.unseatings) u
-        returning player_id
+        returning match_id, player_id
     )
-    delete from engagements where player_id = any (array(
-        select unnest(players) from ended union all select player_id from unseated));
+    delete from engagements e
+    using (select id, unnest(players) from ended union all select * from unseated) freed (id, player)
+    where e.player_id = freed.player and e.match_id = freed.id;
 
     insert into appearances (player_id, match_id)
-    select unnest(t.players), t.match_id from unnest(ts) t where t.status = 'playing';
+    select distinct player, t.match_id from unnest(ts) t, unnest(t.players) player
+    where t.status = 'playing' and player > 0;
 
     insert into pots (id, fee_bps)
     select m.id, m.fee_bps from unnest(ts) t join matches m on m.id = t.match_id

@@ -79,6 +79,8 @@ void node_log_event(void *context, const struct match *match, const struct event
     } LINES[] = {
         [EVENT_STARTED] = {"match started", LOG_LEVEL_INFO},
         [EVENT_MOVED] = {"moved", LOG_LEVEL_DEBUG},
+        [EVENT_ELIMINATED] = {"a seat went out", LOG_LEVEL_INFO},
+        [EVENT_UNDONE] = {"undone", LOG_LEVEL_DEBUG},
         [EVENT_PAUSED] = {"match paused", LOG_LEVEL_DEBUG},
         [EVENT_RESUMED] = {"match resumed", LOG_LEVEL_DEBUG},
         [EVENT_ENDED] = {"match ended", LOG_LEVEL_INFO},
@@ -97,6 +99,9 @@ void node_log_event(void *context, const struct match *match, const struct event
         move_format(event->moved.move, move);
         add_text(&fields, "move", move);
         add(&fields, LOG_INT("used_ms", event->moved.used_ms));
+    } else if (event->kind == EVENT_ELIMINATED) {
+        add(&fields, LOG_INT("seat", event->eliminated.seat));
+        add_text(&fields, "reason", reason_name(event->eliminated.reason));
     } else if (event->kind == EVENT_PAUSED) {
         add_text(&fields, "cause", cause_name(event->paused.cause));
     } else if (event->kind == EVENT_ENDED) {

@@ -45,6 +45,11 @@ static void print_events(const json_t *receipt, const struct match *match)
             printf("%5d.  %-20s  %-7s %4d.%03d s\n", event->moved.ply + 1,
                    name_of(receipt, event->moved.seat), move, event->moved.used_ms / 1000,
                    event->moved.used_ms % 1000);
+        } else if (event->kind == EVENT_ELIMINATED) {
+            printf("        %s is out (%s)\n", name_of(receipt, event->eliminated.seat),
+                   reason_name(event->eliminated.reason));
+        } else if (event->kind == EVENT_UNDONE) {
+            printf("        taken back, from move %d\n", event->undone.ply + 1);
         } else if (event->kind == EVENT_PAUSED) {
             printf("        paused (%s), with %d ms left of the turn\n",
                    cause_name(event->paused.cause), event->remaining_ms);

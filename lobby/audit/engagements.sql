@@ -1,7 +1,12 @@
--- An account is engaged exactly where it holds a seat in a live lobby or match.
+-- An account is engaged exactly where it holds a seat, and is still in, in a live lobby or match.
 with sides as (
-    select unnest(players) as player_id, id as match_id, 1 as seats, 0 as engagements
-    from matches where status in ('open', 'readying', 'playing')
+    select s.player_id, m.id as match_id, case when m.stake = 0 then 1 else count(*) end as seats,
+           0 as engagements
+    from matches m, unnest(m.players) with ordinality s (player_id, place)
+    where m.status in ('open', 'readying', 'playing') and s.player_id > 0
+      and not exists (select from match_events e
+                      where e.match_id = m.id and e.kind = 'eliminated' and e.seat = s.place - 1)
+    group by s.player_id, m.id
     union all
     select player_id, match_id, 0, 1 from engagements
 )

@@ -1,22 +1,29 @@
 -- The winners of the `ended` event split the pot less the fee, with units left over going one each
--- in seat order. Without a win, everyone got their stake back. Nobody else got anything.
-with endings as (
-    select m.id, m.players, m.stake::numeric, m.stake::numeric * m.seat_count as pot, m.fee_bps,
-           e.outcome, e.winners
-    from matches m join match_events e on e.match_id = m.id
+-- in seat order. Without a win, those still in got their stakes back, and split the others' in the
+-- same way. Nobody else got anything.
+with outs as (
+    select match_id, array_agg(seat) as seats from match_events where kind = 'eliminated'
+    group by match_id
+), endings as (
+    select m.id, m.players, m.stake::numeric * m.seat_count as pot, m.fee_bps,
+           case when e.outcome = 'win' then 'payout' else 'refund' end::transaction_kind as kind,
+           case when e.outcome = 'win' then 0 else m.stake end::numeric as kept,
+           case when e.outcome = 'win' then e.winners
+                else array(select seat::smallint from generate_series(0, m.seat_count - 1) seat
+                           where seat <> all (coalesce(o.seats, '{}'))) end as seats
+    from matches m join match_events e on e.match_id = m.id left join outs o on o.match_id = m.id
     where e.kind = 'ended' and m.stake > 0
-), winners as (
-    select id, players[seat + 1] as player_id, prize, ways,
+), shares as (
+    select id, players[seat + 1] as player_id, kind, kept, ways,
+           staked - div(staked * fee_bps, 10000) as prize,
            row_number() over (partition by id order by seat) as place
-    from (select id, players, unnest(winners) as seat, cardinality(winners) as ways,
-                 pot - div(pot * fee_bps, 10000) as prize
-          from endings where outcome = 'win') seats
+    from (select *, unnest(seats) as seat, cardinality(seats) as ways,
+                 pot - kept * cardinality(seats) as staked
+          from endings) paid
 ), sides as (
-    select id as match_id, player_id, 'payout'::transaction_kind as kind,
-           div(prize, ways) + (place <= mod(prize, ways))::integer as due, 0::bigint as paid
-    from winners
-    union all
-    select id, unnest(players), 'refund', stake, 0 from endings where outcome is distinct from 'win'
+    select id as match_id, player_id, kind,
+           kept + div(prize, ways) + (place <= mod(prize, ways))::integer as due, 0::bigint as paid
+    from shares
     union all
     select t.pot_id, x.credit_id, t.kind, 0, x.amount
     from transactions t join transfers x on x.transaction_id = t.id

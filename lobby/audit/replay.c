@@ -43,6 +43,9 @@ static bool comes_in_order(const struct step *step)
     const bool allowed[] = {
         [EVENT_STARTED] = status == STATUS_READYING,
         [EVENT_MOVED] = status == STATUS_PLAYING && undecided,
+        [EVENT_ELIMINATED] =
+            step->event.kind == EVENT_ELIMINATED && match_may_follow(match, &step->event),
+        [EVENT_UNDONE] = step->event.kind == EVENT_UNDONE && match_may_follow(match, &step->event),
         [EVENT_PAUSED] = undecided,
         [EVENT_RESUMED] = status == STATUS_PAUSED,
         [EVENT_ENDED] = status_is_in_play(status),
@@ -90,31 +93,41 @@ static struct result result_of_board(struct game_result board)
         [GAME_MOVE_CAP] = REASON_MOVE_CAP,
     };
     return (struct result){board.winners != 0 ? OUTCOME_WIN : OUTCOME_DRAW, REASONS[board.end],
-                           board.winners};
+                           board.winners, 0};
 }
 
-/* The seat that alone lost, or SEAT_NONE. */
-static int loser_of(const struct match *match, const struct result *result)
+/* The seats whose giving up would end the match in this way, a bit each. */
+static unsigned quitters_of(const struct match *match, const struct result *result)
 {
-    unsigned everyone = (1U << match->roster.count) - 1;
+    unsigned seats = 0;
     for (int seat = 0; result->outcome == OUTCOME_WIN && seat < match->roster.count; seat++) {
-        if (result->winners == (everyone & ~(1U << seat))) {
-            return seat;
+        if (position_is_in(&match->game.position, seat) && result->winners != 0 &&
+            result->winners == match_winners_without(match, seat)) {
+            seats |= 1U << seat;
         }
     }
-    return SEAT_NONE;
+    return result->quitter != 0 ? seats & result->quitter : seats;
 }
 
-static bool judge_timeout(const struct step *step)
+static bool judge_timeout(const struct step *step, unsigned losers)
 {
     const struct match *match = step->match;
-    if (match->roster.status != STATUS_PLAYING ||
-        loser_of(match, &step->event.ended) != match_turn(match)) {
+    if (match->roster.status != STATUS_PLAYING || !(losers & 1U << match_turn(match))) {
         return FAIL_STEP(step, "is a timeout, but %s", "the loser's clock was not running");
     }
     return most_elapsed_ms(step) >= match->clock.allowed_ms ||
            FAIL_STEP(step, "is a timeout after %" PRId64 " ms, but the turn allowed %d",
                      step->elapsed_ms, match->clock.allowed_ms);
+}
+
+static bool judge_elimination(const struct step *step)
+{
+    enum reason reason = step->event.eliminated.reason;
+    if (reason == REASON_TIMEOUT) {
+        return judge_timeout(step, 1U << step->event.eliminated.seat);
+    }
+    return reason == REASON_RESIGNED || reason == REASON_ABANDONED ||
+           FAIL_STEP(step, "puts a seat out by %s, which cannot be", reason_name(reason));
 }
 
 static bool judge_ending(const struct step *step)
@@ -131,9 +144,9 @@ static bool judge_ending(const struct step *step)
                FAIL_STEP(step, "names %s", "other winners than the moves give");
     }
     if (said->reason == REASON_TIMEOUT) {
-        return judge_timeout(step);
+        return judge_timeout(step, quitters_of(step->match, said));
     }
-    bool forfeit = loser_of(step->match, said) != SEAT_NONE;
+    bool forfeit = quitters_of(step->match, said) != 0;
     bool voided = said->outcome == OUTCOME_VOID && said->winners == 0;
     return (said->reason == REASON_RESIGNED && forfeit) ||
            (said->reason == REASON_ABANDONED && (forfeit || voided)) ||
@@ -147,20 +160,24 @@ struct span {
     int64_t most_ms;
 };
 
-/* What an event may leave on the clock of a game that goes on. */
-static struct span clock_after(const struct step *step)
+/* Whether the event leaves a turn going on, rather than beginning one afresh. */
+static bool continues_turn(const struct step *step)
+{
+    const struct event *event = &step->event;
+    return event->kind == EVENT_RESUMED ||
+           (event->kind == EVENT_ELIMINATED && event->eliminated.seat != match_turn(step->match)) ||
+           (event->kind == EVENT_PAUSED &&
+            (!cause_is_incident(event->paused.cause) || step->match->clock.refreshed));
+}
+
+/* What such an event may leave on the clock. */
+static struct span rest_of_turn(const struct step *step)
 {
     const struct match *match = step->match;
-    int64_t turn_ms = match->roster.terms.timing.turn_ms;
     int64_t allowed_ms = match->clock.allowed_ms;
-    if (step->event.kind == EVENT_RESUMED) {
-        return (struct span){allowed_ms, allowed_ms};
-    }
-    if (step->event.kind != EVENT_PAUSED ||
-        (cause_is_incident(step->event.paused.cause) && !match->clock.refreshed)) {
-        return (struct span){turn_ms, turn_ms};
-    }
-    int64_t floor_ms = min_ms(HOLD_FLOOR_MS, turn_ms);
+    int64_t floor_ms = step->event.kind == EVENT_PAUSED
+                           ? min_ms(HOLD_FLOOR_MS, match_whole_turn_ms(match, match_turn(match)))
+                           : 0;
     int64_t ran_ms = match->roster.status == STATUS_PLAYING ? most_elapsed_ms(step) : 0;
     return (struct span){max_ms(floor_ms, allowed_ms - ran_ms), max_ms(floor_ms, allowed_ms)};
 }
@@ -169,17 +186,21 @@ static bool play_step(const struct step *step)
 {
     const struct event *event = &step->event;
     if (!comes_in_order(step) || (event->kind == EVENT_MOVED && !judge_move(step)) ||
+        (event->kind == EVENT_ELIMINATED && !judge_elimination(step)) ||
         (event->kind == EVENT_ENDED && !judge_ending(step))) {
         return false;
     }
-    struct span clock = clock_after(step);
+    bool continues = continues_turn(step);
+    struct span clock = continues ? rest_of_turn(step) : (struct span){0, 0};
     match_apply(&step->replay->match, event, 0);
 
     int turn = match_turn(&step->replay->match);
     if (event->turn != turn) {
         return FAIL_STEP(step, "gives the turn to seat %d, not %d", event->turn, turn);
     }
-    clock = turn == SEAT_NONE ? (struct span){0, 0} : clock;
+    if (!continues && turn != SEAT_NONE) {
+        clock.least_ms = clock.most_ms = match_whole_turn_ms(&step->replay->match, turn);
+    }
     int64_t nearest_ms = max_ms(clock.least_ms, min_ms(clock.most_ms, event->remaining_ms));
     return event->remaining_ms == nearest_ms ||
            FAIL_STEP(step, "leaves %d ms on the clock, where the rules give %" PRId64,

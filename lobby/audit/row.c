@@ -64,6 +64,16 @@ int64_t row_number(struct row_reader *reader, int64_t if_null, int64_t max)
     return negative ? -number : number;
 }
 
+static bool take_signed(const char **at, int64_t *number)
+{
+    bool negative = take(at, '-');
+    bool found = take_number(at, number);
+    if (found && negative) {
+        *number = -*number;
+    }
+    return found;
+}
+
 int row_numbers(struct row_reader *reader, int64_t *numbers, int room)
 {
     char word[ROW_WORD_SIZE];
@@ -72,7 +82,7 @@ int row_numbers(struct row_reader *reader, int64_t *numbers, int room)
     int count = 0;
     if (take(&at, '{')) {
         while (count < room && (count == 0 || take(&at, ',')) &&
-               take_number(&at, &numbers[count])) {
+               take_signed(&at, &numbers[count])) {
             count++;
         }
         reader->failed |= !take(&at, '}');

@@ -31,6 +31,7 @@ bool transcript_read_terms(struct row_reader *reader, struct roster *roster)
     roster->count = row_numbers(reader, players, SEATS_MAX);
     for (int seat = 0; seat < roster->count; seat++) {
         roster->seats[seat].id = players[seat];
+        reader->failed |= players[seat] < -COMPUTER_LEVELS;
     }
 
     struct terms *terms = &roster->terms;
@@ -39,7 +40,8 @@ bool transcript_read_terms(struct row_reader *reader, struct roster *roster)
     row_word(reader, word);
     bool known = mode_parse(word, &terms->mode);
     row_word(reader, word);
-    known &= format_parse(word, &terms->format);
+    known =
+        known && format_parse(word, &terms->format) && variant_exists(terms->mode, terms->format);
     row_word(reader, word);
     known &= clock_kind_parse(word, &terms->clock);
     int64_t seats = row_number(reader, 0, SEATS_MAX);
@@ -49,78 +51,99 @@ bool transcript_read_terms(struct row_reader *reader, struct roster *roster)
 
     int64_t pot = 0;
     return !reader->failed && known && seats == terms_seats(terms) && seats == roster->count &&
+           (terms->stake == 0 || roster_accounts(roster) == (1U << seats) - 1) &&
            amount_multiply(terms->stake, seats, &pot);
 }
 
-/* Every row has the columns of every kind of event. Each of these three takes its own, and keeps
- * them if the event is of its kind. */
-static bool read_moved(struct row_reader *reader, struct event *event)
-{
-    int16_t seat = (int16_t)row_number(reader, SEAT_NONE, SEATS_MAX - 1);
-    int16_t ply = (int16_t)row_number(reader, -1, INT16_MAX);
-    int32_t used_ms = read_ms(reader);
+/* Every row has the columns of every kind of event. */
+struct columns {
+    int seat;
+    int ply;
+    int32_t used_ms;
     char move[ROW_WORD_SIZE];
-    row_word(reader, move);
-    if (event->kind != EVENT_MOVED) {
-        return true;
-    }
-    event->moved.seat = seat;
-    event->moved.ply = ply;
-    event->moved.used_ms = used_ms;
-    return move_parse(move, strlen(move), &event->moved.move);
-}
+    int cause;
+    int outcome;
+    int reason;
+    int winner_count;
+    int64_t winners[SEATS_MAX];
+};
 
-static bool read_paused(struct row_reader *reader, struct event *event)
+static int read_name(struct row_reader *reader, int (*named)(const char *name))
 {
     char name[ROW_WORD_SIZE];
     row_word(reader, name);
-    row_number(reader, 0, INT64_MAX); /* the first symptom, and who was away: no clock uses them */
-    row_numbers(reader, (int64_t[SEATS_MAX]){0}, SEATS_MAX);
-    if (event->kind != EVENT_PAUSED) {
-        return true;
-    }
-    int cause = cause_named(name);
-    event->paused.cause = (enum cause)cause;
-    return cause >= 0;
+    return named(name);
 }
 
-static bool read_ended(struct row_reader *reader, struct event *event)
+static void read_columns(struct row_reader *reader, struct columns *columns)
 {
-    char outcome_name[ROW_WORD_SIZE];
-    char reason_name[ROW_WORD_SIZE];
-    int64_t winners[SEATS_MAX];
-    row_word(reader, outcome_name);
-    row_word(reader, reason_name);
-    int count = row_numbers(reader, winners, SEATS_MAX);
-    if (event->kind != EVENT_ENDED) {
-        return true;
-    }
-    int outcome = outcome_named(outcome_name);
-    int reason = reason_named(reason_name);
-    event->ended = (struct result){(enum outcome)outcome, (enum reason)reason, 0};
-    for (int i = 0; i < count; i++) {
-        if (winners[i] >= SEATS_MAX) {
+    columns->seat = (int)row_number(reader, SEAT_NONE, SEATS_MAX - 1);
+    columns->ply = (int)row_number(reader, -1, INT16_MAX);
+    columns->used_ms = read_ms(reader);
+    row_word(reader, columns->move);
+    columns->cause = read_name(reader, cause_named);
+    row_number(reader, 0, INT64_MAX); /* the first symptom, and who was away: no clock uses them */
+    row_numbers(reader, (int64_t[SEATS_MAX]){0}, SEATS_MAX);
+    columns->outcome = read_name(reader, outcome_named);
+    columns->reason = read_name(reader, reason_named);
+    columns->winner_count = row_numbers(reader, columns->winners, SEATS_MAX);
+}
+
+static bool take_result(const struct columns *columns, struct result *result)
+{
+    *result = (struct result){
+        .outcome = (enum outcome)columns->outcome,
+        .reason = (enum reason)columns->reason,
+        .quitter = columns->seat != SEAT_NONE ? 1U << columns->seat : 0,
+    };
+    for (int i = 0; i < columns->winner_count; i++) {
+        if (columns->winners[i] < 0 || columns->winners[i] >= SEATS_MAX) {
             return false;
         }
-        event->ended.winners |= 1U << winners[i];
+        result->winners |= 1U << columns->winners[i];
     }
-    return outcome >= 0 && reason >= 0;
+    return columns->outcome >= 0 && columns->reason >= 0;
+}
+
+static bool take_own_columns(const struct columns *columns, struct event *event)
+{
+    switch (event->kind) {
+    case EVENT_MOVED:
+        event->moved.seat = (int16_t)columns->seat;
+        event->moved.ply = (int16_t)columns->ply;
+        event->moved.used_ms = columns->used_ms;
+        return move_parse(columns->move, strlen(columns->move), &event->moved.move);
+    case EVENT_ELIMINATED:
+        event->eliminated.seat = columns->seat;
+        event->eliminated.reason = (enum reason)columns->reason;
+        return columns->reason >= 0;
+    case EVENT_UNDONE:
+        event->undone.ply = columns->ply;
+        return true;
+    case EVENT_PAUSED:
+        event->paused.cause = (enum cause)columns->cause;
+        return columns->cause >= 0;
+    case EVENT_ENDED:
+        return take_result(columns, &event->ended);
+    case EVENT_STARTED:
+    case EVENT_RESUMED:
+        break;
+    }
+    return true;
 }
 
 bool transcript_read_event(struct row_reader *reader, struct event *event, int64_t *at_ms)
 {
     *event = (struct event){.seq = (uint32_t)row_number(reader, 0, INT32_MAX)};
     *at_ms = row_number(reader, 0, INT64_MAX) / 1000;
-    char name[ROW_WORD_SIZE];
-    row_word(reader, name);
-    int kind = event_kind_named(name);
+    int kind = read_name(reader, event_kind_named);
     event->kind = (enum event_kind)kind;
     event->turn = (int)row_number(reader, SEAT_NONE, SEATS_MAX - 1);
     event->remaining_ms = read_ms(reader);
-    bool known = kind >= 0 && read_moved(reader, event) && read_paused(reader, event) &&
-                 read_ended(reader, event);
+    struct columns columns;
+    read_columns(reader, &columns);
     row_end(reader);
-    return known && !reader->failed;
+    return kind >= 0 && !reader->failed && take_own_columns(&columns, event);
 }
 
 static bool read_transfer(struct row_reader *reader, const struct roster *roster,

@@ -5,6 +5,7 @@
 #include "lobby/host/play.h"
 #include "lobby/host/state.h"
 #include "lobby/host/witness.h"
+#include "lobby/presence.h"
 
 /* More events than this make a longer message than the whole state. */
 enum {
@@ -46,7 +47,7 @@ static void catch_up(struct table *table, int seat, const struct request *attach
 
     bool in_play = status_is_in_play(match->roster.status);
     for (int other = 0; in_play && other < match->roster.count; other++) {
-        if (other != seat && !match->presence[other].connected) {
+        if (other != seat && !match->presence[other].connected && presence_matters(match, other)) {
             places_tell(table, attach->viewer,
                         (struct notice){.kind = NOTICE_PRESENCE, .seat = other});
         }
@@ -117,6 +118,7 @@ void answer_letter(struct table *table, const struct letter *letter)
         answer_refuse(table, request, closed ? REFUSAL_LOBBY_CLOSED : REFUSAL_NOT_SEATED);
         return;
     }
+    int acting = match_seat_for(match, request->player_id);
     switch (request->kind) {
     case REQUEST_ATTACH:
         answer_attach(table, seat, request);
@@ -125,10 +127,13 @@ void answer_letter(struct table *table, const struct letter *letter)
         answer_ready(table, seat, letter);
         break;
     case REQUEST_MOVE:
-        carry_out(table, letter, referee_move(match, seat, &request->move));
+        carry_out(table, letter, referee_move(match, acting, &request->move));
         break;
     case REQUEST_RESIGN:
-        carry_out(table, letter, referee_resign(match, seat, letter->received_ms));
+        carry_out(table, letter, referee_resign(match, acting, letter->received_ms));
+        break;
+    case REQUEST_UNDO:
+        carry_out(table, letter, referee_undo(match, acting, letter->received_ms));
         break;
     }
 }

@@ -5,6 +5,7 @@
 #include "lobby/host/state.h"
 #include "lobby/instant.h"
 #include "lobby/memory.h"
+#include "lobby/presence.h"
 
 /* Counts players, and their distinct addresses up to the number that matters. */
 struct headcount {
@@ -46,7 +47,7 @@ static void count_seat(struct census *census, const struct table *table, int sea
 {
     const struct place *place = &table->places[seat];
     const struct presence *presence = &table->match.presence[seat];
-    if (presence->awaited) {
+    if (presence->awaited || !presence_matters(&table->match, seat)) {
         return;
     }
     int64_t overdue_ms = place->link.unanswered_ms + CROWD_OVERDUE_MS;

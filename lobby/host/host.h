@@ -35,6 +35,16 @@ struct report {
     int64_t value;
 };
 
+/* The computer is to move. Valid during the call that carries it. */
+struct question {
+    int64_t match_id;
+    uint32_t seq;
+    int level;
+    int32_t remaining_ms;
+    const struct game *game; /* as its seat sees it */
+    struct walls blocked;    /* refused in this turn, for something that it cannot see */
+};
+
 struct host_options {
     struct store *store;
     struct audience *audience;
@@ -45,6 +55,8 @@ struct host_options {
     void (*observe)(void *context, const struct note *note); /* may be NULL */
     /* Optional. Hears of each event that this node commits, once it is announced. */
     void (*on_event)(void *context, const struct match *match, const struct event *event);
+    /* Answered later by host_thought. A question makes earlier ones about its match moot. */
+    void (*think)(void *context, const struct question *question);
     void *context;
 
     const char *socket_url; /* must outlive the host */
@@ -61,6 +73,7 @@ enum request_kind {
     REQUEST_READY,
     REQUEST_MOVE,
     REQUEST_RESIGN,
+    REQUEST_UNDO,
 };
 
 enum {
@@ -105,6 +118,9 @@ void host_request(struct host *host, const struct request *request);
 void host_heard(struct host *host, int64_t match_id, uint64_t viewer);
 void host_pong(struct host *host, int64_t match_id, uint64_t viewer, int64_t n);
 void host_closed(struct host *host, int64_t match_id, uint64_t viewer, int close_code);
+
+/* The answer to a question. One that comes too late means nothing. */
+void host_thought(struct host *host, int64_t match_id, uint32_t seq, struct move move);
 
 /* The lobby, which `owner` owns, has reached `version`. */
 void host_hint(struct host *host, int64_t match_id, int32_t version, int64_t owner);

@@ -98,7 +98,7 @@ static bool must_wait(struct table *table, const struct letter *letter)
         /* Unless it repeats an earlier move: the answer is then an event, which takes a lease. */
         return request->move.ply < table->match.game.ply && !table_may_act(table);
     }
-    bool may_write = request->kind == REQUEST_MOVE || request->kind == REQUEST_RESIGN;
+    bool may_write = request->kind != REQUEST_ATTACH && request->kind != REQUEST_READY;
     return (may_write && table->pending != NULL) || !table_may_act(table);
 }
 

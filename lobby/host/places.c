@@ -113,8 +113,9 @@ void places_heard(struct table *table, int seat)
 
 static void leave(struct table *table, int seat, int64_t left_ms)
 {
-    table->host->tally.disconnects +=
-        table->match.presence[seat].connected && match_has_started(&table->match);
+    table->host->tally.disconnects += table->match.presence[seat].connected &&
+                                      match_has_started(&table->match) &&
+                                      presence_matters(&table->match, seat);
     presence_leave(&table->match, seat, left_ms);
     ready_revoke(&table->check, seat);
 }
@@ -167,7 +168,9 @@ static void tell_presence(struct table *table, int seat)
 {
     struct place *place = &table->places[seat];
     bool connected = table->match.presence[seat].connected;
-    if (place->told_connected == connected || !table_may_act(table)) {
+    if (place->told_connected == connected ||
+        !(roster_accounts(&table->match.roster) & 1U << seat) ||
+        !presence_matters(&table->match, seat) || !table_may_act(table)) {
         return;
     }
     place->told_connected = connected;
@@ -224,7 +227,7 @@ void places_reseat(struct table *table, const struct roster *roster)
         int seat = roster_seat_of(roster, old->seats[was].id);
         if (seat == SEAT_NONE) {
             let_go(table, &before[was]);
-        } else {
+        } else if (was == roster_seat_of(old, old->seats[was].id)) {
             table->places[seat] = before[was];
         }
     }

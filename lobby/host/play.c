@@ -25,8 +25,8 @@ void play_committed(struct table *table, const struct write *write)
     struct host *host = table->host;
     int64_t now_ms = host_now_ms(host);
     for (int i = 0; i < write->decision.count; i++) {
-        const struct event *event = &write->decision.events[i];
-        match_apply(&table->match, event, now_ms);
+        match_apply(&table->match, &write->decision.events[i], now_ms);
+        const struct event *event = &table->match.events[table->match.seq - 1];
         places_tell_all(table, (struct notice){.kind = NOTICE_EVENT, .event = event});
         tally_event(&host->tally, event, now_ms - write->caused_ms);
         witness_event(table, event, now_ms - write->caused_ms);
@@ -61,6 +61,7 @@ static bool cleared_of_mass_drop(struct table *table, const struct expiry *expir
         return true;
     }
     int seat = expiry->seat != SEAT_NONE ? expiry->seat : presence_first_due(&table->match);
+    seat = roster_seat_of(&table->match.roster, table->match.roster.seats[seat].id);
     bool heard = is_heard_or_lost(table, seat, expiry->deadline_ms);
     /* Even if they are back: the close may still prove to have been one of many. */
     int64_t closed_ms = min_ms(table->places[seat].closed_ms, expiry->deadline_ms);
@@ -91,6 +92,9 @@ void play_advance(struct table *table)
     struct decision decision = ordered_ending(table);
     if (decision.count == 0) {
         decision = referee_proceed(&table->match, now_ms);
+    }
+    if (decision.count == 0) {
+        decision = computer_decide(table, now_ms);
     }
     if (decision.count > 0) {
         play_commit(table, &decision, now_ms);

@@ -76,6 +76,7 @@ static void shut(struct table *table)
         table->host->seats -= (size_t)terms_seats(&table->match.roster.terms);
     }
     table->open = false;
+    table->thought = (struct thought){0};
     let_go_of_write(table);
     match_free(&table->match);
 }

@@ -14,6 +14,7 @@
 #include <uthash.h>
 
 #include "lobby/host/agenda.h"
+#include "lobby/host/computer.h"
 #include "lobby/host/record.h"
 #include "lobby/host/store.h"
 #include "lobby/link.h"
@@ -45,7 +46,8 @@ struct table {
     int32_t epoch;
     struct match match;
     struct ready_check check;
-    struct place places[SEATS_MAX];
+    struct place places[SEATS_MAX]; /* an account has the place of its first seat */
+    struct thought thought;
 
     TAILQ_HEAD(, letter) inbox;
 

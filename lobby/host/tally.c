@@ -38,6 +38,8 @@ void tally_event(struct tally *tally, const struct event *event, int64_t waited_
     case EVENT_PAUSED:
         tally->pauses[event->paused.cause]++;
         break;
+    case EVENT_ELIMINATED:
+    case EVENT_UNDONE:
     case EVENT_RESUMED:
         break;
     case EVENT_ENDED:

@@ -9,7 +9,7 @@
 static void observe(const struct table *table, int seat, struct note note, int64_t at_ms)
 {
     const struct host_options *options = &table->host->options;
-    if (options->observe == NULL) {
+    if (options->observe == NULL || player_computer_level(&table->match.roster.seats[seat]) > 0) {
         return;
     }
     const struct match *match = &table->match;
@@ -52,15 +52,23 @@ void witness_refusal(const struct table *table, const struct request *request, c
     observe(table, seat, note, received_ms != 0 ? received_ms : host_now_ms(table->host));
 }
 
+static void witness_going(const struct table *table, int seat, bool quit, enum reason reason,
+                          int64_t delay_ms)
+{
+    if (quit && (reason == REASON_TIMEOUT || reason == REASON_ABANDONED)) {
+        witness_seat(table, seat, (struct note){.kind = NOTE_EXPIRED, .delay_ms = delay_ms});
+    }
+    if (table->places[seat].viewer != 0) {
+        witness_seat(table, seat, (struct note){.kind = NOTE_CONNECTED});
+    }
+}
+
 static void witness_ending(const struct table *table, const struct result *result, int64_t delay_ms)
 {
     for (int seat = 0; seat < table->match.roster.count; seat++) {
-        bool lost = (result->winners & (1U << (unsigned)seat)) == 0;
-        if (lost && (result->reason == REASON_TIMEOUT || result->reason == REASON_ABANDONED)) {
-            witness_seat(table, seat, (struct note){.kind = NOTE_EXPIRED, .delay_ms = delay_ms});
-        }
-        if (table->places[seat].viewer != 0) {
-            witness_seat(table, seat, (struct note){.kind = NOTE_CONNECTED});
+        bool quit = result->outcome == OUTCOME_VOID || (result->quitter & 1U << seat) != 0;
+        if (presence_matters(&table->match, seat)) {
+            witness_going(table, seat, quit, result->reason, delay_ms);
         }
     }
 }
@@ -70,6 +78,8 @@ void witness_event(const struct table *table, const struct event *event, int64_t
     if (event->kind == EVENT_MOVED && delay_ms >= NOTE_DELAY_MIN_MS) {
         witness_seat(table, event->moved.seat,
                      (struct note){.kind = NOTE_DELAYED, .delay_ms = delay_ms});
+    } else if (event->kind == EVENT_ELIMINATED) {
+        witness_going(table, event->eliminated.seat, true, event->eliminated.reason, delay_ms);
     } else if (event->kind == EVENT_ENDED) {
         witness_ending(table, &event->ended, delay_ms);
     }

@@ -42,11 +42,23 @@ static bool read_paused(const json_t *row, struct event *event)
     return cause >= 0;
 }
 
+static bool read_eliminated(const json_t *row, struct event *event)
+{
+    int reason = reason_named(word(row, "reason"));
+    event->eliminated.seat = (int)number(row, "seat");
+    event->eliminated.reason = (enum reason)reason;
+    return reason >= 0;
+}
+
 static bool read_ended(const json_t *row, struct event *event)
 {
     int outcome = outcome_named(word(row, "outcome"));
     int reason = reason_named(word(row, "reason"));
-    event->ended = (struct result){(enum outcome)outcome, (enum reason)reason, 0};
+    event->ended = (struct result){(enum outcome)outcome, (enum reason)reason, 0, 0};
+    int64_t quitter = number(row, "seat");
+    if (json_object_get(row, "seat") != NULL && quitter >= 0 && quitter < SEATS_MAX) {
+        event->ended.quitter = 1U << quitter;
+    }
 
     const json_t *winners = json_object_get(row, "winners");
     for (size_t i = 0; i < json_array_size(winners); i++) {
@@ -69,6 +81,11 @@ static bool read_event(const json_t *row, struct event *event)
     switch (kind) {
     case EVENT_MOVED:
         return read_moved(row, event);
+    case EVENT_ELIMINATED:
+        return read_eliminated(row, event);
+    case EVENT_UNDONE:
+        event->undone.ply = (int)number(row, "ply");
+        return true;
     case EVENT_PAUSED:
         return read_paused(row, event);
     case EVENT_ENDED:
@@ -165,6 +182,7 @@ static bool read_terms(const json_t *match, struct terms *terms)
     int64_t pot = 0;
     return mode_parse(word(match, "mode"), &terms->mode) &&
            format_parse(word(match, "format"), &terms->format) &&
+           variant_exists(terms->mode, terms->format) &&
            clock_kind_parse(word(match, "clock"), &terms->clock) &&
            amount_multiply(terms->stake, terms_seats(terms), &pot);
 }
@@ -177,6 +195,8 @@ static bool read_record(const json_t *root, struct record *record)
     roster->version = (int32_t)number(match, "version");
     (void)snprintf(roster->code, sizeof roster->code, "%s", word(match, "code"));
     (void)snprintf(roster->created_at, sizeof roster->created_at, "%s", word(root, "created_at"));
+
+    roster->keeps_order = flag(match, "keeps_order");
 
     record->epoch = (int32_t)number(match, "epoch");
     record->owner = number(match, "owner");

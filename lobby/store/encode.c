@@ -90,6 +90,9 @@ static void put_ended(struct text *text, const struct result *result)
     put(text, ",\"outcome\":\"%s\",\"reason\":\"%s\"", outcome_name(result->outcome),
         reason_name(result->reason));
     put_array(text, "winners", winners, count);
+    if (result->quitter != 0) {
+        put(text, ",\"seat\":%d", __builtin_ctz(result->quitter));
+    }
 }
 
 static char *spell_moved(char *at, const struct event *event)
@@ -121,6 +124,11 @@ static void put_event(struct text *text, const struct write *write, const struct
 
     if (event->kind == EVENT_PAUSED) {
         put_paused(text, event);
+    } else if (event->kind == EVENT_ELIMINATED) {
+        put(text, ",\"seat\":%d,\"reason\":\"%s\"", event->eliminated.seat,
+            reason_name(event->eliminated.reason));
+    } else if (event->kind == EVENT_UNDONE) {
+        put(text, ",\"ply\":%d", event->undone.ply);
     } else if (event->kind == EVENT_ENDED) {
         put_ended(text, &event->ended);
     }
@@ -241,6 +249,7 @@ char *encode_lobby(const struct roster *roster, int64_t owner)
     put(&text, "{\"id\":%" PRId64 ",\"version\":%d,\"status\":\"%s\",\"owner\":%" PRId64,
         roster->id, roster->version, status_name(roster->status), owner);
     put_players(&text, roster);
+    put(&text, ",\"keeps_order\":%s", roster->keeps_order ? "true" : "false");
     if (roster->code[0] != '\0') {
         put(&text, ",\"code\":\"%s\"", roster->code);
     }

@@ -33,7 +33,7 @@ struct game script_four_pawns(void)
         game.position.seats[seat] = (struct position_seat){
             .square = script_move(starts[seat]).at,
             .walls_left = WALLS_MAX / SEATS_MAX,
-            .heading = (uint8_t)(NORTH + seat),
+            .goal = (uint8_t)(NORTH + seat),
         };
     }
     return game;

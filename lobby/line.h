@@ -1,0 +1,29 @@
+/* The line of play: what a match's events add up to, less the moves that were taken back. */
+#pragma once
+
+#include <stdint.h>
+
+#include "lobby/match.h"
+
+struct line {
+    int count;
+    struct move moves[GAME_PLIES_MAX];
+    int departures;
+    struct {
+        int ply; /* how many moves came before */
+        int seat;
+    } departed[SEATS_MAX];
+};
+
+/* As it was after the event `seq`. */
+void line_read(struct line *line, const struct match *match, uint32_t seq);
+
+/* The game as it was after the event `seq`, for game_free. */
+struct game line_game(const struct match *match, uint32_t seq);
+
+/* The event that made the move at `ply` of the present line, or NULL. */
+const struct event *line_move_at(const struct match *match, int64_t ply);
+
+/* Where an undo by this player would go back to: their last move, or -1. It never brings back a
+ * seat that is out. */
+int line_undo_ply(const struct match *match, int64_t player_id);
