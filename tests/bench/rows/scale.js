@@ -14,6 +14,7 @@ const options = out.readOptions({
   transfers: [10_000, 'stored transfers, likewise; each comes with about 10 match events'],
   rate: [5000, 'moves offered each second'],
   seconds: [5, 'the window'],
+  rounds: [3, 'runs of each size, in turn; noise only adds, so the cheapest counts'],
   ...out.SERVER_OPTIONS,
 });
 if (options.transfers < 2000) {
@@ -69,24 +70,23 @@ out.heading(
   "PostgreSQL's",
   'Noise',
 );
-const base = await measure(options.matches, options.transfers);
-const grown = {
-  'live matches': await measure(10 * options.matches, options.transfers),
-  history: await measure(options.matches, 10 * options.transfers),
+const SIZES = {
+  base: [options.matches, options.transfers],
+  'live matches': [10 * options.matches, options.transfers],
+  history: [options.matches, 10 * options.transfers],
 };
+const runs = Object.fromEntries(Object.keys(SIZES).map((what) => [what, []]));
+for (let round = 0; round < options.rounds; round++) {
+  for (const [what, size] of Object.entries(SIZES)) {
+    runs[what].push(await measure(...size));
+  }
+}
 
+const cheapest = (what, cost) => Math.min(...runs[what].map((run) => run[cost].total));
 out.targetHeading();
-for (const [what, { perMove, perJoin }] of Object.entries(grown)) {
-  out.target(
-    `A move, with 10 times the ${what}`,
-    perMove.total / base.perMove.total,
-    'at most',
-    1.3,
-  );
-  out.target(
-    `A join, with 10 times the ${what}`,
-    perJoin.total / base.perJoin.total,
-    'at most',
-    1.3,
-  );
+for (const what of ['live matches', 'history']) {
+  for (const [step, cost] of Object.entries({ move: 'perMove', join: 'perJoin' })) {
+    const ratio = cheapest(what, cost) / cheapest('base', cost);
+    out.target(`A ${step}, with 10 times the ${what}`, ratio, 'at most', 1.3);
+  }
 }
