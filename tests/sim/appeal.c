@@ -231,6 +231,8 @@ void appeal_decision(struct dossier *dossier, const struct node *node, const str
 
     switch (event->kind) {
     case EVENT_STARTED:
+    case EVENT_ELIMINATED:
+    case EVENT_UNDONE:
     case EVENT_RESUMED:
         break;
     case EVENT_MOVED:

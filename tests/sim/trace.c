@@ -47,6 +47,8 @@ struct phrase trace_event(const struct event *event)
     char move[MOVE_TEXT_SIZE];
     switch (event->kind) {
     case EVENT_STARTED:
+    case EVENT_ELIMINATED:
+    case EVENT_UNDONE:
     case EVENT_RESUMED:
         SAY("%s, seat %d has %d", event_kind_name(event->kind), event->turn, event->remaining_ms);
         break;

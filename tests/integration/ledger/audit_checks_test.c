@@ -96,8 +96,6 @@ static void partners_split_in_seat_order(void **state)
             " from matches m where id = 6");
     books_commit(connection, books_start(connection, &roster), "");
     books_commit(connection, books_end(&roster, 2, 0xa), "");
-    /* That ending freed the two who also play in m_4. */
-    sql_run(connection, "insert into engagements values (3, 4), (4, 4)");
     sql_expect(connection,
                "select credit_id, amount from transfers where debit_id = 99 order by line",
                "3 183, 1 182,  31");

@@ -93,10 +93,10 @@ struct write books_end(const struct roster *roster, uint32_t seq, unsigned winne
 {
     int64_t wallets[SEATS_MAX];
     roster_player_ids(roster, wallets);
-    struct result result = {OUTCOME_DRAW, REASON_REPETITION, 0};
+    struct result result = {OUTCOME_DRAW, REASON_REPETITION, 0, 0};
     struct settlement settlement = settlement_refund(pot_of(roster), (1U << roster->count) - 1);
     if (winners != 0) {
-        result = (struct result){OUTCOME_WIN, REASON_RESIGNED, winners};
+        result = (struct result){OUTCOME_WIN, REASON_RESIGNED, winners, 0};
         settlement = settlement_win(pot_of(roster), winners);
     }
     return (struct write){

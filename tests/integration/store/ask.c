@@ -246,13 +246,13 @@ struct write write_move(const struct roster *roster, uint32_t seq)
                                               .kind = EVENT_MOVED,
                                               .turn = 1,
                                               .remaining_ms = 90000,
-                                              .moved = {move_wall(20), 0, 0, 1234}});
+                                              .moved = {move_wall(20), 0, 0, 1234, 0}});
 }
 
 struct write write_end(const struct roster *roster, uint32_t seq, unsigned winners)
 {
-    struct result won = {OUTCOME_WIN, REASON_RESIGNED, winners};
-    struct result voided = {OUTCOME_VOID, REASON_INCIDENT, 0};
+    struct result won = {OUTCOME_WIN, REASON_RESIGNED, winners, 0};
+    struct result voided = {OUTCOME_VOID, REASON_INCIDENT, 0, 0};
     struct write write = write_event(roster, (struct event){.seq = seq,
                                                             .kind = EVENT_ENDED,
                                                             .turn = SEAT_NONE,

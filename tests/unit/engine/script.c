@@ -29,6 +29,7 @@ struct game script_four_pawns(void)
     static const char *const starts[SEATS_MAX] = {"e1", "a5", "e9", "i5"};
     struct game game = script_duel("");
     game.position.seat_count = SEATS_MAX;
+    game.position.still_in = (1U << SEATS_MAX) - 1;
     for (int seat = 0; seat < SEATS_MAX; seat++) {
         game.position.seats[seat] = (struct position_seat){
             .square = script_move(starts[seat]).at,

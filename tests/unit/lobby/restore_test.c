@@ -154,7 +154,7 @@ static void a_result_that_the_board_contradicts_is_refused(void **state)
     EXPECT_REFUSED(EVENTS, stored.events[ENDED].ended.winners = 0x2);
     EXPECT_REFUSED(EVENTS, stored.events[ENDED].ended.reason = REASON_TIMEOUT);
     EXPECT_REFUSED(EVENTS, put(&stored, WINNING_MOVE, ENDED));
-    struct result draw = {OUTCOME_DRAW, REASON_REPETITION, 0};
+    struct result draw = {OUTCOME_DRAW, REASON_REPETITION, 0, 0};
     EXPECT_REFUSED(EVENTS, stored.events[ENDED].ended = draw);
 }
 
