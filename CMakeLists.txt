@@ -11,6 +11,7 @@ include(ops/cmake/layers.cmake)
 
 # A layer is the C files of one folder, and may use only what stands after USES.
 barricade_layer(engine)
+barricade_layer(engine/ai USES engine)
 barricade_layer(ledger)
 barricade_layer(ledger/pg USES PkgConfig::uv PkgConfig::pq)
 barricade_layer(ledger/statement USES ledger)
@@ -25,7 +26,7 @@ barricade_layer(api/net USES PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::cryp
 barricade_layer(api/trust USES api_net PkgConfig::crypto PkgConfig::jansson)
 barricade_layer(api USES api_net api_trust lobby_store lobby_accounts lobby_audit)
 barricade_layer(ops/load USES engine api_net PkgConfig::jansson)
-barricade_layer(ops USES api ops_load lobby_audit)
+barricade_layer(ops USES api engine_ai ops_load lobby_audit)
 
 barricade_embed(api openapi api/openapi.json)
 barricade_embed(api web api/web/*.*)

@@ -93,8 +93,9 @@ static void history_add(struct game_history *history, const struct position *pos
     history->keys[history->count++] = key_of(position);
 }
 
-static int history_count(const struct game_history *history, const struct position *position)
+int game_occurrences(const struct game *game, const struct position *position)
 {
+    const struct game_history *history = &game->history;
     uint32_t key = key_of(position);
     int count = 0;
     for (int i = 0; i < history->count; i++) {
@@ -121,7 +122,7 @@ static struct game_result judge(const struct game *game, struct move move,
     if (arrived != SEAT_NONE) {
         return (struct game_result){GAME_GOAL, format_side((enum format)next->format, arrived)};
     }
-    if (is_reversible(move) && history_count(&game->history, next) + 1 >= GAME_OCCURRENCES_MAX) {
+    if (is_reversible(move) && game_occurrences(game, next) + 1 >= GAME_OCCURRENCES_MAX) {
         return (struct game_result){.end = GAME_REPETITION};
     }
     if (!anyone_can_move(next)) {

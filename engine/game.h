@@ -59,6 +59,9 @@ int game_turn(const struct game *game);
 
 enum move_refusal game_check(const struct game *game, struct move move);
 
+/* How often `position`, which pawn moves alone lead to, has stood before the present one. */
+int game_occurrences(const struct game *game, const struct position *position);
+
 /* What would follow a legal move. Changes nothing. */
 struct game_step game_peek(const struct game *game, struct move legal);
 

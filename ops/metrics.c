@@ -142,6 +142,17 @@ static void write_sockets(struct exposition *out, const struct net_server *serve
     expose_count(out, LABEL("direction", "out"), net->bytes_out);
 }
 
+static void write_thinking(struct exposition *out, const struct thinking *thinking)
+{
+    expose_counter(out, "barricade_computer_moves_total", "Moves that the computer chose.");
+    expose_count(out, LABEL("by", "search"), thinking->searched);
+    expose_count(out, LABEL("by", "glance"), thinking->glanced);
+    histogram(out, "barricade_computer_move_duration_seconds", &thinking->answer_ms,
+              "From the start of the computer's turn to its choice.");
+    gauge(out, "barricade_computer_queued_moves", thinking->waiting,
+          "Turns of the computer that wait for a thread.");
+}
+
 static int64_t ms_of(struct timeval time)
 {
     return time.tv_sec * 1000 + time.tv_usec / 1000;
@@ -180,6 +191,7 @@ void metrics_write(struct node *node, struct buffer *text)
     write_timing(&out, tally_of(node->host));
     write_traffic(&out, node->api);
     write_sockets(&out, api_server(node->api));
+    write_thinking(&out, &node->thinking);
     write_process(&out, node);
     gauges_expose(&node->gauges, &out);
 }

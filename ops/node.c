@@ -1,6 +1,7 @@
 #include "ops/node.h"
 
 #include <assert.h>
+#include <string.h>
 #include <time.h>
 
 #include "api/ids.h"
@@ -30,6 +31,18 @@ static void on_report(void *context, const struct report *report)
     struct node *node = context;
     node_log_report(node, report);
     incident_book_note(&node->incidents, report);
+}
+
+static void think(void *context, const struct question *question)
+{
+    struct node *node = context;
+    thinking_ask(&node->thinking, question, draw_random(node));
+}
+
+static void on_thought(void *context, int64_t match_id, uint32_t seq, struct move move)
+{
+    struct node *node = context;
+    host_thought(node->host, match_id, seq, move);
 }
 
 static void on_hint(void *context, const char *payload)
@@ -137,8 +150,22 @@ static struct host *start_host(struct node *node)
     options.observe = take_note;
     options.report = on_report;
     options.on_event = node_log_event;
+    options.think = think;
     options.context = node;
     return host_new(&options);
+}
+
+static void start_thinking(struct node *node, uv_loop_t *loop)
+{
+    node->thinking = (struct thinking){.threads = (int)node->settings->computer_threads,
+                                       .think_ms = node->settings->computer_ms,
+                                       .on_answer = on_thought,
+                                       .context = node};
+    int refusal = thinking_start(&node->thinking, loop);
+    if (refusal != 0) {
+        log_write(node->log, LOG_LEVEL_WARN, "cannot lower the priority of the computer's threads",
+                  LOG_TEXT("error", strerror(refusal)));
+    }
 }
 
 bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
@@ -158,6 +185,7 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
         pools_close(&node->pools);
         return false;
     }
+    start_thinking(node, loop);
     node->host = start_host(node);
     api_set_host(node->api, node->host);
 
@@ -181,6 +209,7 @@ void node_close(struct node *node)
 {
     /* The pump first: a host that no longer steps decides nothing about the sockets we close. */
     pump_close(&node->pump);
+    thinking_close(&node->thinking);
     uv_close((uv_handle_t *)&node->sweep, NULL);
     sampler_close(&node->sampler);
     incident_book_close(&node->incidents);
@@ -197,6 +226,7 @@ void node_free(struct node *node)
         host_free(node->host);
         api_free(node->api);
     }
+    thinking_free(&node->thinking);
     issuer_list_free(&node->issuers);
     sealing_free(&node->sealing);
     scribe_free(&node->scribe);

@@ -17,6 +17,7 @@
 #include "ops/scribe.h"
 #include "ops/sealing.h"
 #include "ops/settings.h"
+#include "ops/thinking.h"
 
 enum {
     NODE_SWEEP_EVERY_MS = 30000,
@@ -35,6 +36,7 @@ struct node {
     struct api *api;
     struct host *host;
     struct pump pump;
+    struct thinking thinking;
     uv_timer_t sweep;
     struct sealing sealing;
     struct scribe scribe;

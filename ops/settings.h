@@ -43,6 +43,8 @@ struct settings {
     int64_t crowd_min;
     int64_t lease_ms;
     int64_t commit_window_ms;
+    int64_t computer_threads;
+    int64_t computer_ms;
 
     int64_t stake_min;
     int64_t stake_max;

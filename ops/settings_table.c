@@ -7,6 +7,7 @@
 #include "ops/settings.h"
 #include "ops/settings_lists.h"
 #include "ops/settings_value.h"
+#include "ops/thinking.h"
 
 #define MINUTE_MS INT64_C(60000)
 #define DAY_MS (MINUTE_MS * 60 * 24)
@@ -74,6 +75,10 @@ const struct setting settings_table[] = {
      .help = "How long a silent node keeps its matches"},
     {"commit-window-ms", NUMBER(commit_window_ms, 0, DAY_MS), .fallback = "8",
      .help = "The longest that events gather for one commit; a quiet node commits at once"},
+    {"computer-threads", NUMBER(computer_threads, 1, THINKING_THREADS_MAX), .fallback = "1",
+     .help = "Low-priority threads on which the computer thinks"},
+    {"computer-ms", NUMBER(computer_ms, 1, MINUTE_MS), .fallback = "1000",
+     .help = "The longest that the computer thinks about a move"},
 
     {"stake-min", NUMBER(stake_min, 1, STAKE_LIMIT), .fallback = "25",
      .help = "The smallest stake, in minor units"},

@@ -1,0 +1,20 @@
+/* The search for every mode and format: alpha-beta over the few moves that look best at each turn,
+ * supposing that all rivals play against the mover's side. */
+#pragma once
+
+#include "engine/ai/effort.h"
+#include "engine/game.h"
+
+enum {
+    BEAM_DEPTH_MAX = 24
+};
+
+struct beam_style {
+    int depth;
+    int wall_blur;    /* the most by which it misjudges a wall; a step is 100 */
+    int hurry_chance; /* the percentage of turns on which it thinks only of running */
+};
+
+/* The first ply is searched whatever the effort allows. */
+struct move beam_choose(const struct game *game, struct walls blocked, struct beam_style style,
+                        uint64_t seed, struct effort *effort);

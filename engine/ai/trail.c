@@ -1,0 +1,33 @@
+#include "engine/ai/trail.h"
+
+#include <assert.h>
+
+struct trail trail_find(const struct passages *passages, int square, __uint128_t goals)
+{
+    __uint128_t within[BOARD_SQUARES];
+    int steps = 0;
+    for (within[0] = squares_of(square); (within[steps] & goals) == 0; steps++) {
+        assert(steps + 1 < BOARD_SQUARES);
+        within[steps + 1] = board_spread(passages, within[steps]);
+    }
+
+    /* Back from the goal, collecting the edges crossed by their south or west square. */
+    struct passages used = {0};
+    __uint128_t here = within[steps] & goals;
+    int end = trail_first_square(here);
+    for (int step = steps - 1; step >= 0; step--) {
+        __uint128_t north = board_step(passages, here, NORTH) & within[step];
+        __uint128_t east = board_step(passages, here, EAST) & within[step];
+        __uint128_t south = board_step(passages, here, SOUTH) & within[step];
+        __uint128_t west = board_step(passages, here, WEST) & within[step];
+        used.north |= south | north >> BOARD_SIZE;
+        used.east |= west | east >> 1;
+        here = north | east | south | west;
+    }
+    return (struct trail){
+        .steps = steps,
+        .end = end,
+        .cutting.centres[HORIZONTAL] = trail_centres(used.north | used.north >> 1),
+        .cutting.centres[VERTICAL] = trail_centres(used.east | used.east >> BOARD_SIZE),
+    };
+}
