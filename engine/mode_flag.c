@@ -1,7 +1,7 @@
 /* Capture the Flag: touch the far edge, and then come home. */
 #include "engine/mode.h"
 
-static enum direction opposite(int side)
+static enum direction opposite(enum direction side)
 {
     return (enum direction)((side + DIRECTIONS / 2) % DIRECTIONS);
 }
@@ -39,7 +39,7 @@ static void played(struct position *position, int seat, struct move move)
     struct position_seat *runner = &position->seats[seat];
     if (!runner->has_flag && squares_have(position_goal_squares(position, seat), runner->square)) {
         runner->has_flag = true;
-        runner->goal = (uint8_t)opposite(runner->goal);
+        runner->goal = (uint8_t)opposite((enum direction)runner->goal);
     }
 }
 
