@@ -8,6 +8,10 @@ install(DIRECTORY ops/deploy/ DESTINATION ${CMAKE_INSTALL_DATADIR}/barricade
   PATTERN barricade.service EXCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+if(NOT system_llhttp_FOUND)
+  # It is compiled in, so its licence goes with the program.
+  install(FILES /usr/share/doc/node-llhttp/copyright TYPE DOC RENAME copyright.llhttp OPTIONAL)
+endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
