@@ -1,6 +1,7 @@
 #include "api/dispatch.h"
 
 #include "api/door.h"
+#include "api/hints.h"
 #include "api/message.h"
 #include "api/skim.h"
 #include "api/state.h"
@@ -11,14 +12,38 @@ static bool fail(struct problem *problem, enum problem_kind kind)
     return false;
 }
 
+/* From memory, or not at all. They count against the account's requests, as over REST. */
+static bool send_hints(const struct session *session, const struct message *message, int64_t now_ms,
+                       struct problem *problem)
+{
+    struct limiter *limiter = &session->api->limits.accounts;
+    const struct match *match = host_find(session->api->host, message->request.match_id);
+    if (match == NULL || roster_seat_of(&match->roster, session->player_id) == SEAT_NONE) {
+        return problem_set(problem, PROBLEM_NOT_LIVE,
+                           "You are not playing this match on this node. Ask over REST.");
+    }
+    if (!limiter_allow(limiter, (uint64_t)session->player_id, now_ms)) {
+        return fail(problem, PROBLEM_RATE_LIMITED);
+    }
+    struct hints hints;
+    if (!hints_for_match(match, session->player_id, message->json, &hints, problem)) {
+        return false;
+    }
+    limiter_charge(limiter, (uint64_t)session->player_id, hints.surcharge, now_ms);
+    json_object_set_new(hints.json, "type", json_string("hints"));
+    session_send(session, hints.json);
+    return true;
+}
+
 static bool carry_out(struct session *session, struct message *message, int64_t now_ms,
                       struct problem *problem)
 {
     struct host *host = session->api->host;
     bool expired = now_ms > session->expires_ms;
+    bool barred = expired && message->request.match_id != session->lasting_match_id;
     switch (message->kind) {
     case MESSAGE_REQUEST:
-        if (expired && message->request.match_id != session->lasting_match_id) {
+        if (barred) {
             return fail(problem, PROBLEM_TOKEN_EXPIRED);
         }
         message->request.player_id = session->player_id;
@@ -29,6 +54,9 @@ static bool carry_out(struct session *session, struct message *message, int64_t 
     case MESSAGE_PONG:
         host_pong(host, session->match_id, session->id, message->n);
         return true;
+    case MESSAGE_HINTS:
+        return barred ? fail(problem, PROBLEM_TOKEN_EXPIRED)
+                      : send_hints(session, message, now_ms, problem);
     case MESSAGE_SUBSCRIBE:
         if (expired) {
             return fail(problem, PROBLEM_TOKEN_EXPIRED);

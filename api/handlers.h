@@ -42,6 +42,9 @@ void get_history(struct exchange *exchange);
 void get_match(struct exchange *exchange);
 void get_match_ledger(struct exchange *exchange);
 
+void post_hints(struct exchange *exchange);
+void get_match_hints(struct exchange *exchange);
+
 void get_keys(struct exchange *exchange);
 void get_receipt(struct exchange *exchange);
 void get_staff_receipt(struct exchange *exchange);

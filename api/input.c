@@ -70,7 +70,7 @@ json_t *input_object(const char *text, size_t bytes, struct problem *problem)
     return json;
 }
 
-static const json_t *field(const json_t *object, const char *key)
+const json_t *input_field(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
     return json_is_null(value) ? NULL : value;
@@ -79,7 +79,7 @@ static const json_t *field(const json_t *object, const char *key)
 bool input_text(const json_t *object, const char *key, enum need need, const char **out,
                 struct problem *problem)
 {
-    const json_t *value = field(object, key);
+    const json_t *value = input_field(object, key);
     if (json_is_string(value)) {
         *out = json_string_value(value);
         return true;
@@ -91,7 +91,7 @@ bool input_text(const json_t *object, const char *key, enum need need, const cha
 bool input_integer(const json_t *object, const char *key, enum need need, int64_t *out,
                    struct problem *problem)
 {
-    const json_t *value = field(object, key);
+    const json_t *value = input_field(object, key);
     if (json_is_integer(value)) {
         *out = json_integer_value(value);
         return true;
@@ -103,7 +103,7 @@ bool input_integer(const json_t *object, const char *key, enum need need, int64_
 bool input_flag(const json_t *object, const char *key, enum need need, bool *out,
                 struct problem *problem)
 {
-    const json_t *value = field(object, key);
+    const json_t *value = input_field(object, key);
     if (json_is_boolean(value)) {
         *out = json_is_true(value);
         return true;
@@ -131,7 +131,7 @@ static bool refuse_amount(const char *key, const char *fault, struct problem *pr
 
 bool input_amount(const json_t *object, const char *key, int64_t *out, struct problem *problem)
 {
-    const json_t *value = field(object, key);
+    const json_t *value = input_field(object, key);
     if (value == NULL) {
         return refuse_amount(key, "is missing", problem);
     }
@@ -159,7 +159,7 @@ bool input_reference(const json_t *object, const char *key, enum need need, cons
     if (!input_text(object, key, need, out, problem)) {
         return false;
     }
-    const char *text = json_string_value(field(object, key));
+    const char *text = json_string_value(input_field(object, key));
     size_t length = 0;
     while (text != NULL && (unsigned char)text[length] >= ' ' && text[length] != '\x7f') {
         length++;

@@ -19,6 +19,9 @@ enum {
 
 json_t *input_object(const char *text, size_t bytes, struct problem *problem);
 
+/* NULL if it is absent. */
+const json_t *input_field(const json_t *object, const char *key);
+
 /* An optional field that is absent leaves `*out` alone. */
 enum need {
     OPTIONAL,

@@ -56,6 +56,17 @@ bool limiter_allow(struct limiter *limiter, uint64_t key, int64_t now_ms)
     return true;
 }
 
+void limiter_charge(struct limiter *limiter, uint64_t key, int more, int64_t now_ms)
+{
+    if (limiter->per_s == 0 || more == 0) {
+        return;
+    }
+    struct allowance *allowance = allowance_of(limiter, key);
+    int64_t each_us = US_PER_S / limiter->per_s;
+    int64_t latest_us = now_ms * US_PER_MS + (int64_t)(LIMITER_BURST_S + 1) * US_PER_S - each_us;
+    allowance->paid_off_us = min_ms(allowance->paid_off_us + more * each_us, latest_us);
+}
+
 void limiter_sweep(struct limiter *limiter, int64_t now_ms)
 {
     struct allowance *allowance = NULL;

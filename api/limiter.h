@@ -23,5 +23,9 @@ struct limiter {
 /* Counts one, unless that would pass the limit. After a refusal, a second's wait is enough. */
 bool limiter_allow(struct limiter *limiter, uint64_t key, int64_t now_ms);
 
+/* Counts `more` for a request that was allowed and proved dear. That may pass the limit, but not
+ * by so much that a second's wait is too little. */
+void limiter_charge(struct limiter *limiter, uint64_t key, int more, int64_t now_ms);
+
 void limiter_sweep(struct limiter *limiter, int64_t now_ms);
 void limiter_free(struct limiter *limiter);

@@ -37,20 +37,12 @@ static bool is_seated(const struct exchange *exchange, const struct roster *rost
     return roster_seat_of(roster, exchange->caller.player.id) != SEAT_NONE;
 }
 
-/* To anyone else, a private match does not exist. */
-static bool may_see(const struct exchange *exchange, const struct roster *roster)
-{
-    char code[QUERY_VALUE_SIZE];
-    exchange_query(exchange, "code", code);
-    return is_seated(exchange, roster) || roster_admits(roster, code);
-}
-
 static void on_match(struct exchange *exchange, const PGresult *rows)
 {
     struct record record = catalog_read(rows, 0);
     struct problem problem = problem_of_refusal(REFUSAL_NOT_FOUND);
     json_t *match = NULL;
-    if (view_can_show(&record, &problem) && may_see(exchange, &record.roster)) {
+    if (view_can_show(&record, &problem) && view_is_open_to(exchange, &record.roster)) {
         match = view_record(exchange->api, &record, exchange->caller.player.id);
         problem = problem_of_refusal(REFUSAL_DAMAGED);
     }
@@ -99,7 +91,7 @@ static void on_match_for_ledger(struct exchange *exchange, const PGresult *rows)
     if (!view_can_show(&record, &problem)) {
         exchange_fail(exchange, problem);
     } else if (!is_seated(exchange, &record.roster)) {
-        bool visible = may_see(exchange, &record.roster);
+        bool visible = view_is_open_to(exchange, &record.roster);
         exchange_fail(exchange,
                       problem_of_refusal(visible ? REFUSAL_NOT_SEATED : REFUSAL_NOT_FOUND));
     } else {

@@ -15,18 +15,23 @@ static bool read_pong(struct message *message, struct problem *problem)
     return input_integer(message->json, "n", REQUIRED, &message->n, problem);
 }
 
-static bool read_request(struct message *message, enum request_kind kind, struct problem *problem)
+static bool read_match_id(struct message *message, struct problem *problem)
 {
     const char *id = NULL;
     if (!input_text(message->json, "id", REQUIRED, &id, problem)) {
         return false;
     }
-    message->request.kind = kind;
     message->request.match_id = id_parse(ID_MATCH, id);
     if (message->request.match_id == 0) {
         *problem = problem_of_refusal(REFUSAL_NOT_FOUND);
     }
     return message->request.match_id != 0;
+}
+
+static bool read_request(struct message *message, enum request_kind kind, struct problem *problem)
+{
+    message->request.kind = kind;
+    return read_match_id(message, problem);
 }
 
 static bool read_attach(struct message *message, struct problem *problem)
@@ -96,15 +101,11 @@ static const struct {
     enum message_kind kind;
     bool (*read)(struct message *message, struct problem *problem);
 } MESSAGES[] = {
-    {"move", MESSAGE_REQUEST, read_move},
-    {"pong", MESSAGE_PONG, read_pong},
-    {"auth", MESSAGE_AUTH, read_auth},
-    {"attach", MESSAGE_REQUEST, read_attach},
-    {"ready", MESSAGE_REQUEST, read_ready},
-    {"resign", MESSAGE_REQUEST, read_resign},
-    {"undo", MESSAGE_REQUEST, read_undo},
-    {"subscribe", MESSAGE_SUBSCRIBE, read_topic},
-    {"unsubscribe", MESSAGE_UNSUBSCRIBE, read_topic},
+    {"move", MESSAGE_REQUEST, read_move},         {"pong", MESSAGE_PONG, read_pong},
+    {"hints", MESSAGE_HINTS, read_match_id},      {"auth", MESSAGE_AUTH, read_auth},
+    {"attach", MESSAGE_REQUEST, read_attach},     {"ready", MESSAGE_REQUEST, read_ready},
+    {"resign", MESSAGE_REQUEST, read_resign},     {"undo", MESSAGE_REQUEST, read_undo},
+    {"subscribe", MESSAGE_SUBSCRIBE, read_topic}, {"unsubscribe", MESSAGE_UNSUBSCRIBE, read_topic},
 };
 
 bool message_parse(const struct websocket_message *raw, struct message *message,

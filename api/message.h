@@ -15,6 +15,7 @@ enum message_kind {
     MESSAGE_AUTH,    /* token */
     MESSAGE_PONG,    /* n */
     MESSAGE_REQUEST, /* request, without its sender */
+    MESSAGE_HINTS,
     MESSAGE_SUBSCRIBE,
     MESSAGE_UNSUBSCRIBE,
 };

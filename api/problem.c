@@ -15,6 +15,7 @@ static const struct problem PROBLEMS[] = {
     [PROBLEM_BAD_CURSOR] = {400, "bad_cursor", "cursor must be the `next` of the page before."},
     [PROBLEM_BAD_KEY] = {400, "bad_idempotency_key",
                          "Send one Idempotency-Key of 1 to 255 printable ASCII characters."},
+    [PROBLEM_BAD_POSITION] = {422, "bad_position", "The rules allow no such position."},
     [PROBLEM_UNKNOWN_TYPE] = {400, "unknown_type", "No message has this type."},
     [PROBLEM_UNAUTHORIZED] = {401, "unauthorized", "Sign in, and send the token that you get."},
     [PROBLEM_TOKEN_EXPIRED] = {401, "token_expired", "This token has expired. Sign in again."},
@@ -127,6 +128,13 @@ struct problem problem_of_refusal(enum refusal refusal)
 {
     struct problem problem = {.status = status_of(refusal), .code = refusal_code(refusal)};
     (void)snprintf(problem.detail, sizeof problem.detail, "%s", refusal_detail(refusal));
+    return problem;
+}
+
+struct problem problem_of_move(enum move_refusal refusal)
+{
+    struct problem problem = {.status = 422, .code = move_refusal_code(refusal)};
+    (void)snprintf(problem.detail, sizeof problem.detail, "%s", move_refusal_detail(refusal));
     return problem;
 }
 

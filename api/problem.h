@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "engine/move.h"
 #include "lobby/refusal.h"
 
 enum problem_kind {
@@ -14,6 +15,7 @@ enum problem_kind {
     PROBLEM_BAD_USERNAME,
     PROBLEM_BAD_CURSOR,
     PROBLEM_BAD_KEY,
+    PROBLEM_BAD_POSITION,
     PROBLEM_UNKNOWN_TYPE,
     PROBLEM_UNAUTHORIZED,
     PROBLEM_TOKEN_EXPIRED,
@@ -76,6 +78,7 @@ struct problem {
 
 struct problem problem_of(enum problem_kind kind);
 struct problem problem_of_refusal(enum refusal refusal);
+struct problem problem_of_move(enum move_refusal refusal);
 
 /* For the code of a refusal that an action gave. */
 struct problem problem_named(const char *code);

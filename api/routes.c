@@ -46,6 +46,8 @@ static const struct route ROUTES[] = {
     {"POST", "/v1/lobbies/{id}/leave", ACCESS_PLAYER, post_leave},
     {"GET", "/v1/matches/{id}", ACCESS_PLAYER, get_match},
     {"GET", "/v1/matches/{id}/ledger", ACCESS_PLAYER, get_match_ledger},
+    {"GET", "/v1/matches/{id}/hints", ACCESS_PLAYER, get_match_hints},
+    {"POST", "/v1/hints", ACCESS_PUBLIC, post_hints},
 
     {"GET", "/v1/keys", ACCESS_PUBLIC, get_keys},
     {"GET", "/v1/matches/{id}/receipt", ACCESS_PLAYER, get_receipt},

@@ -1,6 +1,7 @@
 #include "api/views.h"
 
 #include "api/board_view.h"
+#include "api/exchange.h"
 #include "api/ids.h"
 #include "api/state.h"
 #include "lobby/presence.h"
@@ -149,6 +150,14 @@ json_t *view_match(const struct match *match, struct viewpoint viewpoint)
     set(view, "result", result != NULL ? view_result(result) : json_null());
     set(view, "settlement", result != NULL ? view_settlement(match, result) : json_null());
     return view;
+}
+
+bool view_is_open_to(const struct exchange *exchange, const struct roster *roster)
+{
+    char code[QUERY_VALUE_SIZE];
+    exchange_query(exchange, "code", code);
+    return roster_seat_of(roster, exchange->caller.player.id) != SEAT_NONE ||
+           roster_admits(roster, code);
 }
 
 bool view_can_show(const struct record *record, struct problem *problem)

@@ -12,6 +12,7 @@
 #include "lobby/match.h"
 
 struct api;
+struct exchange;
 
 struct viewpoint {
     int64_t now_ms;
@@ -31,6 +32,9 @@ void view_add_clock(json_t *object, const struct match *match, int64_t now_ms);
 
 /* `remaining_ms` to come back, or null. */
 json_t *view_absence(const struct match *match, int seat, int64_t now_ms);
+
+/* To a caller with neither a seat nor its code, a private match does not exist. */
+bool view_is_open_to(const struct exchange *exchange, const struct roster *roster);
 
 /* False, with the problem, if the record is missing or unreadable. */
 bool view_can_show(const struct record *record, struct problem *problem);

@@ -30,9 +30,9 @@ static void advance(struct notation_text *text, size_t length)
 /* The length of whichever of `choices` starts `text`, or 0. */
 static size_t match(struct notation_text text, const char *const *choices)
 {
-    for (; *choices != NULL; choices++) {
-        size_t length = strlen(*choices);
-        if (length <= text.length && memcmp(text.bytes, *choices, length) == 0) {
+    for (; *choices != NULL && text.length > 0; choices++) {
+        size_t length = **choices == *text.bytes ? strlen(*choices) : 0;
+        if (length > 0 && length <= text.length && memcmp(text.bytes, *choices, length) == 0) {
             return length;
         }
     }
@@ -76,23 +76,31 @@ bool notation_next(struct notation_text *text, struct notation_text *word)
     return word->length > 0;
 }
 
+enum move_refusal notation_play_word(struct game *game, struct notation_text word)
+{
+    if (game_turn(game) == SEAT_NONE) {
+        return MOVE_NOT_PLAYING;
+    }
+    struct move move;
+    if (!move_parse(word.bytes, word.length, &move)) {
+        return MOVE_BAD;
+    }
+    enum move_refusal refusal = game_check(game, move);
+    if (refusal == MOVE_LEGAL) {
+        game_play(game, move);
+    }
+    return refusal;
+}
+
 enum move_refusal notation_play(struct game *game, const char *text, size_t length)
 {
     struct notation_text rest = {text, length};
     struct notation_text word;
     while (notation_next(&rest, &word)) {
-        if (game_turn(game) == SEAT_NONE) {
-            return MOVE_NOT_PLAYING;
-        }
-        struct move move;
-        if (!move_parse(word.bytes, word.length, &move)) {
-            return MOVE_BAD;
-        }
-        enum move_refusal refusal = game_check(game, move);
+        enum move_refusal refusal = notation_play_word(game, word);
         if (refusal != MOVE_LEGAL) {
             return refusal;
         }
-        game_play(game, move);
     }
     return MOVE_LEGAL;
 }

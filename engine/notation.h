@@ -16,5 +16,8 @@ struct notation_text {
  * The word may or may not be a move. */
 bool notation_next(struct notation_text *text, struct notation_text *word);
 
+/* Plays one word, unless it is refused. */
+enum move_refusal notation_play_word(struct game *game, struct notation_text word);
+
 /* Plays every move of `text`, or stops at the first one refused, which is number `game->ply`. */
 enum move_refusal notation_play(struct game *game, const char *text, size_t length);

@@ -18,20 +18,38 @@ void line_read(struct line *line, const struct match *match, uint32_t seq)
     }
 }
 
+static struct game replay(const struct match *match, const struct line *line)
+{
+    struct game game;
+    game_init(&game, match->roster.terms.mode, match->roster.terms.format);
+    for (int gone = 0; game.ply < line->count || gone < line->departures;) {
+        if (gone < line->departures && line->departed[gone].ply == game.ply) {
+            game_eliminate(&game, line->departed[gone++].seat);
+        } else {
+            game_play(&game, line->moves[game.ply]);
+        }
+    }
+    return game;
+}
+
 struct game line_game(const struct match *match, uint32_t seq)
 {
     struct line line;
     line_read(&line, match, seq);
-    struct game game;
-    game_init(&game, match->roster.terms.mode, match->roster.terms.format);
-    for (int gone = 0; game.ply < line.count || gone < line.departures;) {
-        if (gone < line.departures && line.departed[gone].ply == game.ply) {
-            game_eliminate(&game, line.departed[gone++].seat);
-        } else {
-            game_play(&game, line.moves[game.ply]);
-        }
+    return replay(match, &line);
+}
+
+struct position line_position(const struct match *match, int ply)
+{
+    struct line line;
+    line_read(&line, match, match->seq);
+    line.count = ply;
+    while (line.departures > 0 && line.departed[line.departures - 1].ply > ply) {
+        line.departures--;
     }
-    return game;
+    struct game game = replay(match, &line);
+    game_free(&game);
+    return game.position;
 }
 
 const struct event *line_move_at(const struct match *match, int64_t ply)

@@ -21,6 +21,9 @@ void line_read(struct line *line, const struct match *match, uint32_t seq);
 /* The game as it was after the event `seq`, for game_free. */
 struct game line_game(const struct match *match, uint32_t seq);
 
+/* The position in which the move at `ply` of the present line was made. */
+struct position line_position(const struct match *match, int ply);
+
 /* The event that made the move at `ply` of the present line, or NULL. */
 const struct event *line_move_at(const struct match *match, int64_t ply);
 

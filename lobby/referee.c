@@ -51,7 +51,7 @@ static struct event forfeit(const struct match *match, int seat, enum reason rea
     };
 }
 
-static struct event game_over(struct game_result result)
+struct result referee_result(struct game_result result)
 {
     static const enum reason REASONS[] = {
         [GAME_GOAL] = REASON_GOAL,
@@ -59,8 +59,16 @@ static struct event game_over(struct game_result result)
         [GAME_NO_MOVES] = REASON_NO_MOVES,
         [GAME_MOVE_CAP] = REASON_MOVE_CAP,
     };
-    return ending(result.winners != 0 ? OUTCOME_WIN : OUTCOME_DRAW, REASONS[result.end],
-                  result.winners);
+    return (struct result){
+        .outcome = result.winners != 0 ? OUTCOME_WIN : OUTCOME_DRAW,
+        .reason = REASONS[result.end],
+        .winners = result.winners,
+    };
+}
+
+static struct event game_over(struct game_result result)
+{
+    return (struct event){.kind = EVENT_ENDED, .turn = SEAT_NONE, .ended = referee_result(result)};
 }
 
 static struct decision play(const struct match *match, struct move move, int64_t used_ms)

@@ -57,3 +57,6 @@ struct expiry referee_next_expiry(const struct match *match);
 /* Ends the match, or puts a seat out, by its next expiry. The caller vouches that the deadline has
  * passed, and that we were sound when it did. */
 struct decision referee_expire(const struct match *match);
+
+/* For a game that has ended on the board. */
+struct result referee_result(struct game_result result);

@@ -57,6 +57,8 @@ const ADMITTED = {
   'POST /v1/lobbies/{id}/leave': { player: 409, another: 403 },
   'GET /v1/matches/{id}': ownMatch(200),
   'GET /v1/matches/{id}/ledger': ownMatch(200),
+  'GET /v1/matches/{id}/hints': ownMatch(200),
+  'POST /v1/hints': all(ANYONE, 200),
 
   // This node has no signing key, which it says before it looks at the match.
   'GET /v1/matches/{id}/receipt': all(PLAYERS, 409),

@@ -45,6 +45,21 @@ static void a_second_is_enough_however_often_it_refused(void **state)
     limiter_free(&limiter);
 }
 
+static void a_dear_request_counts_as_several(void **state)
+{
+    (void)state;
+    struct limiter limiter = {.per_s = 50};
+    assert_true(limiter_allow(&limiter, 1, 0));
+    limiter_charge(&limiter, 1, 9, 0);
+    assert_int_equal(take_all(&limiter, 1, 0), 490);
+    limiter_charge(&limiter, 1, 9, 0);
+    assert_int_equal(take_all(&limiter, 1, 199), 0);
+    assert_int_equal(take_all(&limiter, 1, 200), 1);
+    limiter_charge(&limiter, 1, TRIES, 200);
+    assert_int_equal(take_all(&limiter, 1, 1200), 1);
+    limiter_free(&limiter);
+}
+
 static void without_a_rate_it_keeps_nothing(void **state)
 {
     (void)state;
@@ -83,6 +98,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(allows_a_burst_and_then_the_rate),
         cmocka_unit_test(a_second_is_enough_however_often_it_refused),
+        cmocka_unit_test(a_dear_request_counts_as_several),
         cmocka_unit_test(without_a_rate_it_keeps_nothing),
         cmocka_unit_test(a_sweep_forgives_no_debt),
         cmocka_unit_test(past_its_bound_it_forgets_the_oldest_key),
