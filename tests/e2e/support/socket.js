@@ -107,6 +107,11 @@ export class Socket extends EventEmitter {
     return onChange(this, describe, take, patienceMs);
   }
 
+  /** Marks every message so far as read. */
+  skipUnread() {
+    this.#unread = [];
+  }
+
   /** Sends anything, and returns the `error` that must answer it with this code. */
   async refused(data, code) {
     this.sendRaw(data);
