@@ -47,7 +47,7 @@ static void unstage(struct exchange *exchange)
 
 void exchange_free(struct exchange *exchange)
 {
-    exchange->api->opening -= exchange->opens_lobby;
+    exchange->api->opening_seats -= exchange->opening_seats;
     unstage(exchange);
     json_decref(exchange->body);
     free(exchange->query);

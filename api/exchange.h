@@ -37,7 +37,7 @@ struct exchange {
     json_t *body;           /* of a POST; an empty object if none was sent */
     char token[TOKEN_SIZE]; /* the one that a sign-in is issuing */
     int page_size;          /* of a list, from page_read */
-    bool opens_lobby;       /* it counts in api->opening until it ends */
+    size_t opening_seats;   /* its part of api->opening_seats, until it ends */
 
     /* The rest is exchange.c's own, but for the key, which admission.c reads in. */
     struct idempotency idempotency;

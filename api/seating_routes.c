@@ -147,19 +147,29 @@ static void on_look_to_open(struct exchange *exchange, const PGresult *rows)
 static bool has_room_for_lobby(const struct api *api)
 {
     size_t connections = net_server_limits(api->server)->connections;
-    return host_seat_count(api->host) + api->opening * (size_t)format_seats(FORMAT_DUEL) +
-               SEATS_MAX <=
+    return host_seat_count(api->host) + api->opening_seats + SEATS_MAX <=
            connections - connections / RESERVED_SHARE;
+}
+
+/* Bad terms count as a duel here, and are refused with the rest of the body. */
+static int seats_asked_for(const json_t *body)
+{
+    enum mode mode = MODE_CLASSIC;
+    enum format format = FORMAT_DUEL;
+    struct problem problem;
+    return format_seats(input_variant(body, &mode, &format, &problem) ? format : FORMAT_DUEL);
 }
 
 void post_lobby(struct exchange *exchange)
 {
-    if (!exchange->opens_lobby && !has_room_for_lobby(exchange->api)) {
-        exchange_fail(exchange, problem_of(PROBLEM_BUSY));
-        return;
+    if (exchange->opening_seats == 0) {
+        if (!has_room_for_lobby(exchange->api)) {
+            exchange_fail(exchange, problem_of(PROBLEM_BUSY));
+            return;
+        }
+        exchange->opening_seats = (size_t)seats_asked_for(exchange->body);
+        exchange->api->opening_seats += exchange->opening_seats;
     }
-    exchange->api->opening += !exchange->opens_lobby;
-    exchange->opens_lobby = true;
     seating_look(exchange_read(exchange, on_look_to_open), exchange->caller.player.id, 0);
 }
 

@@ -19,7 +19,7 @@ struct api {
     struct net_server *ops_server;
     char *socket_url;
 
-    size_t opening; /* lobbies on their way to the host */
+    size_t opening_seats; /* of lobbies on their way to the host */
     struct issuers *issuers;
     uv_timer_t tick;
     struct workers workers;
