@@ -54,8 +54,7 @@ static json_t *event_message(const struct notice *notice, int64_t player_id)
     json_object_set_new(json, "seq", json_integer(event->seq));
     switch (event->kind) {
     case EVENT_ENDED:
-        json_object_set_new(json, "result", view_result(&event->ended));
-        json_object_set_new(json, "settlement", view_settlement(notice->match, &event->ended));
+        view_add_ending(json, notice->match, &event->ended);
         return json;
     case EVENT_STARTED:
         json_object_set_new(json, "seats", view_seats(&notice->match->roster));
@@ -242,11 +241,24 @@ static void tell(struct audience *audience, const uint64_t *viewers, size_t coun
     }
 }
 
+static bool only_watches(const struct match *match, int64_t player_id)
+{
+    return match != NULL &&
+           (roster_seats_of(&match->roster, player_id) & match->game.position.still_in) == 0;
+}
+
 static void seat(struct audience *audience, uint64_t viewer, int64_t match_id, bool holds)
 {
     struct api *api = (struct api *)audience;
     struct session *session = session_find(api, viewer);
-    if (session != NULL && (holds || session->match_id == match_id)) {
+    if (session == NULL) {
+        return;
+    }
+    /* A socket shows presence in one match, which must not be one that its player is out of while
+     * they play another. */
+    bool takes = holds && (session->match_id == 0 ||
+                           !only_watches(host_find(api->host, match_id), session->player_id));
+    if (takes || (!holds && session->match_id == match_id)) {
         session_set_match(session, holds ? match_id : 0);
     }
 }

@@ -47,7 +47,7 @@ json_t *view_result(const struct result *result)
                      reason_name(result->reason), "winners", winners);
 }
 
-json_t *view_settlement(const struct match *match, const struct result *result)
+static json_t *view_settlement(const struct match *match, const struct result *result)
 {
     struct settlement settlement = match_settlement(match, result);
     json_t *payouts = json_array();
@@ -59,6 +59,16 @@ json_t *view_settlement(const struct match *match, const struct result *result)
     }
     return json_pack("{s:I, s:I, s:o}", "pot", (json_int_t)settlement.pot, "fee",
                      (json_int_t)settlement.fee, "payouts", payouts);
+}
+
+void view_add_ending(json_t *object, const struct match *match, const struct result *result)
+{
+    set(object, "result", result != NULL ? view_result(result) : json_null());
+    set(object, "settlement", result != NULL ? view_settlement(match, result) : json_null());
+    /* In a duel, the winner tells who it was. */
+    if (result != NULL && result->quitter != 0 && match->roster.terms.format != FORMAT_DUEL) {
+        set(object, "forfeited_by", json_integer(__builtin_ctz(result->quitter)));
+    }
 }
 
 static json_t *view_terms(const struct roster *roster)
@@ -140,15 +150,13 @@ json_t *view_match(const struct match *match, struct viewpoint viewpoint)
         set(view, "eliminated", view_departures(match));
     }
 
-    const struct result *result = match_result(match);
     struct position sight = view_sight(match, seat);
     set(view, "moves", view_line(match, seat));
     view_add_clock(view, match, viewpoint.now_ms);
     set(view, "position",
         match_has_started(match) ? view_position(&sight, match_turn(match) == SEAT_NONE)
                                  : json_null());
-    set(view, "result", result != NULL ? view_result(result) : json_null());
-    set(view, "settlement", result != NULL ? view_settlement(match, result) : json_null());
+    view_add_ending(view, match, match_result(match));
     return view;
 }
 

@@ -24,7 +24,9 @@ struct viewpoint {
 json_t *view_player(const struct player *player);
 json_t *view_seats(const struct roster *roster);
 json_t *view_result(const struct result *result);
-json_t *view_settlement(const struct match *match, const struct result *result);
+
+/* Adds the result, which may be NULL, and its settlement. */
+void view_add_ending(json_t *object, const struct match *match, const struct result *result);
 json_t *view_match(const struct match *match, struct viewpoint viewpoint);
 
 /* Adds `turn` and `remaining_ms`, which are null unless the match is in play. */

@@ -153,6 +153,14 @@ static void apply_move(struct match *match, struct event *kept)
     match->clock.refreshed = false;
 }
 
+static void charge_if_timeout(struct match *match, enum reason reason)
+{
+    int seat = match_turn(match);
+    if (reason == REASON_TIMEOUT && seat != SEAT_NONE) {
+        match->clock.banks_ms[seat] = bank_after_ms(match, seat, 0);
+    }
+}
+
 static void apply_undo(struct match *match)
 {
     game_free(&match->game);
@@ -175,6 +183,7 @@ void match_apply(struct match *match, const struct event *event, int64_t now_ms)
     case EVENT_ELIMINATED:
         status = match->roster.status;
         match->clock.refreshed &= event->eliminated.seat != match_turn(match);
+        charge_if_timeout(match, event->eliminated.reason);
         game_eliminate(&match->game, event->eliminated.seat);
         break;
     case EVENT_UNDONE:
@@ -189,6 +198,7 @@ void match_apply(struct match *match, const struct event *event, int64_t now_ms)
         break;
     case EVENT_ENDED:
         status = STATUS_ENDED;
+        charge_if_timeout(match, event->ended.reason);
         break;
     }
     status_step(&match->roster.status, status);

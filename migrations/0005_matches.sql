@@ -161,6 +161,14 @@ end $$;
 create trigger release after insert on match_events for each row when (new.kind = 'eliminated')
     execute function release_eliminated();
 
+-- The pause that a match is in, if any. A player can go out during one, which does not end it.
+create function standing_pause(its_match bigint) returns setof match_events language sql stable
+begin atomic
+    select * from (select * from match_events where match_id = its_match and kind <> 'eliminated'
+                   order by seq desc limit 1) latest
+    where kind = 'paused';
+end;
+
 -- Who a token stands for.
 create view callers as
     select t.sha256, t.id as token_id, p.id, p.username, p.rating, e.match_id,
@@ -170,7 +178,7 @@ create view callers as
     join players p on p.id = t.player_id
     left join engagements e on e.player_id = p.id;
 
--- An account is in one match at a time, so that is where all its staked money is.
+-- An account is still in one match at most, so that is where all that it can win back is.
 create view balances as
     select w.id, w.available, w.owed,
            (select m.stake from engagements e join matches m on m.id = e.match_id
@@ -178,9 +186,14 @@ create view balances as
     from wallets w;
 
 -- What each match did to each of its players' wallets. One that is being played counts as lost.
+-- It is over for a player who went out of it, unless they hold its other seats too.
 create view results as
     select a.player_id, a.match_id, a.started_at, m.stake, m.players,
-           (select at from match_events where match_id = m.id and kind = 'ended') as ended_at,
+           coalesce(
+               (select at from match_events
+                where m.format = 'four' and match_id = m.id and kind = 'eliminated'
+                  and array_positions(m.players, a.player_id) = array[seat + 1]),
+               (select at from match_events where match_id = m.id and kind = 'ended')) as ended_at,
            (select coalesce(sum(x.amount), 0)
             from transactions t join transfers x on x.transaction_id = t.id
             where t.key = 'close:' || m.id and x.credit_kind = 'wallet'

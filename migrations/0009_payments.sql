@@ -293,8 +293,9 @@ begin
     return deposited(player, recent) + (
         select coalesce(sum(r.net), 0) from results r
         where r.player_id = player and r.started_at > now() - recent and r.net > 0
-          and exists (select from deposits d
-                      where d.player_id = any (array_remove(r.players, player))
+          and exists (select from results beaten join deposits d using (player_id)
+                      where player_id = any (r.players) and beaten.match_id = r.match_id
+                        and beaten.net < 0
                         and d.suspense_cause is null
                         and d.received_at between now() - recent and r.started_at));
 end $$;

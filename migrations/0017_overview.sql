@@ -62,13 +62,15 @@ end;
 -- A deadline follows from the last event, so a move writes nothing for it. It is early by the time
 -- that the event took to commit, since a turn starts when it is announced.
 create view live_clocks as
-    select m.id, m.owner, m.stake, m.players, e.turn, e.remaining_ms as allowed_ms,
-           case when m.owner is null then m.orphaned_at else e.at end as since,
+    select m.id, m.owner, m.stake, m.format, m.players, e.turn, e.remaining_ms as allowed_ms,
+           case when m.owner is null then m.orphaned_at else coalesce(p.at, e.at) end as since,
            case when m.owner is null and m.handed_over then 'handover'
                 when m.owner is null then 'crash'
-                else e.cause end as cause
+                else coalesce(p.cause, e.cause) end as cause
     from matches m,
          lateral (select * from match_events where match_id = m.id order by seq desc limit 1) e
+         left join lateral (select * from standing_pause(m.id) where e.kind = 'eliminated'
+                            offset 0) p on true
     where is_live(m.status) and m.status = 'playing';
 
 create function players_json(ids bigint[]) returns json[] language sql stable
@@ -78,7 +80,10 @@ return array(select json_build_object('player_id', 'p_' || id, 'username', shown
 create function clock_json(c live_clocks, moment timestamptz) returns json language sql stable
 return json_build_object(
     'id', 'm_' || c.id, 'node', 'n_' || c.owner, 'stake', c.stake,
-    'seats', players_json(c.players), 'turn', c.turn, 'allowed_ms', c.allowed_ms,
+    'format', c.format, 'seats', players_json(c.players),
+    'out', array(select seat from match_events
+                 where c.format = 'four' and match_id = c.id and kind = 'eliminated' order by seq),
+    'turn', c.turn, 'allowed_ms', c.allowed_ms,
     'remaining_ms',
         c.allowed_ms - case when c.cause is null then ms_between(c.since, moment) else 0 end,
     'cause', c.cause,

@@ -89,7 +89,7 @@ end $$;
 create type moment as (at timestamptz, rank numeric, kind text, seat integer, facts jsonb);
 
 -- An event bears the time of its write, which lies between its receipt and its announcement, when
--- the next clock starts. Where those were far apart, or a deadline ended the match, a note has both.
+-- the next clock starts. Where those were far apart, or a deadline put a player out, a note has both.
 create function moments_of_play(m matches) returns setof moment language sql stable
 begin atomic
     with notes as materialized (
@@ -103,10 +103,11 @@ begin atomic
         where e.match_id = m.id
     ), events as materialized (
         select *, lag(announced_at) over w as began_at, lag(remaining_ms) over w as allowed_ms,
-               lag(turn) over w as mover
+               coalesce(max(seq) filter (where kind = 'paused') over w, 0)
+                   > coalesce(max(seq) filter (where kind = 'resumed') over w, 0) as paused
         from announced window w as (order by seq)
     ), expiry as (
-        select seq, reason, case reason when 'timeout' then mover end as seat,
+        select seq, kind, reason, seat,
                coalesce(caused_at, case reason when 'timeout'
                                    then began_at + allowed_ms * interval '1 ms' end) as at
         from events where reason in ('timeout', 'abandoned')
@@ -121,7 +122,7 @@ begin atomic
                'seq', e.seq, 'ply', e.ply, 'move', e.move, 'used_ms', e.used_ms,
                'left_ms', e.allowed_ms - e.used_ms, 'turn', e.turn,
                'remaining_ms', case when e.turn is not null then e.remaining_ms end,
-               'deadline_at', case when e.turn is not null and e.kind <> 'paused' then
+               'deadline_at', case when e.turn is not null and not e.paused then
                    rfc3339(e.announced_at + e.remaining_ms * interval '1 ms') end,
                'cause', e.cause, 'symptom_ms', e.symptom_ms,
                'outcome', e.outcome, 'reason', e.reason, 'winners', e.winners))
@@ -133,7 +134,9 @@ begin atomic
     select n.at, n.seq + 0.5 + n.ordinal / 1e6, n.kind::text, array_position(m.players, n.player_id) - 1,
            n.facts || jsonb_strip_nulls(jsonb_build_object('left_ms', (
                select ms_between(n.at, x.at) from expiry x
-               where n.seq = x.seq and n.kind in ('untimely', 'attached'))))
+               where n.seq = x.seq and case x.kind
+                   when 'ended' then n.kind in ('untimely', 'attached')
+                   else n.kind in ('refused', 'attached') and n.player_id = m.players[x.seat + 1] end)))
     from notes n where n.kind <> 'expired'
     union all
     select at, 1e9, 'dropped', array_position(m.players, player_id) - 1,
@@ -185,17 +188,30 @@ return (select json_build_object(
     'match_id', (select 'm_' || match_id from engagements where player_id = player))
     from players where id = player);
 
+create function seat_card(player bigint) returns json language sql stable
+return case when player > 0 then player_card(player) else json_build_object(
+    'id', 'p_' || player, 'username', shown_name(player), 'computer', -player,
+    'suspended', false, 'closed', false, 'match_id', null) end;
+
 -- Read from the rows as they are, so that it shows for a match that does not replay too.
 create function match_card(m matches) returns jsonb language sql stable
 return jsonb_build_object(
     'id', 'm_' || m.id, 'stake', m.stake, 'created_at', rfc3339(m.created_at),
-    'status', case when (select kind from match_events where match_id = m.id
-                         order by seq desc limit 1) = 'paused' then 'paused' else m.status::text end,
-    'players', array(select player_card(id) from unnest(m.players) with ordinality s (id, seat)
+    'mode', m.mode, 'format', m.format, 'clock', m.clock,
+    'status', case when exists (select from standing_pause(m.id)) then 'paused' else m.status::text end,
+    'forfeited_by', (select seat from match_events where match_id = m.id and kind = 'ended'),
+    'players', array(select seat_card(id) from unnest(m.players) with ordinality s (id, seat)
                      order by seat),
     'result', (select jsonb_build_object('outcome', outcome, 'reason', reason,
                                          'winners', coalesce(winners, '{}'))
                from match_events where match_id = m.id and kind = 'ended'));
+
+-- Staff could tell a player, so they see no more of a live game in fog than a spectator does. A
+-- refused move of any kind can give a wall away.
+create function veil(m matches, kind text, facts jsonb) returns jsonb language sql immutable
+return case when m.mode = 'fog' and m.status = 'playing' and facts ? 'move'
+                 and (kind <> 'moved' or facts ->> 'move' ~ '[hv]$')
+            then facts || '{"move": "?"}' else facts end;
 
 -- Null if there is no such match.
 create function match_timeline(wanted bigint) returns jsonb language plpgsql stable as $$
@@ -205,7 +221,7 @@ begin
             'now', rfc3339(now()),
             'turn_ms', m.turn_ms, 'reconnect_ms', m.reconnect_ms, 'rtt_max_ms', m.rtt_max_ms,
             'entries', array(
-                select facts || jsonb_strip_nulls(jsonb_build_object(
+                select veil(m, kind, facts) || jsonb_strip_nulls(jsonb_build_object(
                     'at', rfc3339(at), 'kind', kind, 'seat', seat))
                 from (select * from moments_of_play(m)
                       union all select * from moments_of_money(m)

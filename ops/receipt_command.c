@@ -14,13 +14,25 @@ static const char *name_of(const json_t *receipt, int seat)
     return json_is_string(name) ? json_string_value(name) : "[closed]";
 }
 
+static void print_clock(const struct terms *terms)
+{
+    int32_t bank_ms = terms_bank_ms(terms);
+    if (bank_ms == 0) {
+        printf("Clock   %d ms a turn\n", terms->timing.turn_ms);
+    } else if (terms_turn_ms(terms, bank_ms) < bank_ms) {
+        printf("Clock   %d ms each, and at most %d ms a turn\n", bank_ms, terms->timing.turn_ms);
+    } else {
+        printf("Clock   %d ms each\n", bank_ms);
+    }
+}
+
 static void print_terms(const json_t *receipt, const struct roster *roster)
 {
     const struct terms *terms = &roster->terms;
     printf("Match   m_%" PRId64 ", %s %s, opened %s\n", roster->id, mode_name(terms->mode),
            format_name(terms->format),
            document_text(json_object_get(receipt, "match"), "created_at"));
-    printf("Clock   %d ms a turn\n", terms->timing.turn_ms);
+    print_clock(terms);
     if (terms->stake == 0) {
         printf("Stake   none\n");
     } else {
@@ -53,6 +65,9 @@ static void print_events(const json_t *receipt, const struct match *match)
         } else if (event->kind == EVENT_PAUSED) {
             printf("        paused (%s), with %d ms left of the turn\n",
                    cause_name(event->paused.cause), event->remaining_ms);
+        } else if (event->kind == EVENT_ENDED && event->ended.quitter != 0) {
+            printf("        ended, forfeited by %s\n",
+                   name_of(receipt, __builtin_ctz(event->ended.quitter)));
         } else {
             printf("        %s\n", event_kind_name(event->kind));
         }
@@ -64,9 +79,11 @@ static void print_result(const json_t *receipt, const struct match *match)
     const struct result *result = match_result(match);
     struct settlement settlement = match_settlement(match, result);
     printf("Result  %s", outcome_name(result->outcome));
+    const char *joint = "for";
     for (int seat = 0; seat < match->roster.count; seat++) {
         if (result->winners & 1U << seat) {
-            printf(" for %s", name_of(receipt, seat));
+            printf(" %s %s", joint, name_of(receipt, seat));
+            joint = "and";
         }
     }
     printf(" (%s)\n", reason_name(result->reason));
