@@ -4,9 +4,9 @@ import { before, describe, it } from 'node:test';
 
 import { hire } from './accounts/staff.js';
 import { open, PHONE, useBrowser } from './browser/browser.js';
-import { Match } from './support/match.js';
+import { inTurn, Match } from './support/match.js';
 import { bodyOf } from './support/rest.js';
-import { Sandbox, TIMELESS } from './support/sandbox.js';
+import { EVERY_FORMAT_STAKED, Sandbox, TIMELESS } from './support/sandbox.js';
 
 const MARKUP = '<img src=x onerror=f()>';
 
@@ -18,15 +18,14 @@ const says = (within, text) => within.getByText(text).first().waitFor();
 
 describe('the support pages', () => {
   useBrowser();
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite({ ...TIMELESS, ...EVERY_FORMAT_STAKED });
   const staff = {};
-  let lost;
+  let lost, hurried;
 
   /** Seat 0 plays twice, tries two bad moves, and sends a good one too late. */
   async function loseOnTime() {
-    const node = await sandbox.addNode({ 'turn-ms': 3000 });
     const players = await Promise.all(
-      ['ada', 'grace'].map((username) => sandbox.player({ node, username })),
+      ['ada', 'grace'].map((username) => sandbox.player({ node: hurried, username })),
     );
     const match = await Match.start(players, { stake: 500 });
     await match.play('e2', 'e8', 'e3', 'e3h');
@@ -44,6 +43,7 @@ describe('the support pages', () => {
       async (role) => (staff[role] = await hire(sandbox, role)),
     );
     await Promise.all(hired);
+    hurried = await sandbox.addNode({ 'turn-ms': 3000 });
     lost = await loseOnTime();
   });
 
@@ -140,5 +140,101 @@ describe('the support pages', () => {
     assert.match(await tab.page.locator(':focus').innerText(), /The match started/);
     assert.equal(await button(tab.page, 'Suspend').count(), 0);
     assert.equal(await tab.page.locator('html').evaluate((root) => root.scrollWidth), PHONE.width);
+  });
+
+  it('tell of each player who went out of four, and of who gave a team match up', async (t) => {
+    const terms = { stake: 333, format: 'four', mode: 'shifting', clock: '3m' };
+    const four = await sandbox.match(terms, { node: hurried });
+    const [a, b, c, d] = four.seats.map(({ username }) => username);
+    await four.play('c3h', 'b5', 'f6v', 'g2h', 'c3h>c6v');
+    await four.eliminated();
+    const late = { type: 'move', id: four.id, ply: 5, move: 'c5' };
+    await four.seats[1].socket.refused(late, 'not_your_turn');
+    await four.play('e8');
+    await four.retire(0);
+    await four.resign(2);
+
+    const tab = await openAs(t, 'support', `/timeline/${four.id}`, 'Timeline');
+    const verdict = tab.card(`${d} won: ${c} resigned`);
+    await says(verdict, `${b} had 3 s to move`);
+    await says(verdict, /Their move “c5” was refused: it reached us .+ after the deadline/);
+    assert.equal(await verdict.getByText(/ had .* to move/).count(), 1);
+    await entry(
+      tab,
+      new RegExp(`${a} shifted the wall c3h to c6v.*2.min.5\\d.s in the bank`),
+    ).click();
+    assert.equal(await position(tab), 'A on e1, B on b5, C on e9, D on i5. Walls: f6v, g2h, c6v.');
+    await says(tab.page, '4 walls and 2 shifts left');
+    await entry(tab, `${b} ran out of time and is out`).click();
+    assert.equal(await position(tab), 'A on e1, B out, C on e9, D on i5. Walls: f6v, g2h, c6v.');
+
+    const teams = await sandbox.match({ stake: 333, format: 'teams', mode: 'center' });
+    const [first, second, third, fourth] = teams.seats.map(({ username }) => username);
+    await teams.play('e2', 'b5', 'e7h', 'g4v');
+    await teams.resign(2);
+    await tab.visit(`/timeline/${teams.id}`, 'Timeline');
+    await says(tab.card(`${second} and ${fourth} won: ${third} resigned`), first);
+
+    const books = await openAs(t, 'finance', `/matches/${four.id}?move=7`, 'Match');
+    await says(books.page, `${b} ran out of time, then ${a} resigned, then ${c} resigned`);
+    await says(books.page, `Move 6: ${c} moved to e8`);
+    await books.visit(`/matches/${teams.id}`, 'Match');
+    await says(books.page, `${third} resigned`);
+    assert.match(await position(books), /D on i5. Walls: e7h, g4v. Goal: e5.$/);
+  });
+
+  it('show smashes, undo, flags and the computer', async (t) => {
+    const hammer = await sandbox.match({ stake: 0, mode: 'hammer', one_device: true });
+    await hammer.play('e3h', 'xe3h');
+    await hammer.undo();
+    const tab = await openAs(t, 'support', `/timeline/${hammer.id}`, 'Timeline');
+    await entry(tab, '(B) smashed the wall e3h').click();
+    assert.match(await position(tab), /Walls: none/);
+    await entry(tab, 'Taken back, from move 2').click();
+    assert.match(await position(tab), /Walls: e3h/);
+
+    const flag = await sandbox.match({ stake: 0, mode: 'flag', one_device: true });
+    await flag.play(...inTurn('e2 e3 e4 e5 e6 e7 e8 e9 e8', 'd9 d8 d7 d6 d5 d4 d3 d2'));
+    await tab.visit(`/timeline/${flag.id}`, 'Timeline');
+    assert.equal(await position(tab), 'A on e8 with the flag, B on d2. Walls: none.');
+
+    const solo = await sandbox.match({ stake: 0, computers: [3], seat: 0 });
+    await solo.resign(0);
+    await tab.visit(`/timeline/${solo.id}`, 'Timeline');
+    const computer = tab.page.getByRole('group', { name: 'Computer 3' });
+    await computer.waitFor();
+    assert.equal(await computer.locator('a, button').count(), 0);
+    assert.equal(await tab.page.getByText('no notes about Computer').count(), 0);
+  });
+
+  it('hide the walls of a live game in fog, and keep a pause through an elimination', async (t) => {
+    const match = await sandbox.match({ stake: 333, format: 'four', mode: 'fog' });
+    const [a, b, , d] = match.seats.map(({ username }) => username);
+    await match.play('g7h');
+    const blocked = { type: 'move', id: match.id, ply: 1, move: 'g7v' };
+    await match.mover.socket.refused(blocked, 'wall_blocked');
+    bodyOf(await staff.ops.post('/v1/staff/incidents', { reason: 'Drill', match_id: match.id }));
+    await match.mover.socket.next('paused');
+    await match.retire(2);
+
+    const tab = await openAs(t, 'ops', `/timeline/${match.id}`, 'Timeline');
+    await says(tab.card('Paused'), 'hidden until the end');
+    await says(tab.card('Paused'), 'in a turn in which a player went out');
+    await entry(tab, 'placed a hidden wall').waitFor();
+    await entry(tab, 'hidden move was refused').waitFor();
+    const path = `/v1/staff/matches/${match.id}`;
+    for (const shown of [staff.ops.read(`${path}/timeline`), staff.finance.read(path)]) {
+      assert.doesNotMatch(JSON.stringify((await shown).entries ?? (await shown).moves), /g7/);
+    }
+    await tab.visit(`/ops?find=${match.id}`, 'Operations');
+    const row = tab.card('Live matches').getByRole('row', { name: match.id });
+    await says(row, 'Declared incident');
+    await says(row, new RegExp(`${b}.*against ${a}, ${d}$`));
+
+    await match.retire(0);
+    await match.resign(1);
+    await tab.visit(`/timeline/${match.id}`, 'Timeline');
+    await entry(tab, 'move “g7v” was refused').waitFor();
+    assert.match(await position(tab), /Walls: g7h/);
   });
 });

@@ -1,7 +1,9 @@
 /** @file One match: how it ended, its moves, and what it posted. */
 import { get } from '../shell/api.js';
+import { stepsOf } from '../shell/game.js';
+import { FORFEITS, gameName, seatNames } from '../shell/game-words.js';
 import { moneyWithCode } from '../shell/money.js';
-import { card, empty, facts, later } from '../shell/parts.js';
+import { aside, card, empty, facts, later } from '../shell/parts.js';
 import { noteQuery } from '../shell/place.js';
 import { replay } from '../shell/replay.js';
 import { table } from '../shell/table.js';
@@ -16,7 +18,11 @@ import { transferColumns } from './transaction.js';
  * @property {string} status
  * @property {number} stake
  * @property {string} created_at
- * @property {{player_id: string, username: string}[]} seats
+ * @property {string} mode
+ * @property {string} format
+ * @property {{player_id: string, username: string, computer?: number, bank_ms?: number}[]} seats
+ * @property {{seat: number, ply: number, reason: string}[]} [eliminated]
+ * @property {number} [forfeited_by]
  * @property {string[]} moves
  * @property {object | null} position
  * @property {{outcome: string, reason: string, winners: number[]} | null} result
@@ -33,6 +39,7 @@ const ENDINGS = {
   no_moves: 'since nobody could move',
   move_cap: 'at the limit of moves',
   incident: 'after an incident',
+  operator: 'by an operator',
 };
 
 /** @param {Match} shown */
@@ -40,40 +47,66 @@ function outcome({ result, seats, status }) {
   if (result === null) {
     return inWords(status);
   }
-  const winners = result.winners.map((seat) => seats[seat].username).join(' and ');
+  const winners = result.winners.map((seat) => seatNames(seats)[seat]).join(' and ');
   const what = winners ? `${winners} won` : inWords(result.outcome);
   return `${what} ${ENDINGS[result.reason] ?? `(${result.reason})`}`;
 }
 
 /**
+ * Who went out, and whose forfeit then ended the match.
  * @param {Match} shown
- * @param {string | undefined} move how many moves the address asks for
+ */
+function forfeits({ seats, eliminated = [], forfeited_by, result }) {
+  const last = result && forfeited_by !== undefined ? [{ ...result, seat: forfeited_by }] : [];
+  return [...eliminated, ...last]
+    .map(({ seat, reason }) => `${seatNames(seats)[seat]} ${FORFEITS[reason]}`)
+    .join(', then ');
+}
+
+/** @param {Match} shown */
+const banks = ({ seats }) =>
+  seats
+    .flatMap(({ bank_ms }, seat) =>
+      bank_ms === undefined ? [] : `${seatNames(seats)[seat]} ${Math.floor(bank_ms / 1000)}\u00a0s`,
+    )
+    .join(', ');
+
+/**
+ * @param {Match} shown
+ * @param {string | undefined} move how many steps the address asks for
  */
 function play(shown, move) {
-  const { seats, stake, settlement, moves, position, created_at } = shown;
-  const players = seats.flatMap(({ player_id, username }, seat) => [
+  const { mode, format, seats, stake, result, settlement, position, created_at } = shown;
+  const players = seats.flatMap(({ player_id, username, computer }, seat) => [
     seat > 0 && ', ',
-    playerLink(player_id, username),
+    computer ? username : playerLink(player_id, username),
   ]);
+  const game = { mode, format, names: seatNames(seats), steps: stepsOf(shown) };
   const steps = () =>
     replay({
-      moves,
-      names: seats.map(({ username }) => username),
-      shown: /^\d+$/.test(move ?? '') ? Number(move) : moves.length,
+      game,
+      shown: /^\d+$/.test(move ?? '') ? Number(move) : game.steps.length,
       onStep: (made) => noteQuery({ move: String(made) }),
     }).element;
+  const veiled = mode === 'fog' && result === null && aside('Walls are hidden until the end');
   return [
     card(
       { title: outcome(shown) },
       facts({
         Players: players.length > 0 && players,
+        Game: gameName(shown),
+        Forfeits: forfeits(shown),
+        'Time left': banks(shown),
         'Opened (UTC)': dayAndTime(created_at),
         'Stake of each': moneyWithCode(stake),
         Pot: settlement && moneyWithCode(settlement.pot),
         Fee: settlement && moneyWithCode(settlement.fee),
       }),
     ),
-    card({ title: 'Moves' }, position ? steps() : empty('This match has not started.')),
+    card(
+      { title: 'Moves', tools: veiled },
+      position ? steps() : empty('This match has not started.'),
+    ),
   ];
 }
 

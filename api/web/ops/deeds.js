@@ -3,7 +3,7 @@ import { deed } from '../shell/api.js';
 import { html } from '../shell/dom.js';
 import { choice, confirmDeed, reasonField } from '../shell/form.js';
 import { moneyWithCode } from '../shell/money.js';
-import { addressOf } from './words.js';
+import { addressOf, sidesOf } from './words.js';
 
 /** @import { Content } from '../shell/dom.js' */
 /** @import { Clock, Intervention, LiveNode } from './types.js' */
@@ -73,7 +73,7 @@ export function declareIncident(nodes) {
 }
 
 /** @param {Clock} match */
-const between = ({ seats }) => seats.map(({ username }) => username).join(' against ');
+const between = (match) => `${sidesOf(match).mover} ${sidesOf(match).others}`;
 
 /** @param {Clock} match */
 export const pauseMatch = (match) =>
@@ -88,7 +88,8 @@ export const pauseMatch = (match) =>
 
 /** @param {Clock} match */
 export function voidMatch(match) {
-  const refund = `Each gets ${moneyWithCode(match.stake)} back. A second member must approve, and play goes on until then.`;
+  const share = match.out.length > 0 ? ', and a share of the stakes of those who are out' : '';
+  const refund = `Each gets ${moneyWithCode(match.stake)} back${share}. A second member must approve, and play goes on until then.`;
   return deedButton({
     label: 'Void',
     title: `Void ${match.id}`,

@@ -6,7 +6,7 @@ import { aside, button, card, row } from '../shell/parts.js';
 import { advance, countdown, minutesAndSeconds } from './countdown.js';
 import { pauseMatch, voidMatch } from './deeds.js';
 import { liveTable, redrawer } from './live.js';
-import { addressOf, causeName, matchLink, timeOfDay } from './words.js';
+import { addressOf, causeName, matchLink, sidesOf, timeOfDay } from './words.js';
 
 /** @import { Query } from '../shell/place.js' */
 /** @import { Clock, Overview } from './types.js' */
@@ -37,12 +37,7 @@ function columns(acts) {
     },
     {
       title: 'To move',
-      cell: ({ seats, turn }) => [
-        seats[turn].username,
-        aside(
-          `against ${seats.flatMap(({ username }, seat) => (seat === turn ? [] : username)).join(', ')}`,
-        ),
-      ],
+      cell: (clock) => [sidesOf(clock).mover, aside(sidesOf(clock).others)],
     },
     {
       title: 'Actions',

@@ -1,4 +1,5 @@
 /** @file The latest endings, and what each paid. */
+import { seatNames } from '../shell/game-words.js';
 import { money } from '../shell/money.js';
 import { aside, card } from '../shell/parts.js';
 import { dayAndTime } from '../shell/time.js';
@@ -22,16 +23,17 @@ const REASONS = {
 
 /** @param {Settlement} settlement */
 function verdict({ seats, result: { outcome, reason, winners } }) {
-  const names = winners.map((seat) => seats[seat].username).join(' and ');
+  const names = winners.map((seat) => seatNames(seats)[seat]).join(' and ');
   const headline = outcome === 'win' ? `${names} won` : outcome === 'draw' ? 'Drawn' : 'Void';
   return [headline, ' ', aside(REASONS[reason] ?? reason)];
 }
 
 /** @param {Settlement} settlement */
 function payment({ stake, paid, fee, result }) {
+  const refunded = fee > 0 ? `refunded, fee ${money(fee)}` : 'refunded';
   return stake === 0
     ? aside('Free')
-    : [money(paid), aside(result.outcome === 'win' ? `fee ${money(fee)}` : 'refunded')];
+    : [money(paid), aside(result.outcome === 'win' ? `fee ${money(fee)}` : refunded)];
 }
 
 export function settlementsCard() {

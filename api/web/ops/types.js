@@ -7,7 +7,9 @@
  * @property {string} id
  * @property {string | null} node
  * @property {number} stake
+ * @property {string} format
  * @property {Seat[]} seats
+ * @property {number[]} out
  * @property {number} turn
  * @property {number} allowed_ms
  * @property {number} remaining_ms

@@ -1,8 +1,9 @@
 /** @file Codes, times and nodes as the ops page names them. */
+import { seatNames } from '../shell/game-words.js';
 import { link } from '../shell/parts.js';
 import { timelineHref } from '../shell/place.js';
 
-/** @import { LiveNode } from './types.js' */
+/** @import { Clock, LiveNode } from './types.js' */
 
 /** @type {Record<string, string>} */
 const CAUSES = {
@@ -17,6 +18,18 @@ const CAUSES = {
 
 /** @param {string} cause */
 export const causeName = (cause) => CAUSES[cause] ?? cause;
+
+/**
+ * Who is still in: the seat to move, its partner if it has one, and its opponents.
+ * @param {Clock} clock
+ */
+export function sidesOf({ seats, format, out, turn }) {
+  const names = seatNames(seats);
+  const mate = format === 'teams' ? (turn + 2) % seats.length : -1;
+  const opponents = names.filter((_, seat) => ![turn, mate, ...out].includes(seat));
+  const partner = mate >= 0 ? `with ${names[mate]}, ` : '';
+  return { mover: names[turn], others: `${partner}against ${opponents.join(', ')}` };
+}
 
 /** @param {string} id */
 export const matchLink = (id) => link(timelineHref(id), id);

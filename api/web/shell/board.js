@@ -1,48 +1,18 @@
-/** @file A duel's board after some of its moves, which the server has already found legal. */
+/** @file Draws a position. Pawns and walls bear their seat's letter as well as its colour. */
 import { svg } from './dom.js';
+import { seatLetter } from './game-words.js';
+
+/** @import { Game, Position, Side, Wall } from './game.js' */
 
 const FILES = 'abcdefghi';
 const SIZE = FILES.length;
-const STARTS = ['e1', 'e9'];
-const WALLS_EACH = 10;
+const CENTRE = 'e5';
 
 const SQUARE = 40;
 const GAP = 8;
 const PITCH = SQUARE + GAP;
 const MARGIN = 22;
 const SIDE = MARGIN + SIZE * PITCH;
-
-/** @typedef {{pawns: string[], walls: {name: string, seat: number}[], last?: string}} Position */
-
-/** @param {number} ply */
-export const seatOf = (ply) => ply % STARTS.length;
-
-/** @param {string} move */
-export const isWall = (move) => /^[a-h][1-8][hv]$/.test(move);
-
-/**
- * @param {string[]} moves
- * @returns {Position}
- */
-export function positionAfter(moves) {
-  /** @type {Position} */
-  const position = { pawns: [...STARTS], walls: [], last: moves.at(-1) };
-  moves.forEach((move, ply) => {
-    if (isWall(move)) {
-      position.walls.push({ name: move, seat: seatOf(ply) });
-    } else if (move !== '-') {
-      position.pawns[seatOf(ply)] = move;
-    }
-  });
-  return position;
-}
-
-/**
- * @param {Position} position
- * @param {number} seat
- */
-export const wallsLeft = ({ walls }, seat) =>
-  WALLS_EACH - walls.filter((wall) => wall.seat === seat).length;
 
 /**
  * The top left of a square, or of the square that a wall is named after.
@@ -69,51 +39,82 @@ function coordinates() {
   ]);
 }
 
+/** @param {string} square */
+function middleOf(square) {
+  const { x, y } = cornerOf(square);
+  return { x: x + SQUARE / 2, y: y + SQUARE / 2 };
+}
+
+function drawGoal() {
+  const { x, y } = middleOf(CENTRE);
+  return [6, 12, 18].map((r) => svg('circle', { class: 'goal', cx: x, cy: y, r }));
+}
+
 /**
- * @param {Position['walls'][number]} wall
- * @param {string | undefined} last
+ * @param {Wall} wall
+ * @param {string} look
  */
-function drawWall({ name, seat }, last) {
+function drawWall({ name, seat }, look) {
   const { x, y } = cornerOf(name);
   const shape = name.endsWith('h')
     ? { x, y: y - GAP, width: SQUARE + PITCH, height: GAP }
     : { x: x + SQUARE, y: y - PITCH, width: GAP, height: SQUARE + PITCH };
-  return svg('rect', {
-    class: `wall seat-${seat} ${name === last ? 'last' : ''}`,
-    ...shape,
-    rx: 3,
-  });
-}
-
-/**
- * @param {string} square
- * @param {number} seat
- */
-function drawPawn(square, seat) {
-  const corner = cornerOf(square);
-  const [x, y] = [corner.x + SQUARE / 2, corner.y + SQUARE / 2];
+  const middle = { x: x + SQUARE + GAP / 2, y: y - GAP / 2 };
   return svg(
     'g',
-    { class: `pawn seat-${seat}` },
-    svg('circle', { cx: x, cy: y, r: 15 }),
-    svg('text', { x, y }, seatLetter(seat)),
+    { class: `wall seat-${seat}` },
+    svg('rect', { class: look, ...shape, rx: 3 }),
+    look !== 'lifted' && [
+      svg('circle', { cx: middle.x, cy: middle.y, r: 8 }),
+      svg('text', middle, seatLetter(seat)),
+    ],
   );
 }
 
-/** @param {number} seat */
-export const seatLetter = (seat) => 'AB'[seat];
+/**
+ * In teams, partners share a shape.
+ * @param {Side} side
+ * @param {number} seat
+ * @param {string} format
+ */
+function drawPawn({ square, hasFlag }, seat, format) {
+  if (square === null) {
+    return null;
+  }
+  const { x, y } = middleOf(square);
+  const rx = format === 'teams' && seat % 2 === 1 ? 4 : 15;
+  return svg(
+    'g',
+    { class: `pawn seat-${seat}` },
+    svg('rect', { x: x - 15, y: y - 15, width: 30, height: 30, rx }),
+    svg('text', { x, y }, seatLetter(seat)),
+    hasFlag && svg('path', { class: 'flag', d: `M${x + 11} ${y - 5}v-17l12 5l-12 5` }),
+  );
+}
 
-/** @param {Position} position */
-export function board({ pawns, walls, last }) {
-  const standing = pawns.map((square, seat) => `${seatLetter(seat)} on ${square}`).join(', ');
+/**
+ * @param {Side} side
+ * @param {number} seat
+ */
+const whereIs = ({ square, hasFlag }, seat) =>
+  `${seatLetter(seat)} ${square ? `on ${square}${hasFlag ? ' with the flag' : ''}` : 'out'}`;
+
+/**
+ * @param {Position} position
+ * @param {Game} game
+ */
+export function board({ sides, walls, last, lifted }, { mode, format }) {
   const placed = walls.map(({ name }) => name).join(', ') || 'none';
-  const label = `${standing}. Walls: ${placed}.`;
+  const goal = mode === 'center' ? ` Goal: ${CENTRE}.` : '';
+  const label = `${sides.map(whereIs).join(', ')}. Walls: ${placed}.${goal}`;
   return svg(
     'svg',
     { class: 'board', viewBox: `0 0 ${SIDE} ${SIDE}`, role: 'img', 'aria-label': label },
     squares(last),
     coordinates(),
-    walls.map((wall) => drawWall(wall, last)),
-    pawns.map(drawPawn),
+    mode === 'center' && drawGoal(),
+    lifted && drawWall(lifted, 'lifted'),
+    walls.map((wall) => drawWall(wall, wall.name === last ? 'last' : '')),
+    sides.map((side, seat) => drawPawn(side, seat, format)),
   );
 }

@@ -1,51 +1,89 @@
 /** @file Steps through a match's moves beside its board. */
-import { board, isWall, positionAfter, seatLetter, seatOf, wallsLeft } from './board.js';
+import { board } from './board.js';
 import { fill, html } from './dom.js';
+import { positionAfter } from './game.js';
+import { seatLetter, stepInWords } from './game-words.js';
 import { counted } from './money.js';
 import { aside, button, row } from './parts.js';
 
+/** @import { Game, Side, Step } from './game.js' */
+
 /**
- * @param {string[]} moves
- * @param {string[]} names by seat
- * @param {number} shown how many of the moves have been made
+ * @param {Game} game
+ * @param {number} shown how many of its steps have been made
  */
-function describe(moves, names, shown) {
+function describe({ steps, names }, shown) {
   if (shown === 0) {
-    return moves.length === 0 ? 'No move was made.' : 'The start';
+    return steps.length === 0 ? 'No move was made.' : 'The start';
   }
-  const move = moves[shown - 1];
-  const what = isWall(move) ? `places the wall ${move}` : `moves to ${move}`;
-  return `Move ${shown} of ${moves.length}: ${names[seatOf(shown - 1)]} ${what}`;
+  const step = steps[shown - 1];
+  const words = stepInWords(step, names[step.seat ?? 0]);
+  return step.kind === 'moved' ? `Move ${Number(step.ply) + 1}: ${words}` : words;
 }
 
 /**
- * Gives the element, and a function that shows the board after some moves without `onStep`.
- * @param {object} match
- * @param {string[]} match.moves
- * @param {string[]} match.names by seat
- * @param {number} match.shown how many of the moves to begin with
- * @param {(shown: number) => void} match.onStep
+ * @param {Side} side
+ * @param {string} mode
  */
-export function replay({ moves, names, shown, onStep }) {
+function holdings({ square, walls, specials, hasFlag }, mode) {
+  const special =
+    (mode === 'hammer' && ` and ${counted(specials, 'smash', 'smashes')}`) ||
+    (mode === 'shifting' && ` and ${counted(specials, 'shift')}`);
+  const stock = `${counted(walls, 'wall')}${special || ''} left`;
+  return square === null ? 'Out' : hasFlag ? `Has the flag, ${stock}` : stock;
+}
+
+/** @param {Step} step */
+const shortName = ({ kind, move, seat = 0 }) =>
+  move ?? (kind === 'undone' ? 'Undo' : `${seatLetter(seat)} out`);
+
+/**
+ * A list item for each round, which begins when the turn comes round again.
+ * @param {Step[]} steps
+ * @param {HTMLElement[]} buttons one for each
+ */
+function rounds(steps, buttons) {
+  /** @type {HTMLElement[]} */
+  const items = [];
+  let moved = -1;
+  steps.forEach(({ kind, seat = 0 }, i) => {
+    if (i === 0 || (kind === 'moved' && seat <= moved)) {
+      items.push(html('li'));
+    }
+    moved = kind === 'moved' ? seat : moved;
+    items[items.length - 1].append(buttons[i]);
+  });
+  return items;
+}
+
+/**
+ * Gives the element, and a function that shows the board after some steps without `onStep`.
+ * @param {object} options
+ * @param {Game} options.game
+ * @param {number} options.shown how many of its steps to begin with
+ * @param {(shown: number) => void} options.onStep
+ */
+export function replay({ game, shown, onStep }) {
+  const { steps, names, mode } = game;
   const picture = html('div');
   const players = html('div', { class: 'players' });
   const caption = html('p', { role: 'status' });
-  const steps = moves.map((move, ply) => button(move, () => step(ply + 1)));
+  const buttons = steps.map((each, i) => button(shortName(each), () => step(i + 1)));
 
   /** @param {number} wanted */
   function draw(wanted) {
-    shown = Math.max(0, Math.min(moves.length, wanted));
-    const position = positionAfter(moves.slice(0, shown));
+    shown = Math.max(0, Math.min(steps.length, wanted));
+    const position = positionAfter(game, shown);
     const player = (/** @type {string} */ name, /** @type {number} */ seat) =>
       row(
         html('span', { class: `badge seat-${seat}` }, seatLetter(seat)),
         name,
-        aside(`${counted(wallsLeft(position, seat), 'wall')} left`),
+        aside(holdings(position.sides[seat], mode)),
       );
-    fill(picture, board(position));
+    fill(picture, board(position, game));
     fill(players, names.map(player));
-    fill(caption, describe(moves, names, shown));
-    steps.forEach((each, ply) => (each.ariaCurrent = ply === shown - 1 ? 'step' : null));
+    fill(caption, describe(game, shown));
+    buttons.forEach((each, i) => (each.ariaCurrent = i === shown - 1 ? 'step' : null));
   }
 
   /** @param {number} wanted */
@@ -56,7 +94,7 @@ export function replay({ moves, names, shown, onStep }) {
 
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
-    const keys = { ArrowLeft: shown - 1, ArrowRight: shown + 1, Home: 0, End: moves.length };
+    const keys = { ArrowLeft: shown - 1, ArrowRight: shown + 1, Home: 0, End: steps.length };
     if (event.key in keys && !event.altKey && !event.metaKey) {
       event.preventDefault();
       step(keys[/** @type {keyof keys} */ (event.key)]);
@@ -64,22 +102,21 @@ export function replay({ moves, names, shown, onStep }) {
   }
 
   /* The arrow keys reach every move, so Tab need not stop at each. */
-  steps.forEach((each) => (each.tabIndex = -1));
-  const turns = steps.flatMap((_, ply) =>
-    seatOf(ply) === 0 ? [html('li', {}, steps.slice(ply, ply + names.length))] : [],
-  );
+  buttons.forEach((each) => (each.tabIndex = -1));
+  const wide = names.length > 2 || mode === 'shifting';
+  const turns = html('ol', { class: wide && 'wide' }, rounds(steps, buttons));
   const controls = row(
     button('Start', () => step(0)),
     button('← Back', () => step(shown - 1)),
     button('Next →', () => step(shown + 1)),
-    button('End', () => step(moves.length)),
+    button('End', () => step(steps.length)),
   );
   draw(shown);
   const element = html(
     'div',
     { class: 'replay', tabindex: -1, onkeydown },
     picture,
-    html('div', { class: 'stack' }, controls, caption, players, html('ol', {}, turns)),
+    html('div', { class: 'stack' }, controls, caption, players, turns),
   );
   return { element, show: draw };
 }

@@ -1,5 +1,5 @@
 /** @file What each entry of a timeline says. */
-import { isWall } from '../shell/board.js';
+import { bankMs, seatNames, stepInWords } from '../shell/game-words.js';
 import { counted, moneyWithCode } from '../shell/money.js';
 import {
   howClosed,
@@ -52,6 +52,21 @@ function holderOf(account, { players }) {
   return player?.username ?? (account.includes('escrow') ? 'the pot' : 'the house');
 }
 
+/**
+ * Only a staked game has a bank apart from its turn. The bank pays for what is gone of each turn.
+ * @param {Entry} moved
+ * @param {Timeline} timeline
+ */
+function bankLeft({ seat, seq }, { entries, clock, stake, turn_ms }) {
+  if (stake === 0 || bankMs(clock) === 0) {
+    return false;
+  }
+  const leftMs = entries
+    .filter((entry) => entry.kind === 'moved' && entry.seat === seat && entry.seq <= seq)
+    .reduce((ms, { left_ms }) => ms - Math.min(ms, turn_ms) + left_ms, bankMs(clock));
+  return `${span(leftMs)} in the bank.`;
+}
+
 /** @type {Teller} */
 const refusal = (entry, who) => ({
   text: `${who}'s ${whatWasSent(entry)} was refused`,
@@ -74,10 +89,20 @@ function detached(entry, who) {
 /** @type {Record<string, Teller>} */
 const TELLERS = {
   started: (entry) => ({ text: 'The match started', detail: due(entry), look: 'major' }),
-  moved: (entry, who) => ({
-    text: `${who} ${entry.move === '-' ? 'had no move' : `${isWall(entry.move) ? 'placed the wall' : 'moved to'} ${entry.move}`}`,
-    detail: joined(`Took ${span(entry.used_ms)}, with ${span(entry.left_ms)} left.`, due(entry)),
+  moved: (entry, who, timeline) => ({
+    text: stepInWords(entry, who),
+    detail: joined(
+      `Took ${span(entry.used_ms)}, with ${span(entry.left_ms)} left.`,
+      bankLeft(entry, timeline),
+      due(entry),
+    ),
   }),
+  eliminated: (entry, who) => ({
+    text: stepInWords(entry, who),
+    detail: due(entry),
+    look: 'major',
+  }),
+  undone: (entry, who) => ({ text: stepInWords(entry, who), detail: due(entry) }),
   paused: (entry) => ({
     text: `Paused: ${whyPaused(entry)}`,
     detail: joined(
@@ -87,12 +112,15 @@ const TELLERS = {
     look: 'ours',
   }),
   resumed: (entry, _, { players }) => ({
-    text: `Resumed, with ${span(entry.remaining_ms)} for ${players[entry.turn].username}`,
+    text: `Resumed, with ${span(entry.remaining_ms)} for ${seatNames(players)[entry.turn]}`,
     detail: due(entry),
     look: 'ours',
   }),
   deadline: ({ reason }, who) => ({
-    text: reason === 'timeout' ? `${who}'s turn ran out` : 'The time to come back ran out',
+    text:
+      reason === 'timeout'
+        ? `${who}'s turn ran out`
+        : `${who ? `${who}'s` : 'The'} time to come back ran out`,
     look: 'major',
   }),
   ended: (_entry, _who, timeline) => ({ text: outcome(timeline), look: 'major' }),
@@ -123,7 +151,7 @@ const TELLERS = {
     look: 'theirs',
   }),
   connected: (entry, who) => ({
-    text: `${who}'s connection at the end`,
+    text: `${who}'s connection as their game ended`,
     detail: `Last heard ${span(entry.quiet_ms)} before. ${roundTrips(entry)}`,
   }),
   dropped: ({ count, of }, who) => ({
@@ -159,6 +187,6 @@ const TELLERS = {
  * @returns {Line}
  */
 export function lineOf(entry, timeline) {
-  const who = timeline.players[entry.seat]?.username ?? '';
+  const who = seatNames(timeline.players)[entry.seat] ?? '';
   return TELLERS[entry.kind]?.(entry, who, timeline) ?? { text: entry.kind };
 }

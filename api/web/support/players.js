@@ -15,7 +15,8 @@ import { outcome } from './words.js';
 /** @import { Match, Player } from './types.js' */
 
 /** @param {Player} player */
-export const playerLink = ({ id, username }) => link(hrefOf(`/players/${id}`), username);
+export const playerLink = ({ id, username, computer }) =>
+  computer ? html('span', {}, username) : link(hrefOf(`/players/${id}`), username);
 
 /** @param {Player} player */
 const standing = ({ suspended, closed }) =>
@@ -77,8 +78,11 @@ const matchColumns = (id) => [
   { title: 'Match', kind: 'short', cell: (match) => link(timelineHref(match.id), match.id) },
   { title: 'Opened (UTC)', kind: 'short', cell: ({ created_at }) => dayAndTime(created_at) },
   {
-    title: 'Against',
-    cell: ({ players }) => players.filter((other) => other.id !== id).map(playerLink),
+    title: 'With',
+    cell: ({ players }) =>
+      players
+        .filter((other) => other.id !== id)
+        .flatMap((other, i) => [i > 0 && ', ', playerLink(other)]),
   },
   { title: 'Stake', kind: 'number', cell: ({ stake }) => moneyWithCode(stake) },
   { title: 'Result', cell: outcome },

@@ -1,6 +1,7 @@
 /** @file A timeline's entries beside the board. Choosing a row moves the board, and the other way round. */
-import { seatLetter } from '../shell/board.js';
 import { html } from '../shell/dom.js';
+import { isStep } from '../shell/game.js';
+import { seatLetter, seatNames } from '../shell/game-words.js';
 import { aside } from '../shell/parts.js';
 import { noteQuery } from '../shell/place.js';
 import { replay } from '../shell/replay.js';
@@ -50,15 +51,12 @@ function rowButton(entry, timeline, onclick) {
  * @param {Choice} choice is kept up to date
  */
 export function rowsAndBoard(timeline, choice) {
-  const { entries, players } = timeline;
-  const moves = entries
-    .filter(({ kind }) => kind === 'moved')
-    .sort((a, b) => a.ply - b.ply)
-    .map(({ move }) => move);
+  const { entries, players, mode, format } = timeline;
+  const steps = entries.filter(isStep).sort((a, b) => a.seq - b.seq);
   const keys = keysOf(entries);
   let made = 0;
   const rows = entries.map((entry, i) => {
-    made += entry.kind === 'moved' ? 1 : 0;
+    made += isStep(entry) ? 1 : 0;
     const button = rowButton(entry, timeline, () => choose(rows[i]));
     return { kind: entry.kind, key: keys[i], made, button, item: html('li', {}, button) };
   });
@@ -66,11 +64,10 @@ export function rowsAndBoard(timeline, choice) {
   const listed = () => rows.filter(({ item }) => !item.hidden);
 
   const board = replay({
-    moves,
-    names: players.map(({ username }) => username),
-    shown: moves.length,
+    game: { mode, format, names: seatNames(players), steps },
+    shown: steps.length,
     onStep: (shown) =>
-      choose(rows.find((row) => row.made === shown && ['started', 'moved'].includes(row.kind))),
+      choose(rows.find((row) => row.made === shown && (row.kind === 'started' || isStep(row)))),
   });
 
   function mark() {
@@ -82,7 +79,7 @@ export function rowsAndBoard(timeline, choice) {
       row.button.ariaCurrent = row === chosen ? 'step' : null;
       row.button.tabIndex = row === stop ? 0 : -1;
     }
-    board.show(chosen?.made ?? moves.length);
+    board.show(chosen?.made ?? steps.length);
   }
 
   /** @param {Row | undefined} row */

@@ -1,5 +1,6 @@
 /** @file The answer to "I lost unfairly": what happened at the end, and whether we had a part in it. */
 import { html } from '../shell/dom.js';
+import { seatNames } from '../shell/game-words.js';
 import { counted } from '../shell/money.js';
 import { notice } from '../shell/parts.js';
 import {
@@ -32,7 +33,8 @@ const list = (items) =>
   );
 
 /** @param {Entry[]} entries */
-const lastTurnOf = (entries) => entries.slice(entries.findLastIndex(isOf('started', 'moved')) + 1);
+const lastTurnOf = (entries) =>
+  entries.slice(entries.findLastIndex(isOf('started', 'moved', 'undone')) + 1);
 
 /**
  * @param {Entry[]} theirs
@@ -56,24 +58,28 @@ function connectionAt(theirs, decidedAt) {
   }
   return [
     held &&
-      `They were connected, and last heard ${span(held.quiet_ms)} before the end. ${roundTrips(held)}`,
+      `They were connected, and last heard ${span(held.quiet_ms)} before their game ended. ${roundTrips(held)}`,
   ];
 }
 
 /**
  * What a player who lost by a deadline did, and what their connection was like.
  * @param {Timeline} timeline
- * @param {number} seat
  * @param {Entry} deadline
  */
-function lossByDeadline({ entries, players }, seat, deadline) {
-  const lastTurn = lastTurnOf(entries);
-  const sent = lastTurn.filter((entry) => entry.seat === seat && entry.move !== undefined);
+function lossByDeadline({ entries, players }, deadline) {
+  const { seat } = deadline;
+  const before = entries.slice(0, entries.indexOf(deadline));
+  /* The notes on an account with several seats stand at its first. */
+  const isTheirs = (/** @type {Entry} */ entry) => players[entry.seat]?.id === players[seat].id;
+  const sent = [...lastTurnOf(before), ...entries.slice(before.length)].filter(
+    (entry) => isTheirs(entry) && isOf('refused', 'untimely')(entry) && entry.move !== undefined,
+  );
   const inTime = sent.filter(({ at }) => at <= deadline.at);
   const [late, refused] = [sent.find(({ at }) => at > deadline.at), inTime.at(-1)];
-  const start = entries.findLast(isOf('started', 'moved', 'resumed'));
+  const start = before.findLast(({ remaining_ms }) => remaining_ms !== undefined);
   const byTime = deadline.reason === 'timeout';
-  const name = players[seat].username;
+  const name = seatNames(players)[seat];
   const headline = byTime
     ? `${name} had ${span(start?.remaining_ms)} to move, until ${timeOfDay(deadline.at)}.`
     : `${name} had until ${timeOfDay(deadline.at)} to come back.`;
@@ -85,10 +91,7 @@ function lossByDeadline({ entries, players }, seat, deadline) {
         `We refused ${counted(inTime.length, 'move')} of theirs in that turn, lastly the ${whatWasSent(refused)}: ${whyRefused(refused)}.`,
       late && `Their ${whatWasSent(late)} was refused: ${whyRefused(late)}.`,
       byTime && sent.length === 0 && 'No move of theirs is on record for that turn.',
-      ...connectionAt(
-        entries.filter((entry) => entry.seat === seat),
-        deadline.at,
-      ),
+      ...connectionAt(entries.filter(isTheirs), deadline.at),
     ]),
   );
 }
@@ -122,7 +125,11 @@ function ourSide({ entries, result }) {
     );
   }
   const inLastTurn = result?.outcome === 'void' || lastTurnOf(entries).some(ourPartIn);
-  const when = !result ? '' : inLastTurn ? ' in its last turn' : ', though not in its last turn';
+  const putOut = entries.some(
+    ({ kind }, i) => kind === 'eliminated' && lastTurnOf(entries.slice(0, i)).some(ourPartIn),
+  );
+  const ofEnding = inLastTurn ? ' in its last turn' : ', though not in its last turn';
+  const when = putOut ? ' in a turn in which a player went out' : result ? ofEnding : '';
   return notice(
     'warn',
     `Something on our side touched this match${when}.`,
@@ -130,7 +137,7 @@ function ourSide({ entries, result }) {
       ours.length > LISTED_MAX &&
         `${counted(ours.length - LISTED_MAX, 'earlier one is', 'earlier ones are')} below.`,
       ...ours.slice(-LISTED_MAX).map((entry) => `${timeOfDay(entry.at)}: ${ourPartIn(entry)}`),
-      result?.reason === 'incident' && 'It could not go on, so any stakes went back.',
+      result?.reason === 'incident' && 'It could not go on, so those still in got any stakes back.',
     ]),
   );
 }
@@ -138,7 +145,10 @@ function ourSide({ entries, result }) {
 /** @param {Timeline} timeline */
 function gaps({ entries, players, result }) {
   const unnoted = players.filter(
-    (_, seat) => !entries.some((entry) => entry.kind === 'attached' && entry.seat === seat),
+    ({ id, computer }, seat) =>
+      !computer &&
+      players.findIndex((other) => other.id === id) === seat &&
+      !entries.some((entry) => entry.kind === 'attached' && entry.seat === seat),
   );
   const items = [
     entries.some(isOf('dropped')) &&
@@ -158,14 +168,8 @@ function gaps({ entries, players, result }) {
 
 /** @param {Timeline} timeline */
 export function summary(timeline) {
-  const { entries, players, result } = timeline;
-  const deadline = entries.find(isOf('deadline'));
-  const losses = players.map(
-    (_, seat) =>
-      deadline &&
-      result?.outcome === 'win' &&
-      !result.winners.includes(seat) &&
-      lossByDeadline(timeline, seat, deadline),
-  );
+  const losses = timeline.entries
+    .filter(({ kind, seat }) => kind === 'deadline' && seat !== undefined)
+    .map((deadline) => lossByDeadline(timeline, deadline));
   return [...losses, ourSide(timeline), gaps(timeline)];
 }

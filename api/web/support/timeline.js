@@ -1,7 +1,7 @@
 /** @file One match for support: the summary, its players, and all that happened in it. */
 import { get, messageOf } from '../shell/api.js';
-import { seatLetter } from '../shell/board.js';
 import { fill, html } from '../shell/dom.js';
+import { bankMs, gameName, seatLetter } from '../shell/game-words.js';
 import { moneyWithCode } from '../shell/money.js';
 import { aside, card, empty, facts, later, notice, row } from '../shell/parts.js';
 import { dayAndTime } from '../shell/time.js';
@@ -38,10 +38,12 @@ function seats(shown, member) {
       row(
         html('span', { class: `badge seat-${seat}` }, seatLetter(seat)),
         playerLink(player),
-        aside(player.id),
+        !player.computer && aside(player.id),
         player.suspended && html('span', { class: 'tag' }, 'Suspended'),
       ),
-      mayAct(member) && row(shown.result && goodwillButton(shown, seat), suspensionButton(player)),
+      mayAct(member) &&
+        !player.computer &&
+        row(shown.result && goodwillButton(shown, seat), suspensionButton(player)),
     ),
   );
   return html('div', { class: 'seats' }, rows);
@@ -53,16 +55,23 @@ function seats(shown, member) {
  * @param {Choice} choice
  */
 function cards(shown, member, choice) {
+  const bank = bankMs(shown.clock);
   const terms = facts({
+    Game: gameName(shown),
     'Opened (UTC)': dayAndTime(shown.created_at),
     'Stake of each': moneyWithCode(shown.stake),
-    'Time for a turn': span(shown.turn_ms),
+    'Time for the game': bank > 0 && `${span(bank)} each`,
+    'Time for a turn': (bank === 0 || shown.stake > 0) && span(shown.turn_ms),
     'Time to come back': span(shown.reconnect_ms),
   });
   const { tools, element } = rowsAndBoard(shown, choice);
   const title = 'What happened (UTC)';
+  const veiled =
+    shown.mode === 'fog' &&
+    shown.result === null &&
+    notice('plain', 'Walls and refused moves are hidden until the end.');
   return [
-    card({ title: outcome(shown) }, summary(shown), terms, seats(shown, member)),
+    card({ title: outcome(shown) }, summary(shown), veiled, terms, seats(shown, member)),
     shown.entries.length > 0
       ? card({ title, tools }, element)
       : card({ title }, empty('Nothing is on record.')),

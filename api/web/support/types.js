@@ -4,6 +4,7 @@
  * @typedef {object} Player
  * @property {string} id
  * @property {string} username
+ * @property {number} [computer]
  * @property {boolean} suspended
  * @property {boolean} closed
  * @property {string | null} match_id
@@ -15,6 +16,10 @@
  * @property {string} status
  * @property {number} stake
  * @property {string} created_at
+ * @property {string} mode
+ * @property {string} format
+ * @property {string} clock
+ * @property {number | null} forfeited_by
  * @property {Player[]} players
  * @property {{outcome: string, reason: string, winners: number[]} | null} result
  */

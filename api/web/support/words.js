@@ -1,4 +1,5 @@
 /** @file Codes and figures in the words that support would use to a player. */
+import { FORFEITS, seatNames } from '../shell/game-words.js';
 import { counted } from '../shell/money.js';
 
 /** @import { Entry } from './types.js' */
@@ -24,6 +25,11 @@ const REFUSALS = {
   wall_overlaps: 'it overlaps another wall',
   wall_crosses: 'it crosses another wall',
   wall_seals: 'it would cut a pawn off from its goal',
+  wall_blocked: 'a wall that they had not seen was in its way',
+  no_smashes_left: 'they had used their hammer',
+  no_shifts_left: 'they had no shifts left',
+  no_such_wall: 'no wall stood there',
+  not_your_wall: 'that wall was not theirs',
   not_attached: 'it came on a connection that did not hold the seat',
   backlog: 'too many of their messages were waiting',
 };
@@ -68,12 +74,20 @@ export const howClosed = ({ close_code }) =>
   `${CLOSES[close_code] ?? 'closed'} (code ${close_code})`;
 
 /** @param {Entry} refused */
-export const whatWasSent = ({ move }) =>
-  move === undefined ? 'resignation' : move === '' ? 'move without text' : `move “${move}”`;
+export function whatWasSent({ move }) {
+  /** @type {Record<string, string>} */
+  const unquoted = { '': 'move without text', '?': 'hidden move' };
+  return move === undefined
+    ? 'resignation'
+    : Object.hasOwn(unquoted, move)
+      ? unquoted[move]
+      : `move “${move}”`;
+}
 
 /** @param {Entry} refused */
 export function whyRefused({ kind, code, status, left_ms }) {
-  if (kind === 'refused') {
+  /* Whoever is out on time is refused as out of turn, since the others play on. */
+  if (kind === 'refused' && !(code === 'not_your_turn' && left_ms < 0)) {
     return REFUSALS[code] ?? code;
   }
   if (left_ms < 0) {
@@ -113,24 +127,21 @@ export function whatWasOrdered({ intervention: { kind, status, began_at, propose
 }
 
 /** @param {import('./types.js').Match} match */
-export function outcome({ result, players, status }) {
+export function outcome({ result, players, status, forfeited_by }) {
   if (result === null) {
     /** @type {Record<string, string>} */
     const states = { playing: 'Being played', paused: 'Paused', closed: 'Closed before it began' };
     return states[status] ?? 'Not started yet';
   }
-  const names = (/** @type {boolean} */ won) =>
-    players
-      .filter((_, seat) => result.winners.includes(seat) === won)
-      .map(({ username }) => username)
-      .join(' and ');
-  const [winner, loser] = [names(true), names(false)];
+  const names = seatNames(players);
+  const winner = result.winners.map((seat) => names[seat]).join(' and ');
+  if (forfeited_by !== null) {
+    return `${winner} won: ${names[forfeited_by]} ${FORFEITS[result.reason]}`;
+  }
   /** @type {Record<string, string>} */
   const endings = {
     goal: `${winner} won by reaching the goal`,
-    timeout: `${winner} won: ${loser} ran out of time`,
-    resigned: `${winner} won: ${loser} resigned`,
-    abandoned: winner ? `${winner} won: ${loser} stayed away too long` : 'Void: everyone left',
+    abandoned: 'Void: everyone left',
     repetition: 'Drawn by repetition',
     no_moves: 'Drawn: nobody could move',
     move_cap: 'Drawn at the limit of moves',

@@ -27,6 +27,8 @@ export const TIMELESS = {
   'lease-ms': 60_000,
 };
 
+export const EVERY_FORMAT_STAKED = { 'staked-formats': 'duel,teams,four' };
+
 export class Sandbox {
   /** @type {Cluster} */
   cluster;
@@ -89,9 +91,11 @@ export class Sandbox {
     return Promise.all(Array.from({ length: count }, () => this.player(options)));
   }
 
-  /** A started match between two new players. */
+  /** A started match between new players, as many as its terms leave seats for. */
   async match(terms, options) {
-    return Match.start(await this.players(2, options), terms);
+    const seats = (terms?.format ?? 'duel') === 'duel' ? 2 : 4;
+    const count = terms?.one_device ? 1 : seats - (terms?.computers?.length ?? 0);
+    return Match.start(await this.players(count, options), terms);
   }
 
   /** Runs `act`, and asserts that no row of any table changed meanwhile. */
