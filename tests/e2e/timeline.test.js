@@ -7,7 +7,7 @@ import { rowId } from './support/database.js';
 import { Match } from './support/match.js';
 import { bodyOf } from './support/rest.js';
 import { Sandbox, TIMELESS } from './support/sandbox.js';
-import { until } from './support/wait.js';
+import { sleep, until } from './support/wait.js';
 
 const SHEAF_MAX = 100;
 
@@ -303,6 +303,8 @@ describe('notes', () => {
     const match = await sandbox.match({ stake: 0 }, { node });
     await sandbox.cluster.stop('immediate');
     await match.seats[0].socket.next('paused');
+    // A move that comes in the very millisecond of the pause still counts.
+    await sleep(2);
     await refuse(match, 0, 'e2', 'not_playing');
     await sandbox.cluster.start();
     await match.seats[0].socket.next('resumed');
