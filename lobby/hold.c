@@ -101,11 +101,22 @@ void hold_end(struct match *match, int64_t now_ms)
     }
 }
 
+const struct event *hold_pause_in_force(const struct match *match)
+{
+    if (match->roster.status != STATUS_PAUSED) {
+        return NULL;
+    }
+    const struct event *event = &match->events[match->seq - 1];
+    while (event->kind == EVENT_ELIMINATED) {
+        event--;
+    }
+    return event;
+}
+
 void hold_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t now_ms)
 {
-    const struct event *last = match->seq > 0 ? &match->events[match->seq - 1] : NULL;
-    bool planned = handed_over && last != NULL && last->kind == EVENT_PAUSED &&
-                   last->paused.cause == CAUSE_HANDOVER;
+    const struct event *pause = hold_pause_in_force(match);
+    bool planned = handed_over && pause != NULL && pause->paused.cause == CAUSE_HANDOVER;
 
     hold_begin(match, planned ? CAUSE_HANDOVER : CAUSE_CRASH, since_ms, now_ms);
     if (!planned) {
@@ -113,7 +124,7 @@ void hold_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t
     }
     match->hold.owes_pause = false;
     for (int seat = 0; seat < match->roster.count; seat++) {
-        int64_t away_ms = last->paused.away_s[seat] * INT64_C(1000);
+        int64_t away_ms = pause->paused.away_s[seat] * INT64_C(1000);
         match->presence[seat].deadline_ms = away_ms > 0 ? since_ms + away_ms : NEVER_MS;
     }
 }

@@ -21,6 +21,9 @@ bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t
 /* The trouble is over. Does nothing unless the match is held. */
 void hold_end(struct match *match, int64_t now_ms);
 
+/* The latest `paused` event, or NULL unless the match is paused. Seats may have gone out since. */
+const struct event *hold_pause_in_force(const struct match *match);
+
 /* Holds a match that was just restored. Its last owner was last seen at `since_ms`. */
 void hold_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t now_ms);
 
