@@ -81,7 +81,8 @@ struct event {
             enum reason reason;
         } eliminated;
         struct {
-            int ply; /* how many moves stand */
+            int ply;         /* how many moves stand */
+            int32_t used_ms; /* as of a move: the turn that it cuts short is paid for */
         } undone;
         struct {
             enum cause cause;

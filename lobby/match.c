@@ -161,8 +161,10 @@ static void charge_if_timeout(struct match *match, enum reason reason)
     }
 }
 
-static void apply_undo(struct match *match)
+static void apply_undo(struct match *match, int32_t used_ms)
 {
+    int seat = match_turn(match);
+    match->clock.banks_ms[seat] = bank_after_ms(match, seat, match->clock.allowed_ms - used_ms);
     game_free(&match->game);
     match->game = line_game(match, match->seq);
     match->undos++;
@@ -187,7 +189,7 @@ void match_apply(struct match *match, const struct event *event, int64_t now_ms)
         game_eliminate(&match->game, event->eliminated.seat);
         break;
     case EVENT_UNDONE:
-        apply_undo(match);
+        apply_undo(match, event->undone.used_ms);
         break;
     case EVENT_PAUSED:
         status = STATUS_PAUSED;

@@ -169,8 +169,9 @@ struct ruling referee_undo(const struct match *match, int seat, int64_t received
     struct event undone = {
         .kind = EVENT_UNDONE,
         .turn = turn,
-        .remaining_ms = match_whole_turn_ms(match, turn),
-        .undone.ply = ply,
+        .remaining_ms =
+            terms_turn_ms(&match->roster.terms, match_bank_ms(match, turn, received_ms)),
+        .undone = {ply, match->clock.allowed_ms - match_remaining_ms(match, received_ms)},
     };
     return (struct ruling){.decision = just(match, undone)};
 }

@@ -128,7 +128,7 @@ create table match_events (
     -- Who is to move after this event, and how long they have.
     remaining_ms integer,
     turn smallint,
-    -- moved; `seat` is also who was eliminated or gave the match up, and `ply` where an undo went to
+    -- moved; `seat` is also who was eliminated or gave the match up, and an undo has `ply` and `used_ms`
     seat smallint,
     ply smallint,
     used_ms integer,

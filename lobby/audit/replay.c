@@ -61,6 +61,16 @@ static bool comes_in_order(const struct step *step)
            FAIL_STEP(step, "is dated %" PRId64 " ms before the last", -step->elapsed_ms);
 }
 
+static bool judge_time_used(const struct step *step, int32_t used_ms)
+{
+    int32_t allowed_ms = step->match->clock.allowed_ms;
+    if (used_ms > allowed_ms) {
+        return FAIL_STEP(step, "took %d ms, but the turn allowed %d", used_ms, allowed_ms);
+    }
+    return used_ms <= most_elapsed_ms(step) ||
+           FAIL_STEP(step, "took %d ms, but only %" PRId64 " passed", used_ms, step->elapsed_ms);
+}
+
 static bool judge_move(const struct step *step)
 {
     const struct match *match = step->match;
@@ -75,13 +85,7 @@ static bool judge_move(const struct step *step)
         move_format(event->moved.move, move);
         return FAIL_STEP(step, "is the illegal move %s (%s)", move, move_refusal_code(refusal));
     }
-    if (event->moved.used_ms > match->clock.allowed_ms) {
-        return FAIL_STEP(step, "took %d ms, but the turn allowed %d", event->moved.used_ms,
-                         match->clock.allowed_ms);
-    }
-    return event->moved.used_ms <= most_elapsed_ms(step) ||
-           FAIL_STEP(step, "took %d ms, but only %" PRId64 " passed", event->moved.used_ms,
-                     step->elapsed_ms);
+    return judge_time_used(step, event->moved.used_ms);
 }
 
 static struct result result_of_board(struct game_result board)
@@ -187,6 +191,7 @@ static bool play_step(const struct step *step)
     const struct event *event = &step->event;
     if (!comes_in_order(step) || (event->kind == EVENT_MOVED && !judge_move(step)) ||
         (event->kind == EVENT_ELIMINATED && !judge_elimination(step)) ||
+        (event->kind == EVENT_UNDONE && !judge_time_used(step, event->undone.used_ms)) ||
         (event->kind == EVENT_ENDED && !judge_ending(step))) {
         return false;
     }

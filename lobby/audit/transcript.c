@@ -119,6 +119,7 @@ static bool take_own_columns(const struct columns *columns, struct event *event)
         return columns->reason >= 0;
     case EVENT_UNDONE:
         event->undone.ply = columns->ply;
+        event->undone.used_ms = columns->used_ms;
         return true;
     case EVENT_PAUSED:
         event->paused.cause = (enum cause)columns->cause;

@@ -85,6 +85,7 @@ static bool read_event(const json_t *row, struct event *event)
         return read_eliminated(row, event);
     case EVENT_UNDONE:
         event->undone.ply = (int)number(row, "ply");
+        event->undone.used_ms = (int32_t)number(row, "used_ms");
         return true;
     case EVENT_PAUSED:
         return read_paused(row, event);

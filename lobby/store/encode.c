@@ -128,7 +128,7 @@ static void put_event(struct text *text, const struct write *write, const struct
         put(text, ",\"seat\":%d,\"reason\":\"%s\"", event->eliminated.seat,
             reason_name(event->eliminated.reason));
     } else if (event->kind == EVENT_UNDONE) {
-        put(text, ",\"ply\":%d", event->undone.ply);
+        put(text, ",\"ply\":%d,\"used_ms\":%d", event->undone.ply, event->undone.used_ms);
     } else if (event->kind == EVENT_ENDED) {
         put_ended(text, &event->ended);
     }
