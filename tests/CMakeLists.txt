@@ -69,6 +69,10 @@ target_link_libraries(peer_load PRIVATE ops_load)
 add_custom_target(bench DEPENDS barricade audit_games peer_load)
 
 barricade_tests(sim USES lobby_host)
+# The audit's replay is pure, though the rest of its layer needs PostgreSQL.
+foreach(name replay row transcript)
+  target_sources(sim PRIVATE ${PROJECT_SOURCE_DIR}/lobby/audit/${name}.c)
+endforeach()
 add_executable(simulate sim/program/simulate.c)
 target_link_libraries(simulate PRIVATE sim)
 barricade_tests(integration/store USES sim lobby_store test_database)

@@ -22,5 +22,6 @@ int64_t appeal_floor_ms(int64_t whole_ms);
 /* The owner is sending `event` to the store for the first time. */
 void appeal_decision(struct dossier *dossier, const struct node *node, const struct event *event);
 
-/* `event` has been stored: does it give the turn the right time? */
-void appeal_clock(struct dossier *dossier, const struct event *event);
+/* `event` has been stored: does it give the turn the right time? With `same_turn`, it put out
+ * another seat than the mover. */
+void appeal_clock(struct dossier *dossier, const struct event *event, bool same_turn);

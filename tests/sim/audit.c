@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "tests/sim/fairness.h"
+#include "tests/sim/paths.h"
+#include "tests/sim/record.h"
 #include "tests/sim/world.h"
 
 enum {
@@ -22,11 +24,16 @@ static bool events_equal(const struct event *a, const struct event *b)
     case EVENT_MOVED:
         return move_equal(a->moved.move, b->moved.move) && a->moved.seat == b->moved.seat &&
                a->moved.ply == b->moved.ply && a->moved.used_ms == b->moved.used_ms;
+    case EVENT_ELIMINATED:
+        return a->eliminated.seat == b->eliminated.seat &&
+               a->eliminated.reason == b->eliminated.reason;
+    case EVENT_UNDONE:
+        return a->undone.ply == b->undone.ply && a->undone.used_ms == b->undone.used_ms;
     case EVENT_PAUSED:
         return a->paused.cause == b->paused.cause;
     case EVENT_ENDED:
         return a->ended.outcome == b->ended.outcome && a->ended.reason == b->ended.reason &&
-               a->ended.winners == b->ended.winners;
+               a->ended.winners == b->ended.winners && a->ended.quitter == b->ended.quitter;
     default:
         return true;
     }
@@ -51,73 +58,72 @@ static void check_money(struct world *world, int64_t id)
           world->funds);
 }
 
-/* The sums are done afresh here, with nothing from ledger/. */
-static void expect_payout(struct dossier *dossier, const struct result *result)
-{
-    const struct roster *roster = &dossier->row->roster;
-    int64_t pot = roster->terms.stake * roster->count;
-    int64_t prize = pot - pot * roster->terms.fee_bps / 10000;
-    for (int seat = 0; seat < roster->count; seat++) {
-        int64_t won = result->winners & 1U << seat ? prize : 0;
-        dossier->world->balances[roster->seats[seat].id] +=
-            result->outcome == OUTCOME_WIN ? won : roster->terms.stake;
-    }
-}
-
 static void note_start(struct dossier *dossier)
 {
     struct world *world = dossier->world;
     const struct roster *roster = &dossier->row->roster;
     world->started++;
+    TRACE(world, roster->id, "is %s, %s, on the %s clock, for %" PRId64,
+          mode_name(roster->terms.mode), format_name(roster->terms.format),
+          clock_kind_name(roster->terms.clock), roster->terms.stake);
     for (int seat = 0; seat < roster->count; seat++) {
         int64_t player_id = roster->seats[seat].id;
-        world->balances[player_id] -= roster->terms.stake;
-        CHECK(world, world->tables.wallets[player_id].match_id == roster->id, "start", roster->id,
-              "player %" PRId64 " had left", player_id);
         TRACE(world, roster->id, "seat %d is player %" PRId64, seat, player_id);
+        if (player_id > 0) {
+            world->balances[player_id] -= roster->terms.stake;
+        }
     }
 }
 
 static void note_end(struct dossier *dossier, const struct result *result)
 {
-    struct world *world = dossier->world;
-    struct game_result game = dossier->game.result;
-    bool on_the_board = result->reason == REASON_GOAL || result->outcome == OUTCOME_DRAW;
-    CHECK(world,
-          on_the_board ? game.end != GAME_PLAYING && game.winners == result->winners
-                       : game.end == GAME_PLAYING,
-          "result", dossier->row->roster.id, "the board says otherwise");
+    const struct roster *roster = &dossier->row->roster;
     dossier->ended = true;
-    world->totals.matches++;
-    world->totals.endings[result->outcome][result->reason]++;
-    expect_payout(dossier, result);
+    for (int seat = 0; roster->terms.stake > 0 && seat < roster->count; seat++) {
+        dossier->world->balances[roster->seats[seat].id] +=
+            rulebook_payout(&dossier->book, result, seat);
+    }
+}
+
+/* An account is held to a match for just as long as it is in it. */
+static void check_engagements(const struct dossier *dossier)
+{
+    const struct roster *roster = &dossier->row->roster;
+    for (int seat = 0; seat < roster->count; seat++) {
+        int64_t id = roster->seats[seat].id;
+        if (id > 0 && rulebook_chair(&dossier->book, seat) == seat) {
+            bool held = dossier->world->tables.wallets[id].match_id == roster->id;
+            CHECK(dossier->world,
+                  held == (!dossier->ended && rulebook_is_person_in(&dossier->book, seat)),
+                  "engagement", roster->id, "player %" PRId64 " is %s", id, held ? "held" : "free");
+        }
+    }
 }
 
 static void note_event(struct dossier *dossier, const struct event *event)
 {
     struct world *world = dossier->world;
     const struct match_row *row = dossier->row;
+    struct rulebook *book = &dossier->book;
     int64_t id = row->roster.id;
     CHECK(world, !dossier->ended, "one ending", id, "event %u follows the end", event->seq);
     CHECK(world,
           event->seq <= row->event_count && events_equal(&row->events[event->seq - 1].event, event),
           "order", id, "event %u is out of order", event->seq);
+    paths_count(dossier, event);
+    int mover = game_turn(&book->game);
+    bool allowed = rulebook_follow(book, event) &&
+                   event->turn == (event->kind == EVENT_ENDED ? SEAT_NONE : game_turn(&book->game));
+    CHECK(world, allowed, "result", id, "the rules do not allow #%u", event->seq);
     if (event->kind == EVENT_STARTED) {
         note_start(dossier);
-    } else if (event->kind == EVENT_MOVED) {
-        bool legal = event->moved.seat == game_turn(&dossier->game) &&
-                     game_check(&dossier->game, event->moved.move) == MOVE_LEGAL;
-        CHECK(world, legal, "result", id, "move %u is not legal", event->seq);
-        if (legal) {
-            game_play(&dossier->game, event->moved.move);
-        }
-        world->totals.moves++;
-    } else if (event->kind == EVENT_PAUSED) {
-        world->totals.pauses[event->paused.cause]++;
     } else if (event->kind == EVENT_ENDED) {
         note_end(dossier, &event->ended);
     }
-    fairness_stored(dossier, event);
+    if (event->kind != EVENT_MOVED) {
+        check_engagements(dossier);
+    }
+    fairness_stored(dossier, event, mover);
 }
 
 void audit_written(struct node *node, const struct write *write, bool is_new, int32_t epoch_then)
@@ -155,17 +161,26 @@ void audit_written(struct node *node, const struct write *write, bool is_new, in
     } else if (write->kind != WRITE_EVENT) {
         check_money(world, id);
     }
+    if (write->kind == WRITE_END) {
+        record_audit(dossier, &write->posting);
+    }
+}
+
+bool audit_same_position(const struct position *a, const struct position *b)
+{
+    return a->turn == b->turn && a->still_in == b->still_in &&
+           memcmp(&a->walls, &b->walls, sizeof a->walls) == 0 &&
+           memcmp(a->marked, b->marked, sizeof a->marked) == 0 &&
+           memcmp(a->seats, b->seats, sizeof a->seats) == 0;
 }
 
 static bool matches_equal(const struct match *a, const struct match *b)
 {
-    const struct position *p = &a->game.position;
-    const struct position *q = &b->game.position;
     bool equal =
         a->seq == b->seq && a->roster.status == b->roster.status && a->game.ply == b->game.ply &&
-        p->turn == q->turn && memcmp(&p->walls, &q->walls, sizeof p->walls) == 0 &&
-        memcmp(p->seats, q->seats, sizeof p->seats) == 0 &&
+        audit_same_position(&a->game.position, &b->game.position) && a->undos == b->undos &&
         a->clock.allowed_ms == b->clock.allowed_ms && a->clock.refreshed == b->clock.refreshed &&
+        memcmp(a->clock.banks_ms, b->clock.banks_ms, sizeof a->clock.banks_ms) == 0 &&
         a->hold.crowd_pauses == b->hold.crowd_pauses;
     for (uint32_t i = 0; equal && i < a->seq; i++) {
         equal = events_equal(&a->events[i], &b->events[i]);
@@ -189,6 +204,18 @@ static void check_replay(struct world *world, const struct match *live)
           "the first %u stored events do not give the live state", live->seq);
     match_free(&replayed);
     free((void *)record.events);
+}
+
+static void check_live(const struct dossier *dossier, const struct match *live)
+{
+    const struct rulebook *book = &dossier->book;
+    CHECK(dossier->world, audit_same_position(&live->game.position, &book->game.position), "replay",
+          live->roster.id, "the live board is not that of the stored events");
+    for (int seat = 0; seat < live->roster.count; seat++) {
+        CHECK(dossier->world, live->clock.banks_ms[seat] == book->banks_ms[seat], "banks",
+              live->roster.id, "seat %d has %d ms, and should have %" PRId64, seat,
+              live->clock.banks_ms[seat], book->banks_ms[seat]);
+    }
 }
 
 void audit_announced(struct node *node, const struct notice *notice)
@@ -222,6 +249,9 @@ void audit_announced(struct node *node, const struct notice *notice)
         dossier->announced_seq = live->seq;
     }
 
+    if (stored && live->seq == row->event_count) {
+        check_live(dossier, live);
+    }
     /* The last move is announced a moment before the result that was stored with it. */
     bool mid_decision = live->roster.status == STATUS_PLAYING && match_turn(live) == SEAT_NONE;
     if (stored && !mid_decision && event->seq == live->seq &&

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "engine/position.h"
 #include "lobby/host/audience.h"
 #include "lobby/host/store.h"
 
@@ -17,6 +18,8 @@ void audit_written(struct node *node, const struct write *write, bool is_new, in
 /* Once for a notice, and once for each viewer of it. */
 void audit_announced(struct node *node, const struct notice *notice);
 void audit_shown(struct socket *socket, const struct notice *notice);
+
+bool audit_same_position(const struct position *a, const struct position *b);
 
 /* Whether every match is over, and no node has anything in memory. */
 bool audit_is_drained(const struct world *world);

@@ -14,6 +14,11 @@ static struct dice *dice_of(const struct bot *bot)
     return &bot->client->world->dice;
 }
 
+static const struct roster *roster_of(const struct bot *bot)
+{
+    return &tables_match(&bot->client->world->tables, bot->client->match_id)->roster;
+}
+
 static void book(struct bot *bot, struct task *task, int64_t least_ms, int64_t most_ms)
 {
     struct world *world = bot->client->world;
@@ -44,9 +49,39 @@ static void begin_commit(struct bot *bot)
     book(bot, &bot->commit, 0, 2 * bot->client->world->plan.database_latency_ms);
 }
 
+static struct company draw_company(struct dice *dice, int seats)
+{
+    struct company company = {.one_device = dice_one_in(dice, 3)};
+    company.computers = company.one_device ? 0 : (int)dice_between(dice, 1, seats - 1);
+    for (int i = 0; i < company.computers; i++) {
+        company.levels[i] = (int)dice_between(dice, 1, COMPUTER_LEVELS);
+    }
+    company.chooses_seat = company.computers == seats - 1 && dice_one_in(dice, 2);
+    company.seat = dice_below(dice, seats);
+    return company;
+}
+
+static struct wish draw_wish(struct dice *dice)
+{
+    static const int64_t STAKES[] = {0, 0, 25, 99, 333, 500, 1000, 2501};
+    static const enum format FORMATS[] = {FORMAT_DUEL, FORMAT_DUEL, FORMAT_TEAMS, FORMAT_FOUR,
+                                          FORMAT_FOUR};
+    struct wish wish = {.stake = STAKES[dice_below(dice, sizeof STAKES / sizeof STAKES[0])]};
+    wish.format = FORMATS[dice_below(dice, sizeof FORMATS / sizeof FORMATS[0])];
+    do {
+        wish.mode = (enum mode)dice_below(dice, MODE_COUNT);
+    } while (!variant_exists(wish.mode, wish.format));
+    /* The shortest bank is the likeliest to run out. */
+    wish.clock = dice_one_in(dice, 2) ? (enum clock_kind)dice_below(dice, 2)
+                                      : (enum clock_kind)dice_below(dice, CLOCKS_COUNT);
+    if (wish.stake == 0 && !dice_one_in(dice, 3)) {
+        wish.company = draw_company(dice, format_seats(wish.format));
+    }
+    return wish;
+}
+
 static bool decide_on_a_seat(struct bot *bot, struct node *node)
 {
-    static const int64_t STAKES[] = {0, 25, 99, 333, 500, 500, 1000, 2501};
     struct world *world = node->world;
     const struct match_row *row = NULL;
     TAILQ_FOREACH (row, &world->tables.live, live) {
@@ -54,8 +89,7 @@ static bool decide_on_a_seat(struct bot *bot, struct node *node)
             return seating_join(&bot->seating, world, bot->client->id, row->roster.id);
         }
     }
-    int64_t stake = STAKES[dice_below(&world->dice, sizeof STAKES / sizeof STAKES[0])];
-    return seating_open(&bot->seating, node, bot->client->id, stake);
+    return seating_open(&bot->seating, node, bot->client->id, draw_wish(&world->dice));
 }
 
 static void look_for_a_seat(void *subject)
@@ -174,7 +208,7 @@ static struct up choose_move(struct bot *bot)
     struct client *client = bot->client;
     struct up up = {.kind = UP_MOVE, .number = client->view.ply};
     /* The stored game stands in for the player's own board. If it is ahead, any move is stale. */
-    const struct game *game = &dossier_of(client->world, client->match_id)->game;
+    const struct game *game = &dossier_of(client->world, client->match_id)->book.game;
     int whim = dice_below(dice_of(bot), 100);
     if (game_turn(game) == SEAT_NONE || whim < 1) {
         up.unreadable = true;
@@ -184,6 +218,8 @@ static struct up choose_move(struct bot *bot)
         up.move = move_pawn(dice_below(dice_of(bot), BOARD_SQUARES));
     } else if (whim < 16) {
         up.move = move_wall(dice_below(dice_of(bot), BOARD_WALLS));
+    } else if (whim < (game->position.seats[game_turn(game)].specials_left > 0 ? 26 : 17)) {
+        up.move = moves_special(game, dice_of(bot));
     } else {
         up.move = moves_advance(game);
     }
@@ -218,11 +254,34 @@ static void misbehave(struct bot *bot)
     }
 }
 
+static void resign(void *subject)
+{
+    struct bot *bot = subject;
+    client_send(bot->client, (struct up){.kind = UP_RESIGN});
+}
+
+static void undo(void *subject)
+{
+    struct bot *bot = subject;
+    client_send(bot->client, (struct up){.kind = UP_UNDO});
+}
+
+/* Now and then it asks where the table does not allow it. */
+static bool regrets(struct bot *bot)
+{
+    bool alone = __builtin_popcount(roster_accounts(roster_of(bot))) == 1;
+    return dice_one_in(dice_of(bot), alone ? 20 : 500);
+}
+
 static void play(void *subject)
 {
     struct bot *bot = subject;
     if (dice_one_in(dice_of(bot), 250)) {
-        client_send(bot->client, (struct up){.kind = UP_RESIGN});
+        resign(bot);
+        return;
+    }
+    if (regrets(bot)) {
+        undo(bot);
         return;
     }
     if (dice_one_in(dice_of(bot), 20)) {
@@ -240,11 +299,43 @@ static void think(struct bot *bot)
     int whim = dice_below(dice_of(bot), 300);
     if (whim < 3 || (bot->stalls && whim < 100)) {
         intend(bot, play, max_ms(0, last_ms - 400), last_ms + 100);
+    } else if (bot->stalls && terms_bank_ms(&roster_of(bot)->terms) > 0) { /* to empty its bank */
+        intend(bot, play, last_ms * 3 / 4, last_ms * 9 / 10);
     } else if (whim < 4) {
         intend(bot, play, last_ms, last_ms + 20000);
     } else {
         intend(bot, play, 0, min_ms(last_ms / 2, 1500));
     }
+}
+
+static bool is_to_move(const struct view *view)
+{
+    return view->status == STATUS_PLAYING && view->turn != SEAT_NONE &&
+           view->seats & 1U << view->turn;
+}
+
+static void fidget(struct bot *bot)
+{
+    if (dice_one_in(dice_of(bot), bot->client->view.status == STATUS_PAUSED ? 60 : 600)) {
+        intend(bot, resign, 0, dice_one_in(dice_of(bot), 2) ? 50 : 3000);
+    } else if (regrets(bot)) {
+        intend(bot, undo, 0, 300);
+    }
+}
+
+/* It goes to find another game, perhaps with this socket left open, or stays to meddle. */
+static void be_out(struct bot *bot)
+{
+    struct client *client = bot->client;
+    if (dice_one_in(dice_of(bot), 3)) {
+        intend(bot, dice_one_in(dice_of(bot), 2) ? resign : play, 0, 3000);
+        return;
+    }
+    if (dice_one_in(dice_of(bot), 3)) {
+        client->socket = NULL;
+    }
+    client_forget(client);
+    intend(bot, look_for_a_seat, 0, 2000);
 }
 
 static void follow_view(struct bot *bot)
@@ -255,7 +346,11 @@ static void follow_view(struct bot *bot)
         return;
     }
     timeline_book(&client->world->timeline, &bot->next, NEVER_MS);
-    /* Both players see the same seq, so both drop together. */
+    if ((view->seats & view->still_in) == 0) {
+        be_out(bot);
+        return;
+    }
+    /* All players see the same seq, so all drop together. */
     bool cut_off_together = (client->match_id * 31 + view->seq) % 701 == 0;
     if (cut_off_together || (view->status == STATUS_PAUSED && dice_one_in(dice_of(bot), 25))) {
         if (!dice_one_in(dice_of(bot), 8)) {
@@ -263,8 +358,10 @@ static void follow_view(struct bot *bot)
             return;
         }
     }
-    if (view->status == STATUS_PLAYING && view->turn == view->seat) {
+    if (is_to_move(view)) {
         think(bot);
+    } else {
+        fidget(bot);
     }
 }
 
@@ -281,7 +378,7 @@ static void on_news(void *context, enum news news)
                dice_one_in(dice_of(bot), 25) ? 2 * bot->client->world->plan.timing.ready_ms : 1000);
         break;
     case NEWS_REFUSED:
-        if (view->status == STATUS_PLAYING && view->turn == view->seat) {
+        if (is_to_move(view)) {
             intend(bot, play, 200, 2000);
         }
         break;

@@ -1,5 +1,6 @@
 /* A player who enters lobby after lobby and plays, with every bad habit: missing ready checks,
- * leaving, lagging, illegal and repeated moves, stalling, resigning, dropping and vanishing. */
+ * leaving, lagging, illegal and repeated moves, stalling, undoing, resigning in or out of turn,
+ * dropping and vanishing. */
 #pragma once
 
 #include <stdbool.h>

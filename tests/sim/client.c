@@ -54,7 +54,7 @@ void client_init(struct client *client, struct world *world, int64_t id)
 void client_enter(struct client *client, int64_t match_id, struct node *node)
 {
     client->match_id = match_id;
-    client->view = (struct view){.status = STATUS_OPEN, .seat = SEAT_NONE, .turn = SEAT_NONE};
+    client->view = (struct view){.status = STATUS_OPEN, .turn = SEAT_NONE};
     client_connect(client, node);
 }
 
@@ -122,10 +122,16 @@ static void follow_event(struct view *view, const struct down *down)
 {
     const struct event *event = &down->event;
     view->seq = event->seq;
-    view->seat = down->view.seat;
+    view->seats = down->view.seats;
     view->turn = event->turn;
     view->remaining_ms = event->remaining_ms;
     view->ply += event->kind == EVENT_MOVED;
+    if (event->kind == EVENT_UNDONE) {
+        view->ply = event->undone.ply;
+    } else if (event->kind == EVENT_ELIMINATED) {
+        view->still_in &= ~(1U << event->eliminated.seat);
+        return;
+    }
     view->status = event->kind == EVENT_PAUSED  ? STATUS_PAUSED
                    : event->kind == EVENT_ENDED ? STATUS_ENDED
                                                 : STATUS_PLAYING;
@@ -133,7 +139,7 @@ static void follow_event(struct view *view, const struct down *down)
 
 static void note_view(struct client *client)
 {
-    if (status_is_over(client->view.status) || client->view.seat == SEAT_NONE) {
+    if (status_is_over(client->view.status) || client->view.seats == 0) {
         client_forget(client);
     }
     pass_on(client, client->match_id != 0 ? NEWS_VIEW : NEWS_FREE);

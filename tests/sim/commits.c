@@ -14,6 +14,22 @@ static struct commit nothing_new(enum verdict verdict)
     return (struct commit){.verdict = verdict};
 }
 
+/* An account that is engaged elsewhere by now stays so. The computer has no engagement. */
+static void release(struct tables *tables, const struct match_row *row, int seat)
+{
+    int64_t id = row->roster.seats[seat].id;
+    if (id > 0 && tables->wallets[id].match_id == row->roster.id) {
+        tables->wallets[id].match_id = 0;
+    }
+}
+
+static void release_eliminated(struct tables *tables, const struct match_row *row, int seat)
+{
+    if (roster_seats_of(&row->roster, row->roster.seats[seat].id) == 1U << seat) {
+        release(tables, row, seat);
+    }
+}
+
 static void insert_events(struct tables *tables, struct match_row *row, const struct write *write)
 {
     for (int i = 0; i < write->decision.count; i++) {
@@ -21,8 +37,12 @@ static void insert_events(struct tables *tables, struct match_row *row, const st
             row->events =
                 memory_resize(row->events, row->event_count + EVENTS_GROWTH, sizeof *row->events);
         }
+        const struct event *event = &write->decision.events[i];
         row->events[row->event_count++] =
-            (struct event_row){write->decision.events[i], write->epoch, tables->clock->now_ms};
+            (struct event_row){*event, write->epoch, tables->clock->now_ms};
+        if (event->kind == EVENT_ELIMINATED) {
+            release_eliminated(tables, row, event->eliminated.seat);
+        }
     }
 }
 
@@ -84,6 +104,9 @@ static enum verdict judge_wallets(const struct tables *tables, const struct matc
     enum verdict verdict = VERDICT_COMMITTED;
     for (int seat = 0; seat < roster->count; seat++) {
         int64_t id = roster->seats[seat].id;
+        if (id < 0) {
+            continue;
+        }
         const struct wallet_row *wallet = &tables->wallets[id];
         if ((starts || wallet_change(write, id) != 0) &&
             wallet->locked_until_ms > tables->clock->now_ms) {
@@ -167,7 +190,7 @@ static void apply(struct tables *tables, struct match_row *row, const struct wri
     if (write->kind == WRITE_END) {
         tables_set_status(tables, row, STATUS_ENDED);
         for (int seat = 0; seat < row->roster.count; seat++) {
-            tables->wallets[row->roster.seats[seat].id].match_id = 0;
+            release(tables, row, seat);
         }
     } else {
         tables_set_status(tables, row,

@@ -22,7 +22,7 @@ void dossier_open(struct world *world, struct match_row *row)
         .answered_ms = NEVER_MS,
         .must_void_ms = NEVER_MS,
     };
-    game_init(&dossier->game, row->roster.terms.mode, row->roster.terms.format);
+    rulebook_open(&dossier->book, &row->roster);
     world->dossiers =
         memory_resize(world->dossiers, (size_t)row->roster.id, sizeof(struct dossier *));
     world->dossiers[world->dossier_count++] = dossier;
@@ -30,7 +30,7 @@ void dossier_open(struct world *world, struct match_row *row)
 
 void dossier_free(struct dossier *dossier)
 {
-    game_free(&dossier->game);
+    rulebook_close(&dossier->book);
     free(dossier);
 }
 
@@ -39,10 +39,15 @@ struct dossier *dossier_of(const struct world *world, int64_t match_id)
     return world->dossiers[match_id - 1];
 }
 
+bool dossier_is_current(const struct dossier *dossier, const struct node *node, uint32_t seq)
+{
+    const struct match_row *row = dossier->row;
+    return row->owner == host_node(node->host) && row->event_count == seq;
+}
+
 bool dossier_is_running(const struct dossier *dossier)
 {
-    return dossier->row->roster.status == STATUS_PLAYING &&
-           tables_last_event(dossier->row)->event.kind != EVENT_PAUSED;
+    return dossier->row->roster.status == STATUS_PLAYING && !dossier->book.paused;
 }
 
 int64_t dossier_turn_deadline_ms(const struct dossier *dossier)

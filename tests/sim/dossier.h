@@ -5,9 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "engine/game.h"
+#include "tests/sim/rulebook.h"
 #include "tests/sim/tables.h"
 
+struct node;
 struct world;
 
 struct attendance {
@@ -20,14 +21,15 @@ struct attendance {
     int64_t excused_from_ms;
     int64_t excused_until_ms;
     bool awaited; /* perhaps not yet back from a pause, so another need not give them it all anew */
-    bool resigned;
+    int resignations;    /* read, and not yet used */
+    int64_t resigned_ms; /* when the first of them arrived */
 };
 
 struct dossier {
     struct world *world;
     struct match_row *row;
     int64_t opened_ms;
-    struct game game; /* the stored moves */
+    struct rulebook book;
     uint32_t announced_seq;
     bool ended;
 
@@ -46,10 +48,22 @@ struct dossier {
     int64_t sent_ms;
     int64_t answered_ms; /* when the owner learnt that it was stored, or NEVER_MS */
     bool interrupted;    /* an incident has touched the turn that it began */
+    struct move move;    /* the first of which the next holds */
     bool move_in_time;   /* a legal move reached the owner by the deadline */
     bool move_stands;    /* and was read with no incident in sight */
     bool move_possible;  /* one was read before the sockets had been read through the deadline */
     bool move_too_late;  /* one was read, but none such */
+
+    /* Of the legal moves and the undos since: when the first arrived, and when the last was read.
+     */
+    int64_t first_command_ms;
+    int64_t last_command_ms;
+    int undos_asked; /* over the whole match */
+
+    /* The computer, if it is to move. */
+    bool owed_answer;     /* its latest question is open, or was until the deadline */
+    bool has_answer;      /* a legal one has been read */
+    struct walls blocked; /* those that were not */
 
     bool refreshed; /* this turn has started afresh */
     int pauses;
@@ -58,13 +72,18 @@ struct dossier {
     int64_t must_void_ms; /* the end of an outage past the limit, or NEVER_MS */
     bool resumed_late;
 
-    struct attendance seats[SEATS_MAX];
+    bool crashed; /* its last owner did not hand it over */
+
+    struct attendance seats[SEATS_MAX]; /* by rulebook_chair */
 };
 
 void dossier_open(struct world *world, struct match_row *row);
 void dossier_free(struct dossier *dossier);
 
 struct dossier *dossier_of(const struct world *world, int64_t match_id);
+
+/* Whether `node` owns the match, and `seq` is its last stored event. */
+bool dossier_is_current(const struct dossier *dossier, const struct node *node, uint32_t seq);
 
 /* Whether the last stored event set a turn's clock running. */
 bool dossier_is_running(const struct dossier *dossier);

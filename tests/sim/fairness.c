@@ -16,13 +16,20 @@ static bool owns(const struct node *node, const struct match_row *row)
     return node->host != NULL && row->owner == host_node(node->host);
 }
 
-/* NULL unless the socket is a player's, and leads to the owner of a match in play. */
+/* NULL unless the socket is that of a player who is in, and leads to the owner of a match in play.
+ */
 static struct dossier *find_seat(const struct socket *socket, int *seat)
 {
     struct dossier *dossier = dossier_of(socket->node->world, socket->match_id);
     *seat = roster_seat_of(&dossier->row->roster, socket->client->id);
+    bool is_in = *seat != SEAT_NONE && rulebook_is_person_in(&dossier->book, *seat);
     bool playing = dossier->row->roster.status == STATUS_PLAYING;
-    return playing && *seat != SEAT_NONE && owns(socket->node, dossier->row) ? dossier : NULL;
+    return is_in && playing && owns(socket->node, dossier->row) ? dossier : NULL;
+}
+
+static bool is_to_move(const struct dossier *dossier, int seat)
+{
+    return rulebook_chair(&dossier->book, game_turn(&dossier->book.game)) == seat;
 }
 
 static void hear(struct dossier *dossier, int seat, const struct node *node, int64_t arrived_ms)
@@ -69,32 +76,66 @@ void fairness_seated(struct socket *socket)
     socket->knocked_ms = NEVER_MS;
 }
 
+static void note_command(struct dossier *dossier, int64_t arrived_ms)
+{
+    dossier->first_command_ms = min_ms(dossier->first_command_ms, arrived_ms);
+    dossier->last_command_ms = world_now_ms(dossier->world);
+}
+
 void fairness_move_read(struct socket *socket, const struct up *move, int64_t arrived_ms)
 {
     int seat = SEAT_NONE;
     struct dossier *dossier = find_seat(socket, &seat);
-    if (dossier == NULL || move->unreadable || move->number != dossier->game.ply ||
-        seat != game_turn(&dossier->game) || game_check(&dossier->game, move->move) != MOVE_LEGAL) {
+    if (dossier == NULL || move->unreadable || move->number != dossier->book.game.ply ||
+        !is_to_move(dossier, seat) || game_check(&dossier->book.game, move->move) != MOVE_LEGAL) {
         return;
     }
+    note_command(dossier, arrived_ms);
     const struct node *node = socket->node;
     int64_t deadline_ms = dossier_turn_deadline_ms(dossier);
     dossier->move_too_late = !dossier->move_possible && node->heard_through_ms > deadline_ms;
     dossier->move_possible |= !dossier->move_too_late;
     bool is_newest = socket->client->newest_viewer == socket->viewer;
     if (socket->seated && is_newest && deadline_ms != NEVER_MS && arrived_ms <= deadline_ms) {
+        dossier->move = dossier->move_in_time ? dossier->move : move->move;
         dossier->move_in_time = true;
         dossier->move_stands |=
             node->drained_ms == NEVER_MS && node->history.reported_ms < dossier->sent_ms - CALM_MS;
     }
 }
 
-void fairness_resignation_read(struct socket *socket)
+void fairness_resignation_read(struct socket *socket, int64_t arrived_ms)
 {
     struct dossier *dossier = dossier_of(socket->node->world, socket->match_id);
     int seat = roster_seat_of(&dossier->row->roster, socket->client->id);
-    if (seat != SEAT_NONE) {
-        dossier->seats[seat].resigned = true;
+    if (seat != SEAT_NONE && dossier->seats[seat].resignations++ == 0) {
+        dossier->seats[seat].resigned_ms = arrived_ms;
+    }
+}
+
+void fairness_undo_read(struct socket *socket, int64_t arrived_ms)
+{
+    struct dossier *dossier = dossier_of(socket->node->world, socket->match_id);
+    dossier->undos_asked++;
+    note_command(dossier, arrived_ms);
+}
+
+void fairness_thought(struct node *node, int64_t match_id, uint32_t seq, struct move move)
+{
+    struct world *world = node->world;
+    struct dossier *dossier = dossier_of(world, match_id);
+    if (!dossier_is_current(dossier, node, seq)) {
+        world->totals.paths[PATH_COMPUTER_MOOT]++;
+        return;
+    }
+    TRACE(world, match_id, "%s reads the computer's answer", node->name);
+    note_command(dossier, world_now_ms(world));
+    dossier->owed_answer &= world_now_ms(world) > dossier_turn_deadline_ms(dossier);
+    if (game_check(&dossier->book.game, move) == MOVE_LEGAL) {
+        dossier->has_answer = true;
+    } else {
+        world->totals.paths[PATH_COMPUTER_BLOCKED]++;
+        walls_add(&dossier->blocked, move.at);
     }
 }
 
@@ -113,13 +154,35 @@ void fairness_sent(struct node *node, const struct write *write)
     appeal_decision(dossier, node, event);
 }
 
-void fairness_stored(struct dossier *dossier, const struct event *event)
+static void spend_requests(struct dossier *dossier, const struct event *event)
 {
-    appeal_clock(dossier, event);
+    dossier->undos_asked -= event->kind == EVENT_UNDONE;
+    if (event->kind == EVENT_ELIMINATED && event->eliminated.reason == REASON_RESIGNED) {
+        dossier->seats[rulebook_chair(&dossier->book, event->eliminated.seat)].resignations--;
+    }
+}
+
+void fairness_stored(struct dossier *dossier, const struct event *event, int mover)
+{
+    /* Another's going takes nothing from the mover: neither an excuse, nor a move that is waiting
+     * and still legal. */
+    bool same_turn = event->kind == EVENT_ELIMINATED && event->eliminated.seat != mover;
+    bool same_move = same_turn && game_check(&dossier->book.game, dossier->move) == MOVE_LEGAL;
+    appeal_clock(dossier, event, same_turn);
+    spend_requests(dossier, event);
     dossier->sent_ms = dossier->sending_ms;
     dossier->answered_ms = NEVER_MS;
-    dossier->interrupted = dossier->move_in_time = dossier->move_stands = false;
+    dossier->interrupted &= same_turn;
+    dossier->move_in_time &= same_move;
+    dossier->move_stands &= same_move;
     dossier->move_possible = dossier->move_too_late = false;
+    dossier->first_command_ms = NEVER_MS;
+    dossier->last_command_ms = LONG_AGO_MS;
+    dossier->owed_answer = dossier->has_answer = false;
+    dossier->blocked = (struct walls){0};
+
+    int64_t long_gone_ms =
+        world_now_ms(dossier->world) - dossier->row->roster.terms.timing.reconnect_ms;
     for (int seat = 0; seat < dossier->row->roster.count; seat++) {
         struct attendance *attendance = &dossier->seats[seat];
         if (event->kind == EVENT_STARTED) {
@@ -129,7 +192,11 @@ void fairness_stored(struct dossier *dossier, const struct event *event)
                 .excused_until_ms = LONG_AGO_MS,
             };
         }
-        attendance->overdue_ms = LONG_AGO_MS;
+        /* A deadline that has passed stays so, while the others' verdicts come first. */
+        if (event->kind == EVENT_PAUSED || event->kind == EVENT_STARTED ||
+            attendance->heard_ms > long_gone_ms) {
+            attendance->overdue_ms = LONG_AGO_MS;
+        }
         attendance->awaited |= event->kind == EVENT_PAUSED;
     }
 }
@@ -143,7 +210,9 @@ void fairness_answered(struct node *node, const struct write *write)
     }
     /* An owner without its lease asks again, so the turn starts with the last answer. */
     dossier->answered_ms = world_now_ms(node->world);
-    dossier->interrupted = dossier->answered_ms < node->history.incident_ms;
+    dossier->interrupted =
+        dossier->answered_ms < node->history.incident_ms ||
+        (dossier->interrupted && write->decision.events[0].kind == EVENT_ELIMINATED);
     for (int seat = 0; write->kind == WRITE_START && seat < dossier->row->roster.count; seat++) {
         dossier->seats[seat].heard_ms = dossier->answered_ms;
         dossier->seats[seat].closed_ms = NEVER_MS;
@@ -169,7 +238,7 @@ static void excuse(struct dossier *dossier, int seat, int64_t until_ms)
     attendance->awaited = true;
     attendance->excused_from_ms = max_ms(attendance->excused_from_ms, until_ms);
     attendance->excused_until_ms = attendance->excused_from_ms + owed_ms;
-    if (seat == game_turn(&dossier->game) && now_ms <= dossier_turn_deadline_ms(dossier)) {
+    if (is_to_move(dossier, seat) && now_ms <= dossier_turn_deadline_ms(dossier)) {
         dossier->interrupted = true;
     }
 }
@@ -274,15 +343,26 @@ void fairness_reported(struct node *node)
     }
 }
 
+static bool was_handed_over(const struct match_row *row)
+{
+    uint32_t count = row->event_count;
+    while (count > 0 && row->events[count - 1].event.kind == EVENT_ELIMINATED) {
+        count--;
+    }
+    const struct event *last = count > 0 ? &row->events[count - 1].event : NULL;
+    return row->handed_over && last != NULL && last->kind == EVENT_PAUSED &&
+           last->paused.cause == CAUSE_HANDOVER;
+}
+
 void fairness_adopted(struct dossier *dossier)
 {
     const struct match_row *row = dossier->row;
     const struct timing *timing = &row->roster.terms.timing;
     const struct event_row *last = tables_last_event(row);
     int64_t now_ms = world_now_ms(dossier->world);
-    bool planned = row->handed_over && last != NULL && last->event.kind == EVENT_PAUSED &&
-                   last->event.paused.cause == CAUSE_HANDOVER;
+    bool planned = was_handed_over(row);
 
+    dossier->crashed = last != NULL && !planned;
     dossier->answered_ms = dossier->must_void_ms = NEVER_MS;
     dossier->move_in_time = dossier->move_stands = dossier->move_too_late = false;
     for (int seat = 0; last != NULL && seat < row->roster.count; seat++) {
@@ -302,7 +382,8 @@ void fairness_adopted(struct dossier *dossier)
             .excused_from_ms = now_ms,
             .excused_until_ms = now_ms + owed_ms,
             .awaited = true,
-            .resigned = attendance->resigned,
+            .resignations = attendance->resignations,
+            .resigned_ms = attendance->resigned_ms,
         };
     }
 }

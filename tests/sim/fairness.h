@@ -13,10 +13,13 @@
 void fairness_arrived(struct socket *socket, enum up_kind kind);
 void fairness_seated(struct socket *socket);
 void fairness_move_read(struct socket *socket, const struct up *move, int64_t arrived_ms);
-void fairness_resignation_read(struct socket *socket);
+void fairness_resignation_read(struct socket *socket, int64_t arrived_ms);
+void fairness_undo_read(struct socket *socket, int64_t arrived_ms);
+void fairness_thought(struct node *node, int64_t match_id, uint32_t seq, struct move move);
 
 void fairness_sent(struct node *node, const struct write *write);
-void fairness_stored(struct dossier *dossier, const struct event *event);
+/* `mover` was to move before it. */
+void fairness_stored(struct dossier *dossier, const struct event *event, int mover);
 void fairness_answered(struct node *node, const struct write *write);
 
 /* A fault of any size begins at the node. An incident is one that it is bound to notice. */

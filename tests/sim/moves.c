@@ -37,3 +37,17 @@ struct move moves_shuffle(const struct game *game)
         move_pawn(square % BOARD_SIZE % 2 == 1 ? square - 1 : (square + 1) % BOARD_SQUARES);
     return game_check(game, step) == MOVE_LEGAL ? step : moves_advance(game);
 }
+
+int moves_placed_wall(const struct game *game, struct dice *dice)
+{
+    struct move walls[WALLS_MAX];
+    int count = position_walls(&game->position, walls);
+    return count > 0 ? walls[dice_below(dice, count)].at : 0;
+}
+
+struct move moves_special(const struct game *game, struct dice *dice)
+{
+    int wall = moves_placed_wall(game, dice);
+    return game->position.mode == MODE_SHIFTING ? move_shift(wall, dice_below(dice, BOARD_WALLS))
+                                                : move_smash(wall);
+}

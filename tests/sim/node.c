@@ -5,6 +5,7 @@
 
 #include "lobby/instant.h"
 #include "tests/sim/audit.h"
+#include "tests/sim/brain.h"
 #include "tests/sim/fairness.h"
 #include "tests/sim/world.h"
 
@@ -23,6 +24,11 @@ static int64_t now_ms(void *context)
 static uint64_t draw(void *context)
 {
     return dice_roll(&((struct node *)context)->world->dice);
+}
+
+static void think(void *context, const struct question *question)
+{
+    brain_think(context, question);
 }
 
 static void count_incident(struct node *node, bool begins)
@@ -172,6 +178,7 @@ void node_boot(struct node *node)
         .now_ms = now_ms,
         .random = draw,
         .report = report,
+        .think = think,
         .context = node,
         .socket_url = node->name,
         .policy = world->policy,

@@ -83,7 +83,9 @@ static void check_adopted(const struct inquest *inquest, const struct match_row 
     if (owner != NULL && was_well(owner, inquest->died_ms) && adopted_ms >= inquest->died_ms &&
         !just_now && row->roster.status == STATUS_PLAYING &&
         tables_last_event(row)->epoch != row->epoch) {
-        CHECK(world, host_find(owner->host, id) != NULL, "adoption", id,
+        /* A void that waits for a locked wallet is not yet stored. */
+        bool is_writing = dossier_of(world, id)->sending_epoch == row->epoch;
+        CHECK(world, is_writing || host_find(owner->host, id) != NULL, "adoption", id,
               "node %s has not taken it up", owner->name);
     }
 }

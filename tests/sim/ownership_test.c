@@ -172,7 +172,7 @@ static void a_node_that_cannot_commit_moves_adopts_nothing(void **state)
     stage->plan.players = 2;
     stage_seat_all(stage);
     struct seating seating;
-    assert_true(seating_open(&seating, stage->b, 3, 0));
+    assert_true(seating_open(&seating, stage->b, 3, (struct wish){0}));
     const struct match_row *lobby =
         tables_match(&stage->world->tables, seating_commit(&seating, stage->world));
     stage_run_to(stage, 10000);

@@ -39,6 +39,7 @@ struct plan plan_draw(struct dice *dice)
     plan.nodes = 1 + dice_below(dice, NODES_MAX);
     plan.players = 20 + dice_below(dice, 80);
     plan.commit_window_ms = 8;
+    plan.erratic_computer = true;
     if (!dice_one_in(dice, 5)) {
         plan.timing = draw_timing(dice);
         plan.fee_bps = dice_one_in(dice, 2) ? 800 : dice_below(dice, 10001);

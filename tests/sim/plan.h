@@ -1,6 +1,7 @@
 /* The settings of one simulated world. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "lobby/terms.h"
@@ -27,6 +28,7 @@ struct plan {
     int64_t redial_ms;           /* the most that a pool takes to find the database back */
     int hint_loss_percent;
     int64_t fault_every_ms; /* on average */
+    bool erratic_computer;  /* it answers late, twice, and with walls that turn out blocked */
 };
 
 /* The product's default settings, with two players and no latency. */

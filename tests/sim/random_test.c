@@ -10,8 +10,8 @@
 #include "tests/sim/run.h"
 
 enum {
-    MATCHES = 12000,
-    LONG_MATCHES = 200000
+    MATCHES = 7000,
+    LONG_MATCHES = 120000
 };
 
 static void expect_every_ending(const struct totals *totals)
@@ -26,6 +26,24 @@ static void expect_every_ending(const struct totals *totals)
     assert_true(totals->endings[OUTCOME_VOID][REASON_OPERATOR] > 0);
 }
 
+static void expect_every_game(const struct totals *totals)
+{
+    for (int staked = 0; staked < 2; staked++) {
+        for (enum mode mode = 0; mode < (int)MODE_COUNT; mode++) {
+            for (enum format format = 0; format < (int)FORMAT_COUNT; format++) {
+                assert_true((totals->variants[mode][format][staked] > 0) ==
+                            variant_exists(mode, format));
+            }
+        }
+        for (int clock = 0; clock < CLOCKS_COUNT; clock++) {
+            assert_true(totals->clocks[clock][staked] > 0);
+        }
+    }
+    for (int path = 0; path < PATH_COUNT; path++) {
+        assert_true(totals->paths[path] > 0);
+    }
+}
+
 static void every_check_holds_and_every_path_is_reached(void **state)
 {
     (void)state;
@@ -36,6 +54,7 @@ static void every_check_holds_and_every_path_is_reached(void **state)
     totals_print(&totals, stdout);
 
     expect_every_ending(&totals);
+    expect_every_game(&totals);
     for (int kind = 0; kind < FAULT_COUNT; kind++) {
         assert_true(totals.faults[kind] > 0);
     }

@@ -4,33 +4,37 @@
 
 #include "tests/sim/world.h"
 
-static bool sit(struct seating *seating, struct world *world, int64_t player_id)
+static bool is_eligible(struct seating *seating, struct world *world, int64_t player_id)
 {
     seating->standing = tables_standing(&world->tables, player_id);
     struct application application = {&world->policy, &seating->standing,
                                       seating->roster.terms.stake, 0};
-    return eligibility_check(&application) == 0 &&
-           roster_join(&seating->roster, &(struct player){.id = player_id}, NULL) == REFUSAL_NONE;
+    return eligibility_check(&application) == 0;
 }
 
-bool seating_open(struct seating *seating, struct node *node, int64_t player_id, int64_t stake)
+bool seating_open(struct seating *seating, struct node *node, int64_t player_id, struct wish wish)
 {
     struct world *world = node->world;
     struct terms terms = {
-        .stake = stake,
+        .stake = wish.stake,
+        .mode = wish.mode,
+        .format = wish.format,
+        .clock = wish.clock,
         .fee_bps = world->plan.fee_bps,
         .rules_version = RULES_VERSION,
         .timing = world->plan.timing,
     };
     seating->roster = roster_new(0, &terms);
     seating->owner = host_node(node->host);
-    return sit(seating, world, player_id);
+    roster_open(&seating->roster, &(struct player){.id = player_id}, &wish.company);
+    return is_eligible(seating, world, player_id);
 }
 
 bool seating_join(struct seating *seating, struct world *world, int64_t player_id, int64_t id)
 {
     seating->roster = tables_match(&world->tables, id)->roster;
-    return sit(seating, world, player_id);
+    return is_eligible(seating, world, player_id) &&
+           roster_join(&seating->roster, &(struct player){.id = player_id}, NULL) == REFUSAL_NONE;
 }
 
 bool seating_leave(struct seating *seating, struct world *world, int64_t player_id, int64_t id)

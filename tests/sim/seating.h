@@ -11,6 +11,15 @@
 struct node;
 struct world;
 
+/* What a player asks for in a new lobby. Zeroed, it is a free classic duel on the turn clock. */
+struct wish {
+    int64_t stake;
+    enum mode mode;
+    enum format format;
+    enum clock_kind clock;
+    struct company company;
+};
+
 struct seating {
     struct roster roster;
     struct standing standing;
@@ -18,7 +27,7 @@ struct seating {
 };
 
 /* Each is false if the player is refused. */
-bool seating_open(struct seating *seating, struct node *node, int64_t player_id, int64_t stake);
+bool seating_open(struct seating *seating, struct node *node, int64_t player_id, struct wish wish);
 bool seating_join(struct seating *seating, struct world *world, int64_t player_id, int64_t id);
 bool seating_leave(struct seating *seating, struct world *world, int64_t player_id, int64_t id);
 

@@ -114,8 +114,12 @@ static void hand_to_host(const struct packet *packet)
         request(packet, REQUEST_MOVE);
         break;
     case UP_RESIGN:
-        fairness_resignation_read(socket);
+        fairness_resignation_read(socket, packet->arrived_ms);
         request(packet, REQUEST_RESIGN);
+        break;
+    case UP_UNDO:
+        fairness_undo_read(socket, packet->arrived_ms);
+        request(packet, REQUEST_UNDO);
         break;
     case UP_PONG:
         host_pong(host, socket->match_id, socket->viewer, packet->up.number);
@@ -139,8 +143,8 @@ static void read_up(void *subject)
 static void trace_up(const struct socket *socket, const struct up *up)
 {
     static const char *const NAMES[] = {
-        [UP_ATTACH] = "attach", [UP_READY] = "ready", [UP_MOVE] = "move",
-        [UP_RESIGN] = "resign", [UP_PONG] = "pong",   [UP_CLOSE] = "close",
+        [UP_ATTACH] = "attach", [UP_READY] = "ready", [UP_MOVE] = "move", [UP_RESIGN] = "resign",
+        [UP_PONG] = "pong",     [UP_CLOSE] = "close", [UP_UNDO] = "undo",
     };
     char text[TRACE_TEXT_SIZE] = "";
     char move[MOVE_TEXT_SIZE];
@@ -198,7 +202,8 @@ static struct view view_of(const struct match *match, int64_t player_id, int64_t
         .status = match->roster.status,
         .seq = match->seq,
         .ply = match->game.ply,
-        .seat = roster_seat_of(&match->roster, player_id),
+        .seats = roster_seats_of(&match->roster, player_id),
+        .still_in = match->game.position.still_in,
         .turn = match_turn(match),
         .remaining_ms = match_remaining_ms(match, now_ms),
     };

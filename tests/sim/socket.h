@@ -15,6 +15,7 @@ enum up_kind {
     UP_READY,
     UP_MOVE,
     UP_RESIGN,
+    UP_UNDO,
     UP_PONG,
     UP_CLOSE,
 };
@@ -32,7 +33,8 @@ struct view {
     enum status status;
     uint32_t seq;
     int ply;
-    int seat;
+    unsigned seats; /* their own, a bit each */
+    unsigned still_in;
     int turn;
     int32_t remaining_ms;
 };
@@ -41,7 +43,7 @@ struct view {
 struct down {
     bool closed; /* and nothing else */
     enum notice_kind kind;
-    struct view view;   /* state, lobby, synced; of an event, only the seat */
+    struct view view;   /* state, lobby, synced; of an event, only the seats */
     struct event event; /* event */
     int32_t n;          /* ping */
     int node;           /* redirect */

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "lobby/memory.h"
-#include "tests/sim/seating.h"
 
 enum {
     /* By then each node has been in touch for longer than a lease. */
@@ -18,6 +17,7 @@ int stage_setup(void **state)
 {
     struct stage *stage = memory_zeroed(1, sizeof *stage);
     stage->plan = plan_default();
+    stage->wish.stake = STAKE;
     stage->trace = open_memstream(&stage->trace_text, &stage->trace_size);
     *state = stage;
     return stage->trace == NULL;
@@ -72,8 +72,9 @@ void stage_seat_all(struct stage *stage)
     int64_t id = 0;
     for (int player = 1; player <= stage->plan.players; player++) {
         struct seating seating;
-        assert_true(player % 2 == 1 ? seating_open(&seating, stage->a, player, STAKE)
-                                    : seating_join(&seating, world, player, id));
+        bool opens = id == 0 || tables_match(&world->tables, id)->roster.status != STATUS_OPEN;
+        assert_true(opens ? seating_open(&seating, stage->a, player, stage->wish)
+                          : seating_join(&seating, world, player, id));
         id = seating_commit(&seating, world);
         struct client *client = &world->clients[player];
         client->on_news = confirm;
@@ -88,7 +89,7 @@ struct stage *stage_play(void **state)
     stage_open(stage);
     stage_seat_all(stage);
     stage_run_to(stage, 0);
-    assert_int_equal(stage->world->started, stage->plan.players / 2);
+    assert_int_equal(stage->world->started, stage->world->tables.match_count);
     return stage;
 }
 
@@ -127,4 +128,12 @@ void stage_expect_balances(struct stage *stage, int64_t first, int64_t second)
     const struct wallet_row *wallets = stage->world->tables.wallets;
     assert_int_equal(wallets[stage_client(stage, 0)->id].available, first);
     assert_int_equal(wallets[stage_client(stage, 1)->id].available, second);
+}
+
+void stage_expect_four_balances(struct stage *stage, const int64_t balances[SEATS_MAX])
+{
+    for (int seat = 0; seat < SEATS_MAX; seat++) {
+        int64_t id = stage_client(stage, seat)->id;
+        assert_int_equal(stage->world->tables.wallets[id].available, balances[seat]);
+    }
 }

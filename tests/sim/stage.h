@@ -1,7 +1,7 @@
 /* Scripted scenarios, on the same world and under the same checks as the random runs.
  *
  * Nothing has any latency, times are milliseconds since the matches started, and every match is
- * for 500 on node A. Match 1 is the one that is told of. A failed test prints its trace. */
+ * on node A. Match 1 is the one that is told of. A failed test prints its trace. */
 #pragma once
 
 #include <setjmp.h>
@@ -13,10 +13,12 @@
 #include <cmocka.h>
 
 #include "tests/sim/faults.h"
+#include "tests/sim/seating.h"
 #include "tests/sim/world.h"
 
 struct stage {
     struct plan plan; /* the defaults; change it before stage_open */
+    struct wish wish; /* a classic duel for 500; likewise */
     struct world *world;
     struct node *a;
     struct node *b;
@@ -32,7 +34,7 @@ int stage_teardown(void **state);
 /* The world at time 0, with no lobby yet. */
 void stage_open(struct stage *stage);
 
-/* Seats the players in pairs. They confirm every ready check. */
+/* Seats the players, a lobby at a time. They confirm every ready check. */
 void stage_seat_all(struct stage *stage);
 
 /* Both of those, and the start. */
@@ -50,3 +52,6 @@ void stage_move(struct stage *stage, int seat, const char *move);
 void stage_expect(struct stage *stage, int64_t ms, const char *story);
 
 void stage_expect_balances(struct stage *stage, int64_t first, int64_t second);
+
+/* Of all four seats. */
+void stage_expect_four_balances(struct stage *stage, const int64_t balances[SEATS_MAX]);

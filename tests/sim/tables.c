@@ -87,7 +87,10 @@ struct record tables_load(const struct tables *tables, int64_t id)
         record.last_event_ago_ms = now_ms - tables_last_event(row)->at_ms;
     }
     for (int seat = 0; row->roster.status == STATUS_READYING && seat < row->roster.count; seat++) {
-        record.standings[seat] = tables_standing(tables, row->roster.seats[seat].id);
+        int64_t player_id = row->roster.seats[seat].id;
+        if (player_id > 0) {
+            record.standings[seat] = tables_standing(tables, player_id);
+        }
     }
     const struct node_row *owner = tables_node(tables, row->owner);
     if (owner != NULL) {

@@ -54,12 +54,53 @@ static void line(FILE *out, const char *group, const char *name, int64_t count)
     fprintf(out, "%-8s %-38s %12" PRId64 "\n", group, name, count);
 }
 
+static void print_games(const struct totals *totals, FILE *out)
+{
+    static const char *const PATHS[PATH_COUNT] = {
+        [PATH_SMASH] = "smashes",
+        [PATH_SHIFT] = "shifts",
+        [PATH_UNDO] = "undos",
+        [PATH_ONE_DEVICE] = "games on one device",
+        [PATH_COMPUTER] = "games with the computer",
+        [PATH_COMPUTER_AND_PEOPLE] = "and with several people",
+        [PATH_COMPUTER_BLOCKED] = "computer's walls blocked in fog",
+        [PATH_COMPUTER_MOOT] = "computer's answers that were moot",
+        [PATH_COMPUTER_TIMED_OUT] = "computer's timeouts",
+        [PATH_COMPUTERS_WIN_TOGETHER] = "computers left to win together",
+        [PATH_STAKED_BANK_RAN_OUT] = "staked banks that ran out",
+        [PATH_OUT_BY_TIMEOUT] = "out by timeout",
+        [PATH_OUT_OF_TURN_RESIGNED] = "out by resigning out of turn",
+        [PATH_OUT_OF_TURN_ABSENT] = "out by absence out of turn",
+        [PATH_OUT_IN_A_PAUSE] = "out during a pause",
+        [PATH_OUT_AND_PLAYING_ELSEWHERE] = "out, and seated elsewhere by the end",
+        [PATH_UNEVEN_TEAM_SPLIT] = "team prizes with a unit left over",
+        [PATH_DRAW_WITH_SEATS_OUT] = "staked draws with seats out",
+        [PATH_VOID_WITH_SEATS_OUT] = "staked voids with seats out",
+    };
+    for (enum format format = 0; format < (int)FORMAT_COUNT; format++) {
+        for (enum mode mode = 0; mode < (int)MODE_COUNT; mode++) {
+            const int64_t *counts = totals->variants[mode][format];
+            if (variant_exists(mode, format)) {
+                line(out, format_name(format), mode_name(mode), counts[0] + counts[1]);
+            }
+        }
+    }
+    for (int clock = 0; clock < CLOCKS_COUNT; clock++) {
+        line(out, "free", clock_kind_name((enum clock_kind)clock), totals->clocks[clock][0]);
+        line(out, "staked", clock_kind_name((enum clock_kind)clock), totals->clocks[clock][1]);
+    }
+    for (int path = 0; path < PATH_COUNT; path++) {
+        line(out, "play", PATHS[path], totals->paths[path]);
+    }
+}
+
 void totals_print(const struct totals *totals, FILE *out)
 {
     line(out, "run", "seeds", totals->seeds);
     line(out, "run", "matches", totals->matches);
     line(out, "run", "moves", totals->moves);
     line(out, "run", "virtual hours", totals->virtual_ms / 3600000);
+    print_games(totals, out);
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         for (int reason = 0; reason < REASON_COUNT; reason++) {
             if (totals->endings[outcome][reason] > 0) {

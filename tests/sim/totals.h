@@ -28,8 +28,32 @@ enum fault_kind {
     FAULT_COUNT,
 };
 
+enum path {
+    PATH_SMASH,
+    PATH_SHIFT,
+    PATH_UNDO,
+    PATH_ONE_DEVICE,
+    PATH_COMPUTER,
+    PATH_COMPUTER_AND_PEOPLE,
+    PATH_COMPUTER_BLOCKED,
+    PATH_COMPUTER_MOOT,
+    PATH_COMPUTER_TIMED_OUT,
+    PATH_COMPUTERS_WIN_TOGETHER,
+    PATH_STAKED_BANK_RAN_OUT,
+    PATH_OUT_BY_TIMEOUT,
+    PATH_OUT_OF_TURN_RESIGNED,
+    PATH_OUT_OF_TURN_ABSENT,
+    PATH_OUT_IN_A_PAUSE,
+    PATH_OUT_AND_PLAYING_ELSEWHERE,
+    PATH_UNEVEN_TEAM_SPLIT,
+    PATH_DRAW_WITH_SEATS_OUT,
+    PATH_VOID_WITH_SEATS_OUT,
+    PATH_COUNT,
+};
+
 enum {
     VERDICT_COUNT = VERDICT_REJECTED + 1,
+    CLOCKS_COUNT = CLOCK_KIND_10M + 1,
 };
 
 /* Nothing but counters. */
@@ -39,6 +63,9 @@ struct totals {
     int64_t virtual_ms;
     int64_t moves;
     int64_t endings[OUTCOME_COUNT][REASON_COUNT];
+    int64_t variants[MODE_COUNT][FORMAT_COUNT][2]; /* free, and staked */
+    int64_t clocks[CLOCKS_COUNT][2];
+    int64_t paths[PATH_COUNT];
     int64_t faults[FAULT_COUNT];
     int64_t pauses[CAUSE_COUNT];
     int64_t writes[VERDICT_COUNT];

@@ -41,14 +41,24 @@ void trace_fail(struct world *world, const char *check, int64_t match_id, const 
 
 #define SAY(...) snprintf(phrase.text, sizeof phrase.text, __VA_ARGS__)
 
+static struct phrase name_seats(unsigned seats)
+{
+    struct phrase phrase;
+    int length = SAY("seat%s", __builtin_popcount(seats) > 1 ? "s" : "");
+    for (unsigned rest = seats; rest != 0; rest &= rest - 1) {
+        phrase.text[length++] = rest == seats ? ' ' : '+';
+        phrase.text[length++] = (char)('0' + __builtin_ctz(rest));
+    }
+    phrase.text[length] = '\0';
+    return phrase;
+}
+
 struct phrase trace_event(const struct event *event)
 {
     struct phrase phrase = {""};
     char move[MOVE_TEXT_SIZE];
     switch (event->kind) {
     case EVENT_STARTED:
-    case EVENT_ELIMINATED:
-    case EVENT_UNDONE:
     case EVENT_RESUMED:
         SAY("%s, seat %d has %d", event_kind_name(event->kind), event->turn, event->remaining_ms);
         break;
@@ -56,13 +66,21 @@ struct phrase trace_event(const struct event *event)
         move_format(event->moved.move, move);
         SAY("seat %d moved %s after %d", event->moved.seat, move, event->moved.used_ms);
         break;
+    case EVENT_ELIMINATED:
+        SAY("seat %d is out (%s), seat %d has %d", event->eliminated.seat,
+            reason_name(event->eliminated.reason), event->turn, event->remaining_ms);
+        break;
+    case EVENT_UNDONE:
+        SAY("undone to ply %d, seat %d has %d", event->undone.ply, event->turn,
+            event->remaining_ms);
+        break;
     case EVENT_PAUSED:
         SAY("paused (%s), seat %d has %d", cause_name(event->paused.cause), event->turn,
             event->remaining_ms);
         break;
     case EVENT_ENDED:
         if (event->ended.winners != 0) {
-            SAY("seat %d won (%s)", __builtin_ctz(event->ended.winners),
+            SAY("%.20s won (%s)", name_seats(event->ended.winners).text,
                 reason_name(event->ended.reason));
         } else {
             SAY("%s (%s)", outcome_name(event->ended.outcome), reason_name(event->ended.reason));

@@ -190,16 +190,31 @@ static void join(struct subject *subject, struct roster *roster, int64_t player_
     assert_true(subject->change_seating(subject, roster, &standing, owner));
 }
 
+static struct roster new_roster(struct terms terms)
+{
+    terms.fee_bps = 800;
+    terms.rules_version = RULES_VERSION;
+    terms.timing = (struct timing){90000, 60000, 20000, 1000, 15000, 120000, 600000};
+    return roster_new(0, &terms);
+}
+
 struct roster make_lobby(struct subject *subject, int64_t owner, int64_t player_id, int64_t stake)
 {
-    struct terms terms = {
-        .stake = stake,
-        .fee_bps = 800,
-        .rules_version = RULES_VERSION,
-        .timing = {90000, 60000, 20000, 1000, 15000, 120000, 600000},
-    };
-    struct roster roster = roster_new(0, &terms);
+    struct roster roster = new_roster((struct terms){.stake = stake});
     join(subject, &roster, player_id, owner);
+    return roster;
+}
+
+struct roster make_table(struct subject *subject, int64_t player_id, struct terms terms,
+                         struct company company)
+{
+    struct roster roster = new_roster(terms);
+    struct standing standing = subject->standing(subject, player_id);
+    roster_open(&roster, &(struct player){.id = player_id}, &company);
+    assert_true(subject->change_seating(subject, &roster, &standing, 1));
+    while (roster.status == STATUS_OPEN) {
+        join(subject, &roster, ++player_id, 1);
+    }
     return roster;
 }
 
@@ -235,7 +250,9 @@ struct write write_start(struct subject *subject, const struct roster *roster)
     roster_player_ids(roster, wallets);
     write.posting = posting_stake(roster->id, terms_pot(&roster->terms), wallets);
     for (int seat = 0; seat < roster->count; seat++) {
-        write.account_versions[seat] = subject->standing(subject, wallets[seat]).version;
+        if (wallets[seat] > 0) {
+            write.account_versions[seat] = subject->standing(subject, wallets[seat]).version;
+        }
     }
     return write;
 }
@@ -247,6 +264,12 @@ struct write write_move(const struct roster *roster, uint32_t seq)
                                               .turn = 1,
                                               .remaining_ms = 90000,
                                               .moved = {move_wall(20), 0, 0, 1234, 0}});
+}
+
+struct write write_out(const struct roster *roster, uint32_t seq, int seat)
+{
+    return write_event(roster, (struct event){seq, EVENT_ELIMINATED, 1, 4000,
+                                              .eliminated = {seat, REASON_ABANDONED}});
 }
 
 struct write write_end(const struct roster *roster, uint32_t seq, unsigned winners)

@@ -58,6 +58,10 @@ struct overdue ask_until_overdue(struct subject *subject, int64_t node);
 
 struct roster make_lobby(struct subject *subject, int64_t owner, int64_t player_id, int64_t stake);
 
+/* A lobby of node 1's that `player_id` opens with `company`, and the next players fill. */
+struct roster make_table(struct subject *subject, int64_t player_id, struct terms terms,
+                         struct company company);
+
 /* These seat `player_id` and the next player. A match is at seq 1, in epoch 1. */
 struct roster make_full_lobby(struct subject *subject, int64_t owner, int64_t player_id,
                               int64_t stake);
@@ -67,6 +71,7 @@ struct roster make_match(struct subject *subject, int64_t owner, int64_t player_
 struct write write_start(struct subject *subject, const struct roster *roster);
 struct write write_event(const struct roster *roster, struct event event);
 struct write write_move(const struct roster *roster, uint32_t seq);
+struct write write_out(const struct roster *roster, uint32_t seq, int seat);
 struct write write_end(const struct roster *roster, uint32_t seq, unsigned winners);
 struct write write_unseat(const struct roster *roster, unsigned seats, bool strike);
 

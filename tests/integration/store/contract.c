@@ -162,6 +162,138 @@ static void events_are_stored_once_and_load_as_written(void **state)
     assert_memory_equal(&loaded.events[2], &pause, sizeof pause);
 }
 
+static int64_t engagement(struct subject *subject, int64_t player_id)
+{
+    return subject->standing(subject, player_id).match_id;
+}
+
+/* Of players 1 to 4, or whoever the company leaves room for. */
+static struct roster start_four(struct subject *subject, int64_t stake, struct company company)
+{
+    struct terms terms = {.stake = stake, .format = FORMAT_FOUR};
+    struct roster roster = make_table(subject, 1, terms, company);
+    assert_int_equal(ask_write(subject, write_start(subject, &roster)), VERDICT_COMMITTED);
+    return roster;
+}
+
+static void going_out_frees_the_account_and_moves_no_money(void **state)
+{
+    struct subject *subject = begin(state);
+    struct roster roster = start_four(subject, ASK_STAKE, (struct company){0});
+    subject->lock_wallet(subject, 3);
+    assert_int_equal(ask_write(subject, in_epoch(write_out(&roster, 2, 1), 9)), VERDICT_FENCED);
+    assert_int_equal(ask_write(subject, write_out(&roster, 2, 2)), VERDICT_COMMITTED);
+    assert_int_equal(engagement(subject, 2), roster.id);
+    assert_int_equal(engagement(subject, 3), 0);
+    assert_int_equal(subject->escrow(subject, roster.id), 2000);
+}
+
+static void a_match_frees_no_engagement_but_its_own(void **state)
+{
+    struct subject *subject = begin(state);
+    struct roster roster = start_four(subject, ASK_STAKE, (struct company){0});
+    assert_int_equal(ask_write(subject, write_out(&roster, 2, 3)), VERDICT_COMMITTED);
+    struct roster next = make_match(subject, 1, 4);
+    assert_int_equal(ask_write(subject, write_out(&roster, 2, 3)), VERDICT_COMMITTED);
+    subject->lock_wallet(subject, 4);
+    assert_int_equal(ask_write(subject, write_end(&roster, 3, 1)), VERDICT_COMMITTED);
+    assert_int_equal(engagement(subject, 2), 0);
+    assert_int_equal(engagement(subject, 4), next.id);
+    assert_int_equal(available(subject, 1), 11340);
+}
+
+static void a_refund_with_a_seat_out_pays_the_rest_and_a_fee(void **state)
+{
+    struct subject *subject = begin(state);
+    struct roster roster = start_four(subject, 333, (struct company){0});
+    assert_int_equal(ask_write(subject, write_out(&roster, 2, 0)), VERDICT_COMMITTED);
+    struct write end = write_end(&roster, 3, 0);
+    struct settlement refund = settlement_refund(terms_pot(&roster.terms), 0xe);
+    end.posting = posting_settle(roster.id, &refund, (int64_t[]){1, 2, 3, 4});
+    assert_int_equal(ask_write(subject, end), VERDICT_COMMITTED);
+    assert_int_equal(available(subject, 1), 9667);
+    assert_int_equal(available(subject, 2), 10103);
+    assert_int_equal(available(subject, 4), 10102);
+    assert_int_equal(subject->escrow(subject, roster.id), 0);
+}
+
+static void one_device_is_held_until_its_game_ends(void **state)
+{
+    struct subject *subject = begin(state);
+    struct roster roster = start_four(subject, 0, (struct company){.one_device = true});
+    assert_int_equal(ask_load(subject, roster.id).record.roster.seats[3].id, 1);
+    assert_int_equal(ask_write(subject, write_out(&roster, 2, 0)), VERDICT_COMMITTED);
+    assert_int_equal(engagement(subject, 1), roster.id);
+    assert_int_equal(ask_write(subject, write_end(&roster, 3, 2)), VERDICT_COMMITTED);
+    assert_int_equal(engagement(subject, 1), 0);
+}
+
+static void the_computer_takes_seats_with_no_account(void **state)
+{
+    struct subject *subject = begin(state);
+    struct roster roster =
+        start_four(subject, 0, (struct company){.computers = 2, .levels = {2, 2}});
+    assert_int_equal(ask_load(subject, roster.id).record.roster.seats[2].id, -2);
+    assert_int_equal(ask_write(subject, write_out(&roster, 2, 1)), VERDICT_COMMITTED);
+    assert_int_equal(engagement(subject, 2), roster.id);
+    assert_int_equal(ask_write(subject, write_end(&roster, 3, 4)), VERDICT_COMMITTED);
+    assert_int_equal(engagement(subject, 2), 0);
+}
+
+static void a_lobby_loads_with_its_terms_and_its_chosen_order(void **state)
+{
+    struct subject *subject = begin(state);
+    struct terms terms = {.mode = MODE_CENTER, .format = FORMAT_TEAMS, .clock = CLOCK_KIND_5M};
+    struct company company = {.computers = 3, .levels = {1, 4, 5}, .chooses_seat = true, .seat = 2};
+    struct record record = ask_load(subject, make_table(subject, 1, terms, company).id).record;
+    assert_true(record.found && !record.damaged && record.roster.keeps_order);
+    assert_int_equal(record.roster.terms.mode, MODE_CENTER);
+    assert_int_equal(record.roster.terms.format, FORMAT_TEAMS);
+    assert_int_equal(record.roster.terms.clock, CLOCK_KIND_5M);
+    assert_int_equal(record.roster.seats[1].id, -4);
+    assert_int_equal(record.standings[1].version, 0);
+    assert_int_equal(record.standings[2].player_id, 1);
+    assert_false(ask_load(subject, make_lobby(subject, 1, 2, 0).id).record.roster.keeps_order);
+}
+
+static void the_computer_leaves_with_the_last_account(void **state)
+{
+    struct subject *subject = begin(state);
+    struct company company = {.computers = 1, .levels = {1}};
+    struct roster roster = make_table(subject, 1, (struct terms){0}, company);
+    assert_int_equal(ask_write(subject, write_unseat(&roster, 1, true)), VERDICT_COMMITTED);
+    assert_int_equal(ask_load(subject, roster.id).record.roster.status, STATUS_CLOSED);
+    assert_int_equal(engagement(subject, 1), 0);
+}
+
+static void the_events_of_every_mode_and_format_load_as_written(void **state)
+{
+    struct subject *subject = begin(state);
+    struct roster roster = start_four(subject, 0, (struct company){.one_device = true});
+    const struct event events[] = {
+        {2, EVENT_MOVED, 1, 9000, .moved = {move_smash(70), 0, 0, 5, 0}},
+        {3, EVENT_MOVED, 2, 8000, .moved = {move_shift(3, 127), 1, 1, 6, 0}},
+        {4, EVENT_UNDONE, 1, 7000, .undone = {1, 450}},
+        {5, EVENT_ELIMINATED, 1, 6000, .eliminated = {3, REASON_TIMEOUT}},
+    };
+    for (int i = 0; i < 4; i++) {
+        assert_int_equal(ask_write(subject, write_event(&roster, events[i])), VERDICT_COMMITTED);
+    }
+    struct write end = write_end(&roster, 6, 0x5);
+    end.decision.events[0].ended.quitter = 0x2;
+    assert_int_equal(ask_write(subject, end), VERDICT_COMMITTED);
+    struct loaded loaded = ask_load(subject, roster.id);
+    assert_true(move_equal(loaded.events[1].moved.move, move_smash(70)));
+    assert_true(move_equal(loaded.events[2].moved.move, move_shift(3, 127)));
+    assert_int_equal(loaded.events[3].kind, EVENT_UNDONE);
+    assert_memory_equal(&loaded.events[3].undone, &events[2].undone, sizeof events[2].undone);
+    assert_int_equal(loaded.events[4].remaining_ms, 6000);
+    assert_int_equal(loaded.events[4].eliminated.seat, 3);
+    assert_int_equal(loaded.events[4].eliminated.reason, REASON_TIMEOUT);
+    assert_memory_equal(&loaded.events[5].ended, &end.decision.events[0].ended,
+                        sizeof(struct result));
+}
+
 static void an_older_epoch_writes_nothing(void **state)
 {
     struct subject *subject = begin(state);
@@ -418,6 +550,14 @@ int contract_run(int (*group_setup)(void **state), int (*group_teardown)(void **
         TEST(an_unseating_commits_once_and_may_be_a_strike),
         TEST(an_unseating_is_stale_once_the_lobby_has_changed),
         TEST(events_are_stored_once_and_load_as_written),
+        TEST(going_out_frees_the_account_and_moves_no_money),
+        TEST(a_match_frees_no_engagement_but_its_own),
+        TEST(a_refund_with_a_seat_out_pays_the_rest_and_a_fee),
+        TEST(one_device_is_held_until_its_game_ends),
+        TEST(the_computer_takes_seats_with_no_account),
+        TEST(a_lobby_loads_with_its_terms_and_its_chosen_order),
+        TEST(the_computer_leaves_with_the_last_account),
+        TEST(the_events_of_every_mode_and_format_load_as_written),
         TEST(an_older_epoch_writes_nothing),
         TEST(a_seq_that_an_earlier_owner_wrote_fences_the_next),
         TEST(one_fenced_move_does_not_fail_its_batch),
