@@ -15,6 +15,9 @@ const struct fuzz_seed fuzz_seeds[] = {
     FUZZ_SEED("e2 e8 e1 e9 e2 e8 e1 e9 e2"),
     FUZZ_SEED("\xef\xbb\xbf"
               "1\xe2\x80\xa6\xc2\xa0xe3h e3h>c5v -"),
+    FUZZ_SEED("e3h c5v XC5V xhe3 xe3h e3h"),
+    FUZZ_SEED("e3h c5v he3>ve3 c5v>d1v e3v>f1v a1h f1v>e2h"),
+    FUZZ_SEED("e2 b5 e8 h5 e3 c5 e7 g5 e4 d5 e6 f5 e5 d4 e4 -"),
     {0},
 };
 
@@ -87,7 +90,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     }
     for (int mode = 0; mode < MODE_COUNT; mode++) {
         for (int format = 0; format < FORMAT_COUNT; format++) {
-            try_game((enum mode)mode, (enum format)format, text);
+            if (variant_exists((enum mode)mode, (enum format)format)) {
+                try_game((enum mode)mode, (enum format)format, text);
+            }
         }
     }
     return 0;

@@ -8,23 +8,6 @@
 #define RACE "e2 e8 e3 e7 e4 e6 e5 e4 e6 e3 e7 e2 e8"
 #define SHUFFLE "e2 e8 e1 e9 "
 
-static void place(struct game *game, int seat, const char *square)
-{
-    game->position.seats[seat].square = script_move(square).at;
-    game->position.seats[seat].walls_left = 0;
-}
-
-static void build(struct game *game, const char *wall)
-{
-    walls_add(&game->position.walls, script_move(wall).at);
-}
-
-static void assert_legal(const struct game *game, const char *expected)
-{
-    struct move moves[MOVES_MAX];
-    script_assert_moves(moves, game_legal_moves(game, moves), expected);
-}
-
 static void each_refusal_has_its_code(void **state)
 {
     (void)state;
@@ -74,7 +57,7 @@ static void reaching_the_goal_ends_the_game(void **state)
     script_play(&game, "e1");
     assert_int_equal(game.result.end, GAME_GOAL);
     assert_int_equal(game.result.winners, 1U << 1);
-    assert_legal(&game, "");
+    script_assert_legal(&game, "");
     assert_false(game_must_skip(&game));
     assert_int_equal(perft_count(&game.position, 1), 0);
     game_free(&game);
@@ -89,7 +72,7 @@ static void the_start_counts_towards_repetition(void **state)
     script_play(&game, "e9");
     assert_int_equal(game.result.end, GAME_REPETITION);
     assert_int_equal(game.result.winners, 0);
-    assert_legal(&game, "");
+    script_assert_legal(&game, "");
     assert_int_equal(perft_count(&game.position, 1), 131);
     game_free(&game);
 }
@@ -128,47 +111,11 @@ static void move_1000_draws_unless_it_wins(void **state)
 {
     (void)state;
     struct game game = game_before_the_cap();
-    place(&game, 1, "i2");
+    script_place(&game, 1, "i2");
     assert_int_equal(game_peek(&game, script_move("i1")).result.end, GAME_GOAL);
     script_play(&game, "i3");
     assert_int_equal(game.ply, 1000);
     assert_int_equal(game.result.end, GAME_MOVE_CAP);
-    game_free(&game);
-}
-
-static void a_jump_passes_one_pawn_and_never_two(void **state)
-{
-    (void)state;
-    struct game game = script_four_pawns();
-    place(&game, 0, "e4");
-    place(&game, 1, "e5");
-    assert_legal(&game, "d4 e3 e6 f4");
-    place(&game, 2, "e6");
-    assert_legal(&game, "d4 d5 e3 f4 f5");
-    place(&game, 3, "d5");
-    assert_legal(&game, "d4 e3 f4 f5");
-    build(&game, "e5v");
-    assert_legal(&game, "d4 e3 f4");
-}
-
-static void a_seat_that_cannot_move_skips(void **state)
-{
-    (void)state;
-    struct game game = script_four_pawns();
-    place(&game, 0, "a1");
-    place(&game, 1, "a2");
-    place(&game, 2, "a3");
-    build(&game, "a1v");
-    assert_true(game_must_skip(&game));
-    assert_legal(&game, "-");
-    assert_int_equal(perft_count(&game.position, 1), 1);
-
-    game.position.seats[0].walls_left = 1;
-    assert_false(game_must_skip(&game));
-    game.position.seats[0].walls_left = 0;
-    script_play(&game, "-");
-    assert_int_equal(game.ply, 1);
-    assert_int_equal(game_turn(&game), 1);
     game_free(&game);
 }
 
@@ -177,11 +124,11 @@ static void the_game_is_drawn_when_nobody_can_move(void **state)
 {
     (void)state;
     struct game game = script_duel("");
-    place(&game, 0, "a4");
-    place(&game, 1, "a5");
-    build(&game, "a3h");
-    build(&game, "a5h");
-    build(&game, "a4v");
+    script_place(&game, 0, "a4");
+    script_place(&game, 1, "a5");
+    script_build(&game, "a3h");
+    script_build(&game, "a5h");
+    script_build(&game, "a4v");
     script_play(&game, "-");
     assert_int_equal(game.result.end, GAME_NO_MOVES);
     game_free(&game);
@@ -217,6 +164,113 @@ static void a_position_describes_itself(void **state)
     game_free(&game);
 }
 
+static void a_duel_starts_on_e1_and_e9_with_ten_walls_each(void **state)
+{
+    (void)state;
+    struct game game = script_duel("");
+    assert_int_equal(game_turn(&game), 0);
+    for (int seat = 0; seat < 2; seat++) {
+        assert_true(
+            move_equal(position_pawn(&game.position, seat), script_move(seat == 0 ? "e1" : "e9")));
+        assert_int_equal(position_walls_left(&game.position, seat), 10);
+    }
+    struct move goals[GOALS_MAX];
+    script_assert_moves(goals, position_goals(&game.position, 0, goals),
+                        "a9 b9 c9 d9 e9 f9 g9 h9 i9");
+}
+
+static void a_wall_shuts_two_edges_for_everyone(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"e3h", "e3", "d3 e2 f3"}, {"e3h", "f3", "e3 f2 g3"},    {"e3h", "e4", "d4 e5 f4"},
+        {"e3h", "f4", "e4 f5 g4"}, {"e3h", "d3", "c3 d2 d4 e3"}, {"e3h", "g3", "f3 g2 g4 h3"},
+        {"e3v", "e3", "d3 e2 e4"}, {"e3v", "e4", "d4 e3 e5"},    {"e3v", "f3", "f2 f4 g3"},
+        {"e3v", "f4", "f3 f5 g4"}, {"e3v", "e2", "d2 e1 e3 f2"}, {"e3v", "e5", "d5 e4 e6 f5"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        for (int seat = 0; seat < 2; seat++) {
+            struct game game = script_duel(cases[i][0]);
+            game.position.turn = (uint8_t)seat;
+            script_place(&game, 1 - seat, "a6");
+            script_place(&game, seat, cases[i][1]);
+            script_assert_legal(&game, cases[i][2]);
+        }
+    }
+}
+
+static void a_jump_goes_aside_only_if_it_cannot_go_straight(void **state)
+{
+    (void)state;
+    struct game game = script_duel("");
+    script_place(&game, 0, "e4");
+    script_place(&game, 1, "e5");
+    script_assert_legal(&game, "d4 e3 e6 f4");
+    script_build(&game, "e5h");
+    script_assert_legal(&game, "d4 d5 e3 f4 f5");
+    script_build(&game, "d5v");
+    script_assert_legal(&game, "d4 e3 f4 f5");
+    script_build(&game, "e4h");
+    script_assert_legal(&game, "d4 e3 f4");
+
+    script_place(&game, 0, "b8");
+    script_place(&game, 1, "b9");
+    script_assert_legal(&game, "a8 a9 b7 c8 c9");
+    assert_int_equal(game_peek(&game, script_move("a9")).result.winners, 0x1);
+}
+
+static void a_wall_may_run_between_the_ends_of_two(void **state)
+{
+    (void)state;
+    struct game game = script_duel("c3h e3h");
+    script_assert_verdict(&game, "d3v", "legal");
+    script_assert_verdict(&game, "d3h", "wall_overlaps");
+}
+
+static void a_pawn_in_the_only_corridor_leaves_it_a_route(void **state)
+{
+    (void)state;
+    struct game game = script_duel("d1v d3v");
+    script_place(&game, 1, "e2");
+    script_assert_verdict(&game, "e1v", "legal");
+}
+
+static void the_seat_to_move_is_part_of_a_position(void **state)
+{
+    (void)state;
+    struct game game = script_duel(SHUFFLE);
+    game.position.turn = 1;
+    script_play(&game, "e8 e2 e9 e1");
+    assert_int_equal(game.result.end, GAME_PLAYING);
+    script_play(&game, "e8 e2 e9 e1");
+    assert_int_equal(game.result.end, GAME_REPETITION);
+    game_free(&game);
+}
+
+static void perft_counts_on_through_a_draw(void **state)
+{
+    (void)state;
+    struct game game = script_duel(SHUFFLE "e2 e8 e1");
+    struct game fresh = script_duel("e2 e8 e1");
+    assert_int_equal(game_peek(&game, script_move("e9")).result.end, GAME_REPETITION);
+    assert_int_equal(perft_count(&game.position, 2), perft_count(&fresh.position, 2));
+    game_free(&game);
+    game_free(&fresh);
+}
+
+static void a_copy_has_a_past_of_its_own(void **state)
+{
+    (void)state;
+    struct game game = script_duel(SHUFFLE "e2 e8");
+    struct game copy;
+    game_copy(&copy, &game);
+    script_play(&game, "a1h");
+    game_free(&game);
+    script_play(&copy, "e1 e9");
+    assert_int_equal(copy.result.end, GAME_REPETITION);
+    game_free(&copy);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -226,10 +280,16 @@ int main(void)
         cmocka_unit_test(the_start_counts_towards_repetition),
         cmocka_unit_test(a_wall_starts_the_count_again),
         cmocka_unit_test(move_1000_draws_unless_it_wins),
-        cmocka_unit_test(a_jump_passes_one_pawn_and_never_two),
-        cmocka_unit_test(a_seat_that_cannot_move_skips),
         cmocka_unit_test(the_game_is_drawn_when_nobody_can_move),
         cmocka_unit_test(a_position_describes_itself),
+        cmocka_unit_test(a_duel_starts_on_e1_and_e9_with_ten_walls_each),
+        cmocka_unit_test(a_wall_shuts_two_edges_for_everyone),
+        cmocka_unit_test(a_jump_goes_aside_only_if_it_cannot_go_straight),
+        cmocka_unit_test(a_wall_may_run_between_the_ends_of_two),
+        cmocka_unit_test(a_pawn_in_the_only_corridor_leaves_it_a_route),
+        cmocka_unit_test(the_seat_to_move_is_part_of_a_position),
+        cmocka_unit_test(perft_counts_on_through_a_draw),
+        cmocka_unit_test(a_copy_has_a_past_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,28 +16,45 @@ void script_play(struct game *game, const char *moves)
     assert_string_equal(move_refusal_code(notation_play(game, moves, strlen(moves))), "legal");
 }
 
-struct game script_duel(const char *moves)
+struct game script_game(enum mode mode, enum format format, const char *moves)
 {
     struct game game;
-    game_init(&game, MODE_CLASSIC, FORMAT_DUEL);
+    game_init(&game, mode, format);
     script_play(&game, moves);
     return game;
 }
 
-struct game script_four_pawns(void)
+struct game script_duel(const char *moves)
 {
-    static const char *const starts[SEATS_MAX] = {"e1", "a5", "e9", "i5"};
-    struct game game = script_duel("");
-    game.position.seat_count = SEATS_MAX;
-    game.position.still_in = (1U << SEATS_MAX) - 1;
-    for (int seat = 0; seat < SEATS_MAX; seat++) {
-        game.position.seats[seat] = (struct position_seat){
-            .square = script_move(starts[seat]).at,
-            .walls_left = WALLS_MAX / SEATS_MAX,
-            .goal = (uint8_t)(NORTH + seat),
-        };
-    }
-    return game;
+    return script_game(MODE_CLASSIC, FORMAT_DUEL, moves);
+}
+
+void script_place(struct game *game, int seat, const char *square)
+{
+    game->position.seats[seat].square = script_move(square).at;
+    game->position.seats[seat].walls_left = 0;
+}
+
+void script_build(struct game *game, const char *wall)
+{
+    walls_add(&game->position.walls, script_move(wall).at);
+}
+
+void script_assert_verdict(const struct game *game, const char *move, const char *code)
+{
+    assert_string_equal(move_refusal_code(game_check(game, script_move(move))), code);
+}
+
+void script_assert_legal(const struct game *game, const char *expected)
+{
+    struct move moves[MOVES_MAX];
+    script_assert_moves(moves, game_legal_moves(game, moves), expected);
+}
+
+void script_assert_walls(const struct position *position, const char *expected)
+{
+    struct move walls[WALLS_MAX];
+    script_assert_moves(walls, position_walls(position, walls), expected);
 }
 
 void script_assert_moves(const struct move *moves, int count, const char *expected)
