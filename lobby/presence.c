@@ -74,6 +74,22 @@ bool presence_all_awaited(const struct match *match)
     return true;
 }
 
+bool presence_awaited_on_both_sides(const struct match *match, int seat)
+{
+    const struct presence *own = &match->presence[seat];
+    if (match->roster.terms.format != FORMAT_TEAMS || !own->awaited) {
+        return false;
+    }
+    unsigned side = format_side(FORMAT_TEAMS, seat);
+    for (int other = 0; other < match->roster.count; other++) {
+        const struct presence *theirs = &match->presence[other];
+        if (!(side & 1U << other) && theirs->awaited && theirs->deadline_ms == own->deadline_ms) {
+            return true;
+        }
+    }
+    return false;
+}
+
 int64_t presence_deserted_ms(const struct match *match)
 {
     int64_t earliest_ms = NEVER_MS;

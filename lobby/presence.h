@@ -28,6 +28,10 @@ int presence_first_due(const struct match *match);
 /* Whether nobody has been heard from since a pause that was our doing. */
 bool presence_all_awaited(const struct match *match);
 
+/* Whether a team's `seat` has an opponent who, like it, is not back from a pause that was our
+ * doing, and whose time runs out at the same instant. */
+bool presence_awaited_on_both_sides(const struct match *match, int seat);
+
 /* When the last player left, if everyone is away and all went together. Otherwise NEVER_MS. */
 int64_t presence_deserted_ms(const struct match *match);
 

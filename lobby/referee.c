@@ -232,8 +232,13 @@ struct expiry referee_next_expiry(const struct match *match)
         enum reason reason = presence_all_awaited(match) ? REASON_INCIDENT : REASON_ABANDONED;
         return (struct expiry){absence_ms, SEAT_NONE, reason};
     }
-    return timeout.deadline_ms <= absence_ms ? timeout
-                                             : (struct expiry){absence_ms, away, REASON_ABANDONED};
+    if (timeout.deadline_ms <= absence_ms) {
+        return timeout;
+    }
+    /* Both teams would forfeit at once, and the order of seats must not pick the loser. */
+    return presence_awaited_on_both_sides(match, away)
+               ? (struct expiry){absence_ms, SEAT_NONE, REASON_INCIDENT}
+               : (struct expiry){absence_ms, away, REASON_ABANDONED};
 }
 
 struct decision referee_expire(const struct match *match)

@@ -1,15 +1,10 @@
 /* The replay's rules, on records written out in full. A turn is 90 s. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <cmocka.h>
-
 #include "lobby/audit/receipt_rows.h"
 #include "lobby/audit/replay.h"
+#include "tests/unit/audit/record.h"
 
 #define TERMS(stake)                                                           \
     "(7,2030-01-31T12:00:00+00:00,\"{1,2}\"," #stake ",800,classic,duel,turn," \
@@ -18,102 +13,82 @@
 #define FREE TERMS(0) STARTED
 #define STAKED TERMS(500) STARTED
 
-#define EVENT(seq, ms, rest) "\n(" #seq "," #ms "000," rest ")"
-#define MOVED(seq, ms, turn, left, seat, ply, used, move) \
-    EVENT(seq, ms, "moved," #turn "," #left "," #seat "," #ply "," #used "," #move ",,,,,,")
-#define PAUSED(seq, ms, left, cause) EVENT(seq, ms, "paused,0," #left ",,,,," #cause ",0,,,,")
-#define RESUMED(seq, ms, left) EVENT(seq, ms, "resumed,0," #left ",,,,,,,,,,")
-#define ENDED(seq, ms, outcome, reason, winners) \
-    EVENT(seq, ms, "ended,,,,,,,,,," #outcome "," #reason ",{" winners "}")
-
 #define SETTLED(kind, first, second)                                                 \
     "(9," #kind ",close:7,7,2030-01-31T12:01:00+00:00,,,)\n(1,escrow,7," first ")\n" \
     "(2,escrow,7," second ")"
 
-static void expect_paid(const char *transcript, const char *settlement, const char *flaw)
-{
-    struct replay replay;
-    bool sound = replay_run(&replay, transcript, settlement);
-    match_free(&replay.match);
-    assert_string_equal(replay.flaw, flaw);
-    assert_int_equal(sound, flaw[0] == '\0');
-}
-
-static void expect(const char *transcript, const char *flaw)
-{
-    expect_paid(transcript, NULL, flaw);
-}
-
 static void moves_are_legal_and_in_turn(void **state)
 {
     (void)state;
-    expect(FREE MOVED(2, 1000, 1, 90000, 0, 0, 990, e2), "");
-    expect(FREE MOVED(3, 1000, 1, 90000, 0, 0, 990, e2), "event 2 is missing");
-    expect(FREE MOVED(2, 1000, 0, 90000, 1, 0, 990, e8),
-           "event 2 is ply 0 by seat 1, but ply 0 by seat 0 was due");
-    expect(FREE MOVED(2, 1000, 1, 90000, 0, 0, 990, e3),
-           "event 2 is the illegal move e3 (unreachable)");
-    expect(FREE MOVED(2, 1000, 0, 90000, 0, 0, 990, e2), "event 2 gives the turn to seat 0, not 1");
-    expect(FREE PAUSED(2, 1, 90000, crash) MOVED(3, 1000, 1, 90000, 0, 0, 990, e2),
-           "event 3 is `moved`, which cannot come here");
-    expect(TERMS(0), "event 1 is missing");
+    record_expect(FREE MOVED(2, 1000, 1, 90000, 0, 0, 990, e2), "");
+    record_expect(FREE MOVED(3, 1000, 1, 90000, 0, 0, 990, e2), "event 2 is missing");
+    record_expect(FREE MOVED(2, 1000, 0, 90000, 1, 0, 990, e8),
+                  "event 2 is ply 0 by seat 1, but ply 0 by seat 0 was due");
+    record_expect(FREE MOVED(2, 1000, 1, 90000, 0, 0, 990, e3),
+                  "event 2 is the illegal move e3 (unreachable)");
+    record_expect(FREE MOVED(2, 1000, 0, 90000, 0, 0, 990, e2),
+                  "event 2 gives the turn to seat 0, not 1");
+    record_expect(FREE PAUSED(2, 1, 90000, crash) MOVED(3, 1000, 1, 90000, 0, 0, 990, e2),
+                  "event 3 is `moved`, which cannot come here");
+    record_expect(TERMS(0), "event 1 is missing");
 }
 
 static void moves_keep_to_the_clock(void **state)
 {
     (void)state;
-    expect(FREE MOVED(2, 95000, 1, 90000, 0, 0, 90000, e2), "");
-    expect(FREE MOVED(2, 95000, 1, 90000, 0, 0, 90001, e2),
-           "event 2 took 90001 ms, but the turn allowed 90000");
-    expect(FREE MOVED(2, 1000, 1, 90000, 0, 0, 1252, e2),
-           "event 2 took 1252 ms, but only 1000 passed");
-    expect(FREE MOVED(2, 1000, 1, 500, 0, 0, 990, e2),
-           "event 2 leaves 500 ms on the clock, where the rules give 90000");
-    expect(FREE ENDED(2, -300, win, resigned, "0"), "event 2 is dated 300 ms before the last");
+    record_expect(FREE MOVED(2, 95000, 1, 90000, 0, 0, 90000, e2), "");
+    record_expect(FREE MOVED(2, 95000, 1, 90000, 0, 0, 90001, e2),
+                  "event 2 took 90001 ms, but the turn allowed 90000");
+    record_expect(FREE MOVED(2, 1000, 1, 90000, 0, 0, 1252, e2),
+                  "event 2 took 1252 ms, but only 1000 passed");
+    record_expect(FREE MOVED(2, 1000, 1, 500, 0, 0, 990, e2),
+                  "event 2 leaves 500 ms on the clock, where the rules give 90000");
+    record_expect(FREE ENDED(2, -300, win, resigned, "0"),
+                  "event 2 is dated 300 ms before the last");
 }
 
 static void a_timeout_is_the_movers_and_never_early(void **state)
 {
     (void)state;
-    expect(FREE ENDED(2, 89661, win, timeout, "1"), "");
-    expect(FREE ENDED(2, 89660, win, timeout, "1"),
-           "event 2 is a timeout after 89660 ms, but the turn allowed 90000");
-    expect(FREE ENDED(2, 90000, win, timeout, "0"),
-           "event 2 is a timeout, but the loser's clock was not running");
-    expect(FREE PAUSED(2, 1, 90000, crash) ENDED(3, 200000, win, timeout, "1"),
-           "event 3 is a timeout, but the loser's clock was not running");
+    record_expect(FREE ENDED(2, 89661, win, timeout, "1"), "");
+    record_expect(FREE ENDED(2, 89660, win, timeout, "1"),
+                  "event 2 is a timeout after 89660 ms, but the turn allowed 90000");
+    record_expect(FREE ENDED(2, 90000, win, timeout, "0"),
+                  "event 2 is a timeout, but the loser's clock was not running");
+    record_expect(FREE PAUSED(2, 1, 90000, crash) ENDED(3, 200000, win, timeout, "1"),
+                  "event 3 is a timeout, but the loser's clock was not running");
 }
 
 static void a_turn_starts_afresh_once(void **state)
 {
     (void)state;
 #define REFRESHED FREE PAUSED(2, 5000, 90000, crash) RESUMED(3, 10000, 90000)
-    expect(REFRESHED PAUSED(4, 40000, 60000, stall) RESUMED(5, 50000, 60000), "");
-    expect(REFRESHED PAUSED(4, 99000, 10000, stall), "");
-    expect(REFRESHED PAUSED(4, 99000, 1000, stall),
-           "event 4 leaves 1000 ms on the clock, where the rules give 10000");
-    expect(REFRESHED PAUSED(4, 40000, 60000, stall) PAUSED(5, 50000, 90000, crash),
-           "event 5 leaves 90000 ms on the clock, where the rules give 60000");
-    expect(FREE PAUSED(2, 5000, 85000, crash),
-           "event 2 leaves 85000 ms on the clock, where the rules give 90000");
-    expect(FREE PAUSED(2, 5000, 20000, handover),
-           "event 2 leaves 20000 ms on the clock, where the rules give 84745");
-    expect(FREE PAUSED(2, 5000, 85000, handover) RESUMED(3, 6000, 90000),
-           "event 3 leaves 90000 ms on the clock, where the rules give 85000");
+    record_expect(REFRESHED PAUSED(4, 40000, 60000, stall) RESUMED(5, 50000, 60000), "");
+    record_expect(REFRESHED PAUSED(4, 99000, 10000, stall), "");
+    record_expect(REFRESHED PAUSED(4, 99000, 1000, stall),
+                  "event 4 leaves 1000 ms on the clock, where the rules give 10000");
+    record_expect(REFRESHED PAUSED(4, 40000, 60000, stall) PAUSED(5, 50000, 90000, crash),
+                  "event 5 leaves 90000 ms on the clock, where the rules give 60000");
+    record_expect(FREE PAUSED(2, 5000, 85000, crash),
+                  "event 2 leaves 85000 ms on the clock, where the rules give 90000");
+    record_expect(FREE PAUSED(2, 5000, 20000, handover),
+                  "event 2 leaves 20000 ms on the clock, where the rules give 84745");
+    record_expect(FREE PAUSED(2, 5000, 85000, handover) RESUMED(3, 6000, 90000),
+                  "event 3 leaves 90000 ms on the clock, where the rules give 85000");
 }
 
 static void an_ending_needs_its_grounds(void **state)
 {
     (void)state;
-    expect(FREE ENDED(2, 1, void, incident, ""), "");
-    expect(FREE ENDED(2, 1, win, goal, "0"),
-           "event 2 is a win by goal, which the moves do not bear out");
-    expect(FREE ENDED(2, 1, draw, repetition, ""),
-           "event 2 is a draw by repetition, which the moves do not bear out");
-    expect(FREE ENDED(2, 1, void, resigned, ""),
-           "event 2 is a void by resigned, which the moves do not bear out");
-    expect(FREE ENDED(2, 1, win, resigned, "0") ENDED(3, 2, win, resigned, "1"),
-           "event 3 is `ended`, which cannot come here");
+    record_expect(FREE ENDED(2, 1, void, incident, ""), "");
+    record_expect(FREE ENDED(2, 1, win, goal, "0"),
+                  "event 2 is a win by goal, which the moves do not bear out");
+    record_expect(FREE ENDED(2, 1, draw, repetition, ""),
+                  "event 2 is a draw by repetition, which the moves do not bear out");
+    record_expect(FREE ENDED(2, 1, void, resigned, ""),
+                  "event 2 is a void by resigned, which the moves do not bear out");
+    record_expect(FREE ENDED(2, 1, win, resigned, "0") ENDED(3, 2, win, resigned, "1"),
+                  "event 3 is `ended`, which cannot come here");
 }
 
 #define WON STAKED ENDED(2, 1, win, resigned, "1")
@@ -122,17 +97,19 @@ static void an_ending_needs_its_grounds(void **state)
 static void the_result_decides_the_payment(void **state)
 {
     (void)state;
-    expect_paid(WON, PAID, "");
-    expect_paid(STAKED ENDED(2, 1, void, abandoned, ""),
-                SETTLED(refund, "wallet,1,500", "wallet,2,500"), "");
-    expect_paid(WON, SETTLED(payout, "wallet,1,920", "fees,,80"),
-                "p_1 was paid 920, but the result gives 0");
-    expect_paid(WON, SETTLED(payout, "wallet,2,920", "wallet,3,80"),
-                "the fee was 0, but the result gives 80");
-    expect_paid(WON, PAID "\n(3,house,,wallet,3,5)", "the settlement also moves 5 elsewhere");
-    expect_paid(WON, SETTLED(refund, "wallet,2,920", "fees,,80"), "the result calls for a payout");
-    expect_paid(WON, NULL, "it has ended, but has no settlement that can be read");
-    expect_paid(STAKED, PAID, "it is settled, but nothing was due");
+    record_expect_paid(WON, PAID, "");
+    record_expect_paid(STAKED ENDED(2, 1, void, abandoned, ""),
+                       SETTLED(refund, "wallet,1,500", "wallet,2,500"), "");
+    record_expect_paid(WON, SETTLED(payout, "wallet,1,920", "fees,,80"),
+                       "p_1 was paid 920, but the result gives 0");
+    record_expect_paid(WON, SETTLED(payout, "wallet,2,920", "wallet,3,80"),
+                       "the fee was 0, but the result gives 80");
+    record_expect_paid(WON, PAID "\n(3,house,,wallet,3,5)",
+                       "the settlement also moves 5 elsewhere");
+    record_expect_paid(WON, SETTLED(refund, "wallet,2,920", "fees,,80"),
+                       "the result calls for a payout");
+    record_expect_paid(WON, NULL, "it has ended, but has no settlement that can be read");
+    record_expect_paid(STAKED, PAID, "it is settled, but nothing was due");
 }
 
 /* The sanitizers and the engine's assertions are the judges of the rest. */

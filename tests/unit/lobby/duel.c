@@ -59,6 +59,10 @@ static void describe(FILE *out, const struct event *event)
         char move[MOVE_TEXT_SIZE];
         move_format(event->moved.move, move);
         fprintf(out, " %s by %d in %d", move, event->moved.seat, event->moved.used_ms);
+    } else if (event->kind == EVENT_ELIMINATED) {
+        fprintf(out, " %d %s", event->eliminated.seat, reason_name(event->eliminated.reason));
+    } else if (event->kind == EVENT_UNDONE) {
+        fprintf(out, " to %d", event->undone.ply);
     } else if (event->kind == EVENT_PAUSED) {
         fprintf(out, " %s", cause_name(event->paused.cause));
     } else if (event->kind == EVENT_ENDED) {
