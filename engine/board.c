@@ -51,9 +51,13 @@ struct passages board_passages(struct walls placed)
 
 void board_shut(struct passages *passages, int wall)
 {
-    struct walls one = {0};
-    walls_add(&one, wall);
-    shut_walls(passages, one);
+    int centre = board_wall_centre(wall);
+    __uint128_t square = squares_of(centre + centre / CENTRES_SIZE);
+    if (board_wall_orientation(wall) == HORIZONTAL) {
+        passages->north &= ~(square | square << 1);
+    } else {
+        passages->east &= ~(square | square << BOARD_SIZE);
+    }
 }
 
 int board_distance(const struct passages *passages, int square, __uint128_t goals)

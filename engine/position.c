@@ -95,8 +95,8 @@ __uint128_t position_goal_squares(const struct position *position, int seat)
     return goal == GOAL_MIDDLE ? squares_of(BOARD_SQUARES / 2) : board_edge((enum direction)goal);
 }
 
-static int distance_through(const struct position *position, const struct passages *passages,
-                            int seat)
+static inline int distance_through(const struct position *position, const struct passages *passages,
+                                   int seat)
 {
     if (rules_of(position)->distance != NULL) {
         return rules_of(position)->distance(position, passages, seat);
@@ -142,6 +142,10 @@ static __uint128_t pawn_targets(const struct position *position, const struct pa
         pawns |= position_is_in(position, other) ? squares_of(position->seats[other].square) : 0;
     }
     __uint128_t from = squares_of(seat_of(position, seat)->square);
+    __uint128_t steps = board_spread(passages, from) & ~from;
+    if ((steps & pawns) == 0) {
+        return steps;
+    }
     __uint128_t targets = 0;
     for (enum direction towards = NORTH; towards < DIRECTIONS; towards++) {
         __uint128_t next = board_step(passages, from, towards);
