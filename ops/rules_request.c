@@ -23,7 +23,7 @@ void rules_request_print_help(void)
            "\n"
            "  legal      the legal moves, sorted\n"
            "  perft N    the number of move sequences of length N, for N from 0 to %d\n"
-           "  result     \"win SEAT\", \"draw\" or \"playing\"\n"
+           "  result     \"win SEAT...\", \"draw\" or \"playing\"\n"
            "  best       the computer's move\n"
            "    --ms N     the longest that it thinks, from 1 to %d; %d by default\n"
            "    --level N  its strength, from %d to %d, which is the default\n"

@@ -7,17 +7,19 @@
 #include "engine/notation.h"
 #include "tests/fuzz/fuzz.h"
 
+/* The first two bytes choose the mode and the format. A digit chooses by its value. */
 const struct fuzz_seed fuzz_seeds[] = {
-    FUZZ_SEED("1. e2 e8  2. E3, he6; 3) e4 d7v"),
-    FUZZ_SEED("e2 d9 e3 c9 e4 b9 e5 a9 e6 a8 e7 a7 e8 a6 e9 a5"),
-    FUZZ_SEED("e2 e8 e3 e7 e4 e6 e5 e4 e3h f4"),
-    FUZZ_SEED("d1v e1v d2h"),
-    FUZZ_SEED("e2 e8 e1 e9 e2 e8 e1 e9 e2"),
-    FUZZ_SEED("\xef\xbb\xbf"
+    FUZZ_SEED("00 1. e2 e8  2. E3, he6; 3) e4 d7v"),
+    FUZZ_SEED("00 e2 d9 e3 c9 e4 b9 e5 a9 e6 a8 e7 a7 e8 a6 e9 a5"),
+    FUZZ_SEED("00 e2 e8 e1 e9 e2 e8 e1 e9 e2"),
+    FUZZ_SEED("00\xef\xbb\xbf"
               "1\xe2\x80\xa6\xc2\xa0xe3h e3h>c5v -"),
-    FUZZ_SEED("e3h c5v XC5V xhe3 xe3h e3h"),
-    FUZZ_SEED("e3h c5v he3>ve3 c5v>d1v e3v>f1v a1h f1v>e2h"),
-    FUZZ_SEED("e2 b5 e8 h5 e3 c5 e7 g5 e4 d5 e6 f5 e5 d4 e4 -"),
+    FUZZ_SEED("01 e2 b5 e8 h5 e3 c5 e7 g5 e4 d5 e6 f5 e5 d4 e4 -"),
+    FUZZ_SEED("12 e2 b5 e8 h5 e3 c5 e7 g5 e4 d5 e6 f5 e5"),
+    FUZZ_SEED("20 e2 e8 e3 e7 e4 e6 e5 e4 e6 e3 e7 e2 e8 e1 e9 e2 d2h"),
+    FUZZ_SEED("30 d1v e1v d2h"),
+    FUZZ_SEED("40 e3h c5v XC5V xhe3 xe3h e3h"),
+    FUZZ_SEED("50 e3h c5v he3>ve3 c5v>d1v e3v>f1v a1h f1v>e2h"),
     {0},
 };
 
@@ -83,17 +85,16 @@ static void try_game(enum mode mode, enum format format, struct notation_text te
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
-    const struct notation_text text = {(const char *)data, bytes};
+    if (bytes < 2) {
+        return 0;
+    }
+    enum mode mode = (enum mode)(data[0] % MODE_COUNT);
+    enum format format = (enum format)(data[1] % FORMAT_COUNT);
+    const struct notation_text text = {(const char *)data + 2, bytes - 2};
     struct move move;
     if (move_parse(text.bytes, text.length, &move)) {
         check_round_trip(move);
     }
-    for (int mode = 0; mode < MODE_COUNT; mode++) {
-        for (int format = 0; format < FORMAT_COUNT; format++) {
-            if (variant_exists((enum mode)mode, (enum format)format)) {
-                try_game((enum mode)mode, (enum format)format, text);
-            }
-        }
-    }
+    try_game(mode, variant_exists(mode, format) ? format : FORMAT_FOUR, text);
     return 0;
 }
