@@ -64,7 +64,7 @@ describe('barricade rules, beyond the classic duel', () => {
     const cases = {
       hammer: {
         '1. HE3 XHE3, 2. e3v xE3V': 'illegal 3 no_smashes_left',
-        'xe3h': 'illegal 0 no_such_wall',
+        xe3h: 'illegal 0 no_such_wall',
         'e3h e8 e3h>c5v': 'illegal 2 wrong_mode',
       },
       shifting: {

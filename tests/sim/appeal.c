@@ -205,6 +205,17 @@ static bool follows_long_outage(const struct dossier *dossier, const struct node
     return now_ms - since_ms > row->roster.terms.timing.outage_void_ms;
 }
 
+static bool neither_team_is_all_back(const struct dossier *dossier)
+{
+    bool missing[2] = {false, false};
+    for (int seat = 0; seat < dossier->row->roster.count; seat++) {
+        const struct attendance *attendance = &dossier->seats[rulebook_chair(&dossier->book, seat)];
+        missing[seat % 2] |= rulebook_is_person_in(&dossier->book, seat) && attendance->awaited &&
+                             attendance->overdue_ms > 0;
+    }
+    return dossier->row->roster.terms.format == FORMAT_TEAMS && missing[0] && missing[1];
+}
+
 static void appeal_void(struct dossier *dossier, const struct node *node, enum reason reason)
 {
     if (reason == REASON_OPERATOR) {
@@ -214,7 +225,8 @@ static void appeal_void(struct dossier *dossier, const struct node *node, enum r
         return;
     }
     if (reason == REASON_INCIDENT &&
-        (follows_long_outage(dossier, node) || follows_long_order(dossier))) {
+        (follows_long_outage(dossier, node) || follows_long_order(dossier) ||
+         neither_team_is_all_back(dossier))) {
         return;
     }
     int64_t most_ms = LONG_AGO_MS;

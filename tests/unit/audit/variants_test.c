@@ -11,7 +11,8 @@
 
 #define OUT(seq, ms, turn, left, seat, reason) \
     EVENT(seq, ms, "eliminated," #turn "," #left "," #seat ",,,,,,,," #reason ",")
-#define UNDONE(seq, ms, turn, left, ply, used) EVENT(seq, ms, "undone," #turn "," #left ",," #ply "," #used ",,,,,,,")
+#define UNDONE(seq, ms, turn, left, ply, used) \
+    EVENT(seq, ms, "undone," #turn "," #left ",," #ply "," #used ",,,,,,,")
 #define FORFEITED(seq, ms, seat, reason, winners) \
     EVENT(seq, ms, "ended,,," #seat ",,,,,,,win," #reason ",\"{" winners "}\"")
 
