@@ -7,6 +7,11 @@
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"
 
+enum {
+    /* Reading a stored move takes about as long as playing this many. */
+    STORED_MOVE_PLIES = 4
+};
+
 void post_hints(struct exchange *exchange)
 {
     struct game game;
@@ -41,8 +46,8 @@ static json_t *read_wishes(const struct exchange *exchange)
     return wishes;
 }
 
-/* `replayed` is how many moves it took to rebuild the match. */
-static void show_hints(struct exchange *exchange, const struct match *match, int replayed)
+/* `surcharge` is what it took to get the match. */
+static void show_hints(struct exchange *exchange, const struct match *match, int surcharge)
 {
     int64_t player_id = exchange->caller.player.id;
     json_t *wishes = read_wishes(exchange);
@@ -52,7 +57,7 @@ static void show_hints(struct exchange *exchange, const struct match *match, int
                  hints_for_match(match, player_id, wishes, &hints, &problem);
     json_decref(wishes);
     limiter_charge(&exchange->api->limits.accounts, (uint64_t)player_id,
-                   hints.surcharge + hints_replay_surcharge(replayed), api_now_ms());
+                   hints.surcharge + surcharge, api_now_ms());
     if (found) {
         exchange_reply(exchange, 200, hints.json);
     } else {
@@ -72,7 +77,7 @@ static void on_match(struct exchange *exchange, const PGresult *rows)
         bool open = view_is_open_to(exchange, &record.roster);
         exchange_fail(exchange, problem_of_refusal(open ? REFUSAL_DAMAGED : REFUSAL_NOT_FOUND));
     } else {
-        show_hints(exchange, &match, match.game.ply);
+        show_hints(exchange, &match, hints_replay_surcharge(STORED_MOVE_PLIES * match.game.ply));
     }
     match_free(&match);
     record_free(&record);

@@ -66,10 +66,16 @@ describe('fog', () => {
     assert.deepEqual((await hints(spectator, '')).body.position.walls_left, [8, 9]);
     problemOf(await hints(seats[1], 'seen_by=0'), 403, 'forbidden');
 
+    // This wall also overlaps the unseen a1h, which the true board would name first.
+    await play(4, 'f1');
+    await play(5, 'b1v');
+    await play(6, 'g1');
+    await seats[1].socket.refused({ type: 'move', id, ply: 7, move: 'b1h' }, 'wall_crosses');
+
     seats[0].socket.send({ type: 'resign', id });
     await seats[1].socket.next('ended');
     for (const player of [...seats, spectator]) {
-      assert.deepEqual(await shown(player), ['e5h e8 a1h e2h', 'a1h e2h e5h']);
+      assert.deepEqual(await shown(player), ['e5h e8 a1h e2h f1 b1v g1', 'a1h b1v e2h e5h']);
       assert.deepEqual(await walls(player, 'ply=3'), ['a1h', 'e5h']);
       assert.deepEqual(await walls(player, 'ply=3&seen_by=1'), ['e5h']);
     }

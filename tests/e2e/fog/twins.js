@@ -21,6 +21,13 @@ const isNear = (square, wall) =>
 
 const turned = (wall) => wall.slice(0, 2) + (wall.endsWith('h') ? 'v' : 'h');
 
+/** Whether two walls would share an edge. */
+const overlap = (a, b) => {
+  const along = a.endsWith('h') ? 0 : 1;
+  const apart = (axis) => Math.abs(a.charCodeAt(axis) - b.charCodeAt(axis));
+  return a[2] === b[2] && apart(along) <= 1 && apart(1 - along) === 0;
+};
+
 export class Twins {
   /** The two lines of play. */
   lines = [[], []];
@@ -67,17 +74,23 @@ export class Twins {
     return this.seatAt(ply) === this.observer || squares.some((square) => isNear(square, wall));
   }
 
-  /** Some walls are only turned, so that both games refuse that place, but for different reasons. */
+  /**
+   * Two kinds of change give a place different faults in the two games: turning a wall, and moving
+   * it to where it overlaps a place that a seen wall crosses.
+   */
   async #varySecond() {
     const [first] = this.lines;
+    const seen = first.filter((move, ply) => isWall(move) && this.sees(move, ply));
     let second = first;
     for (const [ply, wall] of first.entries()) {
       if (!isWall(wall) || this.sees(wall, ply)) {
         continue;
       }
       const unseen = WALLS.filter((other) => !this.sees(other, ply));
+      const beside = unseen.filter((other) => seen.some((known) => overlap(other, turned(known))));
+      const kinds = [[turned(wall)], beside, beside, unseen].filter(({ length }) => length > 0);
       for (let tries = 0; tries < TRIES && second[ply] === wall; tries++) {
-        const other = this.dice.chance(40) ? turned(wall) : this.dice.pick(unseen);
+        const other = this.dice.pick(this.dice.pick(kinds));
         const line = second.map((move, at) => (at === ply ? other : move));
         second = (await this.#judge(line)).position ? line : second;
       }
