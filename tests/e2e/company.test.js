@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
 import { comeBack } from './faults/rig.js';
-import { Key, save, sealed, succeed } from './seal/chain.js';
+import { Key, verified } from './seal/chain.js';
 import { inTurn, Match, seat, WIN_FOR_SEAT_0 } from './support/match.js';
 import { problemOf } from './support/rest.js';
 import { Sandbox, TIMELESS } from './support/sandbox.js';
@@ -46,10 +46,7 @@ describe('company', () => {
       assert.deepEqual([rating, match_id, await player.money()], [1000, null, [10_000, 0]]);
       assert.equal((await player.read('/v1/me/matches')).items.length, 1);
       assert.equal((await player.read('/v1/me/activity')).day.matches, 1);
-      await sealed(sandbox.database);
-      const receipt = save(JSON.stringify(await player.read(`/v1/matches/${match.id}/receipt`)));
-      const told = await succeed('receipt', 'verify', receipt, '--public-key', key.publicFile);
-      assert.match(told, /taken back, from move 2\n/);
+      assert.match(await verified(sandbox, match, key), /taken back, from move 2\n/);
     });
 
     it('plays teams, where a resignation is that of the seat to move', async () => {
@@ -152,6 +149,7 @@ describe('company', () => {
         result.winners,
         [0, 1, 2, 3].filter((each) => !match.seats[each]),
       );
+      assert.match(await verified(sandbox, match, key), /win for Computer 1 and Computer 1/);
     });
   });
 

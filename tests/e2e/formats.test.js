@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
+import { hire } from './accounts/staff.js';
 import { act, refusedSeat } from './accounts/standing.js';
 import { rowId } from './support/database.js';
 import { inTurn, Match } from './support/match.js';
@@ -37,7 +38,11 @@ describe('four seats', () => {
   before(async () => {
     hurried = { node: await sandbox.addNode({ 'turn-ms': SHORT_MS }) };
     impatient = {
-      node: await sandbox.addNode({ 'reconnect-ms': SHORT_MS, 'staked-formats': 'teams,four' }),
+      node: await sandbox.addNode({
+        'reconnect-ms': SHORT_MS,
+        'return-ms': SHORT_MS,
+        'staked-formats': 'teams,four',
+      }),
     };
   });
 
@@ -94,7 +99,7 @@ describe('four seats', () => {
     });
   });
 
-  describe('each alone', { concurrency: 4 }, () => {
+  describe('each alone', { concurrency: 5 }, () => {
     it('go out on time, and the next gets a whole turn', async () => {
       const match = await sandbox.match({ ...FOUR, clock: '3m' }, hurried);
       await match.retire(1);
@@ -131,6 +136,25 @@ describe('four seats', () => {
         fee: 53,
         paid: [0, 640, 0, 639],
       });
+    });
+
+    it('go out by not coming back from a pause, which then ends for the rest', async () => {
+      const ops = await hire(sandbox, 'ops');
+      const match = await sandbox.match(FOUR, impatient);
+      const incident = await act(ops, '/v1/staff/incidents', {
+        reason: 'Drill',
+        match_id: match.id,
+      });
+      await match.mover.socket.next('paused');
+      await match.mover.socket.drop();
+      await act(ops, `/v1/staff/incidents/${incident.id}/clear`, { reason: 'Over' });
+
+      assert.deepEqual(pick(await match.eliminated()), { seat: 0, reason: 'abandoned', turn: 1 });
+      const { turn, remaining_ms } = await match.mover.socket.next('resumed');
+      assert.deepEqual([turn, remaining_ms], [1, TIMELESS['turn-ms']]);
+      await match.play('b5');
+      const { entries } = await ops.read(`/v1/staff/matches/${match.id}/timeline`);
+      assert.equal(entries.find(({ kind }) => kind === 'eliminated').deadline_at, undefined);
     });
 
     it('resign out of turn: the pawn goes, its walls stay, and the clock runs on', async () => {

@@ -349,17 +349,19 @@ describe('connections', () => {
     );
   });
 
-  it('lobbies that are still being opened count towards a full node', async (t) => {
-    const sandbox = await start(t);
-    const players = [];
-    while (players.length < 7) {
-      players.push(await sandbox.player());
-    }
-    const lock = await sandbox.database.hold('lock table engagements in exclusive mode');
-    const replies = players.map((player) => player.post('/v1/lobbies', { stake: 500 }));
-    assertProblem(await Promise.race(replies), 503, 'busy');
-    await lock.release();
-    const statuses = (await Promise.all(replies)).map((reply) => reply.status);
-    assert.deepEqual(statuses.sort(), [201, 201, 201, 201, 201, 201, 503]);
-  });
+  for (const [format, room] of Object.entries({ duel: 6, four: 3 })) {
+    it(`lobbies of ${format} that are still being opened count towards a full node`, async (t) => {
+      const sandbox = await start(t);
+      const players = [];
+      while (players.length <= room) {
+        players.push(await sandbox.player());
+      }
+      const lock = await sandbox.database.hold('lock table engagements in exclusive mode');
+      const replies = players.map((player) => player.post('/v1/lobbies', { stake: 0, format }));
+      assertProblem(await Promise.race(replies), 503, 'busy');
+      await lock.release();
+      const statuses = (await Promise.all(replies)).map((reply) => reply.status);
+      assert.deepEqual(statuses.sort(), [...Array(room).fill(201), 503]);
+    });
+  }
 });

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
 import { comeBack, pauseCauses, SHORT_LEASE, storedEvents } from './faults/rig.js';
-import { audit, Key, save, sealed, succeed, tamper } from './seal/chain.js';
-import { Database, rowId } from './support/database.js';
+import { audit, Key, tamperedCopy, verified } from './seal/chain.js';
+import { rowId } from './support/database.js';
 import { inTurn } from './support/match.js';
 import { EVERY_FORMAT_STAKED, Sandbox, TIMELESS } from './support/sandbox.js';
 import { until } from './support/wait.js';
@@ -124,12 +124,6 @@ describe('the whole game', () => {
     return resumed;
   }
 
-  async function verified({ id, seats }) {
-    await sealed(sandbox.database);
-    const receipt = save(JSON.stringify(await seats[0].read(`/v1/matches/${id}/receipt`)));
-    return succeed('receipt', 'verify', receipt, '--public-key', key.publicFile);
-  }
-
   before(async () => {
     for (const game of Object.values(games)) {
       game.match = await sandbox.match({ stake: game.stake, ...game.terms });
@@ -173,7 +167,7 @@ describe('the whole game', () => {
 
       const names = game.winners.map((seat) => match.seats[seat].username).join(' and ');
       const told = names ? `win for ${names} (goal)` : 'draw (repetition)';
-      assert((await verified(match)).includes(`\nResult  ${told}\n`), told);
+      assert((await verified(sandbox, match, key)).includes(`\nResult  ${told}\n`), told);
     });
   }
 
@@ -219,8 +213,11 @@ describe('the whole game', () => {
     });
 
     it('is on the receipt', async () => {
-      assert.match(await verified(timed[0].match), /^Clock +180000 ms each$/m);
-      assert.match(await verified(timed[1].match), /each, and at most 170000 ms a turn$/m);
+      assert.match(await verified(sandbox, timed[0].match, key), /^Clock +180000 ms each$/m);
+      assert.match(
+        await verified(sandbox, timed[1].match, key),
+        /each, and at most 170000 ms a turn$/m,
+      );
     });
   });
 
@@ -230,18 +227,11 @@ describe('the whole game', () => {
     const change = (name, to, set) =>
       `update transfers set ${set} where debit_kind = 'escrow' and debit_id = ${idOf(name)}
        and ${to === 'fees' ? "credit_kind = 'fees'" : `credit_id = ${walletOf(name, to)}`};`;
-    let copies = 0;
 
     /** The findings on a copy of the books after `sql`, but for those of the seal. */
     async function findingsAfter(sql) {
       await sandbox.node.stop();
-      const name = `split_${++copies}`;
-      const original = await sandbox.database.value('current_database()');
-      await new Database(sandbox.cluster.url('postgres')).run(
-        `create database ${name} template ${original}`,
-      );
-      const copy = new Database(sandbox.cluster.url(name));
-      await tamper(copy, sql);
+      const copy = await tamperedCopy(sandbox, sql);
       return (await audit(copy)).findings.filter((text) => !text.endsWith('[seal]')).join('\n');
     }
 

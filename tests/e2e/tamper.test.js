@@ -2,8 +2,18 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { audit, forge, Key, recompute, save, sealed, succeed, tamper } from './seal/chain.js';
-import { Database, rowId } from './support/database.js';
+import {
+  audit,
+  forge,
+  Key,
+  recompute,
+  save,
+  sealed,
+  succeed,
+  tamper,
+  tamperedCopy,
+} from './seal/chain.js';
+import { rowId } from './support/database.js';
 import { DRAW_BY_REPETITION, WIN_FOR_SEAT_0 } from './support/match.js';
 import { Sandbox, TIMELESS } from './support/sandbox.js';
 
@@ -13,7 +23,6 @@ const trusting = { 'public-key': key.publicFile };
 describe('the audit of sealed books', () => {
   const sandbox = Sandbox.forSuite({ ...TIMELESS, 'signing-key': key.file });
   let won, resigned, free, first, gift, last, head;
-  let copies = 0;
 
   const idOf = (where) => sandbox.database.value(`select max(id) from transactions where ${where}`);
   const settlementOf = (match) => idOf(`key = 'close:${match}'`);
@@ -53,17 +62,7 @@ describe('the audit of sealed books', () => {
     );
   });
 
-  /** A copy of the books, after `sql`. */
-  async function tampered(sql) {
-    const name = `copy_${++copies}`;
-    const original = await sandbox.database.value('current_database()');
-    await new Database(sandbox.cluster.url('postgres')).run(
-      `create database ${name} template ${original}`,
-    );
-    const copy = new Database(sandbox.cluster.url(name));
-    await tamper(copy, sql);
-    return copy;
-  }
+  const tampered = (sql) => tamperedCopy(sandbox, sql);
 
   const changeMove = (match, ply, move) =>
     `update match_events set move = '${move}' where match_id = ${match} and ply = ${ply}`;
@@ -213,7 +212,8 @@ describe('the audit of sealed books', () => {
 
   it('runs where it cannot write, and says so', async () => {
     const copy = await tampered('delete from audits');
-    await copy.run(`alter database copy_${copies} set default_transaction_read_only = on`);
+    const name = await copy.value('current_database()');
+    await copy.run(`alter database ${name} set default_transaction_read_only = on`);
     const run = await audit(copy, trusting);
     assert.equal(run.code, 0, run.stderr);
     assert.match(run.stderr, /not on record/);

@@ -5,11 +5,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { scratchFolder } from '../support/cluster.js';
+import { Database } from '../support/database.js';
 import { barricade, flags } from '../support/program.js';
 import { until } from '../support/wait.js';
 
 const folder = scratchFolder();
 let files = 0;
+let copies = 0;
 
 /** Writes a new file, and returns its path. */
 export function save(content) {
@@ -117,6 +119,16 @@ export function tamper(database, sql) {
       select coalesce(sum(change), 0) from entries where kind = 'wallet' and account_id = id)`);
 }
 
+/** A copy of a stopped sandbox's books, after `sql`. */
+export async function tamperedCopy({ cluster, database }, sql) {
+  const original = await database.value('current_database()');
+  const name = `${original}_copy_${++copies}`;
+  await new Database(cluster.url('postgres')).run(`create database ${name} template ${original}`);
+  const copy = new Database(cluster.url(name));
+  await tamper(copy, sql);
+  return copy;
+}
+
 /** Makes every hash agree with the books. With a key, signs the last entry with that. */
 export async function forge(database, key) {
   const seals = await recompute(database);
@@ -165,6 +177,13 @@ export async function succeed(...args) {
 }
 
 /** A new staff member's token. */
+/** What `receipt verify` says of an ended match, whose receipt must be valid. */
+export async function verified({ database }, { id, players }, key) {
+  await sealed(database);
+  const receipt = save(JSON.stringify(await players[0].read(`/v1/matches/${id}/receipt`)));
+  return succeed('receipt', 'verify', receipt, '--public-key', key.publicFile);
+}
+
 export async function staffToken(database, role) {
   const printed = await succeed(
     'staff',
