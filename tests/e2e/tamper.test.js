@@ -68,7 +68,8 @@ describe('the audit of sealed books', () => {
     `update match_events set move = '${move}' where match_id = ${match} and ply = ${ply}`;
 
   const swapWinner = (match) => `
-    update match_events set winners = '{1}' where match_id = ${match} and kind = 'ended';
+    update match_events set winners = '{1}', seat = 1 - seat
+    where match_id = ${match} and kind = 'ended';
     update transfers set credit_id = (select players[2] from matches where id = ${match})
     where debit_kind = 'escrow' and debit_id = ${match} and credit_kind = 'wallet'`;
 
