@@ -181,7 +181,7 @@ static void appeal_absence(struct dossier *dossier, int loser)
     REQUIRE(dossier, !dossier->crashed || !is_out_of_touch(dossier), "loss in an incident",
             "seat %d forfeited though nobody came back from a crash", loser);
 
-    int64_t due_ms = dossier_absence_deadline_ms(dossier, chair);
+    int64_t due_ms = dossier->seats[chair].missed_ms;
     require_earliest(dossier, loser, due_ms);
     struct exodus exodus = exodus_of(dossier);
     REQUIRE(dossier,
@@ -293,9 +293,8 @@ static void appeal_elimination(struct dossier *dossier, const struct node *node,
     REQUIRE(dossier, event->remaining_ms >= min_ms(dossier->book.left_ms, deadline_ms - now_ms),
             "early deadline", "seat %d's going took time off the turn", loser);
     const struct attendance *attendance = &dossier->seats[rulebook_chair(&dossier->book, loser)];
-    int64_t gave_up_ms = event->eliminated.reason == REASON_RESIGNED
-                             ? attendance->resigned_ms
-                             : now_ms - attendance->overdue_ms - BATCH_DELAY_MAX_MS;
+    int64_t gave_up_ms = event->eliminated.reason == REASON_RESIGNED ? attendance->resigned_ms
+                                                                     : attendance->missed_ms;
     REQUIRE(dossier,
             !was_calm(dossier, node) || event->remaining_ms <= max_ms(0, deadline_ms - gave_up_ms),
             "bounded time", "seat %d's going added time to the turn", loser);
@@ -363,8 +362,11 @@ static void appeal_pause(struct dossier *dossier, const struct node *node,
     if (deadline_ms == NEVER_MS) {
         return;
     }
-    REQUIRE(dossier, event->remaining_ms >= deadline_ms - world_now_ms(dossier->world),
+    int64_t stopped_ms = min_ms(node->drained_ms, world_now_ms(dossier->world));
+    REQUIRE(dossier, event->remaining_ms >= min_ms(dossier->book.left_ms, deadline_ms - stopped_ms),
             "early deadline", "a pause took time off the turn");
+    REQUIRE(dossier, event->remaining_ms >= dossier->kept_ms - APPEAL_SLACK_MS, "our time",
+            "the clock ran on in an incident, from %" PRId64 " ms", dossier->kept_ms);
     int64_t floor_ms =
         appeal_floor_ms(rulebook_turn_ms(&dossier->book, game_turn(&dossier->book.game)));
     REQUIRE(dossier,

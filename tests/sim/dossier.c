@@ -70,6 +70,9 @@ int64_t dossier_absence_deadline_ms(const struct dossier *dossier, int seat)
 void dossier_note_absence(struct dossier *dossier, int seat, int64_t at_ms)
 {
     struct attendance *attendance = &dossier->seats[seat];
-    attendance->overdue_ms =
-        max_ms(attendance->overdue_ms, at_ms - dossier_absence_deadline_ms(dossier, seat));
+    int64_t deadline_ms = dossier_absence_deadline_ms(dossier, seat);
+    if (at_ms - deadline_ms > attendance->overdue_ms) {
+        attendance->overdue_ms = at_ms - deadline_ms;
+        attendance->missed_ms = deadline_ms;
+    }
 }

@@ -16,6 +16,7 @@ struct attendance {
     int64_t closed_ms;   /* when that socket's close did, or NEVER_MS */
     int64_t returned_ms; /* the latest end of an absence */
     int64_t overdue_ms;  /* the furthest past their deadline since the last event; may be < 0 */
+    int64_t missed_ms;   /* that deadline */
 
     /* After our fault, which lasts until the first, they may stay away until the second. */
     int64_t excused_from_ms;
@@ -47,6 +48,7 @@ struct dossier {
     /* The last stored event. */
     int64_t sent_ms;
     int64_t answered_ms; /* when the owner learnt that it was stored, or NEVER_MS */
+    int64_t kept_ms;     /* what was left of its turn when an incident began, or 0 */
     bool interrupted;    /* an incident has touched the turn that it began */
     struct move move;    /* the first of which the next holds */
     bool move_in_time;   /* a legal move reached the owner by the deadline */

@@ -172,6 +172,7 @@ void fairness_stored(struct dossier *dossier, const struct event *event, int mov
     spend_requests(dossier, event);
     dossier->sent_ms = dossier->sending_ms;
     dossier->answered_ms = NEVER_MS;
+    dossier->kept_ms = 0;
     dossier->interrupted &= same_turn;
     dossier->move_in_time &= same_move;
     dossier->move_stands &= same_move;
@@ -266,6 +267,9 @@ void fairness_fault(struct node *node, int64_t until_ms, bool is_incident)
         }
         for (int seat = 0; seat < row->roster.count; seat++) {
             excuse(dossier, seat, until_ms);
+        }
+        if (dossier_turn_deadline_ms(dossier) != NEVER_MS) {
+            dossier->kept_ms = max_ms(dossier->kept_ms, dossier_turn_deadline_ms(dossier) - now_ms);
         }
         if (until_ms - now_ms > row->roster.terms.timing.outage_void_ms + APPEAL_SLACK_MS) {
             dossier->must_void_ms = min_ms(dossier->must_void_ms, until_ms);
