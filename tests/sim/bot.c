@@ -49,37 +49,6 @@ static void begin_commit(struct bot *bot)
     book(bot, &bot->commit, 0, 2 * bot->client->world->plan.database_latency_ms);
 }
 
-static struct company draw_company(struct dice *dice, int seats)
-{
-    struct company company = {.one_device = dice_one_in(dice, 3)};
-    company.computers = company.one_device ? 0 : (int)dice_between(dice, 1, seats - 1);
-    for (int i = 0; i < company.computers; i++) {
-        company.levels[i] = (int)dice_between(dice, 1, COMPUTER_LEVELS);
-    }
-    company.chooses_seat = company.computers == seats - 1 && dice_one_in(dice, 2);
-    company.seat = dice_below(dice, seats);
-    return company;
-}
-
-static struct wish draw_wish(struct dice *dice)
-{
-    static const int64_t STAKES[] = {0, 0, 25, 99, 333, 500, 1000, 2501};
-    static const enum format FORMATS[] = {FORMAT_DUEL, FORMAT_DUEL, FORMAT_TEAMS, FORMAT_FOUR,
-                                          FORMAT_FOUR};
-    struct wish wish = {.stake = STAKES[dice_below(dice, sizeof STAKES / sizeof STAKES[0])]};
-    wish.format = FORMATS[dice_below(dice, sizeof FORMATS / sizeof FORMATS[0])];
-    do {
-        wish.mode = (enum mode)dice_below(dice, MODE_COUNT);
-    } while (!variant_exists(wish.mode, wish.format));
-    /* The shortest bank is the likeliest to run out. */
-    wish.clock = dice_one_in(dice, 2) ? (enum clock_kind)dice_below(dice, 2)
-                                      : (enum clock_kind)dice_below(dice, CLOCKS_COUNT);
-    if (wish.stake == 0 && !dice_one_in(dice, 3)) {
-        wish.company = draw_company(dice, format_seats(wish.format));
-    }
-    return wish;
-}
-
 static bool decide_on_a_seat(struct bot *bot, struct node *node)
 {
     struct world *world = node->world;
@@ -89,7 +58,7 @@ static bool decide_on_a_seat(struct bot *bot, struct node *node)
             return seating_join(&bot->seating, world, bot->client->id, row->roster.id);
         }
     }
-    return seating_open(&bot->seating, node, bot->client->id, draw_wish(&world->dice));
+    return seating_open(&bot->seating, node, bot->client->id, wish_draw(&world->dice));
 }
 
 static void look_for_a_seat(void *subject)

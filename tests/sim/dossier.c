@@ -5,6 +5,7 @@
 
 #include "lobby/instant.h"
 #include "lobby/memory.h"
+#include "tests/sim/interventions.h"
 #include "tests/sim/world.h"
 
 void dossier_open(struct world *world, struct match_row *row)
@@ -75,4 +76,23 @@ void dossier_note_absence(struct dossier *dossier, int seat, int64_t at_ms)
         attendance->overdue_ms = at_ms - deadline_ms;
         attendance->missed_ms = deadline_ms;
     }
+}
+
+bool dossier_was_undisturbed(const struct dossier *dossier)
+{
+    return dossier->world->faulty_until_ms < dossier->sent_ms - PAUSE_DELAY_MAX_MS;
+}
+
+bool dossier_was_ordered(const struct dossier *dossier, enum directive_kind kind, int64_t from_ms,
+                         int64_t until_ms)
+{
+    const struct tables *tables = &dossier->world->tables;
+    for (size_t i = 0; i < tables->intervention_count; i++) {
+        const struct intervention_row *row = &tables->interventions[i];
+        if (row->kind == kind && intervention_covers(row, dossier->row) &&
+            row->began_ms <= from_ms && row->ended_ms > until_ms) {
+            return true;
+        }
+    }
+    return false;
 }

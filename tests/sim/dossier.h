@@ -11,6 +11,15 @@
 struct node;
 struct world;
 
+/* A pause may be written this long after the faults that it is for. */
+enum {
+    PAUSE_DELAY_MAX_MS = 15000
+};
+
+/* Fails the run, in this match, unless `holds`. */
+#define REQUIRE(dossier, holds, check, ...) \
+    CHECK((dossier)->world, (holds), (check), (dossier)->row->roster.id, __VA_ARGS__)
+
 struct attendance {
     int64_t heard_ms;    /* the last byte to reach the owner on the socket that holds the seat */
     int64_t closed_ms;   /* when that socket's close did, or NEVER_MS */
@@ -98,3 +107,10 @@ int64_t dossier_absence_deadline_ms(const struct dossier *dossier, int seat);
 
 /* Notes how long the seat has been away by `at_ms`, before anything changes its deadline. */
 void dossier_note_absence(struct dossier *dossier, int seat, int64_t at_ms);
+
+/* Whether no fault has come near the last stored event, or since. */
+bool dossier_was_undisturbed(const struct dossier *dossier);
+
+/* Whether an order of this kind for the match began by `from_ms` and lasted beyond `until_ms`. */
+bool dossier_was_ordered(const struct dossier *dossier, enum directive_kind kind, int64_t from_ms,
+                         int64_t until_ms);

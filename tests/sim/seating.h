@@ -7,18 +7,10 @@
 
 #include "lobby/eligibility.h"
 #include "lobby/roster.h"
+#include "tests/sim/wish.h"
 
 struct node;
 struct world;
-
-/* What a player asks for in a new lobby. Zeroed, it is a free classic duel on the turn clock. */
-struct wish {
-    int64_t stake;
-    enum mode mode;
-    enum format format;
-    enum clock_kind clock;
-    struct company company;
-};
 
 struct seating {
     struct roster roster;
