@@ -50,13 +50,15 @@ static bool keeps_its_absence(const struct presence *presence, enum cause cause)
     }
 }
 
-/* The most that anyone had left, when this hold began, to come back from an earlier one. */
+/* The most that anyone had left, when this hold began, to come back. It may be from an earlier one.
+ */
 static int64_t return_left_ms(const struct match *match)
 {
     int64_t most_ms = 0;
     for (int seat = 0; seat < match->roster.count; seat++) {
-        if (match->presence[seat].awaited && presence_matters(match, seat)) {
-            most_ms = max_ms(most_ms, match->presence[seat].deadline_ms - match->hold.since_ms);
+        int64_t deadline_ms = match->presence[seat].deadline_ms;
+        if (deadline_ms != NEVER_MS && presence_matters(match, seat)) {
+            most_ms = max_ms(most_ms, deadline_ms - match->hold.since_ms);
         }
     }
     return most_ms;

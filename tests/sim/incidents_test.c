@@ -211,6 +211,28 @@ static void a_longer_outage_gives_as_long_to_come_back(void **state)
                  "610.201 seat 1 won (abandoned)\n");
 }
 
+static void a_second_outage_does_not_cut_the_time_of_one_who_left_in_the_pause(void **state)
+{
+    struct stage *stage = stage_play(state);
+    stage_run_to(stage, 10000);
+    fault_database(stage->world, AILMENT_DOWN, 300000);
+    stage_run_to(stage, 20000);
+    client_leave(stage_client(stage, 0), false);
+    stage_run_to(stage, 315000);
+    client_leave(stage_client(stage, 1), false);
+    stage_run_to(stage, 316000);
+    client_connect(stage_client(stage, 0), stage->a);
+    stage_move(stage, 0, "e2");
+    stage_run_to(stage, 320000);
+    fault_database(stage->world, AILMENT_DOWN, 5000);
+    stage_expect(stage, 700000,
+                 "310.000 paused (database), seat 0 has 90000\n"
+                 "316.000 resumed, seat 0 has 90000\n"
+                 "316.000 seat 0 moved e2 after 0\n"
+                 "325.001 paused (database), seat 1 has 90000\n"
+                 "620.802 seat 0 won (abandoned)\n");
+}
+
 static void a_second_outage_does_not_cut_the_time_to_come_back(void **state)
 {
     struct stage *stage = stage_play(state);
@@ -348,6 +370,7 @@ int main(void)
         STAGE_TEST(if_nobody_comes_back_the_match_is_void),
         STAGE_TEST(a_short_turn_does_not_cut_the_time_to_come_back),
         STAGE_TEST(a_longer_outage_gives_as_long_to_come_back),
+        STAGE_TEST(a_second_outage_does_not_cut_the_time_of_one_who_left_in_the_pause),
         STAGE_TEST(a_second_outage_does_not_cut_the_time_to_come_back),
         STAGE_TEST(stalls_do_not_renew_the_time_to_come_back),
         STAGE_TEST(a_stall_in_an_outage_dates_from_the_outage),
