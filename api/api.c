@@ -78,6 +78,7 @@ static void start_services(struct api *api, uv_loop_t *loop)
     api->workers = (struct workers){loop, options->database_url, options->on_report_trouble,
                                     .context = options->context};
     courier_init(api, loop);
+    puzzle_supply_init(&api->puzzles, loop, options->writes);
 
     uv_timer_init(loop, &api->tick);
     api->tick.data = api;
@@ -186,6 +187,7 @@ void api_close(struct api *api)
     sessions_close(api);
     workers_close(&api->workers);
     lobby_feed_close(api);
+    puzzle_supply_close(&api->puzzles);
     net_server_close(api->server, NULL);
     net_server_close(api->ops_server, NULL);
 }
@@ -196,6 +198,7 @@ void api_free(struct api *api)
     net_server_free(api->ops_server);
     issuers_free(api->issuers);
     courier_free(api);
+    puzzle_supply_free(&api->puzzles);
     limiter_free(&api->limits.addresses);
     limiter_free(&api->limits.accounts);
     limiter_free(&api->limits.messages);

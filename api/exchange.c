@@ -227,3 +227,13 @@ struct action exchange_act(struct exchange *exchange)
     return (struct action){exchange_write(exchange, exchange_reply_action),
                            exchange_stage(exchange, 200, NULL)};
 }
+
+static void on_committed(struct exchange *exchange, const PGresult *rows)
+{
+    exchange_finish(exchange, pg_bool(rows, 0, 0));
+}
+
+struct pg_call exchange_commit(struct exchange *exchange)
+{
+    return exchange_write(exchange, on_committed);
+}

@@ -96,3 +96,6 @@ void exchange_fail(struct exchange *exchange, struct problem problem);
  */
 const char *exchange_stage(struct exchange *exchange, int status, json_t *json);
 void exchange_finish(struct exchange *exchange, bool committed);
+
+/* Finishes by itself, for a statement that gives one boolean: whether it committed. */
+struct pg_call exchange_commit(struct exchange *exchange);

@@ -28,6 +28,14 @@ void post_unblock(struct exchange *exchange);
 void get_wallet(struct exchange *exchange);
 void get_statement(struct exchange *exchange);
 
+void get_daily(struct exchange *exchange);
+void post_daily_move(struct exchange *exchange);
+void get_rush(struct exchange *exchange);
+void post_rush(struct exchange *exchange);
+void post_rush_move(struct exchange *exchange);
+void post_rush_resignation(struct exchange *exchange);
+void get_rush_scores(struct exchange *exchange);
+
 void get_report(struct exchange *exchange);
 void get_export(struct exchange *exchange);
 void post_period(struct exchange *exchange);

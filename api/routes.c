@@ -49,6 +49,14 @@ static const struct route ROUTES[] = {
     {"GET", "/v1/matches/{id}/hints", ACCESS_PLAYER, get_match_hints},
     {"POST", "/v1/hints", ACCESS_PUBLIC, post_hints},
 
+    {"GET", "/v1/puzzles/daily", ACCESS_PLAYER, get_daily},
+    {"POST", "/v1/puzzles/daily/moves", ACCESS_PLAYER, post_daily_move},
+    {"GET", "/v1/puzzles/rush", ACCESS_PLAYER, get_rush},
+    {"POST", "/v1/puzzles/rush", ACCESS_PLAYER, post_rush},
+    {"POST", "/v1/puzzles/rush/moves", ACCESS_PLAYER, post_rush_move},
+    {"POST", "/v1/puzzles/rush/resign", ACCESS_PLAYER, post_rush_resignation},
+    {"GET", "/v1/puzzles/rush/scores", ACCESS_PLAYER, get_rush_scores},
+
     {"GET", "/v1/keys", ACCESS_PUBLIC, get_keys},
     {"GET", "/v1/matches/{id}/receipt", ACCESS_PLAYER, get_receipt},
     {"GET", "/v1/staff/matches/{id}/receipt", ACCESS_FINANCE | ACCESS_AUDITOR, get_staff_receipt},

@@ -64,11 +64,6 @@ void get_eligibility(struct exchange *exchange)
     seating_look_at_player(exchange_read(exchange, on_standing), exchange->caller.player.id);
 }
 
-static void on_committed(struct exchange *exchange, const PGresult *rows)
-{
-    exchange_finish(exchange, seating_read_committed(rows));
-}
-
 static void commit(struct exchange *exchange, int status, const struct seating_snapshot *snapshot)
 {
     exchange->asker.trail.match_id = snapshot->record.roster.id;
@@ -79,7 +74,7 @@ static void commit(struct exchange *exchange, int status, const struct seating_s
         .owner = host_node(exchange->api->host),
         .memo = exchange_stage(exchange, status, lobby),
     };
-    seating_commit(exchange_write(exchange, on_committed), &change);
+    seating_commit(exchange_commit(exchange), &change);
 }
 
 /* `snapshot` has the roster with the player in it, unless there is a `refusal`. */

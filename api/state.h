@@ -7,6 +7,7 @@
 #include "api/courier.h"
 #include "api/limiter.h"
 #include "api/lobby_feed.h"
+#include "api/puzzle_supply.h"
 #include "api/revocation.h"
 #include "api/session.h"
 #include "api/worker.h"
@@ -33,6 +34,7 @@ struct api {
     struct revocation revocation;
     struct sessions sessions;
     struct lobby_feed feed;
+    struct puzzle_supply puzzles;
     struct traffic traffic;
 };
 

@@ -18,6 +18,7 @@
 #include "ops/key_command.h"
 #include "ops/load_command.h"
 #include "ops/migrate_command.h"
+#include "ops/puzzles_command.h"
 #include "ops/receipt_command.h"
 #include "ops/reconcile_command.h"
 #include "ops/report_command.h"
@@ -124,6 +125,7 @@ static const struct command commands[] = {
      .takes = {NULL, {"status"}}, .usage = "[--status open|all] "},
     {"rules", "Answer questions about games on standard input",
      .run_with_arguments = rules_command},
+    {"puzzles", "Print seeded puzzles with their answers", .run_with_arguments = puzzles_command},
     {0},
 };
 

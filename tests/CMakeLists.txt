@@ -33,6 +33,7 @@ foreach(layer IN LISTS layers)
 endforeach()
 
 barricade_tests(unit/engine USES engine PkgConfig::jansson)
+barricade_tests(unit/puzzle USES unit_engine lobby_puzzles)
 barricade_tests(unit/ledger USES ledger)
 barricade_tests(unit/statement USES ledger_books)
 barricade_tests(unit/books USES ledger_books)

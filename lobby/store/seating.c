@@ -33,11 +33,6 @@ void seating_commit(struct pg_call call, const struct seating_change *change)
     free(lobby);
 }
 
-bool seating_read_committed(const PGresult *rows)
-{
-    return pg_bool(rows, 0, 0);
-}
-
 void seating_look_at_player(struct pg_call call, int64_t player_id)
 {
     PG_SEND(call, "select standing_of($1, '{}'), await_standby()", PG_INT(player_id));

@@ -26,8 +26,8 @@ struct seating_change {
     const char *memo;                /* from memo_encode, or NULL; commits with the change */
 };
 
+/* Gives one boolean: whether it committed. */
 void seating_commit(struct pg_call call, const struct seating_change *change);
-bool seating_read_committed(const PGresult *rows);
 
 /* For eligibility alone. */
 void seating_look_at_player(struct pg_call call, int64_t player_id);

@@ -9,6 +9,7 @@ import { SECRET, signed } from './accounts/provider.js';
 import { ROLES, ROUTES } from './accounts/routes.js';
 import { hire } from './accounts/staff.js';
 import { PAYMENTS_SECRET } from './payments/events.js';
+import { shelve } from './puzzles/stock.js';
 import { Match } from './support/match.js';
 import { Sandbox, TIMELESS } from './support/sandbox.js';
 
@@ -59,6 +60,14 @@ const ADMITTED = {
   'GET /v1/matches/{id}/ledger': ownMatch(200),
   'GET /v1/matches/{id}/hints': ownMatch(200),
   'POST /v1/hints': all(ANYONE, 200),
+
+  'GET /v1/puzzles/daily': all(PLAYERS, 200),
+  'POST /v1/puzzles/daily/moves': all(PLAYERS, 400),
+  'GET /v1/puzzles/rush': all(PLAYERS, 404),
+  'POST /v1/puzzles/rush': all(PLAYERS, 201),
+  'POST /v1/puzzles/rush/moves': all(PLAYERS, 400),
+  'POST /v1/puzzles/rush/resign': all(PLAYERS, 200),
+  'GET /v1/puzzles/rush/scores': all(PLAYERS, 200),
 
   // This node has no signing key, which it says before it looks at the match.
   'GET /v1/matches/{id}/receipt': all(PLAYERS, 409),
@@ -136,6 +145,7 @@ describe('access', () => {
       ['player', 'opponent'].map((username) => sandbox.player({ username })),
     );
     match = await Match.start(players, { stake: 500, private: true });
+    await shelve(sandbox.database);
     await Promise.all(ROLES.map(async (role) => (staff[role] = await hire(sandbox, role))));
   });
 
