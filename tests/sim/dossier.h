@@ -21,11 +21,12 @@ enum {
     CHECK((dossier)->world, (holds), (check), (dossier)->row->roster.id, __VA_ARGS__)
 
 struct attendance {
-    int64_t heard_ms;    /* the last byte to reach the owner on the socket that holds the seat */
-    int64_t closed_ms;   /* when that socket's close did, or NEVER_MS */
-    int64_t returned_ms; /* the latest end of an absence */
-    int64_t overdue_ms;  /* the furthest past their deadline since the last event; may be < 0 */
-    int64_t missed_ms;   /* that deadline */
+    int64_t heard_ms;      /* the last byte to reach the owner on the socket that holds the seat */
+    int64_t closed_ms;     /* when that socket's close did, or NEVER_MS */
+    int64_t returned_ms;   /* the latest end of an absence */
+    int64_t overdue_ms;    /* the furthest past their deadline since the last event; may be < 0 */
+    int64_t stored_due_ms; /* their deadline, if they came back only during a handover; or 0 */
+    int64_t missed_ms;     /* that deadline */
 
     /* After our fault, which lasts until the first, they may stay away until the second. */
     int64_t excused_from_ms;

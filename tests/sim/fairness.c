@@ -40,6 +40,10 @@ static void hear(struct dossier *dossier, int seat, const struct node *node, int
     if (attendance->closed_ms != NEVER_MS || attendance->awaited ||
         now_ms - attendance->heard_ms > dossier->row->roster.terms.timing.silence_ms) {
         attendance->returned_ms = now_ms;
+        /* The next owner resumes the absence that the pause stored. */
+        if (node->drained_ms != NEVER_MS && attendance->stored_due_ms == 0) {
+            attendance->stored_due_ms = dossier_absence_deadline_ms(dossier, seat);
+        }
     }
     attendance->heard_ms = now_ms;
     attendance->closed_ms = NEVER_MS;
@@ -375,7 +379,10 @@ void fairness_adopted(struct dossier *dossier)
             max_ms(timing->return_ms, now_ms - max_ms(dossier->lost_ms, row->orphaned_ms));
         if (planned) {
             attendance->excused_until_ms = LONG_AGO_MS;
-            int64_t left_ms = dossier_absence_deadline_ms(dossier, seat) - dossier->lost_ms;
+            int64_t due_ms =
+                min_ms(dossier_absence_deadline_ms(dossier, seat),
+                       attendance->stored_due_ms != 0 ? attendance->stored_due_ms : NEVER_MS);
+            int64_t left_ms = due_ms - dossier->lost_ms;
             owed_ms = max_ms(appeal_floor_ms(timing->reconnect_ms),
                              min_ms(left_ms, timing->reconnect_ms));
         }
