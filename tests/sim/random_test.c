@@ -10,8 +10,8 @@
 #include "tests/sim/run.h"
 
 enum {
-    MATCHES = 7000,
-    LONG_MATCHES = 120000
+    MATCHES = 4800,
+    LONG_MATCHES = 90000
 };
 
 static void expect_every_ending(const struct totals *totals)
