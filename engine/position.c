@@ -111,6 +111,14 @@ int position_distance(const struct position *position, int seat)
     return distance_through(position, &passages, seat);
 }
 
+void position_distances(const struct position *position, int steps[SEATS_MAX])
+{
+    struct passages passages = board_passages(position->walls);
+    for (int seat = 0; seat < position->seat_count; seat++) {
+        steps[seat] = distance_through(position, &passages, seat);
+    }
+}
+
 int position_arrived(const struct position *position)
 {
     for (int seat = 0; seat < position->seat_count; seat++) {

@@ -57,6 +57,9 @@ __uint128_t position_goal_squares(const struct position *position, int seat);
 /* Steps to a win, ignoring pawns. A seat that is out may have BOARD_NO_ROUTE. */
 int position_distance(const struct position *position, int seat);
 
+/* The same for every seat, in less time. */
+void position_distances(const struct position *position, int steps[SEATS_MAX]);
+
 /* The seat whose pawn stands on its goal, or SEAT_NONE. */
 int position_arrived(const struct position *position);
 

@@ -71,6 +71,8 @@ void thinker_stop(struct thinker *thinker)
 {
     atomic_store(&thinker->leaving, true);
     thinker_interrupt(thinker);
+    /* Where the system allows it, so that a busy machine does not hold up the exit. */
+    (void)pthread_setschedparam(thinker->thread, SCHED_OTHER, &(struct sched_param){0});
     sem_post(&thinker->go);
     pthread_join(thinker->thread, NULL);
     sem_destroy(&thinker->go);

@@ -4,17 +4,28 @@
 #include <stdlib.h>
 
 #include "engine/ai/beam.h"
+#include "engine/ai/race.h"
+#include "engine/ai/scatter.h"
+#include "engine/ai/search.h"
 
 struct ai {
-    struct effort effort;
+    struct search *search;
+    struct race race;
 };
 
-static const struct beam_style STYLES[AI_LEVEL_MAX + 1] = {
-    [1] = {.depth = 1, .wall_blur = 200, .hurry_chance = 60},
-    [2] = {.depth = 2, .wall_blur = 150, .hurry_chance = 15},
-    [3] = {.depth = 3, .wall_blur = 30},
-    [4] = {.depth = 5},
-    [5] = {.depth = BEAM_DEPTH_MAX},
+struct level {
+    struct beam_style style;
+    int64_t beam_nodes; /* 0 for no limit */
+    bool knows_duels;
+    int64_t duel_nodes; /* likewise */
+};
+
+static const struct level LEVELS[AI_LEVEL_MAX + 1] = {
+    [1] = {.style = {.depth = 1, .wall_blur = 300, .hurry_chance = 70}},
+    [2] = {.style = {.depth = 2, .wall_blur = 80, .hurry_chance = 10}},
+    [3] = {.style = {.depth = 4, .wall_blur = 30}},
+    [4] = {.style = {.depth = 6}, .beam_nodes = 50000, .knows_duels = true, .duel_nodes = 700},
+    [5] = {.style = {.depth = BEAM_DEPTH_MAX}, .knows_duels = true},
 };
 
 struct ai *ai_new(void)
@@ -23,21 +34,44 @@ struct ai *ai_new(void)
     if (ai == NULL) {
         abort();
     }
+    ai->search = search_new(&network_trained);
     return ai;
 }
 
 void ai_free(struct ai *ai)
 {
-    free(ai);
+    if (ai != NULL) {
+        search_free(ai->search);
+        free(ai);
+    }
+}
+
+static struct effort effort_of(const struct ai_task *task, int64_t nodes_max)
+{
+    bool tighter = task->nodes_max > 0 && (nodes_max == 0 || task->nodes_max < nodes_max);
+    return (struct effort){.nodes_max = tighter ? task->nodes_max : nodes_max,
+                           .out_of_time = task->out_of_time,
+                           .context = task->context};
 }
 
 struct move ai_choose(struct ai *ai, const struct ai_task *task)
 {
     assert(task->level >= AI_LEVEL_MIN && task->level <= AI_LEVEL_MAX);
     assert(game_turn(task->game) != SEAT_NONE);
-    ai->effort = (struct effort){
-        .nodes_max = task->nodes_max, .out_of_time = task->out_of_time, .context = task->context};
-    return beam_choose(task->game, task->blocked, STYLES[task->level], task->seed, &ai->effort);
+    const struct level *level = &LEVELS[task->level];
+    const struct position *position = &task->game->position;
+    if (!level->knows_duels || !duel_suits(position)) {
+        struct effort effort = effort_of(task, level->beam_nodes);
+        return beam_choose(task->game, task->blocked, level->style, task->seed, &effort);
+    }
+    if (position_walls_left(position, 0) + position_walls_left(position, 1) == 0) {
+        return race_choose(&ai->race, task->game);
+    }
+    /* Up to twice as many, so that a line that beat it once need not beat it again. */
+    uint64_t seed = task->seed;
+    struct effort effort =
+        effort_of(task, level->duel_nodes * (100 + scatter_below(&seed, 100)) / 100);
+    return search_run(ai->search, task->game, task->blocked, &effort).move;
 }
 
 struct move ai_glance(const struct game *game, struct walls blocked)

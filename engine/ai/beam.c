@@ -94,7 +94,6 @@ static void list_lines(const struct beam *beam, const struct position *position,
 }
 
 /* The score for the beam's side. The depth bounds the recursion. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static int search(const struct beam *beam, const struct position *position, int ply, int depth,
                   int alpha, int beta)
 {

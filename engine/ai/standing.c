@@ -45,6 +45,8 @@ static int side_pace(const struct side *side)
 int standing_of(const struct position *position, int seat)
 {
     unsigned ours = format_side((enum format)position->format, seat);
+    int distances[SEATS_MAX];
+    position_distances(position, distances);
     struct side us = {0};
     struct side them = {0};
     for (int other = 0; other < position->seat_count; other++) {
@@ -52,7 +54,7 @@ int standing_of(const struct position *position, int seat)
             continue;
         }
         bool is_ours = (ours >> other & 1) != 0;
-        int steps = position_distance(position, other);
+        int steps = distances[other];
         if (steps == 0) {
             return is_ours ? STANDING_WON : -STANDING_WON;
         }

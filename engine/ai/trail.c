@@ -2,6 +2,16 @@
 
 #include <assert.h>
 
+/* The centres whose south-west square is one of `squares`. */
+static uint64_t trail_centres(__uint128_t squares)
+{
+    uint64_t centres = 0;
+    for (int rank = 0; rank < CENTRES_SIZE; rank++) {
+        centres |= (uint64_t)(squares >> rank) & UINT64_C(0xff) << (rank * CENTRES_SIZE);
+    }
+    return centres;
+}
+
 struct trail trail_find(const struct passages *passages, int square, __uint128_t goals)
 {
     __uint128_t within[BOARD_SQUARES];

@@ -70,13 +70,18 @@ describe('barricade rules', () => {
       'illegal 2 wall_seals',
       'illegal 15 not_playing',
     ];
-    for (const command of ['legal', 'perft 1', 'result --mode classic --format duel']) {
+    for (const command of [
+      'legal',
+      'perft 1',
+      'best --ms 5',
+      'result --mode classic --format duel',
+    ]) {
       assert.deepEqual(await ask(command, lines), answers);
     }
   });
 
   it('flushes each answer before the next line comes', async () => {
-    for (const command of ['legal', 'perft 1', 'result']) {
+    for (const command of ['legal', 'perft 1', 'result', 'best --ms 5']) {
       const child = launch(['rules', ...command.split(' ')]);
       child.process.stdin.write('e2\n');
       await child.printed(/^.+\n$/);
@@ -87,8 +92,28 @@ describe('barricade rules', () => {
     }
   });
 
+  it('finds the best move, and none in a finished game', async () => {
+    const nearlyWon = WIN_FOR_SEAT_0.slice(0, -1).join(' ');
+    for (const command of ['best --ms 5', 'best --level=1', 'best --ms=5 --mode fog']) {
+      assert.deepEqual(await ask(command, [nearlyWon, WIN, DRAW]), ['e9', '', '']);
+    }
+    const central = await ask('best --ms 5 --mode center --format four', [
+      'e2 a6 d9 i6 e3 a7 c9 i7 e4 a8 b9 i8',
+    ]);
+    assert.deepEqual(central, ['e5']);
+  });
+
   it('exits with 2 for wrong usage', async () => {
-    for (const command of ['', 'guess', 'perft', 'perft -1', 'perft x', 'legal --mode chess']) {
+    const best = ['best --ms 0', 'best --ms', 'best --ms 1s', 'best --level 6', 'legal --ms 5'];
+    for (const command of [
+      '',
+      'guess',
+      'perft',
+      'perft -1',
+      'perft x',
+      'legal --mode chess',
+      ...best,
+    ]) {
       const { code, stdout, stderr } = await barricade(['rules', ...words(command)]);
       assert.deepEqual([code, stdout, stderr !== ''], [2, '', true], command);
     }

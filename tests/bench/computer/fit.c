@@ -1,0 +1,147 @@
+#include "tests/bench/computer/fit.h"
+
+#include <math.h>
+
+#include "engine/ai/scatter.h"
+
+static const float DECAY = 3e-4F;
+static const float OUTPUT_RATE = 0.1F; /* of the inputs' rate, since every sample moves them */
+
+struct pass {
+    struct network_facts facts;
+    float activity[NETWORK_WIDTH];
+    float chance;
+};
+
+static float noise(struct fit *fit, float size)
+{
+    return size * (float)(scatter_below(&fit->seed, 2001) - 1000) / 1000;
+}
+
+void fit_init(struct fit *fit, uint64_t seed)
+{
+    fit->seed = seed;
+    for (int unit = 0; unit < NETWORK_WIDTH; unit++) {
+        for (int input = 0; input < NETWORK_INPUTS; input++) {
+            fit->input[input][unit] = noise(fit, 0.03F);
+        }
+        for (int phase = 0; phase < NETWORK_PHASES; phase++) {
+            fit->output[phase][unit] = unit % 2 == 0 ? 0.2F : -0.2F;
+        }
+    }
+}
+
+float fit_chance(int score)
+{
+    return 1 / (1 + expf((float)-score / NETWORK_LOGIT));
+}
+
+/* Left and right are alike, so each sample counts for its mirror image too. */
+static struct duel duel_from(const struct sample *sample, bool mirrored)
+{
+    struct position position = {.turn = (uint8_t)sample->turn};
+    for (struct walls rest = sample->walls; walls_count(rest) > 0;) {
+        walls_add(&position.walls, walls_take(&rest) ^ (mirrored ? CENTRES_SIZE - 1 : 0));
+    }
+    for (int seat = 0; seat < DUEL_SEATS; seat++) {
+        int square = sample->square[seat];
+        int across = BOARD_SIZE - 1 - 2 * (square % BOARD_SIZE);
+        position.seats[seat].square = (uint8_t)(square + (mirrored ? across : 0));
+        position.seats[seat].walls_left = sample->stock[seat];
+    }
+    return duel_of(&position);
+}
+
+static void forward(const struct fit *fit, const struct sample *sample, bool mirrored,
+                    struct pass *pass)
+{
+    struct duel duel = duel_from(sample, mirrored);
+    struct duel_survey survey;
+    duel_survey(&duel, &survey);
+    network_read(&duel, &survey, &pass->facts);
+
+    float sums[NETWORK_WIDTH] = {0};
+    for (int i = 0; i < pass->facts.count; i++) {
+        for (int unit = 0; unit < NETWORK_WIDTH; unit++) {
+            sums[unit] += fit->input[pass->facts.active[i]][unit];
+        }
+    }
+    float logit = (float)pass->facts.plain_score / NETWORK_LOGIT;
+    for (int unit = 0; unit < NETWORK_WIDTH; unit++) {
+        pass->activity[unit] = sums[unit] > 0 ? sums[unit] : 0;
+        logit += pass->activity[unit] * fit->output[pass->facts.phase][unit];
+    }
+    pass->chance = 1 / (1 + expf(-logit));
+}
+
+static void backward(struct fit *fit, const struct pass *pass, float target, float rate)
+{
+    float step = rate * (target - pass->chance);
+    float kept = 1 - rate * DECAY;
+    float *output = fit->output[pass->facts.phase];
+    float changes[NETWORK_WIDTH];
+    for (int unit = 0; unit < NETWORK_WIDTH; unit++) {
+        changes[unit] = pass->activity[unit] > 0 ? step * output[unit] : 0;
+        output[unit] += OUTPUT_RATE * step * pass->activity[unit];
+    }
+    for (int i = 0; i < pass->facts.count; i++) {
+        float *weights = fit->input[pass->facts.active[i]];
+        for (int unit = 0; unit < NETWORK_WIDTH; unit++) {
+            weights[unit] = weights[unit] * kept + changes[unit];
+        }
+    }
+}
+
+void fit_learn(struct fit *fit, const struct sample *samples, size_t count, long steps, float rate)
+{
+    for (long left = steps; left > 0; left--) {
+        const struct sample *sample = &samples[scatter_below(&fit->seed, (int)count)];
+        struct pass pass;
+        forward(fit, sample, left % 2 == 0, &pass);
+        backward(fit, &pass, sample->chance, rate * (float)left / (float)steps);
+    }
+}
+
+double fit_error(const struct fit *fit, const struct sample *samples, size_t count)
+{
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct pass pass;
+        forward(fit, &samples[i], false, &pass);
+        total += pow(pass.chance - samples[i].chance, 2);
+    }
+    return total / (double)count;
+}
+
+void fit_round(const struct fit *fit, struct network *network)
+{
+    for (int unit = 0; unit < NETWORK_WIDTH; unit++) {
+        for (int input = 0; input < NETWORK_INPUTS; input++) {
+            network->input[input][unit] = (int16_t)lrintf(fit->input[input][unit] * NETWORK_ONE);
+        }
+        for (int phase = 0; phase < NETWORK_PHASES; phase++) {
+            network->output[phase][unit] =
+                (int16_t)lrintf(fit->output[phase][unit] * NETWORK_LOGIT);
+        }
+    }
+}
+
+static void print_rows(FILE *file, const char *name, const int16_t (*rows)[NETWORK_WIDTH],
+                       int count)
+{
+    fprintf(file, ".%s = {\n", name);
+    for (int row = 0; row < count; row++) {
+        for (int unit = 0; unit < NETWORK_WIDTH; unit++) {
+            fprintf(file, "%c%d", unit == 0 ? '{' : ',', rows[row][unit]);
+        }
+        fputs("},\n", file);
+    }
+    fputs("},\n", file);
+}
+
+void fit_print(const struct network *network, FILE *file)
+{
+    fputs("/* Generated by tests/bench/computer/train.c. */\n", file);
+    print_rows(file, "input", network->input, NETWORK_INPUTS);
+    print_rows(file, "output", network->output, NETWORK_PHASES);
+}
