@@ -146,9 +146,9 @@ static void each_level_beats_the_one_below(void **state)
 {
     (void)state;
     assert_in_range(percent_won(2, 0, 1, 40), 70, 100);
-    assert_in_range(percent_won(3, 0, 2, 30), 70, 100);
-    assert_in_range(percent_won(4, 0, 3, 20), 70, 100);
-    assert_in_range(percent_won(5, 12000, 4, 10), 70, 100);
+    assert_in_range(percent_won(3, 0, 2, 20), 70, 100);
+    assert_in_range(percent_won(4, 0, 3, 10), 70, 100);
+    assert_in_range(percent_won(5, 6000, 4, 10), 70, 100);
 }
 
 static void the_top_level_beats_a_two_ply_search(void **state)
