@@ -10,20 +10,9 @@ bool duel_suits(const struct position *position)
            position->seats[1].specials_left == 0;
 }
 
-static void shut(struct passages *passages, int wall)
-{
-    int centre = board_wall_centre(wall);
-    __uint128_t square = squares_of(centre + centre / CENTRES_SIZE);
-    if (board_wall_orientation(wall) == HORIZONTAL) {
-        passages->north &= ~(square | square << 1);
-    } else {
-        passages->east &= ~(square | square << BOARD_SIZE);
-    }
-}
-
 static void place(struct duel *duel, int wall)
 {
-    shut(&duel->passages, wall);
+    board_shut(&duel->passages, wall);
     walls_add(&duel->walls, wall);
     duel->walls_key ^= scatter(~(uint64_t)wall);
 }
