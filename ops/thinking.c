@@ -66,6 +66,7 @@ static void hand_out(struct thinking *thinking)
         struct desk *desk = &thinking->desks[i];
         if (desk->job == NULL) {
             desk->job = TAILQ_FIRST(&thinking->queue);
+            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that the head moves on */
             dequeue(thinking, desk->job);
             int64_t now_ms = pump_now_ms(NULL);
             int64_t share_ms = (desk->job->due_ms - now_ms) * thinking->threads /
