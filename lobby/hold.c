@@ -50,8 +50,7 @@ static bool keeps_its_absence(const struct presence *presence, enum cause cause)
     }
 }
 
-/* The most that anyone had left, when this hold began, to come back. It may be from an earlier one.
- */
+/* The most time that anyone had left to come back, when this hold began. */
 static int64_t return_left_ms(const struct match *match)
 {
     int64_t most_ms = 0;
@@ -115,6 +114,18 @@ const struct event *hold_pause_in_force(const struct match *match)
     return event;
 }
 
+/* A restored match counts everyone as just gone. That is no absence, so it earns no time. */
+static void forget_absences(struct match *match, int64_t since_ms)
+{
+    int64_t latest_ms = since_ms + match->roster.terms.timing.return_ms;
+    for (int seat = 0; seat < match->roster.count; seat++) {
+        struct presence *presence = &match->presence[seat];
+        if (!presence->connected) {
+            presence->deadline_ms = min_ms(presence->deadline_ms, latest_ms);
+        }
+    }
+}
+
 void hold_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t now_ms)
 {
     const struct event *pause = hold_pause_in_force(match);
@@ -122,6 +133,7 @@ void hold_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t
 
     hold_begin(match, planned ? CAUSE_HANDOVER : CAUSE_CRASH, since_ms, now_ms);
     if (!planned) {
+        forget_absences(match, since_ms);
         return;
     }
     match->hold.owes_pause = false;

@@ -213,6 +213,20 @@ static void a_handover_that_was_never_recorded_is_a_crash(void **state)
     match_free(&match);
 }
 
+static void a_crash_gives_the_time_to_return_however_long_an_absence_may_be(void **state)
+{
+    (void)state;
+    struct match match;
+    duel_start(&match);
+    match.roster.terms.timing.reconnect_ms = 3600000;
+    adopt(&match, false, 0, 10000, 15000);
+    for (int seat = 0; seat < 2; seat++) {
+        assert_int_equal(presence_remaining_ms(&match, seat, 15000),
+                         match.roster.terms.timing.return_ms);
+    }
+    match_free(&match);
+}
+
 static void a_held_lobby_restarts_its_absences_and_owes_no_pause(void **state)
 {
     (void)state;
@@ -244,6 +258,7 @@ int main(void)
         cmocka_unit_test(staying_away_gains_no_time_from_a_second_hiccup),
         cmocka_unit_test(a_handover_keeps_the_turn_and_the_absences),
         cmocka_unit_test(a_handover_that_was_never_recorded_is_a_crash),
+        cmocka_unit_test(a_crash_gives_the_time_to_return_however_long_an_absence_may_be),
         cmocka_unit_test(a_held_lobby_restarts_its_absences_and_owes_no_pause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
