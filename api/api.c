@@ -7,6 +7,7 @@
 #include "api/notices.h"
 #include "api/routes.h"
 #include "api/state.h"
+#include "api/tidings.h"
 #include "lobby/accounts/digest.h"
 #include "lobby/memory.h"
 
@@ -157,15 +158,14 @@ const struct traffic *api_traffic(const struct api *api)
     return &api->traffic;
 }
 
-void api_lobbies_changed(struct api *api)
+void api_notified(struct api *api, const char *payload)
 {
-    lobby_feed_refresh(api);
-}
-
-void api_signed_out(struct api *api, int64_t player_id)
-{
-    api->revocation.sign_outs++;
-    revocation_check(api, player_id);
+    if (payload == NULL) {
+        tidings_missed(api);
+    }
+    if (payload == NULL || !tidings_hear(api, payload)) {
+        lobby_feed_refresh(api);
+    }
 }
 
 bool api_reload_tls(struct api *api, char error[NET_ERROR_BYTES])

@@ -89,11 +89,8 @@ const char *api_ops_address(const struct api *api);
 const struct net_server *api_server(const struct api *api);
 const struct traffic *api_traffic(const struct api *api);
 
-/* The list of open lobbies may have changed. */
-void api_lobbies_changed(struct api *api);
-
-/* Some of this player's tokens may have ended, or with 0 anyone's. */
-void api_signed_out(struct api *api, int64_t player_id);
+/* Takes each notification from PostgreSQL, and NULL when some may have been missed. */
+void api_notified(struct api *api, const char *payload);
 
 /* Reads the certificate again. On failure the old one stays. */
 bool api_reload_tls(struct api *api, char error[NET_ERROR_BYTES]);

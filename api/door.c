@@ -18,7 +18,7 @@ struct knock {
 
 static void welcome(struct session *session, const struct caller *caller)
 {
-    session->player_id = caller->player.id;
+    session_set_player(session, caller->player.id);
     session->token_id = caller->token_id;
     session->expires_ms = api_now_ms() + caller->expires_in_ms;
     session->lasting_match_id = caller->expired_in_match ? caller->match_id : 0;

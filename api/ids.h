@@ -15,6 +15,10 @@ enum id_kind {
     ID_AUDIT = 'u',
     ID_NODE = 'n',
     ID_INTERVENTION = 'v',
+    ID_ARENA = 'r',
+    ID_FLAG = 'f',
+    ID_REPORT = 'c', /* a player's complaint about chat */
+    ID_CHAT = 'l',   /* a line of it */
     ID_STAFF = 's',
     ID_DEED = 'd', /* an entry of the staff log */
 };

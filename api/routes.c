@@ -128,7 +128,8 @@ static enum id_kind kind_of_hole(const char *hole)
         {"{player_id}", ID_PLAYER},     {"{transaction_id}", ID_TRANSACTION},
         {"{deposit_id}", ID_DEPOSIT},   {"{withdrawal_id}", ID_WITHDRAWAL},
         {"{proposal_id}", ID_PROPOSAL}, {"{intervention_id}", ID_INTERVENTION},
-        {"{node_id}", ID_NODE},
+        {"{node_id}", ID_NODE},         {"{arena_id}", ID_ARENA},
+        {"{flag_id}", ID_FLAG},         {"{report_id}", ID_REPORT},
     };
     for (size_t i = 0; i < sizeof HOLES / sizeof HOLES[0]; i++) {
         if (strncmp(hole, HOLES[i].name, strlen(HOLES[i].name)) == 0) {

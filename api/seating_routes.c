@@ -2,6 +2,7 @@
  * reply is made before the commit, so that the two can be stored together. */
 #include <string.h>
 
+#include "api/entry.h"
 #include "api/handlers.h"
 #include "api/input.h"
 #include "api/state.h"
@@ -9,32 +10,6 @@
 #include "api/views.h"
 #include "lobby/store/decode.h"
 #include "lobby/store/seating.h"
-
-enum {
-    RESERVED_SHARE = 16
-};
-
-static json_t *view_reasons(const struct application *application, unsigned reasons)
-{
-    json_t *list = json_array();
-    for (enum ineligible reason = 0; reason < INELIGIBLE_COUNT; reason++) {
-        if (reasons & 1U << reason) {
-            char detail[INELIGIBLE_DETAIL_SIZE];
-            ineligible_detail(reason, application, detail);
-            json_array_append_new(
-                list, json_pack("{s:s, s:s}", "code", ineligible_code(reason), "detail", detail));
-        }
-    }
-    return list;
-}
-
-/* The player is judged by where this request comes from. */
-static struct application apply(const struct exchange *exchange, struct standing *standing,
-                                int64_t stake)
-{
-    memcpy(standing->location, exchange->asker.visitor.location, sizeof standing->location);
-    return (struct application){&exchange->api->options.policy, standing, stake, 0};
-}
 
 static bool read_queried_stake(const struct exchange *exchange, int64_t *stake,
                                struct problem *problem)
@@ -47,7 +22,7 @@ static bool read_queried_stake(const struct exchange *exchange, int64_t *stake,
 static void on_standing(struct exchange *exchange, const PGresult *rows)
 {
     struct standing standing = seating_read_standing(rows);
-    struct application application = apply(exchange, &standing, 0);
+    struct application application = entry_apply(exchange, &standing, 0);
     struct problem problem;
     if (!read_queried_stake(exchange, &application.stake, &problem)) {
         exchange_fail(exchange, problem);
@@ -56,7 +31,7 @@ static void on_standing(struct exchange *exchange, const PGresult *rows)
     unsigned reasons = eligibility_check(&application);
     exchange_reply(exchange, 200,
                    json_pack("{s:b, s:o}", "eligible", reasons == 0, "reasons",
-                             view_reasons(&application, reasons)));
+                             entry_reasons(&application, reasons)));
 }
 
 void get_eligibility(struct exchange *exchange)
@@ -82,36 +57,16 @@ static void take_seat(struct exchange *exchange, int status, struct seating_snap
                       enum refusal refusal)
 {
     const struct roster *roster = &snapshot->record.roster;
-    struct application application = apply(exchange, &snapshot->standing, roster->terms.stake);
+    struct application application =
+        entry_apply(exchange, &snapshot->standing, roster->terms.stake);
     unsigned reasons = eligibility_check(&application);
-    if (refusal == REFUSAL_NONE && reasons == 0) {
+    if (refusal != REFUSAL_NONE && refusal != REFUSAL_NOT_ELIGIBLE) {
+        exchange_fail(exchange, problem_of_refusal(refusal));
+    } else if (refusal != REFUSAL_NONE || reasons != 0) {
+        entry_refuse(exchange, &application, reasons);
+    } else {
         commit(exchange, status, snapshot);
-        return;
     }
-
-    refusal = refusal == REFUSAL_NONE ? REFUSAL_NOT_ELIGIBLE : refusal;
-    struct problem problem = problem_of_refusal(refusal);
-    json_t *json = problem_json(&problem);
-    if (refusal == REFUSAL_NOT_ELIGIBLE) {
-        json_object_set_new(json, "reasons", view_reasons(&application, reasons));
-    }
-    exchange_reply(exchange, problem.status, json);
-}
-
-static bool read_terms(const struct exchange *exchange, struct terms *terms,
-                       struct problem *problem)
-{
-    const struct api_options *options = &exchange->api->options;
-    *terms = (struct terms){
-        .fee_bps = options->fee_bps,
-        .rules_version = RULES_VERSION,
-        .timing = options->timing,
-    };
-    if (!input_terms(exchange->body, terms, problem)) {
-        return false;
-    }
-    *problem = problem_of(PROBLEM_FORMAT_NOT_STAKED);
-    return terms->stake == 0 || options->staked_formats & 1U << terms->format;
 }
 
 static void on_look_to_open(struct exchange *exchange, const PGresult *rows)
@@ -120,7 +75,7 @@ static void on_look_to_open(struct exchange *exchange, const PGresult *rows)
     struct problem problem;
     struct company company;
     bool private = false;
-    if (!read_terms(exchange, &terms, &problem) ||
+    if (!entry_read_terms(exchange, &terms, &problem) ||
         !input_company(exchange->body, &terms, &company, &problem) ||
         !input_flag(exchange->body, "private", OPTIONAL, &private, &problem)) {
         exchange_fail(exchange, problem);
@@ -138,14 +93,6 @@ static void on_look_to_open(struct exchange *exchange, const PGresult *rows)
     take_seat(exchange, 201, &snapshot, REFUSAL_NONE);
 }
 
-/* Every seat must be able to have a socket, and some to spare for one that replaces another. */
-static bool has_room_for_lobby(const struct api *api)
-{
-    size_t connections = net_server_limits(api->server)->connections;
-    return host_seat_count(api->host) + api->opening_seats + SEATS_MAX <=
-           connections - connections / RESERVED_SHARE;
-}
-
 /* Bad terms count as a duel here, and are refused with the rest of the body. */
 static int seats_asked_for(const json_t *body)
 {
@@ -158,7 +105,7 @@ static int seats_asked_for(const json_t *body)
 void post_lobby(struct exchange *exchange)
 {
     if (exchange->opening_seats == 0) {
-        if (!has_room_for_lobby(exchange->api)) {
+        if (entry_room(exchange->api) < SEATS_MAX) {
             exchange_fail(exchange, problem_of(PROBLEM_BUSY));
             return;
         }

@@ -13,6 +13,71 @@ enum {
     ECHOED_ID_MAX = 64,
 };
 
+/* A player who has sockets on this node. */
+struct attendee {
+    int64_t player_id;
+    UT_hash_handle hh;
+    LIST_HEAD(, session) sessions;
+};
+
+static struct attendee *find_attendee(const struct api *api, int64_t player_id)
+{
+    struct attendee *attendee = NULL;
+    HASH_FIND(hh, api->sessions.by_player, &player_id, sizeof player_id, attendee);
+    return attendee;
+}
+
+void session_set_player(struct session *session, int64_t player_id)
+{
+    struct attendee *attendee = find_attendee(session->api, player_id);
+    if (attendee == NULL) {
+        attendee = memory_zeroed(1, sizeof *attendee);
+        attendee->player_id = player_id;
+        HASH_ADD(hh, session->api->sessions.by_player, player_id, sizeof player_id, attendee);
+    }
+    session->player_id = player_id;
+    LIST_INSERT_HEAD(&attendee->sessions, session, of_player);
+}
+
+static void forget_player(struct session *session)
+{
+    struct attendee *attendee = find_attendee(session->api, session->player_id);
+    if (attendee == NULL) {
+        return;
+    }
+    LIST_REMOVE(session, of_player);
+    if (LIST_EMPTY(&attendee->sessions)) {
+        HASH_DELETE(hh, session->api->sessions.by_player, attendee);
+        free(attendee);
+    }
+}
+
+struct session *session_of_player(const struct api *api, int64_t player_id)
+{
+    struct attendee *attendee = find_attendee(api, player_id);
+    return attendee != NULL ? LIST_FIRST(&attendee->sessions) : NULL;
+}
+
+void sessions_tell(const struct api *api, int64_t player_id, const char *text)
+{
+    int64_t now_ms = api_now_ms();
+    for (const struct session *session = session_of_player(api, player_id); session != NULL;
+         session = LIST_NEXT(session, of_player)) {
+        /* An expired token is good for its match alone. */
+        if (now_ms <= session->expires_ms) {
+            websocket_send(api->server, session->id, text, strlen(text));
+        }
+    }
+}
+
+void sessions_tell_all(const struct api *api, const char *text)
+{
+    for (const struct attendee *attendee = api->sessions.by_player; attendee != NULL;
+         attendee = attendee->hh.next) {
+        sessions_tell(api, attendee->player_id, text);
+    }
+}
+
 struct session *session_find(const struct api *api, uint64_t id)
 {
     struct session *session = NULL;
@@ -147,6 +212,7 @@ static void on_closed(void *context, void *socket, uint16_t code)
     struct api *api = context;
     struct session *session = socket;
     HASH_DELETE(hh, api->sessions.by_id, session);
+    forget_player(session);
     lobby_feed_unsubscribe(session);
     if (session->match_id != 0) {
         host_closed(api->host, session->match_id, session->id, code);

@@ -26,6 +26,7 @@ enum session_close_code {
 };
 
 struct api;
+struct attendee;
 
 enum subscription {
     SUBSCRIPTION_NONE,
@@ -40,6 +41,7 @@ struct session {
     uint64_t address;
 
     int64_t player_id; /* 0 until authenticated */
+    LIST_ENTRY(session) of_player;
     int64_t token_id;
     int64_t expires_ms;       /* when its token does */
     int64_t lasting_match_id; /* the match that it may attach to even after that */
@@ -57,6 +59,7 @@ struct session {
 /* Starts zeroed. */
 struct sessions {
     struct session *by_id;
+    struct attendee *by_player;
     LIST_HEAD(, session) unseated;
     uint32_t now_s;
 };
@@ -71,6 +74,15 @@ void session_accept(struct api *api, const struct asker *asker);
 
 /* NULL once the socket has closed. */
 struct session *session_find(const struct api *api, uint64_t id);
+
+void session_set_player(struct session *session, int64_t player_id);
+
+/* One of the player's sockets on this node, or NULL. `of_player` leads to the others. */
+struct session *session_of_player(const struct api *api, int64_t player_id);
+
+/* To each of one player's sockets on this node, and to every player's. */
+void sessions_tell(const struct api *api, int64_t player_id, const char *text);
+void sessions_tell_all(const struct api *api, const char *text);
 
 void session_set_match(struct session *session, int64_t match_id);
 

@@ -143,6 +143,8 @@ json_t *view_match(const struct match *match, struct viewpoint viewpoint)
     if (seat != SEAT_NONE && roster->code[0] != '\0') {
         set(view, "code", json_string(roster->code));
     }
+    set(view, "origin", json_string(origin_name(roster->origin)));
+    set(view, "rated", json_boolean(roster->rated));
     set(view, "socket_url", json_string(viewpoint.socket_url));
     set(view, "seq", json_integer(match->seq));
     set(view, "seats", view_live_seats(match, viewpoint));

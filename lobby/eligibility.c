@@ -21,7 +21,7 @@ static bool stake_out_of_range(const struct application *application)
 static bool seated_elsewhere(const struct application *application)
 {
     int64_t engaged = application->standing->match_id;
-    return engaged != 0 && engaged != application->starting;
+    return application->standing->queued || (engaged != 0 && engaged != application->starting);
 }
 
 /* Asked before the start, because a payout that did not fit could never be booked. */
@@ -137,7 +137,7 @@ static const struct {
     [INELIGIBLE_FUNDS] = {"insufficient_funds", lacks_funds, FOR_STAKES, NULL},
     [INELIGIBLE_STAKE_RANGE] = {"stake_out_of_range", stake_out_of_range, FOR_STAKES, NULL},
     [INELIGIBLE_SEATED] = {"already_seated", seated_elsewhere, 0,
-                           "You already hold a seat. Leave that lobby or finish that match first."},
+                           "You hold a seat or a queue ticket. Give it up, or finish your match."},
     [INELIGIBLE_UNVERIFIED] = {"unverified", unverified, FOR_STAKES | PERSONAL,
                                "Verify your identity to play for money. Free games are open."},
     [INELIGIBLE_UNDERAGE] = {"underage", underage, FOR_STAKES | PERSONAL, NULL},

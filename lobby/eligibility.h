@@ -24,6 +24,7 @@ struct standing {
     int64_t version; /* a decision on this snapshot commits only while the account has it */
     int64_t available;
     int64_t match_id; /* where the account is engaged, or 0 */
+    bool queued;      /* it is engaged by a ticket instead */
     int strikes;
     int64_t strike_ages_ms[STRIKES_MAX]; /* newest first */
 

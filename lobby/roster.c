@@ -4,6 +4,29 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lobby/names.h"
+
+static const char *const ORIGINS[] = {
+    [ORIGIN_LOBBY] = "lobby",
+    [ORIGIN_QUEUE] = "queue",
+    [ORIGIN_ARENA] = "arena",
+    [ORIGIN_REMATCH] = "rematch",
+};
+
+const char *origin_name(enum origin origin)
+{
+    return ORIGINS[origin];
+}
+
+bool origin_parse(const char *name, enum origin *origin)
+{
+    int found = NAMES_FIND(ORIGINS, name);
+    if (found >= 0) {
+        *origin = (enum origin)found;
+    }
+    return found >= 0;
+}
+
 bool username_valid(const char *name)
 {
     size_t length = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
@@ -113,6 +136,8 @@ void roster_open(struct roster *roster, const struct player *player, const struc
     assert(roster->version == 0 && company->computers < seats);
     roster->count = company->one_device ? seats : 1 + company->computers;
     roster->keeps_order = company->chooses_seat;
+    roster->rated = roster->terms.format == FORMAT_DUEL && roster->count == 1 &&
+                    roster->code[0] == '\0' && roster->origin == ORIGIN_LOBBY;
     assert(roster->count == 1 || roster->terms.stake == 0);
     assert(!company->chooses_seat || (roster->count == seats && company->seat < seats));
 
@@ -122,6 +147,16 @@ void roster_open(struct roster *roster, const struct player *player, const struc
                                   ? *player
                                   : computer(company->levels[seat - (seat > own)]);
     }
+    note_change(roster);
+}
+
+void roster_convene(struct roster *roster, enum origin origin, const struct player *players)
+{
+    assert(roster->version == 0);
+    roster->origin = origin;
+    roster->rated = roster->terms.format == FORMAT_DUEL;
+    roster->count = terms_seats(&roster->terms);
+    memcpy(roster->seats, players, (size_t)roster->count * sizeof *players);
     note_change(roster);
 }
 
@@ -163,7 +198,7 @@ void roster_unseat(struct roster *roster, unsigned seats)
 {
     assert(seats != 0 && (seats & ~roster_accounts(roster)) == 0);
     const struct roster before = *roster;
-    bool anyone_stays = (roster_accounts(&before) & ~seats) != 0;
+    bool anyone_stays = before.origin == ORIGIN_LOBBY && (roster_accounts(&before) & ~seats) != 0;
     roster->count = 0;
     for (int seat = 0; anyone_stays && seat < before.count; seat++) {
         if (!(seats & roster_seats_of(&before, before.seats[seat].id))) {

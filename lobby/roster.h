@@ -22,6 +22,14 @@ struct player {
     char username[USERNAME_SIZE];
 };
 
+/* What brought a lobby's players together. */
+enum origin {
+    ORIGIN_LOBBY,
+    ORIGIN_QUEUE,
+    ORIGIN_ARENA,
+    ORIGIN_REMATCH,
+};
+
 struct roster {
     int64_t id;
     int32_t version;
@@ -29,6 +37,8 @@ struct roster {
     struct terms terms;
     char code[LOBBY_CODE_LENGTH + 1]; /* "" unless private */
     char created_at[TIMESTAMP_SIZE];
+    enum origin origin;
+    bool rated;
     bool keeps_order; /* its seats are not drawn at the start */
     int count;
     struct player seats[SEATS_MAX];
@@ -49,6 +59,9 @@ static inline int player_computer_level(const struct player *player)
 }
 
 bool username_valid(const char *name);
+
+const char *origin_name(enum origin origin);
+bool origin_parse(const char *name, enum origin *origin);
 
 /* An empty lobby, for its first player to join. */
 struct roster roster_new(int64_t id, const struct terms *terms);
@@ -71,10 +84,14 @@ unsigned roster_accounts(const struct roster *roster);
 /* The first change of a new lobby. */
 void roster_open(struct roster *roster, const struct player *player, const struct company *company);
 
+/* Likewise, for players whom the queue or an arena has matched. There is one for each seat. */
+void roster_convene(struct roster *roster, enum origin origin, const struct player *players);
+
 enum refusal roster_join(struct roster *roster, const struct player *player, const char *code);
 enum refusal roster_leave(struct roster *roster, int64_t player_id);
 
-/* Removes the accounts at a set of seats, in one change. The computer leaves with the last. */
+/* Removes the accounts at a set of seats, in one change. The computer leaves with the last, and a
+ * lobby that was made for its players closes with the first. */
 void roster_unseat(struct roster *roster, unsigned seats);
 
 /* Draws the seat order of a full lobby from `entropy`, unless it keeps its order. */

@@ -5,6 +5,8 @@ create table players (
     -- Null once the account has been erased.
     username text collate "C" check (username ~ '^[A-Za-z0-9_]{3,20}$'),
     rating integer not null default 1000,
+    -- What the queue for stakes goes by. No free game lowers it.
+    staked_rating integer not null default 1000,
     created_at timestamptz not null default now(),
     closed_at timestamptz,
     -- False once the hashes in `person` and `identities` are gone too.
@@ -189,6 +191,11 @@ begin
     set birth_date = current_date - interval '30 years', region = home, terms_version = terms
     where created and p.id = sandbox_sign_in.id;
 end $$;
+
+-- Sends `message` to every socket of these players, on any node, if the transaction commits. It
+-- may be missed, so it must only say what they can also read. It must be under 7,000 bytes.
+create function tell(players bigint[], message json) returns void language sql
+return pg_notify('barricade', concat_ws(' ', 'tell', array_to_string(players, ','), message));
 
 -- Ends one token, or with a null `token` all of the player's. Nodes then close their sockets.
 create function sign_out(player bigint, token bigint) returns json language plpgsql as $$

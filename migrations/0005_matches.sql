@@ -27,6 +27,8 @@ create table matches (
     players bigint[] not null,
     keeps_order boolean not null default false,
     code text,
+    origin text not null default 'lobby' check (origin in ('lobby', 'queue', 'arena', 'rematch')),
+    rated boolean not null default false,
 
     owner bigint,
     -- Rises when the match loses its owner, which shuts out that node's writes.
@@ -69,8 +71,9 @@ create index live_matches_by_owner on matches (owner, id) where is_live(status);
 create index listed_lobbies on matches (id) where status = 'open' and code is null;
 
 create trigger terms_are_fixed before update of
-    id, keeps_order, code, created_at, stake, mode, format, clock, seat_count, rules_version, fee_bps, turn_ms,
-    reconnect_ms, ready_ms, rtt_max_ms, silence_ms, return_ms, outage_void_ms on matches
+    id, keeps_order, code, origin, rated, created_at, stake, mode, format, clock, seat_count,
+    rules_version, fee_bps, turn_ms, reconnect_ms, ready_ms, rtt_max_ms, silence_ms, return_ms,
+    outage_void_ms on matches
     execute function refuse_change('the terms of a match never change');
 create trigger start_is_final before update of players, status on matches
     for each row when (old.status = 'playing'
@@ -82,10 +85,11 @@ create trigger finished_is_final before update on matches
 create trigger kept before delete or truncate on matches
     execute function refuse_change('matches are part of the books');
 
--- The primary key holds each account to one lobby or match at a time.
+-- The primary key holds each account to one lobby, match or ticket at a time.
 create table engagements (
     player_id bigint primary key references players,
-    match_id bigint not null references matches,
+    -- Null while the player waits with a ticket.
+    match_id bigint references matches,
     since timestamptz not null default now(),
     -- Where a trusted proxy placed the player when they joined, for the check at the start.
     location text
@@ -173,7 +177,7 @@ end;
 create view callers as
     select t.sha256, t.id as token_id, p.id, p.username, p.rating, e.match_id,
            ms_between(now(), t.expires_at) as expires_in_ms,
-           e.since <= t.expires_at as expired_in_match
+           e.match_id is not null and e.since <= t.expires_at as expired_in_match
     from tokens t
     join players p on p.id = t.player_id
     left join engagements e on e.player_id = p.id;
@@ -221,6 +225,7 @@ begin
             'version', (select version from account_versions where id = p.id),
             'available', (select available from wallets where id = p.id),
             'match_id', e.match_id,
+            'queued', e.player_id is not null and e.match_id is null,
             'location', e.location,
             'strike_ages_ms', array(select ms_between(u.at, now()) from unseatings u
                                     where u.player_id = p.id and u.strike

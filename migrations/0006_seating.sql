@@ -28,6 +28,17 @@ begin
     return lobby;
 end $$;
 
+-- Whoever is still in a lobby when it closes is free again.
+create function release_closed() returns trigger language plpgsql as $$
+begin
+    delete from engagements where player_id = any (old.players) and match_id = old.id;
+    return null;
+end $$;
+
+-- Deferred, so that whoever left or was unseated has gone by then.
+create constraint trigger release after update on matches deferrable initially deferred
+    for each row when (new.status = 'closed') execute function release_closed();
+
 -- Writes `wanted`, a lobby as it is after `player` came or went, and remembers `reply` if given.
 -- False, with nothing changed, if the lobby, the account or the idempotency key changed first.
 create function change_seating(wanted json, player bigint, account_version bigint, reply json,

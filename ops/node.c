@@ -51,14 +51,10 @@ static void on_hint(void *context, const char *payload)
     struct hint hint;
     if (payload == NULL) {
         host_resurvey(node->host);
-        api_signed_out(node->api, 0);
-    } else if (tokens_read_hint(payload) != 0) {
-        api_signed_out(node->api, tokens_read_hint(payload));
-        return;
     } else if (pg_store_read_hint(payload, &hint)) {
         host_hint(node->host, hint.match_id, hint.version, hint.owner);
     }
-    api_lobbies_changed(node->api);
+    api_notified(node->api, payload);
 }
 
 /* The pool logs a failure, and the next offer makes up for it. */

@@ -57,14 +57,6 @@ void tokens_sign_out(struct action action, int64_t player_id, int64_t token_id)
     ACTION_SEND(action, "sign_out($2, nullif($3::bigint, 0))", PG_INT(player_id), PG_INT(token_id));
 }
 
-int64_t tokens_read_hint(const char *payload)
-{
-    static const char PREFIX[] = "signed_out ";
-    return strncmp(payload, PREFIX, strlen(PREFIX)) == 0
-               ? strtoll(payload + strlen(PREFIX), NULL, 10)
-               : 0;
-}
-
 void tokens_look_up(struct pg_call call, const char *token)
 {
     PG_SEND(call,

@@ -51,9 +51,6 @@ struct signed_in tokens_read_signed_in(const PGresult *rows);
 /* A `token_id` of 0 ends all of the player's tokens. */
 void tokens_sign_out(struct action action, int64_t player_id, int64_t token_id);
 
-/* The player that a notification says has signed out, or 0. */
-int64_t tokens_read_hint(const char *payload);
-
 void tokens_look_up(struct pg_call call, const char *token);
 
 /* False if nobody has the token. */

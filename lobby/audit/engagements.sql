@@ -8,7 +8,7 @@ with sides as (
                       where e.match_id = m.id and e.kind = 'eliminated' and e.seat = s.place - 1)
     group by s.player_id, m.id
     union all
-    select player_id, match_id, 0, 1 from engagements
+    select player_id, match_id, 0, 1 from engagements where match_id is not null
 )
 select 'p_' || player_id, format(case
     when sum(seats) = 0 then 'the account is engaged in m_%s, but holds no live seat there'

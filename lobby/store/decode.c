@@ -121,6 +121,7 @@ static struct standing read_standing(const json_t *row)
         .version = number(row, "version"),
         .available = number(row, "available"),
         .match_id = number(row, "match_id"),
+        .queued = flag(row, "queued"),
         .age = (int)number(row, "age"),
         .excluded_ms = number(row, "excluded_ms"),
         .cooling_ms = number(row, "cooling_ms"),
@@ -197,6 +198,7 @@ static bool read_record(const json_t *root, struct record *record)
     (void)snprintf(roster->code, sizeof roster->code, "%s", word(match, "code"));
     (void)snprintf(roster->created_at, sizeof roster->created_at, "%s", word(root, "created_at"));
 
+    roster->rated = flag(match, "rated");
     roster->keeps_order = flag(match, "keeps_order");
 
     record->epoch = (int32_t)number(match, "epoch");
@@ -211,6 +213,7 @@ static bool read_record(const json_t *root, struct record *record)
         record->socket_url = memory_copy_text(word(owner, "socket_url"));
     }
     return status_parse(word(match, "status"), &roster->status) &&
+           origin_parse(word(match, "origin"), &roster->origin) &&
            read_terms(match, &roster->terms) &&
            read_seats(json_object_get(root, "seats"), record) &&
            read_events(json_object_get(root, "events"), record);

@@ -250,6 +250,8 @@ char *encode_lobby(const struct roster *roster, int64_t owner)
         roster->id, roster->version, status_name(roster->status), owner);
     put_players(&text, roster);
     put(&text, ",\"keeps_order\":%s", roster->keeps_order ? "true" : "false");
+    put(&text, ",\"origin\":\"%s\",\"rated\":%s", origin_name(roster->origin),
+        roster->rated ? "true" : "false");
     if (roster->code[0] != '\0') {
         put(&text, ",\"code\":\"%s\"", roster->code);
     }
