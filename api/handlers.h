@@ -45,6 +45,10 @@ void post_lobby(struct exchange *exchange);
 void post_join(struct exchange *exchange);
 void post_leave(struct exchange *exchange);
 
+void get_queue(struct exchange *exchange);
+void post_queue(struct exchange *exchange);
+void delete_queue(struct exchange *exchange);
+
 void get_lobbies(struct exchange *exchange);
 void get_history(struct exchange *exchange);
 void get_match(struct exchange *exchange);

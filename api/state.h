@@ -7,6 +7,7 @@
 #include "api/courier.h"
 #include "api/limiter.h"
 #include "api/lobby_feed.h"
+#include "api/matchmaker.h"
 #include "api/puzzle_supply.h"
 #include "api/revocation.h"
 #include "api/session.h"
@@ -34,6 +35,7 @@ struct api {
     struct revocation revocation;
     struct sessions sessions;
     struct lobby_feed feed;
+    struct matchmaker matchmaker;
     struct puzzle_supply puzzles;
     struct traffic traffic;
 };

@@ -28,9 +28,10 @@ begin
     return lobby;
 end $$;
 
--- Whoever is still in a lobby when it closes is free again.
+-- Whoever is still in a lobby when it closes is free again, or back in the queue.
 create function release_closed() returns trigger language plpgsql as $$
 begin
+    perform requeue(old);
     delete from engagements where player_id = any (old.players) and match_id = old.id;
     return null;
 end $$;

@@ -1,0 +1,25 @@
+/* A player's own ticket: taking it, reading it, and giving it back. */
+#pragma once
+
+#include <stdint.h>
+
+#include "ledger/pg/call.h"
+#include "lobby/eligibility.h"
+#include "lobby/terms.h"
+
+/* Commits, with `memo` if there is one, only while the account is as in `standing`. Gives one
+ * boolean: whether it did. */
+void tickets_take(struct pg_call call, const struct standing *standing, const struct terms *terms,
+                  const char *memo);
+
+/* Gives JSON. */
+void tickets_show(struct pg_call call, int64_t player_id);
+
+enum cancellation {
+    CANCELLATION_DONE,
+    CANCELLATION_NO_TICKET,
+    CANCELLATION_TOO_LATE,
+};
+
+void tickets_cancel(struct pg_call call, int64_t player_id);
+enum cancellation tickets_read_cancellation(const PGresult *rows);
