@@ -10,9 +10,10 @@ import { sleep, until } from './support/wait.js';
 
 const SEED = process.env.QUEUE_SEED ?? 1;
 const PLAYERS = 1000;
-const AT_ONCE = 100;
 const TICKETS_EACH = 2;
-const LINGER_MAX_MS = 600;
+const REST_MAX_MS = 6000;
+/** From before the pairing to after the start. */
+const LINGERS_MS = [0, 0, 30, 100, 500];
 const GAMES = [{ stake: 0 }, { stake: 100 }, { stake: 0, format: 'teams' }];
 
 /** Confirms every ready check at once, so that starts race the cancels. */
@@ -32,7 +33,6 @@ async function standBy(player, nodes) {
       }
     });
   }
-  return [...sockets.values()];
 }
 
 /** One ticket, asked for on both nodes at once. Returns whether the cancel was confirmed. */
@@ -43,7 +43,7 @@ async function queueAndCancel(player, nodes, dice) {
   const tickets = replies.filter(({ status }) => status === 202).length;
   replies.forEach((reply) => reply.status === 202 || problemOf(reply, 403, 'not_eligible'));
 
-  await sleep(dice.below(LINGER_MAX_MS));
+  await sleep(dice.pick(LINGERS_MS));
   const reply = await ask(dice.pick(nodes), 'DELETE');
   if (reply.status === 409) {
     await until('the game to end', async () => (await player.seatedAt()) === null);
@@ -61,11 +61,9 @@ it('never gives two seats, oneself as opponent, or a game after a cancel', async
   /** By player: the tickets that were not cancelled, each of which must be exactly one game. */
   const games = {};
   let cancels = 0;
-  let begun = 0;
-  async function visit(dice) {
-    const player = await sandbox.player({ node: dice.pick(nodes) });
-    const sockets = await standBy(player, nodes);
+  async function visit(player, dice) {
     for (let i = 0; i < TICKETS_EACH; i++) {
+      await sleep(dice.between(0, REST_MAX_MS));
       const { tickets, cancelled } = await queueAndCancel(player, nodes, dice);
       assert(tickets > 0);
       cancels += cancelled;
@@ -73,15 +71,14 @@ it('never gives two seats, oneself as opponent, or a game after a cancel', async
         games[rowId(player.id)] = (games[rowId(player.id)] ?? 0) + tickets - cancelled;
       }
     }
-    await Promise.all(sockets.map((socket) => socket.close()));
   }
-  await Promise.all(
-    Array.from({ length: AT_ONCE }, async () => {
-      while (begun < PLAYERS) {
-        await visit(new Dice(`${SEED} ${begun++}`));
-      }
-    }),
-  );
+  const players = [];
+  while (players.length < PLAYERS) {
+    const some = await sandbox.players(PLAYERS / 10);
+    await Promise.all(some.map((player) => standBy(player, nodes)));
+    players.push(...some);
+  }
+  await Promise.all(players.map((player, index) => visit(player, new Dice(SEED, index))));
 
   const played = await database.value(`select json_object_agg(player_id, count) from
     (select player_id, count(*) from appearances group by 1) a`);

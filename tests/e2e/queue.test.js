@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
+import { lose } from './accounts/standing.js';
+import { Venue } from './payments/venue.js';
 import { rowId } from './support/database.js';
 import { Match } from './support/match.js';
 import { bodyOf, problemOf, reasonCodes } from './support/rest.js';
@@ -41,7 +43,7 @@ async function meet(players) {
 }
 
 describe('the queue', () => {
-  const sandbox = Sandbox.forSuite({ ...TIMELESS, 'pair-cap': 1 });
+  const sandbox = Sandbox.forSuite(TIMELESS);
   before(() => sandbox.addNode());
   /** A stake of its own keeps each test's players apart. */
   let stake = 100;
@@ -127,23 +129,6 @@ describe('the queue', () => {
     await meet([novice, late]);
   });
 
-  it('passes over a blocked player, and a pair at its cap', async () => {
-    const match = await sandbox.match({ stake: 500 });
-    await match.resign(0);
-    const [first, capped] = match.seats;
-    const [blocker, blocked, stranger] = await sandbox.players(3);
-    bodyOf(await blocker.post(`/v1/players/${first.id}/block`));
-    bodyOf(await first.post(`/v1/players/${blocked.id}/block`));
-    for (const shunned of [capped, blocker, blocked]) {
-      await line([first, shunned, stranger], fresh());
-      const id = await lobbyOf(stranger);
-      assert.deepEqual([await first.seatedAt(), await shunned.seatedAt()], [id, null]);
-      for (const player of [shunned, first, stranger]) {
-        assert.deepEqual(bodyOf(await cancel(player)), { cancelled: true });
-      }
-    }
-  });
-
   it('takes the ticket of one who has become ineligible, and tells only them', async () => {
     const [resting, other, third] = await sandbox.players(3);
     const terms = fresh();
@@ -214,4 +199,24 @@ describe('a ticket', () => {
     present.node = sandbox.node;
     assert.equal(await lobbyOf(patient), await present.seatedAt());
   });
+});
+
+it('passes over a blocked player, a pair at its cap and the same human', async (t) => {
+  const venue = await Venue.start(t, { 'pair-cap': 1 });
+  const [first, capped, blocker, blocked, twin, stranger] = await venue.players(6, { funds: 500 });
+  await lose(capped, first, 100);
+  bodyOf(await blocker.post(`/v1/players/${first.id}/block`));
+  bodyOf(await first.post(`/v1/players/${blocked.id}/block`));
+  await venue.database.run(
+    `update players set person = 'one' where id in (${rowId(first.id)}, ${rowId(twin.id)})`,
+  );
+  await venue.database.run('update players set staked_rating = 1000');
+  for (const shunned of [capped, blocker, blocked, twin]) {
+    await line([first, shunned, stranger], { stake: 100 });
+    const id = await lobbyOf(stranger);
+    assert.deepEqual([await first.seatedAt(), await shunned.seatedAt()], [id, null]);
+    for (const player of [shunned, first, stranger]) {
+      assert.deepEqual(bodyOf(await cancel(player)), { cancelled: true });
+    }
+  }
 });
