@@ -39,7 +39,7 @@ static const struct problem PROBLEMS[] = {
     [PROBLEM_UNKNOWN_PLAYER] = {404, "unknown_player", "There is no player with this id."},
     [PROBLEM_OWN_ACCOUNT] = {409, "own_account", "That player is you."},
     [PROBLEM_ACCOUNT_IN_USE] = {409, "account_in_use",
-                                "Leave your lobby or finish your match first."},
+                                "Leave your lobby or the queue, or finish your match, first."},
     [PROBLEM_BALANCE_NOT_EMPTY] =
         {409, "balance_not_empty",
          "You still have money here, owe some, or have a withdrawal under way."},

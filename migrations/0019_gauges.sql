@@ -49,7 +49,7 @@ create function read_gauges() returns table (
     nodes bigint, ownerless bigint, unsettled bigint, oldest_unsettled_ms bigint,
     longest_silence_ms bigint, escrow bigint, fees bigint, staking_paused integer,
     unsealed bigint, oldest_unsealed_ms bigint, outbox bigint, oldest_order_ms bigint,
-    audited_at_ms bigint, audit_findings bigint)
+    audited_at_ms bigint, audit_findings bigint, waiting bigint)
 language plpgsql as $$
 declare
     -- With no node that seals or sends, a queue is as long as history.
@@ -81,5 +81,7 @@ begin
     select ms_between('epoch', finished_at), findings into audited_at_ms, audit_findings
     from audits order by id desc limit 1;
     audited_at_ms := coalesce(audited_at_ms, 0);
+
+    waiting := (select count(*) from engagements where match_id is null);
     return next;
 end $$;

@@ -25,6 +25,7 @@ static const struct {
     {"barricade_cluster_oldest_order_age_seconds", "The longest that one of them has waited."},
     {"barricade_cluster_last_audit_timestamp_seconds", "When the last audit ended, or 0."},
     {"barricade_cluster_last_audit_findings", "What the last audit found."},
+    {"barricade_cluster_waiting_tickets", "Players who wait for an opponent."},
 };
 
 static_assert(sizeof GAUGES / sizeof GAUGES[0] == GAUGE_COUNT, "one name for each column");

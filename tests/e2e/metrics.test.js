@@ -132,6 +132,7 @@ describe('/metrics', () => {
     const reason = 'A drill';
     const incident = bodyOf(await operator.post('/v1/staff/incidents', { reason }));
     await database.audit();
+    bodyOf(await (await sandbox.player()).post('/v1/queue', { stake: 0 }), 202);
     await database.run(`
       update controls set staking_paused = true;
       insert into audits (started_at, transactions, matches, findings, first_findings)
@@ -146,6 +147,7 @@ describe('/metrics', () => {
       cluster_staking_paused: 1,
       cluster_unsealed_entries: await database.value('select count(*) from seal_queue'),
       cluster_oldest_unsealed_age_seconds: positive,
+      cluster_waiting_tickets: 1,
       cluster_outbox_orders: 1,
       cluster_oldest_order_age_seconds: (age) => age >= 3600 && age < 7200,
       cluster_last_audit_findings: 3,
