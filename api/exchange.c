@@ -133,8 +133,14 @@ void exchange_begin(struct exchange *exchange)
 enum http_query_result exchange_query(const struct exchange *exchange, const char *name,
                                       char value[QUERY_VALUE_SIZE])
 {
+    return exchange_query_sized(exchange, name, value, QUERY_VALUE_SIZE);
+}
+
+enum http_query_result exchange_query_sized(const struct exchange *exchange, const char *name,
+                                            char *value, size_t value_bytes)
+{
     return http_request_query(&(struct http_request){.query = exchange->query}, name, value,
-                              QUERY_VALUE_SIZE);
+                              value_bytes);
 }
 
 size_t exchange_query_count(const struct exchange *exchange)

@@ -84,6 +84,8 @@ enum {
 
 enum http_query_result exchange_query(const struct exchange *exchange, const char *name,
                                       char value[QUERY_VALUE_SIZE]);
+enum http_query_result exchange_query_sized(const struct exchange *exchange, const char *name,
+                                            char *value, size_t value_bytes);
 size_t exchange_query_count(const struct exchange *exchange);
 
 /* For a request that has had no effect. These take `json`. */

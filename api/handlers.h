@@ -28,6 +28,14 @@ void post_unblock(struct exchange *exchange);
 void get_wallet(struct exchange *exchange);
 void get_statement(struct exchange *exchange);
 
+void get_ranks(struct exchange *exchange);
+void get_ratings(struct exchange *exchange);
+void get_match_ratings(struct exchange *exchange);
+void get_profile_by_name(struct exchange *exchange);
+void get_profile(struct exchange *exchange);
+void get_leaderboard(struct exchange *exchange);
+void get_seasons(struct exchange *exchange);
+
 void get_daily(struct exchange *exchange);
 void post_daily_move(struct exchange *exchange);
 void get_rush(struct exchange *exchange);

@@ -3,7 +3,7 @@
 #include "ledger/amount.h"
 #include "lobby/names.h"
 
-bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page)
+bool page_read_size(struct exchange *exchange)
 {
     char text[QUERY_VALUE_SIZE];
     int64_t size = PAGE_SIZE_DEFAULT;
@@ -14,16 +14,28 @@ bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page)
         exchange_fail(exchange, problem);
         return false;
     }
+    exchange->page_size = (int)size;
+    return true;
+}
 
-    /* An empty cursor is the first page, as a client's loop may well send it. */
-    bool first =
-        exchange_query(exchange, "cursor", text) != HTTP_QUERY_MALFORMED && text[0] == '\0';
-    *page = (struct page){first ? INT64_MAX : id_parse(kind, text), (int)size};
+/* An empty cursor is the first page, as a client's loop may well send it. */
+bool page_is_first(const struct exchange *exchange, char cursor[QUERY_VALUE_SIZE])
+{
+    return exchange_query(exchange, "cursor", cursor) != HTTP_QUERY_MALFORMED && cursor[0] == '\0';
+}
+
+bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page)
+{
+    char text[QUERY_VALUE_SIZE];
+    if (!page_read_size(exchange)) {
+        return false;
+    }
+    bool first = page_is_first(exchange, text);
+    *page = (struct page){first ? INT64_MAX : id_parse(kind, text), exchange->page_size};
     if (page->before == 0) {
         exchange_fail(exchange, problem_of(PROBLEM_BAD_CURSOR));
         return false;
     }
-    exchange->page_size = page->size;
     return true;
 }
 

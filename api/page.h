@@ -24,6 +24,10 @@ struct page {
 /* Reads ?cursor= and ?limit=. If either is wrong, replies and returns false. */
 bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page);
 
+/* The halves of page_read, for a list whose cursor is no id. The size goes to `page_size`. */
+bool page_read_size(struct exchange *exchange);
+bool page_is_first(const struct exchange *exchange, char cursor[QUERY_VALUE_SIZE]);
+
 /* Which of `names` ?status= gives, where the first stands for none. For another, replies and
  * returns -1. */
 int page_read_status(struct exchange *exchange, const char *const *names, size_t count,

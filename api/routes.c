@@ -52,6 +52,14 @@ static const struct route ROUTES[] = {
     {"GET", "/v1/matches/{id}/hints", ACCESS_PLAYER, get_match_hints},
     {"POST", "/v1/hints", ACCESS_PUBLIC, post_hints},
 
+    {"GET", "/v1/ranks", ACCESS_PUBLIC, get_ranks},
+    {"GET", "/v1/ratings", ACCESS_PLAYER, get_ratings},
+    {"GET", "/v1/matches/{id}/ratings", ACCESS_PLAYER, get_match_ratings},
+    {"GET", "/v1/players", ACCESS_PLAYER, get_profile_by_name},
+    {"GET", "/v1/players/{player_id}", ACCESS_PLAYER, get_profile},
+    {"GET", "/v1/leaderboard", ACCESS_PLAYER, get_leaderboard},
+    {"GET", "/v1/seasons", ACCESS_PLAYER, get_seasons},
+
     {"GET", "/v1/puzzles/daily", ACCESS_PLAYER, get_daily},
     {"POST", "/v1/puzzles/daily/moves", ACCESS_PLAYER, post_daily_move},
     {"GET", "/v1/puzzles/rush", ACCESS_PLAYER, get_rush},

@@ -63,6 +63,14 @@ create type transition as (
     postings posting[]
 );
 
+-- The matches whose ending in `ts` changes ratings.
+create function rated_endings(ts transition[]) returns table (id bigint, players bigint[])
+language sql stable
+begin atomic
+    select m.id, m.players from unnest(ts) t join matches m on m.id = t.match_id
+    where t.status = 'ended' and m.rated and t.events[cardinality(t.events)].outcome <> 'void';
+end;
+
 -- Locks what `ts` will change, and gives the matches and accounts that someone else has locked. It
 -- never waits, so one locked wallet holds up no other match in the batch.
 create function lock_for_transitions(ts transition[], out busy_matches bigint[],
@@ -73,17 +81,18 @@ declare
                                where t.status = 'playing' and player > 0);
     wallet_ids bigint[] := starters || wallets_of(array(
         select unnest(postings) from unnest(ts) where status = 'ended'));
+    player_ids bigint[] := starters || array(select unnest(players) from rated_endings(ts));
 begin
     with own_matches as (
         select id from matches where id = any (match_ids) for no key update skip locked
     ), own_wallets as (
         select id from wallets where id = any (wallet_ids) for no key update skip locked
     ), own_players as (
-        select id from players where id = any (starters) for no key update skip locked
+        select id from players where id = any (player_ids) for no key update skip locked
     )
     select array(select unnest(match_ids) except select id from own_matches),
            array(select unnest(wallet_ids) except select id from own_wallets)
-           || array(select unnest(starters) except select id from own_players)
+           || array(select unnest(player_ids) except select id from own_players)
     into busy_matches, busy_accounts;
 end $$;
 
@@ -105,7 +114,8 @@ begin
             when t.status = 'ended' and m.status <> 'playing' then 'rejected'
             when t.status <> 'ended' and m.version <> t.version then 'stale'
             when cardinality(locks.busy_accounts) > 0 and locks.busy_accounts &&
-                 case t.status when 'playing' then t.players else wallets_of(t.postings) end
+                 case t.status when 'playing' then t.players else wallets_of(t.postings)
+                     || (select players from rated_endings(array[ts[t.ordinality]])) end
                 then 'busy'
             when t.status = 'playing' and t.account_versions is distinct from array(
                 select coalesce((select version from account_versions where id = player), 0)
@@ -119,6 +129,8 @@ begin
 end $$;
 
 create function apply_transitions(ts transition[]) returns void language plpgsql as $$
+declare
+    rated_ids bigint[] := array(select id from rated_endings(ts));
 begin
     -- Events need the status `playing`: after a start sets it, and before an ending clears it.
     update matches m set status = t.status, players = t.players, version = m.version + 1
@@ -151,6 +163,9 @@ begin
     where t.status = 'playing' and m.stake > 0;
 
     perform post(array(select p from unnest(ts) t, unnest(t.postings) p));
+    if cardinality(rated_ids) > 0 then
+        perform rate_matches(rated_ids);
+    end if;
     perform hint(m) from unnest(ts) t join matches m on m.id = t.match_id where t.events is null;
 end $$;
 

@@ -37,5 +37,6 @@ begin
     perform forget_notes(make_interval(days => note_days), most);
     perform erase_accounts(make_interval(days => retention_days), most);
     perform sweep_samples(most);
+    perform fold_score_counts(most);
     return true;
 end $$;

@@ -64,6 +64,14 @@ const ADMITTED = {
   'GET /v1/matches/{id}/hints': ownMatch(200),
   'POST /v1/hints': all(ANYONE, 200),
 
+  'GET /v1/ranks': all(ANYONE, 200),
+  'GET /v1/ratings': all(PLAYERS, 400),
+  'GET /v1/matches/{id}/ratings': ownMatch(200),
+  'GET /v1/players': all(PLAYERS, 400),
+  'GET /v1/players/{player_id}': all(PLAYERS, 200),
+  'GET /v1/leaderboard': all(PLAYERS, 200),
+  'GET /v1/seasons': all(PLAYERS, 200),
+
   'GET /v1/puzzles/daily': all(PLAYERS, 200),
   'POST /v1/puzzles/daily/moves': all(PLAYERS, 400),
   'GET /v1/puzzles/rush': all(PLAYERS, 404),

@@ -19,6 +19,7 @@ const RESTLESS = [
   'node_samples',
   'node_incidents',
   'fee_tally',
+  'score_counts',
 ];
 
 /** Nodes serve under this role, as they would in production. The tests themselves are the owner. */

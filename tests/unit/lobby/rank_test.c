@@ -13,6 +13,11 @@ static void each_rank_begins_at_its_rating(void **state)
         assert_string_equal(rank_name(FROM[i]), NAMES[i]);
         assert_string_equal(rank_name(FROM[i + 1] - 1), NAMES[i]);
     }
+    for (size_t i = 1; i < sizeof NAMES / sizeof NAMES[0]; i++) {
+        assert_int_equal(rank_above(FROM[i - 1])->from, FROM[i]);
+        assert_string_equal(rank_above(FROM[i] - 1)->name, NAMES[i]);
+    }
+    assert_null(rank_above(2500));
 }
 
 int main(void)
