@@ -65,6 +65,18 @@ void get_match_ledger(struct exchange *exchange);
 void post_hints(struct exchange *exchange);
 void get_match_hints(struct exchange *exchange);
 
+void get_chat(struct exchange *exchange);
+void post_chat(struct exchange *exchange);
+void post_chat_mute(struct exchange *exchange);
+void post_chat_unmute(struct exchange *exchange);
+void post_chat_report(struct exchange *exchange);
+
+void get_chat_reports(struct exchange *exchange);
+void get_chat_report(struct exchange *exchange);
+void post_chat_report_decision(struct exchange *exchange);
+void get_conduct(struct exchange *exchange);
+void post_unsilence(struct exchange *exchange);
+
 void get_keys(struct exchange *exchange);
 void get_receipt(struct exchange *exchange);
 void get_staff_receipt(struct exchange *exchange);

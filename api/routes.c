@@ -60,6 +60,18 @@ static const struct route ROUTES[] = {
     {"GET", "/v1/leaderboard", ACCESS_PLAYER, get_leaderboard},
     {"GET", "/v1/seasons", ACCESS_PLAYER, get_seasons},
 
+    {"GET", "/v1/matches/{id}/chat", ACCESS_PLAYER, get_chat},
+    {"POST", "/v1/matches/{id}/chat", ACCESS_PLAYER, post_chat},
+    {"POST", "/v1/matches/{id}/chat/mute", ACCESS_PLAYER, post_chat_mute},
+    {"POST", "/v1/matches/{id}/chat/unmute", ACCESS_PLAYER, post_chat_unmute},
+    {"POST", "/v1/matches/{id}/chat/report", ACCESS_PLAYER, post_chat_report},
+    {"GET", "/v1/staff/chat-reports", ACCESS_SUPPORT | ACCESS_AUDITOR, get_chat_reports},
+    {"GET", "/v1/staff/chat-reports/{report_id}", ACCESS_SUPPORT | ACCESS_AUDITOR, get_chat_report},
+    {"POST", "/v1/staff/chat-reports/{report_id}/decision", ACCESS_SUPPORT,
+     post_chat_report_decision},
+    {"GET", "/v1/staff/players/{player_id}/conduct", ACCESS_SUPPORT | ACCESS_AUDITOR, get_conduct},
+    {"POST", "/v1/staff/players/{player_id}/unsilence", ACCESS_SUPPORT, post_unsilence},
+
     {"GET", "/v1/puzzles/daily", ACCESS_PLAYER, get_daily},
     {"POST", "/v1/puzzles/daily/moves", ACCESS_PLAYER, post_daily_move},
     {"GET", "/v1/puzzles/rush", ACCESS_PLAYER, get_rush},

@@ -73,6 +73,7 @@ begin
     delete from match_notes where player_id = any (due);
     delete from dropped_notes where player_id = any (due);
     perform forget_puzzle_play(due);
+    perform erase_chat(due);
     delete from remembered_replies where caller = any (array(select 'p_' || unnest(due)));
 
     free := array(select id from players

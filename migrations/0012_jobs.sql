@@ -38,5 +38,6 @@ begin
     perform erase_accounts(make_interval(days => retention_days), most);
     perform sweep_samples(most);
     perform fold_score_counts(most);
+    perform expire_chat(most);
     return true;
 end $$;

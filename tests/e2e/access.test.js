@@ -72,6 +72,17 @@ const ADMITTED = {
   'GET /v1/leaderboard': all(PLAYERS, 200),
   'GET /v1/seasons': all(PLAYERS, 200),
 
+  'GET /v1/matches/{id}/chat': ownMatch(200),
+  'POST /v1/matches/{id}/chat': all(PLAYERS, 400),
+  'POST /v1/matches/{id}/chat/mute': ownMatch(200),
+  'POST /v1/matches/{id}/chat/unmute': ownMatch(200),
+  'POST /v1/matches/{id}/chat/report': all(PLAYERS, 400),
+  'GET /v1/staff/chat-reports': all(['support', 'auditor'], 200),
+  'GET /v1/staff/chat-reports/{report_id}': all(['support', 'auditor'], 404),
+  'POST /v1/staff/chat-reports/{report_id}/decision': { support: 400 },
+  'GET /v1/staff/players/{player_id}/conduct': all(['support', 'auditor'], 200),
+  'POST /v1/staff/players/{player_id}/unsilence': { support: 409 },
+
   'GET /v1/puzzles/daily': all(PLAYERS, 200),
   'POST /v1/puzzles/daily/moves': all(PLAYERS, 400),
   'GET /v1/puzzles/rush': all(PLAYERS, 404),

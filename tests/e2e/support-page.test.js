@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
 import { hire } from './accounts/staff.js';
+import { act } from './accounts/standing.js';
 import { open, PHONE, useBrowser } from './browser/browser.js';
 import { inTurn, Match } from './support/match.js';
 import { bodyOf } from './support/rest.js';
@@ -39,7 +40,7 @@ describe('the support pages', () => {
   }
 
   before(async () => {
-    const hired = ['support', 'ops', 'finance'].map(
+    const hired = ['support', 'ops', 'finance', 'auditor'].map(
       async (role) => (staff[role] = await hire(sandbox, role)),
     );
     await Promise.all(hired);
@@ -236,5 +237,49 @@ describe('the support pages', () => {
     await tab.visit(`/timeline/${match.id}`, 'Timeline');
     await entry(tab, 'move “g7v” was refused').waitFor();
     assert.match(await position(tab), /Walls: g7h/);
+  });
+
+  it('show a reported chat as text, and let support silence, lift and dismiss', async (t) => {
+    const match = await sandbox.match({ stake: 500 });
+    const [reporter, accused] = match.seats;
+    const chat = `/v1/matches/${match.id}/chat`;
+    const said = ['Good luck', MARKUP, 'W'.repeat(200), 'שלום <b>&amp;</b> 😀'];
+    for (const [index, text] of said.entries()) {
+      await act(index === 0 ? reporter : accused, chat, { text });
+    }
+    const { id } = await act(reporter, `${chat}/report`, { player_id: accused.id, note: MARKUP });
+    const counter = await act(accused, `${chat}/report`, { player_id: reporter.id });
+
+    const tab = await openAs(t, 'support', '/chat-reports', 'Chat reports');
+    const { page } = tab;
+    await says(page, said.at(-1));
+    await tab.follow(page.getByRole('link', { name: id }), `Chat report ${id}`);
+    assert.deepEqual(await page.locator('.chat .quoted').allTextContents(), said);
+    await says(tab.card(`${reporter.username} reported ${accused.username}`), MARKUP);
+    assert.equal(await page.locator('main img, .quoted *').count(), 0);
+    const timeline = await page.getByRole('link', { name: match.id }).getAttribute('href');
+    assert.equal(timeline, `#/timeline/${match.id}`);
+
+    await tab.decide(button(page, 'Silence'), { Days: '3', Reason: 'Abuse' }, 'Chat report');
+    await says(page, `Silenced for 3 days by ${staff.support.name}`);
+    assert.equal(await button(page, 'Dismiss').count(), 0);
+    await page.setViewportSize(PHONE);
+    assert.equal(await page.locator('html').evaluate((root) => root.scrollWidth), PHONE.width);
+
+    await tab.follow(page.getByRole('link', { name: accused.username }), 'Player');
+    await says(tab.card('Conduct'), 'Silenced until');
+    await tab.decide(button(page, 'Lift silence'), { Reason: 'Appeal' }, 'Player');
+    await says(tab.card('Conduct'), 'Silence lifted');
+    assert.equal((await accused.read(chat)).silenced_until, null);
+
+    const reader = await openAs(t, 'auditor', `/chat-reports/${counter.id}`, 'Chat report');
+    await says(reader.page, 'Good luck');
+    assert.equal(await reader.page.locator('main button').count(), 0);
+    await tab.visit(`/chat-reports/${counter.id}`, 'Chat report');
+    await tab.decide(button(page, 'Dismiss'), { Reason: 'Polite' }, 'Chat report');
+    await tab.follow(page.getByRole('link', { name: 'Open reports' }), 'Chat reports');
+    await says(page, 'No report is waiting.');
+    await tab.follow(page.getByRole('link', { name: 'Decided reports' }), 'Chat reports');
+    await says(page.getByRole('row', { name: counter.id }), 'Dismissed');
   });
 });

@@ -4,7 +4,10 @@ import { confirmDeed, field, reasonField } from '../shell/form.js';
 import { currency, money, moneyWithCode, parseMoney } from '../shell/money.js';
 import { button } from '../shell/parts.js';
 
-/** @import { Player, Timeline } from './types.js' */
+/** @import { Player, Report, Timeline } from './types.js' */
+
+const SUSPENSION =
+  "They can neither start a game nor chat, on any account that is known to be this person's. A live match finishes.";
 
 /** @param {import('../shell/app.js').Member} member */
 export const mayAct = (member) => member.role === 'support';
@@ -14,7 +17,7 @@ export function suspensionButton({ id, username, suspended }) {
   const verb = suspended ? 'Reinstate' : 'Suspend';
   const summary = suspended
     ? "They can play again, on every account that is known to be this person's."
-    : "They can start no game, on any account that is known to be this person's. A live match finishes.";
+    : SUSPENSION;
   return button(verb, () => {
     const send = deed(`/v1/staff/players/${id}/suspension`);
     confirmDeed({
@@ -70,5 +73,62 @@ export function goodwillButton({ id, stake, players, entries }, seat) {
         },
       });
     })
+  );
+}
+
+/** @param {Player} player */
+export const unsilenceButton = ({ id, username }) =>
+  button('Lift silence', () => {
+    const send = deed(`/v1/staff/players/${id}/unsilence`);
+    confirmDeed({
+      title: `Lift the silence of ${username}`,
+      summary: "They can chat again, on every account that is known to be this person's.",
+      fields: reasonField(),
+      verb: 'Lift silence',
+      async act({ reason }) {
+        await send({ reason });
+        return `${username} is no longer silenced.`;
+      },
+    });
+  });
+
+/** @param {Report} report */
+export function decisionButtons({ id, accused: { username } }) {
+  const days = { name: 'days', type: 'number', min: 1, max: 365, value: 7, required: true };
+  const choices = [
+    {
+      action: 'dismiss',
+      verb: 'Dismiss',
+      title: `Dismiss ${id}`,
+      summary: `Nothing happens to ${username}.`,
+      done: `${id} is dismissed.`,
+    },
+    {
+      action: 'silence',
+      verb: 'Silence',
+      title: `Silence ${username}`,
+      summary: "They can play but not chat, on any account that is known to be this person's.",
+      done: `${username} is silenced.`,
+    },
+    {
+      action: 'suspend',
+      verb: 'Suspend',
+      title: `Suspend ${username}`,
+      summary: SUSPENSION,
+      done: `${username} is suspended.`,
+    },
+  ];
+  return choices.map(({ action, done, ...words }) =>
+    button(words.verb, () => {
+      const send = deed(`/v1/staff/chat-reports/${id}/decision`);
+      confirmDeed({
+        ...words,
+        fields: [action === 'silence' && field('Days', days), reasonField()],
+        async act({ days, reason }) {
+          await send({ action, days: days && Number(days), reason });
+          return done;
+        },
+      });
+    }),
   );
 }

@@ -7,6 +7,7 @@ import { aside, card, empty, facts, later, link } from '../shell/parts.js';
 import { goToQuery, hrefOf, timelineHref } from '../shell/place.js';
 import { pagedTable, table } from '../shell/table.js';
 import { dayAndTime } from '../shell/time.js';
+import { CONDUCT_ROLES, conductCard } from './conduct.js';
 import { mayAct, suspensionButton } from './deeds.js';
 import { outcome } from './words.js';
 
@@ -98,12 +99,15 @@ export const player = ({ id, member }) =>
     if (found?.id !== id) {
       return empty('There is no player with this id.');
     }
+    const conduct =
+      CONDUCT_ROLES.includes(member.role) && (await get(`/v1/staff/players/${id}/conduct`));
     const none = 'They have not played yet.';
     return [
       card(
         { title: found.username, tools: mayAct(member) && suspensionButton(found) },
         facts({ Account: standing(found), 'Seated in': seatLink(found) }),
       ),
+      conduct && conductCard('Conduct', found, conduct, member),
       card(
         { title: 'Matches', tools: aside('Newest first') },
         pagedTable({ columns: matchColumns(id), first, more, none }),

@@ -30,4 +30,31 @@
  * @typedef {Match & {now: string, turn_ms: number, reconnect_ms: number, entries: Entry[]}} Timeline
  */
 
+/**
+ * @typedef {object} Report
+ * @property {string} id
+ * @property {string} created_at
+ * @property {Player} reporter
+ * @property {Player} accused
+ * @property {string | null} note
+ * @property {string | null} last_text
+ * @property {(Sanction & {days: number | null}) | null} decision
+ */
+
+/** @typedef {{action: string, at: string, by: string, reason: string}} Sanction */
+
+/** @typedef {{silenced_until: string | null, reports: Report[], sanctions: Sanction[]}} Conduct */
+
+/**
+ * @typedef {object} ChatLine
+ * @property {number} seat
+ * @property {string} player_id
+ * @property {string} username
+ * @property {string} text
+ * @property {string} at
+ * @property {string[]} withheld_from
+ */
+
+/** @typedef {Report & {match: Match, lines: ChatLine[], conduct: Conduct}} ReportInContext */
+
 export {};
