@@ -77,6 +77,7 @@ static void start_services(struct api *api, uv_loop_t *loop)
     api->limits.messages = (struct limiter){.per_s = options->message_rate};
     lobby_feed_init(api, loop);
     matchmaker_init(api, loop);
+    relay_init(api, loop);
     api->workers = (struct workers){loop, options->database_url, options->on_report_trouble,
                                     .context = options->context};
     courier_init(api, loop);
@@ -189,6 +190,7 @@ void api_close(struct api *api)
     workers_close(&api->workers);
     lobby_feed_close(api);
     matchmaker_close(api);
+    relay_close(api);
     puzzle_supply_close(&api->puzzles);
     net_server_close(api->server, NULL);
     net_server_close(api->ops_server, NULL);

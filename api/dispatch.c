@@ -49,7 +49,9 @@ static bool carry_out(struct session *session, struct message *message, int64_t 
         message->request.player_id = session->player_id;
         message->request.viewer = session->id;
         message->request.address = session->address;
-        host_request(host, &message->request);
+        if (!gallery_intercept(session, &message->request)) {
+            host_request(host, &message->request);
+        }
         return true;
     case MESSAGE_PONG:
         host_pong(host, session->match_id, session->id, message->n);
@@ -57,6 +59,8 @@ static bool carry_out(struct session *session, struct message *message, int64_t 
     case MESSAGE_HINTS:
         return barred ? fail(problem, PROBLEM_TOKEN_EXPIRED)
                       : send_hints(session, message, now_ms, problem);
+    case MESSAGE_DETACH:
+        return gallery_detach(session, message->request.match_id, problem);
     case MESSAGE_SUBSCRIBE:
         if (expired) {
             return fail(problem, PROBLEM_TOKEN_EXPIRED);

@@ -59,6 +59,7 @@ void delete_queue(struct exchange *exchange);
 
 void get_lobbies(struct exchange *exchange);
 void get_history(struct exchange *exchange);
+void get_matches(struct exchange *exchange);
 void get_match(struct exchange *exchange);
 void get_match_ledger(struct exchange *exchange);
 

@@ -32,6 +32,16 @@ void get_history(struct exchange *exchange)
     }
 }
 
+void get_matches(struct exchange *exchange)
+{
+    static const char *const STATUSES[] = {"playing"};
+    struct page page;
+    if (page_read_status(exchange, STATUSES, 1, "playing") >= 0 &&
+        page_read(exchange, ID_MATCH, &page)) {
+        catalog_on_show(page_show(exchange), page.before, page.size + 1);
+    }
+}
+
 static bool is_seated(const struct exchange *exchange, const struct roster *roster)
 {
     return roster_seat_of(roster, exchange->caller.player.id) != SEAT_NONE;

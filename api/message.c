@@ -106,6 +106,7 @@ static const struct {
     {"attach", MESSAGE_REQUEST, read_attach},     {"ready", MESSAGE_REQUEST, read_ready},
     {"resign", MESSAGE_REQUEST, read_resign},     {"undo", MESSAGE_REQUEST, read_undo},
     {"subscribe", MESSAGE_SUBSCRIBE, read_topic}, {"unsubscribe", MESSAGE_UNSUBSCRIBE, read_topic},
+    {"detach", MESSAGE_DETACH, read_match_id},
 };
 
 bool message_parse(const struct websocket_message *raw, struct message *message,

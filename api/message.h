@@ -16,6 +16,7 @@ enum message_kind {
     MESSAGE_PONG,    /* n */
     MESSAGE_REQUEST, /* request, without its sender */
     MESSAGE_HINTS,
+    MESSAGE_DETACH,
     MESSAGE_SUBSCRIBE,
     MESSAGE_UNSUBSCRIBE,
 };

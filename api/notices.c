@@ -10,6 +10,7 @@
 #include "api/state.h"
 #include "api/views.h"
 #include "engine/sight.h"
+#include "lobby/memory.h"
 #include "lobby/spell.h"
 
 static_assert(offsetof(struct api, audience) == 0, "the audience is cast back");
@@ -84,7 +85,9 @@ static json_t *event_message(const struct notice *notice, int64_t player_id)
 static json_t *match_message(const char *type, const struct api *api, const struct notice *notice,
                              int64_t player_id)
 {
-    struct viewpoint viewpoint = {notice->now_ms, api->socket_url, player_id, .live = true};
+    /* Only the host knows who is connected, and it speaks only to players. */
+    struct viewpoint viewpoint = {notice->now_ms, api->socket_url, player_id,
+                                  .live = player_id != 0};
     return message_with(type, notice,
                         json_pack("{s:o}", "match", view_match(notice->match, viewpoint)));
 }
@@ -241,6 +244,31 @@ static void tell(struct audience *audience, const uint64_t *viewers, size_t coun
     }
 }
 
+char *notice_for_spectators(const struct api *api, const struct notice *notice)
+{
+    char spelt[SHORT_MESSAGE_SIZE];
+    size_t bytes = depends_on_viewer(notice) ? 0 : spell_short_message(notice, spelt);
+    if (bytes == 0) {
+        return reply_text(notice_message(api, notice, 0));
+    }
+    spelt[bytes] = '\0';
+    return memory_copy_text(spelt);
+}
+
+void notice_refuse(const struct session *session, const struct request *request,
+                   const struct problem *problem)
+{
+    struct notice notice = {
+        .kind = NOTICE_REFUSED,
+        .match_id = request->match_id,
+        .code = problem->code,
+        .detail = problem->detail,
+        .has_ply = request->kind == REQUEST_MOVE,
+        .ply = request->move.ply,
+    };
+    tell(&session->api->audience, &session->id, 1, &notice);
+}
+
 static bool only_watches(const struct match *match, int64_t player_id)
 {
     return match != NULL &&
@@ -268,7 +296,16 @@ static bool is_open(struct audience *audience, uint64_t viewer)
     return session_find((struct api *)audience, viewer) != NULL;
 }
 
+static void usher(struct audience *audience, const struct request *attach,
+                  const struct roster *roster)
+{
+    struct session *session = session_find((struct api *)audience, attach->viewer);
+    if (session != NULL) {
+        gallery_admit(session, roster, attach->after);
+    }
+}
+
 struct audience notices_audience(void)
 {
-    return (struct audience){tell, seat, is_open};
+    return (struct audience){tell, seat, is_open, usher};
 }

@@ -3,5 +3,16 @@
 
 #include "lobby/host/audience.h"
 
+struct api;
+struct problem;
+struct session;
+
 /* To be stored as the first member of a struct api. */
 struct audience notices_audience(void);
+
+/* The message as someone with no seat may see it. Free it. */
+char *notice_for_spectators(const struct api *api, const struct notice *notice);
+
+/* Refuses a request in the host's own words, without the host. */
+void notice_refuse(const struct session *session, const struct request *request,
+                   const struct problem *problem);

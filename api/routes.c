@@ -47,6 +47,7 @@ static const struct route ROUTES[] = {
     {"POST", "/v1/lobbies", ACCESS_PLAYER, post_lobby},
     {"POST", "/v1/lobbies/{id}/join", ACCESS_PLAYER, post_join},
     {"POST", "/v1/lobbies/{id}/leave", ACCESS_PLAYER, post_leave},
+    {"GET", "/v1/matches", ACCESS_PLAYER, get_matches},
     {"GET", "/v1/matches/{id}", ACCESS_PLAYER, get_match},
     {"GET", "/v1/matches/{id}/ledger", ACCESS_PLAYER, get_match_ledger},
     {"GET", "/v1/matches/{id}/hints", ACCESS_PLAYER, get_match_hints},

@@ -5,10 +5,12 @@
 
 #include "api/api.h"
 #include "api/courier.h"
+#include "api/gallery.h"
 #include "api/limiter.h"
 #include "api/lobby_feed.h"
 #include "api/matchmaker.h"
 #include "api/puzzle_supply.h"
+#include "api/relay.h"
 #include "api/revocation.h"
 #include "api/session.h"
 #include "api/worker.h"
@@ -36,6 +38,8 @@ struct api {
     struct sessions sessions;
     struct lobby_feed feed;
     struct matchmaker matchmaker;
+    struct gallery gallery;
+    struct relay relay;
     struct puzzle_supply puzzles;
     struct traffic traffic;
 };

@@ -131,7 +131,7 @@ begin
                        order by l.id),
         'muted', muted,
         'silenced_until', rfc3339(silenced_until(player)),
-        'refusal', chat_hindrance(m, player),
+        'hindrance', chat_hindrance(m, player),
         'closes_in_ms', case when m.status = 'ended' then
             greatest(0, ms_between(now(), chat_closes_at(m))) end,
         'lines_left', chat_lines_left(m.id, player),

@@ -7,11 +7,6 @@
 #include "lobby/host/witness.h"
 #include "lobby/presence.h"
 
-/* More events than this make a longer message than the whole state. */
-enum {
-    REPLAY_EVENTS_MAX = 12
-};
-
 static void refuse(struct table *table, const struct request *request, const char *code,
                    const char *detail)
 {
@@ -34,8 +29,7 @@ void answer_refuse(struct table *table, const struct request *request, enum refu
 static void catch_up(struct table *table, int seat, const struct request *attach)
 {
     const struct match *match = &table->match;
-    if (!match_has_started(match) || attach->after == AFTER_NOTHING || attach->after > match->seq ||
-        match->seq - attach->after > REPLAY_EVENTS_MAX) {
+    if (!host_replays(match, attach->after)) {
         places_tell(table, attach->viewer, (struct notice){.kind = NOTICE_STATE});
         return;
     }
@@ -108,14 +102,27 @@ static void carry_out(struct table *table, const struct letter *letter, struct r
     }
 }
 
+void answer_stranger(struct table *table, const struct letter *letter, const struct roster *roster)
+{
+    const struct request *request = &letter->request;
+    struct audience *audience = table->host->options.audience;
+    if (roster->status == STATUS_CLOSED) {
+        answer_refuse(table, request, REFUSAL_LOBBY_CLOSED);
+    } else if (request->kind != REQUEST_ATTACH || status_is_lobby(roster->status) ||
+               !roster_admits(roster, NULL)) {
+        answer_refuse(table, request, REFUSAL_NOT_SEATED);
+    } else if (!letter->unwatched) {
+        audience->usher(audience, request, roster);
+    }
+}
+
 void answer_letter(struct table *table, const struct letter *letter)
 {
     const struct request *request = &letter->request;
     const struct match *match = &table->match;
     int seat = roster_seat_of(&match->roster, request->player_id);
     if (seat == SEAT_NONE) {
-        bool closed = match->roster.status == STATUS_CLOSED;
-        answer_refuse(table, request, closed ? REFUSAL_LOBBY_CLOSED : REFUSAL_NOT_SEATED);
+        answer_stranger(table, letter, &match->roster);
         return;
     }
     int acting = match_seat_for(match, request->player_id);

@@ -21,7 +21,7 @@ void arrival_advance(struct table *table)
 static void refuse_damaged(struct table *table)
 {
     host_report(table->host, (struct report){.kind = REPORT_DAMAGED, .value = table->id});
-    inbox_refuse_strangers(table, NULL, REFUSAL_DAMAGED);
+    inbox_refuse_all(table, REFUSAL_DAMAGED);
 }
 
 static void take_up(struct table *table, const struct record *record, int64_t now_ms)
@@ -63,7 +63,7 @@ static void open_table(struct table *table, const struct record *record)
  * so its players wait here for the adoption instead of knocking on a closed door. */
 static void wait_or_redirect(struct table *table, const struct record *record)
 {
-    inbox_refuse_strangers(table, &record->roster, REFUSAL_NOT_SEATED);
+    inbox_answer_strangers(table, &record->roster);
     if (record->owner != 0 && record->owner != table->host->lease.node &&
         record->owner == table->seen_owner && record->owner_beats != table->seen_beats) {
         inbox_redirect(table, record->socket_url);
@@ -78,7 +78,7 @@ void arrival_loaded(struct table *table, const struct record *record)
     const struct host *host = table->host;
     bool ours = record->owner == host->lease.node && host->handover.stage == HANDOVER_NONE;
     if (!record->found) {
-        inbox_refuse_strangers(table, NULL, REFUSAL_NOT_FOUND);
+        inbox_refuse_all(table, REFUSAL_NOT_FOUND);
     } else if (record->damaged) {
         refuse_damaged(table);
     } else if (ours || status_is_over(record->roster.status)) {

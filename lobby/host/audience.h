@@ -41,6 +41,8 @@ struct notice {
     int64_t ply;
 };
 
+struct request;
+
 struct audience {
     /* One call for all who get the same notice, so that it is encoded once. */
     void (*tell)(struct audience *audience, const uint64_t *viewers, size_t count,
@@ -51,4 +53,8 @@ struct audience {
 
     /* Asked after a wait, so that a socket which closed meanwhile is never seated. */
     bool (*is_open)(struct audience *audience, uint64_t viewer);
+
+    /* Takes over the attach of someone who may only watch. The host keeps nothing of them. */
+    void (*usher)(struct audience *audience, const struct request *attach,
+                  const struct roster *roster);
 };

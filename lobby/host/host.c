@@ -96,6 +96,20 @@ void host_request(struct host *host, const struct request *request)
     table_advance(table);
 }
 
+void host_unwatch(struct host *host, int64_t match_id, uint64_t viewer)
+{
+    struct table *table = table_find(host, match_id);
+    if (table != NULL) {
+        inbox_unwatch(table, viewer);
+    }
+}
+
+bool host_replays(const struct match *match, int64_t after)
+{
+    return match_has_started(match) && after != AFTER_NOTHING && after <= match->seq &&
+           match->seq - after <= REPLAY_EVENTS_MAX;
+}
+
 /* NULL unless `viewer` holds a seat in the match. */
 static struct table *find_seat(const struct host *host, int64_t match_id, uint64_t viewer,
                                int *seat)

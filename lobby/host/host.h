@@ -78,6 +78,8 @@ enum request_kind {
 
 enum {
     AFTER_NOTHING = -1,
+    /* More events than this make a longer message than the whole state. */
+    REPLAY_EVENTS_MAX = 12,
     /* Matches that may be waiting to be read at once, since a client can name any id. */
     HOST_LOOKUPS_MAX = 20000,
 };
@@ -113,6 +115,12 @@ int64_t host_next_wake_ms(const struct host *host);
 int64_t host_next_batch_ms(const struct host *host);
 
 void host_request(struct host *host, const struct request *request);
+
+/* An attach of the viewer's that is still waiting is not to make it a spectator. */
+void host_unwatch(struct host *host, int64_t match_id, uint64_t viewer);
+
+/* Whether an attach with this `after` is answered by events rather than by the state. */
+bool host_replays(const struct match *match, int64_t after);
 
 /* For a viewer that holds a seat in the match. From any other, these mean nothing. */
 void host_heard(struct host *host, int64_t match_id, uint64_t viewer);

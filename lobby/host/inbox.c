@@ -142,16 +142,36 @@ void inbox_note_loaded(struct table *table)
     refresh(table, FRESHNESS_ASKED, FRESHNESS_READ);
 }
 
-void inbox_refuse_strangers(struct table *table, const struct roster *roster, enum refusal refusal)
+void inbox_refuse_all(struct table *table, enum refusal refusal)
+{
+    struct letter *next = NULL;
+    for (struct letter *letter = TAILQ_FIRST(&table->inbox); letter != NULL; letter = next) {
+        next = TAILQ_NEXT(letter, queue);
+        if (letter->freshness == FRESHNESS_READ) {
+            answer_refuse(table, &letter->request, refusal);
+            discard(table, letter);
+        }
+    }
+}
+
+void inbox_answer_strangers(struct table *table, const struct roster *roster)
 {
     struct letter *next = NULL;
     for (struct letter *letter = TAILQ_FIRST(&table->inbox); letter != NULL; letter = next) {
         next = TAILQ_NEXT(letter, queue);
         if (letter->freshness == FRESHNESS_READ &&
-            (roster == NULL || roster_seat_of(roster, letter->request.player_id) == SEAT_NONE)) {
-            answer_refuse(table, &letter->request, refusal);
+            roster_seat_of(roster, letter->request.player_id) == SEAT_NONE) {
+            answer_stranger(table, letter, roster);
             discard(table, letter);
         }
+    }
+}
+
+void inbox_unwatch(struct table *table, uint64_t viewer)
+{
+    struct letter *letter = NULL;
+    TAILQ_FOREACH (letter, &table->inbox, queue) {
+        letter->unwatched |= letter->request.viewer == viewer;
     }
 }
 

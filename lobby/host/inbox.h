@@ -23,7 +23,8 @@ enum freshness {
 struct letter {
     struct request request;
     int64_t received_ms;
-    bool attached; /* its socket held the seat, or was about to, when it came */
+    bool attached;  /* its socket held the seat, or was about to, when it came */
+    bool unwatched; /* its socket has since asked not to watch */
     enum freshness freshness;
     TAILQ_ENTRY(letter) queue;
 };
@@ -40,10 +41,11 @@ bool inbox_is_clear_to_decide(const struct table *table);
 void inbox_note_load_sent(struct table *table);
 void inbox_note_loaded(struct table *table);
 
-/* Refuses the requests of those who are not in `roster`, which may be NULL. Any that came after
- * the record was asked for wait for the next one. */
-void inbox_refuse_strangers(struct table *table, const struct roster *roster, enum refusal refusal);
+/* Each answers by a record. Requests that came after it was asked for wait for the next one. */
+void inbox_refuse_all(struct table *table, enum refusal refusal);
+void inbox_answer_strangers(struct table *table, const struct roster *roster);
 
+void inbox_unwatch(struct table *table, uint64_t viewer);
 void inbox_redirect(struct table *table, const char *socket_url);
 void inbox_drop_closed(struct table *table);
 void inbox_clear(struct table *table);

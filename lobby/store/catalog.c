@@ -1,6 +1,9 @@
 #include "lobby/store/catalog.h"
 
+#include <stdlib.h>
+
 #include "lobby/store/decode.h"
+#include "lobby/store/encode.h"
 
 void catalog_find(struct pg_call call, int64_t match_id)
 {
@@ -23,7 +26,27 @@ void catalog_history(struct pg_call call, int64_t player_id, int64_t before, int
             PG_INT(player_id), PG_INT(before), PG_INT(most));
 }
 
+void catalog_on_show(struct pg_call call, int64_t before, int most)
+{
+    PG_SEND(call, "select * from list_matches_on_show($1, $2)", PG_INT(before), PG_INT(most));
+}
+
 struct record catalog_read(const PGresult *rows, int row)
 {
     return record_decode(pg_text(rows, row, 0));
+}
+
+void catalog_news(struct pg_call call, const int64_t *ids, const int64_t *seqs, size_t count,
+                  int most)
+{
+    char *id_array = encode_ids(ids, count);
+    char *seq_array = encode_ids(seqs, count);
+    PG_SEND(call, "select * from read_match_news($1, $2, $3)", id_array, seq_array, PG_INT(most));
+    free(id_array);
+    free(seq_array);
+}
+
+struct match_news catalog_read_news(const PGresult *rows, int row)
+{
+    return (struct match_news){pg_int(rows, row, 0), pg_text(rows, row, 1)};
 }

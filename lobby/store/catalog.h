@@ -1,6 +1,7 @@
 /* Stored lobbies and matches, for showing. Each reply has a row per record, newest first. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "ledger/pg/call.h"
@@ -15,5 +16,22 @@ void catalog_open_lobbies(struct pg_call call, int64_t before, int most);
 /* Up to `most` matches that the player has started, with an id below `before`. */
 void catalog_history(struct pg_call call, int64_t player_id, int64_t before, int most);
 
+/* Up to `most` public matches in play with an id below `before`. Each row is an item for a client,
+ * not a record. */
+void catalog_on_show(struct pg_call call, int64_t before, int most);
+
 /* Release with record_free. */
 struct record catalog_read(const PGresult *rows, int row);
+
+/* A row for each of `ids` that has events after its entry in `seqs`, in no order. */
+void catalog_news(struct pg_call call, const int64_t *ids, const int64_t *seqs, size_t count,
+                  int most);
+
+struct match_news {
+    int64_t match_id;
+    /* Within the rows. After seq 0, for record_decode. After any other, up to `most` events for
+     * record_decode_events. */
+    const char *text;
+};
+
+struct match_news catalog_read_news(const PGresult *rows, int row);

@@ -230,6 +230,15 @@ struct record record_decode(const char *text)
     return record;
 }
 
+struct record record_decode_events(const char *text)
+{
+    json_t *root = json_loads(text, 0, NULL);
+    struct record record = {.found = true, .last_event_ago_ms = number(root, "last_event_ago_ms")};
+    record.damaged = !read_events(json_object_get(root, "events"), &record);
+    json_decref(root);
+    return record;
+}
+
 void record_free(struct record *record)
 {
     free((void *)record->events);

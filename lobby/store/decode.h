@@ -7,6 +7,8 @@
 
 /* NULL text gives a record that is not found. Release with record_free. */
 struct record record_decode(const char *text);
+/* The same, for a text with only `events` and `last_event_ago_ms`. */
+struct record record_decode_events(const char *text);
 void record_free(struct record *record);
 
 bool standing_decode(const char *text, struct standing *standing);

@@ -59,6 +59,7 @@ const ADMITTED = {
   'POST /v1/lobbies': all(PLAYERS, 400),
   'POST /v1/lobbies/{id}/join': { player: 409, another: 403 },
   'POST /v1/lobbies/{id}/leave': { player: 409, another: 403 },
+  'GET /v1/matches': all(PLAYERS, 200),
   'GET /v1/matches/{id}': ownMatch(200),
   'GET /v1/matches/{id}/ledger': ownMatch(200),
   'GET /v1/matches/{id}/hints': ownMatch(200),

@@ -151,7 +151,7 @@ describe('bad input', () => {
     for (const { id } of [match, lobby]) {
       problemOf(await stranger.post(`/v1/lobbies/${id}/leave`, claim), 403, 'not_seated');
       problemOf(await stranger.get(`/v1/matches/${id}/ledger`), 403, 'not_seated');
-      for (const type of ['attach', 'ready', 'move', 'resign']) {
+      for (const type of ['ready', 'move', 'resign']) {
         await socket.refused({ type, id, ...claim }, 'not_seated');
       }
     }

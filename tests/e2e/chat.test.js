@@ -8,6 +8,7 @@ import { rowId } from './support/database.js';
 import { Match } from './support/match.js';
 import { bodyOf, problemOf } from './support/rest.js';
 import { Sandbox, TIMELESS } from './support/sandbox.js';
+import { until } from './support/wait.js';
 
 const QUEUE = '/v1/staff/chat-reports';
 const SOCKET_QUEUE_BYTES = 256 * 1024;
@@ -81,7 +82,7 @@ describe('chat', () => {
       lines: [line, answer],
       muted: false,
       silenced_until: null,
-      refusal: null,
+      hindrance: null,
       closes_in_ms: null,
       lines_left: 49,
       characters_max: 200,
@@ -127,7 +128,7 @@ describe('chat', () => {
     problemOf(await seats[0].post(path, { text: 'Late' }), 409, 'chat_closed');
     const closed = await seats[0].read(path);
     assert.deepEqual(
-      [closed.refusal, closed.closes_in_ms, closed.lines.length],
+      [closed.hindrance, closed.closes_in_ms, closed.lines.length],
       ['chat_closed', 0, 2],
     );
     await endEarlier('-15 minutes');
@@ -245,7 +246,7 @@ describe('chat', () => {
     ];
     for (const [seat, lines] of expected.entries()) {
       const { socket } = seats[seat];
-      while ((await socket.next('chat')).line.text !== 'c');
+      await until('the last line', () => heard(socket).includes('c'));
       assert.deepEqual(heard(socket), lines);
     }
     assert.deepEqual(await seenBy(ada), ['a1', 'a2', 'c']);
@@ -331,7 +332,7 @@ describe('chat', () => {
       [[`chat_report.${action}`, by, 'Judged']],
     );
     assert.equal(
-      (await first.accused.read(first.path)).refusal,
+      (await first.accused.read(first.path)).hindrance,
       action === 'silence' ? 'silenced' : null,
     );
     assert(!(await queued()).includes(first.id));

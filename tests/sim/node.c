@@ -105,6 +105,18 @@ static bool is_open(struct audience *audience, uint64_t viewer)
     return socket_of(((struct node *)audience)->world, viewer)->open;
 }
 
+/* A client that lost its seat while it was away. It came to play, so it is sent off to do that. */
+static void usher(struct audience *audience, const struct request *attach,
+                  const struct roster *roster)
+{
+    assert(roster_seat_of(roster, attach->player_id) == SEAT_NONE);
+    assert(roster->code[0] == '\0' && !status_is_lobby(roster->status));
+    tell(audience, &attach->viewer, 1,
+         &(struct notice){.kind = NOTICE_REFUSED,
+                          .match_id = roster->id,
+                          .code = refusal_code(REFUSAL_NOT_SEATED)});
+}
+
 static void read_input(struct node *node)
 {
     while (!STAILQ_EMPTY(&node->input)) {
@@ -148,7 +160,7 @@ static void turn(void *subject)
 void node_init(struct node *node, struct world *world, int index)
 {
     *node = (struct node){
-        .audience = {tell, seat, is_open},
+        .audience = {tell, seat, is_open, usher},
         .world = world,
         .name = {(char)('A' + index)},
         .turn = {.run = turn, .subject = node},

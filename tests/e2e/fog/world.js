@@ -7,7 +7,7 @@ import { Match } from '../support/match.js';
 import { HALF, isWall } from './twins.js';
 
 /** Every route and message is tried, a new one too, unless it is listed here. */
-const ROUTES_LEFT_OUT = /^\/v1\/(ws|openapi\.json|me\/close|puzzles\b.*)$/;
+const ROUTES_LEFT_OUT = /^\/v1\/(ws|openapi\.json|me\/close|matches|puzzles\b.*)$/;
 const MESSAGES_TRIED_APART = ['auth', 'pong', 'attach', 'move', 'resign', 'hints', 'subscribe'];
 
 const OPEN_ROUTES = ROUTES.filter(

@@ -1,0 +1,38 @@
+/* A match as every spectator sees it: a copy that follows the stored events, and its messages, each
+ * encoded once. It is nobody's view, so in fog it has no walls. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lobby/host/record.h"
+#include "lobby/match.h"
+
+enum {
+    /* The most events that one read brings, and so the furthest that a spectator is behind. */
+    SHOW_NEWS_MAX = 32
+};
+
+struct api;
+
+/* Starts zeroed, which is before its first read. */
+struct show {
+    struct match match;
+    char *events[SHOW_NEWS_MAX]; /* the latest, by seq, each NULL until it is wanted */
+    char *state;
+    char *synced;
+};
+
+void show_free(struct show *show);
+
+/* Takes the whole record the first time, and after that one with only the next events. `read_ms` is
+ * when it was read. False if it does not replay. */
+bool show_follow(struct show *show, const struct record *record, int64_t read_ms);
+
+/* Forgets the messages that carry a running clock. */
+void show_forget_clock(struct show *show);
+
+/* Each text lasts until the show is next changed. `seq` is among the last SHOW_NEWS_MAX. */
+const char *show_event(struct show *show, const struct api *api, uint32_t seq);
+const char *show_state(struct show *show, const struct api *api);
+const char *show_synced(struct show *show, const struct api *api);
