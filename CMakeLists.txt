@@ -26,10 +26,11 @@ barricade_layer(lobby/queue USES lobby_store)
 barricade_layer(lobby/puzzles USES engine_ai ledger_pg PkgConfig::jansson)
 barricade_layer(lobby/ratings USES ledger_pg)
 barricade_layer(lobby/social USES lobby_accounts)
+barricade_layer(lobby/arena USES lobby_accounts)
 barricade_layer(api/net USES PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::crypto PkgConfig::curl)
 barricade_layer(api/trust USES api_net PkgConfig::crypto PkgConfig::jansson)
 barricade_layer(api USES api_net api_trust lobby_store lobby_accounts lobby_audit lobby_puzzles
-  lobby_queue lobby_ratings lobby_social)
+  lobby_queue lobby_ratings lobby_social lobby_arena)
 barricade_layer(ops/load USES engine api_net PkgConfig::jansson)
 barricade_layer(ops USES api engine_ai ops_load lobby_audit)
 

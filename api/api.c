@@ -56,6 +56,9 @@ static void on_tick(uv_timer_t *timer)
     sessions_tick(api);
     workers_tick(&api->workers);
     courier_tick(api);
+    if (host_is_ready(api->host)) {
+        arena_rounds_tick(&api->arena_rounds, api->options.writes, api_now_ms());
+    }
     limiter_sweep(&api->limits.addresses, api_now_ms());
     limiter_sweep(&api->limits.accounts, api_now_ms());
     limiter_sweep(&api->limits.messages, api_now_ms());
@@ -77,6 +80,7 @@ static void start_services(struct api *api, uv_loop_t *loop)
     api->limits.messages = (struct limiter){.per_s = options->message_rate};
     lobby_feed_init(api, loop);
     matchmaker_init(api, loop);
+    arena_feed_init(api, loop);
     relay_init(api, loop);
     api->workers = (struct workers){loop, options->database_url, options->on_report_trouble,
                                     .context = options->context};
@@ -190,6 +194,7 @@ void api_close(struct api *api)
     workers_close(&api->workers);
     lobby_feed_close(api);
     matchmaker_close(api);
+    arena_feed_close(api);
     relay_close(api);
     puzzle_supply_close(&api->puzzles);
     net_server_close(api->server, NULL);

@@ -35,6 +35,22 @@ static bool send_hints(const struct session *session, const struct message *mess
     return true;
 }
 
+static void subscribe(struct session *session, const struct message *message)
+{
+    if (message->topic == TOPIC_ARENA) {
+        arena_feed_subscribe(session, message->arena_id);
+    } else {
+        lobby_feed_subscribe(session);
+    }
+}
+
+static void unsubscribe(struct session *session, const struct message *message)
+{
+    (message->topic == TOPIC_ARENA ? arena_feed_unsubscribe : lobby_feed_unsubscribe)(session);
+    session_send(session, json_pack("{s:s, s:O}", "type", "unsubscribed", "topic",
+                                    json_object_get(message->json, "topic")));
+}
+
 static bool carry_out(struct session *session, struct message *message, int64_t now_ms,
                       struct problem *problem)
 {
@@ -65,11 +81,10 @@ static bool carry_out(struct session *session, struct message *message, int64_t 
         if (expired) {
             return fail(problem, PROBLEM_TOKEN_EXPIRED);
         }
-        lobby_feed_subscribe(session);
+        subscribe(session, message);
         return true;
     case MESSAGE_UNSUBSCRIBE:
-        lobby_feed_unsubscribe(session);
-        session_send(session, json_pack("{s:s, s:s}", "type", "unsubscribed", "topic", "lobbies"));
+        unsubscribe(session, message);
         return true;
     case MESSAGE_AUTH:
     case MESSAGE_UNKNOWN:

@@ -1,5 +1,6 @@
 #include "api/gallery.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "api/entry.h"
@@ -173,6 +174,7 @@ void gallery_dismiss(struct gallery *gallery, struct spectator *spectator)
     TAILQ_REMOVE(&gallery->by_ping, spectator, by_ping);
     free(spectator);
     if (LIST_EMPTY(&patron->spectators)) {
+        assert(gallery->patrons != NULL);
         HASH_DELETE(hh, gallery->patrons, patron);
         free(patron);
     }

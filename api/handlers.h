@@ -66,6 +66,15 @@ void get_match_ledger(struct exchange *exchange);
 void post_hints(struct exchange *exchange);
 void get_match_hints(struct exchange *exchange);
 
+void get_arenas(struct exchange *exchange);
+void get_arena(struct exchange *exchange);
+void get_arena_games(struct exchange *exchange);
+void post_arena_join(struct exchange *exchange);
+void post_arena_pause(struct exchange *exchange);
+void post_arena_leave(struct exchange *exchange);
+void post_arena(struct exchange *exchange);
+void post_arena_cancel(struct exchange *exchange);
+
 void get_chat(struct exchange *exchange);
 void post_chat(struct exchange *exchange);
 void post_chat_mute(struct exchange *exchange);

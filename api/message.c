@@ -90,9 +90,19 @@ static bool read_undo(struct message *message, struct problem *problem)
 static bool read_topic(struct message *message, struct problem *problem)
 {
     const char *topic = NULL;
-    return input_text(message->json, "topic", REQUIRED, &topic, problem) &&
-           (strcmp(topic, "lobbies") == 0 ||
-            problem_set(problem, PROBLEM_BAD_FIELD, "topic must be lobbies."));
+    if (!input_text(message->json, "topic", REQUIRED, &topic, problem)) {
+        return false;
+    }
+    message->topic = strcmp(topic, "arena") == 0 ? TOPIC_ARENA : TOPIC_LOBBIES;
+    return message->topic == TOPIC_ARENA || strcmp(topic, "lobbies") == 0 ||
+           problem_set(problem, PROBLEM_BAD_FIELD, "topic must be lobbies or arena.");
+}
+
+static bool read_subscription(struct message *message, struct problem *problem)
+{
+    return read_topic(message, problem) &&
+           (message->topic != TOPIC_ARENA ||
+            input_id(message->json, "id", ID_ARENA, REQUIRED, &message->arena_id, problem));
 }
 
 /* The most frequent first. */
@@ -101,11 +111,16 @@ static const struct {
     enum message_kind kind;
     bool (*read)(struct message *message, struct problem *problem);
 } MESSAGES[] = {
-    {"move", MESSAGE_REQUEST, read_move},         {"pong", MESSAGE_PONG, read_pong},
-    {"hints", MESSAGE_HINTS, read_match_id},      {"auth", MESSAGE_AUTH, read_auth},
-    {"attach", MESSAGE_REQUEST, read_attach},     {"ready", MESSAGE_REQUEST, read_ready},
-    {"resign", MESSAGE_REQUEST, read_resign},     {"undo", MESSAGE_REQUEST, read_undo},
-    {"subscribe", MESSAGE_SUBSCRIBE, read_topic}, {"unsubscribe", MESSAGE_UNSUBSCRIBE, read_topic},
+    {"move", MESSAGE_REQUEST, read_move},
+    {"pong", MESSAGE_PONG, read_pong},
+    {"hints", MESSAGE_HINTS, read_match_id},
+    {"auth", MESSAGE_AUTH, read_auth},
+    {"attach", MESSAGE_REQUEST, read_attach},
+    {"ready", MESSAGE_REQUEST, read_ready},
+    {"resign", MESSAGE_REQUEST, read_resign},
+    {"undo", MESSAGE_REQUEST, read_undo},
+    {"subscribe", MESSAGE_SUBSCRIBE, read_subscription},
+    {"unsubscribe", MESSAGE_UNSUBSCRIBE, read_topic},
     {"detach", MESSAGE_DETACH, read_match_id},
 };
 

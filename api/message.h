@@ -17,8 +17,13 @@ enum message_kind {
     MESSAGE_REQUEST, /* request, without its sender */
     MESSAGE_HINTS,
     MESSAGE_DETACH,
-    MESSAGE_SUBSCRIBE,
-    MESSAGE_UNSUBSCRIBE,
+    MESSAGE_SUBSCRIBE,   /* topic, and for an arena its id */
+    MESSAGE_UNSUBSCRIBE, /* topic */
+};
+
+enum topic {
+    TOPIC_LOBBIES,
+    TOPIC_ARENA,
 };
 
 struct message {
@@ -26,6 +31,8 @@ struct message {
     enum message_kind kind;
     const char *token; /* within json */
     int64_t n;
+    enum topic topic;
+    int64_t arena_id;
     struct request request;
 };
 

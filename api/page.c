@@ -64,7 +64,7 @@ json_t *page_json(json_t *items, int rows, int size)
     return json_pack("{s:o, s:O}", "items", items, "next", next);
 }
 
-static void on_items(struct exchange *exchange, const PGresult *rows)
+void page_reply(struct exchange *exchange, const PGresult *rows)
 {
     json_t *items = json_array();
     for (int row = 0; row < PQntuples(rows); row++) {
@@ -75,5 +75,5 @@ static void on_items(struct exchange *exchange, const PGresult *rows)
 
 struct pg_call page_show(struct exchange *exchange)
 {
-    return exchange_read(exchange, on_items);
+    return exchange_read(exchange, page_reply);
 }

@@ -39,3 +39,4 @@ json_t *page_json(json_t *items, int rows, int size);
 
 /* For a statement that gives each item as a row of JSON. The exchange replies with the page. */
 struct pg_call page_show(struct exchange *exchange);
+void page_reply(struct exchange *exchange, const PGresult *rows);

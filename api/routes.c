@@ -73,6 +73,17 @@ static const struct route ROUTES[] = {
     {"GET", "/v1/staff/players/{player_id}/conduct", ACCESS_SUPPORT | ACCESS_AUDITOR, get_conduct},
     {"POST", "/v1/staff/players/{player_id}/unsilence", ACCESS_SUPPORT, post_unsilence},
 
+    {"GET", "/v1/arenas", ACCESS_PLAYER, get_arenas},
+    {"GET", "/v1/arenas/{arena_id}", ACCESS_PLAYER, get_arena},
+    {"GET", "/v1/arenas/{arena_id}/games", ACCESS_PLAYER, get_arena_games},
+    {"POST", "/v1/arenas/{arena_id}/join", ACCESS_PLAYER, post_arena_join},
+    {"POST", "/v1/arenas/{arena_id}/pause", ACCESS_PLAYER, post_arena_pause},
+    {"POST", "/v1/arenas/{arena_id}/leave", ACCESS_PLAYER, post_arena_leave},
+    {"GET", "/v1/staff/arenas", ACCESS_OPS | ACCESS_SUPPORT | ACCESS_AUDITOR, get_arenas},
+    {"GET", "/v1/staff/arenas/{arena_id}", ACCESS_OPS | ACCESS_SUPPORT | ACCESS_AUDITOR, get_arena},
+    {"POST", "/v1/staff/arenas", ACCESS_OPS | ACCESS_SUPPORT, post_arena},
+    {"POST", "/v1/staff/arenas/{arena_id}/cancel", ACCESS_OPS | ACCESS_SUPPORT, post_arena_cancel},
+
     {"GET", "/v1/puzzles/daily", ACCESS_PLAYER, get_daily},
     {"POST", "/v1/puzzles/daily/moves", ACCESS_PLAYER, post_daily_move},
     {"GET", "/v1/puzzles/rush", ACCESS_PLAYER, get_rush},

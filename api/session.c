@@ -214,6 +214,7 @@ static void on_closed(void *context, void *socket, uint16_t code)
     HASH_DELETE(hh, api->sessions.by_id, session);
     forget_player(session);
     lobby_feed_unsubscribe(session);
+    arena_feed_unsubscribe(session);
     gallery_detach_all(session);
     if (session->match_id != 0) {
         host_closed(api->host, session->match_id, session->id, code);

@@ -9,6 +9,7 @@
 #include <jansson.h>
 #include <uthash.h>
 
+#include "api/arena_feed.h"
 #include "api/net/server.h"
 #include "api/problem.h"
 #include "api/reply.h"
@@ -54,6 +55,7 @@ struct session {
 
     enum subscription subscription;
     LIST_ENTRY(session) subscribers;
+    struct arena_watch arena;
 };
 
 /* Starts zeroed. */

@@ -14,6 +14,7 @@
 #include "api/revocation.h"
 #include "api/session.h"
 #include "api/worker.h"
+#include "lobby/arena/rounds.h"
 
 struct api {
     struct audience audience;
@@ -38,6 +39,8 @@ struct api {
     struct sessions sessions;
     struct lobby_feed feed;
     struct matchmaker matchmaker;
+    struct arena_rounds arena_rounds;
+    struct arena_feed arena_feed;
     struct gallery gallery;
     struct relay relay;
     struct puzzle_supply puzzles;

@@ -19,14 +19,19 @@ bool input_variant(const json_t *body, enum mode *mode, enum format *format,
                         "Teams play only the modes classic and center."));
 }
 
+bool input_clock(const json_t *body, enum clock_kind *clock, struct problem *problem)
+{
+    const char *name = clock_kind_name(CLOCK_KIND_TURN);
+    return input_text(body, "clock", OPTIONAL, &name, problem) &&
+           (clock_kind_parse(name, clock) ||
+            problem_set(problem, PROBLEM_BAD_FIELD, "clock must be turn, 3m, 5m or 10m."));
+}
+
 bool input_terms(const json_t *body, struct terms *terms, struct problem *problem)
 {
-    const char *clock = clock_kind_name(CLOCK_KIND_TURN);
     return input_amount(body, "stake", &terms->stake, problem) &&
            input_variant(body, &terms->mode, &terms->format, problem) &&
-           input_text(body, "clock", OPTIONAL, &clock, problem) &&
-           (clock_kind_parse(clock, &terms->clock) ||
-            problem_set(problem, PROBLEM_BAD_FIELD, "clock must be turn, 3m, 5m or 10m."));
+           input_clock(body, &terms->clock, problem);
 }
 
 static bool read_computers(const json_t *body, int seats, struct company *company,

@@ -12,6 +12,9 @@
 bool input_variant(const json_t *body, enum mode *mode, enum format *format,
                    struct problem *problem);
 
+/* `clock`, which defaults to the turn's. */
+bool input_clock(const json_t *body, enum clock_kind *clock, struct problem *problem);
+
 /* `stake`, the variant and `clock`. The rest of `terms` is left alone. */
 bool input_terms(const json_t *body, struct terms *terms, struct problem *problem);
 

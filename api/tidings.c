@@ -20,11 +20,19 @@ static void on_tell(struct api *api, const char *rest)
     }
 }
 
+static void on_arena(struct api *api, const char *arena_id)
+{
+    arena_rounds_hint(&api->arena_rounds);
+    arena_feed_refresh(api, strtoll(arena_id, NULL, 10));
+    matchmaker_hurry(api);
+}
+
 static const struct {
     const char *word;
     void (*hear)(struct api *api, const char *rest);
 } TIDINGS[] = {
     {"tell ", on_tell},
+    {"arena ", on_arena},
     {"signed_out ", on_signed_out},
 };
 
@@ -43,5 +51,6 @@ bool tidings_hear(struct api *api, const char *payload)
 void tidings_missed(struct api *api)
 {
     on_signed_out(api, "0");
+    on_arena(api, "0");
     sessions_tell_all(api, "{\"type\":\"missed\"}");
 }

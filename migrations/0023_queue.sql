@@ -129,6 +129,7 @@ begin
     from tickets t
     where t.player_id = any (array(select e.player_id from engagements e where match_id is null
                                    order by since limit most))
+      and (t.arena_id is null or not arena_time_is_up(t.arena_id))
     order by t.arena_id, t.stake, t.mode, t.format, t.clock, t.front desc, t.id;
 end $$;
 

@@ -84,6 +84,17 @@ const ADMITTED = {
   'GET /v1/staff/players/{player_id}/conduct': all(['support', 'auditor'], 200),
   'POST /v1/staff/players/{player_id}/unsilence': { support: 409 },
 
+  'GET /v1/arenas': all(PLAYERS, 200),
+  'GET /v1/arenas/{arena_id}': all(PLAYERS, 404),
+  'GET /v1/arenas/{arena_id}/games': all(PLAYERS, 404),
+  'POST /v1/arenas/{arena_id}/join': all(PLAYERS, 404),
+  'POST /v1/arenas/{arena_id}/pause': all(PLAYERS, 404),
+  'POST /v1/arenas/{arena_id}/leave': all(PLAYERS, 404),
+  'GET /v1/staff/arenas': all(['ops', 'support', 'auditor'], 200),
+  'GET /v1/staff/arenas/{arena_id}': all(['ops', 'support', 'auditor'], 404),
+  'POST /v1/staff/arenas': all(['ops', 'support'], 400),
+  'POST /v1/staff/arenas/{arena_id}/cancel': all(['ops', 'support'], 404),
+
   'GET /v1/puzzles/daily': all(PLAYERS, 200),
   'POST /v1/puzzles/daily/moves': all(PLAYERS, 400),
   'GET /v1/puzzles/rush': all(PLAYERS, 404),

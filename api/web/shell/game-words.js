@@ -4,13 +4,21 @@ import { isSquare, partsOf } from './game.js';
 /** @import { Step } from './game.js' */
 
 /** @type {Record<string, string>} */
-const MODES = {
+export const MODES = {
   classic: 'Classic',
   center: 'Center Race',
   flag: 'Capture the Flag',
   fog: 'Fog of War',
   hammer: 'Hammer',
   shifting: 'Shifting Walls',
+};
+
+/** @type {Record<string, string>} */
+export const CLOCKS = {
+  turn: 'by the turn',
+  '3m': '3 minutes each',
+  '5m': '5 minutes each',
+  '10m': '10 minutes each',
 };
 
 /** @type {Record<string, string>} */

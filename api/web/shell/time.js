@@ -1,7 +1,7 @@
 /** @file Days and times, always in UTC. A day is written YYYY-MM-DD. */
 import { counted } from './money.js';
 
-const MINUTE_MS = 60_000;
+export const MINUTE_MS = 60_000;
 export const HOUR_MS = 60 * MINUTE_MS;
 const DAY_MS = 24 * HOUR_MS;
 
