@@ -64,10 +64,6 @@ static void on_result(struct exchange *exchange, const PGresult *rows)
         refuse_hasty(exchange, refusal);
     } else if (strcmp(result.refusal, "silenced") == 0) {
         refuse_silenced(exchange, refusal);
-    } else if (strcmp(result.refusal, "not_found") == 0) {
-        exchange_fail(exchange, problem_of_refusal(REFUSAL_NOT_FOUND));
-    } else if (strcmp(result.refusal, "not_seated") == 0) {
-        exchange_fail(exchange, problem_of_refusal(REFUSAL_NOT_SEATED));
     } else {
         exchange_fail(exchange, problem_named(result.refusal));
     }

@@ -4,6 +4,7 @@
 
 #include "api/state.h"
 #include "api/terms_input.h"
+#include "api/views.h"
 
 enum {
     RESERVED_SHARE = 16
@@ -18,14 +19,17 @@ struct terms entry_terms(const struct api *api)
     };
 }
 
+bool entry_allows(const struct api *api, const struct terms *terms, struct problem *problem)
+{
+    *problem = problem_of(PROBLEM_FORMAT_NOT_STAKED);
+    return terms->stake == 0 || api->options.staked_formats & 1U << terms->format;
+}
+
 bool entry_read_terms(const struct exchange *exchange, struct terms *terms, struct problem *problem)
 {
     *terms = entry_terms(exchange->api);
-    if (!input_terms(exchange->body, terms, problem)) {
-        return false;
-    }
-    *problem = problem_of(PROBLEM_FORMAT_NOT_STAKED);
-    return terms->stake == 0 || exchange->api->options.staked_formats & 1U << terms->format;
+    return input_terms(exchange->body, terms, problem) &&
+           entry_allows(exchange->api, terms, problem);
 }
 
 struct application entry_apply(const struct exchange *exchange, struct standing *standing,
@@ -56,6 +60,35 @@ void entry_refuse(struct exchange *exchange, const struct application *applicati
     json_t *json = problem_json(&problem);
     json_object_set_new(json, "reasons", entry_reasons(application, reasons));
     exchange_reply(exchange, problem.status, json);
+}
+
+void entry_commit(struct exchange *exchange, int status, const struct seating_snapshot *snapshot)
+{
+    exchange->asker.trail.match_id = snapshot->record.roster.id;
+    json_t *lobby = view_record(exchange->api, &snapshot->record, exchange->caller.player.id);
+    struct seating_change change = {
+        .roster = &snapshot->record.roster,
+        .standing = &snapshot->standing,
+        .owner = host_node(exchange->api->host),
+        .memo = exchange_stage(exchange, status, lobby),
+    };
+    seating_commit(exchange_commit(exchange), &change);
+}
+
+void entry_take_seat(struct exchange *exchange, int status, struct seating_snapshot *snapshot,
+                     enum refusal refusal)
+{
+    const struct roster *roster = &snapshot->record.roster;
+    struct application application =
+        entry_apply(exchange, &snapshot->standing, roster->terms.stake);
+    unsigned reasons = eligibility_check(&application);
+    if (refusal != REFUSAL_NONE && refusal != REFUSAL_NOT_ELIGIBLE) {
+        exchange_fail(exchange, problem_of_refusal(refusal));
+    } else if (refusal != REFUSAL_NONE || reasons != 0) {
+        entry_refuse(exchange, &application, reasons);
+    } else {
+        entry_commit(exchange, status, snapshot);
+    }
 }
 
 size_t entry_room(const struct api *api)

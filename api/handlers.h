@@ -75,6 +75,12 @@ void post_arena_leave(struct exchange *exchange);
 void post_arena(struct exchange *exchange);
 void post_arena_cancel(struct exchange *exchange);
 
+void get_invite(struct exchange *exchange);
+void post_invite_join(struct exchange *exchange);
+void get_rematch(struct exchange *exchange);
+void post_rematch(struct exchange *exchange);
+void post_rematch_decline(struct exchange *exchange);
+
 void get_chat(struct exchange *exchange);
 void post_chat(struct exchange *exchange);
 void post_chat_mute(struct exchange *exchange);

@@ -89,6 +89,11 @@ static const struct problem PROBLEMS[] = {
     [PROBLEM_NOT_IN_ARENA] = {409, "not_in_arena", "You have not joined this tournament."},
     [PROBLEM_TOO_MANY_ARENAS] = {409, "too_many_arenas",
                                  "Cancel a tournament, or wait for one to end."},
+    [PROBLEM_UNKNOWN_INVITE] = {404, "unknown_invite",
+                                "No game has this code. Check it with your friend."},
+    [PROBLEM_REMATCH_CLOSED] = {409, "rematch_closed",
+                                "A rematch can be asked for in the 15 minutes after the end."},
+    [PROBLEM_REMATCH_DECLINED] = {409, "rematch_declined", "The rematch was declined."},
     [PROBLEM_RATE_LIMITED] = {429, "rate_limited", "That was too much too fast. Wait a second."},
     [PROBLEM_PERIOD_NOT_OVER] = {409, "period_not_over",
                                  "Only a day that has ended in UTC can be closed."},
@@ -126,6 +131,11 @@ struct problem problem_named(const char *code)
     for (size_t i = 0; i < sizeof PROBLEMS / sizeof PROBLEMS[0]; i++) {
         if (strcmp(PROBLEMS[i].code, code) == 0) {
             return PROBLEMS[i];
+        }
+    }
+    for (enum refusal refusal = REFUSAL_NOT_FOUND; refusal <= REFUSAL_DAMAGED; refusal++) {
+        if (strcmp(refusal_code(refusal), code) == 0) {
+            return problem_of_refusal(refusal);
         }
     }
     return PROBLEMS[PROBLEM_INTERNAL];

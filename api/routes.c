@@ -73,6 +73,12 @@ static const struct route ROUTES[] = {
     {"GET", "/v1/staff/players/{player_id}/conduct", ACCESS_SUPPORT | ACCESS_AUDITOR, get_conduct},
     {"POST", "/v1/staff/players/{player_id}/unsilence", ACCESS_SUPPORT, post_unsilence},
 
+    {"GET", "/v1/invite", ACCESS_PLAYER, get_invite},
+    {"POST", "/v1/invite/join", ACCESS_PLAYER, post_invite_join},
+    {"GET", "/v1/matches/{id}/rematch", ACCESS_PLAYER, get_rematch},
+    {"POST", "/v1/matches/{id}/rematch", ACCESS_PLAYER, post_rematch},
+    {"POST", "/v1/matches/{id}/rematch/decline", ACCESS_PLAYER, post_rematch_decline},
+
     {"GET", "/v1/arenas", ACCESS_PLAYER, get_arenas},
     {"GET", "/v1/arenas/{arena_id}", ACCESS_PLAYER, get_arena},
     {"GET", "/v1/arenas/{arena_id}/games", ACCESS_PLAYER, get_arena_games},

@@ -1,7 +1,5 @@
 /* Eligibility, and opening, joining and leaving a lobby. A change is decided on a snapshot, and its
  * reply is made before the commit, so that the two can be stored together. */
-#include <string.h>
-
 #include "api/entry.h"
 #include "api/handlers.h"
 #include "api/input.h"
@@ -39,36 +37,6 @@ void get_eligibility(struct exchange *exchange)
     seating_look_at_player(exchange_read(exchange, on_standing), exchange->caller.player.id);
 }
 
-static void commit(struct exchange *exchange, int status, const struct seating_snapshot *snapshot)
-{
-    exchange->asker.trail.match_id = snapshot->record.roster.id;
-    json_t *lobby = view_record(exchange->api, &snapshot->record, exchange->caller.player.id);
-    struct seating_change change = {
-        .roster = &snapshot->record.roster,
-        .standing = &snapshot->standing,
-        .owner = host_node(exchange->api->host),
-        .memo = exchange_stage(exchange, status, lobby),
-    };
-    seating_commit(exchange_commit(exchange), &change);
-}
-
-/* `snapshot` has the roster with the player in it, unless there is a `refusal`. */
-static void take_seat(struct exchange *exchange, int status, struct seating_snapshot *snapshot,
-                      enum refusal refusal)
-{
-    const struct roster *roster = &snapshot->record.roster;
-    struct application application =
-        entry_apply(exchange, &snapshot->standing, roster->terms.stake);
-    unsigned reasons = eligibility_check(&application);
-    if (refusal != REFUSAL_NONE && refusal != REFUSAL_NOT_ELIGIBLE) {
-        exchange_fail(exchange, problem_of_refusal(refusal));
-    } else if (refusal != REFUSAL_NONE || reasons != 0) {
-        entry_refuse(exchange, &application, reasons);
-    } else {
-        commit(exchange, status, snapshot);
-    }
-}
-
 static void on_look_to_open(struct exchange *exchange, const PGresult *rows)
 {
     struct terms terms;
@@ -83,14 +51,12 @@ static void on_look_to_open(struct exchange *exchange, const PGresult *rows)
     }
 
     struct seating_snapshot snapshot = seating_read_snapshot(rows);
-    struct roster *roster = &snapshot.record.roster;
-    *roster = roster_new(snapshot.new_id, &terms);
-    memcpy(roster->created_at, snapshot.now, sizeof roster->created_at);
+    struct roster *roster = seating_new_roster(&snapshot, &terms);
     if (private) {
         roster_lock(roster, random_number());
     }
     roster_open(roster, &exchange->caller.player, &company);
-    take_seat(exchange, 201, &snapshot, REFUSAL_NONE);
+    entry_take_seat(exchange, 201, &snapshot, REFUSAL_NONE);
 }
 
 /* Bad terms count as a duel here, and are refused with the rest of the body. */
@@ -122,8 +88,8 @@ static void on_look_to_join(struct exchange *exchange, const PGresult *rows)
     const char *code = NULL;
     if (view_can_show(&snapshot.record, &problem) &&
         input_text(exchange->body, "code", OPTIONAL, &code, &problem)) {
-        take_seat(exchange, 200, &snapshot,
-                  roster_join(&snapshot.record.roster, &exchange->caller.player, code));
+        entry_take_seat(exchange, 200, &snapshot,
+                        roster_join(&snapshot.record.roster, &exchange->caller.player, code));
     } else {
         exchange_fail(exchange, problem);
     }
@@ -139,7 +105,7 @@ static void on_look_to_leave(struct exchange *exchange, const PGresult *rows)
     } else {
         enum refusal refusal = roster_leave(&snapshot.record.roster, exchange->caller.player.id);
         if (refusal == REFUSAL_NONE) {
-            commit(exchange, 200, &snapshot);
+            entry_commit(exchange, 200, &snapshot);
         } else {
             exchange_fail(exchange, problem_of_refusal(refusal));
         }

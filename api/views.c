@@ -3,6 +3,7 @@
 #include "api/board_view.h"
 #include "api/exchange.h"
 #include "api/ids.h"
+#include "api/routes.h"
 #include "api/state.h"
 #include "lobby/presence.h"
 #include "lobby/store/catalog.h"
@@ -135,13 +136,24 @@ static json_t *view_live_seats(const struct match *match, struct viewpoint viewp
     return seats;
 }
 
+/* The page that the same address serves: ws becomes http, and wss https. */
+static json_t *view_invite_url(const char *socket_url, const char *code)
+{
+    const char *rest = socket_url + strlen("ws");
+    return json_sprintf("http%.*s/#/invite/%s", (int)(strlen(rest) - strlen(SOCKET_PATH)), rest,
+                        code);
+}
+
 json_t *view_match(const struct match *match, struct viewpoint viewpoint)
 {
     const struct roster *roster = &match->roster;
     int seat = match_seat_for(match, viewpoint.player_id);
     json_t *view = view_terms(roster);
-    if (seat != SEAT_NONE && roster->code[0] != '\0') {
+    if (roster->rematch_of != 0) {
+        set(view, "rematch_of", id_json(ID_MATCH, roster->rematch_of));
+    } else if (seat != SEAT_NONE && roster->code[0] != '\0') {
         set(view, "code", json_string(roster->code));
+        set(view, "invite_url", view_invite_url(viewpoint.socket_url, roster->code));
     }
     set(view, "origin", json_string(origin_name(roster->origin)));
     set(view, "rated", json_boolean(roster->rated));

@@ -38,14 +38,32 @@ struct roster roster_new(int64_t id, const struct terms *terms)
     return (struct roster){.id = id, .status = STATUS_OPEN, .terms = *terms};
 }
 
+/* No I, O, 0 or 1, which people confuse. */
+static const char ALPHABET[] = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
+
 void roster_lock(struct roster *roster, uint64_t entropy)
 {
-    /* No I, O, 0 or 1, which people confuse. */
-    static const char ALPHABET[] = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
     for (int i = 0; i < LOBBY_CODE_LENGTH; i++) {
         roster->code[i] = ALPHABET[entropy % (sizeof ALPHABET - 1)];
         entropy /= sizeof ALPHABET - 1;
     }
+}
+
+bool lobby_code_parse(const char *text, char code[LOBBY_CODE_LENGTH + 1])
+{
+    int length = 0;
+    for (; *text != '\0'; text++) {
+        char upper = (char)(*text >= 'a' && *text <= 'z' ? *text - 'a' + 'A' : *text);
+        if (strchr(" -\t\r\n", upper) != NULL) {
+            continue;
+        }
+        if (length == LOBBY_CODE_LENGTH || strchr(ALPHABET, upper) == NULL) {
+            return false;
+        }
+        code[length++] = upper;
+    }
+    code[length] = '\0';
+    return length == LOBBY_CODE_LENGTH;
 }
 
 bool roster_admits(const struct roster *roster, const char *code)
@@ -53,14 +71,14 @@ bool roster_admits(const struct roster *roster, const char *code)
     if (roster->code[0] == '\0') {
         return true;
     }
-    if (code == NULL || strlen(code) != LOBBY_CODE_LENGTH) {
+    char guess[LOBBY_CODE_LENGTH + 1];
+    if (code == NULL || !lobby_code_parse(code, guess)) {
         return false;
     }
     /* No early exit, so that timing tells nothing about a guess. */
     int difference = 0;
     for (int i = 0; i < LOBBY_CODE_LENGTH; i++) {
-        int upper = code[i] >= 'a' && code[i] <= 'z' ? code[i] - 'a' + 'A' : code[i];
-        difference |= upper ^ roster->code[i];
+        difference |= guess[i] ^ roster->code[i];
     }
     return difference == 0;
 }
@@ -160,17 +178,30 @@ void roster_convene(struct roster *roster, enum origin origin, const struct play
     note_change(roster);
 }
 
-enum refusal roster_join(struct roster *roster, const struct player *player, const char *code)
+void roster_reopen(struct roster *roster, const struct player *player, const struct roster *before)
 {
-    bool seated = roster_seat_of(roster, player->id) != SEAT_NONE;
-    if (!seated && !roster_admits(roster, code)) {
-        return REFUSAL_WRONG_CODE;
+    struct company company = {
+        .one_device = roster_seats_of(before, player->id) == (1U << before->count) - 1,
+        .chooses_seat = before->keeps_order,
+        .seat = roster_seat_of(before, player->id),
+    };
+    for (int seat = 0; seat < before->count; seat++) {
+        if (player_computer_level(&before->seats[seat]) > 0) {
+            company.levels[company.computers++] = player_computer_level(&before->seats[seat]);
+        }
     }
+    roster->origin = ORIGIN_REMATCH;
+    roster->rematch_of = before->id;
+    roster_open(roster, player, &company);
+}
+
+enum refusal roster_consent(struct roster *roster, const struct player *player)
+{
     enum refusal refusal = refuse_unless_lobby(roster);
     if (refusal != REFUSAL_NONE) {
         return refusal;
     }
-    if (seated) {
+    if (roster_seat_of(roster, player->id) != SEAT_NONE) {
         return REFUSAL_NOT_ELIGIBLE;
     }
     if (roster->status != STATUS_OPEN) {
@@ -179,6 +210,15 @@ enum refusal roster_join(struct roster *roster, const struct player *player, con
     roster->seats[roster->count++] = *player;
     note_change(roster);
     return REFUSAL_NONE;
+}
+
+enum refusal roster_join(struct roster *roster, const struct player *player, const char *code)
+{
+    bool admitted = roster->origin != ORIGIN_REMATCH && roster_admits(roster, code);
+    if (!admitted && roster_seat_of(roster, player->id) == SEAT_NONE) {
+        return REFUSAL_WRONG_CODE;
+    }
+    return roster_consent(roster, player);
 }
 
 enum refusal roster_leave(struct roster *roster, int64_t player_id)

@@ -38,6 +38,7 @@ struct roster {
     char code[LOBBY_CODE_LENGTH + 1]; /* "" unless private */
     char created_at[TIMESTAMP_SIZE];
     enum origin origin;
+    int64_t rematch_of; /* the match before, or 0 */
     bool rated;
     bool keeps_order; /* its seats are not drawn at the start */
     int count;
@@ -69,7 +70,10 @@ struct roster roster_new(int64_t id, const struct terms *terms);
 /* Makes the lobby private, with a code drawn from `entropy`. */
 void roster_lock(struct roster *roster, uint64_t entropy);
 
-/* True for a public lobby, and for the right code in any letter case. `code` may be NULL. */
+/* Reads a code as people type it: in any letter case, and with spaces or dashes anywhere. */
+bool lobby_code_parse(const char *text, char code[LOBBY_CODE_LENGTH + 1]);
+
+/* True for a public lobby, and for the right code. `code` may be NULL. */
 bool roster_admits(const struct roster *roster, const char *code);
 
 /* The player's first seat, which stands for any others, or SEAT_NONE. */
@@ -87,6 +91,11 @@ void roster_open(struct roster *roster, const struct player *player, const struc
 /* Likewise, for players whom the queue or an arena has matched. There is one for each seat. */
 void roster_convene(struct roster *roster, enum origin origin, const struct player *players);
 
+/* Likewise, for one of the players of `before`, who keeps the same company. The other accounts
+ * come by roster_consent, and no code admits anyone else. */
+void roster_reopen(struct roster *roster, const struct player *player, const struct roster *before);
+
+enum refusal roster_consent(struct roster *roster, const struct player *player);
 enum refusal roster_join(struct roster *roster, const struct player *player, const char *code);
 enum refusal roster_leave(struct roster *roster, int64_t player_id);
 

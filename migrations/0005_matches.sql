@@ -28,6 +28,7 @@ create table matches (
     keeps_order boolean not null default false,
     code text,
     origin text not null default 'lobby' check (origin in ('lobby', 'queue', 'arena', 'rematch')),
+    rematch_of bigint,
     rated boolean not null default false,
 
     owner bigint,
@@ -71,9 +72,9 @@ create index live_matches_by_owner on matches (owner, id) where is_live(status);
 create index listed_lobbies on matches (id) where status = 'open' and code is null;
 
 create trigger terms_are_fixed before update of
-    id, keeps_order, code, origin, rated, created_at, stake, mode, format, clock, seat_count,
-    rules_version, fee_bps, turn_ms, reconnect_ms, ready_ms, rtt_max_ms, silence_ms, return_ms,
-    outage_void_ms on matches
+    id, keeps_order, code, origin, rematch_of, rated, created_at, stake, mode, format, clock,
+    seat_count, rules_version, fee_bps, turn_ms, reconnect_ms, ready_ms, rtt_max_ms, silence_ms,
+    return_ms, outage_void_ms on matches
     execute function refuse_change('the terms of a match never change');
 create trigger start_is_final before update of players, status on matches
     for each row when (old.status = 'playing'

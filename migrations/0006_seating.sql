@@ -5,6 +5,12 @@
 create function hint(lobby matches) returns void language sql
 return pg_notify('barricade', concat_ws(' ', lobby.id, lobby.version, coalesce(lobby.owner, 0)));
 
+-- Null for someone with a seat. To others a private match does not exist.
+create function refuse_stranger(m matches, player bigint) returns text language sql immutable
+return case when player = any (m.players) then null
+            when m.id is null or m.code is not null then 'not_found'
+            else 'not_seated' end;
+
 -- `lobby` is null when a lobby is about to be opened.
 create function seating_snapshot(player bigint, lobby bigint)
 returns table (standing json, record json, new_id bigint, now text) language plpgsql as $$

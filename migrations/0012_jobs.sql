@@ -39,5 +39,6 @@ begin
     perform sweep_samples(most);
     perform fold_score_counts(most);
     perform expire_chat(most);
+    perform forget_rematch_refusals(most);
     return true;
 end $$;

@@ -72,12 +72,6 @@ create index sanctions_by_player on staff_log (subject, id)
 
 -- What players do.
 
--- Null for someone with a seat. To others a private match does not exist.
-create function chat_stranger(m matches, player bigint) returns text language sql immutable
-return case when player = any (m.players) then null
-            when m.id is null or m.code is not null then 'not_found'
-            else 'not_seated' end;
-
 -- A silence holds for every account of the human.
 create function silenced_until(player bigint) returns timestamptz language sql stable
 return (select max(until) from silences
@@ -146,8 +140,8 @@ language plpgsql stable as $$
 declare
     m matches := (select x from matches x where id = its_match);
 begin
-    if chat_stranger(m, player) is not null then
-        return refusal(chat_stranger(m, player));
+    if refuse_stranger(m, player) is not null then
+        return refusal(refuse_stranger(m, player));
     end if;
     return chat_json(m, player) || jsonb_build_object('characters_max', characters_max);
 end $$;
@@ -165,7 +159,7 @@ return (select ms_between(said_at, at + rate_window) from chat_lines, chat_limit
 create function say(player bigint, its_match bigint, said text) returns json language plpgsql as $$
 declare
     m matches := (select x from matches x where id = its_match);
-    code text := chat_stranger(m, player);
+    code text := refuse_stranger(m, player);
     wait_ms bigint;
     parted bigint[];
     line chat_lines;
@@ -202,7 +196,7 @@ end $$;
 create function set_mute(player bigint, its_match bigint, muted boolean) returns json
 language plpgsql as $$
 declare
-    code text := chat_stranger((select x from matches x where id = its_match), player);
+    code text := refuse_stranger((select x from matches x where id = its_match), player);
 begin
     if code is not null then
         return refusal(code);
@@ -218,7 +212,7 @@ end $$;
 create function report_chat(player bigint, its_match bigint, accused bigint, its_note text)
 returns json language plpgsql as $$
 declare
-    code text := chat_stranger((select x from matches x where id = its_match), player);
+    code text := refuse_stranger((select x from matches x where id = its_match), player);
     last_line bigint;
     report bigint;
 begin

@@ -198,6 +198,7 @@ static bool read_record(const json_t *root, struct record *record)
     (void)snprintf(roster->code, sizeof roster->code, "%s", word(match, "code"));
     (void)snprintf(roster->created_at, sizeof roster->created_at, "%s", word(root, "created_at"));
 
+    roster->rematch_of = number(match, "rematch_of");
     roster->rated = flag(match, "rated");
     roster->keeps_order = flag(match, "keeps_order");
 

@@ -252,6 +252,9 @@ char *encode_lobby(const struct roster *roster, int64_t owner)
     put(&text, ",\"keeps_order\":%s", roster->keeps_order ? "true" : "false");
     put(&text, ",\"origin\":\"%s\",\"rated\":%s", origin_name(roster->origin),
         roster->rated ? "true" : "false");
+    if (roster->rematch_of != 0) {
+        put(&text, ",\"rematch_of\":%" PRId64, roster->rematch_of);
+    }
     if (roster->code[0] != '\0') {
         put(&text, ",\"code\":\"%s\"", roster->code);
     }

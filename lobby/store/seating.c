@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "lobby/store/decode.h"
 #include "lobby/store/encode.h"
@@ -22,6 +23,14 @@ struct seating_snapshot seating_read_snapshot(const PGresult *rows)
     };
     (void)snprintf(snapshot.now, sizeof snapshot.now, "%s", pg_text(rows, 0, 3));
     return snapshot;
+}
+
+struct roster *seating_new_roster(struct seating_snapshot *snapshot, const struct terms *terms)
+{
+    struct roster *roster = &snapshot->record.roster;
+    *roster = roster_new(snapshot->new_id, terms);
+    memcpy(roster->created_at, snapshot->now, sizeof roster->created_at);
+    return roster;
 }
 
 void seating_commit(struct pg_call call, const struct seating_change *change)

@@ -19,6 +19,9 @@ struct seating_snapshot {
 void seating_look(struct pg_call call, int64_t player_id, int64_t lobby_id);
 struct seating_snapshot seating_read_snapshot(const PGresult *rows);
 
+/* Gives the snapshot the empty lobby that is about to be opened, in place of its roster. */
+struct roster *seating_new_roster(struct seating_snapshot *snapshot, const struct terms *terms);
+
 struct seating_change {
     const struct roster *roster;     /* as it is after the player came or went */
     const struct standing *standing; /* the player's, as decided on */

@@ -84,6 +84,12 @@ const ADMITTED = {
   'GET /v1/staff/players/{player_id}/conduct': all(['support', 'auditor'], 200),
   'POST /v1/staff/players/{player_id}/unsilence': { support: 409 },
 
+  'GET /v1/invite': all(PLAYERS, 400),
+  'POST /v1/invite/join': all(PLAYERS, 400),
+  'GET /v1/matches/{id}/rematch': ownMatch(200),
+  'POST /v1/matches/{id}/rematch': ownMatch(409),
+  'POST /v1/matches/{id}/rematch/decline': ownMatch(200),
+
   'GET /v1/arenas': all(PLAYERS, 200),
   'GET /v1/arenas/{arena_id}': all(PLAYERS, 404),
   'GET /v1/arenas/{arena_id}/games': all(PLAYERS, 404),

@@ -79,7 +79,7 @@ static void a_private_lobby_takes_only_its_code_in_any_case(void **state)
     for (size_t i = 0; i < sizeof WRONG / sizeof WRONG[0]; i++) {
         assert_int_equal(join(&roster, 2, WRONG[i]), REFUSAL_WRONG_CODE);
     }
-    assert_int_equal(join(&roster, 2, "j9aaaaAAAA"), REFUSAL_NONE);
+    assert_int_equal(join(&roster, 2, " j9aaa-aAAAA\n"), REFUSAL_NONE);
     /* Without the code, a stranger does not even learn that it is full. */
     assert_int_equal(join(&roster, 3, NULL), REFUSAL_WRONG_CODE);
 }
