@@ -45,22 +45,6 @@ static void on_games(struct exchange *exchange, const PGresult *rows)
     }
 }
 
-/* Replies, and returns false, if it is there and is no player's id. */
-static bool read_queried_player(struct exchange *exchange, int64_t *player_id)
-{
-    char text[QUERY_VALUE_SIZE];
-    if (exchange_query(exchange, "player_id", text) == HTTP_QUERY_ABSENT) {
-        return true;
-    }
-    *player_id = id_parse(ID_PLAYER, text);
-    if (*player_id == 0) {
-        struct problem problem;
-        problem_set(&problem, PROBLEM_BAD_FIELD, "player_id must be a player's id.");
-        exchange_fail(exchange, problem);
-    }
-    return *player_id != 0;
-}
-
 void get_arena_games(struct exchange *exchange)
 {
     static const char *const NAMES[] = {"all", "playing"};
@@ -68,7 +52,7 @@ void get_arena_games(struct exchange *exchange)
         page_read_status(exchange, NAMES, sizeof NAMES / sizeof NAMES[0], "all or playing");
     struct page page;
     int64_t player_id = 0;
-    if (status >= 0 && read_queried_player(exchange, &player_id) &&
+    if (status >= 0 && page_read_player(exchange, &player_id) &&
         page_read(exchange, ID_MATCH, &page)) {
         struct arena_games_filter filter = {exchange->path_id, player_id, status > 0};
         arenas_list_games(exchange_read(exchange, on_games), filter, page.before, page.size + 1);

@@ -4,32 +4,7 @@
 
 #include "api/handlers.h"
 #include "api/input.h"
-#include "lobby/remark.h"
 #include "lobby/social/chat.h"
-
-/* An optional remark that is blank counts as absent. */
-static bool read_remark(const json_t *body, const char *key, enum need need, size_t characters_max,
-                        const char **out, struct problem *problem)
-{
-    if (!input_text(body, key, need, out, problem)) {
-        return false;
-    }
-    switch (*out != NULL ? remark_check(*out, characters_max) : REMARK_OK) {
-    case REMARK_BLANK:
-        *out = NULL;
-        return need == OPTIONAL || problem_set(problem, PROBLEM_BAD_FIELD, "%s is blank.", key);
-    case REMARK_TOO_LONG:
-        return problem_set(problem, PROBLEM_BAD_FIELD, "%s may have %zu characters at most.", key,
-                           characters_max);
-    case REMARK_CONTROL:
-        return problem_set(problem, PROBLEM_BAD_FIELD,
-                           "%s must be one line, without control characters or any that override "
-                           "the direction of text.",
-                           key);
-    default:
-        return true;
-    }
-}
 
 /* Through exchange_turn_away, so that the same Idempotency-Key works after the wait. */
 static void refuse_hasty(struct exchange *exchange, const json_t *refusal)
@@ -85,7 +60,7 @@ void post_chat(struct exchange *exchange)
 {
     const char *text = NULL;
     struct problem problem;
-    if (read_remark(exchange->body, "text", REQUIRED, CHAT_CHARACTERS_MAX, &text, &problem)) {
+    if (input_remark(exchange->body, "text", REQUIRED, CHAT_CHARACTERS_MAX, &text, &problem)) {
         chat_say(chat_action(exchange), exchange->caller.player.id, exchange->path_id, text);
     } else {
         exchange_fail(exchange, problem);
@@ -107,8 +82,7 @@ void post_chat_report(struct exchange *exchange)
     int64_t accused_id = 0;
     const char *note = NULL;
     struct problem problem;
-    if (input_id(exchange->body, "player_id", ID_PLAYER, REQUIRED, &accused_id, &problem) &&
-        read_remark(exchange->body, "note", OPTIONAL, CHAT_NOTE_CHARACTERS_MAX, &note, &problem)) {
+    if (input_complaint(exchange->body, &accused_id, &note, &problem)) {
         chat_report(chat_action(exchange), exchange->caller.player.id, exchange->path_id,
                     accused_id, note);
     } else {

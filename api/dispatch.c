@@ -65,6 +65,7 @@ static bool carry_out(struct session *session, struct message *message, int64_t 
         message->request.player_id = session->player_id;
         message->request.viewer = session->id;
         message->request.address = session->address;
+        message->request.local = subscriber_is_local(session->address);
         if (!gallery_intercept(session, &message->request)) {
             host_request(host, &message->request);
         }

@@ -81,6 +81,11 @@ void get_rematch(struct exchange *exchange);
 void post_rematch(struct exchange *exchange);
 void post_rematch_decline(struct exchange *exchange);
 
+void post_suspicion(struct exchange *exchange);
+void get_flags(struct exchange *exchange);
+void get_flag(struct exchange *exchange);
+void post_flag_decision(struct exchange *exchange);
+
 void get_chat(struct exchange *exchange);
 void post_chat(struct exchange *exchange);
 void post_chat_mute(struct exchange *exchange);

@@ -5,6 +5,7 @@
 
 #include "api/calendar.h"
 #include "ledger/amount.h"
+#include "lobby/remark.h"
 
 /* Before parsing, since the parser recurses. Brackets within strings do not count. */
 static bool nests_too_deep(const char *text, size_t bytes)
@@ -206,4 +207,34 @@ bool input_verification(const json_t *object, struct verification *verification,
     return region_parse(region, verification->region) ||
            problem_set(problem, PROBLEM_BAD_FIELD,
                        "region must be an ISO 3166 code, such as GB or US-NJ.");
+}
+
+bool input_remark(const json_t *body, const char *key, enum need need, size_t characters_max,
+                  const char **out, struct problem *problem)
+{
+    if (!input_text(body, key, need, out, problem)) {
+        return false;
+    }
+    switch (*out != NULL ? remark_check(*out, characters_max) : REMARK_OK) {
+    case REMARK_BLANK:
+        *out = NULL;
+        return need == OPTIONAL || problem_set(problem, PROBLEM_BAD_FIELD, "%s is blank.", key);
+    case REMARK_TOO_LONG:
+        return problem_set(problem, PROBLEM_BAD_FIELD, "%s may have %zu characters at most.", key,
+                           characters_max);
+    case REMARK_CONTROL:
+        return problem_set(problem, PROBLEM_BAD_FIELD,
+                           "%s must be one line, without control characters or any that override "
+                           "the direction of text.",
+                           key);
+    default:
+        return true;
+    }
+}
+
+bool input_complaint(const json_t *body, int64_t *accused_id, const char **note,
+                     struct problem *problem)
+{
+    return input_id(body, "player_id", ID_PLAYER, REQUIRED, accused_id, problem) &&
+           input_remark(body, "note", OPTIONAL, INPUT_NOTE_CHARACTERS_MAX, note, problem);
 }

@@ -15,6 +15,7 @@
 enum {
     INPUT_DEPTH_MAX = 16,
     INPUT_REFERENCE_MAX = 255,
+    INPUT_NOTE_CHARACTERS_MAX = 500,
 };
 
 json_t *input_object(const char *text, size_t bytes, struct problem *problem);
@@ -54,3 +55,11 @@ bool input_amount_text(const char *text, const char *key, int64_t *out, struct p
 /* Reads `birth_date` and `region`. */
 bool input_verification(const json_t *object, struct verification *verification,
                         struct problem *problem);
+
+/* What a player writes for others to read. An optional one that is blank counts as absent. */
+bool input_remark(const json_t *body, const char *key, enum need need, size_t characters_max,
+                  const char **out, struct problem *problem);
+
+/* A report about another player: `player_id`, and a `note` if any. */
+bool input_complaint(const json_t *body, int64_t *accused_id, const char **note,
+                     struct problem *problem);

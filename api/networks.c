@@ -61,6 +61,13 @@ uint64_t ip_subscriber(struct ip ip)
     return half;
 }
 
+bool subscriber_is_local(uint64_t subscriber)
+{
+    struct ip localhost = MAPPED;
+    memcpy(localhost.bytes + MAPPED_BYTES, (uint8_t[]){127, 0, 0, 1}, 4);
+    return subscriber == 0 || subscriber == ip_subscriber(localhost);
+}
+
 static bool add_network(struct networks *networks, char *text)
 {
     int64_t most = strchr(text, ':') != NULL ? IP_BYTES * CHAR_BIT : 32;

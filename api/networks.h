@@ -29,6 +29,9 @@ bool ip_parse(const char *text, size_t length, struct ip *ip);
 /* Equal for one IPv4 address, and for one IPv6 /64, which is what a single subscriber is given. */
 uint64_t ip_subscriber(struct ip ip);
 
+/* Whether it is that of 127.0.0.1 or ::1, as every client is behind an unlisted local proxy. */
+bool subscriber_is_local(uint64_t subscriber);
+
 /* The list may be empty. */
 bool networks_parse(const char *text, struct networks *networks);
 bool networks_hold(const struct networks *networks, struct ip ip);

@@ -54,6 +54,21 @@ int page_read_status(struct exchange *exchange, const char *const *names, size_t
     return found;
 }
 
+bool page_read_player(struct exchange *exchange, int64_t *player_id)
+{
+    char text[QUERY_VALUE_SIZE];
+    if (exchange_query(exchange, "player_id", text) == HTTP_QUERY_ABSENT) {
+        return true;
+    }
+    *player_id = id_parse(ID_PLAYER, text);
+    if (*player_id == 0) {
+        struct problem problem;
+        problem_set(&problem, PROBLEM_BAD_FIELD, "player_id must be a player's id.");
+        exchange_fail(exchange, problem);
+    }
+    return *player_id != 0;
+}
+
 json_t *page_json(json_t *items, int rows, int size)
 {
     json_t *next = json_null();

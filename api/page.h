@@ -33,6 +33,9 @@ bool page_is_first(const struct exchange *exchange, char cursor[QUERY_VALUE_SIZE
 int page_read_status(struct exchange *exchange, const char *const *names, size_t count,
                      const char *allowed);
 
+/* Reads ?player_id=, if it is there. If it is wrong, replies and returns false. */
+bool page_read_player(struct exchange *exchange, int64_t *player_id);
+
 /* {items, next}. Takes `items`, whose entries each have an "id", and cuts it to `size`. `rows` is
  * how many the database gave, so that one that cannot be shown does not end the list. */
 json_t *page_json(json_t *items, int rows, int size);

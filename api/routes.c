@@ -73,6 +73,13 @@ static const struct route ROUTES[] = {
     {"GET", "/v1/staff/players/{player_id}/conduct", ACCESS_SUPPORT | ACCESS_AUDITOR, get_conduct},
     {"POST", "/v1/staff/players/{player_id}/unsilence", ACCESS_SUPPORT, post_unsilence},
 
+    {"POST", "/v1/matches/{id}/suspicions", ACCESS_PLAYER, post_suspicion},
+    {"GET", "/v1/staff/flags", ACCESS_SUPPORT | ACCESS_FINANCE | ACCESS_AUDITOR, get_flags},
+    {"GET", "/v1/staff/flags/{flag_id}", ACCESS_SUPPORT | ACCESS_FINANCE | ACCESS_AUDITOR,
+     get_flag},
+    {"POST", "/v1/staff/flags/{flag_id}/decision", ACCESS_SUPPORT | ACCESS_FINANCE,
+     post_flag_decision},
+
     {"GET", "/v1/invite", ACCESS_PLAYER, get_invite},
     {"POST", "/v1/invite/join", ACCESS_PLAYER, post_invite_join},
     {"GET", "/v1/matches/{id}/rematch", ACCESS_PLAYER, get_rematch},

@@ -30,6 +30,8 @@ create table matches (
     origin text not null default 'lobby' check (origin in ('lobby', 'queue', 'arena', 'rematch')),
     rematch_of bigint,
     rated boolean not null default false,
+    -- Bit 4a + b is set if the seats a < b of a staked match started from one address. Null for none.
+    housemates smallint,
 
     owner bigint,
     -- Rises when the match loses its owner, which shuts out that node's writes.

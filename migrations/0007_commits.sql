@@ -57,6 +57,7 @@ create type transition as (
     players bigint[],
     -- At the start: the version of each player's account that eligibility was checked on.
     account_versions bigint[],
+    housemates smallint,
     unseatings unseating[],
     events match_events[],
     -- One posting, or none in a free game.
@@ -133,7 +134,8 @@ declare
     rated_ids bigint[] := array(select id from rated_endings(ts));
 begin
     -- Events need the status `playing`: after a start sets it, and before an ending clears it.
-    update matches m set status = t.status, players = t.players, version = m.version + 1
+    update matches m
+    set status = t.status, players = t.players, housemates = t.housemates, version = m.version + 1
     from unnest(ts) t where m.id = t.match_id and t.status <> 'ended';
 
     if insert_events(array(select e from unnest(ts) t, unnest(t.events) e))

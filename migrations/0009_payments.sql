@@ -303,10 +303,14 @@ end $$;
 create function request_withdrawal(player bigint, wanted bigint, large bigint, recent_days integer)
 returns json language plpgsql as $$
 declare
-    wallet wallets := lock_wallet(player);
-    own bigint := wallet.available - wallet.owed;
+    wallet wallets;
+    own bigint;
     w withdrawals;
 begin
+    -- So that nobody outruns the sweep, and before the lock, for which a match may wait.
+    perform screen(player);
+    wallet := lock_wallet(player);
+    own := wallet.available - wallet.owed;
     if wanted > own then
         return refusal('insufficient_funds');
     end if;
@@ -319,7 +323,8 @@ begin
         case when wanted > own - recent_funds(player, make_interval(days => recent_days))
              then 'recent_deposits' end,
         case when birth_date is null then 'unverified' end,
-        case when suspended or is_charged_back(player) then 'suspended' end], null)
+        case when suspended or is_charged_back(player) then 'suspended' end,
+        case when is_flagged(player) then 'flagged' end], null)
     into w.holds from players where id = player;
 
     insert into withdrawals (player_id, amount, holds, status)

@@ -74,6 +74,7 @@ begin
     delete from dropped_notes where player_id = any (due);
     perform forget_puzzle_play(due);
     perform erase_chat(due);
+    perform erase_flags(due);
     perform forget_arena_locations(due);
     delete from remembered_replies where caller = any (array(select 'p_' || unnest(due)));
 

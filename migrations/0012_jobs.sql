@@ -16,7 +16,8 @@ begin
     return found;
 end $$;
 
--- Drops what nobody can use any more, a bounded number of rows at a time. False if not due.
+-- Drops what nobody can use any more, and screens the latest matches, a bounded number of rows at a
+-- time. False if not due.
 create function sweep(retention_days integer default 1825, note_days integer default 180)
 returns boolean language plpgsql as $$
 declare
@@ -40,5 +41,6 @@ begin
     perform fold_score_counts(most);
     perform expire_chat(most);
     perform forget_rematch_refusals(most);
+    perform screen_recent_matches(most, budget => interval '2 seconds');
     return true;
 end $$;

@@ -85,6 +85,22 @@ void gather_unseated(struct table *table, const struct write *write)
     follow(table, &write->roster);
 }
 
+/* A bit for each pair of seats in `roster` whose sockets come from one address. */
+static unsigned find_housemates(const struct table *table, const struct roster *roster)
+{
+    unsigned pairs = 0;
+    for (int seat = 0; seat < roster->count; seat++) {
+        const struct place *own =
+            &table->places[roster_seat_of(&table->match.roster, roster->seats[seat].id)];
+        for (int later = seat + 1; later < roster->count && !own->local; later++) {
+            int was = roster_seat_of(&table->match.roster, roster->seats[later].id);
+            pairs |= (unsigned)(table->places[was].address == own->address)
+                     << (seat * SEATS_MAX + later);
+        }
+    }
+    return pairs;
+}
+
 static void start(struct table *table, const struct record *record)
 {
     struct write write = {
@@ -94,6 +110,7 @@ static void start(struct table *table, const struct record *record)
         .roster = record->roster,
     };
     roster_shuffle(&write.roster, host_random(table->host));
+    write.housemates = write.roster.terms.stake > 0 ? find_housemates(table, &write.roster) : 0;
 
     int64_t wallets[SEATS_MAX];
     roster_player_ids(&write.roster, wallets);

@@ -91,6 +91,7 @@ struct request {
     int64_t player_id;
     uint64_t viewer;
     uint64_t address;          /* attach: equal for sockets from one address */
+    bool local;                /* attach: it is this machine's, so says nothing of the player */
     int64_t after;             /* attach: the last seq that the viewer has, or AFTER_NOTHING */
     struct move_command move;  /* move; the host fills in received_ms */
     char said[NOTE_SAID_SIZE]; /* move: the start of its text, in case it is refused */

@@ -96,6 +96,7 @@ void places_take(struct table *table, int seat, const struct request *attach)
         }
         place->viewer = attach->viewer;
         place->address = attach->address;
+        place->local = attach->local;
         place->link = link_new(host_now_ms(table->host));
         ready_revoke(&table->check, seat);
 

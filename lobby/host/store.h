@@ -43,6 +43,7 @@ struct write {
     int32_t version;
     struct roster roster;
     int64_t account_versions[SEATS_MAX]; /* start: by seat in `roster` */
+    unsigned housemates;                 /* start: as in the table `matches` */
     struct unseating unseating;          /* unseat: by seat at `version` */
     int64_t unseated_ids[SEATS_MAX];     /* likewise */
 

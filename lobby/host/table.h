@@ -30,6 +30,7 @@ struct place {
     uint64_t viewer; /* 0 if none */
     uint64_t address;
     int64_t closed_ms; /* when its last socket closed, or was replaced */
+    bool local;
     bool told_connected;
     struct link link;
 };

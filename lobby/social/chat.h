@@ -7,8 +7,7 @@
 #include "lobby/accounts/action.h"
 
 enum {
-    CHAT_CHARACTERS_MAX = 200,
-    CHAT_NOTE_CHARACTERS_MAX = 500,
+    CHAT_CHARACTERS_MAX = 200
 };
 
 /* Gives rows as an action does. */

@@ -195,6 +195,9 @@ static void put_transition(struct text *text, const struct write *write)
     if (write->kind == WRITE_START) {
         put_array(text, "account_versions", write->account_versions, write->roster.count);
     }
+    if (write->housemates != 0) {
+        put(text, ",\"housemates\":%u", write->housemates);
+    }
     if (write->kind == WRITE_UNSEAT) {
         put_unseatings(text, write);
     } else {

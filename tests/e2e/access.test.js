@@ -84,6 +84,11 @@ const ADMITTED = {
   'GET /v1/staff/players/{player_id}/conduct': all(['support', 'auditor'], 200),
   'POST /v1/staff/players/{player_id}/unsilence': { support: 409 },
 
+  'POST /v1/matches/{id}/suspicions': all(PLAYERS, 400),
+  'GET /v1/staff/flags': all(['support', 'finance', 'auditor'], 200),
+  'GET /v1/staff/flags/{flag_id}': all(['support', 'finance', 'auditor'], 404),
+  'POST /v1/staff/flags/{flag_id}/decision': all(['support', 'finance'], 400),
+
   'GET /v1/invite': all(PLAYERS, 400),
   'POST /v1/invite/join': all(PLAYERS, 400),
   'GET /v1/matches/{id}/rematch': ownMatch(200),

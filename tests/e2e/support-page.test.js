@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
 import { hire } from './accounts/staff.js';
-import { act } from './accounts/standing.js';
+import { act, DAY_MS } from './accounts/standing.js';
 import { open, PHONE, useBrowser } from './browser/browser.js';
 import { inTurn, Match } from './support/match.js';
 import { bodyOf } from './support/rest.js';
@@ -281,5 +281,35 @@ describe('the support pages', () => {
     await says(page, 'No report is waiting.');
     await tab.follow(page.getByRole('link', { name: 'Decided reports' }), 'Chat reports');
     await says(page.getByRole('row', { name: counter.id }), 'Dismissed');
+  });
+
+  it('show a flag with its evidence, and let finance confirm and clear it', async (t) => {
+    const match = await Match.start(await sandbox.players(2, { from: '127.0.0.9' }));
+    await match.resign(0);
+    await sandbox.database.run('update jobs set due_at = now(); select sweep()');
+    const tab = await openAs(t, 'finance', '/flags', 'Fair play');
+    const { page } = tab;
+    await tab.follow(page.getByRole('row', { name: 'from one address' }).getByRole('link'), 'Flag');
+    await says(page.getByRole('row', { name: match.id }), 'resigned');
+    await tab.decide(button(page, 'Confirm'), { Reason: MARKUP }, 'Flag');
+    await says(page, MARKUP);
+    await tab.decide(button(page, 'Clear'), { Reason: 'Flatmates' }, 'Flag');
+    await says(page, 'Not held');
+  });
+
+  it('let ops schedule a tournament for a time in UTC, and call it off', async (t) => {
+    const tab = await openAs(t, 'ops', '/arenas', 'Tournaments');
+    const { page } = tab;
+    const start = new Date(Date.now() + DAY_MS).toISOString().slice(0, 16);
+    const plan = { Name: MARKUP, 'Start in UTC': start, Length: '30', Reason: 'Weekly' };
+    await tab.decide(button(page, 'Schedule a tournament'), plan, 'Tournaments');
+    const player = await sandbox.player();
+    const [arena] = (await player.read('/v1/arenas')).items;
+    assert.deepEqual([arena.starts_at, arena.duration_ms], [`${start}:00.000Z`, 1_800_000]);
+    await act(player, `/v1/arenas/${arena.id}/join`);
+    await tab.follow(page.getByRole('link', { name: MARKUP }), 'Tournament');
+    await says(page, `1. ${player.username}`);
+    await tab.decide(button(page, 'Call off'), { Reason: 'Clash' }, 'Tournament');
+    await says(page, 'cancelled');
   });
 });

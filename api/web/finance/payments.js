@@ -42,6 +42,7 @@ const CAUSES = {
   recent_deposits: 'Draws on recent deposits',
   unverified: 'Identity not verified',
   suspended: 'Player suspended or charged back',
+  flagged: 'Flagged: see Fair play',
   over_budget: "Over the player's deposit limit",
   balance_limit: 'Wallet would pass the largest amount',
 };

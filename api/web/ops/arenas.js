@@ -58,7 +58,7 @@ function schedule() {
       choice('Mode', 'mode', MODES),
       choice('Clock', 'clock', CLOCKS, '3m'),
       field('Start in UTC, or blank for now', { name: 'start', type: 'datetime-local' }),
-      field('Minutes', { name: 'minutes', type: 'number', min: 1, max: 720, value: 60 }),
+      field('Length in minutes', { name: 'minutes', type: 'number', min: 1, max: 720, value: 60 }),
       reasonField(),
     ],
     verb: 'Schedule',
