@@ -110,7 +110,11 @@ describe('the queue', () => {
       problemOf(await player.post('/v1/queue', { stake: 0, mode: 'x' }), 400, 'bad_field');
       const four = await player.post('/v1/queue', { stake: 500, format: 'four' });
       problemOf(four, 403, 'format_not_staked');
-      const rich = problemOf(await player.post('/v1/queue', { stake: 20_000 }), 403, 'not_eligible');
+      const rich = problemOf(
+        await player.post('/v1/queue', { stake: 20_000 }),
+        403,
+        'not_eligible',
+      );
       assert.deepEqual(reasonCodes(rich), ['insufficient_funds']);
     });
   });
