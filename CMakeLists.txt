@@ -35,11 +35,7 @@ barricade_layer(ops/load USES engine api_net PkgConfig::jansson)
 barricade_layer(ops USES api engine_ai ops_load lobby_audit)
 
 barricade_embed(api openapi api/openapi.json)
-barricade_embed(api web api/web/*.*)
-barricade_embed(api web_shell api/web/shell/*.*)
-barricade_embed(api web_finance api/web/finance/*.*)
-barricade_embed(api web_ops api/web/ops/*.*)
-barricade_embed(api web_support api/web/support/*.*)
+barricade_embed(api web api/web/*.* RECURSE)
 
 barricade_embed(ledger_pg migrations migrations/*.sql)
 barricade_embed(ledger_books book_checks ledger/books/audit/*.sql)

@@ -49,6 +49,7 @@ void get_export(struct exchange *exchange);
 void post_period(struct exchange *exchange);
 
 void get_eligibility(struct exchange *exchange);
+void get_quote(struct exchange *exchange);
 void post_lobby(struct exchange *exchange);
 void post_join(struct exchange *exchange);
 void post_leave(struct exchange *exchange);

@@ -145,6 +145,10 @@ static json_t *notice_message(const struct api *api, const struct notice *notice
         return synced_message(notice);
     case NOTICE_READY_CHECK:
         return ready_check_message(notice);
+    case NOTICE_CONNECTION:
+        return message_with("connection", notice,
+                            json_pack("{s:I, s:i}", "rtt_ms", (json_int_t)notice->rtt_ms,
+                                      "rtt_max_ms", notice->match->roster.terms.timing.rtt_max_ms));
     case NOTICE_UNSEATED:
         return message_with("unseated", notice,
                             json_pack("{s:o, s:s}", "player_id",

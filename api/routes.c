@@ -40,6 +40,7 @@ static const struct route ROUTES[] = {
     {"GET", "/v1/withdrawals", ACCESS_PLAYER, get_withdrawals},
     {"POST", "/v1/withdrawals", ACCESS_PLAYER, post_withdrawal},
     {"GET", "/v1/eligibility", ACCESS_PLAYER, get_eligibility},
+    {"GET", "/v1/quote", ACCESS_PUBLIC, get_quote},
     {"GET", "/v1/queue", ACCESS_PLAYER, get_queue},
     {"POST", "/v1/queue", ACCESS_PLAYER, post_queue},
     {"DELETE", "/v1/queue", ACCESS_PLAYER, delete_queue},

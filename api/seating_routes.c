@@ -37,6 +37,24 @@ void get_eligibility(struct exchange *exchange)
     seating_look_at_player(exchange_read(exchange, on_standing), exchange->caller.player.id);
 }
 
+void get_quote(struct exchange *exchange)
+{
+    struct terms terms = entry_terms(exchange->api);
+    struct problem problem;
+    char format[QUERY_VALUE_SIZE];
+    if (!read_queried_stake(exchange, &terms.stake, &problem)) {
+        exchange_fail(exchange, problem);
+    } else if (terms.stake > exchange->api->options.policy.stake_max ||
+               (exchange_query(exchange, "format", format) != HTTP_QUERY_ABSENT &&
+                !format_parse(format, &terms.format))) {
+        problem_set(&problem, PROBLEM_BAD_FIELD,
+                    "stake must be at most stake_max, and format duel, teams or four.");
+        exchange_fail(exchange, problem);
+    } else {
+        exchange_reply(exchange, 200, view_quote(&terms));
+    }
+}
+
 static void on_look_to_open(struct exchange *exchange, const PGresult *rows)
 {
     struct terms terms;

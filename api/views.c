@@ -72,17 +72,22 @@ void view_add_ending(json_t *object, const struct match *match, const struct res
     }
 }
 
+json_t *view_quote(const struct terms *terms)
+{
+    struct quote quote = terms_quote(terms);
+    return json_pack("{s:I, s:I, s:I}", "pot", (json_int_t)quote.pot, "fee", (json_int_t)quote.fee,
+                     "payout", (json_int_t)quote.payout);
+}
+
 static json_t *view_terms(const struct roster *roster)
 {
     const struct terms *terms = &roster->terms;
-    struct quote quote = terms_quote(terms);
-    return json_pack("{s:o, s:s, s:I, s:s, s:s, s:s, s:i, s:i, s:{s:I, s:I, s:I}, s:b, s:s}", "id",
+    return json_pack("{s:o, s:s, s:I, s:s, s:s, s:s, s:i, s:i, s:o, s:b, s:s}", "id",
                      id_json(ID_MATCH, roster->id), "status", status_name(roster->status), "stake",
                      (json_int_t)terms->stake, "mode", mode_name(terms->mode), "format",
                      format_name(terms->format), "clock", clock_kind_name(terms->clock), "turn_ms",
                      terms->timing.turn_ms, "reconnect_ms", terms->timing.reconnect_ms, "quote",
-                     "pot", (json_int_t)quote.pot, "fee", (json_int_t)quote.fee, "payout",
-                     (json_int_t)quote.payout, "private", roster->code[0] != '\0', "created_at",
+                     view_quote(terms), "private", roster->code[0] != '\0', "created_at",
                      roster->created_at);
 }
 

@@ -23,6 +23,7 @@ struct viewpoint {
 
 json_t *view_player(const struct player *player);
 json_t *view_seats(const struct roster *roster);
+json_t *view_quote(const struct terms *terms);
 json_t *view_result(const struct result *result);
 
 /* Adds the result, which may be NULL, and its settlement. */

@@ -1,5 +1,5 @@
-/* The staff pages: the files of api/web, which are built into the program, under /staff/. They hold
- * no data, so anyone may fetch them. */
+/* The files of api/web, which are built into the program: the players' page at /, and the staff's
+ * at /staff/. They hold no data, so anyone may fetch them. */
 #pragma once
 
 #include <stdbool.h>

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ledger/amount.h"
+#include "ledger/currency.h"
 #include "ledger/settlement.h"
 
 static bool lacks_funds(const struct application *application)
@@ -193,6 +194,14 @@ static int64_t rounded_up(int64_t ms, int64_t unit_ms)
     return (ms + unit_ms - 1) / unit_ms;
 }
 
+static const char *spell_amount(char text[CURRENCY_DECIMAL_SIZE], int64_t amount, int decimals)
+{
+    char digits[CURRENCY_DECIMAL_SIZE];
+    (void)snprintf(digits, sizeof digits, "%" PRId64, amount);
+    return currency_spell(text, digits, decimals);
+}
+
+#define MONEY(amount) spell_amount((char[CURRENCY_DECIMAL_SIZE]){0}, amount, policy->decimals)
 #define SAY(...) (void)snprintf(detail, INELIGIBLE_DETAIL_SIZE, __VA_ARGS__)
 
 void ineligible_detail(enum ineligible reason, const struct application *application,
@@ -207,13 +216,12 @@ void ineligible_detail(enum ineligible reason, const struct application *applica
     const struct policy *policy = application->policy;
     switch (reason) {
     case INELIGIBLE_FUNDS:
-        SAY("You have %" PRId64 " available and the stake is %" PRId64
-            ". Choose a lower stake, or a free game.",
-            standing->available, application->stake);
+        SAY("You have %s available and the stake is %s. Choose a lower stake, or a free game.",
+            MONEY(standing->available), MONEY(application->stake));
         break;
     case INELIGIBLE_STAKE_RANGE:
-        SAY("Choose a stake from %" PRId64 " to %" PRId64 ", or 0 for a free game.",
-            policy->stake_min, policy->stake_max);
+        SAY("Choose a stake from %s to %s, or 0 for a free game.", MONEY(policy->stake_min),
+            MONEY(policy->stake_max));
         break;
     case INELIGIBLE_UNDERAGE:
         SAY("You must be %d to play for money. Free games are open.", age_needed(application));
@@ -230,9 +238,9 @@ void ineligible_detail(enum ineligible reason, const struct application *applica
             rounded_up(standing->cooling_ms, HOUR_MS));
         break;
     case INELIGIBLE_BUDGET:
-        SAY("Your own budgets allow a stake of %" PRId64 " at most just now. Choose a lower stake, "
+        SAY("Your own budgets allow a stake of %s at most just now. Choose a lower stake, "
             "or a free game.",
-            budgets_stake_left(standing->budgets));
+            MONEY(budgets_stake_left(standing->budgets)));
         break;
     case INELIGIBLE_READY_WAIT:
         SAY("You missed %d ready checks in a short time. Try again in %" PRId64 " s.", STRIKES_MAX,

@@ -48,6 +48,7 @@ struct standing {
 struct policy {
     int64_t stake_min;
     int64_t stake_max;
+    int decimals;  /* of the currency, for the amounts in a reason's words */
     bool anywhere; /* for a sandbox that lists no regions */
     struct regions regions;
     int min_age;

@@ -1,5 +1,7 @@
 #include "lobby/link.h"
 
+#include <assert.h>
+
 #include "lobby/instant.h"
 
 enum {
@@ -59,6 +61,17 @@ bool link_passes(const struct link *link, int64_t rtt_max_ms, int64_t now_ms)
     }
     /* The median is within the limit exactly when most samples are. */
     return quick > LINK_SAMPLES / 2;
+}
+
+int64_t link_settled_ms(const struct link *link)
+{
+    static_assert(LINK_SAMPLES == 3, "the median below is of three");
+    if (link->pongs < LINK_SAMPLES || link->pending[(link->pings - 1) % LINK_PENDING_MAX].awaited) {
+        return -1;
+    }
+    int64_t a = link->samples[0].rtt_ms;
+    int64_t b = link->samples[1].rtt_ms;
+    return max_ms(min_ms(a, b), min_ms(max_ms(a, b), link->samples[2].rtt_ms));
 }
 
 struct round_trips link_round_trips(const struct link *link)

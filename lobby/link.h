@@ -52,6 +52,10 @@ int64_t link_ponged(struct link *link, int64_t n, int64_t now_ms);
 /* Whether the last three answers are recent, and their median round trip short enough. */
 bool link_passes(const struct link *link, int64_t rtt_max_ms, int64_t now_ms);
 
+/* The median of the last three round trips, or -1 if there are fewer or the last ping is
+ * unanswered. */
+int64_t link_settled_ms(const struct link *link);
+
 struct round_trips link_round_trips(const struct link *link);
 
 /* Whether the last round trip was over the limit, and the two before it were not. */

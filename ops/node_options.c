@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ledger/currency.h"
 #include "lobby/memory.h"
 
 static unsigned staked_formats_of(const struct settings *settings)
@@ -26,6 +27,7 @@ static struct policy policy_of(const struct settings *settings)
     struct policy policy = {
         .stake_min = settings->stake_min,
         .stake_max = settings->stake_max,
+        .decimals = currency_decimals(settings->currency),
         .min_age = (int)settings->min_age,
         .pair_cap = settings->sandbox ? 0 : (int)settings->pair_cap,
     };

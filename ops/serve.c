@@ -59,7 +59,9 @@ static void announce(const struct node *node)
     printf("Barricade is listening on %s://%s (ops: http://%s)\n", scheme, address,
            api_ops_address(node->api));
     if (node->settings->sandbox) {
-        printf("This is a sandbox: the money is play money. In another terminal, try\n");
+        printf("This is a sandbox: the money is play money. To play, open %s://%s/\n", scheme,
+               address);
+        printf("Or in another terminal, try\n");
         printf("  %s demo --url %s://%s\n", program_invocation_name, scheme, address);
         printf("  curl %s://%s/v1/sandbox/sign-in -d '{\"username\":\"ada\"}'\n", scheme, address);
         printf("The API is described at /v1/openapi.json. Stop with Ctrl-C.\n");

@@ -14,6 +14,7 @@ enum notice_kind {
     NOTICE_EVENT,       /* match, event */
     NOTICE_SYNCED,      /* match: the viewer has now had every event */
     NOTICE_READY_CHECK, /* match, remaining_ms */
+    NOTICE_CONNECTION,  /* match, rtt_ms */
     NOTICE_UNSEATED,    /* player_id, code */
     NOTICE_PRESENCE,    /* match, seat */
     NOTICE_HELD,        /* paused, which cannot be stored while the database is away */
@@ -31,6 +32,7 @@ struct notice {
     const struct match *match;
     const struct event *event;
     int64_t remaining_ms;
+    int64_t rtt_ms;
     int64_t player_id;
     int seat;
     int32_t n;

@@ -34,6 +34,15 @@ void gather_measure(struct table *table, int seat, int64_t at_ms)
     }
 }
 
+void gather_show_connection(struct table *table, int seat)
+{
+    int64_t rtt_ms = link_settled_ms(&table->places[seat].link);
+    if (rtt_ms >= 0 && !(table->check.passed & 1U << seat)) {
+        places_tell(table, table->places[seat].viewer,
+                    (struct notice){.kind = NOTICE_CONNECTION, .rtt_ms = rtt_ms});
+    }
+}
+
 static void follow(struct table *table, const struct roster *roster)
 {
     /* Whoever leaves hears of it too, before their socket is let go. */

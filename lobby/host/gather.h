@@ -19,3 +19,6 @@ void gather_show_check(struct table *table, int seat);
 
 /* The seat has confirmed, or its link has something new to show. */
 void gather_measure(struct table *table, int seat, int64_t at_ms);
+
+/* Tells a seat that has yet to pass what its pings have measured. */
+void gather_show_connection(struct table *table, int seat);

@@ -154,6 +154,7 @@ void host_pong(struct host *host, int64_t match_id, uint64_t viewer, int64_t n)
     }
     if (table->match.roster.status == STATUS_READYING) {
         gather_measure(table, seat, now_ms);
+        gather_show_connection(table, seat);
         table_advance(table);
     }
 }

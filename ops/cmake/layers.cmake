@@ -13,13 +13,20 @@ endfunction()
 # barricade_embed(TARGET SYMBOL PATTERN)
 # Builds the files that match PATTERN into TARGET, in name order, as
 #   const char *const SYMBOL_names[], *const SYMBOL_texts[];
-# Both arrays end with NULL.
+# Both arrays end with NULL. With RECURSE it takes subfolders too, and a name is a relative path.
 function(barricade_embed target symbol pattern)
-  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern})
+  cmake_parse_arguments(PARSE_ARGV 3 embed RECURSE "" "")
+  set(glob GLOB)
+  if(embed_RECURSE)
+    set(glob GLOB_RECURSE)
+  endif()
+  file(${glob} files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern})
+  cmake_path(GET pattern PARENT_PATH folder)
   set(output ${PROJECT_BINARY_DIR}/embedded/${symbol}.c)
   set(script ${PROJECT_SOURCE_DIR}/ops/cmake/embed.cmake)
   add_custom_command(OUTPUT ${output}
-    COMMAND ${CMAKE_COMMAND} -DSYMBOL=${symbol} "-DFILES=${files}" -DOUTPUT=${output} -P ${script}
+    COMMAND ${CMAKE_COMMAND} -DSYMBOL=${symbol} "-DFILES=${files}" -DOUTPUT=${output}
+      -DFOLDER=${PROJECT_SOURCE_DIR}/${folder} -P ${script}
     DEPENDS ${files} ${script}
     VERBATIM)
   target_sources(${target} PRIVATE ${output})

@@ -52,6 +52,7 @@ const ADMITTED = {
   'GET /v1/withdrawals': all(PLAYERS, 200),
   'POST /v1/withdrawals': all(PLAYERS, 400),
   'GET /v1/eligibility': all(PLAYERS, 400),
+  'GET /v1/quote': all(ANYONE, 400),
   'GET /v1/queue': all(PLAYERS, 200),
   'POST /v1/queue': all(PLAYERS, 400),
   'DELETE /v1/queue': all(PLAYERS, 200),

@@ -58,6 +58,7 @@ describe('a server for real money', () => {
   }
 
   it('tells a client its issuers and terms', async () => {
+    const modes = ['classic', 'center', 'flag', 'fog', 'hammer', 'shifting'];
     assert.deepEqual(bodyOf(await server.node.request('GET', '/v1/info')), {
       sandbox: false,
       currency: 'USD',
@@ -70,6 +71,13 @@ describe('a server for real money', () => {
         { issuer: issuer.url, client_ids: [CLIENT_ID, 'barricade-ios'] },
         { issuer: second.url, client_ids: [CLIENT_ID] },
       ],
+      formats: [
+        { format: 'duel', seats: 2, modes, staked: true },
+        { format: 'teams', seats: 4, modes: ['classic', 'center'], staked: false },
+        { format: 'four', seats: 4, modes, staked: false },
+      ],
+      turn_ms: TIMELESS['turn-ms'],
+      reconnect_ms: TIMELESS['reconnect-ms'],
     });
   });
 

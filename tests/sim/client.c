@@ -196,6 +196,7 @@ void client_receive(struct client *client, struct socket *socket, const struct d
         hang_up(client);
         client_connect(client, socket->node);
         break;
+    case NOTICE_CONNECTION:
     case NOTICE_UNSEATED:
     case NOTICE_PRESENCE:
     case NOTICE_HELD:

@@ -222,7 +222,7 @@ void socket_tell(struct socket *socket, const struct notice *notice)
         world->totals.refusals++;
         TRACE(world, socket->match_id, "%s refuses player %" PRId64 ": %s", socket->node->name,
               socket->client->id, notice->code);
-    } else if (notice->kind != NOTICE_PING) {
+    } else if (notice->kind != NOTICE_PING && notice->kind != NOTICE_CONNECTION) {
         down.view = view_of(notice->match, socket->client->id, notice->now_ms);
     }
     if (notice->event != NULL) {

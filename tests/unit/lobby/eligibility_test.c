@@ -10,6 +10,7 @@
 static const struct policy POLICY = {
     .stake_min = 25,
     .stake_max = 50000,
+    .decimals = 2,
     .regions = {3, {{"GB", 0}, {"US", 21}, {"US-AL", 19}}},
     .min_age = 18,
     .terms_version = "2",
@@ -216,9 +217,9 @@ static void each_reason_has_a_code_and_advice(void **state)
 {
     (void)state;
     static const char *const EXPECTED[INELIGIBLE_COUNT][2] = {
-        {"insufficient_funds", "You have 7 available and the stake is 9."},
-        {"stake_out_of_range", "from 25 to 50000"},
-        {"already_seated", "Leave that lobby"},
+        {"insufficient_funds", "You have 0.07 available and the stake is 0.09."},
+        {"stake_out_of_range", "from 0.25 to 500.00"},
+        {"already_seated", "Give it up"},
         {"unverified", "Verify your identity"},
         {"underage", "You must be 21"},
         {"region_blocked", "Free games are open."},
@@ -226,7 +227,7 @@ static void each_reason_has_a_code_and_advice(void **state)
         {"self_excluded", "ends in 2 d"},
         {"cooling_off", "ends in 1 h"},
         {"suspended", "Contact support."},
-        {"over_budget", "a stake of 5 at most"},
+        {"over_budget", "a stake of 0.05 at most"},
         {"opponent_blocked", "Choose another lobby."},
         {"staking_paused", "Try later"},
         {"balance_limit", "Choose a lower stake."},

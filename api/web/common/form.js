@@ -1,0 +1,147 @@
+/** @file Fields, filters, and the dialog in which a deed is confirmed. */
+import { messageOf } from './api.js';
+import { fill, html } from './dom.js';
+import { button, notice, row } from './parts.js';
+import { goToQuery, refresh } from './place.js';
+
+/** @import { Attributes, Content } from './dom.js' */
+
+const ANNOUNCED_MS = 8000;
+
+/** @typedef {Record<string, string>} Values by field name, trimmed */
+
+/**
+ * @param {string} label
+ * @param {Attributes} attributes of the input
+ */
+export function field(label, attributes) {
+  const input = html('input', { autocomplete: 'off', ...attributes });
+  return html('label', {}, html('span', {}, label), input);
+}
+
+/**
+ * @param {string} label
+ * @param {string} name
+ * @param {string} [value]
+ * @param {Attributes} [attributes]
+ */
+export const dayField = (label, name, value, attributes) =>
+  field(label, { type: 'date', name, value, ...attributes });
+
+/**
+ * @param {string} label
+ * @param {string} name
+ * @param {Record<string, string>} options what is shown for each value
+ * @param {string} [chosen]
+ */
+export function choice(label, name, options, chosen) {
+  const list = Object.entries(options).map(([value, text]) =>
+    html('option', { value, selected: value === chosen }, text),
+  );
+  return html('label', {}, html('span', {}, label), html('select', { name }, list));
+}
+
+export const reasonField = () =>
+  field('Reason, for the staff log', { name: 'reason', required: true, pattern: '.*\\S.*' });
+
+/**
+ * @param {HTMLFormElement} element
+ * @returns {Values}
+ */
+export const valuesOf = (element) =>
+  Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, `${value}`.trim()]));
+
+/**
+ * @param {string} className
+ * @param {(values: Values) => void} submit
+ * @param {Content[]} content
+ */
+export function form(className, submit, ...content) {
+  const element = html('form', { class: className }, ...content);
+  element.addEventListener('submit', (event) => {
+    event.preventDefault();
+    submit(valuesOf(element));
+  });
+  return element;
+}
+
+/** @param {Content[]} fields whose values become the query of the current place */
+export const filters = (...fields) =>
+  form('filters', goToQuery, ...fields, html('button', {}, 'Show'));
+
+/** @param {string} text what has just been done, for the shell to show and speak */
+export function announce(text) {
+  dispatchEvent(new CustomEvent('announce', { detail: text }));
+}
+
+/** The line that says what a deed has done. */
+export function announcer() {
+  const line = html('p', { class: 'announcement', role: 'status' });
+  let timer = 0;
+  addEventListener('announce', (event) => {
+    fill(line, /** @type {CustomEvent} */ (event).detail);
+    clearTimeout(timer);
+    timer = setTimeout(() => fill(line), ANNOUNCED_MS);
+  });
+  return line;
+}
+
+/**
+ * Shows a dialog, which is gone once it closes.
+ * @param {string} title
+ * @param {Content[]} content
+ */
+export function openDialog(title, ...content) {
+  const dialog = html(
+    'dialog',
+    { 'aria-label': title, onclose: () => dialog.remove() },
+    ...content,
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * Asks before a deed. A refusal shows in the dialog, which keeps what was typed.
+ * @param {object} deed
+ * @param {string} deed.title
+ * @param {string} [deed.summary] what will happen
+ * @param {Content} [deed.fields]
+ * @param {string} deed.verb on the button
+ * @param {(values: Values) => Promise<string | void>} deed.act to have the place drawn again, gives
+ *   what to announce
+ */
+export function confirmDeed({ title, summary, fields, verb, act }) {
+  const trouble = html('div');
+  const confirm = html('button', { class: 'primary' }, verb);
+  const cancel = button('Cancel', () => dialog.close());
+
+  /** @param {Values} values */
+  async function submit(values) {
+    confirm.disabled = true;
+    fill(trouble);
+    try {
+      const outcome = await act(values);
+      dialog.close();
+      if (outcome) {
+        refresh();
+        announce(outcome);
+      }
+    } catch (error) {
+      fill(trouble, notice('bad', messageOf(error)));
+      confirm.disabled = false;
+      confirm.focus();
+      if (!dialog.open) {
+        announce(messageOf(error));
+      }
+    }
+  }
+
+  const head = [html('h2', {}, title), summary && html('p', {}, summary)];
+  const dialog = openDialog(
+    title,
+    form('stack', submit, head, fields, trouble, row(confirm, cancel)),
+  );
+  return { dialog, confirm };
+}

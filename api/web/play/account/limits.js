@@ -1,0 +1,187 @@
+/** @file Budgets, breaks, blocks, and closing the account. */
+import { deed, get, messageOf } from '../../common/api.js';
+import { fill, html } from '../../common/dom.js';
+import { announce, confirmDeed, field, form } from '../../common/form.js';
+import { counted, currency, money, parseMoney } from '../../common/money.js';
+import { aside, button, card, later, link, notice, row } from '../../common/parts.js';
+import { refresh } from '../../common/place.js';
+import { signOut } from '../../common/session.js';
+import { fetchedTable, table } from '../../common/table.js';
+import { MINUTE_MS } from '../../common/time.js';
+import { heading, task } from '../widgets.js';
+import { localTime, signedMoney } from '../words.js';
+import { accountTabs } from './wallet.js';
+
+/** @import { Column } from '../../common/table.js' */
+
+/** @typedef {{limit: number | null, used: number | null, pending: {limit: number | null, from: string} | null}} Budget */
+
+const BUDGETS = {
+  loss_day: 'Loss in 24 hours',
+  loss_week: 'Loss in 7 days',
+  loss_month: 'Loss in 30 days',
+  deposit_day: 'Deposits in 24 hours',
+  deposit_week: 'Deposits in 7 days',
+  deposit_month: 'Deposits in 30 days',
+  stake: 'One stake',
+};
+
+const PERIODS = { day: '24 hours', week: '7 days', month: '30 days', all: 'Ever' };
+
+/** @param {number | null} limit */
+const typed = (limit) => (limit === null ? '' : money(limit).replaceAll(',', ''));
+
+/** @param {string} text */
+const parseLimit = (text) => (text === '' ? null : /^[0.]+$/.test(text) ? 0 : parseMoney(text));
+
+/** @param {Budget} budget */
+const budgetNote = ({ limit, used, pending }) =>
+  [
+    limit !== null && used !== null && `${money(Math.max(0, limit - used))} left.`,
+    pending && `${typed(pending.limit) || 'No limit'} from ${localTime(pending.from)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+
+async function budgets() {
+  /** @type {Record<string, Budget>} */
+  const now = await get('/v1/me/budgets');
+  const trouble = html('div');
+  const fields = Object.entries(BUDGETS).map(([name, label]) =>
+    html(
+      'div',
+      {},
+      field(label, {
+        name,
+        inputmode: 'decimal',
+        placeholder: 'No limit',
+        value: typed(now[name].limit),
+      }),
+      aside(budgetNote(now[name])),
+    ),
+  );
+
+  /** @param {Record<string, string>} values */
+  async function save(values) {
+    try {
+      const changed = Object.entries(values).filter(
+        ([name, text]) => text !== typed(now[name].limit),
+      );
+      await deed('/v1/me/budgets')(
+        Object.fromEntries(changed.map(([name, text]) => [name, parseLimit(text)])),
+      );
+      refresh();
+      announce('Your limits are saved.');
+    } catch (error) {
+      fill(trouble, notice('bad', messageOf(error)));
+    }
+  }
+  return form(
+    'stack',
+    save,
+    html('p', {}, 'A tighter limit acts at once. A looser one waits 24 hours.'),
+    html('div', { class: 'budgets' }, fields),
+    trouble,
+    row(html('button', { class: 'primary' }, 'Save limits')),
+  );
+}
+
+/**
+ * @param {string} verb
+ * @param {string} path
+ * @param {{name: string, min: number, max: number}} length
+ */
+const breakButton = (verb, path, length) =>
+  button(verb, () => {
+    const send = deed(path);
+    confirmDeed({
+      title: verb,
+      summary:
+        'You can start no game until it is over. Nobody can shorten it, not even our staff. You can still withdraw.',
+      fields: field(`For how many ${length.name}, from ${length.min}`, {
+        ...length,
+        type: 'number',
+        required: true,
+      }),
+      verb: 'Start the break',
+      async act(values) {
+        await send({ [length.name]: Number(values[length.name]) });
+        return 'Your break has started.';
+      },
+    });
+  });
+
+async function breaks() {
+  const { self_excluded_until: excluded, cooling_off_until: cooling } = await get('/v1/me/account');
+  const runs = (/** @type {string | null} */ until) =>
+    until !== null && Date.parse(until) > Date.now();
+  return [
+    runs(excluded) && notice('warn', `You are self-excluded until ${localTime(excluded)}.`),
+    runs(cooling) && notice('warn', `You are cooling off until ${localTime(cooling)}.`),
+    html('p', {}, 'Stop for some days, or for six months and more.'),
+    row(
+      breakButton('Cool off', '/v1/me/cool-off', { name: 'days', min: 1, max: 42 }),
+      breakButton('Exclude myself', '/v1/me/self-exclusion', { name: 'months', min: 6, max: 1200 }),
+    ),
+  ];
+}
+
+async function activity() {
+  const periods = await get('/v1/me/activity');
+  /** @type {Column<[string, string]>[]} */
+  const columns = [
+    { title: 'In', cell: ([, label]) => label },
+    {
+      title: 'Played',
+      cell: ([name]) => [
+        counted(periods[name].matches, 'game'),
+        aside(`${Math.round(periods[name].played_ms / MINUTE_MS)} min`),
+      ],
+    },
+    { title: 'Result', kind: 'number', cell: ([name]) => signedMoney(periods[name].net) },
+  ];
+  return table(columns, Object.entries(PERIODS));
+}
+
+/** @type {Column<{id: string, username: string}>[]} */
+const BLOCK_COLUMNS = [
+  { title: 'Player', cell: ({ id, username }) => link(`#/player/${id}`, username) },
+  {
+    title: 'Block',
+    kind: 'actions',
+    cell: ({ id }) => task('Unblock', () => deed(`/v1/players/${id}/unblock`)().then(refresh)),
+  },
+];
+
+const closeAccount = () =>
+  confirmDeed({
+    title: 'Close your account',
+    summary:
+      'Withdraw your balance first. Signing in again reopens the account, until it is erased.',
+    verb: 'Close it',
+    act: () => deed('/v1/me/close')().then(() => signOut('Your account is closed.')),
+  });
+
+export const limits = () => [
+  html('div', { class: 'card-head' }, heading('Limits and breaks'), accountTabs('limits')),
+  html(
+    'div',
+    { class: 'split' },
+    html(
+      'div',
+      { class: 'stack' },
+      card({ title: `Limits, in ${currency.code}` }, later(budgets)),
+      card({ title: 'Take a break' }, later(breaks)),
+    ),
+    html(
+      'div',
+      { class: 'stack' },
+      card({ title: 'Your play' }, later(activity)),
+      card(
+        { title: 'Blocked players' },
+        fetchedTable('/v1/me/blocks', BLOCK_COLUMNS, 'You have blocked nobody.'),
+      ),
+      row(button('Close my account', closeAccount)),
+    ),
+  ),
+];

@@ -1,0 +1,143 @@
+/**
+ * @file Signing in with an OpenID Connect issuer, by going there and coming back, so that none of its
+ * scripts runs here. Google gives the ID token at once, and others a code for it, under PKCE.
+ */
+import { messageOf, newKey, sendForJson } from '../../common/api.js';
+import { announce, confirmDeed, field } from '../../common/form.js';
+import { keepToken } from '../../common/session.js';
+
+const KEY = 'barricade.sign-in';
+const GOOGLE = 'https://accounts.google.com';
+
+export const USERNAME = {
+  name: 'username',
+  required: true,
+  pattern: '\\s*\\w{3,20}\\s*',
+  title: '3 to 20 letters, digits or underscores',
+  autocapitalize: 'off',
+  spellcheck: 'false',
+};
+
+const redirectUri = () => `${location.origin}/`;
+
+/** @param {string} issuer */
+export const issuerName = (issuer) => (issuer === GOOGLE ? 'Google' : new URL(issuer).host);
+
+/**
+ * @param {string} url
+ * @param {RequestInit} [options]
+ */
+async function askIssuer(url, options) {
+  const response = await fetch(url, options).catch(() => undefined);
+  if (!response?.ok) {
+    throw new Error('The sign-in service did not answer. Try again.');
+  }
+  return response.json();
+}
+
+/** @param {string} verifier */
+async function challengeFor(verifier) {
+  const hash = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(verifier));
+  const base64 = btoa(String.fromCharCode(...new Uint8Array(hash)));
+  return base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+}
+
+/** @param {{issuer: string, client_ids: string[]}} listed */
+export async function startSignIn({ issuer, client_ids: [client_id] }) {
+  const found = await askIssuer(`${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`);
+  const [state, nonce, verifier] = [newKey(), newKey(), newKey() + newKey()];
+  const url = new URL(found.authorization_endpoint);
+  const flow =
+    issuer === GOOGLE
+      ? { response_type: 'id_token' }
+      : {
+          response_type: 'code',
+          code_challenge: await challengeFor(verifier),
+          code_challenge_method: 'S256',
+        };
+  Object.entries({
+    ...flow,
+    client_id,
+    state,
+    nonce,
+    scope: 'openid',
+    redirect_uri: redirectUri(),
+  }).forEach(([name, value]) => url.searchParams.set(name, `${value}`));
+  const kept = {
+    state,
+    nonce,
+    verifier,
+    client_id,
+    tokenUrl: found.token_endpoint,
+    place: location.hash,
+  };
+  sessionStorage.setItem(KEY, JSON.stringify(kept));
+  location.assign(url);
+}
+
+/**
+ * @param {URLSearchParams} answer
+ * @param {Record<string, string>} kept
+ * @returns {Promise<string>}
+ */
+async function idTokenFrom(answer, { state, nonce, verifier, client_id, tokenUrl }) {
+  const code = answer.get('code');
+  if (answer.get('state') !== state || !(code || answer.has('id_token'))) {
+    throw new Error('The sign-in was not completed. Try again.');
+  }
+  const form = {
+    grant_type: 'authorization_code',
+    code_verifier: verifier,
+    client_id,
+    redirect_uri: redirectUri(),
+  };
+  const token = code
+    ? (await askIssuer(tokenUrl, { method: 'POST', body: new URLSearchParams({ ...form, code }) }))
+        .id_token
+    : answer.get('id_token');
+  const claims = JSON.parse(atob(token.split('.')[1].replaceAll('-', '+').replaceAll('_', '/')));
+  if (claims.nonce !== nonce) {
+    throw new Error('That sign-in was meant for someone else. Try again.');
+  }
+  return token;
+}
+
+/**
+ * @param {string} id_token
+ * @param {string} [username]
+ */
+async function trade(id_token, username) {
+  const body = JSON.stringify({ id_token, username });
+  keepToken((await sendForJson('/v1/sign-in', { method: 'POST', body })).token, localStorage);
+}
+
+/**
+ * Takes up the issuer's answer, if the address has one.
+ * @param {() => Promise<void>} enter for a new player, once they have chosen a name
+ */
+export async function finishSignIn(enter) {
+  const answer = new URLSearchParams(location.search || location.hash.slice(1));
+  if (!answer.has('state')) {
+    return;
+  }
+  const kept = JSON.parse(sessionStorage.getItem(KEY) ?? '{}');
+  sessionStorage.removeItem(KEY);
+  history.replaceState(null, '', `/${kept.place ?? ''}`);
+  let token = '';
+  try {
+    token = await idTokenFrom(answer, kept);
+    await trade(token);
+  } catch (error) {
+    if (/** @type {{code?: string}} */ (error).code !== 'username_required') {
+      announce(messageOf(error));
+      return;
+    }
+    confirmDeed({
+      title: 'Choose your name',
+      summary: 'Other players see it, and it cannot be changed.',
+      fields: field('Name', USERNAME),
+      verb: 'Create my account',
+      act: ({ username }) => trade(token, username).then(enter),
+    });
+  }
+}

@@ -1,0 +1,117 @@
+/** @file A match's chat, with muting, blocking and reporting. */
+import { deed, get, messageOf } from '../../common/api.js';
+import { fill, html } from '../../common/dom.js';
+import { announce, choice, confirmDeed, field, form } from '../../common/form.js';
+import { button, card, row } from '../../common/parts.js';
+import { listen } from '../state.js';
+import { chips, refill, task } from '../widgets.js';
+
+/** @import { Game } from './game.js' */
+
+/** @typedef {{id: string, seat: number, username: string, text: string}} Line */
+
+/** @type {Record<string, string>} */
+const HINDRANCES = {
+  chat_closed: 'The chat has closed',
+  chat_full: 'You have used all your lines',
+  silenced: 'Support has silenced you',
+  suspended: 'Your account is suspended',
+};
+
+const COMPLAINTS = { help: 'Outside help', chat: 'What they wrote', block: 'Only block them' };
+
+/**
+ * @param {Game} game
+ * @param {() => void} done
+ */
+function complain({ id, match, playerId }, done) {
+  const others = match.seats.filter((one) => !one.computer && one.player_id !== playerId);
+  confirmDeed({
+    title: 'Report or block',
+    summary: 'Our staff read each report. Someone you block is never seated with you again.',
+    fields: [
+      choice(
+        'Player',
+        'player_id',
+        Object.fromEntries(others.map((one) => [one.player_id, one.username])),
+      ),
+      chips('What for', 'kind', COMPLAINTS, 'help'),
+      field('What happened, if you like', { name: 'note', maxlength: 500 }),
+    ],
+    verb: 'Send',
+    async act({ kind, player_id, note }) {
+      const report = `/v1/matches/${id}/${kind === 'help' ? 'suspicions' : 'chat/report'}`;
+      await deed(kind === 'block' ? `/v1/players/${player_id}/block` : report)({ player_id, note });
+      announce(kind === 'block' ? 'They are blocked.' : 'Thank you. Our staff will look at it.');
+      done();
+    },
+  });
+}
+
+/**
+ * @param {Game} game
+ * @param {AbortSignal} left
+ */
+export function chat(game, left) {
+  const path = `/v1/matches/${game.id}/chat`;
+  const list = html('div', { class: 'lines', role: 'log', 'aria-label': 'Messages', tabindex: 0 });
+  const input = html('input', { name: 'text', 'aria-label': 'Message', autocomplete: 'off' });
+  const tools = row();
+  /** @type {Set<string>} */
+  const shown = new Set();
+
+  /** @param {Line} line */
+  function add({ id, seat, username, text }) {
+    if (!shown.has(id)) {
+      shown.add(id);
+      list.append(
+        html('p', { class: `seat-${seat}` }, html('b', {}, username), ' ', html('bdi', {}, text)),
+      );
+      list.scrollTop = list.scrollHeight;
+    }
+  }
+
+  async function read() {
+    const { lines, muted, hindrance, characters_max } = await get(path);
+    shown.clear();
+    fill(list);
+    lines.forEach(add);
+    input.maxLength = characters_max;
+    input.disabled = hindrance !== null;
+    input.placeholder = HINDRANCES[hindrance] ?? (muted ? 'You have muted the others' : 'Be kind');
+    const toggle = () => deed(`${path}/${muted ? 'unmute' : 'mute'}`)().then(read);
+    refill(tools, muted, () => [
+      task(muted ? 'Unmute' : 'Mute', toggle),
+      button('Report', () => complain(game, refresh)),
+    ]);
+  }
+  // The socket's next welcome tries again.
+  const refresh = () => read().catch(() => {});
+
+  /** @param {Record<string, string>} values */
+  async function say({ text }) {
+    if (text !== '') {
+      input.value = '';
+      await deed(path)({ text }).then(add, (error) => {
+        input.value ||= text;
+        announce(messageOf(error));
+      });
+    }
+  }
+
+  listen(({ type, id, line }) => {
+    if (type === 'chat' && id === game.id) {
+      add(line);
+    } else if (type === 'welcome' || type === 'missed') {
+      refresh();
+    }
+  }, left);
+  refresh();
+  const element = card(
+    { title: 'Chat', tools },
+    list,
+    form('with-button', say, input, html('button', {}, 'Send')),
+  );
+  element.classList.add('chat');
+  return element;
+}

@@ -1,0 +1,87 @@
+/** @file After the end: the result, the money, the rating, the receipt, and a rematch. */
+import { deed, download, get } from '../../common/api.js';
+import { fill, html } from '../../common/dom.js';
+import { money, moneyWithCode } from '../../common/money.js';
+import { facts, link, row } from '../../common/parts.js';
+import { goToSeat, listen } from '../state.js';
+import { task } from '../widgets.js';
+import { resultText, signed, signedMoney } from '../words.js';
+
+/** @import { Match } from '../types.js' */
+/** @import { Game } from './game.js' */
+/** @import { Rating } from './plates.js' */
+
+/**
+ * @param {Match} match
+ * @param {number} seat
+ */
+export const payoutOf = ({ settlement }, seat) =>
+  settlement?.payouts.find((one) => one.seat === seat)?.amount ?? 0;
+
+/**
+ * @param {Game} game
+ * @param {Rating[]} ratings
+ */
+export function outcome({ match, ownSeats }, ratings) {
+  const [headline, how] = resultText(match, ownSeats);
+  const [seat] = ownSeats;
+  const { rating, change } = ratings[seat] ?? {};
+  const paid = payoutOf(match, seat);
+  const staked = match.stake > 0 && match.settlement;
+  return [
+    html('div', {}, html('h2', {}, headline), html('p', {}, how)),
+    facts({
+      'Paid to you': staked && seat !== undefined && moneyWithCode(paid),
+      'After your stake': staked && seat !== undefined && signedMoney(paid - match.stake),
+      Pot: staked && money(staked.pot),
+      Fee: staked && money(staked.fee),
+      Rating: typeof change === 'number' && `${(rating ?? 0) + change} (${signed(change)})`,
+    }),
+  ];
+}
+
+/**
+ * @param {Game} game
+ * @param {AbortSignal} left
+ */
+export function afterwards({ id, match, playerId }, left) {
+  const path = `/v1/matches/${id}/rematch`;
+  const holder = html('div', { class: 'stack' });
+  const consent = async () => goToSeat((await deed(path)()).id);
+
+  /** @param {Record<string, any>} rematch */
+  function draw({ status, declined_by, lobby_id, accepted }) {
+    const asked = status === 'offered' && !accepted.includes(playerId);
+    const refused = status === 'declined' && declined_by !== playerId;
+    const mayAsk = match.origin !== 'arena' && !lobby_id && !refused;
+    fill(
+      holder,
+      (asked || refused) &&
+        html(
+          'p',
+          { role: 'status' },
+          asked ? 'You are offered a rematch.' : 'The rematch was declined.',
+        ),
+      row(
+        (asked || mayAsk) && task(asked ? 'Accept' : 'Rematch', consent, 'primary'),
+        asked && task('Decline', deed(`${path}/decline`)),
+        !asked && lobby_id && link(`#/game/${lobby_id}`, 'Go to the rematch'),
+        task('Receipt', () => download(`barricade-${id}.json`, `/v1/matches/${id}/receipt`)),
+        link('#/', 'New game'),
+      ),
+    );
+  }
+
+  // The buttons are there anyway, and say what is wrong if they are pressed.
+  const read = () => get(path).then(draw, () => {});
+  listen((message) => {
+    if (message.type === 'rematch' && message.id === id) {
+      draw(message);
+    } else if (['welcome', 'missed'].includes(message.type)) {
+      read();
+    }
+  }, left);
+  draw({ status: 'none' });
+  read();
+  return holder;
+}

@@ -1,0 +1,93 @@
+/** @file The list of moves, and stepping back through them. Each position comes from the server. */
+import { get, messageOf } from '../../common/api.js';
+import { html } from '../../common/dom.js';
+import { announce } from '../../common/form.js';
+import { refill } from '../widgets.js';
+
+/** @import { Hints } from '../types.js' */
+/** @import { Game } from './game.js' */
+
+export class Review {
+  /** @type {{ply: number, hints: Hints} | undefined} while an earlier position is shown */
+  past;
+  /** @type {number | undefined} */
+  #wanted;
+  #list = html('ol', { class: 'moves', 'aria-label': 'Moves' });
+
+  /**
+   * @param {Game} game
+   * @param {() => void} changed
+   */
+  constructor(game, changed) {
+    this.game = game;
+    this.changed = changed;
+    const step = (
+      /** @type {string} */ label,
+      /** @type {string} */ sign,
+      /** @type {number} */ by,
+    ) =>
+      html('button', { type: 'button', 'aria-label': label, onclick: () => this.step(by) }, sign);
+    this.element = html(
+      'div',
+      { class: 'review' },
+      this.#list,
+      html(
+        'div',
+        { class: 'steps' },
+        step('To the start', '«', -Infinity),
+        step('Back one move', '‹', -1),
+        step('Forward one move', '›', 1),
+        step('To the last move', '»', Infinity),
+      ),
+    );
+  }
+
+  /** @param {number} by */
+  step(by) {
+    return this.goTo((this.#wanted ?? this.game.match.moves.length) + by);
+  }
+
+  /** @param {number} wanted */
+  async goTo(wanted) {
+    const { id, match } = this.game;
+    const ply = Math.max(0, wanted);
+    this.#wanted = ply < match.moves.length ? ply : undefined;
+    if (this.#wanted === undefined) {
+      this.past = undefined;
+      this.changed();
+      return;
+    }
+    try {
+      const hints = await get(`/v1/matches/${id}/hints`, { ply: `${ply}` });
+      if (this.#wanted === ply) {
+        this.past = { ply, hints };
+        this.changed();
+      }
+    } catch (error) {
+      if (this.element.isConnected) {
+        announce(messageOf(error));
+      }
+    }
+  }
+
+  draw() {
+    const { moves, seats } = this.game.match;
+    this.#list.dataset.seats = `${seats.length}`;
+    refill(this.#list, moves, () =>
+      moves.map((move, ply) =>
+        html(
+          'li',
+          {},
+          html('button', { type: 'button', tabindex: -1, onclick: () => this.goTo(ply + 1) }, move),
+        ),
+      ),
+    );
+    const shown = (this.past?.ply ?? moves.length) - 1;
+    const buttons = [...this.#list.querySelectorAll('button')];
+    buttons.forEach((one, ply) => {
+      one.ariaCurrent = ply === shown ? 'step' : null;
+      one.tabIndex = ply === Math.max(0, shown) ? 0 : -1;
+    });
+    this.#list.scrollTop = (buttons[shown]?.offsetTop ?? 0) - this.#list.clientHeight / 2;
+  }
+}

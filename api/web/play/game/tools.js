@@ -1,0 +1,76 @@
+/** @file The buttons beside the board, and the field for typing a move. */
+import { html } from '../../common/dom.js';
+import { confirmDeed, form } from '../../common/form.js';
+import { moneyWithCode } from '../../common/money.js';
+import { button, row } from '../../common/parts.js';
+import { state } from '../state.js';
+import { isSilent, toggleSound } from './sound.js';
+
+/** @import { Game } from './game.js' */
+
+/**
+ * @param {string} label
+ * @param {string | undefined} key
+ * @param {() => void} onclick
+ */
+export const keyButton = (label, key, onclick) =>
+  html(
+    'button',
+    { type: 'button', onclick, 'aria-keyshortcuts': key, title: key && `${label} (${key})` },
+    label,
+  );
+
+export function soundButton() {
+  const element = keyButton('Sound', undefined, () => {
+    toggleSound();
+    element.ariaPressed = `${!isSilent()}`;
+  });
+  element.ariaPressed = `${!isSilent()}`;
+  return element;
+}
+
+/** @param {(move: string) => void} play */
+export function moveField(play) {
+  const input = html('input', {
+    name: 'move',
+    'aria-label': 'Type a move',
+    placeholder: 'Type a move: e2, e3h',
+    autocomplete: 'off',
+    autocapitalize: 'off',
+    spellcheck: 'false',
+  });
+  return form(
+    'typed',
+    ({ move }) => {
+      input.value = '';
+      return move && play(move.toLowerCase());
+    },
+    input,
+  );
+}
+
+/** @param {Game} game */
+function resign(game) {
+  const { stake, format } = game.match;
+  const loss = format === 'teams' ? 'You and your partner lose' : 'You lose';
+  confirmDeed({
+    title: 'Resign?',
+    summary: `${loss} the game${stake > 0 ? `, and your stake of ${moneyWithCode(stake)}` : ''}.`,
+    verb: 'Resign',
+    async act() {
+      if (state.offline) {
+        throw new Error('You are offline. Try again in a moment.');
+      }
+      game.send('resign');
+    },
+  });
+}
+
+/** @param {Game} game */
+export const playerTools = (game) => [
+  moveField((move) => game.play(move)),
+  row(
+    game.isSolo && keyButton('Undo', 'U', () => game.send('undo')),
+    button('Resign', () => resign(game)),
+  ),
+];

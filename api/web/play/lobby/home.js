@@ -1,0 +1,164 @@
+/** @file The home page: the ways to start a game, the open lobbies, and what else is on. */
+import { get } from '../../common/api.js';
+import { fill, html } from '../../common/dom.js';
+import { counted, currency, money } from '../../common/money.js';
+import { aside, button, card, empty, later, link } from '../../common/parts.js';
+import { refresh } from '../../common/place.js';
+import { table } from '../../common/table.js';
+import { diagram } from '../board/board.js';
+import { turnsFor } from '../board/geometry.js';
+import { arenaWhen } from '../pages/arenas.js';
+import { listen, state, subscribe } from '../state.js';
+import { playerLink, task } from '../widgets.js';
+import { gameText, stakeText } from '../words.js';
+import { askForCode } from './invite.js';
+import { enterQueue, setUp, WAYS } from './setup.js';
+import { reasonList } from './stakes.js';
+
+/** @import { Column } from '../../common/table.js' */
+/** @import { Match, Terms, Visit } from '../types.js' */
+
+const QUICK_STAKES = [0, 100, 500, 2000];
+const SHOWN = 5;
+
+/** @type {Column<Match>[]} */
+const LOBBY_COLUMNS = [
+  { title: 'Host', cell: (lobby) => [playerLink(lobby.seats[0]), aside(gameText(lobby))] },
+  { title: 'Stake', kind: 'number', cell: ({ stake }) => stakeText(stake) },
+  {
+    title: 'Seat',
+    kind: 'actions',
+    cell: ({ id }) =>
+      html(
+        'a',
+        { href: `#/game/${id}`, class: 'button' },
+        id === state.game?.id ? 'Yours' : 'Join',
+      ),
+  },
+];
+
+function quickPairing() {
+  const { stake_min, stake_max, formats } = state.info;
+  const offered = QUICK_STAKES.filter(
+    (stake) => stake === 0 || (formats[0].staked && stake >= stake_min && stake <= stake_max),
+  );
+  const notes = offered.map((stake) => aside(stake === 0 ? 'Rated' : currency.code));
+  const tiles = offered.map((stake, index) =>
+    task(
+      [html('b', {}, stake === 0 ? 'Free' : money(stake)), notes[index]],
+      async () => (stake === 0 ? enterQueue({ stake }) : setUp('queue', stake)),
+      'tile',
+    ),
+  );
+
+  /** @param {{waiting: (Terms & {players: number})[]}} queue */
+  function count({ waiting }) {
+    for (const { stake, mode, format, clock, players } of waiting) {
+      if (offered.includes(stake) && [mode, format, clock].join() === 'classic,duel,turn') {
+        fill(notes[offered.indexOf(stake)], `${players} waiting`);
+      }
+    }
+  }
+  get('/v1/queue').then(count, () => {});
+  return card(
+    { title: 'Quick match', tools: aside('A classic duel, against someone near your rating') },
+    html('div', { class: 'tiles' }, tiles),
+  );
+}
+
+/** @param {AbortSignal} left */
+function openLobbies(left) {
+  const holder = html('div', { class: 'lobbies' }, empty('Looking…'));
+  /** @type {Match[]} */
+  let lobbies = [];
+  listen(({ type, id, items, match }) => {
+    if (['lobbies', 'lobby_listed', 'lobby_unlisted'].includes(type)) {
+      // A new one goes last, so that no row moves under a hand that is about to click.
+      const rest = lobbies.flatMap((one) => (one.id !== id ? [one] : (match ?? [])));
+      lobbies = items?.toReversed() ?? (match && !rest.includes(match) ? [...rest, match] : rest);
+      const none = empty('Nobody is waiting. Open a lobby, and it shows here for everyone.');
+      fill(holder, lobbies.length > 0 ? table(LOBBY_COLUMNS, lobbies, { wide: false }) : none);
+    }
+  }, left);
+  subscribe({ topic: 'lobbies' }, left);
+  return card(
+    { title: 'Open lobbies', tools: button(WAYS.lobby.title, () => setUp('lobby')) },
+    holder,
+  );
+}
+
+function ways() {
+  const buttons = ['computer', 'queue', 'friend', 'device'].map((name, index) =>
+    button(WAYS[name].title, () => setUp(name), index === 0 ? 'primary' : 'plain'),
+  );
+  return html('div', { class: 'ways' }, buttons, button('Enter a code', askForCode));
+}
+
+async function puzzleTeaser() {
+  const { puzzle, solved, streak } = await get('/v1/puzzles/daily');
+  const words = solved
+    ? `Solved. Your streak is ${counted(streak, 'day')}.`
+    : `Win in ${puzzle.win_in} moves`;
+  const picture = diagram({ position: puzzle.position, turns: turnsFor(puzzle.seat, 2) });
+  return html('a', { href: '#/puzzle', class: 'teaser' }, picture, words);
+}
+
+async function leaders() {
+  const { items } = await get('/v1/leaderboard', { limit: `${SHOWN}` });
+  const lines = items.map((/** @type {any} */ one) =>
+    html('li', {}, playerLink(one), aside(`${one.rating}`)),
+  );
+  return lines.length > 0
+    ? html('ol', { class: 'brief' }, lines)
+    : empty('Win a rated game to be the first.');
+}
+
+async function tournaments() {
+  const { items } = await get('/v1/arenas', { limit: `${SHOWN}` });
+  const lines = items.map((/** @type {import('../pages/arenas.js').Arena} */ one) =>
+    html('li', {}, link(`#/arena/${one.id}`, one.name), aside(arenaWhen(one))),
+  );
+  return lines.length > 0 ? html('ul', { class: 'brief' }, lines) : empty('None is scheduled.');
+}
+
+/** What keeps the player even from a free game. */
+function hindrances() {
+  const holder = html('div', { class: 'stack' });
+  const show = (/** @type {{reasons: import('./stakes.js').Reason[]}} */ { reasons }) =>
+    fill(
+      holder,
+      reasonList(
+        reasons.filter(({ code }) => code !== 'already_seated'),
+        refresh,
+      ),
+    );
+  get('/v1/eligibility', { stake: '0' }).then(show, () => {});
+  return holder;
+}
+
+/** @param {Visit} visit */
+export const home = ({ left }) => [
+  html('h1', { tabindex: -1, class: 'spoken' }, 'Play'),
+  hindrances(),
+  html(
+    'div',
+    { class: 'home' },
+    ways(),
+    html(
+      'div',
+      { class: 'stack games' },
+      quickPairing(),
+      openLobbies(left),
+      html(
+        'div',
+        { class: 'columns' },
+        card(
+          { title: 'Tournaments', tools: link('#/arenas', 'All tournaments') },
+          later(tournaments),
+        ),
+        card({ title: 'Top players', tools: link('#/leaders', 'Leaderboard') }, later(leaders)),
+      ),
+    ),
+    card({ title: 'Daily puzzle', tools: link('#/rush', 'Puzzle Rush') }, later(puzzleTeaser)),
+  ),
+];

@@ -1,0 +1,64 @@
+/** @file Looking at a lobby before taking a seat in it. */
+import { deed, get } from '../../common/api.js';
+import { html } from '../../common/dom.js';
+import { confirmDeed, field } from '../../common/form.js';
+import { aside, later, link, notice, row } from '../../common/parts.js';
+import { refresh } from '../../common/place.js';
+import { seatList } from '../game/gathering.js';
+import { goToSeat, state } from '../state.js';
+import { task } from '../widgets.js';
+import { MODE_LINES, termsText } from '../words.js';
+import { appraise } from './stakes.js';
+
+/** @import { Match, Visit } from '../types.js' */
+
+/**
+ * @param {Match} match
+ * @param {string} [code]
+ */
+export async function joinCard(match, code) {
+  const { id, status, seats, stake } = match;
+  const open = status === 'open';
+  const { eligible, content } = open
+    ? await appraise(match, refresh)
+    : { eligible: false, content: [] };
+  const join = async () => goToSeat((await deed(`/v1/lobbies/${id}/join`)({ code })).id);
+  return html(
+    'section',
+    { class: 'card gathering', 'aria-label': 'Lobby' },
+    html('h2', {}, open ? `Play with ${seats[0].username}` : 'This game is not open'),
+    html('p', {}, termsText(match), html('br'), aside(MODE_LINES[match.mode])),
+    open
+      ? seatList(match)
+      : notice('plain', status === 'closed' ? 'It was called off.' : 'All its seats are taken.'),
+    content,
+    open && stake > 0 && aside('Nothing is staked until you confirm the ready check.'),
+    row(eligible && task('Join', join, 'primary'), link('#/', 'Back to the lobby')),
+  );
+}
+
+export const askForCode = () =>
+  confirmDeed({
+    title: 'Enter a code',
+    fields: field('The code or link from your friend', { name: 'text', required: true }),
+    verb: 'Find the game',
+    async act({ text }) {
+      const code = text.replace(/.*\//, '').replaceAll(/[\s-]/g, '');
+      await get('/v1/invite', { code });
+      location.hash = `#/invite/${code}`;
+    },
+  });
+
+/** @param {Visit} visit */
+export const invite = ({ id: code }) => [
+  html('h1', { tabindex: -1, class: 'spoken' }, 'Invitation'),
+  later(async () => {
+    /** @type {Match} */
+    const match = await get('/v1/invite', { code });
+    if (match.seats.some(({ player_id }) => player_id === state.me.id)) {
+      location.replace(`#/game/${match.id}`);
+      return null;
+    }
+    return joinCard(match, code);
+  }),
+];

@@ -1,0 +1,151 @@
+/** @file The dialog in which a game is chosen, for each of the ways to start one. */
+import { deed, messageOf } from '../../common/api.js';
+import { fill, html } from '../../common/dom.js';
+import { confirmDeed, field, valuesOf } from '../../common/form.js';
+import { MODES } from '../../common/game-words.js';
+import { currency, money, parseMoney } from '../../common/money.js';
+import { aside, notice } from '../../common/parts.js';
+import { goToSeat, refreshState, state } from '../state.js';
+import { chips } from '../widgets.js';
+import { FORMATS, MODE_LINES } from '../words.js';
+import { appraise } from './stakes.js';
+
+/** @import { Values } from '../../common/form.js' */
+
+const LEVELS = { 1: '1', 2: '2', 3: '3', 4: '4', 5: '5' };
+const SIDES = { 0: 'First', 1: 'Second', drawn: 'Either' };
+
+/** @param {object} terms */
+export async function openLobby(terms) {
+  goToSeat((await deed('/v1/lobbies')(terms)).id);
+}
+
+/** @param {object} terms */
+export async function enterQueue(terms) {
+  await deed('/v1/queue')(terms);
+  await refreshState();
+}
+
+/** @param {string} name */
+const formatNamed = (name) => state.info.formats.filter(({ format }) => format === name)[0];
+
+/**
+ * @typedef {object} Way
+ * @property {string} title
+ * @property {string} verb
+ * @property {boolean} [staked]
+ * @property {(terms: object, values: Values) => Promise<void>} start
+ */
+
+/** @type {Record<string, Way>} */
+export const WAYS = {
+  queue: { title: 'Find a match', verb: 'Find an opponent', staked: true, start: enterQueue },
+  lobby: { title: 'Open a lobby', verb: 'Open the lobby', staked: true, start: openLobby },
+  friend: {
+    title: 'Invite a friend',
+    verb: 'Get the link',
+    staked: true,
+    start: (terms) => openLobby({ ...terms, private: true }),
+  },
+  computer: {
+    title: 'Play the computer',
+    verb: 'Play',
+    start: (terms, { format, level, seat }) =>
+      openLobby({
+        ...terms,
+        computers: Array(formatNamed(format).seats - 1).fill(Number(level)),
+        seat: seat === 'drawn' ? undefined : Number(seat),
+      }),
+  },
+  device: {
+    title: 'Play on one device',
+    verb: 'Play',
+    start: (terms) => openLobby({ ...terms, one_device: true, private: true }),
+  },
+};
+
+/** What was chosen last. A stake is never remembered. */
+let chosen = { mode: 'classic', format: 'duel', clock: 'turn', level: '2', seat: '0' };
+
+/** @param {Values} values */
+function termsOf({ stake = '', mode, format, clock }) {
+  const free = /^[0.]*$/.test(stake) || !formatNamed(format).staked;
+  return { stake: free ? 0 : parseMoney(stake), mode, format, clock };
+}
+
+/**
+ * Leaves only the modes that the chosen format has.
+ * @param {HTMLFormElement} form
+ */
+function fitModes(form) {
+  const { modes } = formatNamed(valuesOf(form).format);
+  const radios = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll('[name=mode]')]);
+  radios.forEach((radio) => (radio.disabled = !modes.includes(radio.value)));
+  radios[0].checked ||= radios.some((radio) => radio.checked && radio.disabled);
+}
+
+/**
+ * @param {string} name of one of WAYS
+ * @param {number} [stake]
+ */
+export function setUp(name, stake = 0) {
+  const way = WAYS[name];
+  const clocks = {
+    turn: `${state.info.turn_ms / 1000} s a turn`,
+    '3m': '3 min',
+    '5m': '5 min',
+    '10m': '10 min',
+  };
+  const value = stake > 0 && money(stake).replaceAll(',', '');
+  const stakeField = field(`Stake in ${currency.code}`, {
+    name: 'stake',
+    inputmode: 'decimal',
+    placeholder: 'Free',
+    value,
+  });
+  const line = aside();
+  const appraisal = html('div', { class: 'stack', 'aria-live': 'polite' });
+  const { dialog, confirm } = confirmDeed({
+    title: way.title,
+    fields: [
+      chips('Players', 'format', FORMATS, chosen.format),
+      html('div', {}, chips('Mode', 'mode', MODES, chosen.mode), line),
+      chips('Clock', 'clock', clocks, chosen.clock),
+      name === 'computer' && chips('Level, from easy to hard', 'level', LEVELS, chosen.level),
+      name === 'computer' && chips('You move', 'seat', SIDES, chosen.seat),
+      way.staked && stakeField,
+      appraisal,
+    ],
+    verb: way.verb,
+    act: (values) => way.start(termsOf(values), values),
+  });
+  const form = /** @type {HTMLFormElement} */ (dialog.querySelector('form'));
+
+  let looks = 0;
+  async function look() {
+    const own = ++looks;
+    fitModes(form);
+    const values = valuesOf(form);
+    chosen = { ...chosen, ...values };
+    stakeField.hidden = !formatNamed(values.format).staked;
+    fill(line, MODE_LINES[values.mode]);
+    try {
+      const terms = termsOf(values);
+      // Nobody stakes before they have seen the figures.
+      confirm.disabled = terms.stake > 0;
+      const { eligible, content } = await appraise(terms, look);
+      if (own === looks) {
+        fill(appraisal, content);
+        confirm.disabled = !eligible;
+      }
+    } catch (error) {
+      if (own === looks) {
+        fill(appraisal, notice('warn', messageOf(error)));
+        confirm.disabled = true;
+      }
+    }
+  }
+  dialog.classList.add('setup');
+  form.addEventListener('input', look);
+  look();
+}

@@ -1,0 +1,103 @@
+/** @file The players' page: its views, and which one a place shows. */
+import { dropReads, readsSignal, sendForJson } from '../common/api.js';
+import { fill, html } from '../common/dom.js';
+import { announce, announcer } from '../common/form.js';
+import { currency } from '../common/money.js';
+import { later, link, notice } from '../common/parts.js';
+import { currentPlace } from '../common/place.js';
+import { currentToken } from '../common/session.js';
+import { limits } from './account/limits.js';
+import { finishSignIn } from './account/oidc.js';
+import { landing } from './account/sign-in.js';
+import { wallet } from './account/wallet.js';
+import { startTimers } from './clock.js';
+import { frame } from './frame.js';
+import { gamePage } from './game/page.js';
+import { home } from './lobby/home.js';
+import { invite } from './lobby/invite.js';
+import { arena, arenas } from './pages/arenas.js';
+import { daily } from './pages/daily.js';
+import { leaderboard } from './pages/leaderboard.js';
+import { profile } from './pages/profile.js';
+import { openRules, rules } from './pages/rules.js';
+import { rush } from './pages/rush.js';
+import { watch } from './pages/watch.js';
+import { connect, disconnect, isSignedIn, state } from './state.js';
+import { bindKeys, heading } from './widgets.js';
+
+/** @import { Content } from '../common/dom.js' */
+/** @import { Visit } from './types.js' */
+
+/** @type {Record<string, {title: string, tab?: string, draw: (visit: Visit) => Content}>} */
+const VIEWS = {
+  '': { title: 'Play', tab: '', draw: home },
+  game: { title: 'Game', draw: gamePage },
+  invite: { title: 'Invitation', draw: invite },
+  puzzle: { title: 'Daily puzzle', tab: 'puzzle', draw: daily },
+  rush: { title: 'Puzzle Rush', tab: 'puzzle', draw: rush },
+  watch: { title: 'Watch', tab: 'watch', draw: watch },
+  arenas: { title: 'Tournaments', tab: 'arenas', draw: arenas },
+  arena: { title: 'Tournament', tab: 'arenas', draw: arena },
+  leaders: { title: 'Leaderboard', tab: 'leaders', draw: leaderboard },
+  player: { title: 'Profile', draw: profile },
+  wallet: { title: 'Wallet', draw: wallet },
+  limits: { title: 'Limits and breaks', draw: limits },
+  rules: { title: 'Rules', tab: 'rules', draw: rules },
+};
+
+const NOT_FOUND = {
+  title: 'Not found',
+  tab: undefined,
+  draw: () => [heading('Not found'), notice('plain', 'There is no such page.', link('#/', 'Play'))],
+};
+
+const main = html('main', { class: 'stack' });
+const { header, markTab } = frame();
+
+function show() {
+  dropReads();
+  const { path, query } = currentPlace();
+  const [, name = '', id = ''] = path.split('/');
+  const view = Object.hasOwn(VIEWS, name) && /^[\w%-]*$/.test(id) ? VIEWS[name] : NOT_FOUND;
+  const allowed = isSignedIn() || name === 'rules';
+  document.title = allowed ? `${view.title} · Barricade` : 'Barricade';
+  markTab(view.tab);
+  main.dataset.view = allowed ? name : 'landing';
+  fill(main, allowed ? view.draw({ id, query, left: readsSignal() }) : landing(enter));
+  main.querySelector('h1')?.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+function navigate() {
+  document.querySelectorAll('dialog').forEach((dialog) => dialog.close());
+  show();
+}
+
+async function enter() {
+  await connect();
+  show();
+}
+
+async function begin() {
+  const info = await sendForJson('/v1/info');
+  state.info = info;
+  Object.assign(currency, { code: info.currency, decimals: info.decimals });
+  await finishSignIn(enter);
+  if (currentToken() !== null) {
+    await connect();
+  }
+  addEventListener('hashchange', navigate);
+  show();
+  return null;
+}
+
+addEventListener('signout', (event) => {
+  disconnect();
+  addEventListener('hashchange', navigate);
+  navigate();
+  announce(/** @type {CustomEvent} */ (event).detail ?? '');
+});
+bindKeys({ '?': openRules });
+startTimers();
+fill(main, later(begin));
+fill(document.body, header, main, announcer());

@@ -1,0 +1,40 @@
+/** @file The public games in play. */
+import { html } from '../../common/dom.js';
+import { counted } from '../../common/money.js';
+import { aside, button, card } from '../../common/parts.js';
+import { refresh } from '../../common/place.js';
+import { fetchedTable } from '../../common/table.js';
+import { heading } from '../widgets.js';
+import { termsText } from '../words.js';
+
+/** @import { Column } from '../../common/table.js' */
+/** @import { Match } from '../types.js' */
+
+/** @type {Column<Match & {ply: number}>[]} */
+const COLUMNS = [
+  {
+    title: 'Game',
+    cell: (match) => [
+      match.seats
+        .map(({ username, rating }) => (rating ? `${username} (${rating})` : username))
+        .join(' v '),
+      aside(`${termsText(match)} · ${counted(match.ply, 'move')}`),
+    ],
+  },
+  {
+    title: 'Live',
+    kind: 'actions',
+    cell: ({ id }) => html('a', { href: `#/game/${id}`, class: 'button' }, 'Watch'),
+  },
+];
+
+export const watch = () =>
+  html(
+    'div',
+    { class: 'stack narrow' },
+    heading('Watch'),
+    card(
+      { title: 'Games in play', tools: button('Refresh', refresh) },
+      fetchedTable('/v1/matches', COLUMNS, 'No public game is being played right now.'),
+    ),
+  );

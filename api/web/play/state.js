@@ -1,0 +1,127 @@
+/** @file What every view shares: the player, their socket, and the seat or ticket that they hold. */
+import { sendForJson } from '../common/api.js';
+import { announce } from '../common/form.js';
+import { refresh } from '../common/place.js';
+import { currentToken, signOut } from '../common/session.js';
+import { Connection } from './connection.js';
+import { Game } from './game/game.js';
+import { unseatedText } from './words.js';
+
+/** @import { Message } from './connection.js' */
+/** @import { Info, Terms } from './types.js' */
+
+const REFRESH_AFTER = ['welcome', 'missed', 'requeued', 'unqueued', 'arena_paused'];
+const REFRESH_AFTER_OWN = ['started', 'eliminated', 'ended', 'unseated'];
+
+/** All but `game` and `ticket` are there before any view that needs a player is drawn. */
+export const state = {
+  info: /** @type {Info} */ ({}),
+  me: { id: '', username: '', rating: 0, rank: '' },
+  wallet: { available: 0, in_play: 0, owed: 0 },
+  connection: /** @type {Connection} */ ({}),
+  offline: false,
+  game: /** @type {Game | null} */ (null),
+  ticket: /** @type {(Terms & {since: number, arena_id: string | null}) | null} */ (null),
+};
+
+const news = new EventTarget();
+let refreshes = 0;
+
+/** @param {Message} message */
+const spread = (message) => news.dispatchEvent(new CustomEvent('news', { detail: message }));
+
+/**
+ * `hear` gets each message of the socket, and `{type: 'change'}` when the state has changed.
+ * @param {(message: Message) => void} hear
+ * @param {AbortSignal} [signal]
+ */
+export function listen(hear, signal) {
+  news.addEventListener('news', (event) => hear(/** @type {CustomEvent} */ (event).detail), {
+    signal,
+  });
+}
+
+/**
+ * Keeps up a subscription, through reconnections too.
+ * @param {{topic: string, id?: string}} topic
+ * @param {AbortSignal} signal
+ */
+export function subscribe(topic, signal) {
+  const send = (type = 'subscribe') => state.connection.send({ type, ...topic });
+  send();
+  listen(({ type }) => type === 'welcome' && send(), signal);
+  signal.addEventListener('abort', () => send('unsubscribe'));
+}
+
+export const isSignedIn = () => state.me.id !== '';
+
+/** @param {string} id of a lobby or match in which the player sits */
+export function holdSeat(id) {
+  if (state.game?.id !== id || state.game.isOver) {
+    state.connection.forget(state.game?.id ?? '');
+    state.game = new Game(id, state.me.id, state.connection);
+    state.connection.follow(id);
+  }
+  return state.game;
+}
+
+/** @param {string} id */
+export function goToSeat(id) {
+  const before = state.game;
+  const href = `#/game/${id}`;
+  if (holdSeat(id) !== before && location.hash === href) {
+    refresh();
+  }
+  location.hash = href;
+}
+
+async function read() {
+  const turn = ++refreshes;
+  const paths = ['/v1/me', '/v1/wallet', '/v1/queue'];
+  const [me, wallet, { ticket }] = await Promise.all(paths.map((path) => sendForJson(path)));
+  if (turn === refreshes) {
+    Object.assign(state, { me, wallet });
+    state.ticket = ticket && { ...ticket, since: performance.now() - ticket.waited_ms };
+    spread({ type: 'change' });
+  }
+}
+
+/** A failure is left alone, since the socket's next `welcome` reads again. */
+export const refreshState = () => read().catch(() => {});
+
+/** @param {Message} message */
+function hear(message) {
+  const { type, id } = message;
+  const own = id !== undefined && id === state.game?.id;
+  if (type === 'signed_out') {
+    signOut('You have been signed out.');
+    return;
+  }
+  if (own || type === 'offline') {
+    state.game?.hear(message);
+  }
+  if (type === 'paired' || (own && type === 'ready_check')) {
+    goToSeat(id);
+  } else if (type === 'welcome' && message.match_id && message.match_id !== state.game?.id) {
+    holdSeat(message.match_id);
+  } else if (type === 'unqueued') {
+    announce(`You are no longer in the queue. ${unseatedText(message.code)}`);
+  }
+  state.offline = type === 'offline' || (state.offline && type !== 'welcome');
+  if (REFRESH_AFTER.includes(type) || (own && REFRESH_AFTER_OWN.includes(type))) {
+    refreshState();
+  }
+  spread(message);
+}
+
+export async function connect() {
+  await read();
+  const url = `${location.origin.replace('http', 'ws')}/v1/ws`;
+  state.connection = new Connection(url, currentToken() ?? '', hear);
+}
+
+export function disconnect() {
+  refreshes++;
+  state.connection.close?.();
+  Object.assign(state, { me: { id: '' }, game: null, ticket: null, offline: false });
+}

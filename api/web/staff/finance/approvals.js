@@ -1,0 +1,73 @@
+/** @file What waits for finance: held withdrawals, proposals, and deposits in suspense. */
+import { get } from '../../common/api.js';
+import { card, later } from '../../common/parts.js';
+import { pagedTable } from '../../common/table.js';
+import { mayAct } from './books.js';
+import { heldColumns, suspenseColumns, unpaidColumns } from './payments.js';
+import { proposalColumns } from './proposals.js';
+import { proposeButtons } from './propose.js';
+
+/** @import { Member } from '../shell/app.js' */
+
+/**
+ * @typedef {object} Queue
+ * @property {string} title
+ * @property {string} path
+ * @property {import('../../common/place.js').Query} [query]
+ * @property {(member: Member) => import('../../common/table.js').Column<any>[]} columns
+ * @property {string} none
+ */
+
+/** @satisfies {Record<string, Queue>} */
+export const QUEUES = {
+  held: {
+    title: 'Held withdrawals',
+    path: '/v1/staff/withdrawals',
+    query: { status: 'held' },
+    columns: heldColumns,
+    none: 'No withdrawal is held.',
+  },
+  proposals: {
+    title: 'Proposals',
+    path: '/v1/staff/proposals',
+    query: { status: 'pending' },
+    columns: proposalColumns,
+    none: 'No proposal is waiting.',
+  },
+  suspense: {
+    title: 'Deposits in suspense',
+    path: '/v1/staff/suspense',
+    query: {},
+    columns: suspenseColumns,
+    none: 'No deposit is in suspense.',
+  },
+};
+
+/** @type {Queue} */
+const UNPAID = {
+  title: 'All unpaid withdrawals and refunds',
+  path: '/v1/staff/withdrawals',
+  query: { status: 'pending' },
+  columns: unpaidColumns,
+  none: 'Nothing is on its way out.',
+};
+
+/**
+ * @param {Queue} queue
+ * @param {Member} member
+ * @param {import('../../common/dom.js').Content} [tools]
+ */
+function queueCard({ title, path, query, columns, none }, member, tools) {
+  const more = (cursor = '') => get(path, { ...query, cursor });
+  const shown = columns(member).filter(({ kind }) => kind !== 'actions' || mayAct(member));
+  const list = later(async () => pagedTable({ columns: shown, first: await more(), more, none }));
+  return card({ title, tools }, list);
+}
+
+/** @param {import('../shell/app.js').Visit} visit */
+export const approvals = ({ member }) => [
+  queueCard(QUEUES.held, member),
+  queueCard(QUEUES.proposals, member, mayAct(member) && proposeButtons()),
+  queueCard(QUEUES.suspense, member),
+  queueCard(UNPAID, member),
+];

@@ -1,0 +1,81 @@
+/** @file What the finance views share: accounts, reports, and the links that drill down. */
+import { get } from '../../common/api.js';
+import { html } from '../../common/dom.js';
+import { field } from '../../common/form.js';
+import { money } from '../../common/money.js';
+import { link } from '../../common/parts.js';
+import { hrefOf } from '../../common/place.js';
+
+/** @import { Member } from '../shell/app.js' */
+/** @import { Amount } from '../../common/money.js' */
+/** @import { Query } from '../../common/place.js' */
+
+/** @typedef {{account?: string, from?: string, to?: string}} Scope the postings behind a figure */
+
+/** @type {Record<string, string>} */
+export const ACCOUNTS = {
+  'assets:cash': 'Cash at the provider',
+  'assets:owed': 'Owed by players',
+  'liabilities:wallets': 'Wallets',
+  'liabilities:escrow': 'Stakes in play',
+  'liabilities:suspense': 'Deposits in suspense',
+  'liabilities:withdrawals': 'Withdrawals not yet paid',
+  'equity:play_money': 'Play money issued',
+  'revenue:fees': 'Fee revenue',
+  'expenses:house': 'Goodwill and write-offs',
+  liabilities: 'Owed to players',
+  surplus: 'Surplus',
+};
+
+/** @param {string} account whether its balance is told as debits less credits */
+export const isDebitSide = (account) => /^(assets|expenses|equity|surplus)/.test(account);
+
+/** @param {Member} member */
+export const mayAct = (member) => member.role === 'finance';
+
+/**
+ * @param {string} name
+ * @param {Query} [query]
+ * @returns {Promise<any[]>} its rows
+ */
+export async function report(name, query) {
+  return (await get(`/v1/staff/reports/${name}`, { format: 'json', ...query })).items;
+}
+
+/** @param {Scope} scope */
+export const postingsHref = (scope) => hrefOf('/postings', scope);
+
+/**
+ * @param {Amount} amount
+ * @param {Scope} scope
+ */
+export const amountLink = (amount, scope) => link(postingsHref(scope), money(amount));
+
+/** @param {string} account */
+export const accountLink = (account) => link(postingsHref({ account }), account);
+
+/** @param {string} id */
+export const transactionLink = (id) => link(hrefOf(`/transactions/${id}`), id);
+
+/** @param {string} id */
+export const matchLink = (id) => link(hrefOf(`/matches/${id}`), id);
+
+/**
+ * @param {string} id
+ * @param {string} [name]
+ */
+export const playerLink = (id, name) =>
+  link(postingsHref({ account: `liabilities:wallets:${id}` }), name ? `${name} (${id})` : id);
+
+/** @param {string} code such as `withdrawal_paid` */
+export const inWords = (code) => code[0].toUpperCase() + code.slice(1).replaceAll('_', ' ');
+
+/** @param {import('../../common/dom.js').Attributes} attributes */
+export function accountField(attributes) {
+  const options = Object.entries(ACCOUNTS)
+    .filter(([value]) => value.includes(':'))
+    .map(([value, label]) => html('option', { value }, label));
+  const label = field('Account', { name: 'account', list: 'accounts', ...attributes });
+  label.append(html('datalist', { id: 'accounts' }, options));
+  return label;
+}

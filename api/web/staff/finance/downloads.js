@@ -1,0 +1,108 @@
+/** @file Reports, exports and the signed head, as files. */
+import { download, messageOf } from '../../common/api.js';
+import { fill, html } from '../../common/dom.js';
+import { choice, dayField, field, form } from '../../common/form.js';
+import { aside, notice } from '../../common/parts.js';
+import { firstOfMonth, today } from '../../common/time.js';
+import { accountField } from './books.js';
+
+/** @import { Content } from '../../common/dom.js' */
+
+/**
+ * @typedef {object} Offer
+ * @property {string} title
+ * @property {string} about
+ * @property {string} path under /v1/staff/, whose last part begins the file's name
+ * @property {Content[]} fields
+ */
+
+/** @type {Record<string, string>} */
+const EXTENSIONS = { csv: 'csv', json: 'json', table: 'txt', hledger: 'journal' };
+
+const format = () => choice('Format', 'format', { csv: 'CSV', json: 'JSON', table: 'Text' });
+const asOf = () => dayField('As of', 'as_of', today());
+const range = () => [
+  dayField('From', 'from', firstOfMonth(today())),
+  dayField('To', 'to', today()),
+];
+
+/**
+ * @param {string} name
+ * @param {string} title
+ * @param {string} about
+ * @param {Content[]} fields
+ * @returns {Offer}
+ */
+const reportOffer = (name, title, about, ...fields) => ({
+  title,
+  about,
+  path: `reports/${name}`,
+  fields: [...fields, format()],
+});
+
+/** @returns {Offer[]} */
+const offers = () => [
+  reportOffer('trial-balance', 'Trial balance', "Every account's balance.", asOf()),
+  reportOffer('solvency', 'Solvency', 'What is owed to players against cash held.', asOf()),
+  reportOffer('fees', 'Fee revenue', 'Fees by day.', range()),
+  reportOffer('aged', 'Aged items', 'Open escrow, unpaid withdrawals and suspense, by age.'),
+  reportOffer(
+    'statement',
+    'Account statement',
+    'Each entry with a running balance.',
+    accountField({ value: 'assets:cash', required: true }),
+    range(),
+  ),
+  reportOffer(
+    'player-days',
+    'Players by day',
+    'Opening, in, out, staked, won, in play and closing.',
+    field('Player', { name: 'player', placeholder: 'All', size: 6, title: 'One id, like p_7' }),
+    range(),
+  ),
+  reportOffer('periods', 'Closed periods', 'Frozen totals beside what the postings give now.'),
+  {
+    title: 'The whole ledger',
+    about: 'For hledger with every balance asserted, or every transfer as CSV.',
+    path: 'export',
+    fields: [choice('Format', 'format', { hledger: 'hledger journal', csv: 'CSV' })],
+  },
+  {
+    title: 'Signed head',
+    about: 'Keep it outside this system. A later audit against it shows any rewrite up to now.',
+    path: 'head',
+    fields: [],
+  },
+];
+
+/** @param {Offer} offer */
+function offerCard({ title, about, path, fields }) {
+  const status = html('div', { role: 'status' });
+  const start = html('button', {}, 'Download');
+
+  /** @param {Record<string, string>} values */
+  async function save(values) {
+    const { format: kind = 'json', ...scope } = values;
+    const parts = Object.values(scope).filter((value) => value !== '');
+    const stem = [path.split('/').at(-1), ...(parts.length > 0 ? parts : [today()])].join('-');
+    const name = `${stem.replaceAll(':', '-')}.${EXTENSIONS[kind]}`;
+    start.disabled = true;
+    fill(status, aside('Downloading…'));
+    try {
+      await download(name, `/v1/staff/${path}`, values);
+      fill(status, aside(`Downloaded ${name}.`));
+    } catch (error) {
+      fill(status, notice('bad', 'Nothing was saved.', messageOf(error)));
+    }
+    start.disabled = false;
+  }
+
+  return html(
+    'section',
+    { class: 'card offer', 'aria-label': title },
+    html('div', {}, html('h2', {}, title), aside(about)),
+    html('div', { class: 'stack' }, form('filters', save, ...fields, start), status),
+  );
+}
+
+export const downloads = () => offers().map(offerCard);

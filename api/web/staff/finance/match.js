@@ -1,0 +1,141 @@
+/** @file One match: how it ended, its moves, and what it posted. */
+import { get } from '../../common/api.js';
+import { stepsOf } from '../shell/game.js';
+import { FORFEITS, gameName, seatNames } from '../../common/game-words.js';
+import { moneyWithCode } from '../../common/money.js';
+import { aside, card, empty, facts, later } from '../../common/parts.js';
+import { noteQuery } from '../../common/place.js';
+import { replay } from '../shell/replay.js';
+import { table } from '../../common/table.js';
+import { dayAndTime } from '../../common/time.js';
+import { inWords, playerLink, transactionLink } from './books.js';
+import { transferColumns } from './transaction.js';
+
+/** @import { Transaction } from './transaction.js' */
+
+/**
+ * @typedef {object} Match
+ * @property {string} status
+ * @property {number} stake
+ * @property {string} created_at
+ * @property {string} mode
+ * @property {string} format
+ * @property {{player_id: string, username: string, computer?: number, bank_ms?: number}[]} seats
+ * @property {{seat: number, ply: number, reason: string}[]} [eliminated]
+ * @property {number} [forfeited_by]
+ * @property {string[]} moves
+ * @property {object | null} position
+ * @property {{outcome: string, reason: string, winners: number[]} | null} result
+ * @property {{pot: number, fee: number} | null} settlement
+ */
+
+/** @type {Record<string, string>} */
+const ENDINGS = {
+  goal: 'by reaching the goal',
+  timeout: 'on time',
+  resigned: 'by resignation',
+  abandoned: 'by absence',
+  repetition: 'by repetition',
+  no_moves: 'since nobody could move',
+  move_cap: 'at the limit of moves',
+  incident: 'after an incident',
+  operator: 'by an operator',
+};
+
+/** @param {Match} shown */
+function outcome({ result, seats, status }) {
+  if (result === null) {
+    return inWords(status);
+  }
+  const winners = result.winners.map((seat) => seatNames(seats)[seat]).join(' and ');
+  const what = winners ? `${winners} won` : inWords(result.outcome);
+  return `${what} ${ENDINGS[result.reason] ?? `(${result.reason})`}`;
+}
+
+/**
+ * Who went out, and whose forfeit then ended the match.
+ * @param {Match} shown
+ */
+function forfeits({ seats, eliminated = [], forfeited_by, result }) {
+  const last = result && forfeited_by !== undefined ? [{ ...result, seat: forfeited_by }] : [];
+  return [...eliminated, ...last]
+    .map(({ seat, reason }) => `${seatNames(seats)[seat]} ${FORFEITS[reason]}`)
+    .join(', then ');
+}
+
+/** @param {Match} shown */
+const banks = ({ seats }) =>
+  seats
+    .flatMap(({ bank_ms }, seat) =>
+      bank_ms === undefined ? [] : `${seatNames(seats)[seat]} ${Math.floor(bank_ms / 1000)}\u00a0s`,
+    )
+    .join(', ');
+
+/**
+ * @param {Match} shown
+ * @param {string | undefined} move how many steps the address asks for
+ */
+function play(shown, move) {
+  const { mode, format, seats, stake, result, settlement, position, created_at } = shown;
+  const players = seats.flatMap(({ player_id, username, computer }, seat) => [
+    seat > 0 && ', ',
+    computer ? username : playerLink(player_id, username),
+  ]);
+  const game = { mode, format, names: seatNames(seats), steps: stepsOf(shown) };
+  const steps = () =>
+    replay({
+      game,
+      shown: /^\d+$/.test(move ?? '') ? Number(move) : game.steps.length,
+      onStep: (made) => noteQuery({ move: String(made) }),
+    }).element;
+  const veiled = mode === 'fog' && result === null && aside('Walls are hidden until the end');
+  return [
+    card(
+      { title: outcome(shown) },
+      facts({
+        Players: players.length > 0 && players,
+        Game: gameName(shown),
+        Forfeits: forfeits(shown),
+        'Time left': banks(shown),
+        'Opened (UTC)': dayAndTime(created_at),
+        'Stake of each': moneyWithCode(stake),
+        Pot: settlement && moneyWithCode(settlement.pot),
+        Fee: settlement && moneyWithCode(settlement.fee),
+      }),
+    ),
+    card(
+      { title: 'Moves', tools: veiled },
+      position ? steps() : empty('This match has not started.'),
+    ),
+  ];
+}
+
+/** @param {string} id */
+async function transfers(id) {
+  /** @type {{items: Transaction[]}} */
+  const { items } = await get('/v1/staff/transactions', { account: `liabilities:escrow:${id}` });
+  const lines = items.reverse().flatMap((each) => each.transfers.map((x) => ({ ...each, ...x })));
+  if (lines.length === 0) {
+    return empty('No money was staked.');
+  }
+  return table(
+    [
+      { title: 'Transaction', kind: 'short', cell: (line) => transactionLink(line.id) },
+      { title: 'Kind', cell: (/** @type {typeof lines[0]} */ { kind }) => inWords(kind) },
+      ...transferColumns(),
+    ],
+    lines,
+  );
+}
+
+/**
+ * The postings load apart from the moves, so that they show for a match that does not replay.
+ * @param {import('../shell/app.js').Visit} visit
+ */
+export const match = ({ id, query }) => [
+  later(async () => play(await get(`/v1/staff/matches/${id}`), query.move)),
+  card(
+    { title: 'Postings' },
+    later(() => transfers(id)),
+  ),
+];

@@ -1,0 +1,95 @@
+/** @file The postings behind a figure, and their total. */
+import { get } from '../../common/api.js';
+import { html } from '../../common/dom.js';
+import { field, filters } from '../../common/form.js';
+import { currency, money } from '../../common/money.js';
+import { aside, card, figure, later } from '../../common/parts.js';
+import { pagedTable } from '../../common/table.js';
+import { dayAndTime } from '../../common/time.js';
+import {
+  accountField,
+  ACCOUNTS,
+  inWords,
+  isDebitSide,
+  matchLink,
+  transactionLink,
+} from './books.js';
+
+/** @import { Amount } from '../../common/money.js' */
+/** @import { Scope } from './books.js' */
+/** @import { Transaction } from './transaction.js' */
+
+/** @typedef {{debits: Amount, credits: Amount}} Turnover */
+
+/** @type {import('../../common/table.js').Column<Transaction & Turnover>[]} */
+const COLUMNS = [
+  { title: 'Transaction', kind: 'short', cell: ({ id }) => transactionLink(id) },
+  { title: 'Time (UTC)', kind: 'short', cell: ({ posted_at }) => dayAndTime(posted_at) },
+  { title: 'Kind', kind: 'short', cell: ({ kind }) => inWords(kind) },
+  {
+    title: 'For',
+    cell: ({ match_id, reference, memo }) => [
+      match_id && matchLink(match_id),
+      reference,
+      memo && aside(memo),
+    ],
+  },
+  { title: 'Debit', kind: 'number', cell: ({ debits }) => debits > 0 && money(debits) },
+  { title: 'Credit', kind: 'number', cell: ({ credits }) => credits > 0 && money(credits) },
+];
+
+/**
+ * @param {Turnover} total
+ * @param {string | undefined} account
+ */
+function totals({ debits, credits }, account) {
+  const debitSide = account === undefined || isDebitSide(account);
+  const net = (BigInt(debits) - BigInt(credits)) * (debitSide ? 1n : -1n);
+  const note = debitSide ? 'Debits less credits' : 'Credits less debits';
+  const unit = currency.code;
+  return html(
+    'div',
+    { class: 'figures' },
+    figure({ label: 'Net total', value: money(net), unit, note }),
+    figure({ label: 'Debits', value: money(debits), unit, note: 'On all pages' }),
+    figure({ label: 'Credits', value: money(credits), unit, note: 'On all pages' }),
+  );
+}
+
+/** @param {Scope} scope */
+async function listing(scope) {
+  const load = (cursor = '') => get('/v1/staff/transactions', { ...scope, cursor });
+  const first = await load();
+  const { account } = scope;
+  const title = account === undefined ? 'All accounts' : (ACCOUNTS[account] ?? account);
+  const none = 'Nothing was posted here in this time.';
+  return [
+    totals(first.total, account),
+    card(
+      { title, tools: aside('Newest first') },
+      pagedTable({ columns: COLUMNS, first, more: load, none }),
+    ),
+  ];
+}
+
+/**
+ * A link may give a time, which a date picker could not show.
+ * @param {string} label
+ * @param {string} name
+ * @param {string | undefined} value
+ */
+const boundField = (label, name, value) =>
+  field(label, { name, value, type: value?.includes('T') ? 'text' : 'date' });
+
+/** @param {import('../shell/app.js').Visit} visit */
+export function postings({ query }) {
+  const { account, from, to } = query;
+  return [
+    filters(
+      accountField({ value: account, placeholder: 'All accounts' }),
+      boundField('From', 'from', from),
+      boundField('To', 'to', to),
+    ),
+    later(() => listing({ account: account || undefined, from, to })),
+  ];
+}

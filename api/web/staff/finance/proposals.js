@@ -1,0 +1,76 @@
+/** @file The columns of the queue of proposals. */
+import { currency, money, moneyWithCode } from '../../common/money.js';
+import { aside } from '../../common/parts.js';
+import { ago } from '../../common/time.js';
+import { matchLink, playerLink, transactionLink } from './books.js';
+import { decisionButton } from './decision.js';
+
+/** @import { Member } from '../shell/app.js' */
+
+/**
+ * @typedef {object} Proposal
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} reason
+ * @property {string} proposer
+ * @property {string} proposed_at
+ * @property {number} amount
+ * @property {string} [debit]
+ * @property {string} [credit]
+ * @property {string} [player_id]
+ * @property {string} [match_id]
+ * @property {string} [corrects]
+ * @property {string} [withdrawal_id]
+ * @property {string} [outcome]
+ * @property {string} [reference]
+ */
+
+/** @param {Proposal} proposal */
+function effect({ kind, debit, credit, withdrawal_id, outcome }) {
+  if (kind === 'withdrawal_outcome') {
+    return `Record ${withdrawal_id} as ${outcome}`;
+  }
+  return kind === 'goodwill' ? 'Goodwill' : `Debit ${debit}, credit ${credit}`;
+}
+
+/** @param {Proposal} proposal */
+function particulars({ player_id, match_id, corrects, reference }) {
+  const parts = [
+    player_id && ['player ', playerLink(player_id)],
+    match_id && ['match ', matchLink(match_id)],
+    corrects && ['corrects ', transactionLink(corrects)],
+    reference && ['reference ', reference],
+  ].flatMap((part) => (part ? [', ', ...part] : []));
+  return aside(parts.slice(1));
+}
+
+/**
+ * @param {Proposal} proposal
+ * @param {Member} member
+ */
+function decisions(proposal, member) {
+  const { id, amount, player_id, proposer } = proposal;
+  const what = `${effect(proposal)}: ${moneyWithCode(amount)}${player_id ? `, ${player_id}` : ''}.`;
+  const reject = decisionButton('proposal', id, false, `${what} Nothing will be posted.`);
+  return proposer.toLowerCase() === member.name.toLowerCase()
+    ? [reject, aside('Another member must approve')]
+    : [decisionButton('proposal', id, true, `${what} It is posted at once, for good.`), reject];
+}
+
+/**
+ * @param {Member} member
+ * @returns {import('../../common/table.js').Column<Proposal>[]}
+ */
+export const proposalColumns = (member) => [
+  { title: 'Proposal', kind: 'short', cell: ({ id }) => id },
+  { title: 'Posting', cell: (proposal) => [effect(proposal), particulars(proposal)] },
+  { title: currency.code, kind: 'number', cell: ({ amount }) => money(amount) },
+  {
+    title: 'Reason',
+    cell: ({ reason, proposer, proposed_at }) => [
+      reason,
+      aside(`${proposer}, ${ago(proposed_at)}`),
+    ],
+  },
+  { title: 'Decision', kind: 'actions', cell: (proposal) => decisions(proposal, member) },
+];
