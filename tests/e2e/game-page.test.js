@@ -7,6 +7,7 @@ import { hire } from './accounts/staff.js';
 import { act } from './accounts/standing.js';
 import { useBrowser } from './browser/browser.js';
 import { PlayerTab, TOUCH_PHONE } from './browser/player-tab.js';
+import { Key } from './seal/chain.js';
 import { inTurn, Match, WIN_FOR_SEAT_0 } from './support/match.js';
 import { Sandbox, TIMELESS } from './support/sandbox.js';
 import { until } from './support/wait.js';
@@ -15,7 +16,11 @@ const MARKUP = '<img src=x onerror=f()> &amp; <b>hi</b>';
 
 describe('a game in the browser', () => {
   useBrowser();
-  const sandbox = Sandbox.forSuite({ ...TIMELESS, 'lease-ms': 3000 });
+  const sandbox = Sandbox.forSuite({
+    ...TIMELESS,
+    'lease-ms': 3000,
+    'signing-key': new Key().file,
+  });
 
   /** Opens a lobby for the tab's player, as a reload would find it. */
   async function sitDown(t, terms, options) {
