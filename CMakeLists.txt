@@ -29,10 +29,15 @@ barricade_layer(lobby/social USES lobby_accounts)
 barricade_layer(lobby/arena USES lobby_accounts)
 barricade_layer(api/net USES PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::crypto PkgConfig::curl)
 barricade_layer(api/trust USES api_net PkgConfig::crypto PkgConfig::jansson)
-barricade_layer(api USES api_net api_trust lobby_store lobby_accounts lobby_audit lobby_puzzles
-  lobby_queue lobby_ratings lobby_social lobby_arena)
+barricade_layer(api PARTS wire rest handlers socket jobs
+  USES api_net api_trust lobby_store lobby_accounts lobby_audit lobby_puzzles lobby_queue
+  lobby_ratings lobby_social lobby_arena)
+barricade_layer(ops/log USES PkgConfig::uv PkgConfig::jansson)
+barricade_layer(ops/cluster USES PkgConfig::uv PkgConfig::pq)
+barricade_layer(ops/settings USES api ops_log)
+barricade_layer(ops/node USES ops_settings engine_ai)
 barricade_layer(ops/load USES engine api_net PkgConfig::jansson)
-barricade_layer(ops USES api engine_ai ops_load lobby_audit)
+barricade_layer(ops/commands USES ops_node ops_cluster ops_load)
 
 barricade_embed(api openapi api/openapi.json)
 barricade_embed(api web api/web/*.* RECURSE)
@@ -45,7 +50,7 @@ barricade_embed(lobby_audit match_checks lobby/audit/*.sql)
 barricade_embed(lobby_audit chain_checks lobby/audit/chain/*.sql)
 
 add_executable(barricade ops/main.c)
-target_link_libraries(barricade PRIVATE ops)
+target_link_libraries(barricade PRIVATE ops_commands)
 target_compile_definitions(barricade PRIVATE BARRICADE_VERSION="${PROJECT_VERSION}")
 
 include(ops/cmake/package.cmake)

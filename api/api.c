@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/notices.h"
-#include "api/routes.h"
+#include "api/rest/routes.h"
+#include "api/socket/notices.h"
 #include "api/state.h"
 #include "api/tidings.h"
 #include "lobby/accounts/digest.h"

@@ -4,16 +4,16 @@
 #include <stdint.h>
 
 #include "api/api.h"
-#include "api/courier.h"
-#include "api/gallery.h"
+#include "api/jobs/courier.h"
+#include "api/jobs/matchmaker.h"
+#include "api/jobs/puzzle_supply.h"
 #include "api/limiter.h"
-#include "api/lobby_feed.h"
-#include "api/matchmaker.h"
-#include "api/puzzle_supply.h"
-#include "api/relay.h"
-#include "api/revocation.h"
-#include "api/session.h"
-#include "api/worker.h"
+#include "api/rest/worker.h"
+#include "api/socket/gallery.h"
+#include "api/socket/lobby_feed.h"
+#include "api/socket/relay.h"
+#include "api/socket/revocation.h"
+#include "api/socket/session.h"
 #include "lobby/arena/rounds.h"
 
 struct api {

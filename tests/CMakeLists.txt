@@ -51,22 +51,22 @@ target_link_libraries(echo_server PRIVATE api_net)
 
 add_subdirectory(fuzz)
 
-# A throwaway PostgreSQL, for tests of layers that may not use ops/.
-file(GLOB database_sources CONFIGURE_DEPENDS
-  integration/support/*.c ${PROJECT_SOURCE_DIR}/ops/cluster*.c)
+# A throwaway PostgreSQL.
+file(GLOB database_sources CONFIGURE_DEPENDS integration/support/*.c)
 add_library(test_database STATIC ${database_sources})
-target_link_libraries(test_database PUBLIC ledger_pg PkgConfig::cmocka)
+target_link_libraries(test_database PUBLIC ledger_pg ops_cluster PkgConfig::cmocka)
 
-barricade_tests(unit/ops USES ops)
-barricade_tests(integration/ops USES test_database ops)
+barricade_tests(unit/ops USES ops_commands)
+barricade_tests(integration/ops USES test_database ops_commands)
 barricade_tests(integration/pg USES test_database)
 barricade_tests(integration/ledger USES test_database lobby_store lobby_audit)
-target_link_libraries(integration_ledger_audit_command_test PRIVATE ops)
+target_link_libraries(integration_ledger_audit_command_test PRIVATE ops_commands)
 barricade_tests(unit/audit USES lobby_audit)
 add_executable(audit_games bench/audit_games.c)
 target_link_libraries(audit_games PRIVATE engine)
 file(GLOB peer_load_sources CONFIGURE_DEPENDS bench/peer_load/*.c)
-add_executable(peer_load ${peer_load_sources} ${PROJECT_SOURCE_DIR}/ops/arguments.c)
+add_executable(peer_load ${peer_load_sources}
+  ${PROJECT_SOURCE_DIR}/ops/commands/arguments.c)
 target_link_libraries(peer_load PRIVATE ops_load)
 add_executable(computer_match bench/computer/match.c)
 target_link_libraries(computer_match PRIVATE unit_ai)

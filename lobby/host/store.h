@@ -102,6 +102,15 @@ typedef void (*store_retired_fn)(void *context, bool ok, bool others_alive);
 /* `records` has one entry for each id asked for, in order. */
 typedef void (*store_loaded_fn)(void *context, bool ok, const struct record *records);
 
+/* For a store to keep, while the call is under way. */
+union store_callback {
+    store_written_fn written;
+    store_loaded_fn loaded;
+    store_renewed_fn renewed;
+    store_listed_fn listed;
+    store_retired_fn retired;
+};
+
 struct store {
     /* Batches hold at most one write per match, and stay alive until `done`. `append` takes
      * WRITE_EVENT and `transact` the rest; neither waits for the other. */

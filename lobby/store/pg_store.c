@@ -13,13 +13,7 @@ static_assert(offsetof(struct pg_store, store) == 0, "the store is cast back");
 
 /* A call under way. */
 struct errand {
-    union {
-        store_written_fn written;
-        store_loaded_fn loaded;
-        store_renewed_fn renewed;
-        store_listed_fn listed;
-        store_retired_fn retired;
-    };
+    union store_callback done;
     void *context;
     struct write *const *writes;
     size_t count;
@@ -73,13 +67,14 @@ static void on_written(void *context, const struct pg_reply *reply)
     for (size_t i = 0; reply->status == PG_OK && i < errand.count; i++) {
         errand.writes[i]->verdict = verdict_of(reply->rows, errand.writes[i]->match_id);
     }
-    errand.written(errand.context, reply->status == PG_OK);
+    errand.done.written(errand.context, reply->status == PG_OK);
 }
 
 static void append(struct store *store, struct write *const *writes, size_t count,
                    store_written_fn done, void *context)
 {
-    struct errand errand = {.written = done, .context = context, .writes = writes, .count = count};
+    struct errand errand = {
+        .done.written = done, .context = context, .writes = writes, .count = count};
     char *batch = encode_events(writes, count);
     PG_SEND(errand_call(pools_of(store)->moves, on_written, errand),
             "select * from append_events($1)", batch);
@@ -89,7 +84,8 @@ static void append(struct store *store, struct write *const *writes, size_t coun
 static void transact(struct store *store, struct write *const *writes, size_t count,
                      store_written_fn done, void *context)
 {
-    struct errand errand = {.written = done, .context = context, .writes = writes, .count = count};
+    struct errand errand = {
+        .done.written = done, .context = context, .writes = writes, .count = count};
     char *batch = encode_transitions(writes, count);
     PG_SEND(errand_call(pools_of(store)->money, on_written, errand),
             "select * from commit_batch($1)", batch);
@@ -106,7 +102,7 @@ static void on_loaded(void *context, const struct pg_reply *reply)
     for (size_t i = 0; i < count; i++) {
         records[i] = record_decode(pg_text(reply->rows, (int)i, 0));
     }
-    errand.loaded(errand.context, reply->status == PG_OK, records);
+    errand.done.loaded(errand.context, reply->status == PG_OK, records);
     for (size_t i = 0; i < count; i++) {
         record_free(&records[i]);
     }
@@ -116,7 +112,7 @@ static void on_loaded(void *context, const struct pg_reply *reply)
 static void load(struct store *store, const int64_t *ids, size_t count, store_loaded_fn done,
                  void *context)
 {
-    struct errand errand = {.loaded = done, .context = context, .count = count};
+    struct errand errand = {.done.loaded = done, .context = context, .count = count};
     char *array = encode_ids(ids, count);
     PG_SEND(errand_call(pools_of(store)->records, on_loaded, errand),
             "select * from load_matches($1)", array);
@@ -156,13 +152,13 @@ static void on_renewed(void *context, const struct pg_reply *reply)
         lease.orphans = pg_bool(reply->rows, 0, 1);
         lease.overdue = (struct overdue){pg_int(reply->rows, 0, 2), pg_int(reply->rows, 0, 3)};
     }
-    errand.renewed(errand.context, reply->status == PG_OK, &lease);
+    errand.done.renewed(errand.context, reply->status == PG_OK, &lease);
 }
 
 static void renew(struct store *store, const struct lease_request *request, store_renewed_fn done,
                   void *context)
 {
-    struct errand errand = {.renewed = done, .context = context};
+    struct errand errand = {.done.renewed = done, .context = context};
     PG_SEND(errand_call(pools_of(store)->lease, on_renewed, errand),
             "select * from renew_lease($1, $2, $3) left join directives_for($1, $4) on true",
             PG_INT(request->node), request->socket_url, PG_INT(request->lease_ms),
@@ -178,14 +174,14 @@ static void on_listed(void *context, const struct pg_reply *reply)
         held[row].match_id = pg_int(reply->rows, row, 0);
         held[row].version = (int32_t)pg_int(reply->rows, row, 1);
     }
-    errand.listed(errand.context, reply->status == PG_OK, held, count);
+    errand.done.listed(errand.context, reply->status == PG_OK, held, count);
     free(held);
 }
 
 static void adopt(struct store *store, int64_t node, struct overdue overdue, store_listed_fn done,
                   void *context)
 {
-    struct errand errand = {.listed = done, .context = context};
+    struct errand errand = {.done.listed = done, .context = context};
     PG_SEND(errand_call(pools_of(store)->records, on_listed, errand),
             "select * from adopt_matches($1, $2, $3, $4)", PG_INT(node), PG_INT(overdue.node),
             PG_INT(overdue.beats), PG_INT(STORE_ADOPT_MAX));
@@ -193,7 +189,7 @@ static void adopt(struct store *store, int64_t node, struct overdue overdue, sto
 
 static void survey(struct store *store, int64_t node, store_listed_fn done, void *context)
 {
-    struct errand errand = {.listed = done, .context = context};
+    struct errand errand = {.done.listed = done, .context = context};
     PG_SEND(errand_call(pools_of(store)->records, on_listed, errand),
             "select id, version from matches where owner = $1 and is_live(status)", PG_INT(node));
 }
@@ -202,12 +198,12 @@ static void on_retired(void *context, const struct pg_reply *reply)
 {
     struct errand errand = errand_take(context);
     bool ok = reply->status == PG_OK;
-    errand.retired(errand.context, ok, ok && pg_bool(reply->rows, 0, 0));
+    errand.done.retired(errand.context, ok, ok && pg_bool(reply->rows, 0, 0));
 }
 
 static void retire(struct store *store, int64_t node, store_retired_fn done, void *context)
 {
-    struct errand errand = {.retired = done, .context = context};
+    struct errand errand = {.done.retired = done, .context = context};
     PG_SEND(errand_call(pools_of(store)->lease, on_retired, errand), "select retire_node($1, true)",
             PG_INT(node));
 }

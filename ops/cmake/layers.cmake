@@ -1,10 +1,12 @@
-# barricade_layer(FOLDER [USES target...])
-# Makes a static library of FOLDER's own C files. lobby/host becomes the target lobby_host.
+# barricade_layer(FOLDER [PARTS subfolder...] [USES target...])
+# Makes a static library of the C files in FOLDER and its PARTS, which may call each other.
+# lobby/host becomes the target lobby_host.
 function(barricade_layer folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PARTS;USES")
   string(REPLACE / _ target ${folder})
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
-  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  set(root ${PROJECT_SOURCE_DIR}/${folder})
+  list(TRANSFORM arg_PARTS REPLACE ".+" "${root}/\\0/*.c")
+  file(GLOB sources CONFIGURE_DEPENDS ${root}/*.c ${arg_PARTS})
   add_library(${target} STATIC ${sources})
   target_link_libraries(${target} PUBLIC strict ${arg_USES})
   set_property(GLOBAL APPEND PROPERTY BARRICADE_LAYERS ${target})

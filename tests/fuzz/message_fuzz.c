@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/calendar.h"
 #include "api/front.h"
-#include "api/ids.h"
-#include "api/message.h"
-#include "api/skim.h"
+#include "api/socket/message.h"
+#include "api/socket/skim.h"
+#include "api/wire/calendar.h"
+#include "api/wire/ids.h"
 #include "tests/fuzz/fuzz.h"
 
 const struct fuzz_seed fuzz_seeds[] = {

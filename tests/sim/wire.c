@@ -36,13 +36,7 @@ struct call {
     enum pool pool;
     int life; /* the node's, when it called */
     int64_t sent_ms;
-    union {
-        store_written_fn written;
-        store_loaded_fn loaded;
-        store_renewed_fn renewed;
-        store_listed_fn listed;
-        store_retired_fn retired;
-    };
+    union store_callback done;
     void *context;
 
     size_t count;
@@ -168,21 +162,21 @@ static void complete(void *subject)
                 fairness_answered(call->wire->node, call->writes[i]);
             }
         }
-        call->written(call->context, call->ok);
+        call->done.written(call->context, call->ok);
         break;
     case CALL_LOAD:
-        call->loaded(call->context, call->ok, call->ok ? call->records : NULL);
+        call->done.loaded(call->context, call->ok, call->ok ? call->records : NULL);
         break;
     case CALL_RENEW:
-        call->renewed(call->context, call->ok, call->ok ? &call->lease : NULL);
+        call->done.renewed(call->context, call->ok, call->ok ? &call->lease : NULL);
         break;
     case CALL_ADOPT:
     case CALL_SURVEY:
-        call->listed(call->context, call->ok, call->holdings.held,
-                     call->ok ? call->holdings.count : 0);
+        call->done.listed(call->context, call->ok, call->holdings.held,
+                          call->ok ? call->holdings.count : 0);
         break;
     case CALL_RETIRE:
-        call->retired(call->context, call->ok, call->ok && call->others_alive);
+        call->done.retired(call->context, call->ok, call->ok && call->others_alive);
         break;
     }
     call_free(call);
@@ -305,7 +299,7 @@ static struct call *send_call(struct store *store, enum call_kind kind, enum poo
 static void send_writes(struct call *call, struct write *const *writes, size_t count,
                         store_written_fn done)
 {
-    call->written = done;
+    call->done.written = done;
     call->writes = writes;
     call->count = count;
     call->items = memory_zeroed(count, sizeof *call->items);
@@ -333,7 +327,7 @@ static void load(struct store *store, const int64_t *ids, size_t count, store_lo
                  void *context)
 {
     struct call *call = send_call(store, CALL_LOAD, POOL_RECORDS, context);
-    call->loaded = done;
+    call->done.loaded = done;
     call->count = count;
     call->records = memory_zeroed(count, sizeof *call->records);
     for (size_t i = 0; i < count; i++) {
@@ -345,7 +339,7 @@ static void renew(struct store *store, const struct lease_request *request, stor
                   void *context)
 {
     struct call *call = send_call(store, CALL_RENEW, POOL_LEASE, context);
-    call->renewed = done;
+    call->done.renewed = done;
     call->request = *request;
 }
 
@@ -353,7 +347,7 @@ static void adopt(struct store *store, int64_t node, struct overdue overdue, sto
                   void *context)
 {
     struct call *call = send_call(store, CALL_ADOPT, POOL_RECORDS, context);
-    call->listed = done;
+    call->done.listed = done;
     call->request.node = node;
     call->overdue = overdue;
 }
@@ -361,14 +355,14 @@ static void adopt(struct store *store, int64_t node, struct overdue overdue, sto
 static void survey(struct store *store, int64_t node, store_listed_fn done, void *context)
 {
     struct call *call = send_call(store, CALL_SURVEY, POOL_RECORDS, context);
-    call->listed = done;
+    call->done.listed = done;
     call->request.node = node;
 }
 
 static void retire(struct store *store, int64_t node, store_retired_fn done, void *context)
 {
     struct call *call = send_call(store, CALL_RETIRE, POOL_LEASE, context);
-    call->retired = done;
+    call->done.retired = done;
     call->request.node = node;
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ops/arguments.h"
+#include "ops/commands/arguments.h"
 #include "ops/load/options.h"
 #include "tests/bench/peer_load/dialects.h"
 

@@ -1,10 +1,10 @@
-/** @file The route table, read from api/routes.c. */
+/** @file The route table, read from api/rest/routes.c. */
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 
 export const ROLES = ['finance', 'auditor', 'ops', 'support'];
 
-const source = fs.readFileSync(new URL('../../../api/routes.c', import.meta.url), 'utf8');
+const source = fs.readFileSync(new URL('../../../api/rest/routes.c', import.meta.url), 'utf8');
 const [, table] = source.replace('SOCKET_PATH', '"/v1/ws"').match(/ROUTES\[\] = \{(.*?)\n\};/s);
 
 /** @type {{method: string, path: string, access: string[]}[]} `access` lacks the ACCESS_ prefix */

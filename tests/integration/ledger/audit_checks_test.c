@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "lobby/audit/checks.h"
-#include "tests/integration/ledger/books.h"
+#include "tests/integration/ledger/fixture.h"
 
 /* Makes every balance agree with the postings again, as a careful forger would. */
 #define REBALANCE                                                                   \
@@ -12,39 +12,13 @@
     "update pots set held = (select coalesce(sum(change), 0) from entries"          \
     " where kind = 'escrow' and account_id = id)"
 
-struct fixture {
-    struct database *database;
-    PGconn *connection;
-};
-
-static int setup(void **state)
-{
-    static struct fixture fixture;
-    *state = &fixture;
-    fixture.database = database_open();
-    fixture.connection = books_open_busy(fixture.database);
-    return 0;
-}
-
-static int teardown(void **state)
-{
-    struct fixture *fixture = *state;
-    PQfinish(fixture->connection);
-    database_close(fixture->database);
-    return 0;
-}
-
-static void note(void *context, const struct audit_finding *finding)
-{
-    fprintf(context, "%s %s: %s\n", finding->check, finding->subject, finding->detail);
-}
-
 /* Audits inside the open transaction, then undoes it. */
 static void expect_findings(PGconn *connection, const char *expected)
 {
     char text[2048] = "";
     FILE *out = fmemopen(text, sizeof text, "w");
-    struct audit audit = {.connection = connection, .report = note, .context = out};
+    struct audit audit = {
+        .connection = connection, .report = fixture_print_finding, .context = out};
     struct pg_error error = {""};
     bool ran = audit_check(&audit, audit_book_checks(), &error) &&
                audit_check(&audit, audit_match_checks(), &error);
@@ -55,9 +29,8 @@ static void expect_findings(PGconn *connection, const char *expected)
 
 static void tamper(void **state, const char *sql, const char *expected)
 {
-    PGconn *connection = ((struct fixture *)*state)->connection;
-    sql_run(connection, "begin; set local session_replication_role = replica");
-    sql_run(connection, sql);
+    PGconn *connection = fixture_connection(state);
+    fixture_forge(state, sql);
     expect_findings(connection, expected);
 }
 
@@ -70,7 +43,7 @@ static void odd_stakes_and_extreme_fees_pass(void **state)
 {
     static const int64_t STAKES[] = {1, 6, 7, 333, INT64_C(1125899906842623)};
     static const int FEES_BPS[] = {0, 1, 800, 9999, 10000};
-    PGconn *connection = ((struct fixture *)*state)->connection;
+    PGconn *connection = fixture_connection(state);
     sql_run(connection, "begin; select sandbox_sign_in('rich' || n, sha256(('r' || n)::bytea), 1,"
                         " 7000000000000000) from generate_series(1, 2) n");
     for (unsigned i = 0; i < 25; i++) {
@@ -85,7 +58,7 @@ static void odd_stakes_and_extreme_fees_pass(void **state)
 
 static void partners_split_in_seat_order(void **state)
 {
-    PGconn *connection = ((struct fixture *)*state)->connection;
+    PGconn *connection = fixture_connection(state);
     struct roster roster = {.id = 99, .terms = {.stake = 99, .fee_bps = 800}, .count = 4};
     for (int seat = 0; seat < roster.count; seat++) {
         roster.seats[seat].id = 4 - seat;
@@ -304,5 +277,5 @@ int main(void)
         cmocka_unit_test(match_events),
         cmocka_unit_test(engagements),
     };
-    return cmocka_run_group_tests(tests, setup, teardown);
+    return cmocka_run_group_tests(tests, fixture_setup_busy, fixture_teardown);
 }

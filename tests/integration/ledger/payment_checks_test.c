@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "ledger/books/audit.h"
-#include "tests/integration/ledger/books.h"
+#include "tests/integration/ledger/fixture.h"
 
 /* Makes every balance agree with the postings again, as a careful forger would. */
 #define REBALANCE                                                                   \
@@ -31,46 +31,25 @@ static const char *const HISTORY[] = {
     "select staff_decide_proposal(2, 'why', 1, true)", /* t_20 */
 };
 
-struct fixture {
-    struct database *database;
-    PGconn *connection;
-};
-
 static int setup(void **state)
 {
-    static struct fixture fixture;
-    *state = &fixture;
-    fixture.database = database_open();
-    fixture.connection = books_open(fixture.database);
+    fixture_setup(state);
     for (size_t i = 0; i < sizeof HISTORY / sizeof HISTORY[0]; i++) {
-        sql_run(fixture.connection, HISTORY[i]);
+        sql_run(fixture_connection(state), HISTORY[i]);
     }
     return 0;
-}
-
-static int teardown(void **state)
-{
-    struct fixture *fixture = *state;
-    PQfinish(fixture->connection);
-    database_close(fixture->database);
-    return 0;
-}
-
-static void note(void *context, const struct audit_finding *finding)
-{
-    fprintf(context, "%s %s: %s\n", finding->check, finding->subject, finding->detail);
 }
 
 /* Audits what `sql` did, then undoes it. */
 static void tamper(void **state, const char *sql, const char *expected)
 {
-    PGconn *connection = ((struct fixture *)*state)->connection;
-    sql_run(connection, "begin; set local session_replication_role = replica");
-    sql_run(connection, sql);
+    PGconn *connection = fixture_connection(state);
+    fixture_forge(state, sql);
 
     char text[2048] = "";
     FILE *out = fmemopen(text, sizeof text, "w");
-    struct audit audit = {.connection = connection, .report = note, .context = out};
+    struct audit audit = {
+        .connection = connection, .report = fixture_print_finding, .context = out};
     struct pg_error error = {""};
     bool ran = audit_check(&audit, audit_book_checks(), &error);
     fclose(out);
@@ -80,7 +59,7 @@ static void tamper(void **state, const char *sql, const char *expected)
 
 static void honest_books_pass(void **state)
 {
-    sql_expect(((struct fixture *)*state)->connection,
+    sql_expect(fixture_connection(state),
                "select available, owed from wallets where id <= 5 order by id",
                "11000 0, 0 300, 9930 0, 10000 0, 10025 0");
     tamper(state, "select" REBALANCE, "");
@@ -178,7 +157,7 @@ static void a_deposit_comes_from_fees(void **state)
 
 static void postgres_keeps_the_records(void **state)
 {
-    PGconn *connection = ((struct fixture *)*state)->connection;
+    PGconn *connection = fixture_connection(state);
     sql_refused(connection, "delete from deposits", "credits once");
     sql_refused(connection, "delete from chargebacks", "booked once");
     sql_refused(connection, "update withdrawals set status = 'failed' where id = 1", "has ended");
@@ -204,5 +183,5 @@ int main(void)
         cmocka_unit_test(a_deposit_comes_from_fees),
         cmocka_unit_test(postgres_keeps_the_records),
     };
-    return cmocka_run_group_tests(tests, setup, teardown);
+    return cmocka_run_group_tests(tests, setup, fixture_teardown);
 }

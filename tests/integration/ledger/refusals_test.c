@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tests/integration/ledger/books.h"
+#include "tests/integration/ledger/fixture.h"
 
 #define POST(kind, key, pot, transfers)                                   \
     "select post(array[('" kind "', '" key "', " pot ", array[" transfers \
@@ -15,31 +15,9 @@
     " array(select e from match_events e order by 1),"                                         \
     " array(select e from engagements e order by 1)))"
 
-struct fixture {
-    struct database *database;
-    PGconn *connection;
-};
-
-static int setup(void **state)
-{
-    static struct fixture fixture;
-    *state = &fixture;
-    fixture.database = database_open();
-    fixture.connection = books_open_busy(fixture.database);
-    return 0;
-}
-
-static int teardown(void **state)
-{
-    struct fixture *fixture = *state;
-    PQfinish(fixture->connection);
-    database_close(fixture->database);
-    return 0;
-}
-
 static void refused(void **state, const char *sql, const char *words)
 {
-    PGconn *connection = ((struct fixture *)*state)->connection;
+    PGconn *connection = fixture_connection(state);
     int64_t before = sql_number(connection, EVERYTHING);
     sql_refused(connection, sql, words);
     assert_int_equal(sql_number(connection, EVERYTHING), before);
@@ -117,7 +95,7 @@ static void no_balance_goes_below_zero(void **state)
 
 static void no_balance_wraps(void **state)
 {
-    PGconn *connection = ((struct fixture *)*state)->connection;
+    PGconn *connection = fixture_connection(state);
     sql_run(connection, "begin;" POST("play_money", "k", "null",
                                       "('play_money', null, 'wallet', 8, 9007199254730991)"));
     sql_expect(connection, "select available from wallets where id = 8", "9007199254740991");
@@ -234,5 +212,5 @@ int main(void)
         cmocka_unit_test(terms_never_change),
         cmocka_unit_test(the_currency_never_changes),
     };
-    return cmocka_run_group_tests(tests, setup, teardown);
+    return cmocka_run_group_tests(tests, fixture_setup_busy, fixture_teardown);
 }

@@ -13,7 +13,7 @@
 
 #include <cmocka.h>
 
-#include "ops/cluster.h"
+#include "ops/cluster/cluster.h"
 #include "tests/integration/support/await.h"
 #include "tests/integration/support/scratch.h"
 

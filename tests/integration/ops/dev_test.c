@@ -12,8 +12,8 @@
 
 #include "ledger/pg/fitness.h"
 #include "ledger/pg/schema.h"
-#include "ops/dev_command.h"
-#include "ops/serve.h"
+#include "ops/commands/dev_command.h"
+#include "ops/commands/serve.h"
 #include "tests/integration/support/await.h"
 #include "tests/integration/support/scratch.h"
 

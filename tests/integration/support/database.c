@@ -11,7 +11,7 @@
 #include <cmocka.h>
 
 #include "ledger/pg/schema.h"
-#include "ops/cluster.h"
+#include "ops/cluster/cluster.h"
 #include "tests/integration/support/scratch.h"
 
 struct database {

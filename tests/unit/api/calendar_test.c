@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "api/calendar.h"
+#include "api/wire/calendar.h"
 
 static int64_t date_ms(const char *text)
 {

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "api/ids.h"
+#include "api/wire/ids.h"
 #include "ledger/amount.h"
 
 static void reads_back_what_it_writes(void **state)

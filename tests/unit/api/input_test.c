@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "api/input.h"
+#include "api/wire/input.h"
 #include "ledger/amount.h"
 
 #define OPEN_15 "[[[[[[[[[[[[[[["

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/message.h"
-#include "api/skim.h"
+#include "api/socket/message.h"
+#include "api/socket/skim.h"
 
 /* Single quotes stand for double ones. */
 static char *requote(const char *quoted)

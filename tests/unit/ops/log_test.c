@@ -11,7 +11,7 @@
 #include <cmocka.h>
 #include <jansson.h>
 
-#include "ops/log_line.h"
+#include "ops/log/log_line.h"
 
 #define FIELDS(...) ((const struct log_field[]){__VA_ARGS__, {0}})
 

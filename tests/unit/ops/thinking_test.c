@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 #include "engine/ai/ai.h"
-#include "ops/thinking.h"
+#include "ops/node/thinking.h"
 
 enum {
     MATCHES = 60,

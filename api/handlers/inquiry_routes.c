@@ -1,0 +1,114 @@
+/* From a figure to its transactions, and from those to their match. */
+#include <string.h>
+
+#include "api/handlers/handlers.h"
+#include "api/rest/download.h"
+#include "api/rest/page.h"
+#include "api/rest/query.h"
+#include "api/wire/report_input.h"
+#include "api/wire/views.h"
+#include "ledger/books/inquiry.h"
+#include "lobby/store/catalog.h"
+#include "lobby/store/decode.h"
+
+/* Reads the account and the bounds just as reports do, so that the two always agree. */
+static bool read_scope(const struct exchange *exchange, struct inquiry *inquiry,
+                       struct problem *problem)
+{
+    static const char *const NAMES[REPORT_OPTION_COUNT] = {
+        [REPORT_ACCOUNT] = "account", [REPORT_FROM] = "from", [REPORT_TO] = "to"};
+    static const struct chart_selection SURPLUS = {
+        .kinds = "{cash,play_money,wallet,escrow,withdrawals,suspense}"};
+
+    char values[REPORT_OPTION_COUNT][QUERY_VALUE_SIZE];
+    char paging[QUERY_VALUE_SIZE];
+    size_t taken = 0;
+    struct report_input input = {.names = NAMES};
+    for (int option = REPORT_ACCOUNT; option <= REPORT_TO; option++) {
+        input.values[option] = query_take(exchange, NAMES[option], values[option], &taken);
+    }
+    query_take(exchange, "cursor", paging, &taken);
+    query_take(exchange, "limit", paging, &taken);
+
+    struct report_request request = {0};
+    if (strcmp(values[REPORT_ACCOUNT], "surplus") == 0) {
+        request.account = SURPLUS;
+        input.values[REPORT_ACCOUNT] = NULL;
+    }
+    const struct book_report shape = {
+        .takes = {[REPORT_ACCOUNT] = input.values[REPORT_ACCOUNT] != NULL,
+                  [REPORT_FROM] = true,
+                  [REPORT_TO] = true}};
+    request.report = &shape;
+    if (!query_took_all(exchange, taken, problem) ||
+        !report_input_read(&input, &request, problem)) {
+        return false;
+    }
+    inquiry->account = request.account;
+    inquiry->since_ms = request.since_ms;
+    inquiry->before_ms = request.before_ms;
+    return true;
+}
+
+static bool write_page(PGconn *connection, const void *inquiry, FILE *out, struct pg_error *error)
+{
+    return inquiry_write(connection, inquiry, out, error);
+}
+
+void get_transactions(struct exchange *exchange)
+{
+    struct page page;
+    if (!page_read(exchange, ID_TRANSACTION, &page)) {
+        return;
+    }
+    struct inquiry inquiry = {.before_id = page.before, .page_size = page.size};
+    struct problem problem;
+    if (read_scope(exchange, &inquiry, &problem)) {
+        download_start(exchange, (struct download_file){"transactions", "json", "application/json",
+                                                        write_page, &inquiry, sizeof inquiry});
+    } else {
+        exchange_fail(exchange, problem);
+    }
+}
+
+static void on_transaction(struct exchange *exchange, const PGresult *rows)
+{
+    if (PQntuples(rows) == 0) {
+        exchange_fail(exchange, problem_of(PROBLEM_UNKNOWN_TRANSACTION));
+    } else {
+        exchange_reply_text(exchange, pg_text(rows, 0, 0));
+    }
+}
+
+void get_transaction(struct exchange *exchange)
+{
+    inquiry_transaction(exchange_read(exchange, on_transaction), exchange->path_id);
+}
+
+static void on_match(struct exchange *exchange, const PGresult *rows)
+{
+    struct record record = catalog_read(rows, 0);
+    struct problem problem = problem_of_refusal(REFUSAL_DAMAGED);
+    /* Seen from no seat, a private match keeps its code to itself. */
+    json_t *match =
+        view_can_show(&record, &problem) ? view_record(exchange->api, &record, 0) : NULL;
+    record_free(&record);
+    if (match != NULL) {
+        exchange_reply(exchange, 200, match);
+    } else {
+        exchange_fail(exchange, problem);
+    }
+}
+
+void get_staff_match(struct exchange *exchange)
+{
+    catalog_find(exchange_read(exchange, on_match), exchange->path_id);
+}
+
+void get_audits(struct exchange *exchange)
+{
+    struct page page;
+    if (page_read(exchange, ID_AUDIT, &page)) {
+        inquiry_audits(page_show(exchange), page.before, page.size + 1);
+    }
+}

@@ -1,0 +1,87 @@
+#include "api/rest/download.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/state.h"
+#include "lobby/memory.h"
+
+enum {
+    DISPOSITION_SIZE = 96
+};
+
+struct download {
+    struct exchange *exchange;
+    struct download_file file;
+    void *subject;
+    struct worker *worker;
+    bool begun;
+};
+
+static bool write_file(void *context, PGconn *connection, FILE *out, struct pg_error *error)
+{
+    const struct download *download = context;
+    return download->file.write(connection, download->subject, out, error);
+}
+
+static void on_taken(void *context)
+{
+    const struct download *download = context;
+    worker_resume(download->worker);
+}
+
+static void begin_once(struct download *download)
+{
+    if (download->begun) {
+        return;
+    }
+    download->begun = true;
+    char disposition[DISPOSITION_SIZE];
+    (void)snprintf(disposition, sizeof disposition, "attachment; filename=\"%s.%s\"",
+                   download->file.name, download->file.extension);
+    reply_begin(&download->exchange->asker, download->file.content_type, disposition,
+                (struct http_flow){on_taken, download});
+}
+
+static void on_piece(void *context, const char *data, size_t bytes)
+{
+    struct download *download = context;
+    const struct asker *asker = &download->exchange->asker;
+    begin_once(download);
+    http_continue(asker->server, asker->connection, data, bytes);
+}
+
+static void free_download(struct download *download)
+{
+    free(download->subject);
+    free(download);
+}
+
+static void on_done(void *context, bool whole)
+{
+    struct download *download = context;
+    struct exchange *exchange = download->exchange;
+    if (whole || download->begun) {
+        begin_once(download);
+        http_end(exchange->asker.server, exchange->asker.connection, whole);
+        exchange_free(exchange);
+    } else {
+        exchange_turn_away(exchange, problem_of(PROBLEM_UNAVAILABLE));
+    }
+    free_download(download);
+}
+
+void download_start(struct exchange *exchange, struct download_file file)
+{
+    struct download *download = memory_zeroed(1, sizeof *download);
+    download->exchange = exchange;
+    download->file = file;
+    download->subject =
+        memcpy(memory_zeroed(1, file.subject_bytes), file.subject, file.subject_bytes);
+    struct work work = {&exchange->asker, download, write_file, on_piece, on_done};
+    download->worker = worker_start(&exchange->api->workers, work);
+    if (download->worker == NULL) {
+        free_download(download);
+        exchange_turn_away(exchange, problem_of(PROBLEM_BUSY));
+    }
+}

@@ -1,0 +1,101 @@
+#include "api/rest/entry.h"
+
+#include <string.h>
+
+#include "api/state.h"
+#include "api/wire/terms_input.h"
+#include "api/wire/views.h"
+
+enum {
+    RESERVED_SHARE = 16
+};
+
+struct terms entry_terms(const struct api *api)
+{
+    return (struct terms){
+        .fee_bps = api->options.fee_bps,
+        .rules_version = RULES_VERSION,
+        .timing = api->options.timing,
+    };
+}
+
+bool entry_allows(const struct api *api, const struct terms *terms, struct problem *problem)
+{
+    *problem = problem_of(PROBLEM_FORMAT_NOT_STAKED);
+    return terms->stake == 0 || api->options.staked_formats & 1U << terms->format;
+}
+
+bool entry_read_terms(const struct exchange *exchange, struct terms *terms, struct problem *problem)
+{
+    *terms = entry_terms(exchange->api);
+    return input_terms(exchange->body, terms, problem) &&
+           entry_allows(exchange->api, terms, problem);
+}
+
+struct application entry_apply(const struct exchange *exchange, struct standing *standing,
+                               int64_t stake)
+{
+    memcpy(standing->location, exchange->asker.visitor.location, sizeof standing->location);
+    return (struct application){&exchange->api->options.policy, standing, stake, 0};
+}
+
+json_t *entry_reasons(const struct application *application, unsigned reasons)
+{
+    json_t *list = json_array();
+    for (enum ineligible reason = 0; reason < INELIGIBLE_COUNT; reason++) {
+        if (reasons & 1U << reason) {
+            char detail[INELIGIBLE_DETAIL_SIZE];
+            ineligible_detail(reason, application, detail);
+            json_array_append_new(
+                list, json_pack("{s:s, s:s}", "code", ineligible_code(reason), "detail", detail));
+        }
+    }
+    return list;
+}
+
+void entry_refuse(struct exchange *exchange, const struct application *application,
+                  unsigned reasons)
+{
+    struct problem problem = problem_of_refusal(REFUSAL_NOT_ELIGIBLE);
+    json_t *json = problem_json(&problem);
+    json_object_set_new(json, "reasons", entry_reasons(application, reasons));
+    exchange_reply(exchange, problem.status, json);
+}
+
+void entry_commit(struct exchange *exchange, int status, const struct seating_snapshot *snapshot)
+{
+    exchange->asker.trail.match_id = snapshot->record.roster.id;
+    json_t *lobby = view_record(exchange->api, &snapshot->record, exchange->caller.player.id);
+    struct seating_change change = {
+        .roster = &snapshot->record.roster,
+        .standing = &snapshot->standing,
+        .owner = host_node(exchange->api->host),
+        .memo = exchange_stage(exchange, status, lobby),
+    };
+    seating_commit(exchange_commit(exchange), &change);
+}
+
+void entry_take_seat(struct exchange *exchange, int status, struct seating_snapshot *snapshot,
+                     enum refusal refusal)
+{
+    const struct roster *roster = &snapshot->record.roster;
+    struct application application =
+        entry_apply(exchange, &snapshot->standing, roster->terms.stake);
+    unsigned reasons = eligibility_check(&application);
+    if (refusal != REFUSAL_NONE && refusal != REFUSAL_NOT_ELIGIBLE) {
+        exchange_fail(exchange, problem_of_refusal(refusal));
+    } else if (refusal != REFUSAL_NONE || reasons != 0) {
+        entry_refuse(exchange, &application, reasons);
+    } else {
+        entry_commit(exchange, status, snapshot);
+    }
+}
+
+size_t entry_room(const struct api *api)
+{
+    /* Every seat must be able to have a socket, and some to spare for one that replaces another. */
+    size_t connections = net_server_limits(api->server)->connections;
+    size_t most = connections - connections / RESERVED_SHARE;
+    size_t taken = host_seat_count(api->host) + api->opening_seats;
+    return taken < most ? most - taken : 0;
+}

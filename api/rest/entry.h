@@ -1,0 +1,43 @@
+/* What every way into a game shares: its terms, eligibility, and room on this node. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include <jansson.h>
+
+#include "api/rest/exchange.h"
+#include "lobby/eligibility.h"
+#include "lobby/store/seating.h"
+#include "lobby/terms.h"
+
+/* A free classic duel under this node's settings. */
+struct terms entry_terms(const struct api *api);
+
+/* False for a stake in a format that this node plays only for free. */
+bool entry_allows(const struct api *api, const struct terms *terms, struct problem *problem);
+
+/* Those terms, with the stake, mode, format and clock of the request's body. */
+bool entry_read_terms(const struct exchange *exchange, struct terms *terms,
+                      struct problem *problem);
+
+/* The player is judged by where this request comes from. */
+struct application entry_apply(const struct exchange *exchange, struct standing *standing,
+                               int64_t stake);
+
+/* Each of `reasons`, with its remedy. */
+json_t *entry_reasons(const struct application *application, unsigned reasons);
+
+/* Replies `not_eligible`. */
+void entry_refuse(struct exchange *exchange, const struct application *application,
+                  unsigned reasons);
+
+/* Stores the snapshot's roster, as it is after the caller came or went, and replies with it. */
+void entry_commit(struct exchange *exchange, int status, const struct seating_snapshot *snapshot);
+
+/* The same if the caller is eligible. The roster has them in it, unless there is a `refusal`. */
+void entry_take_seat(struct exchange *exchange, int status, struct seating_snapshot *snapshot,
+                     enum refusal refusal);
+
+/* How many more seats this node can run. */
+size_t entry_room(const struct api *api);

@@ -1,0 +1,131 @@
+#include "api/socket/arena_feed.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "api/state.h"
+#include "api/wire/ids.h"
+#include "lobby/arena/news.h"
+
+static void read_stale(struct api *api);
+
+void arena_feed_init(struct api *api, uv_loop_t *loop)
+{
+    struct arena_feed *feed = &api->arena_feed;
+    LIST_INIT(&feed->watchers);
+    uv_timer_init(loop, &feed->gap);
+    feed->gap.data = api;
+}
+
+void arena_feed_close(struct api *api)
+{
+    api->arena_feed.closed = true;
+    uv_close((uv_handle_t *)&api->arena_feed.gap, NULL);
+}
+
+static void refuse(struct session *session)
+{
+    json_t *cause = json_pack("{s:o}", "id", id_json(ID_ARENA, session->arena.arena_id));
+    arena_feed_unsubscribe(session);
+    session_refuse(session, problem_of(PROBLEM_UNKNOWN_ARENA), cause);
+    json_decref(cause);
+}
+
+/* The parts are pasted as the database wrote them, so that a crowd costs no parsing. */
+static void tell(void *context, const struct arena_news *news)
+{
+    struct api *api = context;
+    struct session *session = session_find(api, news->socket);
+    if (session == NULL || session->arena.arena_id != news->arena_id) {
+        return;
+    }
+    if (news->arena == NULL) {
+        refuse(session);
+        return;
+    }
+    char id[ID_TEXT_SIZE];
+    char *text = NULL;
+    int bytes = asprintf(
+        &text,
+        "{\"type\":\"arena\",\"id\":\"%s\",\"arena\":%s,\"standings\":%s,\"games\":%s,\"me\":%s}",
+        id_format(ID_ARENA, news->arena_id, id), news->arena, news->standings, news->games,
+        news->me);
+    if (bytes < 0) {
+        abort();
+    }
+    websocket_send(api->server, session->id, text, (size_t)bytes);
+    free(text);
+}
+
+static void on_gap_over(uv_timer_t *timer)
+{
+    struct api *api = timer->data;
+    api->arena_feed.busy = false;
+    read_stale(api);
+}
+
+static void on_news(void *context, const struct pg_reply *reply)
+{
+    struct api *api = context;
+    if (api->arena_feed.closed) {
+        return;
+    }
+    if (reply->status == PG_OK) {
+        arena_news_read(reply->rows, tell, api);
+    } else {
+        arena_feed_refresh(api, ARENA_ANY);
+    }
+    uv_timer_start(&api->arena_feed.gap, on_gap_over, ARENA_FEED_GAP_MS, 0);
+}
+
+static void read_stale(struct api *api)
+{
+    struct arena_feed *feed = &api->arena_feed;
+    if (feed->busy || feed->closed) {
+        return;
+    }
+    int64_t now_ms = api_now_ms();
+    json_t *watchers = json_array();
+    struct session *session = NULL;
+    LIST_FOREACH (session, &feed->watchers, arena.watchers) {
+        /* An expired token is good for its match alone. */
+        if (session->arena.stale && now_ms <= session->expires_ms) {
+            session->arena.stale = false;
+            arena_news_want(watchers, session->id, session->arena.arena_id, session->player_id);
+        }
+    }
+    if (json_array_size(watchers) > 0) {
+        feed->busy = true;
+        arena_news_ask((struct pg_call){api->options.reads, on_news, api}, watchers);
+    }
+    json_decref(watchers);
+}
+
+void arena_feed_refresh(struct api *api, int64_t arena_id)
+{
+    struct session *session = NULL;
+    LIST_FOREACH (session, &api->arena_feed.watchers, arena.watchers) {
+        if (arena_id == ARENA_ANY || session->arena.arena_id == arena_id) {
+            session->arena.stale = true;
+        }
+    }
+    read_stale(api);
+}
+
+void arena_feed_subscribe(struct session *session, int64_t arena_id)
+{
+    if (session->arena.arena_id == 0) {
+        LIST_INSERT_HEAD(&session->api->arena_feed.watchers, session, arena.watchers);
+    }
+    session->arena.arena_id = arena_id;
+    session->arena.stale = true;
+    read_stale(session->api);
+}
+
+void arena_feed_unsubscribe(struct session *session)
+{
+    if (session->arena.arena_id != 0) {
+        LIST_REMOVE(session, arena.watchers);
+        session->arena.arena_id = 0;
+    }
+}

@@ -1,0 +1,139 @@
+#include "api/socket/dispatch.h"
+
+#include "api/socket/door.h"
+#include "api/socket/message.h"
+#include "api/socket/skim.h"
+#include "api/state.h"
+#include "api/wire/hints.h"
+
+static bool fail(struct problem *problem, enum problem_kind kind)
+{
+    *problem = problem_of(kind);
+    return false;
+}
+
+/* From memory, or not at all. They count against the account's requests, as over REST. */
+static bool send_hints(const struct session *session, const struct message *message, int64_t now_ms,
+                       struct problem *problem)
+{
+    struct limiter *limiter = &session->api->limits.accounts;
+    const struct match *match = host_find(session->api->host, message->request.match_id);
+    if (match == NULL || roster_seat_of(&match->roster, session->player_id) == SEAT_NONE) {
+        return problem_set(problem, PROBLEM_NOT_LIVE,
+                           "You are not playing this match on this node. Ask over REST.");
+    }
+    if (!limiter_allow(limiter, (uint64_t)session->player_id, now_ms)) {
+        return fail(problem, PROBLEM_RATE_LIMITED);
+    }
+    struct hints hints;
+    if (!hints_for_match(match, session->player_id, message->json, &hints, problem)) {
+        return false;
+    }
+    limiter_charge(limiter, (uint64_t)session->player_id, hints.surcharge, now_ms);
+    json_object_set_new(hints.json, "type", json_string("hints"));
+    session_send(session, hints.json);
+    return true;
+}
+
+static void subscribe(struct session *session, const struct message *message)
+{
+    if (message->topic == TOPIC_ARENA) {
+        arena_feed_subscribe(session, message->arena_id);
+    } else {
+        lobby_feed_subscribe(session);
+    }
+}
+
+static void unsubscribe(struct session *session, const struct message *message)
+{
+    (message->topic == TOPIC_ARENA ? arena_feed_unsubscribe : lobby_feed_unsubscribe)(session);
+    session_send(session, json_pack("{s:s, s:O}", "type", "unsubscribed", "topic",
+                                    json_object_get(message->json, "topic")));
+}
+
+static bool carry_out(struct session *session, struct message *message, int64_t now_ms,
+                      struct problem *problem)
+{
+    struct host *host = session->api->host;
+    bool expired = now_ms > session->expires_ms;
+    bool barred = expired && message->request.match_id != session->lasting_match_id;
+    switch (message->kind) {
+    case MESSAGE_REQUEST:
+        if (barred) {
+            return fail(problem, PROBLEM_TOKEN_EXPIRED);
+        }
+        message->request.player_id = session->player_id;
+        message->request.viewer = session->id;
+        message->request.address = session->address;
+        message->request.local = subscriber_is_local(session->address);
+        if (!gallery_intercept(session, &message->request)) {
+            host_request(host, &message->request);
+        }
+        return true;
+    case MESSAGE_PONG:
+        host_pong(host, session->match_id, session->id, message->n);
+        return true;
+    case MESSAGE_HINTS:
+        return barred ? fail(problem, PROBLEM_TOKEN_EXPIRED)
+                      : send_hints(session, message, now_ms, problem);
+    case MESSAGE_DETACH:
+        return gallery_detach(session, message->request.match_id, problem);
+    case MESSAGE_SUBSCRIBE:
+        if (expired) {
+            return fail(problem, PROBLEM_TOKEN_EXPIRED);
+        }
+        subscribe(session, message);
+        return true;
+    case MESSAGE_UNSUBSCRIBE:
+        unsubscribe(session, message);
+        return true;
+    case MESSAGE_AUTH:
+    case MESSAGE_UNKNOWN:
+        break;
+    }
+    return fail(problem, PROBLEM_ALREADY_AUTHENTICATED);
+}
+
+/* A player is held to their own rate and never their address's, which a flooder may share. */
+static void from_player(struct session *session, const struct websocket_message *raw,
+                        struct message *message)
+{
+    int64_t now_ms = api_now_ms();
+    struct problem problem;
+    /* An expired token may be refused, and a refusal quotes the JSON. */
+    bool readable = (now_ms <= session->expires_ms && skim_message(raw, message)) ||
+                    message_parse(raw, message, &problem);
+    if (!limiter_allow(&session->api->limits.messages, (uint64_t)session->player_id, now_ms)) {
+        session_turn_away(session, PROBLEM_RATE_LIMITED);
+    } else if (!readable || !carry_out(session, message, now_ms, &problem)) {
+        session_refuse(session, problem, message->json);
+    }
+}
+
+static void from_stranger(struct session *session, const struct websocket_message *raw,
+                          struct message *message)
+{
+    struct problem problem;
+    bool readable = message_parse(raw, message, &problem);
+    bool within_rate =
+        limiter_allow(&session->api->limits.addresses, session->address, api_now_ms());
+    if (readable && message->kind == MESSAGE_AUTH) {
+        door_admit(session, message->token, within_rate);
+        return;
+    }
+    if (!within_rate) {
+        session_turn_away(session, PROBLEM_RATE_LIMITED);
+        return;
+    }
+    if (message->kind != MESSAGE_AUTH && json_is_string(json_object_get(message->json, "type"))) {
+        problem_set(&problem, PROBLEM_UNAUTHORIZED, "The first message must be auth.");
+    }
+    session_refuse(session, problem, message->json);
+}
+
+void dispatch_message(struct session *session, const struct websocket_message *raw)
+{
+    struct message message;
+    (session->player_id != 0 ? from_player : from_stranger)(session, raw, &message);
+    json_decref(message.json);
+}

@@ -1,0 +1,78 @@
+#include "api/socket/show.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "api/socket/notices.h"
+#include "api/state.h"
+
+static void forget(char **text)
+{
+    free(*text);
+    *text = NULL;
+}
+
+void show_forget_clock(struct show *show)
+{
+    forget(&show->state);
+    forget(&show->synced);
+}
+
+void show_free(struct show *show)
+{
+    show_forget_clock(show);
+    for (size_t i = 0; i < SHOW_NEWS_MAX; i++) {
+        forget(&show->events[i]);
+    }
+    match_free(&show->match);
+}
+
+bool show_follow(struct show *show, const struct record *record, int64_t read_ms)
+{
+    struct match *match = &show->match;
+    int64_t last_event_ms = read_ms - record->last_event_ago_ms;
+    if (!record->found || record->damaged) {
+        return false;
+    }
+    if (!match_has_started(match)) {
+        return match_restore(match, &record->roster, record->events, record->event_count,
+                             last_event_ms);
+    }
+    for (uint32_t i = 0; i < record->event_count; i++) {
+        if (!match_may_follow(match, &record->events[i])) {
+            return false;
+        }
+        match_apply(match, &record->events[i], last_event_ms);
+        forget(&show->events[match->seq % SHOW_NEWS_MAX]);
+    }
+    return true;
+}
+
+static const char *encode_once(char **text, const struct show *show, const struct api *api,
+                               struct notice notice)
+{
+    if (*text == NULL) {
+        notice.match_id = show->match.roster.id;
+        notice.match = &show->match;
+        notice.now_ms = api_now_ms();
+        *text = notice_for_spectators(api, &notice);
+    }
+    return *text;
+}
+
+const char *show_event(struct show *show, const struct api *api, uint32_t seq)
+{
+    assert(seq > 0 && show->match.seq - seq < SHOW_NEWS_MAX);
+    struct notice notice = {.kind = NOTICE_EVENT, .event = &show->match.events[seq - 1]};
+    return encode_once(&show->events[seq % SHOW_NEWS_MAX], show, api, notice);
+}
+
+const char *show_state(struct show *show, const struct api *api)
+{
+    return encode_once(&show->state, show, api, (struct notice){.kind = NOTICE_STATE});
+}
+
+const char *show_synced(struct show *show, const struct api *api)
+{
+    return encode_once(&show->synced, show, api, (struct notice){.kind = NOTICE_SYNCED});
+}

@@ -1,0 +1,229 @@
+#include "ops/node/node.h"
+
+#include <assert.h>
+#include <string.h>
+#include <time.h>
+
+#include "api/wire/ids.h"
+#include "lobby/accounts/tokens.h"
+#include "ops/node/metrics.h"
+#include "ops/node/node_log.h"
+#include "ops/node/node_options.h"
+
+static uint64_t draw_random(void *context)
+{
+    struct node *node = context;
+    if (node->random_left == 0) {
+        random_fill(node->random, sizeof node->random);
+        node->random_left = NODE_RANDOM_BATCH;
+    }
+    return node->random[--node->random_left];
+}
+
+static void take_note(void *context, const struct note *note)
+{
+    struct node *node = context;
+    notebook_add(&node->scribe.notebook, note);
+}
+
+static void on_report(void *context, const struct report *report)
+{
+    struct node *node = context;
+    node_log_report(node, report);
+    incident_book_note(&node->incidents, report);
+}
+
+static void think(void *context, const struct question *question)
+{
+    struct node *node = context;
+    thinking_ask(&node->thinking, question, draw_random(node));
+}
+
+static void on_thought(void *context, int64_t match_id, uint32_t seq, struct move move)
+{
+    struct node *node = context;
+    host_thought(node->host, match_id, seq, move);
+}
+
+static void on_hint(void *context, const char *payload)
+{
+    struct node *node = context;
+    struct hint hint;
+    if (payload == NULL) {
+        host_resurvey(node->host);
+    } else if (pg_store_read_hint(payload, &hint)) {
+        host_hint(node->host, hint.match_id, hint.version, hint.owner);
+    }
+    api_notified(node->api, payload);
+}
+
+/* The pool logs a failure, and the next offer makes up for it. */
+static void on_swept(void *context, const struct pg_reply *reply)
+{
+    (void)context;
+    (void)reply;
+}
+
+static void offer_to_sweep(uv_timer_t *timer)
+{
+    struct node *node = timer->data;
+    if (host_is_ready(node->host)) {
+        tokens_sweep((struct pg_call){node->pools.pool[POOL_WRITES], on_swept, NULL},
+                     node->settings->retention_days, node->settings->note_days);
+    }
+}
+
+static void log_issuer_trouble(void *context, const char *issuer, const char *message)
+{
+    const struct node *node = context;
+    log_write(node->log, LOG_LEVEL_WARN, "cannot get an issuer's keys", LOG_TEXT("issuer", issuer),
+              LOG_TEXT("error", message));
+}
+
+static void log_order_trouble(void *context, int64_t withdrawal_id, const char *message)
+{
+    const struct node *node = context;
+    char id[ID_TEXT_SIZE];
+    log_write(node->log, LOG_LEVEL_WARN, "an order did not reach the provider",
+              LOG_TEXT("withdrawal", id_format(ID_WITHDRAWAL, withdrawal_id, id)),
+              LOG_TEXT("error", message));
+}
+
+static void log_report_trouble(void *context, const char *message)
+{
+    const struct node *node = context;
+    log_write(node->log, LOG_LEVEL_WARN, "a report, export or close failed",
+              LOG_TEXT("error", message));
+}
+
+static void log_refused_event(void *context, const char *type, const char *subject,
+                              const char *code)
+{
+    const struct node *node = context;
+    log_write(node->log, LOG_LEVEL_WARN, "a payment event was refused", LOG_TEXT("type", type),
+              LOG_TEXT("subject", subject), LOG_TEXT("code", code));
+}
+
+static void write_metrics(void *context, struct buffer *text)
+{
+    metrics_write(context, text);
+}
+
+static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
+{
+    const struct settings *settings = node->settings;
+    bool parsed =
+        issuer_list_parse(&node->issuers, settings->oidc_issuers, settings->google_client_ids);
+    assert(parsed);
+
+    struct api_options options = node_api_options(settings);
+    options.reads = node->pools.pool[POOL_READS];
+    options.writes = node->pools.pool[POOL_WRITES];
+    options.door = node->pools.pool[POOL_DOOR];
+    options.side_door = node->pools.pool[POOL_SIDE_DOOR];
+    options.keys = &node->sealing.keys;
+    options.database_url = settings->database_url;
+    options.on_report_trouble = log_report_trouble;
+    options.issuers = node->issuers.configs;
+    options.issuer_count = node->issuers.count;
+    options.on_issuer_trouble = log_issuer_trouble;
+    options.on_order_trouble = log_order_trouble;
+    options.on_event_refused = log_refused_event;
+    options.on_answer = node_log_answer;
+    options.write_metrics = write_metrics;
+    options.context = node;
+    return api_new(loop, &options, error);
+}
+
+static struct host *start_host(struct node *node)
+{
+    struct host_options options = node_host_options(node->settings);
+    options.store = &node->store.store;
+    options.audience = api_audience(node->api);
+    options.socket_url = api_socket_url(node->api);
+    options.now_ms = pump_now_ms;
+    options.random = draw_random;
+    options.observe = take_note;
+    options.report = on_report;
+    options.on_event = node_log_event;
+    options.think = think;
+    options.context = node;
+    return host_new(&options);
+}
+
+static void start_thinking(struct node *node, uv_loop_t *loop)
+{
+    node->thinking = (struct thinking){.threads = (int)node->settings->computer_threads,
+                                       .think_ms = node->settings->computer_ms,
+                                       .on_answer = on_thought,
+                                       .context = node};
+    int refusal = thinking_start(&node->thinking, loop);
+    if (refusal != 0) {
+        log_write(node->log, LOG_LEVEL_WARN, "cannot lower the priority of the computer's threads",
+                  LOG_TEXT("error", strerror(refusal)));
+    }
+}
+
+bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
+{
+    if (!sealing_load_keys(&node->sealing, node->settings, error)) {
+        return false;
+    }
+    node->started_unix_ms = (int64_t)time(NULL) * 1000;
+    node->pools = (struct pools){.log = node->log, .on_hint = on_hint, .context = node};
+    pools_open(&node->pools, loop, node->settings);
+    struct pg_pool *const *pool = node->pools.pool;
+    pg_store_init(&node->store, (struct pg_store_pools){pool[POOL_MOVES], pool[POOL_MONEY],
+                                                        pool[POOL_LEASE], pool[POOL_RECORDS]});
+
+    node->api = start_api(node, loop, error);
+    if (node->api == NULL) {
+        pools_close(&node->pools);
+        return false;
+    }
+    start_thinking(node, loop);
+    node->host = start_host(node);
+    api_set_host(node->api, node->host);
+
+    node->pump = (struct pump){.host = node->host,
+                               .pools = &node->pools,
+                               .on_step = node->on_step,
+                               .context = node->context};
+    pump_start(&node->pump, loop);
+    sampler_start(&node->sampler, loop, &node->pump, pool[POOL_WRITES]);
+    incident_book_open(&node->incidents, loop, node->host, pool[POOL_WRITES]);
+    gauges_start(&node->gauges, loop, pool[POOL_WRITES]);
+    sealing_start(&node->sealing, loop, node->settings, node->log);
+    scribe_start(&node->scribe, loop, node->settings->database_url, node->log);
+    uv_timer_init(loop, &node->sweep);
+    node->sweep.data = node;
+    uv_timer_start(&node->sweep, offer_to_sweep, NODE_SWEEP_EVERY_MS, NODE_SWEEP_EVERY_MS);
+    return true;
+}
+
+void node_close(struct node *node)
+{
+    /* The pump first: a host that no longer steps decides nothing about the sockets we close. */
+    pump_close(&node->pump);
+    thinking_close(&node->thinking);
+    uv_close((uv_handle_t *)&node->sweep, NULL);
+    sampler_close(&node->sampler);
+    incident_book_close(&node->incidents);
+    gauges_close(&node->gauges);
+    sealing_close(&node->sealing);
+    scribe_close(&node->scribe);
+    api_close(node->api);
+    pools_close(&node->pools);
+}
+
+void node_free(struct node *node)
+{
+    if (node->api != NULL) {
+        host_free(node->host);
+        api_free(node->api);
+    }
+    thinking_free(&node->thinking);
+    issuer_list_free(&node->issuers);
+    sealing_free(&node->sealing);
+    scribe_free(&node->scribe);
+}

@@ -1,0 +1,55 @@
+/* One node: the API, the host and their database connections, wired together on a loop. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <uv.h>
+
+#include "api/api.h"
+#include "lobby/store/pg_store.h"
+#include "ops/log/log.h"
+#include "ops/node/gauges.h"
+#include "ops/node/incident_book.h"
+#include "ops/node/pools.h"
+#include "ops/node/pump.h"
+#include "ops/node/sampler.h"
+#include "ops/node/scribe.h"
+#include "ops/node/sealing.h"
+#include "ops/node/thinking.h"
+#include "ops/settings/issuer_list.h"
+#include "ops/settings/settings.h"
+
+enum {
+    NODE_SWEEP_EVERY_MS = 30000,
+    NODE_RANDOM_BATCH = 64,
+};
+
+struct node {
+    const struct settings *settings;
+    struct log *log;
+    void (*on_step)(void *context); /* after each turn of the loop */
+    void *context;
+
+    struct pools pools;
+    struct pg_store store;
+    struct issuer_list issuers;
+    struct api *api;
+    struct host *host;
+    struct pump pump;
+    struct thinking thinking;
+    uv_timer_t sweep;
+    struct sealing sealing;
+    struct scribe scribe;
+    struct sampler sampler;
+    struct incident_book incidents;
+    struct gauges gauges;
+    int64_t started_unix_ms;
+    uint64_t random[NODE_RANDOM_BATCH];
+    int random_left;
+};
+
+/* Set the first four fields first. Whether or not it succeeds, run the loop dry and free it. */
+bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES]);
+
+void node_close(struct node *node);
+void node_free(struct node *node);
