@@ -76,7 +76,7 @@ describe('the log', () => {
     node.child.process.stderr.pause();
     await until('the pipe and the buffers to fill', async () => {
       const flood = net.connect(port, host).resume();
-      const request = (last) => `GET / HTTP/1.1\r\nHost: a\r\n${last}\r\n`;
+      const request = (last) => `GET /nowhere HTTP/1.1\r\nHost: a\r\n${last}\r\n`;
       flood.write(request('').repeat(1000) + request('Connection: close\r\n'));
       await once(flood, 'close');
       return (await dropped()) > 0;

@@ -214,6 +214,7 @@ it('passes over a blocked player, a pair at its cap and the same human', async (
   await venue.database.run(
     `update players set person = 'one' where id in (${rowId(first.id)}, ${rowId(twin.id)})`,
   );
+  // Level, so that nearness cannot be why the stranger is chosen. The audit wants them back.
   await venue.database.run('update players set staked_rating = 1000');
   for (const shunned of [capped, blocker, blocked, twin]) {
     await line([first, shunned, stranger], { stake: 100 });
@@ -223,4 +224,5 @@ it('passes over a blocked player, a pair at its cap and the same human', async (
       assert.deepEqual(bodyOf(await cancel(player)), { cancelled: true });
     }
   }
+  await venue.database.run('update players set staked_rating = rating');
 });
