@@ -76,7 +76,7 @@ function connectionLine({ link: measured }) {
     ? notice(
         'good',
         `Your connection is good: ${rtt_ms}\u00a0ms.`,
-        `The limit is ${rtt_max_ms} ms.`,
+        `The limit is ${rtt_max_ms}\u00a0ms.`,
       )
     : notice(
         'warn',
