@@ -90,7 +90,7 @@ describe('barricade load', () => {
     await database.migrate();
     const node = await new Node(database.url, { sandbox: 'off' }).start();
     t.after(() => node.stop());
-    const { code, stderr } = await barricade(loadArgs(node));
+    const { code, stderr } = await barricade(loadArgs(node, { matches: 1 }));
     assert.equal(code, 1);
     assert.match(stderr, /is not a sandbox/);
     assert.equal(await database.value('select count(*) from players'), 0);

@@ -13,9 +13,9 @@ export const PHONE = { width: 360, height: 740 };
 
 function findChromium() {
   const found = process.env.PATH.split(path.delimiter)
-    .map((folder) => path.join(folder, 'chromium'))
+    .map((folder) => path.join(folder, 'chromium-headless-shell'))
     .find((file) => fs.existsSync(file));
-  assert(found, 'chromium is not on the PATH');
+  assert(found, 'chromium-headless-shell is not on the PATH');
   return found;
 }
 

@@ -5,7 +5,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export { sleep };
 
 export const PATIENCE_MS = 30_000;
-const POLL_MS = 25;
+/** Polling slows down, since a probe often starts psql and a backend. */
+const POLL_FIRST_MS = 25;
+const POLL_MAX_MS = 200;
 
 /** Monotonic milliseconds. */
 export const now = () => performance.now();
@@ -27,7 +29,7 @@ export function assertNotEarly(fromMs, toMs, leastMs) {
  */
 export async function until(what, probe, patienceMs = PATIENCE_MS) {
   const deadline = now() + patienceMs;
-  for (;;) {
+  for (let pollMs = POLL_FIRST_MS; ; pollMs = Math.min(1.3 * pollMs, POLL_MAX_MS)) {
     const found = await probe();
     if (found) {
       return found;
@@ -35,7 +37,7 @@ export async function until(what, probe, patienceMs = PATIENCE_MS) {
     if (now() > deadline) {
       throw new Error(`Waited ${patienceMs} ms in vain for ${what}`);
     }
-    await sleep(POLL_MS);
+    await sleep(pollMs);
   }
 }
 
