@@ -77,8 +77,7 @@ const cluster = await Cluster.create();
 const file = path.join(scratchFolder(), 'output');
 console.log('| Command | Transfers | Wall s | CPU s | Database CPU s | Peak MiB | Output MiB |');
 for (const transfers of sizes) {
-  const database = await Database.create(cluster);
-  await database.migrate();
+  const database = await Database.migrated(cluster);
   const fill = `insert into installation values (true, 'USD', true); ${bulk(Math.ceil(transfers / 4), 1000)}`;
   const psql = ['-Xq', '-v', 'ON_ERROR_STOP=1', database.url, '-c', fill, '-c', 'vacuum analyze'];
   execFileSync(postgresProgram('psql'), psql);

@@ -86,8 +86,7 @@ describe('barricade load', () => {
   });
 
   it('refuses a server that is no sandbox', async (t) => {
-    const database = await Database.create(sandbox.cluster);
-    await database.migrate();
+    const database = await Database.migrated(sandbox.cluster);
     const node = await new Node(database.url, { sandbox: 'off' }).start();
     t.after(() => node.stop());
     const { code, stderr } = await barricade(loadArgs(node, { matches: 1 }));

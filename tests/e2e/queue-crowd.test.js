@@ -1,4 +1,4 @@
-/** @file A thousand players who queue and cancel at random, on two nodes. */
+/** @file A crowd that queues and cancels at random, on two nodes. */
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 
@@ -9,9 +9,9 @@ import { Sandbox, TIMELESS } from './support/sandbox.js';
 import { sleep, until } from './support/wait.js';
 
 const SEED = process.env.QUEUE_SEED ?? 1;
-const PLAYERS = 1000;
+const PLAYERS = process.env.LONG_TESTS ? 1000 : 200;
 const TICKETS_EACH = 2;
-const REST_MAX_MS = 6000;
+const REST_MAX_MS = 6 * PLAYERS;
 /** From before the pairing to after the start. */
 const LINGERS_MS = [0, 0, 30, 100, 500];
 const GAMES = [{ stake: 0 }, { stake: 100 }, { stake: 0, format: 'teams' }];

@@ -44,8 +44,7 @@ const statement = (rows) => ['reference,amount', ...rows, ''].join('\n');
 describe('barricade ledger reconcile', () => {
   let url;
   before(async () => {
-    const database = await Database.create(await Cluster.shared());
-    await database.migrate();
+    const database = await Database.migrated(await Cluster.shared());
     await database.run(BOOKS);
     url = `${database.url}${database.url.includes('?') ? '&' : '?'}user=reader`;
     assert.equal(await new Database(url).value('select current_user'), 'reader');

@@ -150,8 +150,7 @@ describe('signing in', () => {
   });
 
   it('by name is not there outside a sandbox', async (t) => {
-    const database = await Database.create(await Cluster.shared());
-    await database.migrate();
+    const database = await Database.migrated(await Cluster.shared());
     const node = new Node(database.url, { sandbox: 'off' });
     t.after(() => node.stop());
     await node.start();

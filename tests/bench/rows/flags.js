@@ -35,8 +35,7 @@ const store = (games) => `
   select id, case when early then 4 else 40 end, 1, 'ended', 0, 'win', 'resigned', '{1}' from games`;
 
 const cluster = await Cluster.create();
-const database = await Database.create(cluster);
-await database.migrate();
+const database = await Database.migrated(cluster);
 for (const games of month.days) {
   for (let from = 0; from < games.length; from += BATCH) {
     await database.run(store(games.slice(from, from + BATCH)));

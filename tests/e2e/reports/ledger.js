@@ -119,8 +119,7 @@ export class Ledger {
   }
 
   async open(currency, settings) {
-    this.database = await Database.create(await Cluster.shared());
-    await this.database.migrate();
+    this.database = await Database.migrated(await Cluster.shared());
     const days = Object.entries(DAYS).map(([at, sql]) => sql + redate(at));
     await this.database.run(
       `insert into installation values (true, '${currency}', true); ${POTS} ${days.join('')}`,

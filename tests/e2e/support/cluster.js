@@ -5,11 +5,16 @@ import os from 'node:os';
 import path from 'node:path';
 
 import { Child, output } from './child.js';
+import { PROGRAM } from './program.js';
 import { until } from './wait.js';
 
 const BIN = execFileSync('pg_config', ['--bindir'], { encoding: 'utf8' }).trim();
 const SETTINGS = ['listen_addresses=', 'max_connections=200', 'shared_buffers=32MB'];
 const REMOVAL = { recursive: true, force: true, maxRetries: 10 };
+/** Saves each cluster an initdb and each database its migrations, until the next build. */
+const IMAGE = `${PROGRAM}-cluster-${process.getuid()}.tar`;
+
+export const TEMPLATE = 'migrated';
 
 /** The path of one of PostgreSQL's programs. */
 export const postgresProgram = (name) => path.join(BIN, name);
@@ -47,22 +52,32 @@ export class Cluster {
     return (Cluster.#shared ??= Cluster.create());
   }
 
+  /** It has the empty schema in the database TEMPLATE. */
   static async create() {
     const cluster = new Cluster();
-    const args = [
-      '-D',
-      cluster.data,
-      '-U',
-      'barricade',
-      '-A',
-      'trust',
-      '-E',
-      'UTF8',
-      '--no-locale',
-    ];
-    await output(postgresProgram('initdb'), args, cluster.#options);
+    const modified = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const sources = [PROGRAM, postgresProgram('postgres')];
+    if (sources.every((source) => modified(source) < modified(IMAGE))) {
+      await output('tar', ['-xf', IMAGE, '-C', cluster.folder]);
+    } else {
+      await cluster.#makeImage();
+    }
     await cluster.start();
     return cluster;
+  }
+
+  async #makeImage() {
+    const locale = ['-E', 'UTF8', '--no-locale'];
+    const args = ['-D', this.data, '-U', 'barricade', '-A', 'trust', ...locale];
+    await output(postgresProgram('initdb'), args, this.#options);
+    await this.start();
+    await output(postgresProgram('createdb'), ['--maintenance-db', this.url('postgres'), TEMPLATE]);
+    await output(PROGRAM, ['migrate', '--database-url', this.url(TEMPLATE)]);
+    await this.stop();
+    // Other files may be making it too, and none may see half of one.
+    const draft = `${IMAGE}.${path.basename(this.folder)}`;
+    await output('tar', ['-cf', draft, '-C', this.folder, 'data']);
+    fs.renameSync(draft, IMAGE);
   }
 
   constructor() {

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 
 import { Child, output } from './child.js';
-import { postgresProgram } from './cluster.js';
+import { postgresProgram, TEMPLATE } from './cluster.js';
 import { barricade } from './program.js';
 import { until } from './wait.js';
 
@@ -38,10 +38,17 @@ export class Database {
    * A new, empty database.
    * @param {import('./cluster.js').Cluster} cluster
    */
-  static async create(cluster) {
+  static async create(cluster, template = 'template1') {
     const name = `test_${++created}`;
-    await new Database(cluster.url('postgres')).run(`create database ${name}`);
+    await new Database(cluster.url('postgres')).run(`create database ${name} template ${template}`);
     return new Database(cluster.url(name));
+  }
+
+  /** A new database with the schema, and the grants of SERVE_ROLE. */
+  static async migrated(cluster) {
+    const database = await Database.create(cluster, TEMPLATE);
+    await database.migrate();
+    return database;
   }
 
   constructor(url) {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 
 import { Child } from './child.js';
 
-const PROGRAM = process.env.BARRICADE;
+export const PROGRAM = process.env.BARRICADE;
 assert(PROGRAM, 'Set BARRICADE to the program under test, or use ops/test.');
 
 const SANITIZER_REPORT = /Sanitizer|runtime error:|Assertion .* failed/;

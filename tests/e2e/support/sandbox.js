@@ -64,8 +64,7 @@ export class Sandbox {
     this.#settings = settings;
     this.#ownsCluster = ownCluster;
     this.cluster = await (ownCluster ? Cluster.create() : Cluster.shared());
-    this.database = await Database.create(this.cluster);
-    await this.database.migrate();
+    this.database = await Database.migrated(this.cluster);
     await this.addNode();
     return this;
   }
