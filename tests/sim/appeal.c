@@ -111,8 +111,10 @@ static void appeal_pause(struct dossier *dossier, const struct node *node,
     int64_t stopped_ms = min_ms(node->drained_ms, world_now_ms(dossier->world));
     REQUIRE(dossier, event->remaining_ms >= min_ms(dossier->book.left_ms, deadline_ms - stopped_ms),
             "early deadline", "a pause took time off the turn");
-    REQUIRE(dossier, event->remaining_ms >= dossier->kept_ms - APPEAL_SLACK_MS, "our time",
-            "the clock ran on in an incident, from %" PRId64 " ms", dossier->kept_ms);
+    /* A node that is told to stop may not have taken the silence for an outage yet. */
+    int64_t unnoticed_ms = cause == CAUSE_HANDOVER ? dossier->world->plan.database_silence_ms : 0;
+    REQUIRE(dossier, event->remaining_ms >= dossier->kept_ms - APPEAL_SLACK_MS - unnoticed_ms,
+            "our time", "the clock ran on in an incident, from %" PRId64 " ms", dossier->kept_ms);
     int64_t floor_ms =
         appeal_floor_ms(rulebook_turn_ms(&dossier->book, game_turn(&dossier->book.game)));
     REQUIRE(dossier,

@@ -31,6 +31,7 @@ struct attendance {
     /* After our fault, which lasts until the first, they may stay away until the second. */
     int64_t excused_from_ms;
     int64_t excused_until_ms;
+    int64_t earned_ms; /* the time to return that the latest fault gives by itself */
     bool awaited; /* perhaps not yet back from a pause, so another need not give them it all anew */
     int resignations;    /* read, and not yet used */
     int64_t resigned_ms; /* when the first of them arrived */

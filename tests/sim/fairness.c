@@ -51,6 +51,10 @@ static void hear(struct dossier *dossier, int seat, const struct node *node, int
         attendance->excused_until_ms = LONG_AGO_MS;
         attendance->awaited &= dossier_turn_deadline_ms(dossier) == NEVER_MS ||
                                dossier->sent_ms <= node->history.reported_ms;
+    } else {
+        /* Back from an earlier, longer outage, though the next has begun. */
+        attendance->excused_until_ms = min_ms(attendance->excused_until_ms,
+                                              attendance->excused_from_ms + attendance->earned_ms);
     }
 }
 
@@ -234,7 +238,8 @@ static void excuse(struct dossier *dossier, int seat, int64_t until_ms)
     int64_t now_ms = world_now_ms(dossier->world);
     dossier_note_absence(dossier, seat, now_ms);
 
-    int64_t owed_ms = max_ms(timing->return_ms, until_ms - now_ms);
+    attendance->earned_ms = max_ms(timing->return_ms, until_ms - now_ms);
+    int64_t owed_ms = attendance->earned_ms;
     if (attendance->awaited) {
         int64_t from_ms = max_ms(now_ms, attendance->excused_from_ms);
         owed_ms =
