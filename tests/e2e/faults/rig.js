@@ -7,7 +7,6 @@ import { Socket } from '../support/socket.js';
 import { sleep, until } from '../support/wait.js';
 
 // Each cluster and scratch folder has a hook of its own.
-process.setMaxListeners(50);
 
 export const SHORT_LEASE = { 'lease-ms': 2000 };
 /** These two restore a default that the other tests turn off. */

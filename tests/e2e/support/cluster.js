@@ -16,6 +16,9 @@ const IMAGE = `${PROGRAM}-cluster-${process.getuid()}.tar`;
 
 export const TEMPLATE = 'migrated';
 
+// Each cluster and scratch folder cleans up in an exit listener of its own.
+process.setMaxListeners(100);
+
 /** The path of one of PostgreSQL's programs. */
 export const postgresProgram = (name) => path.join(BIN, name);
 
