@@ -6,8 +6,6 @@ import { WIN_FOR_SEAT_0 } from '../support/match.js';
 import { Socket } from '../support/socket.js';
 import { sleep, until } from '../support/wait.js';
 
-// Each cluster and scratch folder has a hook of its own.
-
 export const SHORT_LEASE = { 'lease-ms': 2000 };
 /** These two restore a default that the other tests turn off. */
 export const NOTICE_STALLS = { 'stall-ms': null };
