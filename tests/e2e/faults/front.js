@@ -1,22 +1,15 @@
 /** @file HAProxy, running ops/deploy/haproxy.cfg as it is shipped. */
-import { once } from 'node:events';
-import net from 'node:net';
 import { fileURLToPath } from 'node:url';
 
 import { Child } from '../support/child.js';
 import { Node } from '../support/node.js';
+import { reservePort } from '../support/port.js';
 import { until } from '../support/wait.js';
 
 const CONFIG = fileURLToPath(new URL('../../../ops/deploy/haproxy.cfg', import.meta.url));
 
 /** The nodes must know HAProxy's address before it can know theirs. */
-export async function freeAddress() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return `127.0.0.1:${port}`;
-}
+export const freeAddress = async () => `127.0.0.1:${await reservePort()}`;
 
 /** Starts it for the length of the test. To a player, what this returns is one more node. */
 export async function startFront(t, address, [a, b]) {

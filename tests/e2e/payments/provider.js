@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 
 import { Webhook } from 'standardwebhooks';
 
+import { reservePort } from '../support/port.js';
 import { now, until } from '../support/wait.js';
 import { PAYMENTS_SECRET } from './events.js';
 
@@ -23,8 +24,8 @@ export class Provider {
   #breach;
 
   async start() {
-    await once(this.#server.listen(this.port ?? 0, '127.0.0.1'), 'listening');
-    this.port = this.#server.address().port;
+    this.port ??= await reservePort();
+    await once(this.#server.listen(this.port, '127.0.0.1'), 'listening');
     return this;
   }
 

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 
 import { asServeRole } from './database.js';
+import { reservePort } from './port.js';
 import { assertNoSanitizerReport, flags, launch, listening } from './program.js';
 import { request } from './rest.js';
 import { Socket } from './socket.js';
@@ -40,6 +41,9 @@ export class Node {
   /** Starts it, on the port that it had before if any, and waits until it is ready. */
   async start(changes = {}) {
     Object.assign(this.#settings, changes);
+    if (this.#settings.listen?.endsWith(':0')) {
+      this.#settings.listen = this.#settings.listen.replace(/0$/, await reservePort());
+    }
     const url = asServeRole(this.#settings['database-url']);
     this.child = launch(['serve', ...flags({ ...this.#settings, 'database-url': url })]);
     this.#stopped = false;
