@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(barricade VERSION 0.1.0 LANGUAGES C)
+project(barricade VERSION 0.2.0 LANGUAGES C)
 
 option(BARRICADE_TESTS "Build the tests" OFF)
 option(BARRICADE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
@@ -39,10 +39,12 @@ barricade_layer(ops/node USES ops_settings engine_ai)
 barricade_layer(ops/load USES engine api_net PkgConfig::jansson)
 barricade_layer(ops/commands USES ops_node ops_cluster ops_load)
 
+barricade_version(ops_node)
+
 barricade_embed(api openapi api/openapi.json)
 barricade_embed(api web api/web/*.* RECURSE)
 
-barricade_embed(ledger_pg migrations migrations/*.sql)
+barricade_embed(ledger_pg migrations migrations/*.* RECURSE)
 barricade_embed(ledger_books book_checks ledger/books/audit/*.sql)
 barricade_embed(ledger_books reconcile_entries ledger/books/reconcile_entries.sql)
 barricade_embed(ledger_books report_queries ledger/books/reports/*.sql)
@@ -51,7 +53,6 @@ barricade_embed(lobby_audit chain_checks lobby/audit/chain/*.sql)
 
 add_executable(barricade ops/main.c)
 target_link_libraries(barricade PRIVATE ops_commands)
-target_compile_definitions(barricade PRIVATE BARRICADE_VERSION="${PROJECT_VERSION}")
 
 include(ops/cmake/package.cmake)
 

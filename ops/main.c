@@ -26,6 +26,7 @@
 #include "ops/commands/serve.h"
 #include "ops/commands/staff_command.h"
 #include "ops/commands/status_command.h"
+#include "ops/node/version.h"
 #include "ops/settings/settings.h"
 #include "ops/settings/settings_value.h"
 
@@ -282,7 +283,7 @@ int main(int argc, char **argv)
     prepare_process();
     char **words = argv + (argc > 0);
     if (has_word(words, "--version")) {
-        puts("barricade " BARRICADE_VERSION);
+        version_print();
         return EXIT_SUCCESS;
     }
     for (const struct command *command = commands; command->name != NULL; command++) {

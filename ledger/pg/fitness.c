@@ -1,26 +1,9 @@
 #include "ledger/pg/fitness.h"
 
-#include "ledger/pg/failure.h"
-
-/* `sql` gives a sentence for each fault that it finds. */
-static bool finds_nothing(PGconn *connection, const char *sql, struct pg_error *error)
-{
-    PGresult *faults = pg_session_query(connection, sql, NULL, 0, error);
-    if (faults == NULL) {
-        return false;
-    }
-    bool sound = PQntuples(faults) == 0;
-    if (!sound) {
-        pg_error_set(error, "%s", PQgetvalue(faults, 0, 0));
-    }
-    PQclear(faults);
-    return sound;
-}
-
 bool fitness_check_durability(PGconn *connection, struct pg_error *error)
 {
     /* reset_val is what the session had before it turned synchronous_commit on for itself. */
-    return finds_nothing(
+    return pg_session_check(
         connection,
         "select format('the database has %s off, so a crash could lose real money; "
         "turn each of fsync, full_page_writes and synchronous_commit on', "
@@ -28,13 +11,13 @@ bool fitness_check_durability(PGconn *connection, struct pg_error *error)
         "from pg_settings "
         "where name in ('fsync', 'full_page_writes', 'synchronous_commit') and reset_val = 'off' "
         "having count(*) > 0",
-        error);
+        NULL, 0, error);
 }
 
 bool fitness_check_role(PGconn *connection, struct pg_error *error)
 {
-    return finds_nothing(connection,
-                         "select format('the role %I %s', session_user, power) "
-                         "from excess_power(session_user) power where power is not null",
-                         error);
+    return pg_session_check(connection,
+                            "select format('the role %I %s', session_user, power) "
+                            "from excess_power(session_user) power where power is not null",
+                            NULL, 0, error);
 }

@@ -25,24 +25,11 @@ static const char same_sql[] =
 static const char record_sql[] =
     "INSERT INTO schema_migrations (name, checksum) VALUES ($1, " CHECKSUM_OF_2 ")";
 
-/* Returns how many rows the statement gave, or -1. */
-static int count_rows(PGconn *connection, const char *sql, const char *const *params, int count,
-                      struct pg_error *error)
-{
-    PGresult *result = pg_session_query(connection, sql, params, count, error);
-    if (result == NULL) {
-        return -1;
-    }
-    int rows = PQntuples(result);
-    PQclear(result);
-    return rows;
-}
-
 /* Judges the database's migration number `index`, which it knows as `recorded`. */
-static enum migrate_state check_one(PGconn *connection, struct migrate_list list, int index,
+static enum migrate_state check_one(PGconn *connection, struct sql_files list, int index,
                                     const char *recorded, struct pg_error *error)
 {
-    if (list.names[index] == NULL) {
+    if (index == list.count) {
         snprintf(error->text, sizeof error->text,
                  "the database is newer than this program: it has migration %s; "
                  "upgrade barricade",
@@ -57,7 +44,7 @@ static enum migrate_state check_one(PGconn *connection, struct migrate_list list
         return MIGRATE_EDITED;
     }
     const char *params[] = {recorded, list.texts[index]};
-    int same = count_rows(connection, same_sql, params, 2, error);
+    int same = pg_session_count(connection, same_sql, params, 2, error);
     if (same == 0) {
         snprintf(error->text, sizeof error->text,
                  "migration %s was edited after the database ran it; "
@@ -69,7 +56,7 @@ static enum migrate_state check_one(PGconn *connection, struct migrate_list list
 }
 
 /* MIGRATE_CURRENT here means that the database ran exactly the list's first `*done` entries. */
-static enum migrate_state check_recorded(PGconn *connection, struct migrate_list list, int *done,
+static enum migrate_state check_recorded(PGconn *connection, struct sql_files list, int *done,
                                          struct pg_error *error)
 {
     PGresult *names = pg_session_query(connection, names_sql, NULL, 0, error);
@@ -85,10 +72,9 @@ static enum migrate_state check_recorded(PGconn *connection, struct migrate_list
     return state;
 }
 
-enum migrate_state migrate_check(PGconn *connection, struct migrate_list list,
-                                 struct pg_error *error)
+enum migrate_state migrate_check(PGconn *connection, struct sql_files list, struct pg_error *error)
 {
-    int exists = count_rows(connection, exists_sql, NULL, 0, error);
+    int exists = pg_session_count(connection, exists_sql, NULL, 0, error);
     if (exists < 0) {
         return MIGRATE_FAILED;
     }
@@ -99,7 +85,7 @@ enum migrate_state migrate_check(PGconn *connection, struct migrate_list list,
     }
     int done = 0;
     enum migrate_state state = check_recorded(connection, list, &done, error);
-    if (state == MIGRATE_CURRENT && list.names[done] != NULL) {
+    if (state == MIGRATE_CURRENT && done < list.count) {
         snprintf(error->text, sizeof error->text,
                  "the database is behind this program: it lacks migration %s; "
                  "run `barricade migrate`",
@@ -109,34 +95,49 @@ enum migrate_state migrate_check(PGconn *connection, struct migrate_list list,
     return state;
 }
 
-static bool apply(PGconn *connection, const char *name, const char *text, struct pg_error *error)
+bool migrate_begin(PGconn *connection, struct pg_error *error)
 {
-    struct pg_error cause;
-    const char *params[] = {name, text};
-    if (count_rows(connection, record_sql, params, 2, &cause) >= 0 &&
-        pg_session_run(connection, text, &cause)) {
-        return true;
-    }
-    snprintf(error->text, sizeof error->text, "migration %.80s failed: %.400s", name, cause.text);
-    return false;
+    return pg_session_run(connection, begin_sql, error);
 }
 
-bool migrate_run(PGconn *connection, struct migrate_list list, const char *last_sql, int *applied,
-                 struct pg_error *error)
+static bool record(PGconn *connection, struct sql_files list, int index, struct pg_error *error)
+{
+    const char *params[] = {list.names[index], list.texts[index]};
+    return pg_session_count(connection, record_sql, params, 2, error) >= 0;
+}
+
+bool migrate_record(PGconn *connection, struct sql_files list, struct pg_error *error)
+{
+    bool ok = true;
+    for (int i = 0; ok && i < list.count; i++) {
+        ok = record(connection, list, i, error);
+    }
+    return ok;
+}
+
+bool migrate_apply(PGconn *connection, struct sql_files list, int *applied, struct pg_error *error)
 {
     int done = 0;
-    bool ok = pg_session_run(connection, begin_sql, error) &&
-              check_recorded(connection, list, &done, error) == MIGRATE_CURRENT;
-    int next = done;
-    for (; ok && list.names[next] != NULL; next++) {
-        ok = apply(connection, list.names[next], list.texts[next], error);
+    if (check_recorded(connection, list, &done, error) != MIGRATE_CURRENT) {
+        return false;
     }
-    ok = ok && (last_sql == NULL || pg_session_run(connection, last_sql, error));
-    if (ok) {
-        ok = pg_session_run(connection, "COMMIT", error);
-    } else {
+    for (int i = done; i < list.count; i++) {
+        struct pg_error cause;
+        if (!record(connection, list, i, &cause) ||
+            !pg_session_run(connection, list.texts[i], &cause)) {
+            snprintf(error->text, sizeof error->text, "migration %.80s failed: %.400s",
+                     list.names[i], cause.text);
+            return false;
+        }
+    }
+    *applied = list.count - done;
+    return true;
+}
+
+bool migrate_end(PGconn *connection, bool ok, struct pg_error *error)
+{
+    if (!ok) {
         PQclear(PQexec(connection, "ROLLBACK"));
     }
-    *applied = ok ? next - done : 0;
-    return ok;
+    return ok && pg_session_run(connection, "COMMIT", error);
 }

@@ -5,10 +5,11 @@
 
 #include "ledger/pg/session.h"
 
-/* Two parallel arrays in name order, each ending with NULL. A text holds no BEGIN or COMMIT. */
-struct migrate_list {
+/* Two parallel arrays in name order. A text holds no BEGIN or COMMIT. */
+struct sql_files {
     const char *const *names;
     const char *const *texts;
+    int count;
 };
 
 enum migrate_state {
@@ -21,13 +22,17 @@ enum migrate_state {
 };
 
 /* Changes nothing. For any state but MIGRATE_CURRENT, `error` says what to do about it. */
-enum migrate_state migrate_check(PGconn *connection, struct migrate_list list,
-                                 struct pg_error *error);
+enum migrate_state migrate_check(PGconn *connection, struct sql_files list, struct pg_error *error);
 
-/*
- * Applies what is missing in one transaction, all or nothing, and counts it in `applied`. Callers
- * on several nodes take turns. Refuses a database that is MIGRATE_NEWER or MIGRATE_EDITED.
- * `last_sql`, unless NULL, ends that transaction, even if nothing was missing.
- */
-bool migrate_run(PGconn *connection, struct migrate_list list, const char *last_sql, int *applied,
-                 struct pg_error *error);
+/* Opens the transaction that the calls below need. Callers on several nodes take turns. */
+bool migrate_begin(PGconn *connection, struct pg_error *error);
+
+/* Applies what is missing, and counts it in `applied`. Refuses a database that is MIGRATE_NEWER or
+ * MIGRATE_EDITED. */
+bool migrate_apply(PGconn *connection, struct sql_files list, int *applied, struct pg_error *error);
+
+/* Records the list as applied, without running it. */
+bool migrate_record(PGconn *connection, struct sql_files list, struct pg_error *error);
+
+/* Commits if `ok`, and else rolls back. True if it committed. */
+bool migrate_end(PGconn *connection, bool ok, struct pg_error *error);

@@ -103,3 +103,24 @@ bool pg_session_run(PGconn *connection, const char *sql, struct pg_error *error)
     PQclear(result);
     return succeeded;
 }
+
+int pg_session_count(PGconn *connection, const char *sql, const char *const *params, int count,
+                     struct pg_error *error)
+{
+    PGresult *result = pg_session_query(connection, sql, params, count, error);
+    int rows = result != NULL ? PQntuples(result) : -1;
+    PQclear(result);
+    return rows;
+}
+
+bool pg_session_check(PGconn *connection, const char *sql, const char *const *params, int count,
+                      struct pg_error *error)
+{
+    PGresult *faults = pg_session_query(connection, sql, params, count, error);
+    bool sound = faults != NULL && PQntuples(faults) == 0;
+    if (faults != NULL && !sound) {
+        pg_error_set(error, "%s", PQgetvalue(faults, 0, 0));
+    }
+    PQclear(faults);
+    return sound;
+}

@@ -24,5 +24,13 @@ PGconn *pg_session_open_to_read(const char *url, struct pg_error *error);
 PGresult *pg_session_query(PGconn *connection, const char *sql, const char *const *params,
                            int count, struct pg_error *error);
 
+/* The same, but it returns how many rows the statement gave, or -1. */
+int pg_session_count(PGconn *connection, const char *sql, const char *const *params, int count,
+                     struct pg_error *error);
+
+/* Runs a statement that gives a sentence for each fault that it finds. The first is the error. */
+bool pg_session_check(PGconn *connection, const char *sql, const char *const *params, int count,
+                      struct pg_error *error);
+
 /* Runs any number of statements that take no parameters, and drops their rows. */
 bool pg_session_run(PGconn *connection, const char *sql, struct pg_error *error);

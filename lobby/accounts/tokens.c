@@ -93,8 +93,3 @@ void tokens_find_ended(struct pg_call call, const char *ids)
             "where not exists (select from tokens where id = wanted) order by wanted",
             ids);
 }
-
-void tokens_sweep(struct pg_call call, int64_t retention_days, int64_t note_days)
-{
-    PG_SEND(call, "select sweep($1, $2)", PG_INT(retention_days), PG_INT(note_days));
-}

@@ -62,6 +62,3 @@ void tokens_confirm_caller(struct pg_call call);
 
 /* Gives a row for each of `ids`, a bigint[], that has ended. They come in rising order. */
 void tokens_find_ended(struct pg_call call, const char *ids);
-
-/* Deletes old tokens and memos and erases closed accounts, if no node has just done so. */
-void tokens_sweep(struct pg_call call, int64_t retention_days, int64_t note_days);

@@ -1,5 +1,5 @@
-/* Arena tournaments, which live in the database: see migrations/0026_arenas.sql. A `viewer` is a
- * player's id, or 0 for staff. */
+/* Arena tournaments, which live in the database: see migrations/functions/arenas.sql. A `viewer` is
+ * a player's id, or 0 for staff. */
 #pragma once
 
 #include <stdbool.h>

@@ -58,9 +58,9 @@ void daily_commit(struct pg_call call, const char *memo, int64_t player_id,
                   const struct daily *daily)
 {
     char moves[PUZZLE_ATTEMPT_TEXT_SIZE];
-    PG_SEND(call, "select commit_daily($1, row($2, $3, $4, $5, $6, $7, $8, $9)::daily_attempts)",
-            memo, PG_INT(player_id), PG_INT(daily->version + 1), daily->day,
+    PG_SEND(call, "select commit_daily($1, $2, $3, $4, $5, $6, $7, $8, $9)", memo,
+            PG_INT(player_id), PG_INT(daily->version), daily->day,
             puzzle_encode_attempt(&daily->attempt, moves), PG_INT(daily->mistakes),
-            puzzle_is_solved(&daily->attempt) ? daily->day : NULL, PG_INT(daily->streak),
+            PG_BOOL(puzzle_is_solved(&daily->attempt)), PG_INT(daily->streak),
             PG_INT(daily->best_streak));
 }

@@ -1,4 +1,4 @@
-/* Chat among a match's players. migrations/0025_chat.sql has its other limits. */
+/* Chat among a match's players. migrations/functions/chat.sql has its other limits. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-/* Fair-play flags, which the database raises: see migrations/0028_fair_play.sql. */
+/* Fair-play flags, which the database raises: see migrations/functions/fair_play.sql. */
 #pragma once
 
 #include <stdbool.h>

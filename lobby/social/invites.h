@@ -1,4 +1,4 @@
-/* Finding a lobby by its code, and rematches: see migrations/0027_invites.sql. */
+/* Finding a lobby by its code, and rematches: see migrations/functions/invites.sql. */
 #pragma once
 
 #include <stdint.h>

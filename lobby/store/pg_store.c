@@ -2,8 +2,10 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "ledger/pg/call.h"
+#include "ledger/pg/schema.h"
 #include "lobby/memory.h"
 #include "lobby/names.h"
 #include "lobby/store/decode.h"
@@ -11,12 +13,16 @@
 
 static_assert(offsetof(struct pg_store, store) == 0, "the store is cast back");
 
+/* The SQLSTATE that renew_lease() raises. */
+#define OTHER_SCHEMA "BK002"
+
 /* A call under way. */
 struct errand {
     union store_callback done;
     void *context;
     struct write *const *writes;
     size_t count;
+    struct pg_store *pg;
 };
 
 static const struct pg_store_pools *pools_of(const struct store *store)
@@ -152,17 +158,20 @@ static void on_renewed(void *context, const struct pg_reply *reply)
         lease.orphans = pg_bool(reply->rows, 0, 1);
         lease.overdue = (struct overdue){pg_int(reply->rows, 0, 2), pg_int(reply->rows, 0, 3)};
     }
+    errand.pg->outdated |= strcmp(reply->sqlstate, OTHER_SCHEMA) == 0;
     errand.done.renewed(errand.context, reply->status == PG_OK, &lease);
 }
 
 static void renew(struct store *store, const struct lease_request *request, store_renewed_fn done,
                   void *context)
 {
-    struct errand errand = {.done.renewed = done, .context = context};
-    PG_SEND(errand_call(pools_of(store)->lease, on_renewed, errand),
-            "select * from renew_lease($1, $2, $3) left join directives_for($1, $4) on true",
+    struct pg_store *pg = (struct pg_store *)store;
+    struct errand errand = {.done.renewed = done, .context = context, .pg = pg};
+    PG_SEND(errand_call(pg->pools.lease, on_renewed, errand),
+            "select * from renew_lease($1, $2, $3, $4, $5, nullif($6, ''))"
+            " left join directives_for($1, $7) on true",
             PG_INT(request->node), request->socket_url, PG_INT(request->lease_ms),
-            PG_INT(STORE_DIRECTIVES_MAX));
+            schema_checksum(), pg->version, pg->commit, PG_INT(STORE_DIRECTIVES_MAX));
 }
 
 static void on_listed(void *context, const struct pg_reply *reply)
@@ -191,7 +200,7 @@ static void survey(struct store *store, int64_t node, store_listed_fn done, void
 {
     struct errand errand = {.done.listed = done, .context = context};
     PG_SEND(errand_call(pools_of(store)->records, on_listed, errand),
-            "select id, version from matches where owner = $1 and is_live(status)", PG_INT(node));
+            "select id, version from matches where owner = $1 and live", PG_INT(node));
 }
 
 static void on_retired(void *context, const struct pg_reply *reply)
@@ -208,11 +217,14 @@ static void retire(struct store *store, int64_t node, store_retired_fn done, voi
             PG_INT(node));
 }
 
-void pg_store_init(struct pg_store *pg, struct pg_store_pools pools)
+void pg_store_init(struct pg_store *pg, struct pg_store_pools pools, const char *version,
+                   const char *commit)
 {
     *pg = (struct pg_store){
         .store = {append, transact, load, renew, adopt, survey, retire},
         .pools = pools,
+        .version = version,
+        .commit = commit,
     };
 }
 

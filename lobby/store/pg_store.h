@@ -21,9 +21,14 @@ struct pg_store_pools {
 struct pg_store {
     struct store store; /* give the host this */
     struct pg_store_pools pools;
+    const char *version;
+    const char *commit;
+    bool outdated; /* the database has been migrated to another schema, and gives us no lease */
 };
 
-void pg_store_init(struct pg_store *pg, struct pg_store_pools pools);
+/* `version` and `commit` are static, and name the node's program. `commit` may be empty. */
+void pg_store_init(struct pg_store *pg, struct pg_store_pools pools, const char *version,
+                   const char *commit);
 
 struct hint {
     int64_t match_id;

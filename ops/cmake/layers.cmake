@@ -14,7 +14,7 @@ endfunction()
 
 # barricade_embed(TARGET SYMBOL PATTERN)
 # Builds the files that match PATTERN into TARGET, in name order, as
-#   const char *const SYMBOL_names[], *const SYMBOL_texts[];
+#   const char *const SYMBOL_names[], *const SYMBOL_texts[], SYMBOL_checksum[];
 # Both arrays end with NULL. With RECURSE it takes subfolders too, and a name is a relative path.
 function(barricade_embed target symbol pattern)
   cmake_parse_arguments(PARSE_ARGV 3 embed RECURSE "" "")
@@ -31,5 +31,18 @@ function(barricade_embed target symbol pattern)
       -DFOLDER=${PROJECT_SOURCE_DIR}/${folder} -P ${script}
     DEPENDS ${files} ${script}
     VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()
+
+# barricade_version(TARGET)
+# Builds what ops/node/version.h declares into TARGET. Every build asks git for the commit.
+function(barricade_version target)
+  set(output ${PROJECT_BINARY_DIR}/embedded/version.c)
+  add_custom_target(version
+    COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} -DSOURCE=${PROJECT_SOURCE_DIR}
+      -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/ops/cmake/version.cmake
+    BYPRODUCTS ${output}
+    VERBATIM)
+  add_dependencies(${target} version)
   target_sources(${target} PRIVATE ${output})
 endfunction()

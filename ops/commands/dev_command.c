@@ -109,9 +109,9 @@ static int migrate_and_serve(struct cluster *cluster, const struct settings *set
                              struct log *log)
 {
     struct cluster_url url = cluster_url(cluster, CLUSTER_DATABASE);
-    int applied = 0;
+    struct schema_change change;
     struct pg_error error;
-    if (!schema_migrate(url.text, SERVE_ROLE, &applied, &error)) {
+    if (!schema_migrate(url.text, SERVE_ROLE, &change, &error)) {
         fprintf(stderr, "barricade: %s\nFor a new database, remove %s/postgres or change --dir.\n",
                 error.text, settings->dir);
         return EXIT_FAILURE;

@@ -18,13 +18,14 @@ int migrate_command_run(const struct settings *settings, const struct arguments 
                 ROLE_BYTES_MAX);
         return EXIT_USAGE;
     }
-    int applied = 0;
+    struct schema_change change;
     struct pg_error error;
-    if (!schema_migrate(settings->database_url, role, &applied, &error)) {
+    if (!schema_migrate(settings->database_url, role, &change, &error)) {
         fprintf(stderr, "barricade: %s\n", error.text);
         return EXIT_FAILURE;
     }
-    printf("The schema is up to date: %d migration%s applied.\n", applied, applied == 1 ? "" : "s");
+    printf("The schema is up to date: %d migration%s applied%s.\n", change.migrations,
+           change.migrations == 1 ? "" : "s", change.functions ? ", and the functions loaded" : "");
     if (role != NULL) {
         printf("The role %s can serve, and can alter neither the schema nor the postings.\n", role);
     }

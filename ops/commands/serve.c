@@ -107,7 +107,10 @@ static void warn_of_gaps(const struct settings *settings, struct log *log)
 
 static void stop(struct service *service)
 {
-    if (!host_is_drained(service->node.host)) {
+    if (service->node.store.outdated) {
+        log_write(service->node.log, LOG_LEVEL_ERROR,
+                  "stopping: the database has been migrated to another version; start that one");
+    } else if (!host_is_drained(service->node.host)) {
         log_write(service->node.log, LOG_LEVEL_WARN,
                   "stopping without a handover; matches will be adopted when the lease runs out");
     }
@@ -143,8 +146,9 @@ static void on_step(void *context)
     if (service->stop_by_ms == NEVER_MS && host_is_dismissed(host)) {
         hand_over(service);
     }
-    if (service->stop_by_ms != NEVER_MS &&
-        (host_is_drained(host) || pump_now_ms(NULL) >= service->stop_by_ms)) {
+    if (service->node.store.outdated ||
+        (service->stop_by_ms != NEVER_MS &&
+         (host_is_drained(host) || pump_now_ms(NULL) >= service->stop_by_ms))) {
         stop(service);
     }
 }
@@ -213,5 +217,5 @@ int serve_run(const struct settings *settings, struct log *log)
     uv_run(&loop, UV_RUN_DEFAULT);
     node_free(&service.node);
     uv_loop_close(&loop);
-    return started ? EXIT_SUCCESS : EXIT_FAILURE;
+    return started && !service.node.store.outdated ? EXIT_SUCCESS : EXIT_FAILURE;
 }

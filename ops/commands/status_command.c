@@ -10,6 +10,7 @@
 #include "ledger/pg/schema.h"
 #include "ops/commands/action_command.h"
 #include "ops/commands/remote.h"
+#include "ops/node/version.h"
 
 #define LISTED "5"
 
@@ -83,6 +84,11 @@ static void show_node(int decimals, const json_t *node)
     put("", node, "id");
     put("  ", node, "status");
     put("  ", node, "socket_url");
+    put("  ", node, "version");
+    if (json_is_string(json_object_get(node, "commit"))) {
+        put(" (", node, "commit");
+        putchar(')');
+    }
     printf("  %" PRId64 " matches", number(node, "matches"));
     if (json_is_number(json_object_get(node, "cpu_percent"))) {
         printf("  %.0f moves/s  %.1f%% CPU  %" PRId64 " MiB",
@@ -167,6 +173,7 @@ static void show_overview(const json_t *overview)
 {
     int decimals = currency_decimals(remote_text(overview, "currency"));
     const json_t *orders = json_object_get(overview, "interventions");
+    version_print();
     show_totals(decimals, overview);
     show_section(decimals, "Nodes", json_object_get(overview, "nodes"), SIZE_MAX, show_node);
     show_section(decimals, "Nearest deadlines",

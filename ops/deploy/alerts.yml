@@ -217,3 +217,12 @@ groups:
         annotations:
           summary: 'An order has waited {{ $value | humanizeDuration }} for the payment provider'
           runbook: docs/runbook.md#barricadeoutboxstuck
+
+      - alert: BarricadeJobOverdue
+        expr: max without (instance) (barricade_cluster_job_delay_seconds) > 600
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'A background job is {{ $value | humanizeDuration }} overdue'
+          runbook: docs/runbook.md#barricadejoboverdue

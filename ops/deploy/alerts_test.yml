@@ -578,3 +578,23 @@ tests:
       - expr: count by (instance) (ALERTS{alertname="BarricadeOutboxStuck",alertstate="firing"})
         eval_time: 20m
         exp_samples: []
+
+  - name: BarricadeJobOverdue fires when a job keeps failing
+    interval: 1m
+    input_series:
+      - series: barricade_cluster_job_delay_seconds{job="barricade",instance="a"}
+        values: 0+60x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadeJobOverdue",alertstate="firing"})
+        eval_time: 15m
+        exp_samples: [{ labels: '{}', value: 1 }]
+
+  - name: BarricadeJobOverdue is quiet when a retry succeeds
+    interval: 1m
+    input_series:
+      - series: barricade_cluster_job_delay_seconds{job="barricade",instance="a"}
+        values: 0+60x5 0x25
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadeJobOverdue",alertstate="firing"})
+        eval_time: 15m
+        exp_samples: []

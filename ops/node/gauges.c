@@ -26,6 +26,7 @@ static const struct {
     {"barricade_cluster_last_audit_timestamp_seconds", "When the last audit ended, or 0."},
     {"barricade_cluster_last_audit_findings", "What the last audit found."},
     {"barricade_cluster_waiting_tickets", "Players who wait for an opponent."},
+    {"barricade_cluster_job_delay_seconds", "The longest that a background job is overdue."},
 };
 
 static_assert(sizeof GAUGES / sizeof GAUGES[0] == GAUGE_COUNT, "one name for each column");

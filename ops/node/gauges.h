@@ -11,7 +11,7 @@
 #include "ops/node/exposition.h"
 
 enum {
-    GAUGE_COUNT = 15,
+    GAUGE_COUNT = 16,
     GAUGES_EVERY_MS = 15000,
     GAUGES_APART_MS = 1000, /* however often the node is scraped */
 };

@@ -5,6 +5,7 @@
 #include "lobby/host/tally.h"
 #include "ops/node/exposition.h"
 #include "ops/node/node.h"
+#include "ops/node/version.h"
 
 static void counter(struct exposition *out, const char *name, uint64_t count, const char *help)
 {
@@ -161,10 +162,13 @@ static int64_t ms_of(struct timeval time)
 static void write_process(struct exposition *out, const struct node *node)
 {
     const struct settings *settings = node->settings;
-    expose_gauge(out, "barricade_info", "The kind of money in the books.");
-    expose_value(
-        out, LABELS("currency", settings->currency, "money", settings->sandbox ? "play" : "real"),
-        1);
+    expose_gauge(out, "barricade_info", "The build, and the kind of money in the books.");
+    char labels[LABELS_SIZE];
+    expose_labels(
+        labels, "%s,%s",
+        LABELS("currency", settings->currency, "money", settings->sandbox ? "play" : "real"),
+        LABELS("version", barricade_version, "commit", barricade_commit));
+    expose_value(out, labels, 1);
     histogram(out, "barricade_event_loop_lag_seconds", &node->pump.lag_ms,
               "For each turn of the loop, the longest that input can have gone unread.");
     counter(out, "barricade_log_lines_dropped_total", log_dropped(node->log),

@@ -9,6 +9,7 @@
 #include "ops/node/metrics.h"
 #include "ops/node/node_log.h"
 #include "ops/node/node_options.h"
+#include "ops/node/version.h"
 
 static uint64_t draw_random(void *context)
 {
@@ -55,22 +56,6 @@ static void on_hint(void *context, const char *payload)
         host_hint(node->host, hint.match_id, hint.version, hint.owner);
     }
     api_notified(node->api, payload);
-}
-
-/* The pool logs a failure, and the next offer makes up for it. */
-static void on_swept(void *context, const struct pg_reply *reply)
-{
-    (void)context;
-    (void)reply;
-}
-
-static void offer_to_sweep(uv_timer_t *timer)
-{
-    struct node *node = timer->data;
-    if (host_is_ready(node->host)) {
-        tokens_sweep((struct pg_call){node->pools.pool[POOL_WRITES], on_swept, NULL},
-                     node->settings->retention_days, node->settings->note_days);
-    }
 }
 
 static void log_issuer_trouble(void *context, const char *issuer, const char *message)
@@ -173,8 +158,10 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
     node->pools = (struct pools){.log = node->log, .on_hint = on_hint, .context = node};
     pools_open(&node->pools, loop, node->settings);
     struct pg_pool *const *pool = node->pools.pool;
-    pg_store_init(&node->store, (struct pg_store_pools){pool[POOL_MOVES], pool[POOL_MONEY],
-                                                        pool[POOL_LEASE], pool[POOL_RECORDS]});
+    pg_store_init(&node->store,
+                  (struct pg_store_pools){pool[POOL_MOVES], pool[POOL_MONEY], pool[POOL_LEASE],
+                                          pool[POOL_RECORDS]},
+                  barricade_version, barricade_commit);
 
     node->api = start_api(node, loop, error);
     if (node->api == NULL) {
@@ -195,9 +182,9 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
     gauges_start(&node->gauges, loop, pool[POOL_WRITES]);
     sealing_start(&node->sealing, loop, node->settings, node->log);
     scribe_start(&node->scribe, loop, node->settings->database_url, node->log);
-    uv_timer_init(loop, &node->sweep);
-    node->sweep.data = node;
-    uv_timer_start(&node->sweep, offer_to_sweep, NODE_SWEEP_EVERY_MS, NODE_SWEEP_EVERY_MS);
+    node->jobs = (struct jobs){
+        .pool = pool[POOL_JOBS], .host = node->host, .settings = node->settings, .log = node->log};
+    jobs_start(&node->jobs, loop);
     return true;
 }
 
@@ -206,7 +193,7 @@ void node_close(struct node *node)
     /* The pump first: a host that no longer steps decides nothing about the sockets we close. */
     pump_close(&node->pump);
     thinking_close(&node->thinking);
-    uv_close((uv_handle_t *)&node->sweep, NULL);
+    jobs_close(&node->jobs);
     sampler_close(&node->sampler);
     incident_book_close(&node->incidents);
     gauges_close(&node->gauges);

@@ -10,6 +10,7 @@
 #include "ops/log/log.h"
 #include "ops/node/gauges.h"
 #include "ops/node/incident_book.h"
+#include "ops/node/jobs.h"
 #include "ops/node/pools.h"
 #include "ops/node/pump.h"
 #include "ops/node/sampler.h"
@@ -20,7 +21,6 @@
 #include "ops/settings/settings.h"
 
 enum {
-    NODE_SWEEP_EVERY_MS = 30000,
     NODE_RANDOM_BATCH = 64,
 };
 
@@ -37,7 +37,7 @@ struct node {
     struct host *host;
     struct pump pump;
     struct thinking thinking;
-    uv_timer_t sweep;
+    struct jobs jobs;
     struct sealing sealing;
     struct scribe scribe;
     struct sampler sampler;

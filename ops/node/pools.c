@@ -19,6 +19,7 @@ static const struct {
     [POOL_LEASE] = {"lease", 1}, [POOL_RECORDS] = {"records", 1},
     [POOL_DOOR] = {"door", 1},   [POOL_SIDE_DOOR] = {"side door", 1},
     [POOL_READS] = {"reads", 2}, [POOL_WRITES] = {"writes", 3},
+    [POOL_JOBS] = {"jobs", 1},
 };
 
 static void on_notify(void *context, const char *payload)

@@ -17,6 +17,7 @@ enum pool_kind {
     POOL_SIDE_DOOR,
     POOL_READS,
     POOL_WRITES,
+    POOL_JOBS,
     POOL_COUNT,
 };
 

@@ -64,7 +64,7 @@ describe('chat', () => {
 
   const decide = (member, { id }, decision) =>
     member.post(`${QUEUE}/${id}/decision`, { reason: 'Judged', ...decision });
-  const sweep = () => sandbox.database.run('update jobs set due_at = now(); select sweep()');
+  const sweep = () => sandbox.database.runJobs();
 
   it('reaches the players on any node, and nobody else', async () => {
     const { match, path, seats, say, seenBy } = await start({ stake: 500 });

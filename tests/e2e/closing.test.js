@@ -45,8 +45,7 @@ describe('closing an account', () => {
     return one;
   }
 
-  const sweep = () =>
-    sandbox.database.run(`update jobs set due_at = now(); select sweep(${RETENTION_DAYS})`);
+  const sweep = () => sandbox.database.runJobs(RETENTION_DAYS);
 
   async function sweepAfter(days, { id }) {
     await sandbox.database.run(`update players set closed_at = closed_at - interval '${days} days'

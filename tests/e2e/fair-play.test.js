@@ -32,7 +32,7 @@ describe('fair play', () => {
 
   const listed = async ({ id }) => (await support.read(`/v1/staff/flags?player_id=${id}`)).items;
   async function swept(player) {
-    await venue.database.run('update jobs set due_at = now(); select sweep()');
+    await venue.database.runJobs();
     return listed(player);
   }
   const holdsOf = async (player) => (await venue.order(await withdraw(player, 100))).holds;

@@ -17,8 +17,6 @@ import { bodyOf } from './support/rest.js';
 import { Sandbox } from './support/sandbox.js';
 import { sleep, until } from './support/wait.js';
 
-const SWEEP_OFFERED_AFTER_MS = 30_000;
-
 /** A match under way, a lobby in its ready check and a lobby with a free seat. */
 async function fillNode(sandbox) {
   const match = await sandbox.match();
@@ -45,25 +43,6 @@ async function finishAll(sandbox, { match, readying, open }, node) {
 }
 
 describe('nodes', { concurrency: 4 }, () => {
-  test('the sweep runs once, though both nodes offer to', async (t) => {
-    const sandbox = await Sandbox.start(t);
-    const { database } = sandbox;
-    await database.run(`
-      create table offers ();
-      grant insert on offers to public;
-      create function note_offer() returns trigger language plpgsql
-        as 'begin insert into offers default values; return null; end';
-      create trigger noted after update on jobs execute function note_offer()`);
-    await sandbox.addNode();
-    await sandbox.player();
-    await database.run("update tokens set expires_at = now() - interval '2 days'");
-
-    await sleep(SWEEP_OFFERED_AFTER_MS);
-    await until('two offers', () => database.value('select count(*) > 1 from offers'));
-    assert.equal(await database.value("select runs from jobs where name = 'sweep'"), 1);
-    assert.equal(await database.value('select count(*) from tokens'), 0);
-  });
-
   test('after kill -9, the next start takes up matches and lobbies', async (t) => {
     const sandbox = await Sandbox.start(t, SHORT_LEASE);
     const tables = await fillNode(sandbox);

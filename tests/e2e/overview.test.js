@@ -142,8 +142,8 @@ describe('the overview of two nodes', () => {
   it('sweeps samples after a day', async () => {
     await sandbox.database.run(`
       update node_samples set at = at - interval '25 hours' where node = 2;
-      update node_samples set at = at - interval '23 hours' where node = 3;
-      update jobs set due_at = now(); select sweep()`);
+      update node_samples set at = at - interval '23 hours' where node = 3`);
+    await sandbox.database.runJobs();
     const left = 'select array_agg(distinct node) from node_samples where node <= 3';
     assert.deepEqual(await sandbox.database.value(left), [1, 3]);
   });

@@ -85,7 +85,7 @@ it('never gives two seats, oneself as opponent, or a game after a cancel', async
   assert.deepEqual(played, games);
   const [found] = await database.rows(`select
     (select count(*) from engagements) as engaged,
-    (select count(*) from matches m where is_live(status) or status = 'ended'
+    (select count(*) from matches m where live or status = 'ended'
        and seat_count <> (select count(distinct p) from unnest(players) p)) as malformed,
     (select count(*) from results a join results b using (player_id)
      where a.match_id < b.match_id and a.started_at < b.ended_at and b.started_at < a.ended_at) as overlaps,

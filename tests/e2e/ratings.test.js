@@ -328,8 +328,7 @@ describe('leaderboards', () => {
   it('are the same once the sweep has folded their counts', async () => {
     const rows = 'select count(*) from score_counts where season = all_time()';
     await until('one row for each score', async () => {
-      await sandbox.database.run("update jobs set due_at = now() where name = 'sweep'");
-      await sandbox.database.run('select sweep()');
+      await sandbox.database.runJobs();
       return (await sandbox.database.value(rows)) === 4;
     });
     assert.deepEqual(await board(), ALL);

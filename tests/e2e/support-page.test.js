@@ -286,7 +286,7 @@ describe('the support pages', () => {
   it('show a flag with its evidence, and let finance confirm and clear it', async (t) => {
     const match = await Match.start(await sandbox.players(2, { from: '127.0.0.9' }));
     await match.resign(0);
-    await sandbox.database.run('update jobs set due_at = now(); select sweep()');
+    await sandbox.database.runJobs();
     const tab = await openAs(t, 'finance', '/flags', 'Fair play');
     const { page } = tab;
     await tab.follow(page.getByRole('row', { name: 'from one address' }).getByRole('link'), 'Flag');

@@ -231,8 +231,7 @@ describe('notes', () => {
 
   const count = (where) =>
     sandbox.database.value(`select count(*) from match_notes where ${where}`);
-  const sweep = (days) =>
-    sandbox.database.run(`update jobs set due_at = now(); select sweep(${days})`);
+  const sweep = (days) => sandbox.database.runJobs(days);
 
   before(async () => {
     await sandbox.open(TIMELESS, { ownCluster: true });

@@ -1,4 +1,4 @@
-/* What an owner writes to the tables: migrations/0007_commits.sql, one write at a time. */
+/* What an owner writes to the tables: migrations/functions/commits.sql, one write at a time. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-/* What operators order, in the tables: migrations/0016_interventions.sql. */
+/* What operators order, in the tables: migrations/functions/interventions.sql. */
 #pragma once
 
 #include <stdbool.h>

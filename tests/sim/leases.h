@@ -1,4 +1,4 @@
-/* Who runs what, in the tables: migrations/0008_leases.sql. */
+/* Who runs what, in the tables: migrations/functions/leases.sql. */
 #pragma once
 
 #include <stdbool.h>

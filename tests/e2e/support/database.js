@@ -126,6 +126,12 @@ export class Database {
     return until(`${count} blocked "${text}"`, async () => (await this.value(query)) >= count);
   }
 
+  /** Runs every background job now, with these days of retention if given. */
+  runJobs(...days) {
+    return this.run(`update jobs set due_at = now();
+                     select run_job(${['name', ...days].join(', ')}) from due_jobs`);
+  }
+
   /** Raises a wallet to `amount` by a proper posting of play money. */
   topUp(playerId, amount) {
     return this.run(`

@@ -8,16 +8,17 @@
 #include <cmocka.h>
 #include <uv.h>
 
+#include "ledger/pg/functions.h"
 #include "ledger/pg/schema.h"
 #include "tests/integration/support/await.h"
 #include "tests/integration/support/database.h"
 
-#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define LIST(...) ((const char *const[]){__VA_ARGS__})
 #define FIRST "CREATE TABLE a (n int);\nINSERT INTO a VALUES (1);"
 #define SECOND "INSERT INTO a VALUES (2)"
 
-static const struct migrate_list one = {LIST("0001_a.sql"), LIST(FIRST)};
-static const struct migrate_list two = {LIST("0001_a.sql", "0002_b.sql"), LIST(FIRST, SECOND)};
+static const struct sql_files one = {LIST("0001_a.sql"), LIST(FIRST), 1};
+static const struct sql_files two = {LIST("0001_a.sql", "0002_b.sql"), LIST(FIRST, SECOND), 2};
 
 static PGconn *connect_to_empty(void **state)
 {
@@ -35,17 +36,24 @@ static long ask(PGconn *connection, const char *sql)
     return number;
 }
 
-static int run(PGconn *connection, struct migrate_list list)
+static bool migrate_run(PGconn *connection, struct sql_files list, int *applied,
+                        struct pg_error *error)
+{
+    bool ok = migrate_begin(connection, error) && migrate_apply(connection, list, applied, error);
+    return migrate_end(connection, ok, error);
+}
+
+static int run(PGconn *connection, struct sql_files list)
 {
     struct pg_error error;
     int applied = -1;
-    if (!migrate_run(connection, list, NULL, &applied, &error)) {
+    if (!migrate_run(connection, list, &applied, &error)) {
         fail_msg("%s", error.text);
     }
     return applied;
 }
 
-static void expect_state(PGconn *connection, struct migrate_list list, enum migrate_state state,
+static void expect_state(PGconn *connection, struct sql_files list, enum migrate_state state,
                          const char *words)
 {
     struct pg_error error = {""};
@@ -53,11 +61,11 @@ static void expect_state(PGconn *connection, struct migrate_list list, enum migr
     assert_non_null(strstr(error.text, words));
 }
 
-static void expect_refusal(PGconn *connection, struct migrate_list list, const char *words)
+static void expect_refusal(PGconn *connection, struct sql_files list, const char *words)
 {
     struct pg_error error;
-    int applied = -1;
-    assert_false(migrate_run(connection, list, NULL, &applied, &error));
+    int applied = 0;
+    assert_false(migrate_run(connection, list, &applied, &error));
     assert_non_null(strstr(error.text, words));
     assert_int_equal(applied, 0);
     assert_int_equal(PQtransactionStatus(connection), PQTRANS_IDLE);
@@ -78,9 +86,9 @@ static void applies_each_migration_once(void **state)
 
 static void refuses_a_schema_that_it_does_not_know(void **state)
 {
-    const struct migrate_list edited = {LIST("0001_a.sql", "0002_b.sql", "0003_c.sql"),
-                                        LIST(FIRST, "INSERT INTO a VALUES (7)", "DELETE FROM a")};
-    const struct migrate_list renamed = {LIST("0001_a.sql", "0002_z.sql"), LIST(FIRST, SECOND)};
+    const struct sql_files edited = {LIST("0001_a.sql", "0002_b.sql", "0003_c.sql"),
+                                     LIST(FIRST, "INSERT INTO a VALUES (7)", "DELETE FROM a"), 3};
+    const struct sql_files renamed = {LIST("0001_a.sql", "0002_z.sql"), LIST(FIRST, SECOND), 2};
     PGconn *connection = connect_to_empty(state);
     run(connection, two);
 
@@ -96,8 +104,8 @@ static void refuses_a_schema_that_it_does_not_know(void **state)
 
 static void other_line_ends_are_no_edit(void **state)
 {
-    const struct migrate_list crlf = {LIST("0001_a.sql"),
-                                      LIST("CREATE TABLE a (n int);\r\nINSERT INTO a VALUES (1);")};
+    const struct sql_files crlf = {LIST("0001_a.sql"),
+                                   LIST("CREATE TABLE a (n int);\r\nINSERT INTO a VALUES (1);"), 1};
     PGconn *connection = connect_to_empty(state);
     run(connection, one);
     expect_state(connection, crlf, MIGRATE_CURRENT, "");
@@ -106,8 +114,8 @@ static void other_line_ends_are_no_edit(void **state)
 
 static void a_failure_leaves_nothing(void **state)
 {
-    const struct migrate_list failing = {LIST("0001_a.sql", "0002_b.sql"),
-                                         LIST(FIRST, "CREATE TABLE b (); SELECT 1 / 0")};
+    const struct sql_files failing = {LIST("0001_a.sql", "0002_b.sql"),
+                                      LIST(FIRST, "CREATE TABLE b (); SELECT 1 / 0"), 2};
     PGconn *connection = connect_to_empty(state);
     expect_refusal(connection, failing, "migration 0002_b.sql failed");
     assert_int_equal(ask(connection, "SELECT count(*) FROM pg_tables WHERE schemaname = 'public'"),
@@ -125,11 +133,11 @@ struct node {
 
 static void run_node(void *context)
 {
-    const struct migrate_list gated = {LIST("0001_a.sql", "0002_b.sql"),
-                                       LIST(FIRST, "LOCK TABLE gate")};
+    const struct sql_files gated = {LIST("0001_a.sql", "0002_b.sql"),
+                                    LIST(FIRST, "LOCK TABLE gate"), 2};
     struct node *node = context;
     struct pg_error error;
-    node->ok = migrate_run(node->connection, gated, NULL, &node->applied, &error);
+    node->ok = migrate_run(node->connection, gated, &node->applied, &error);
 }
 
 /* The gate holds one node in mid-migration until the other has begun too. */
@@ -163,10 +171,93 @@ static void two_nodes_at_once_take_turns(void **state)
 static void the_built_in_schema_applies(void **state)
 {
     struct pg_error error;
-    PGconn *connection = connect_to_empty(state);
+    struct schema_change change;
+    const char *url = database_create_empty(*state);
+    PGconn *connection = database_connect(*state);
     assert_false(schema_check(connection, &error));
-    assert_true(run(connection, schema_migrations()) > 0);
+    assert_true(schema_migrate(url, NULL, &change, &error));
+    assert_true(change.migrations > 0 && change.functions);
     assert_true(schema_check(connection, &error));
+    assert_true(schema_migrate(url, NULL, &change, &error));
+    assert_true(change.migrations == 0 && !change.functions);
+    PQfinish(connection);
+}
+
+static bool reload(PGconn *connection, struct sql_files files, struct pg_error *error)
+{
+    bool ok = migrate_begin(connection, error) && functions_prepare(connection, error) &&
+              functions_drop(connection, error) && functions_load(connection, files, "", error);
+    return migrate_end(connection, ok, error);
+}
+
+#define VIEW "CREATE VIEW answers AS SELECT answer()"
+#define ANSWER(body) "CREATE FUNCTION answer() RETURNS int LANGUAGE sql AS 'SELECT " body "';"
+#define HALF "CREATE FUNCTION half() RETURNS int LANGUAGE sql AS 'SELECT 21'"
+
+static const struct sql_files before = {LIST("a", "b", "c"), LIST(VIEW, ANSWER("2 * half()"), HALF),
+                                        3};
+static const struct sql_files after = {LIST("a", "b"), LIST(VIEW, ANSWER("7")), 2};
+
+static void functions_load_in_any_order_and_leave_no_stale_copy(void **state)
+{
+    struct pg_error error;
+    PGconn *connection = connect_to_empty(state);
+    assert_true(reload(connection, before, &error));
+    assert_int_equal(ask(connection, "SELECT * FROM answers"), 42);
+    assert_true(reload(connection, after, &error));
+    assert_int_equal(ask(connection, "SELECT * FROM answers"), 7);
+    assert_int_equal(ask(connection, "SELECT count(*) FROM pg_proc WHERE proname = 'half'"), 0);
+    PQfinish(connection);
+}
+
+static void a_broken_function_is_named_and_changes_nothing(void **state)
+{
+    const struct sql_files no_such_call = {LIST("b"), LIST(ANSWER("missing()")), 1};
+    const struct sql_files no_such_view = {LIST("a.sql"), LIST(VIEW), 1};
+    struct pg_error error;
+    PGconn *connection = connect_to_empty(state);
+    assert_true(reload(connection, before, &error));
+    assert_false(reload(connection, no_such_call, &error));
+    assert_non_null(strstr(error.text, "missing()"));
+    assert_false(reload(connection, no_such_view, &error));
+    assert_non_null(strstr(error.text, "a.sql failed"));
+    assert_int_equal(ask(connection, "SELECT * FROM answers"), 42);
+    PQfinish(connection);
+}
+
+static void an_operators_own_objects_and_grants_are_kept(void **state)
+{
+    struct pg_error error;
+    PGconn *connection = connect_to_empty(state);
+    assert_true(reload(connection, before, &error));
+    assert_true(
+        pg_session_run(connection,
+                       "CREATE VIEW theirs AS SELECT 5; GRANT SELECT ON answers TO pg_monitor;"
+                       "CREATE VIEW on_ours AS SELECT * FROM answers",
+                       &error));
+    assert_false(reload(connection, after, &error));
+    assert_non_null(strstr(error.text, "view on_ours depends on view answers"));
+
+    assert_true(pg_session_run(connection, "DROP VIEW on_ours", &error));
+    assert_true(reload(connection, after, &error) && reload(connection, before, &error));
+    assert_int_equal(ask(connection, "SELECT * FROM theirs"), 5);
+    assert_int_equal(
+        ask(connection, "SELECT has_table_privilege('pg_monitor', 'answers', 'select')::int"), 1);
+    PQfinish(connection);
+}
+
+/* Either would tie a function to the columns that its tables have today. */
+static void no_function_has_a_parsed_body_or_a_positional_insert(void **state)
+{
+    database_create_migrated(*state);
+    PGconn *connection = database_connect(*state);
+    struct pg_error error = {""};
+    pg_session_check(
+        connection,
+        "SELECT proname FROM pg_proc WHERE pronamespace = 'public'::regnamespace AND"
+        " (prosqlbody IS NOT NULL OR prosrc ~* 'insert into \\w+( as \\w+)?\\s+(select|values)')",
+        NULL, 0, &error);
+    assert_string_equal(error.text, "");
     PQfinish(connection);
 }
 
@@ -179,6 +270,10 @@ int main(void)
         cmocka_unit_test(a_failure_leaves_nothing),
         cmocka_unit_test(two_nodes_at_once_take_turns),
         cmocka_unit_test(the_built_in_schema_applies),
+        cmocka_unit_test(functions_load_in_any_order_and_leave_no_stale_copy),
+        cmocka_unit_test(a_broken_function_is_named_and_changes_nothing),
+        cmocka_unit_test(an_operators_own_objects_and_grants_are_kept),
+        cmocka_unit_test(no_function_has_a_parsed_body_or_a_positional_insert),
     };
     return cmocka_run_group_tests(tests, database_setup, database_teardown);
 }

@@ -158,7 +158,8 @@ static int setup(void **state)
     uv_timer_init(&pg->loop, &pg->tick);
     uv_timer_start(&pg->tick, on_tick, TICK_MS, TICK_MS);
     pg->pool = pg_pool_open(&pg->loop, &options);
-    pg_store_init(&pg->store, (struct pg_store_pools){pg->pool, pg->pool, pg->pool, pg->pool});
+    pg_store_init(&pg->store, (struct pg_store_pools){pg->pool, pg->pool, pg->pool, pg->pool}, "0",
+                  "");
     pg->admin = database_connect(database);
     pg->locker = database_connect(database);
     pg->subject = (struct subject){

@@ -85,9 +85,9 @@ const char *database_create_empty(struct database *database)
 
 const char *database_create_migrated(struct database *database)
 {
-    int applied = 0;
+    struct schema_change change;
     struct pg_error error;
-    require(schema_migrate(database_create_empty(database), NULL, &applied, &error), &error);
+    require(schema_migrate(database_create_empty(database), NULL, &change, &error), &error);
     return database_url(database);
 }
 

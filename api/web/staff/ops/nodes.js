@@ -31,6 +31,7 @@ export function nodesCard(acts) {
   const columns = [
     { title: 'Node', cell: (node) => [addressOf(node), aside(node.id)] },
     { title: 'Status', cell: ({ status }) => html('b', { class: status }, STATUSES[status]) },
+    { title: 'Version', cell: ({ version, commit }) => [version, commit && aside(commit)] },
     measure('Matches', (node) => node.matches),
     measure('Moves/s', (node) => node.moves_per_s),
     measure('Move p99', (node) => node.move_p99_ms, atMost),

@@ -32,6 +32,8 @@
  * @typedef {object} LiveNode
  * @property {string} id
  * @property {string} socket_url
+ * @property {string} version
+ * @property {string | null} commit
  * @property {'serving' | 'draining' | 'silent'} status
  * @property {string} renewed_at
  * @property {number} matches

@@ -1,0 +1,134 @@
+-- Players, and how they sign in.
+
+create trigger breaks_only_lengthen before update on players for each row
+    when (new.excluded_until < old.excluded_until or new.cooling_until < old.cooling_until)
+    execute function refuse_change('nobody can shorten an exclusion or a cooling-off');
+
+create function shown_name(player bigint) returns text language plpgsql stable as $$
+begin
+    -- A seat of the computer's holds minus its level.
+    return case when player < 0 then 'Computer ' || -player
+                else (select coalesce(username, '[closed]') from players where id = player) end;
+end $$;
+
+-- Comes first in whatever restricts a human or links their accounts. Otherwise a break and a link
+-- that commit together would each miss the other.
+create function lock_restrictions() returns void language sql as $$
+    select pg_advisory_xact_lock(hashtext('restrictions'), 0)
+$$;
+
+-- This account, and every other that we can tell is the same human's.
+create function accounts_of_human(player bigint) returns bigint[] language sql stable as $$
+    select player || array(select o.id from players p join players o using (person)
+                           where p.id = player and o.id <> player)
+$$;
+
+-- Gives each of one human's accounts the restrictions of them all.
+create function share_restrictions(accounts bigint[]) returns void language sql as $$
+    update players p
+    set excluded_until = s.excluded_until, cooling_until = s.cooling_until,
+        suspended = s.suspended, version = version + 1
+    from (select max(excluded_until) as excluded_until, max(cooling_until) as cooling_until,
+                 bool_or(suspended) as suspended
+          from players where id = any (accounts)) s
+    where p.id = any (accounts)
+$$;
+
+-- Null if the name is taken.
+create function open_account(identity bytea, name text, play_money bigint) returns bigint
+language plpgsql as $$
+declare
+    player bigint;
+    erased bigint := (select player_id from identities where sha256 = identity);
+begin
+    insert into wallets default values returning id into player;
+    insert into players (id, username) values (player, name);
+
+    -- An identity outlives its erased account only to carry a restriction.
+    if erased is not null then
+        perform lock_restrictions();
+        update players set person = (select person from players where id = erased) where id = player;
+        perform share_restrictions(array[erased, player]);
+    end if;
+    insert into identities (sha256, player_id) values (identity, player)
+    on conflict (sha256) do update set player_id = player;
+
+    if exists (select from installation where sandbox) then
+        perform post_one('play_money', 'welcome:' || player,
+                         array[transfer('play_money', 'wallet', play_money, player)]);
+    end if;
+    return player;
+exception when unique_violation then
+    return null;
+end $$;
+
+-- Stores a token for the player with this identity, and reopens their account if it was closed.
+-- A new player needs a `name`, and gets `play_money` in a sandbox. Without a free name, id is null.
+create function sign_in(identity bytea, name text, token_sha256 bytea, ttl_ms bigint,
+                        play_money bigint, out id bigint, out username text, out created boolean)
+language plpgsql as $$
+begin
+    -- Two first sign-ins at once must not open two accounts.
+    perform pg_advisory_xact_lock(hashtext('sign-in'), hashtext(identity::text));
+    -- The lock keeps the account from being closed or erased under the new token.
+    select p.id, p.username into id, username from identities i join players p on p.id = i.player_id
+    where i.sha256 = identity and p.username is not null for no key update of p;
+
+    created := not found;
+    if created then
+        id := case when name is not null then open_account(identity, name, play_money) end;
+        username := name;
+    else
+        update players p set closed_at = null where p.id = sign_in.id and closed_at is not null;
+    end if;
+    if id is not null then
+        insert into tokens (sha256, player_id, expires_at)
+        values (token_sha256, id, now() + ttl_ms * interval '1 ms');
+    end if;
+end $$;
+
+-- In a sandbox the name is the identity, and a new name is a verified adult.
+create function sandbox_sign_in(name text, token_sha256 bytea, ttl_ms bigint, play_money bigint,
+                                home text default 'US', terms text default '1',
+                                out id bigint, out username text, out created boolean)
+language plpgsql as $$
+begin
+    if not exists (select from installation where sandbox) then
+        raise exception 'signing in by name needs a sandbox database';
+    end if;
+    select * into id, username, created
+    from sign_in(sha256(convert_to('sandbox ' || lower(name collate "C"), 'UTF8')), name,
+                 token_sha256, ttl_ms, play_money);
+    update players p
+    set birth_date = current_date - interval '30 years', region = home, terms_version = terms
+    where created and p.id = sandbox_sign_in.id;
+end $$;
+
+-- Ends one token, or with a null `token` all of the player's. Nodes then close their sockets.
+create function sign_out(player bigint, token bigint) returns json language plpgsql as $$
+declare
+    ended bigint;
+begin
+    delete from tokens where player_id = player and id = coalesce(token, id);
+    get diagnostics ended = row_count;
+    perform pg_notify('barricade', 'signed_out ' || player);
+    return json_build_object('signed_out', ended);
+end $$;
+
+-- Who a token stands for.
+create view callers as
+    select t.sha256, t.id as token_id, p.id, p.username, p.rating, e.match_id,
+           ms_between(now(), t.expires_at) as expires_in_ms,
+           e.match_id is not null and e.since <= t.expires_at as expired_in_match
+    from tokens t
+    join players p on p.id = t.player_id
+    left join engagements e on e.player_id = p.id;
+
+-- An expired token still attaches to the match that it expired in.
+create function expire_tokens(most integer) returns void language sql as $$
+    delete from tokens where sha256 = any (array(
+        select sha256 from tokens t
+        where expires_at < now() - interval '1 day'
+          and not exists (select from engagements where player_id = t.player_id)
+        limit most))
+$$;

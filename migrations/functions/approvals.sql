@@ -1,0 +1,184 @@
+-- What finance decides: held withdrawals, refunds from suspense, and postings by hand, which one
+-- member proposes and another approves.
+
+create function staff_withdrawal_json(w withdrawals) returns json language sql stable as $$
+    select (withdrawal_json(w)::jsonb || jsonb_build_object(
+        'player_id', 'p_' || w.player_id,
+        'username', shown_name(w.player_id),
+        'owed', (select owed from wallets where id = w.player_id),
+        'deposit_id', 'i_' || w.deposit_id,
+        'holds', w.holds,
+        'reference', w.reference,
+        'delivery', (select jsonb_build_object('attempts', attempts, 'last_error', last_error,
+                                               'next_at', rfc3339(due_at))
+                     from outbox where withdrawal_id = w.id)))::json
+$$;
+
+create function deposit_json(d deposits) returns json language sql stable as $$
+    select json_build_object(
+        'id', 'i_' || d.id, 'reference', d.reference, 'player_id', d.named_player, 'amount', d.amount,
+        'received_at', rfc3339(d.received_at), 'cause', d.suspense_cause, 'in_suspense', d.in_suspense)
+$$;
+
+create function staff_decide_withdrawal(member bigint, reason text, withdrawal bigint,
+                                        approved boolean) returns json language plpgsql as $$
+declare
+    w withdrawals := lock_withdrawal(withdrawal);
+begin
+    if w.id is null then
+        return refusal('unknown_withdrawal');
+    elsif w.status <> 'held' then
+        return refusal('already_decided');
+    elsif approved then
+        update withdrawals set status = 'approved' where id = w.id;
+        perform order_payment(w);
+    else
+        perform end_withdrawal(w, 'rejected', null, null);
+    end if;
+    perform log_deed(member, null,
+                     case when approved then 'withdrawal.approve' else 'withdrawal.reject' end,
+                     'w_' || w.id, reason);
+    return (select staff_withdrawal_json(withdrawals) from withdrawals where id = w.id);
+end $$;
+
+-- The money can only go back where it came from, so this takes one member.
+create function staff_refund_deposit(member bigint, reason text, deposit bigint) returns json
+language plpgsql as $$
+declare
+    d deposits;
+    w withdrawals;
+begin
+    perform lock_reference(reference) from deposits where id = deposit;
+    select * into d from deposits where id = deposit;
+    if not found then
+        return refusal('unknown_deposit');
+    elsif d.in_suspense = 0 then
+        return refusal('already_decided');
+    end if;
+    update deposits set in_suspense = 0 where id = d.id;
+    insert into withdrawals (deposit_id, amount, status) values (d.id, d.in_suspense, 'approved')
+    returning * into w;
+    perform post_one('withdrawal', 'withdraw:' || w.id,
+                     array[transfer('suspense', 'withdrawals', w.amount)]);
+    perform order_payment(w);
+    perform log_deed(member, null, 'deposit.refund', 'i_' || d.id, reason);
+    return staff_withdrawal_json(w);
+end $$;
+
+create trigger only_decided before update of id, kind, reason, proposer, proposed_at, debit, credit,
+    player_id, amount, corrects, match_id, withdrawal_id, outcome, reference
+    or delete or truncate on proposals
+    execute function refuse_change('reject the proposal and make another');
+create trigger decided_is_final before update on proposals for each row
+    when (old.decided_at is not null) execute function refuse_change('the proposal is decided');
+
+create function proposal_json(p proposals) returns json language sql stable as $$
+    select json_strip_nulls(json_build_object(
+        'id', 'a_' || p.id, 'kind', p.kind, 'reason', p.reason,
+        'status', case when p.decided_at is null then 'pending'
+                       when p.transaction_id is null then 'rejected' else 'approved' end,
+        'proposer', (select name from staff where id = p.proposer),
+        'proposed_at', rfc3339(p.proposed_at),
+        'debit', p.debit, 'credit', p.credit, 'player_id', 'p_' || p.player_id, 'amount', p.amount,
+        'corrects', 't_' || p.corrects, 'match_id', 'm_' || p.match_id,
+        'withdrawal_id', 'w_' || p.withdrawal_id, 'outcome', p.outcome, 'reference', p.reference,
+        'decider', (select name from staff where id = p.decider), 'decided_at', rfc3339(p.decided_at),
+        'transaction_id', 't_' || p.transaction_id))
+$$;
+
+create function is_credited_by_hand(provider_reference text) returns boolean
+language plpgsql stable as $$
+begin
+    return exists (select from proposals where reference = provider_reference and debit = 'cash'
+                                           and transaction_id is not null);
+end $$;
+
+-- Why `p` cannot be posted as things stand, or null. It locks what it reads.
+create function obstacle(p proposals) returns text language plpgsql as $$
+declare
+    w withdrawals;
+    wallet wallets;
+begin
+    perform lock_reference(p.reference) where p.debit = 'cash' and p.reference is not null;
+    w := lock_withdrawal(p.withdrawal_id);
+    wallet := lock_wallet(p.player_id);
+    return case
+        when p.kind = 'withdrawal_outcome' then case
+            when w.id is null then 'unknown_withdrawal'
+            when w.status not in ('approved', 'sent') then 'already_decided' end
+        when p.player_id is not null and wallet.id is null then 'unknown_player'
+        when p.corrects is not null and not exists (select from transactions where id = p.corrects)
+            then 'unknown_transaction'
+        -- A reference credits once. Only a correction may use it again.
+        when p.debit = 'cash' and p.corrects is null
+         and (is_credited_by_hand(p.reference)
+              or exists (select from deposits where reference = p.reference)) then 'conflict'
+        when p.kind = 'goodwill' and p.amount > coalesce(
+                (select stake from results where player_id = p.player_id and match_id = p.match_id), 0)
+            - (select coalesce(sum(amount), 0) from proposals
+               where match_id = p.match_id and player_id = p.player_id and transaction_id is not null)
+            then 'over_stake'
+        when p.debit = 'wallet' and p.amount > wallet.available
+          or p.credit = 'owed' and p.amount > wallet.owed then 'insufficient_funds'
+        when p.credit = 'wallet' and p.amount > headroom(wallet)
+          or p.debit = 'owed' and p.amount > debt_headroom(wallet) then 'balance_limit'
+    end;
+end $$;
+
+create function staff_propose(member bigint, reason text, wanted json) returns json
+language plpgsql as $$
+declare
+    p proposals := json_populate_record(null::proposals, wanted);
+    refused text := obstacle(p);
+begin
+    if refused is not null then
+        return refusal(refused);
+    end if;
+    insert into proposals (kind, reason, proposer, debit, credit, player_id, amount, corrects,
+                           match_id, withdrawal_id, outcome, reference)
+    values (p.kind, staff_propose.reason, member, p.debit, p.credit, p.player_id,
+            coalesce(p.amount, (select amount from withdrawals where id = p.withdrawal_id)),
+            p.corrects, p.match_id, p.withdrawal_id, p.outcome, p.reference)
+    returning * into p;
+    perform log_deed(member, null, 'proposal.make', 'a_' || p.id, reason);
+    return proposal_json(p);
+end $$;
+
+-- Anyone who may decide can reject, the proposer too. Only another can approve.
+create function staff_decide_proposal(member bigint, reason text, proposal bigint, approved boolean)
+returns json language plpgsql as $$
+declare
+    p proposals;
+    proposer_name text;
+    member_name text := (select name from staff where id = member);
+    memo text;
+    refused text;
+begin
+    select * into p from proposals where id = proposal for no key update;
+    proposer_name := (select name from staff where id = p.proposer);
+    refused := case when p.id is null then 'unknown_proposal'
+                    when p.decided_at is not null then 'already_decided'
+                    when not approved then null
+                    -- By name, since a member who is revoked and added again has a new id.
+                    when lower(proposer_name) = lower(member_name) then 'own_proposal'
+                    else obstacle(p) end;
+    if refused is not null then
+        return refusal(refused);
+    end if;
+
+    memo := format('%s (proposed by %s, approved by %s)', p.reason, proposer_name, member_name);
+    if approved and p.kind = 'withdrawal_outcome' then
+        p.transaction_id := end_withdrawal(lock_withdrawal(p.withdrawal_id), p.outcome, p.reference, memo);
+    elsif approved then
+        p.transaction_id := post_one(
+            case p.kind when 'goodwill' then 'goodwill' else 'manual' end::transaction_kind,
+            'proposal:' || p.id, array[transfer(p.debit, p.credit, p.amount, p.player_id)],
+            p.reference, memo, p.corrects);
+    end if;
+    update proposals set decider = member, decided_at = now(), transaction_id = p.transaction_id
+    where id = p.id returning * into p;
+    perform log_deed(member, null,
+                     case when approved then 'proposal.approve' else 'proposal.reject' end,
+                     'a_' || p.id, reason);
+    return proposal_json(p);
+end $$;

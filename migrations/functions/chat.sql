@@ -1,0 +1,300 @@
+-- Chat among a match's players, their reports of it, and what support decides.
+
+-- A line is under 1,000 bytes on a socket, so all of a match of four fit in a socket's queue.
+create view chat_limits as
+    select 50 as lines_per_match, 5 as lines_per_window, interval '10 seconds' as rate_window,
+           interval '15 minutes' as open_after_end, interval '30 days' as lines_kept,
+           interval '730 days' as reports_kept, 20 as history_shown;
+
+-- What players do.
+
+-- A silence holds for every account of the human.
+create function silenced_until(player bigint) returns timestamptz language sql stable as $$
+    select max(until) from silences
+    where player_id = any (accounts_of_human(player)) and until > now()
+$$;
+
+-- Null until the match has ended.
+create function chat_closes_at(m matches) returns timestamptz language sql stable as $$
+    select at + open_after_end from match_events, chat_limits
+    where match_id = m.id and kind = 'ended'
+$$;
+
+create function chat_lines_left(its_match bigint, player bigint) returns bigint
+language sql stable as $$
+    select (select lines_per_match from chat_limits)
+           - (select count(*) from chat_lines where match_id = its_match and player_id = player)
+$$;
+
+-- Why a seated player may not write, or null.
+create function chat_hindrance(m matches, player bigint) returns text language sql stable as $$
+    select case when m.status <> 'playing' and (chat_closes_at(m) > now()) is not true then 'chat_closed'
+                when (select suspended from players where id = player) then 'suspended'
+                when silenced_until(player) is not null then 'silenced'
+                when chat_lines_left(m.id, player) <= 0 then 'chat_full' end
+$$;
+
+create function has_blocked(player bigint, other bigint) returns boolean language sql stable as $$
+    select exists (select from blocks where player_id = player and blocked_id = other)
+$$;
+
+create function has_muted(player bigint, its_match bigint) returns boolean language sql stable as $$
+    select exists (select from chat_mutes where player_id = player and match_id = its_match)
+$$;
+
+-- The lines that were not kept from a player, and have not expired. That a report holds older ones
+-- is not theirs to know.
+create function chat_lines_for(its_match bigint, player bigint) returns setof chat_lines
+language sql stable as $$
+    select l.* from chat_lines l, chat_limits
+    where match_id = its_match and player <> all (withheld_from) and at > now() - lines_kept
+$$;
+
+create function chat_line_json(l chat_lines) returns jsonb language sql stable as $$
+    select jsonb_build_object('id', 'l_' || l.id, 'seat', l.seat, 'player_id', 'p_' || l.player_id,
+                              'username', shown_name(l.player_id), 'text', l.text, 'at', rfc3339(l.at))
+$$;
+
+-- Blocking hides the other's earlier lines from the blocker alone. If lines vanished for the one
+-- who is blocked, they could tell.
+create function chat_json(m matches, player bigint) returns jsonb language plpgsql stable as $$
+declare
+    muted boolean := has_muted(player, m.id);
+begin
+    return jsonb_build_object(
+        'id', 'm_' || m.id,
+        'lines', array(select chat_line_json(l) from chat_lines_for(m.id, player) l
+                       where l.player_id = player or not (muted or has_blocked(player, l.player_id))
+                       order by l.id),
+        'muted', muted,
+        'silenced_until', rfc3339(silenced_until(player)),
+        'hindrance', chat_hindrance(m, player),
+        'closes_in_ms', case when m.status = 'ended' then
+            greatest(0, ms_between(now(), chat_closes_at(m))) end,
+        'lines_left', chat_lines_left(m.id, player),
+        'blocked', array(select distinct 'p_' || other from unnest(m.players) other
+                         where has_blocked(player, other)),
+        'reported', array(select distinct 'p_' || accused_id from chat_reports
+                          where match_id = m.id and reporter_id = player));
+end $$;
+
+create function read_chat(player bigint, its_match bigint, characters_max integer) returns json
+language plpgsql stable as $$
+declare
+    m matches := match_of(its_match);
+begin
+    if refuse_stranger(m, player) is not null then
+        return refusal(refuse_stranger(m, player));
+    end if;
+    return chat_json(m, player) || jsonb_build_object('characters_max', characters_max);
+end $$;
+
+-- One writer at a time, on whichever node, so that a match's lines are told in the order of their ids.
+create function lock_chat(its_match bigint) returns void language sql as $$
+    select pg_advisory_xact_lock(hashtext('chat'), hashtext(its_match::text))
+$$;
+
+-- How long the player's rate keeps them from writing, in any match. Null if it does not.
+create function chat_wait_ms(player bigint, said_at timestamptz) returns bigint
+language sql stable as $$
+    select ms_between(said_at, at + rate_window) from chat_lines, chat_limits
+    where player_id = player and at > said_at - rate_window
+    order by at desc offset (select lines_per_window - 1 from chat_limits) limit 1
+$$;
+
+create function say(player bigint, its_match bigint, said text) returns json language plpgsql as $$
+declare
+    m matches := match_of(its_match);
+    code text := refuse_stranger(m, player);
+    wait_ms bigint;
+    parted bigint[];
+    line chat_lines;
+begin
+    if code is not null then
+        return refusal(code);
+    end if;
+    perform pg_advisory_xact_lock(hashtext('chatter'), hashtext(player::text));
+    perform lock_chat(m.id);
+    code := chat_hindrance(m, player);
+    if code is not null then
+        return json_build_object('refusal', code, 'until', rfc3339(silenced_until(player)));
+    end if;
+    line.at := clock_timestamp();
+    wait_ms := chat_wait_ms(player, line.at);
+    if wait_ms is not null then
+        return json_build_object('refusal', 'rate_limited', 'wait_ms', wait_ms);
+    end if;
+
+    parted := array(select distinct other from unnest(m.players) other
+                    where has_blocked(player, other) or has_blocked(other, player));
+    insert into chat_lines (match_id, player_id, seat, at, text, withheld_from, kept_until)
+    select m.id, player, array_position(m.players, player) - 1, line.at, said, parted,
+           line.at + lines_kept
+    from chat_limits
+    returning * into line;
+    perform tell(array(select distinct other from unnest(m.players) other
+                       where other = player
+                          or other > 0 and other <> all (parted) and not has_muted(other, m.id)),
+                 json_build_object('type', 'chat', 'id', 'm_' || m.id, 'line', chat_line_json(line)));
+    return chat_line_json(line);
+end $$;
+
+create function set_mute(player bigint, its_match bigint, muted boolean) returns json
+language plpgsql as $$
+declare
+    code text := refuse_stranger(match_of(its_match), player);
+begin
+    if code is not null then
+        return refusal(code);
+    elsif muted then
+        insert into chat_mutes (player_id, match_id) values (player, its_match)
+        on conflict do nothing;
+    else
+        delete from chat_mutes where player_id = player and match_id = its_match;
+    end if;
+    return json_build_object('id', 'm_' || its_match, 'muted', muted);
+end $$;
+
+-- A repeat gives the same report, unless that is decided and the accused has written since.
+create function report_chat(player bigint, its_match bigint, accused bigint, its_note text)
+returns json language plpgsql as $$
+declare
+    code text := refuse_stranger(match_of(its_match), player);
+    last_line bigint;
+    report bigint;
+begin
+    if code is not null or accused = player then
+        return refusal(coalesce(code, 'own_account'));
+    end if;
+    perform lock_chat(its_match);
+    last_line := (select max(id) from chat_lines_for(its_match, player) where player_id = accused);
+    if last_line is null then
+        return refusal('nothing_to_report');
+    end if;
+
+    select id into report from chat_reports
+    where match_id = its_match and reporter_id = player and accused_id = accused
+      and (decision is null or line_id = last_line);
+    if found then
+        update chat_reports set note = coalesce(its_note, note), line_id = last_line
+        where id = report and decision is null;
+    else
+        insert into chat_reports (match_id, reporter_id, accused_id, line_id, note)
+        values (its_match, player, accused, last_line, its_note) returning id into report;
+    end if;
+    return json_build_object('id', 'c_' || report, 'player_id', 'p_' || accused);
+end $$;
+
+-- What staff do.
+
+create function chat_report_json(r chat_reports) returns jsonb language sql stable as $$
+    select jsonb_build_object(
+        'id', 'c_' || r.id, 'match_id', 'm_' || r.match_id, 'created_at', rfc3339(r.created_at),
+        'reporter', player_card(r.reporter_id), 'accused', player_card(r.accused_id), 'note', r.note,
+        'last_text', (select text from chat_lines where match_id = r.match_id and id = r.line_id),
+        'decision', case when r.decision is not null then jsonb_build_object(
+            'action', r.decision, 'days', r.days, 'reason', r.reason, 'at', rfc3339(r.decided_at),
+            'by', (select name from staff where id = r.decider_id)) end)
+$$;
+
+-- The latest reports against a player, but for `left_out`, and the latest sanctions on any account
+-- of that human. Null if there is no such player.
+create function conduct_json(player bigint, left_out bigint default 0) returns jsonb
+language sql stable as $$
+    select jsonb_build_object(
+        'silenced_until', rfc3339(silenced_until(player)),
+        'reports', array(select chat_report_json(r) from chat_reports r
+                         where accused_id = player and r.id <> left_out
+                         order by r.id desc limit history_shown),
+        'sanctions', array(
+            select jsonb_build_object('action', substr(action, length('player.') + 1),
+                                      'at', rfc3339(at), 'by', actor, 'reason', reason)
+            from staff_log l
+            where subject = any (array(select 'p_' || unnest(accounts_of_human(player))))
+              and action in ('player.silence', 'player.unsilence', 'player.suspend', 'player.reinstate')
+            order by l.id desc limit history_shown))
+    from players, chat_limits where id = player
+$$;
+
+create function read_chat_report(report bigint) returns json language sql stable as $$
+    select coalesce((
+        select (chat_report_json(r) || jsonb_build_object(
+            'match', (select match_card(m) from matches m where m.id = r.match_id),
+            'lines', array(select chat_line_json(l) || jsonb_build_object(
+                               'withheld_from', array(select 'p_' || unnest(l.withheld_from)))
+                           from chat_lines l where l.match_id = r.match_id order by l.id),
+            'conduct', conduct_json(r.accused_id, r.id)))::json
+        from chat_reports r where r.id = report), refusal('unknown_report'))
+$$;
+
+create function staff_decide_chat_report(member bigint, why text, report bigint,
+                                         wanted chat_decision, silent_days integer)
+returns json language plpgsql as $$
+declare
+    r chat_reports;
+begin
+    select * into r from chat_reports where id = report for no key update;
+    if not found or r.decision is not null then
+        return refusal(case when found then 'already_decided' else 'unknown_report' end);
+    end if;
+    update chat_reports
+    set decided_at = now(), decider_id = member, decision = wanted, days = silent_days, reason = why
+    where id = report returning * into r;
+
+    if wanted = 'silence' then
+        insert into silences as s (player_id, until)
+        values (r.accused_id, now() + silent_days * interval '24 hours')
+        on conflict (player_id) do update set until = greatest(s.until, excluded.until);
+        perform log_deed(member, null, 'player.silence', 'p_' || r.accused_id, why);
+    elsif wanted = 'suspend' then
+        perform staff_suspend(member, why, r.accused_id, true);
+    end if;
+    perform log_deed(member, null, 'chat_report.' || wanted, 'c_' || report, why);
+    return chat_report_json(r);
+end $$;
+
+create function staff_unsilence(member bigint, why text, player bigint) returns json
+language plpgsql as $$
+begin
+    delete from silences where player_id = any (accounts_of_human(player)) and until > now();
+    if not found then
+        return refusal(case when exists (select from players where id = player)
+                            then 'not_silenced' else 'unknown_player' end);
+    end if;
+    perform log_deed(member, null, 'player.unsilence', 'p_' || player, why);
+    return conduct_json(player);
+end $$;
+
+-- Forgetting.
+
+-- The lines behind an open or upheld report get another term, so that no later run reads them meanwhile.
+create function expire_chat(most integer) returns void language plpgsql as $$
+declare
+    term interval := (select lines_kept from chat_limits);
+    reports_before timestamptz := now() - (select reports_kept from chat_limits);
+    due tid[] := array(select ctid from chat_lines where kept_until < now()
+                       limit most for update skip locked);
+begin
+    delete from chat_lines l
+    where ctid = any (due)
+      and not exists (select from chat_reports
+                      where match_id = l.match_id and decision is distinct from 'dismiss');
+    update chat_lines set kept_until = now() + term where ctid = any (due);
+    -- A mute outlasts the lines that were written after it.
+    delete from chat_mutes where ctid = any (array(
+        select ctid from chat_mutes where at < now() - term - interval '7 days' limit most));
+    delete from chat_reports where id = any (array(
+        select id from chat_reports where decided_at < reports_before limit most));
+    delete from silences where ctid = any (array(
+        select ctid from silences where until < now() limit most));
+end $$;
+
+-- A report that they made stays, without their words, since it is about someone else.
+create function erase_chat(erased bigint[]) returns void language plpgsql as $$
+begin
+    delete from chat_lines where player_id = any (erased);
+    delete from chat_mutes where player_id = any (erased);
+    delete from silences where player_id = any (erased);
+    delete from chat_reports where accused_id = any (erased);
+    update chat_reports set note = null where reporter_id = any (erased);
+end $$;

@@ -1,0 +1,207 @@
+-- What the owner of a match writes, in batches. Both entry points return only the writes that did
+-- not commit, each with a verdict:
+--
+--   fenced    the writer does not own the match any more
+--   stale     the lobby or an account has changed since the decision
+--   busy      a row is locked; send the same write again
+--   rejected  a constraint refused it
+--
+-- A write that is already there counts as committed, so a write of unknown outcome is sent again
+-- as it was. An owner never decides two events with one seq, so (match, seq, epoch) names an event.
+
+create function insert_events(events match_events[]) returns bigint language plpgsql as $$
+declare
+    inserted bigint;
+begin
+    insert into match_events (match_id, seq, epoch, kind, remaining_ms, turn, seat, ply, used_ms,
+                              move, cause, symptom_ms, away_s, outcome, reason, winners)
+    select match_id, seq, epoch, kind, remaining_ms, turn, seat, ply, used_ms,
+           move, cause, symptom_ms, away_s, outcome, reason, winners
+    from unnest(events) e
+    where e.epoch = (select m.epoch from matches m where m.id = e.match_id and m.status = 'playing')
+    on conflict (match_id, seq) do nothing;
+    get diagnostics inserted = row_count;
+    return inserted;
+end $$;
+
+-- Events that move no money, one per match.
+--
+-- The epoch is read without a lock, so an old owner's write can still land just after adoption.
+-- That is safe: the new owner's first write takes the same seq, only one of the two commits, and
+-- the new owner shows the match to nobody before that.
+create function append_events(batch json) returns table (id bigint, verdict text)
+language plpgsql as $$
+declare
+    events match_events[] := array(select e from json_populate_recordset(null::match_events, batch) e);
+begin
+    if insert_events(events) = cardinality(events) then
+        return;
+    end if;
+    return query
+    select e.match_id, 'fenced' from unnest(events) e
+    where e.epoch is distinct from (select m.epoch from matches m where m.id = e.match_id)
+       or e.epoch is distinct from
+          (select s.epoch from match_events s where s.match_id = e.match_id and s.seq = e.seq);
+    perform await_standby();
+end $$;
+
+create type unseating as (player_id bigint, code text, strike boolean);
+
+-- A change of a match's status: its start, its end, or players losing their seats.
+create type transition as (
+    match_id bigint,
+    epoch integer,
+    status match_status,
+    -- Before the end: the lobby's version that was decided on, and its players from now on.
+    version integer,
+    players bigint[],
+    -- At the start: the version of each player's account that eligibility was checked on.
+    account_versions bigint[],
+    housemates smallint,
+    unseatings unseating[],
+    events match_events[],
+    -- One posting, or none in a free game.
+    postings posting[]
+);
+
+-- The matches whose ending in `ts` changes ratings.
+create function rated_endings(ts transition[]) returns table (id bigint, players bigint[])
+language sql stable as $$
+    select m.id, m.players from unnest(ts) t join matches m on m.id = t.match_id
+    where t.status = 'ended' and m.rated and t.events[cardinality(t.events)].outcome <> 'void'
+$$;
+
+-- Locks what `ts` will change, and gives the matches and accounts that someone else has locked. It
+-- never waits, so one locked wallet holds up no other match in the batch.
+create function lock_for_transitions(ts transition[], out busy_matches bigint[],
+                                     out busy_accounts bigint[]) language plpgsql as $$
+declare
+    match_ids bigint[] := array(select match_id from unnest(ts));
+    starters bigint[] := array(select player from unnest(ts) t, unnest(t.players) player
+                               where t.status = 'playing' and player > 0);
+    wallet_ids bigint[] := starters || wallets_of(array(
+        select unnest(postings) from unnest(ts) where status = 'ended'));
+    player_ids bigint[] := starters || array(select unnest(players) from rated_endings(ts));
+begin
+    with own_matches as (
+        select id from matches where id = any (match_ids) for no key update skip locked
+    ), own_wallets as (
+        select id from wallets where id = any (wallet_ids) for no key update skip locked
+    ), own_players as (
+        select id from players where id = any (player_ids) for no key update skip locked
+    )
+    select array(select unnest(match_ids) except select id from own_matches),
+           array(select unnest(wallet_ids) except select id from own_wallets)
+           || array(select unnest(player_ids) except select id from own_players)
+    into busy_matches, busy_accounts;
+end $$;
+
+-- Says of each 'new', 'repeat' or why it cannot commit.
+create function judge_transitions(ts transition[]) returns text[] language plpgsql as $$
+declare
+    -- In a statement of its own, so that the next sees all that committed before the locks.
+    locks record := lock_for_transitions(ts);
+begin
+    return array(
+        select case
+            when t.match_id = any (locks.busy_matches) then 'busy'
+            when m.epoch <> t.epoch then 'fenced'
+            when t.events is null and exists (
+                select from unseatings where match_id = t.match_id and version = t.version)
+                then 'repeat'
+            when written.epoch = t.epoch then 'repeat'
+            when written.epoch is not null then 'fenced'
+            when t.status = 'ended' and m.status <> 'playing' then 'rejected'
+            when t.status <> 'ended' and m.version <> t.version then 'stale'
+            when cardinality(locks.busy_accounts) > 0 and locks.busy_accounts &&
+                 case t.status when 'playing' then t.players else wallets_of(t.postings)
+                     || (select players from rated_endings(array[ts[t.ordinality]])) end
+                then 'busy'
+            when t.status = 'playing' and t.account_versions is distinct from array(
+                select coalesce((select version from account_versions where id = player), 0)
+                from unnest(t.players) player) then 'stale'
+            else 'new' end
+        from unnest(ts) with ordinality t
+        left join matches m on m.id = t.match_id
+        left join match_events written
+            on written.match_id = t.match_id and written.seq = t.events[1].seq
+        order by t.ordinality);
+end $$;
+
+create function apply_transitions(ts transition[]) returns void language plpgsql as $$
+declare
+    rated_ids bigint[] := array(select id from rated_endings(ts));
+begin
+    -- Events need the status `playing`: after a start sets it, and before an ending clears it.
+    update matches m
+    set status = t.status, players = t.players, housemates = t.housemates, version = m.version + 1
+    from unnest(ts) t where m.id = t.match_id and t.status <> 'ended';
+
+    if insert_events(array(select e from unnest(ts) t, unnest(t.events) e))
+       <> (select coalesce(sum(cardinality(t.events)), 0) from unnest(ts) t) then
+        raise exception 'an earlier owner wrote this event first' using errcode = 'unique_violation';
+    end if;
+
+    with ended as (
+        update matches m set status = 'ended'
+        from unnest(ts) t where m.id = t.match_id and t.status = 'ended'
+        returning m.id, m.players
+    ), unseated as (
+        insert into unseatings (match_id, version, player_id, code, strike)
+        select t.match_id, t.version, u.* from unnest(ts) t, unnest(t.unseatings) u
+        returning match_id, player_id
+    )
+    delete from engagements e
+    using (select id, unnest(players) from ended union all select * from unseated) freed (id, player)
+    where e.player_id = freed.player and e.match_id = freed.id;
+
+    insert into appearances (player_id, match_id)
+    select distinct player, t.match_id from unnest(ts) t, unnest(t.players) player
+    where t.status = 'playing' and player > 0;
+
+    insert into pots (id, fee_bps)
+    select m.id, m.fee_bps from unnest(ts) t join matches m on m.id = t.match_id
+    where t.status = 'playing' and m.stake > 0;
+
+    perform post(array(select p from unnest(ts) t, unnest(t.postings) p));
+    if cardinality(rated_ids) > 0 then
+        perform rate_matches(rated_ids);
+    end if;
+    perform hint(m) from unnest(ts) t join matches m on m.id = t.match_id where t.events is null;
+end $$;
+
+create function commit_transitions(ts transition[]) returns table (id bigint, verdict text)
+language plpgsql as $$
+declare
+    verdicts text[] := judge_transitions(ts);
+    one transition;
+begin
+    begin
+        perform apply_transitions(array(
+            select t from (select unnest(ts) as t, unnest(verdicts) as said) j where said = 'new'));
+    exception when data_exception or integrity_constraint_violation then
+        if cardinality(ts) = 1 then
+            raise warning 'match % cannot commit: %', ts[1].match_id, sqlerrm;
+            return query select ts[1].match_id, 'rejected';
+        else
+            -- Singly, so that one refusal does not fail the rest.
+            foreach one in array ts loop
+                return query select * from commit_transitions(array[one]);
+            end loop;
+        end if;
+        return;
+    end;
+
+    return query select (t).match_id, said from (select unnest(ts) as t, unnest(verdicts) as said) j
+                 where said not in ('new', 'repeat');
+    if 'repeat' = any (verdicts) then
+        perform await_standby();
+    end if;
+end $$;
+
+create function commit_batch(batch json) returns table (id bigint, verdict text)
+language plpgsql as $$
+begin
+    return query select * from commit_transitions(
+        array(select t from json_populate_recordset(null::transition, batch) t));
+end $$;

@@ -1,0 +1,74 @@
+-- What /metrics shows of the whole cluster, at a cost that follows live play and not history.
+
+create function fees_between(after bigint, through bigint) returns bigint
+language plpgsql stable as $$
+begin
+    return (select coalesce(sum(amount), 0) from transfers
+            where credit_kind = 'fees' and transaction_id > after and transaction_id <= through)
+         - (select coalesce(sum(amount), 0) from transfers
+            where debit_kind = 'fees' and transaction_id > after and transaction_id <= through);
+end $$;
+
+-- The balance of `fees`, or null while the tally is more than `most` transactions behind.
+create function tally_fees(most bigint default 200000) returns bigint language plpgsql as $$
+declare
+    -- Read before the lock gives us an xid, so that whoever drew a lower id has an older one.
+    latest constant bigint := (select coalesce(max(id), 0) from transactions);
+    tally fee_tally;
+begin
+    select * into tally from fee_tally where only_row and through < latest for update skip locked;
+    -- An xid from the future was restored from another cluster's dump.
+    if found and tally.next_xid not between pg_snapshot_xmin(pg_current_snapshot())
+                                        and pg_current_xact_id() then
+        update fee_tally
+        set amount = amount + fees_between(through, next_through), through = next_through,
+            next_through = greatest(next_through, least(latest, next_through + most)),
+            next_xid = pg_current_xact_id()
+        where only_row;
+    end if;
+    return (select amount + fees_between(through, greatest(through, latest)) from fee_tally
+            where only_row and latest - through <= most);
+end $$;
+
+-- The columns are in the order of the table in ops/node/gauges.c.
+create function read_gauges() returns table (
+    nodes bigint, ownerless bigint, unsettled bigint, oldest_unsettled_ms bigint,
+    longest_silence_ms bigint, escrow bigint, fees bigint, staking_paused integer,
+    unsealed bigint, oldest_unsealed_ms bigint, outbox bigint, oldest_order_ms bigint,
+    audited_at_ms bigint, audit_findings bigint, waiting bigint, job_delay_ms bigint)
+language plpgsql as $$
+declare
+    -- With no node that seals or sends, a queue is as long as history.
+    counted_max constant integer := 100000;
+begin
+    fees := tally_fees();
+    nodes := (select count(*) from nodes where retired_at is null and lease_until > now());
+    staking_paused := (select c.staking_paused::integer from controls c where only_row);
+
+    select count(*) filter (where m.owner is null), count(s.held), coalesce(sum(s.held), 0),
+           greatest(0, ms_between(min(s.started_at), now())),
+           greatest(0, ms_between(min(s.heard_at), now()))
+    into ownerless, unsettled, escrow, oldest_unsettled_ms, longest_silence_ms
+    from matches m left join lateral (
+        select held,
+               (select at from match_events where match_id = m.id and seq = 1) as started_at,
+               (select at from match_events where match_id = m.id
+                order by seq desc limit 1) as heard_at
+        from pots where id = m.id offset 0) s on true
+    where m.live;
+
+    select count(*), greatest(0, ms_between(min(queued_at), now()))
+    into unsealed, oldest_unsealed_ms
+    from (select queued_at from seal_queue order by id limit counted_max) q;
+
+    select count(*), greatest(0, ms_between(min(queued_at), now())) into outbox, oldest_order_ms
+    from (select queued_at from outbox order by withdrawal_id limit counted_max) o;
+
+    select ms_between('epoch', finished_at), findings into audited_at_ms, audit_findings
+    from audits order by id desc limit 1;
+    audited_at_ms := coalesce(audited_at_ms, 0);
+
+    waiting := (select count(*) from engagements where match_id is null);
+    job_delay_ms := (select greatest(0, ms_between(min(due_at), now())) from due_jobs);
+    return next;
+end $$;

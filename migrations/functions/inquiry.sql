@@ -1,0 +1,93 @@
+-- From a figure to the transactions behind it.
+
+create function transaction_json(t transactions) returns jsonb language sql stable as $$
+    select jsonb_build_object(
+        'id', 't_' || t.id, 'kind', t.kind, 'posted_at', rfc3339(t.posted_at),
+        'match_id', 'm_' || t.pot_id, 'reference', t.reference, 'memo', t.memo,
+        'corrects', 't_' || t.corrects,
+        'transfers', array(select jsonb_build_object('debit', account_name(debit_kind, debit_id),
+                                                     'credit', account_name(credit_kind, credit_id),
+                                                     'amount', amount)
+                           from transfers where transaction_id = t.id order by line))
+$$;
+
+create function audit_json(a audits) returns json language sql stable as $$
+    select json_build_object(
+        'id', 'u_' || a.id, 'started_at', rfc3339(a.started_at), 'finished_at', rfc3339(a.finished_at),
+        'transactions', a.transactions, 'matches', a.matches, 'findings', a.findings,
+        'first_findings', a.first_findings)
+$$;
+
+-- A condition on `transfers` for each side of each kind. They are written out, since the planner
+-- takes a partial index only for a kind that it can see.
+create function account_conditions(kinds account_kind[], account bigint)
+returns table (side text, condition text) language sql stable as $$
+    select side, format('%I = %L', side || '_kind', kind)
+        || case when account is null then '' else format(' and %I = %s', side || '_id', account) end
+        || case when account is null or kind <> 'escrow' then '' else format(
+               ' and transaction_id in (select id from transactions where key in (%L, %L))',
+               'open:' || account, 'close:' || account) end
+    from unnest(kinds) kind, unnest(array['debit', 'credit']) side
+$$;
+
+-- A condition on `transfers` for the transactions from `since` and before `until`, below `cursor`.
+create function time_condition(since timestamptz, until timestamptz, cursor bigint) returns text
+language plpgsql stable set plan_cache_mode = force_custom_plan as $$
+declare
+    first_id bigint;
+    last_id bigint;
+begin
+    -- Ids only roughly follow time, so they narrow the search and time still decides. Without the
+    -- sums, the planner would walk the primary key through everything outside the range.
+    if isfinite(since) or isfinite(until) and cursor is null then
+        select coalesce(min(id + 0), 0), coalesce(max(id + 0), 0) into first_id, last_id
+        from transactions where posted_at >= since and posted_at < until;
+    end if;
+    return concat_ws(' and ', 'true',
+        'transaction_id >= ' || first_id, 'transaction_id <= ' || least(last_id, cursor - 1),
+        case when isfinite(since) or isfinite(until) then format(
+            'transaction_id in (select id from transactions where posted_at >= %L and posted_at < %L)',
+            since, until) end);
+end $$;
+
+-- A page of the transactions that touch the accounts of `kinds`, or the one with the id `account`,
+-- newest first. The first page has the total of all pages, from the same snapshot, and so reads
+-- the whole range: this is not for a pooled connection.
+create function find_transactions(kinds account_kind[], account bigint, since timestamptz,
+                                  until timestamptz, cursor bigint, page_size integer)
+returns json language plpgsql stable set jit = off as $$
+declare
+    in_time text := time_condition(since, until, cursor);
+    ids bigint[];
+    total json;
+begin
+    execute (select format('select array(%s order by 1 desc limit $1)', string_agg(format(
+                 '(select distinct transaction_id from transfers where %s and %s order by 1 desc limit $1)',
+                 condition, in_time), ' union '))
+             from account_conditions(kinds, account))
+    into ids using page_size + 1;
+
+    if cursor is null then
+        execute (select format(
+                     'select json_build_object(''debits'', coalesce(sum(amount) filter (where debit), 0),
+                                               ''credits'', coalesce(sum(amount) filter (where not debit), 0))
+                      from (%s) sides (debit, amount)', string_agg(format(
+                     'select %L::boolean, sum(amount) from transfers where %s and %s',
+                     side = 'debit', condition, in_time), ' union all '))
+                 from account_conditions(kinds, account))
+        into total;
+    end if;
+
+    return json_build_object(
+        'items', array(
+            select transaction_json(t) || (
+                select jsonb_build_object(
+                    'debits', coalesce(-sum(change) filter (where change < 0), 0),
+                    'credits', coalesce(sum(change) filter (where change > 0), 0))
+                from entries e
+                where e.transaction_id = t.id and e.kind = any (kinds)
+                  and (account is null or e.account_id = account))
+            from transactions t where t.id = any (ids[:page_size]) order by t.id desc),
+        'next', case when cardinality(ids) > page_size then 't_' || ids[page_size] end,
+        'total', total);
+end $$;

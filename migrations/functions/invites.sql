@@ -1,0 +1,103 @@
+-- Finding a lobby by its code, and rematches.
+--
+-- A rematch is a private lobby that is kept for the players of the match before. The first to ask
+-- opens it, the others consent by joining, and it closes if anyone leaves or declines.
+
+-- How long after the end a rematch can be asked for.
+create function rematch_window() returns interval language sql immutable as $$
+    select interval '15 minutes'
+$$;
+
+create function rematch_lobby(before bigint) returns matches language plpgsql stable as $$
+begin
+    return (select m from matches m where rematch_of = before and status <> 'closed');
+end $$;
+
+create function rematch_json(before bigint) returns jsonb language plpgsql stable as $$
+declare
+    lobby matches := rematch_lobby(before);
+    decliner bigint := (select player_id from rematch_refusals where match_id = before);
+begin
+    return jsonb_build_object(
+        'id', 'm_' || before,
+        'status', case when lobby.status = 'open' then 'offered'
+                       when lobby.id is not null then 'agreed'
+                       when decliner is not null then 'declined' else 'none' end,
+        'lobby_id', 'm_' || lobby.id,
+        'accepted', array(select distinct 'p_' || p from unnest(lobby.players) p where p > 0),
+        'declined_by', 'p_' || decliner);
+end $$;
+
+create function tell_of_rematch() returns trigger language plpgsql as $$
+begin
+    if new.status <> 'closed' then
+        delete from rematch_refusals where match_id = new.rematch_of;
+    end if;
+    perform tell(array(select distinct p from matches m, unnest(m.players) p
+                       where m.id = new.rematch_of and p > 0),
+                 (rematch_json(new.rematch_of) || '{"type": "rematch"}')::json);
+    return null;
+end $$;
+
+create trigger tell_of_rematch after insert or update of players on matches for each row
+    when (new.rematch_of is not null and new.status <> 'playing')
+    execute function tell_of_rematch();
+
+-- As seating_snapshot gives, with the record of the rematch if there is one, and else of `before`.
+-- After a refusal, only who refused can ask.
+create function rematch_snapshot(player bigint, before bigint)
+returns table (standing json, record json, new_id bigint, now text, refusal text)
+language plpgsql as $$
+declare
+    m matches := match_of(before);
+    lobby bigint := (rematch_lobby(before)).id;
+begin
+    return query select
+        standing_of(player, m.players),
+        (select r.record from match_records r where r.id = coalesce(lobby, before)),
+        nextval('pot_ids'),
+        rfc3339(now()),
+        coalesce(refuse_stranger(m, player), case
+            when lobby is not null then null
+            when not exists (select from match_events where match_id = before and kind = 'ended'
+                             and at > now() - rematch_window()) then 'rematch_closed'
+            when exists (select from rematch_refusals where match_id = before and player_id <> player)
+                then 'rematch_declined' end);
+    perform await_standby();
+end $$;
+
+create function read_rematch(player bigint, before bigint) returns json language plpgsql stable as $$
+declare
+    code text := refuse_stranger(match_of(before), player);
+begin
+    return case when code is null then rematch_json(before)::json else refusal(code) end;
+end $$;
+
+-- Whoever has consented takes that back, and may ask again. Anyone else refuses for good.
+create function decline_rematch(player bigint, before bigint) returns json language plpgsql as $$
+declare
+    code text := refuse_stranger(match_of(before), player);
+    lobby matches;
+begin
+    if code is not null then
+        return refusal(code);
+    end if;
+    select * into lobby from matches where rematch_of = before and status <> 'closed'
+    for no key update;
+    if lobby.status in ('playing', 'ended') then
+        return refusal('already_started');
+    elsif found then
+        insert into rematch_refusals (match_id, player_id)
+        select before, player where player <> all (lobby.players) on conflict do nothing;
+        update matches set status = 'closed', players = '{}', version = version + 1
+        where id = lobby.id returning * into lobby;
+        perform hint(lobby);
+    end if;
+    return rematch_json(before);
+end $$;
+
+create function expire_rematch_refusals(most integer) returns void language plpgsql as $$
+begin
+    delete from rematch_refusals where ctid = any (array(
+        select ctid from rematch_refusals where at < now() - rematch_window() limit most));
+end $$;

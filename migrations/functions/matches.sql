@@ -1,0 +1,71 @@
+-- What guards matches and their events, and how a node reads them.
+
+create trigger terms_are_fixed before update of
+    id, keeps_order, code, origin, rematch_of, rated, created_at, stake, mode, format, clock,
+    seat_count, rules_version, fee_bps, turn_ms, reconnect_ms, ready_ms, rtt_max_ms, silence_ms,
+    return_ms, outage_void_ms on matches
+    execute function refuse_change('the terms of a match never change');
+create trigger start_is_final before update of players, status on matches
+    for each row when (old.status = 'playing'
+                       and (new.players <> old.players or new.status not in ('playing', 'ended')))
+    execute function refuse_change('the match has started');
+create trigger finished_is_final before update on matches
+    for each row when (old.status in ('ended', 'closed'))
+    execute function refuse_change('the match is over');
+create trigger kept before delete or truncate on matches
+    execute function refuse_change('matches are part of the books');
+create trigger append_only before update or delete or truncate on match_events
+    execute function refuse_change('events are part of the books');
+
+-- Whoever is out may play elsewhere. Nothing more can be paid to them from this match.
+create function release_eliminated() returns trigger language plpgsql as $$
+begin
+    delete from engagements e using matches m
+    where m.id = new.match_id and e.match_id = m.id and e.player_id = m.players[new.seat + 1]
+      and cardinality(array_positions(m.players, e.player_id)) = 1;
+    return null;
+end $$;
+
+create trigger release after insert on match_events for each row when (new.kind = 'eliminated')
+    execute function release_eliminated();
+
+-- All null if there is no such match.
+create function match_of(wanted bigint) returns matches language plpgsql stable as $$
+begin
+    return (select matches from matches where id = wanted);
+end $$;
+
+-- The pause that a match is in, if any. A player can go out during one, which does not end it.
+create function standing_pause(its_match bigint) returns setof match_events
+language sql stable as $$
+    select * from (select * from match_events where match_id = its_match and kind <> 'eliminated'
+                   order by seq desc limit 1) latest
+    where kind = 'paused'
+$$;
+
+-- All that a node needs to show, or to take up, a lobby or a match.
+create view match_records as
+    select m.id, json_strip_nulls(json_build_object(
+        'match', to_json(m),
+        'created_at', rfc3339(m.created_at),
+        'orphaned_ago_ms', ms_between(m.orphaned_at, now()),
+        'owner', (select json_build_object('socket_url', socket_url, 'beats', beats)
+                  from nodes where id = m.owner),
+        'seats', array(
+            select json_build_object(
+                'player_id', s.id,
+                'username', shown_name(s.id),
+                -- Against those who sat down earlier, so that of a blocked pair the later one goes.
+                'standing', case when m.status = 'readying'
+                                 then standing_of(s.id, m.players[:s.seat - 1]) end)
+            from unnest(m.players) with ordinality s (id, seat) order by s.seat),
+        'events', array(select to_json(e) from match_events e where match_id = m.id order by seq),
+        'last_event_ago_ms', (select ms_between(at, now()) from match_events
+                              where match_id = m.id order by seq desc limit 1))) as record
+    from matches m;
+
+create function load_matches(ids bigint[]) returns setof json language plpgsql as $$
+begin
+    return query select (select record from match_records where id = wanted) from unnest(ids) wanted;
+    perform await_standby();
+end $$;

@@ -1,0 +1,104 @@
+-- The names of accounts, and closed periods. Days are UTC.
+
+-- Without an id, the name that stands for every account of the kind.
+create function account_name(kind account_kind, id bigint default null) returns text
+language sql immutable as $$
+    select case kind
+        when 'cash' then 'assets:cash'
+        when 'owed' then 'assets:owed'
+        when 'wallet' then 'liabilities:wallets'
+        when 'escrow' then 'liabilities:escrow'
+        when 'suspense' then 'liabilities:suspense'
+        when 'withdrawals' then 'liabilities:withdrawals'
+        when 'play_money' then 'equity:play_money'
+        when 'fees' then 'revenue:fees'
+        when 'house' then 'expenses:house'
+    end || coalesce(case kind when 'escrow' then ':m_' else ':p_' end || id::text, '')
+$$;
+
+-- In the order of a trial balance.
+create view chart as
+    select kind, account_name(kind) as account, place
+    from unnest('{cash,owed,wallet,escrow,suspense,withdrawals,play_money,fees,house}'::account_kind[])
+        with ordinality kinds (kind, place);
+
+-- The same rows as `entries`, with their transactions, in one pass over both tables.
+create view dated_entries as
+    select t.id as transaction_id, x.line, t.posted_at, side.kind, side.change
+    from transactions t
+    join transfers x on x.transaction_id = t.id
+    cross join lateral (values (x.debit_kind, -x.amount::bigint), (x.credit_kind, x.amount::bigint))
+        side (kind, change);
+
+create trigger append_only before update or delete or truncate on periods
+    execute function refuse_change('a closed period stays closed');
+create trigger append_only before update or delete or truncate on period_totals
+    execute function refuse_change('a closed period stays closed');
+
+-- What the postings now give for each row of period_totals.
+create view recomputed_totals as
+    with turnover as materialized (
+        select width_bucket(utc_day(posted_at), array(select through + 1 from periods order by 1))
+                   as periods_before,
+               kind,
+               -sum(change) filter (where change < 0) as debits,
+               sum(change) filter (where change > 0) as credits
+        from dated_entries
+        where utc_day(posted_at) <= (select max(through) from periods)
+        group by 1, 2
+    )
+    select p.through, c.kind, coalesce(debits, 0) as debits, coalesce(credits, 0) as credits,
+           sum(coalesce(debits, 0) - coalesce(credits, 0))
+               over (partition by c.kind order by p.through) as balance
+    from (select through, rank() over (order by through) - 1 as periods_before from periods) p
+    cross join chart c
+    left join turnover t on t.periods_before = p.periods_before and t.kind = c.kind;
+
+-- A posting is dated when its database transaction began, and may commit on a later day. So it
+-- holds a share of its day's lock until then. Sharers never wait for one another, and a close
+-- takes the locks of past days alone, so today's postings never wait at all.
+create function day_lock(day date) returns bigint language sql immutable as $$
+    select (hashtext('day')::bigint << 32) + (day - date '1970-01-01')
+$$;
+
+create function keep_out_of_closed_periods() returns trigger language plpgsql as $$
+declare
+    day date := (select utc_day(min(posted_at)) from opened);
+begin
+    perform pg_advisory_xact_lock_shared(day_lock(day));
+    if exists (select from periods where through >= day) then
+        -- Sent again, it has a new date.
+        raise exception 'the books are closed for %', iso_day(day)
+            using errcode = 'serialization_failure';
+    end if;
+    return null;
+end $$;
+
+create trigger in_open_period after insert on transactions referencing new table as opened
+    execute function keep_out_of_closed_periods();
+
+-- `member` is null for a command. Reads all the postings, so it is not for a pooled connection.
+create function close_period(member bigint, shell_user text, reason text, last_day date)
+returns json language plpgsql set jit = off as $$
+declare
+    -- Longer than any database transaction stays open.
+    days_in_flight constant integer := 100;
+    previous date;
+    closer text := coalesce((select name from staff where id = member), shell_user);
+begin
+    perform pg_advisory_xact_lock(hashtext('periods'), 0);
+    previous := (select max(through) from periods);
+    if last_day >= utc_day(now()) then
+        return refusal('period_not_over');
+    elsif last_day <= previous then
+        return refusal('period_closed');
+    end if;
+
+    perform pg_advisory_xact_lock(day_lock(last_day - back)) from generate_series(0, days_in_flight) back;
+    insert into periods (through, closed_by, reason) values (last_day, closer, reason);
+    insert into period_totals (through, kind, debits, credits, balance)
+    select through, kind, debits, credits, balance from recomputed_totals where through = last_day;
+    perform log_deed(member, shell_user, 'period.close', iso_day(last_day), reason);
+    return json_build_object('from', iso_day(previous + 1), 'through', iso_day(last_day),
+                             'closed_at', rfc3339(now()), 'closed_by', closer);
+end $$;

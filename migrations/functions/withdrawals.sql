@@ -1,0 +1,160 @@
+-- Money out: withdrawals, refunds and the orders for them. deposits.sql gives the order of locks.
+
+create trigger ended_is_final before update on withdrawals for each row
+    when (old.ended_at is not null) execute function refuse_change('the withdrawal has ended');
+create trigger kept before delete or truncate on withdrawals
+    execute function refuse_change('withdrawals are part of the books');
+
+create function withdrawal_json(w withdrawals) returns json language sql stable as $$
+    select json_build_object(
+        'id', 'w_' || w.id, 'amount', w.amount, 'status', w.status,
+        'requested_at', rfc3339(w.requested_at), 'ended_at', rfc3339(w.ended_at))
+$$;
+
+create function order_payment(w withdrawals) returns void language sql as $$
+    insert into outbox (withdrawal_id, body)
+    select w.id, json_build_object(
+        'type', case when w.deposit_id is null then 'withdrawal.requested' else 'refund.requested' end,
+        'timestamp', rfc3339(now()),
+        'data', json_strip_nulls(json_build_object(
+            'id', 'w_' || w.id, 'amount', w.amount, 'currency', currency, 'sandbox', sandbox,
+            'player_id', 'p_' || w.player_id,
+            'deposit_reference', (select reference from deposits where id = w.deposit_id))))::text
+    from installation
+$$;
+
+-- How much of a player's balance could still be charged back: their own recent deposits, and what
+-- they won from opponents who had just deposited.
+create function recent_funds(player bigint, recent interval) returns bigint
+language plpgsql stable as $$
+begin
+    return deposited(player, recent) + (
+        select coalesce(sum(r.net), 0) from results r
+        where r.player_id = player and r.started_at > now() - recent and r.net > 0
+          and exists (select from results beaten join deposits d using (player_id)
+                      where player_id = any (r.players) and beaten.match_id = r.match_id
+                        and beaten.net < 0
+                        and d.suspense_cause is null
+                        and d.received_at between now() - recent and r.started_at));
+end $$;
+
+create function request_withdrawal(player bigint, wanted bigint, large bigint, recent_days integer)
+returns json language plpgsql as $$
+declare
+    wallet wallets;
+    own bigint;
+    w withdrawals;
+begin
+    -- So that nobody outruns the screening job, and before the lock, for which a match may wait.
+    perform screen(player);
+    wallet := lock_wallet(player);
+    own := wallet.available - wallet.owed;
+    if wanted > own then
+        return refusal('insufficient_funds');
+    end if;
+    select array_remove(array[
+        -- Together with the day's others, so that splitting one up gains nothing.
+        case when wanted + (select coalesce(sum(amount), 0) from withdrawals
+                            where player_id = player and status <= 'paid'
+                              and requested_at > now() - interval '24 hours') >= large
+             then 'large' end,
+        case when wanted > own - recent_funds(player, make_interval(days => recent_days))
+             then 'recent_deposits' end,
+        case when birth_date is null then 'unverified' end,
+        case when suspended or is_charged_back(player) then 'suspended' end,
+        case when is_flagged(player) then 'flagged' end], null)
+    into w.holds from players where id = player;
+
+    insert into withdrawals (player_id, amount, holds, status)
+    values (player, wanted, w.holds,
+            case when w.holds = '{}' then 'approved' else 'held' end::withdrawal_status)
+    returning * into w;
+    perform post_one('withdrawal', 'withdraw:' || w.id,
+                     array[transfer('wallet', 'withdrawals', wanted, player)]);
+    perform order_payment(w) where w.status = 'approved';
+    return withdrawal_json(w);
+end $$;
+
+-- The reference's lock comes first for a refund, whose failure goes back to its deposit.
+create function lock_withdrawal(withdrawal bigint) returns withdrawals language plpgsql as $$
+declare
+    w withdrawals;
+begin
+    perform lock_reference(d.reference) from withdrawals x join deposits d on d.id = x.deposit_id
+    where x.id = withdrawal;
+    select * into w from withdrawals where id = withdrawal for no key update;
+    return w;
+end $$;
+
+-- Paying and returning share one key, so that only one of them can ever happen.
+create function end_withdrawal(w withdrawals, outcome withdrawal_status, provider_reference text,
+                               memo text) returns bigint language plpgsql as $$
+begin
+    update withdrawals set status = outcome, ended_at = now(), reference = provider_reference
+    where id = w.id;
+    delete from outbox where withdrawal_id = w.id;
+    if outcome = 'paid' then
+        return post_one('withdrawal_paid', 'withdrawn:' || w.id,
+                        array[transfer('withdrawals', 'cash', w.amount)],
+                        coalesce(provider_reference, 'w_' || w.id), memo);
+    end if;
+    return post_one('withdrawal_returned', 'withdrawn:' || w.id,
+                    case when w.deposit_id is null
+                         then credit_player('withdrawals', w.player_id, w.amount)
+                         else (select restore_deposit(d, 'withdrawals', w.amount)
+                               from deposits d where d.id = w.deposit_id) end, null, memo);
+end $$;
+
+-- The provider's word on an order. Its first word stands. Paying it again under another reference
+-- is no repeat, but money that left twice.
+create function receive_outcome(withdrawal bigint, paid boolean, stated_amount bigint,
+                                provider_reference text) returns json language plpgsql as $$
+declare
+    w withdrawals := lock_withdrawal(withdrawal);
+    outcome withdrawal_status := case when paid then 'paid' else 'failed' end;
+begin
+    if w.id is null then
+        return refusal('unknown_withdrawal');
+    elsif w.amount <> stated_amount or w.status not in ('approved', 'sent', outcome)
+          or paid and w.reference <> provider_reference then
+        return refusal('conflict');
+    elsif w.status = outcome then
+        perform await_standby();
+    else
+        perform end_withdrawal(w, outcome, provider_reference, null);
+    end if;
+    return json_build_object('status', outcome);
+end $$;
+
+-- `first_ms` after the first try, doubling each time, and never over an hour.
+create function retry_wait(tries integer, first_ms integer) returns interval
+language sql immutable as $$
+    select least(first_ms::bigint << least(tries - 1, 22), 3600000) * interval '1 ms'
+$$;
+
+-- Takes the orders that are due, and books their next try in case this one is never reported. That
+-- lies past this one's timeout, so that no two tries of an order overlap.
+create function claim_orders(most integer, timeout_ms integer, first_ms integer)
+returns table (withdrawal_id bigint, body text) language plpgsql as $$
+begin
+    return query
+    update outbox o
+    set attempts = attempts + 1,
+        due_at = now() + timeout_ms * interval '1 ms' + retry_wait(attempts + 1, first_ms)
+    where o.withdrawal_id = any (array(select d.withdrawal_id from outbox d where due_at <= now()
+                                       order by due_at limit most for update skip locked))
+    returning o.withdrawal_id, o.body;
+end $$;
+
+-- `error` is null if the provider took the order.
+create function report_order(withdrawal bigint, error text, first_ms integer) returns void
+language plpgsql as $$
+begin
+    if error is not null then
+        update outbox set last_error = error, due_at = now() + retry_wait(attempts, first_ms)
+        where withdrawal_id = withdrawal;
+        return;
+    end if;
+    update withdrawals set status = 'sent' where id = withdrawal and status = 'approved';
+    delete from outbox where withdrawal_id = withdrawal;
+end $$;
