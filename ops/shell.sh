@@ -9,7 +9,7 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
     run_packages=(gcc libc6-dev make cmake pkgconf libuv1-dev libpq-dev libssl-dev libjansson-dev
         libcurl4-openssl-dev ca-certificates uthash-dev node-llhttp postgresql-15)
     test_packages=("${run_packages[@]}" libcmocka-dev nodejs npm haproxy openssl hledger
-        chromium-headless-shell prometheus)
+        chromium-headless-shell prometheus libfaketime)
     deb_packages=("${run_packages[@]}" dpkg-dev file)
     long_packages=("${test_packages[@]}" clang libclang-rt-14-dev git dpkg-dev file systemd)
     lint_packages=("${test_packages[@]}" git clang-format clang-tidy shellcheck)
@@ -43,6 +43,16 @@ have_authorities() {
     [[ -s /etc/ssl/certs/ca-certificates.crt || -s $(curl-config --ca) ]]
 }
 
+have_faketime() {
+    local library
+    for library in /usr/{lib,lib64,local/lib,lib/*}/faketime/libfaketimeMT.so.1; do
+        if [[ -f $library ]]; then
+            return 0
+        fi
+    done
+    return 1
+}
+
 have_fuzzer() {
     clang -fsanitize=fuzzer,address -x c -o /dev/null - <<<'int LLVMFuzzerTestOneInput;'
 }
@@ -67,6 +77,7 @@ have() {
     systemd) command -v systemd-analyze ;;
     nodejs) have_node ;;
     prometheus) command -v prometheus && command -v promtool ;;
+    libfaketime) have_faketime ;;
     libclang-rt-14-dev) have_fuzzer ;;
     *) command -v "$1" ;;
     esac

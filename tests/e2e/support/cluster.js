@@ -1,4 +1,5 @@
 /** @file A private PostgreSQL on a Unix socket, with fsync on. It is removed when the file ends. */
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -31,6 +32,23 @@ function serverUser() {
   return { uid: id('-u'), gid: id('-g') };
 }
 
+/** The environment in which a program's wall clock runs on from `date`, to the second. */
+function fakeClockEnvironment(date) {
+  const folders = ['/usr/lib', '/usr/lib64', '/usr/local/lib'];
+  const library = [...folders, ...fs.readdirSync('/usr/lib').map((name) => `/usr/lib/${name}`)]
+    .map((folder) => `${folder}/faketime/libfaketimeMT.so.1`)
+    .find((file) => fs.existsSync(file));
+  assert(library, 'Install libfaketime, or use ops/test.');
+  return {
+    ...process.env,
+    LD_PRELOAD: library,
+    FAKETIME: `@${date.toISOString().slice(0, 19).replace('T', ' ')}`,
+    FAKETIME_DONT_FAKE_MONOTONIC: '1',
+    NO_FAKE_STAT: '1',
+    TZ: 'UTC',
+  };
+}
+
 /** A new folder that goes when the test file ends. */
 export function scratchFolder() {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'barricade-e2e-'));
@@ -49,6 +67,7 @@ export class Cluster {
   /** @type {Child} */
   #server;
   #options;
+  #environment = process.env;
 
   /** The cluster that the tests of one file share. */
   static shared() {
@@ -115,7 +134,8 @@ export class Cluster {
 
   async start() {
     const args = ['-D', this.data, '-k', this.folder, ...SETTINGS.flatMap((line) => ['-c', line])];
-    this.#server = new Child(postgresProgram('postgres'), args, this.#options);
+    const options = { ...this.#options, env: this.#environment };
+    this.#server = new Child(postgresProgram('postgres'), args, options);
     const { process: server } = this.#server;
     [server, server.stdin, server.stdout, server.stderr].forEach((handle) => handle.unref());
     await until('PostgreSQL to start', () => {
@@ -140,6 +160,12 @@ export class Cluster {
   async restart(mode) {
     await this.stop(mode);
     await this.start();
+  }
+
+  /** Restarts it with a clock that runs on from `date`, as it does after each later start too. */
+  restartAt(date) {
+    this.#environment = fakeClockEnvironment(date);
+    return this.restart();
   }
 
   /** The postmaster, and then its children. */
