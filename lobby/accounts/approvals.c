@@ -1,8 +1,9 @@
 #include "lobby/accounts/approvals.h"
 
 /* A statement for each filter, so that the short queues are read by their own indexes. */
-#define LIST(json, table, filter) \
-    "select " json "(x) from " table " x where " filter " and id < $1 order by id desc limit $2"
+#define LIST(json, table, filter)                             \
+    "select " json "(" table ") from " table " where " filter \
+    " and id < $1 order by id desc limit $2"
 
 void approvals_withdrawals(struct pg_call call, enum withdrawal_filter filter, int64_t before,
                            int most)

@@ -64,8 +64,8 @@ static void partners_split_in_seat_order(void **state)
         roster.seats[seat].id = 4 - seat;
     }
     sql_run(connection,
-            "begin; insert into matches select (jsonb_populate_record(m, '{\"id\": 99,"
-            " \"version\": 0, \"stake\": 99, \"seat_count\": 4, \"players\": [4, 3, 2, 1]}')).*"
+            "begin; select open_lobby(jsonb_populate_record(m, '{\"id\": 99,"
+            " \"version\": 0, \"stake\": 99, \"seat_count\": 4, \"players\": [4, 3, 2, 1]}'))"
             " from matches m where id = 6");
     books_commit(connection, books_start(connection, &roster), "");
     books_commit(connection, books_end(&roster, 2, 0xa), "");
