@@ -78,6 +78,7 @@ static void start_services(struct api *api, uv_loop_t *loop)
         (struct limiter){.per_s = options->address_rate, .salt = random_number()};
     api->limits.accounts = (struct limiter){.per_s = options->account_rate};
     api->limits.messages = (struct limiter){.per_s = options->message_rate};
+    auth_init(api, loop);
     lobby_feed_init(api, loop);
     matchmaker_init(api, loop);
     arena_feed_init(api, loop);
@@ -190,6 +191,7 @@ void api_close(struct api *api)
     uv_close((uv_handle_t *)&api->tick, NULL);
     issuers_close(api->issuers);
     courier_close(api);
+    auth_close(api);
     sessions_close(api);
     workers_close(&api->workers);
     lobby_feed_close(api);

@@ -37,9 +37,8 @@ struct api_options {
 
     struct pg_pool *reads;
     struct pg_pool *writes;
-    struct pg_pool *door; /* sockets' tokens, so that REST load keeps no player from returning */
-    struct pg_pool *side_door; /* the same, for addresses that are over their rate */
-    const char *database_url;  /* for reports, each of which has a connection of its own */
+    struct pg_pool *tokens;   /* of sockets, so that REST load keeps no player from returning */
+    const char *database_url; /* for reports, each of which has a connection of its own */
     void (*on_report_trouble)(void *context, const char *message);
 
     const struct keyring *keys; /* for receipts and heads; may be empty */

@@ -9,6 +9,7 @@
 #include "api/jobs/puzzle_supply.h"
 #include "api/limiter.h"
 #include "api/rest/worker.h"
+#include "api/socket/auth.h"
 #include "api/socket/gallery.h"
 #include "api/socket/lobby_feed.h"
 #include "api/socket/relay.h"
@@ -37,6 +38,7 @@ struct api {
     struct courier courier;
     struct revocation revocation;
     struct sessions sessions;
+    struct auth_queue auth;
     struct lobby_feed feed;
     struct matchmaker matchmaker;
     struct arena_rounds arena_rounds;

@@ -9,13 +9,10 @@ static const char *const KINDS[] = {
 };
 
 static const char *const CAUSES[] = {
-    [CAUSE_CRASH] = "crash",
-    [CAUSE_DATABASE] = "database",
-    [CAUSE_STALL] = "stall",
-    [CAUSE_CROWD] = "network",
-    [CAUSE_OPERATOR] = "operator",
-    [CAUSE_HANDOVER] = "handover",
-    [CAUSE_AWAITING] = "awaiting_player",
+    [CAUSE_CRASH] = "crash",           [CAUSE_DATABASE] = "database",
+    [CAUSE_STALL] = "stall",           [CAUSE_CROWD] = "network",
+    [CAUSE_DISCONNECT] = "disconnect", [CAUSE_OPERATOR] = "operator",
+    [CAUSE_HANDOVER] = "handover",     [CAUSE_AWAITING] = "awaiting_player",
 };
 
 static const char *const OUTCOMES[] = {
@@ -39,6 +36,11 @@ static const char *const REASONS[] = {
 bool cause_is_incident(enum cause cause)
 {
     return cause < CAUSE_HANDOVER;
+}
+
+bool cause_restarts_turn(enum cause cause)
+{
+    return cause_is_incident(cause) && cause != CAUSE_DISCONNECT;
 }
 
 const char *event_kind_name(enum event_kind kind)

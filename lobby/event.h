@@ -20,11 +20,12 @@ enum event_kind {
 
 /* Why a match pauses. */
 enum cause {
-    CAUSE_CRASH,    /* its node died, or lost its lease */
-    CAUSE_DATABASE, /* the database did not answer */
-    CAUSE_STALL,    /* the event loop stood still */
-    CAUSE_CROWD,    /* most of the node's staked players dropped at once */
-    CAUSE_OPERATOR, /* an operator declared an incident */
+    CAUSE_CRASH,      /* its node died, or lost its lease */
+    CAUSE_DATABASE,   /* the database did not answer */
+    CAUSE_STALL,      /* the event loop stood still */
+    CAUSE_CROWD,      /* most of the node's staked players dropped at once */
+    CAUSE_DISCONNECT, /* all of this match's players dropped at once */
+    CAUSE_OPERATOR,   /* an operator declared an incident */
     /* The rest are no incidents. */
     CAUSE_HANDOVER, /* its node is shutting down */
     CAUSE_AWAITING, /* the turn came to a player who is not yet back from an earlier pause */
@@ -73,7 +74,7 @@ struct event {
             struct move move;
             int16_t seat;
             int16_t ply;
-            int32_t used_ms;
+            int32_t used_ms; /* on a clock with a bank, less the credit for the network */
             int32_t bank_ms; /* the mover's, afterwards; not stored, but set by match_apply */
         } moved;
         struct {
@@ -94,6 +95,9 @@ struct event {
 };
 
 bool cause_is_incident(enum cause cause);
+
+/* Whether the turn that it interrupts starts afresh, unless it has already. */
+bool cause_restarts_turn(enum cause cause);
 
 const char *event_kind_name(enum event_kind kind);
 const char *cause_name(enum cause cause);

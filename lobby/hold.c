@@ -6,7 +6,7 @@
 /* People can bring these about, so their length alone voids no match. */
 static bool is_man_made(enum cause cause)
 {
-    return cause == CAUSE_CROWD || cause == CAUSE_OPERATOR;
+    return cause == CAUSE_CROWD || cause == CAUSE_DISCONNECT || cause == CAUSE_OPERATOR;
 }
 
 bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms)
@@ -14,6 +14,8 @@ bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t
     struct hold *hold = &match->hold;
     /* Trouble that can void a match must not hide behind a hold that cannot. */
     bool takes_over = is_man_made(hold->cause) && !is_man_made(cause) && cause_is_incident(cause);
+    /* Nor must a fresh turn hide behind a hold that gives none. */
+    takes_over |= hold->cause == CAUSE_DISCONNECT && cause_restarts_turn(cause);
     if ((hold->active && !takes_over) || status_is_over(match->roster.status) ||
         (cause == CAUSE_CROWD && hold->crowd_pauses >= HOLD_CROWD_PAUSES_MAX)) {
         return false;
@@ -29,6 +31,7 @@ bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t
         hold->declared_ms = now_ms;
     } else if (takes_over) {
         hold->cause = cause;
+        hold->since_ms = min_ms(hold->since_ms, since_ms);
     }
     /* A lobby owes one too, in case its start is being committed. */
     hold->owes_pause = true;
@@ -146,7 +149,7 @@ void hold_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t
 static int32_t resumed_turn_ms(const struct match *match, enum cause cause, int64_t now_ms)
 {
     int32_t turn_ms = match_whole_turn_ms(match, match_turn(match));
-    if (cause_is_incident(cause) && !match->clock.refreshed) {
+    if (cause_restarts_turn(cause) && !match->clock.refreshed) {
         return turn_ms;
     }
     return (int32_t)max_ms(match_remaining_ms(match, now_ms), min_ms(HOLD_FLOOR_MS, turn_ms));

@@ -12,10 +12,11 @@ enum {
     HOLD_FLOOR_MS = 10000,
     /* Enough players acting together can stage a mass drop, so it buys a match only so much. */
     HOLD_CROWD_PAUSES_MAX = 3,
+    HOLD_DISCONNECT_PAUSES_MAX = 3,
 };
 
 /* Trouble began at `since_ms`. Returns whether that changed anything: a held match stays held
- * under the first cause, unless that was a mass drop or an operator. */
+ * under the first cause, unless people could have brought that about. */
 bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms);
 
 /* The trouble is over. Does nothing unless the match is held. */

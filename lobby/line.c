@@ -1,6 +1,12 @@
 #include "lobby/line.h"
 
-#include <stddef.h>
+#include <stdlib.h>
+
+#include "lobby/memory.h"
+
+enum {
+    CHECKPOINT_EVERY_PLIES = 16
+};
 
 void line_read(struct line *line, const struct match *match, uint32_t seq)
 {
@@ -18,18 +24,66 @@ void line_read(struct line *line, const struct match *match, uint32_t seq)
     }
 }
 
+static void depart(struct game *game, const struct line *line)
+{
+    for (int i = 0; i < line->departures; i++) {
+        if (line->departed[i].ply == game->ply) {
+            game_eliminate(game, line->departed[i].seat);
+        }
+    }
+}
+
+/* Plays on to `ply`. Whoever went out at that ply is still in. */
+static void play_to(struct game *game, const struct line *line, int ply)
+{
+    while (game->ply < ply) {
+        depart(game, line);
+        game_play(game, line->moves[game->ply]);
+    }
+}
+
 static struct game replay(const struct match *match, const struct line *line)
 {
     struct game game;
     game_init(&game, match->roster.terms.mode, match->roster.terms.format);
-    for (int gone = 0; game.ply < line->count || gone < line->departures;) {
-        if (gone < line->departures && line->departed[gone].ply == game.ply) {
-            game_eliminate(&game, line->departed[gone++].seat);
+    play_to(&game, line, line->count);
+    depart(&game, line);
+    return game;
+}
+
+static void drop_checkpoints(struct match *match, int kept)
+{
+    while (match->checkpoint_count > kept) {
+        game_free(&match->checkpoints[--match->checkpoint_count]);
+    }
+}
+
+void line_rewind(struct match *match)
+{
+    struct line line;
+    line_read(&line, match, match->seq);
+    int last = line.count / CHECKPOINT_EVERY_PLIES;
+    drop_checkpoints(match, last + 1);
+    match->checkpoints = memory_resize(match->checkpoints, (size_t)last + 1, sizeof(struct game));
+    for (; match->checkpoint_count <= last; match->checkpoint_count++) {
+        struct game *next = &match->checkpoints[match->checkpoint_count];
+        if (match->checkpoint_count == 0) {
+            game_init(next, match->roster.terms.mode, match->roster.terms.format);
         } else {
-            game_play(&game, line->moves[game.ply]);
+            game_copy(next, next - 1);
+            play_to(next, &line, next->ply + CHECKPOINT_EVERY_PLIES);
         }
     }
-    return game;
+    game_free(&match->game);
+    game_copy(&match->game, &match->checkpoints[last]);
+    play_to(&match->game, &line, line.count);
+    depart(&match->game, &line);
+}
+
+void line_free(struct match *match)
+{
+    drop_checkpoints(match, 0);
+    free(match->checkpoints);
 }
 
 struct game line_game(const struct match *match, uint32_t seq)

@@ -21,6 +21,12 @@ void line_read(struct line *line, const struct match *match, uint32_t seq);
 /* The game as it was after the event `seq`, for game_free. */
 struct game line_game(const struct match *match, uint32_t seq);
 
+/* Sets the game to the line, after the event of an undo has been added. */
+void line_rewind(struct match *match);
+
+/* Frees what that keeps. */
+void line_free(struct match *match);
+
 /* The position in which the move at `ply` of the present line was made. */
 struct position line_position(const struct match *match, int ply);
 

@@ -74,6 +74,15 @@ int64_t link_settled_ms(const struct link *link)
     return max_ms(min_ms(a, b), min_ms(max_ms(a, b), link->samples[2].rtt_ms));
 }
 
+int64_t link_lowest_ms(const struct link *link)
+{
+    int64_t lowest_ms = link->pongs > 0 ? NEVER_MS : -1;
+    for (uint32_t i = 0; i < link->pongs && i < LINK_SAMPLES; i++) {
+        lowest_ms = min_ms(lowest_ms, link->samples[i].rtt_ms);
+    }
+    return lowest_ms;
+}
+
 struct round_trips link_round_trips(const struct link *link)
 {
     struct round_trips trips = {

@@ -56,6 +56,9 @@ bool link_passes(const struct link *link, int64_t rtt_max_ms, int64_t now_ms);
  * unanswered. */
 int64_t link_settled_ms(const struct link *link);
 
+/* The lowest of the last three round trips, or -1 if there has been none. */
+int64_t link_lowest_ms(const struct link *link);
+
 struct round_trips link_round_trips(const struct link *link);
 
 /* Whether the last round trip was over the limit, and the two before it were not. */

@@ -16,7 +16,8 @@ static struct presence not_yet_attached(const struct roster *roster, int seat, i
     if (player_computer_level(&roster->seats[seat]) > 0) {
         return (struct presence){.connected = true, .deadline_ms = NEVER_MS};
     }
-    return (struct presence){.deadline_ms = now_ms + roster->terms.timing.reconnect_ms};
+    return (struct presence){.left_ms = LONG_AGO_MS,
+                             .deadline_ms = now_ms + roster->terms.timing.reconnect_ms};
 }
 
 void match_init(struct match *match, const struct roster *roster, int64_t now_ms)
@@ -34,6 +35,7 @@ void match_init(struct match *match, const struct roster *roster, int64_t now_ms
 void match_free(struct match *match)
 {
     game_free(&match->game);
+    line_free(match);
     free(match->events);
     *match = (struct match){0};
 }
@@ -90,8 +92,7 @@ static void apply_undo(struct match *match, int32_t used_ms)
 {
     int seat = match_turn(match);
     match->clock.banks_ms[seat] = bank_after_ms(match, seat, match->clock.allowed_ms - used_ms);
-    game_free(&match->game);
-    match->game = line_game(match, match->seq);
+    line_rewind(match);
     match->undos++;
     match->clock.refreshed = false;
 }
@@ -118,8 +119,9 @@ void match_apply(struct match *match, const struct event *event, int64_t now_ms)
         break;
     case EVENT_PAUSED:
         status = STATUS_PAUSED;
-        match->clock.refreshed |= cause_is_incident(event->paused.cause);
+        match->clock.refreshed |= cause_restarts_turn(event->paused.cause);
         match->hold.crowd_pauses += event->paused.cause == CAUSE_CROWD;
+        match->hold.disconnect_pauses += event->paused.cause == CAUSE_DISCONNECT;
         /* A hold that began while this event was being committed still wants its own. */
         match->hold.owes_pause &= event->paused.cause != match->hold.cause;
         break;
@@ -130,6 +132,7 @@ void match_apply(struct match *match, const struct event *event, int64_t now_ms)
     }
     status_step(&match->roster.status, status);
     match->clock.allowed_ms = event->remaining_ms;
+    match->clock.grace_ms = 0;
     match->clock.started_ms = status == STATUS_PLAYING ? now_ms : NEVER_MS;
 }
 
@@ -176,18 +179,37 @@ int32_t match_bank_ms(const struct match *match, int seat, int64_t at_ms)
                                      : match->clock.banks_ms[seat];
 }
 
-int32_t match_remaining_ms(const struct match *match, int64_t at_ms)
+static int64_t lag_credit_ms(const struct match *match, int64_t lag_ms)
+{
+    return terms_bank_ms(&match->roster.terms) > 0 ? min_ms(lag_ms, MATCH_LAG_MAX_MS) : 0;
+}
+
+int32_t match_used_ms(const struct match *match, int64_t at_ms, int64_t lag_ms)
 {
     if (match->hold.owes_pause) {
         at_ms = min_ms(at_ms, match->hold.since_ms);
     }
-    int64_t used_ms = max_ms(0, at_ms - match->clock.started_ms);
-    return (int32_t)max_ms(0, match->clock.allowed_ms - used_ms);
+    int64_t used_ms = at_ms - match->clock.started_ms - lag_credit_ms(match, lag_ms);
+    return (int32_t)max_ms(0, min_ms(used_ms, match->clock.allowed_ms));
+}
+
+int32_t match_remaining_ms(const struct match *match, int64_t at_ms)
+{
+    return match->clock.allowed_ms - match_used_ms(match, at_ms, 0);
+}
+
+void match_allow_for_lag(struct match *match, int64_t lag_ms)
+{
+    int32_t bank_ms = match->clock.banks_ms[match_turn(match)];
+    int32_t credited_ms = bank_ms + (int32_t)lag_credit_ms(match, lag_ms);
+    match->clock.grace_ms = terms_turn_ms(&match->roster.terms, credited_ms) -
+                            terms_turn_ms(&match->roster.terms, bank_ms);
 }
 
 int64_t match_turn_deadline_ms(const struct match *match)
 {
-    return min_ms(NEVER_MS, match->clock.started_ms + match->clock.allowed_ms);
+    const struct turn_clock *clock = &match->clock;
+    return min_ms(NEVER_MS, clock->started_ms + clock->allowed_ms + clock->grace_ms);
 }
 
 const struct result *match_result(const struct match *match)

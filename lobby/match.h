@@ -17,12 +17,15 @@
 
 enum {
     /* So that a match's events are bounded. */
-    MATCH_UNDOS_MAX = 100
+    MATCH_UNDOS_MAX = 100,
+    /* The most that a bank is credited for the network, for each move. */
+    MATCH_LAG_MAX_MS = 1000,
 };
 
 struct turn_clock {
     int64_t started_ms;          /* NEVER_MS while stopped */
     int32_t allowed_ms;          /* as of started_ms */
+    int32_t grace_ms;            /* how long after that a move may still arrive, for the network */
     bool refreshed;              /* this turn has had its one fresh start */
     int32_t banks_ms[SEATS_MAX]; /* the mover's as of the start of this turn */
 };
@@ -30,6 +33,7 @@ struct turn_clock {
 struct presence {
     bool connected;
     bool awaited;        /* not heard from since a pause that was our doing */
+    int64_t left_ms;     /* while not connected: since when */
     int64_t deadline_ms; /* for coming back; NEVER_MS while present */
 };
 
@@ -41,7 +45,8 @@ struct hold {
     int64_t since_ms; /* its first symptom */
     int64_t declared_ms;
     int64_t return_by_ms;
-    int crowd_pauses; /* over the whole match */
+    int crowd_pauses; /* these two over the whole match */
+    int disconnect_pauses;
 };
 
 struct match {
@@ -50,6 +55,8 @@ struct match {
     struct event *events; /* events[i].seq is i + 1 */
     uint32_t seq;
     int undos;
+    struct game *checkpoints; /* line.c's, so that an undo replays only a few moves */
+    int checkpoint_count;
     struct turn_clock clock;
     struct presence presence[SEATS_MAX];
     struct hold hold;
@@ -71,6 +78,9 @@ void match_reseat(struct match *match, const struct roster *roster, int64_t now_
 
 /* Stored events are input, so what match_apply asserts is checked first. */
 bool match_may_follow(const struct match *match, const struct event *event);
+
+/* Whether these events may follow, and end the match. */
+bool match_may_end_with(const struct match *match, const struct event *events, int count);
 
 /* `now_ms` is when the event is announced: a turn starts then, so database time costs nobody. */
 void match_apply(struct match *match, const struct event *event, int64_t now_ms);
@@ -97,6 +107,14 @@ int32_t match_bank_ms(const struct match *match, int seat, int64_t at_ms);
 
 /* What is left of the turn at `at_ms`. */
 int32_t match_remaining_ms(const struct match *match, int64_t at_ms);
+
+/* What a move that was received at `at_ms` pays for. A bank is not charged for `lag_ms`, the
+ * mover's round trip. */
+int32_t match_used_ms(const struct match *match, int64_t at_ms, int64_t lag_ms);
+
+/* Lets the move for the turn that has just begun arrive `lag_ms` after its bank runs out, but never
+ * after the limit of a turn. */
+void match_allow_for_lag(struct match *match, int64_t lag_ms);
 
 /* NEVER_MS while the clock is stopped. */
 int64_t match_turn_deadline_ms(const struct match *match);

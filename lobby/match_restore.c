@@ -81,3 +81,18 @@ bool match_restore(struct match *match, const struct roster *roster, const struc
     }
     return status_is_in_play(roster->status) && match_turn(match) != SEAT_NONE;
 }
+
+bool match_may_end_with(const struct match *match, const struct event *events, int count)
+{
+    struct match trial;
+    bool follows = match_restore(&trial, &match->roster, match->events, match->seq, 0);
+    for (int i = 0; follows && i < count; i++) {
+        follows = match_may_follow(&trial, &events[i]);
+        if (follows) {
+            match_apply(&trial, &events[i], 0);
+        }
+    }
+    follows &= trial.roster.status == STATUS_ENDED;
+    match_free(&trial);
+    return follows;
+}

@@ -35,11 +35,18 @@ static int64_t return_by_ms(const struct match *match, int64_t left_ms)
 void presence_leave(struct match *match, int seat, int64_t left_ms)
 {
     struct presence presence = match->presence[seat];
+    presence.left_ms = presence.connected ? left_ms : presence.left_ms;
     presence.connected = false;
     if (presence.deadline_ms == NEVER_MS) {
         presence.deadline_ms = return_by_ms(match, left_ms);
     }
     share(match, seat, presence);
+}
+
+bool presence_shows_away(const struct match *match, int seat, int64_t now_ms)
+{
+    const struct presence *presence = &match->presence[seat];
+    return !presence->connected && now_ms > presence->left_ms + PRESENCE_HIDDEN_MS;
 }
 
 void presence_restart(struct match *match, int64_t now_ms)

@@ -5,9 +5,12 @@
 
 #include "lobby/match.h"
 
-/* Players who all go within this time of each other were probably cut off together. */
 enum {
-    PRESENCE_TOGETHER_MS = 5000
+    /* If all go within this time of each other, the match pauses. So that nobody can go in answer,
+     * an absence is kept from the others for as long. */
+    PRESENCE_HIDDEN_MS = 2000,
+    /* If all go within this time of each other and nobody comes back, the match is void. */
+    PRESENCE_TOGETHER_MS = 5000,
 };
 
 /* Whether the seat is a person's, and still in. Nobody else's absence decides anything. */
@@ -18,6 +21,9 @@ void presence_arrive(struct match *match, int seat);
 
 /* Their socket closed at `left_ms`, or has been silent since then. Only the first call counts. */
 void presence_leave(struct match *match, int seat, int64_t left_ms);
+
+/* Whether the others may know that the seat is away. */
+bool presence_shows_away(const struct match *match, int seat, int64_t now_ms);
 
 /* Whoever is away counts as having left at `now_ms`. */
 void presence_restart(struct match *match, int64_t now_ms);

@@ -138,7 +138,7 @@ struct ruling referee_move(const struct match *match, int seat, const struct mov
     if (illegal != MOVE_LEGAL) {
         return (struct ruling){.refusal = REFUSAL_ILLEGAL_MOVE, .illegal = illegal};
     }
-    int64_t used_ms = match->clock.allowed_ms - match_remaining_ms(match, command->received_ms);
+    int64_t used_ms = match_used_ms(match, command->received_ms, command->lag_ms);
     return (struct ruling){.decision = play(match, command->move, used_ms)};
 }
 
@@ -171,7 +171,7 @@ struct ruling referee_undo(const struct match *match, int seat, int64_t received
         .turn = turn,
         .remaining_ms =
             terms_turn_ms(&match->roster.terms, match_bank_ms(match, turn, received_ms)),
-        .undone = {ply, match->clock.allowed_ms - match_remaining_ms(match, received_ms)},
+        .undone = {ply, match_used_ms(match, received_ms, 0)},
     };
     return (struct ruling){.decision = just(match, undone)};
 }

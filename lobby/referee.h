@@ -23,6 +23,7 @@ struct move_command {
     bool readable; /* false if the text was not notation */
     struct move move;
     int64_t received_ms;
+    int64_t lag_ms; /* the lowest of the sender's recent round trips, or 0 */
 };
 
 /* Exactly one of the refusal, the repeat and the decision is set. */

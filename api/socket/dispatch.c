@@ -1,10 +1,14 @@
 #include "api/socket/dispatch.h"
 
-#include "api/socket/door.h"
+#include "api/socket/auth.h"
 #include "api/socket/message.h"
 #include "api/socket/skim.h"
 #include "api/state.h"
 #include "api/wire/hints.h"
+
+enum {
+    LOOK_UP_MESSAGES = 10
+};
 
 static bool fail(struct problem *problem, enum problem_kind kind)
 {
@@ -51,6 +55,16 @@ static void unsubscribe(struct session *session, const struct message *message)
                                     json_object_get(message->json, "topic")));
 }
 
+/* A request about a match that is not the sender's may have to read all of it from the database. */
+static void charge_for_look_up(const struct session *session, const struct request *request,
+                               int64_t now_ms)
+{
+    if (!request->has_seat && request->match_id != session->match_id) {
+        limiter_charge(&session->api->limits.messages, (uint64_t)session->player_id,
+                       LOOK_UP_MESSAGES, now_ms);
+    }
+}
+
 static bool carry_out(struct session *session, struct message *message, int64_t now_ms,
                       struct problem *problem)
 {
@@ -66,7 +80,9 @@ static bool carry_out(struct session *session, struct message *message, int64_t 
         message->request.viewer = session->id;
         message->request.address = session->address;
         message->request.local = subscriber_is_local(session->address);
+        message->request.has_seat = message->request.match_id == session->own_match_id;
         if (!gallery_intercept(session, &message->request)) {
+            charge_for_look_up(session, &message->request, now_ms);
             host_request(host, &message->request);
         }
         return true;
@@ -96,13 +112,14 @@ static bool carry_out(struct session *session, struct message *message, int64_t 
 
 /* A player is held to their own rate and never their address's, which a flooder may share. */
 static void from_player(struct session *session, const struct websocket_message *raw,
-                        struct message *message)
+                        struct message *message, struct receipt_time received)
 {
     int64_t now_ms = api_now_ms();
     struct problem problem;
     /* An expired token may be refused, and a refusal quotes the JSON. */
     bool readable = (now_ms <= session->expires_ms && skim_message(raw, message)) ||
                     message_parse(raw, message, &problem);
+    message->request.received = received;
     if (!limiter_allow(&session->api->limits.messages, (uint64_t)session->player_id, now_ms)) {
         session_turn_away(session, PROBLEM_RATE_LIMITED);
     } else if (!readable || !carry_out(session, message, now_ms, &problem)) {
@@ -118,7 +135,7 @@ static void from_stranger(struct session *session, const struct websocket_messag
     bool within_rate =
         limiter_allow(&session->api->limits.addresses, session->address, api_now_ms());
     if (readable && message->kind == MESSAGE_AUTH) {
-        door_admit(session, message->token, within_rate);
+        auth_begin(session, message->token, within_rate);
         return;
     }
     if (!within_rate) {
@@ -133,7 +150,21 @@ static void from_stranger(struct session *session, const struct websocket_messag
 
 void dispatch_message(struct session *session, const struct websocket_message *raw)
 {
+    if (session->token_check != NULL) {
+        auth_keep(session, raw);
+    } else if (session->player_id != 0) {
+        dispatch_kept_message(session, raw, (struct receipt_time){0});
+    } else {
+        struct message message;
+        from_stranger(session, raw, &message);
+        json_decref(message.json);
+    }
+}
+
+void dispatch_kept_message(struct session *session, const struct websocket_message *raw,
+                           struct receipt_time received)
+{
     struct message message;
-    (session->player_id != 0 ? from_player : from_stranger)(session, raw, &message);
+    from_player(session, raw, &message, received);
     json_decref(message.json);
 }

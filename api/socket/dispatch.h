@@ -3,5 +3,10 @@
 
 #include "api/net/websocket.h"
 #include "api/socket/session.h"
+#include "lobby/host/host.h"
 
 void dispatch_message(struct session *session, const struct websocket_message *raw);
+
+/* From a player, who sent it at `received`. */
+void dispatch_kept_message(struct session *session, const struct websocket_message *raw,
+                           struct receipt_time received);

@@ -16,7 +16,8 @@
 static_assert(offsetof(struct api, audience) == 0, "the audience is cast back");
 
 enum {
-    SHORT_MESSAGE_SIZE = 256
+    SHORT_MESSAGE_SIZE = 256,
+    EVENTS_PER_MESSAGE = 50,
 };
 
 static json_t *message(const char *type, const struct notice *notice)
@@ -195,6 +196,9 @@ static size_t spell_short_message(const struct notice *notice, char text[SHORT_M
     char *end = NULL;
     if (notice->kind == NOTICE_PING) {
         end = spell_number(text, "{\"type\":\"ping\",\"n\":", (uint64_t)notice->n);
+        if (notice->rtt_ms >= 0) {
+            end = spell_number(end, ",\"rtt_ms\":", (uint64_t)notice->rtt_ms);
+        }
     } else if (notice->kind == NOTICE_EVENT && notice->event->kind == EVENT_MOVED) {
         end = spell_moved(text, notice->match, notice->event);
     }
@@ -223,6 +227,16 @@ static bool depends_on_viewer(const struct notice *notice)
            (notice->kind == NOTICE_EVENT && sight_is_limited(&notice->match->game.position));
 }
 
+/* A state lists every move, so a long one counts as several messages of whoever asked for it. */
+static void charge_for_state(struct api *api, const struct session *session,
+                             const struct notice *notice)
+{
+    if (notice->kind == NOTICE_STATE) {
+        limiter_charge(&api->limits.messages, (uint64_t)session->player_id,
+                       (int)(notice->match->seq / EVENTS_PER_MESSAGE), notice->now_ms);
+    }
+}
+
 static void tell(struct audience *audience, const uint64_t *viewers, size_t count,
                  const struct notice *notice)
 {
@@ -235,6 +249,7 @@ static void tell(struct audience *audience, const uint64_t *viewers, size_t coun
             const struct session *session = session_find(api, viewers[i]);
             if (session != NULL) {
                 session_send(session, notice_message(api, notice, session->player_id));
+                charge_for_state(api, session, notice);
             }
         }
         return;
@@ -295,6 +310,17 @@ static void seat(struct audience *audience, uint64_t viewer, int64_t match_id, b
     }
 }
 
+static void vacate(struct audience *audience, int64_t player_id, int64_t match_id)
+{
+    const struct notice notice = {.match_id = match_id};
+    for (const struct session *session = session_of_player((struct api *)audience, player_id);
+         session != NULL; session = LIST_NEXT(session, of_player)) {
+        if (session->match_id != match_id && session->lasting_match_id == match_id) {
+            session_send(session, message("vacated", &notice));
+        }
+    }
+}
+
 static bool is_open(struct audience *audience, uint64_t viewer)
 {
     return session_find((struct api *)audience, viewer) != NULL;
@@ -311,5 +337,5 @@ static void usher(struct audience *audience, const struct request *attach,
 
 struct audience notices_audience(void)
 {
-    return (struct audience){tell, seat, is_open, usher};
+    return (struct audience){tell, seat, vacate, is_open, usher};
 }

@@ -147,7 +147,7 @@ static void tend(struct session *session)
     if (session->player_id == 0) {
         /* It has never been pinged, so that is when it opened: up to a tick later than it seems. */
         int64_t open_ms = ms_since(session, session->pinged_s) - SESSION_TICK_MS;
-        if (open_ms >= session->api->options.auth_ms) {
+        if (session->token_check == NULL && open_ms >= session->api->options.auth_ms) {
             session_close(session, CLOSE_SILENT, "Send auth first, and at once.");
         }
     } else if (silent_ms > SESSION_IDLE_CLOSE_MS) {
@@ -207,10 +207,9 @@ static void on_message(void *context, void *socket, const struct websocket_messa
     dispatch_message(socket, message);
 }
 
-static void on_closed(void *context, void *socket, uint16_t code)
+void session_end(struct session *session, uint16_t code)
 {
-    struct api *api = context;
-    struct session *session = socket;
+    struct api *api = session->api;
     HASH_DELETE(hh, api->sessions.by_id, session);
     forget_player(session);
     lobby_feed_unsubscribe(session);
@@ -222,6 +221,13 @@ static void on_closed(void *context, void *socket, uint16_t code)
         LIST_REMOVE(session, unseated);
     }
     free(session);
+}
+
+static void on_closed(void *context, void *socket, uint16_t code)
+{
+    (void)context;
+    struct session *session = socket;
+    (session->token_check != NULL ? auth_note_close : session_end)(session, code);
 }
 
 struct websocket_handlers session_handlers(void)

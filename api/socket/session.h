@@ -28,6 +28,7 @@ enum session_close_code {
 
 struct api;
 struct attendee;
+struct token_check;
 
 enum subscription {
     SUBSCRIPTION_NONE,
@@ -41,11 +42,13 @@ struct session {
     UT_hash_handle hh;
     uint64_t address;
 
-    int64_t player_id; /* 0 until authenticated */
+    struct token_check *token_check; /* while its token is being looked up */
+    int64_t player_id;               /* 0 until authenticated */
     LIST_ENTRY(session) of_player;
     int64_t token_id;
     int64_t expires_ms;       /* when its token does */
     int64_t lasting_match_id; /* the match that it may attach to even after that */
+    int64_t own_match_id;     /* where its player had a seat when it signed in */
     int64_t match_id;         /* where it holds a seat, or 0 */
 
     /* In seconds that the node has run, so that a stall of ours is nobody's silence. */
@@ -73,6 +76,9 @@ struct websocket_handlers session_handlers(void);
 
 /* Upgrades the request. */
 void session_accept(struct api *api, const struct asker *asker);
+
+/* Its socket has closed. Frees it. */
+void session_end(struct session *session, uint16_t code);
 
 /* NULL once the socket has closed. */
 struct session *session_find(const struct api *api, uint64_t id);

@@ -101,7 +101,7 @@ void view_add_clock(json_t *object, const struct match *match, int64_t now_ms)
 
 json_t *view_absence(const struct match *match, int seat, int64_t now_ms)
 {
-    return match->presence[seat].connected || !presence_matters(match, seat)
+    return !presence_shows_away(match, seat, now_ms) || !presence_matters(match, seat)
                ? json_null()
                : json_integer(presence_remaining_ms(match, seat, now_ms));
 }
@@ -131,7 +131,8 @@ static json_t *view_live_seats(const struct match *match, struct viewpoint viewp
     for (int seat = 0; seat < roster->count; seat++) {
         json_t *entry = json_array_get(seats, (size_t)seat);
         if (viewpoint.live && status_is_in_play(roster->status)) {
-            set(entry, "connected", json_boolean(match->presence[seat].connected));
+            set(entry, "connected",
+                json_boolean(!presence_shows_away(match, seat, viewpoint.now_ms)));
             set(entry, "remaining_ms", view_absence(match, seat, viewpoint.now_ms));
         }
         if (terms_bank_ms(&roster->terms) > 0) {

@@ -40,16 +40,16 @@ void tokens_sign_in_sandbox(struct pg_call call, struct sign_in sign_in, const c
             PG_INT(SANDBOX_PLAY_MONEY), region, terms_version);
 }
 
-static struct player read_player(const PGresult *rows)
+static struct player read_player(const PGresult *rows, int row)
 {
-    struct player player = {.id = pg_int(rows, 0, 0)};
-    (void)snprintf(player.username, sizeof player.username, "%s", PQgetvalue(rows, 0, 1));
+    struct player player = {.id = pg_int(rows, row, 0)};
+    (void)snprintf(player.username, sizeof player.username, "%s", PQgetvalue(rows, row, 1));
     return player;
 }
 
 struct signed_in tokens_read_signed_in(const PGresult *rows)
 {
-    return (struct signed_in){read_player(rows), pg_bool(rows, 0, 2)};
+    return (struct signed_in){read_player(rows, 0), pg_bool(rows, 0, 2)};
 }
 
 void tokens_sign_out(struct action action, int64_t player_id, int64_t token_id)
@@ -65,18 +65,33 @@ void tokens_look_up(struct pg_call call, const char *token)
             DIGEST_OF(token));
 }
 
+void tokens_look_up_all(struct pg_call call, const char *digests)
+{
+    PG_SEND(call,
+            "select id, username, rating, match_id, token_id, expires_in_ms, expired_in_match "
+            "from string_to_table($1, ' ') with ordinality wanted (digest, place) "
+            "left join lateral (select * from callers where sha256 = decode(digest, 'hex') "
+            "                   offset 0) c on true order by place",
+            digests);
+}
+
 bool tokens_read_caller(const PGresult *rows, struct caller *caller)
 {
-    if (PQntuples(rows) == 0) {
+    return PQntuples(rows) > 0 && tokens_read_caller_at(rows, 0, caller);
+}
+
+bool tokens_read_caller_at(const PGresult *rows, int row, struct caller *caller)
+{
+    if (PQgetisnull(rows, row, 0)) {
         return false;
     }
     *caller = (struct caller){
-        .player = read_player(rows),
-        .rating = (int)pg_int(rows, 0, 2),
-        .match_id = pg_int(rows, 0, 3),
-        .token_id = pg_int(rows, 0, 4),
-        .expires_in_ms = pg_int(rows, 0, 5),
-        .expired_in_match = pg_bool(rows, 0, 6),
+        .player = read_player(rows, row),
+        .rating = (int)pg_int(rows, row, 2),
+        .match_id = pg_int(rows, row, 3),
+        .token_id = pg_int(rows, row, 4),
+        .expires_in_ms = pg_int(rows, row, 5),
+        .expired_in_match = pg_bool(rows, row, 6),
     };
     return true;
 }

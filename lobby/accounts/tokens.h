@@ -56,6 +56,10 @@ void tokens_look_up(struct pg_call call, const char *token);
 /* False if nobody has the token. */
 bool tokens_read_caller(const PGresult *rows, struct caller *caller);
 
+/* Takes the tokens' digests with spaces between them, and gives a row for each, in order. */
+void tokens_look_up_all(struct pg_call call, const char *digests);
+bool tokens_read_caller_at(const PGresult *rows, int row, struct caller *caller);
+
 /* A look-up does not wait for the standby, since most callers go on to a statement that does. One
  * that shows the caller's own fields sends this first. */
 void tokens_confirm_caller(struct pg_call call);

@@ -171,7 +171,7 @@ static bool continues_turn(const struct step *step)
     return event->kind == EVENT_RESUMED ||
            (event->kind == EVENT_ELIMINATED && event->eliminated.seat != match_turn(step->match)) ||
            (event->kind == EVENT_PAUSED &&
-            (!cause_is_incident(event->paused.cause) || step->match->clock.refreshed));
+            (!cause_restarts_turn(event->paused.cause) || step->match->clock.refreshed));
 }
 
 /* What such an event may leave on the clock. */

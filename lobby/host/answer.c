@@ -41,7 +41,8 @@ static void catch_up(struct table *table, int seat, const struct request *attach
 
     bool in_play = status_is_in_play(match->roster.status);
     for (int other = 0; in_play && other < match->roster.count; other++) {
-        if (other != seat && !match->presence[other].connected && presence_matters(match, other)) {
+        if (other != seat && presence_matters(match, other) &&
+            presence_shows_away(match, other, host_now_ms(table->host))) {
             places_tell(table, attach->viewer,
                         (struct notice){.kind = NOTICE_PRESENCE, .seat = other});
         }

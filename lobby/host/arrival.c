@@ -4,6 +4,7 @@
 #include "lobby/host/gather.h"
 #include "lobby/host/inbox.h"
 #include "lobby/host/places.h"
+#include "lobby/host/play.h"
 #include "lobby/host/state.h"
 
 enum {
@@ -36,6 +37,9 @@ static void take_up(struct table *table, const struct record *record, int64_t no
     }
     if (match->roster.status == STATUS_READYING) {
         gather_begin_check(table, false);
+    } else if (record->decided.count > 0 &&
+               match_may_end_with(match, record->decided.events, record->decided.count)) {
+        play_commit(table, &record->decided, now_ms);
     }
 }
 
@@ -49,6 +53,7 @@ static void open_table(struct table *table, const struct record *record)
         return;
     }
     table->open = true;
+    table->load_is_urgent = true;
     table->host->open_tables++;
     table->host->seats += (size_t)terms_seats(&record->roster.terms);
     table->unconfirmed = false;

@@ -18,7 +18,7 @@ enum notice_kind {
     NOTICE_UNSEATED,    /* player_id, code */
     NOTICE_PRESENCE,    /* match, seat */
     NOTICE_HELD,        /* paused, which cannot be stored while the database is away */
-    NOTICE_PING,        /* n */
+    NOTICE_PING,        /* n, and rtt_ms or -1 */
     NOTICE_SUPERSEDED,  /* a newer socket holds the seat */
     NOTICE_REDIRECT,    /* socket_url */
     NOTICE_REFUSED,     /* code, detail, and ply if has_ply */
@@ -52,6 +52,9 @@ struct audience {
 
     /* The viewer has taken, or no longer holds, a seat in this match. */
     void (*seat)(struct audience *audience, uint64_t viewer, int64_t match_id, bool holds);
+
+    /* The socket that held the player's seat has closed or gone silent. */
+    void (*vacate)(struct audience *audience, int64_t player_id, int64_t match_id);
 
     /* Asked after a wait, so that a socket which closed meanwhile is never seated. */
     bool (*is_open)(struct audience *audience, uint64_t viewer);

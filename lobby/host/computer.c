@@ -37,7 +37,7 @@ struct decision computer_decide(struct table *table, int64_t now_ms)
         return (struct decision){0};
     }
     thought->answered = false;
-    struct move_command command = {match->game.ply, true, thought->move, now_ms};
+    struct move_command command = {match->game.ply, true, thought->move, now_ms, 0};
     struct ruling ruling = referee_move(match, seat, &command);
     if (ruling.illegal == MOVE_WALL_BLOCKED) {
         walls_add(&thought->blocked, thought->move.at);

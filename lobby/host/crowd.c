@@ -47,7 +47,9 @@ static void count_seat(struct census *census, const struct table *table, int sea
 {
     const struct place *place = &table->places[seat];
     const struct presence *presence = &table->match.presence[seat];
-    if (presence->awaited || !presence_matters(&table->match, seat)) {
+    /* Whoever is not back from an earlier incident is no part of this one. */
+    bool earlier = presence->awaited && table->match.hold.cause != CAUSE_DISCONNECT;
+    if (earlier || !presence_matters(&table->match, seat)) {
         return;
     }
     int64_t overdue_ms = place->link.unanswered_ms + CROWD_OVERDUE_MS;

@@ -1,18 +1,40 @@
 #include "lobby/host/handover.h"
 
+#include "lobby/hold.h"
+#include "lobby/host/places.h"
 #include "lobby/host/state.h"
 #include "lobby/instant.h"
 
 static void enter(struct host *host, enum handover_stage stage, int64_t within_ms)
 {
-    host->handover = (struct handover){stage, host_now_ms(host) + within_ms};
+    host->handover.stage = stage;
+    host->handover.due_ms = host_now_ms(host) + within_ms;
 }
 
 void handover_begin(struct host *host)
 {
-    if (host->handover.stage == HANDOVER_NONE) {
-        enter(host, HANDOVER_PAUSING, HANDOVER_PAUSE_MAX_MS);
-        table_hold_all(host, CAUSE_HANDOVER, host_now_ms(host));
+    if (host->handover.stage != HANDOVER_NONE) {
+        return;
+    }
+    host->handover.began_ms = host_now_ms(host);
+    host->handover.stopped_ms = min_ms(host->handover.began_ms, watch_doubted_ms(host));
+    enter(host, HANDOVER_PAUSING, HANDOVER_PAUSE_MAX_MS);
+    for (struct table *table = host->tables; table != NULL; table = table->hh.next) {
+        if (table->open) {
+            places_ping_all(table); /* so that a mass drop shows within HANDOVER_VERDICT_MS */
+        }
+    }
+    table_advance_all(host);
+}
+
+void handover_hold(struct table *table)
+{
+    const struct handover *handover = &table->host->handover;
+    struct match *match = &table->match;
+    if (handover->stage != HANDOVER_NONE &&
+        (!status_is_in_play(match->roster.status) ||
+         referee_next_expiry(match).deadline_ms >= handover->stopped_ms)) {
+        hold_begin(match, CAUSE_HANDOVER, handover->stopped_ms, handover->began_ms);
     }
 }
 
@@ -24,8 +46,10 @@ bool handover_has_let_go(const struct host *host)
 static bool all_written(const struct host *host)
 {
     for (const struct table *table = host->tables; table != NULL; table = table->hh.next) {
+        const struct match *match = &table->match;
+        bool owes_verdict = match->roster.status == STATUS_PAUSED && !match->hold.active;
         if (table->open &&
-            (table->pending != NULL || table->match.roster.status == STATUS_PLAYING)) {
+            (table->pending != NULL || match->roster.status == STATUS_PLAYING || owes_verdict)) {
             return false;
         }
     }

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "lobby/hold.h"
 #include "lobby/host/answer.h"
 #include "lobby/host/gather.h"
 #include "lobby/host/inbox.h"
@@ -19,6 +20,8 @@ struct host *host_new(const struct host_options *options)
     struct host *host = memory_zeroed(1, sizeof *host);
     host->options = *options;
     host->heard_through_ms = host_now_ms(host);
+    host->unidentified_ms = NEVER_MS;
+    host->handover.began_ms = NEVER_MS;
     LIST_INIT(&host->parked);
     lane_init(&host->moves, host, false);
     lane_init(&host->money, host, true);
@@ -86,9 +89,10 @@ void host_request(struct host *host, const struct request *request)
 {
     assert(request->viewer != 0);
     struct table *table = table_get(host, request->match_id);
-    bool is_new =
-        !table->open && !table->load_queued && !table->load_sent && TAILQ_EMPTY(&table->inbox);
+    bool is_new = !request->has_seat && !table->open && !table->load_queued && !table->load_sent &&
+                  TAILQ_EMPTY(&table->inbox);
     if (!is_new || host_table_count(host) - host->open_tables <= HOST_LOOKUPS_MAX) {
+        table->load_is_urgent |= request->has_seat;
         inbox_add(table, request);
     } else {
         answer_refuse(table, request, REFUSAL_BACKLOG);
@@ -184,9 +188,33 @@ void host_resurvey(struct host *host)
     host->loader.next_survey_ms = LONG_AGO_MS;
 }
 
-void host_door_failed(struct host *host)
+struct receipt_time host_receipt_time(const struct host *host)
 {
-    host->watch.door_failed = true;
+    return (struct receipt_time){host->heard_through_ms, watch_receipt_ms(host)};
+}
+
+void host_await_tokens(struct host *host, int64_t oldest_ms)
+{
+    bool frees = oldest_ms > host->unidentified_ms;
+    host->unidentified_ms = oldest_ms;
+    if (frees) {
+        table_unpark_all(host);
+    }
+}
+
+void host_token_checked(struct host *host, int64_t match_id, int64_t came_ms)
+{
+    struct table *table = table_find(host, match_id);
+    int64_t now_ms = host_now_ms(host);
+    if (now_ms - came_ms < host->options.database_silence_ms || table == NULL || !table->open) {
+        return;
+    }
+    const struct hold *hold = &table->match.hold;
+    bool made_up_for = hold->active || (hold->declared_ms != 0 && hold->declared_ms >= came_ms);
+    if (!made_up_for && came_ms <= referee_next_expiry(&table->match).deadline_ms) {
+        hold_begin(&table->match, CAUSE_DATABASE, came_ms, now_ms);
+        table_advance(table);
+    }
 }
 
 bool host_is_dismissed(const struct host *host)

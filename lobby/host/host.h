@@ -84,17 +84,25 @@ enum {
     HOST_LOOKUPS_MAX = 20000,
 };
 
+/* Input reached the node between these two times. */
+struct receipt_time {
+    int64_t after_ms;
+    int64_t by_ms;
+};
+
 /* Its answers go to the audience. */
 struct request {
     enum request_kind kind;
     int64_t match_id;
     int64_t player_id;
     uint64_t viewer;
-    uint64_t address;          /* attach: equal for sockets from one address */
-    bool local;                /* attach: it is this machine's, so says nothing of the player */
-    int64_t after;             /* attach: the last seq that the viewer has, or AFTER_NOTHING */
-    struct move_command move;  /* move; the host fills in received_ms */
-    char said[NOTE_SAID_SIZE]; /* move: the start of its text, in case it is refused */
+    bool has_seat; /* the sender is known to play in this match, so it is looked up first */
+    struct receipt_time received; /* zeroed for now */
+    uint64_t address;             /* attach: equal for sockets from one address */
+    bool local;                   /* attach: it is this machine's, so says nothing of the player */
+    int64_t after;                /* attach: the last seq that the viewer has, or AFTER_NOTHING */
+    struct move_command move;     /* move; the host fills in received_ms and lag_ms */
+    char said[NOTE_SAID_SIZE];    /* move: the start of its text, in case it is refused */
 };
 
 struct host;
@@ -137,9 +145,16 @@ void host_hint(struct host *host, int64_t match_id, int32_t version, int64_t own
 /* Hints may have been missed. */
 void host_resurvey(struct host *host);
 
-/* A socket was turned away because the database did not answer. That is an incident, since the
- * socket may be a player's who is trying to come back. */
-void host_door_failed(struct host *host);
+/* For input that is read now, and passed in later. */
+struct receipt_time host_receipt_time(const struct host *host);
+
+/* The oldest token that is still being checked came at `oldest_ms`, or NEVER_MS if there is none.
+ * Its socket may be anyone's and carry a move, so no later deadline is enforced meanwhile. */
+void host_await_tokens(struct host *host, int64_t oldest_ms);
+
+/* A token that came at `came_ms` has proved to be that of a player in this match. If we kept them
+ * out for as long as makes an incident, it is one for this match alone. */
+void host_token_checked(struct host *host, int64_t match_id, int64_t came_ms);
 
 /* Whether an operator has asked this node to drain. */
 bool host_is_dismissed(const struct host *host);

@@ -10,20 +10,22 @@
 
 /* Bytes that are read just after a deadline may have arrived before it. They get the benefit of
  * the doubt, until the sockets have been read through that deadline. */
-static int64_t receipt_ms(const struct table *table)
+static int64_t receipt_ms(const struct table *table, const struct request *request)
 {
-    int64_t received_ms = watch_receipt_ms(table->host);
+    struct receipt_time received =
+        request->received.by_ms != 0 ? request->received : host_receipt_time(table->host);
     int64_t deadline_ms = table->match.roster.status == STATUS_READYING
                               ? table->check.deadline_ms
                               : match_turn_deadline_ms(&table->match);
-    bool in_doubt = table->open && table->host->heard_through_ms <= deadline_ms;
-    return in_doubt ? min_ms(received_ms, deadline_ms) : received_ms;
+    bool in_doubt = table->open && received.after_ms <= deadline_ms;
+    return in_doubt ? min_ms(received.by_ms, deadline_ms) : received.by_ms;
 }
 
 static struct letter *letter_new(const struct table *table, const struct request *request)
 {
-    struct letter letter = {.request = *request, .received_ms = receipt_ms(table)};
+    struct letter letter = {.request = *request, .received_ms = receipt_ms(table, request)};
     letter.request.move.received_ms = letter.received_ms;
+    letter.request.move.lag_ms = places_lag_ms(table, places_seat_of(table, request->viewer));
     return memory_copy(&letter, sizeof letter);
 }
 

@@ -9,15 +9,27 @@
 void loader_init(struct loader *loader)
 {
     *loader = (struct loader){.next_load_ms = LONG_AGO_MS, .next_survey_ms = LONG_AGO_MS};
-    TAILQ_INIT(&loader->waiting);
+    TAILQ_INIT(&loader->urgent);
+    TAILQ_INIT(&loader->others);
+}
+
+static struct load_queue *queue_of(const struct table *table)
+{
+    struct loader *loader = &table->host->loader;
+    return table->load_queued_urgent ? &loader->urgent : &loader->others;
 }
 
 void loader_request(struct table *table)
 {
-    if (!table->load_queued) {
-        table->load_queued = true;
-        TAILQ_INSERT_TAIL(&table->host->loader.waiting, table, load_queue);
+    if (table->load_queued && table->load_queued_urgent == table->load_is_urgent) {
+        return;
     }
+    if (table->load_queued) {
+        TAILQ_REMOVE(queue_of(table), table, load_queue);
+    }
+    table->load_queued = true;
+    table->load_queued_urgent = table->load_is_urgent;
+    TAILQ_INSERT_TAIL(queue_of(table), table, load_queue);
 }
 
 static void on_loaded(void *context, bool ok, const struct record *records)
@@ -40,17 +52,23 @@ static void on_loaded(void *context, bool ok, const struct record *records)
     }
 }
 
-static void send_load(struct host *host)
+static void fill_batch(struct loader *loader, struct load_queue *queue, size_t most)
 {
-    struct loader *loader = &host->loader;
-    while (loader->in_flight < LOADER_BATCH_MAX && !TAILQ_EMPTY(&loader->waiting)) {
-        struct table *table = TAILQ_FIRST(&loader->waiting);
-        TAILQ_REMOVE(&loader->waiting, table, load_queue);
+    while (loader->in_flight < most && !TAILQ_EMPTY(queue)) {
+        struct table *table = TAILQ_FIRST(queue);
+        TAILQ_REMOVE(queue, table, load_queue);
         table->load_queued = false;
         table->load_sent = true;
         inbox_note_load_sent(table);
         loader->batch[loader->in_flight++] = table->id;
     }
+}
+
+static void send_load(struct host *host)
+{
+    struct loader *loader = &host->loader;
+    fill_batch(loader, &loader->others, 1);
+    fill_batch(loader, &loader->urgent, LOADER_BATCH_MAX);
     struct store *store = host->options.store;
     store->load(store, loader->batch, loader->in_flight, on_loaded, host);
 }
@@ -75,7 +93,8 @@ static void on_surveyed(void *context, bool ok, const struct holding *held, size
 
 static int64_t next_load_ms(const struct loader *loader)
 {
-    return loader->in_flight > 0 || TAILQ_EMPTY(&loader->waiting) ? NEVER_MS : loader->next_load_ms;
+    bool idle = TAILQ_EMPTY(&loader->urgent) && TAILQ_EMPTY(&loader->others);
+    return loader->in_flight > 0 || idle ? NEVER_MS : loader->next_load_ms;
 }
 
 static int64_t next_survey_ms(const struct loader *loader)

@@ -1,5 +1,8 @@
 /* Reads the records that tables ask for, in batches, and now and then lists all that this node
- * owns, in case a hint was lost. A table has at most one read under way, and outlives it. */
+ * owns, in case a hint was lost. A table has at most one read under way, and outlives it.
+ *
+ * Anyone can ask after any match, however long. So a batch takes only one of those, and they wait
+ * apart from the matches that are ours or that their own players ask after. */
 #pragma once
 
 #include <stdbool.h>
@@ -16,8 +19,11 @@ enum {
 struct host;
 struct table;
 
+TAILQ_HEAD(load_queue, table);
+
 struct loader {
-    TAILQ_HEAD(, table) waiting;
+    struct load_queue urgent;
+    struct load_queue others;
     int64_t batch[LOADER_BATCH_MAX];
     size_t in_flight;
     int64_t next_load_ms;

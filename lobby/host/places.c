@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lobby/host/disconnect.h"
 #include "lobby/host/inbox.h"
 #include "lobby/host/state.h"
 #include "lobby/host/witness.h"
@@ -119,6 +120,13 @@ static void leave(struct table *table, int seat, int64_t left_ms)
                                       presence_matters(&table->match, seat);
     presence_leave(&table->match, seat, left_ms);
     ready_revoke(&table->check, seat);
+    struct audience *audience = table->host->options.audience;
+    audience->vacate(audience, table->match.roster.seats[seat].id, table->id);
+}
+
+int64_t places_lag_ms(const struct table *table, int seat)
+{
+    return seat != SEAT_NONE ? max_ms(0, link_lowest_ms(&table->places[seat].link)) : 0;
 }
 
 void places_closed(struct table *table, int seat)
@@ -135,7 +143,18 @@ void places_ping(struct table *table, int seat, int count)
     for (int i = 0; i < count; i++) {
         int32_t n = (int32_t)(host_random(table->host) & INT32_MAX);
         link_pinged(&place->link, n, host_now_ms(table->host));
-        places_tell(table, place->viewer, (struct notice){.kind = NOTICE_PING, .n = n});
+        places_tell(
+            table, place->viewer,
+            (struct notice){.kind = NOTICE_PING, .n = n, .rtt_ms = link_lowest_ms(&place->link)});
+    }
+}
+
+void places_ping_all(struct table *table)
+{
+    for (int seat = 0; seat < table->match.roster.count; seat++) {
+        if (table->places[seat].viewer != 0) {
+            places_ping(table, seat, 1);
+        }
     }
 }
 
@@ -174,6 +193,10 @@ static void tell_presence(struct table *table, int seat)
         !presence_matters(&table->match, seat) || !table_may_act(table)) {
         return;
     }
+    if (!connected &&
+        !table_reached(table, table->match.presence[seat].left_ms + PRESENCE_HIDDEN_MS + 1)) {
+        return;
+    }
     place->told_connected = connected;
 
     uint64_t others[SEATS_MAX];
@@ -192,7 +215,10 @@ void places_tend(struct table *table)
         if (table->places[seat].viewer != 0) {
             tend_link(table, seat);
         }
-        if (match_has_started(&table->match)) {
+    }
+    if (match_has_started(&table->match)) {
+        disconnect_check(table);
+        for (int seat = 0; seat < table->match.roster.count; seat++) {
             tell_presence(table, seat);
         }
     }
@@ -203,9 +229,9 @@ void places_start_afresh(struct table *table)
     for (int seat = 0; seat < table->match.roster.count; seat++) {
         if (table->places[seat].viewer != 0) {
             link_heard(&table->places[seat].link, host_now_ms(table->host));
-            places_ping(table, seat, 1);
         }
     }
+    places_ping_all(table);
 }
 
 void places_start_match(struct table *table, const struct roster *roster)

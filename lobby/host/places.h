@@ -27,6 +27,10 @@ void places_heard(struct table *table, int seat);
 void places_closed(struct table *table, int seat);
 
 void places_ping(struct table *table, int seat, int count);
+void places_ping_all(struct table *table);
+
+/* The lowest recent round trip of the seat's socket. 0 if there is none, or for SEAT_NONE. */
+int64_t places_lag_ms(const struct table *table, int seat);
 
 /* Everyone has just been told something. Pings that are nearly due go in the same write. */
 void places_ping_along(struct table *table, int64_t now_ms);

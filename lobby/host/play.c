@@ -1,5 +1,6 @@
 #include "lobby/host/play.h"
 
+#include "lobby/host/disconnect.h"
 #include "lobby/host/places.h"
 #include "lobby/host/state.h"
 #include "lobby/host/witness.h"
@@ -35,6 +36,9 @@ void play_committed(struct table *table, const struct write *write)
         }
     }
     if (table->match.roster.status == STATUS_PLAYING) {
+        const struct roster *roster = &table->match.roster;
+        int mover = roster_seat_of(roster, roster->seats[match_turn(&table->match)].id);
+        match_allow_for_lag(&table->match, places_lag_ms(table, mover));
         places_ping_along(table, now_ms);
     }
 }
@@ -57,7 +61,8 @@ static bool is_heard_or_lost(struct table *table, int seat, int64_t since_ms)
  * verdict waits until they are heard, or until a mass drop would have shown. */
 static bool cleared_of_mass_drop(struct table *table, const struct expiry *expiry)
 {
-    if (!table->host->watch.crowd.large) {
+    if (!table->host->watch.crowd.large ||
+        table_reached(table, table->host->handover.began_ms + HANDOVER_VERDICT_MS)) {
         return true;
     }
     int seat = expiry->seat != SEAT_NONE ? expiry->seat : presence_first_due(&table->match);
@@ -81,11 +86,22 @@ static struct decision ordered_ending(struct table *table)
     return too_long ? referee_void(match, REASON_INCIDENT) : (struct decision){0};
 }
 
+/* A socket whose token is still being checked may carry a move that came before the hold. */
+static bool awaits_tokens(struct table *table)
+{
+    const struct match *match = &table->match;
+    return match->hold.owes_pause && match->roster.status == STATUS_PLAYING &&
+           !table->unconfirmed && !table_knows_senders(table, match->hold.declared_ms);
+}
+
 void play_advance(struct table *table)
 {
     /* Input is read before a stall is declared, and must not resume a match that is to be held. */
     if (watch_has_stalled(table->host)) {
         table_reached(table, table->host->heard_through_ms + 1);
+        return;
+    }
+    if (awaits_tokens(table) || disconnect_awaits_crowd(table)) {
         return;
     }
     int64_t now_ms = host_now_ms(table->host);
@@ -101,7 +117,8 @@ void play_advance(struct table *table)
         return;
     }
     struct expiry expiry = referee_next_expiry(&table->match);
-    if (table_may_enforce(table, expiry.deadline_ms) && cleared_of_mass_drop(table, &expiry)) {
+    if (table_may_enforce(table, expiry.deadline_ms) && disconnect_is_ruled_out(table, &expiry) &&
+        cleared_of_mass_drop(table, &expiry)) {
         decision = referee_expire(&table->match);
         play_commit(table, &decision, expiry.deadline_ms);
     }

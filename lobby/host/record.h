@@ -6,6 +6,7 @@
 
 #include "lobby/eligibility.h"
 #include "lobby/event.h"
+#include "lobby/referee.h"
 #include "lobby/roster.h"
 
 /* Its pointers belong to whoever hands it out. */
@@ -17,6 +18,7 @@ struct record {
     const struct event *events;
     uint32_t event_count;
     int64_t last_event_ago_ms;
+    struct decision decided; /* an ending that was to follow them, and found a row locked */
     struct standing standings[SEATS_MAX]; /* by seat, while readying */
 
     int32_t epoch;

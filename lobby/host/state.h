@@ -17,6 +17,7 @@
 struct host {
     struct host_options options;
     int64_t heard_through_ms; /* the time that deadlines are judged by */
+    int64_t unidentified_ms;  /* see host_await_tokens */
 
     struct table *tables; /* by id */
     size_t open_tables;

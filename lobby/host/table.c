@@ -5,6 +5,7 @@
 
 #include "lobby/hold.h"
 #include "lobby/host/arrival.h"
+#include "lobby/host/disconnect.h"
 #include "lobby/host/gather.h"
 #include "lobby/host/inbox.h"
 #include "lobby/host/places.h"
@@ -111,7 +112,16 @@ bool table_may_enforce(struct table *table, int64_t deadline_ms)
         park(table);
         return false;
     }
-    return true;
+    return table_knows_senders(table, deadline_ms);
+}
+
+bool table_knows_senders(struct table *table, int64_t at_ms)
+{
+    bool known = table->host->unidentified_ms > at_ms;
+    if (!known) {
+        park(table);
+    }
+    return known;
 }
 
 bool table_may_act(struct table *table)
@@ -141,15 +151,17 @@ void table_write(struct table *table, const struct write *write)
 }
 
 /* The hold outlasts the write under way, so that it covers a match that this write starts. */
-static bool is_trouble_over(const struct table *table)
+static bool is_trouble_over(struct table *table)
 {
     const struct host *host = table->host;
-    return table->pending == NULL && !host->watch.active && host->handover.stage == HANDOVER_NONE;
+    return table->pending == NULL && !host->watch.active && host->handover.stage == HANDOVER_NONE &&
+           !disconnect_awaits_crowd(table);
 }
 
 static void tend_hold(struct table *table)
 {
     struct match *match = &table->match;
+    handover_hold(table);
     int64_t ordered_ms = orders_for(table).paused_ms;
     if (!match->hold.active) {
         if (ordered_ms != NEVER_MS) {
@@ -284,6 +296,7 @@ void table_hint(struct host *host, int64_t id, int32_t version)
 {
     struct table *table = table_get(host, id);
     const struct roster *roster = &table->match.roster;
+    table->load_is_urgent = true;
     if (!table->open || (status_is_lobby(roster->status) && version > roster->version)) {
         loader_request(table);
     }

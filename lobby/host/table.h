@@ -56,7 +56,9 @@ struct table {
     bool pending_is_ours;    /* it came back busy, and waits here for retry_ms */
     int64_t retry_ms;
 
+    bool load_is_urgent; /* it is ours, or one of its own players is waiting */
     bool load_queued;
+    bool load_queued_urgent;
     bool load_sent;
     bool owed_record; /* a write was stale, or the last record came during one: decide nothing */
     TAILQ_ENTRY(table) load_queue;
@@ -85,6 +87,9 @@ bool table_reached(struct table *table, int64_t at_ms);
 /* Within an advance: whether `deadline_ms` has passed, with us sound at the time. If not, the
  * table advances again when that may have changed. */
 bool table_may_enforce(struct table *table, int64_t deadline_ms);
+
+/* Within an advance: whether each token that came by `at_ms` has been checked. If not, likewise. */
+bool table_knows_senders(struct table *table, int64_t at_ms);
 
 /* Within an advance: whether we may act as the owner. If not, likewise. */
 bool table_may_act(struct table *table);

@@ -5,11 +5,6 @@
 #include "lobby/host/state.h"
 #include "lobby/instant.h"
 
-enum {
-    /* Sockets that are turned away retry; a quiet second means that they get in again. */
-    DOOR_QUIET_MS = 1000,
-};
-
 void watch_init(struct host *host)
 {
     host->watch = (struct watch){
@@ -81,15 +76,16 @@ static int64_t owed_since_ms(const struct host *host)
     return min_ms(host->lease.unanswered_ms, host->moves.unanswered_ms);
 }
 
+int64_t watch_doubted_ms(const struct host *host)
+{
+    bool overdue = host_now_ms(host) - owed_since_ms(host) > WATCH_TICK_MS;
+    return overdue ? host->watch.suspected_ms : NEVER_MS;
+}
+
 static void watch_database(struct host *host, int64_t now_ms)
 {
     struct watch *watch = &host->watch;
     int64_t silence_ms = host->options.database_silence_ms;
-    if (watch->door_failed) {
-        watch->door_failed = false;
-        declare(host, CAUSE_DATABASE, now_ms - silence_ms, now_ms + DOOR_QUIET_MS);
-    }
-
     int64_t unanswered_ms = owed_since_ms(host);
     /* It may have failed at any time since the last renewal. */
     watch->suspected_ms = unanswered_ms == NEVER_MS

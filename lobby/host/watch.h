@@ -29,7 +29,6 @@ struct watch {
     int64_t since_ms;
     int64_t until_ms; /* it is over once we are vouched for beyond this */
 
-    bool door_failed;
     struct crowd crowd;
 };
 
@@ -42,6 +41,9 @@ bool watch_has_stalled(const struct host *host);
 
 /* When input that is read now counts as received: a stall is not charged to its sender. */
 int64_t watch_receipt_ms(const struct host *host);
+
+/* When an outage that is too young to declare may have begun, or NEVER_MS. */
+int64_t watch_doubted_ms(const struct host *host);
 
 /* Up to this time, the loop ran and the database took writes. */
 int64_t watch_vouched_ms(const struct host *host);

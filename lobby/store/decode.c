@@ -109,6 +109,16 @@ static bool read_events(const json_t *rows, struct record *record)
     return true;
 }
 
+static bool read_decided(const json_t *rows, struct decision *decided)
+{
+    bool readable = json_array_size(rows) <= DECISION_EVENTS_MAX;
+    for (; readable && (size_t)decided->count < json_array_size(rows); decided->count++) {
+        readable = read_event(json_array_get(rows, (size_t)decided->count),
+                              &decided->events[decided->count]);
+    }
+    return readable;
+}
+
 static bool flag(const json_t *object, const char *key)
 {
     return json_is_true(json_object_get(object, key));
@@ -217,7 +227,8 @@ static bool read_record(const json_t *root, struct record *record)
            origin_parse(word(match, "origin"), &roster->origin) &&
            read_terms(match, &roster->terms) &&
            read_seats(json_object_get(root, "seats"), record) &&
-           read_events(json_object_get(root, "events"), record);
+           read_events(json_object_get(root, "events"), record) &&
+           read_decided(json_object_get(root, "decided"), &record->decided);
 }
 
 struct record record_decode(const char *text)

@@ -192,6 +192,10 @@ begin
         return;
     end;
 
+    if 'busy' = any (verdicts) then
+        perform keep_decided_ending(t.match_id, t.epoch, to_json(t.events))
+        from unnest(ts) with ordinality t where t.status = 'ended' and verdicts[t.ordinality] = 'busy';
+    end if;
     return query select (t).match_id, said from (select unnest(ts) as t, unnest(verdicts) as said) j
                  where said not in ('new', 'repeat');
     if 'repeat' = any (verdicts) then

@@ -43,6 +43,19 @@ language sql stable as $$
     where kind = 'paused'
 $$;
 
+-- Keeps the last events of a match whose ending cannot commit yet, if they are its owner's.
+create function keep_decided_ending(its_match bigint, its_epoch integer, its_events json)
+returns void language plpgsql as $$
+begin
+    delete from decided_endings d where match_id = any (array(
+        select match_id from decided_endings o
+        where match_id > 0 and (select status from matches where id = o.match_id) = 'ended'
+        for update skip locked));
+    insert into decided_endings as d (match_id, events)
+    select id, its_events from matches where id = its_match and epoch = its_epoch
+    on conflict (match_id) do update set events = its_events where d.events::text <> its_events::text;
+end $$;
+
 -- All that a node needs to show, or to take up, a lobby or a match.
 create view match_records as
     select m.id, json_strip_nulls(json_build_object(
@@ -60,6 +73,7 @@ create view match_records as
                                  then standing_of(s.id, m.players[:s.seat - 1]) end)
             from unnest(m.players) with ordinality s (id, seat) order by s.seat),
         'events', array(select to_json(e) from match_events e where match_id = m.id order by seq),
+        'decided', (select events from decided_endings where match_id = m.id),
         'last_event_ago_ms', (select ms_between(at, now()) from match_events
                               where match_id = m.id order by seq desc limit 1))) as record
     from matches m;

@@ -84,11 +84,6 @@ static void show_node(int decimals, const json_t *node)
     put("", node, "id");
     put("  ", node, "status");
     put("  ", node, "socket_url");
-    put("  ", node, "version");
-    if (json_is_string(json_object_get(node, "commit"))) {
-        put(" (", node, "commit");
-        putchar(')');
-    }
     printf("  %" PRId64 " matches", number(node, "matches"));
     if (json_is_number(json_object_get(node, "cpu_percent"))) {
         printf("  %.0f moves/s  %.1f%% CPU  %" PRId64 " MiB",
@@ -98,6 +93,11 @@ static void show_node(int decimals, const json_t *node)
     }
     if (json_is_number(json_object_get(node, "move_p99_ms"))) {
         printf("  move p99 %" PRId64 " ms", number(node, "move_p99_ms"));
+    }
+    put("  ", node, "version");
+    if (json_is_string(json_object_get(node, "commit"))) {
+        put(" (", node, "commit");
+        putchar(')');
     }
     putchar('\n');
 }

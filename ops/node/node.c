@@ -104,8 +104,7 @@ static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_
     struct api_options options = node_api_options(settings);
     options.reads = node->pools.pool[POOL_READS];
     options.writes = node->pools.pool[POOL_WRITES];
-    options.door = node->pools.pool[POOL_DOOR];
-    options.side_door = node->pools.pool[POOL_SIDE_DOOR];
+    options.tokens = node->pools.pool[POOL_TOKENS];
     options.keys = &node->sealing.keys;
     options.database_url = settings->database_url;
     options.on_report_trouble = log_report_trouble;

@@ -15,11 +15,9 @@ static const struct {
     const char *name;
     unsigned connections;
 } POOLS[POOL_COUNT] = {
-    [POOL_MOVES] = {"moves", 1}, [POOL_MONEY] = {"money", 1},
-    [POOL_LEASE] = {"lease", 1}, [POOL_RECORDS] = {"records", 1},
-    [POOL_DOOR] = {"door", 1},   [POOL_SIDE_DOOR] = {"side door", 1},
-    [POOL_READS] = {"reads", 2}, [POOL_WRITES] = {"writes", 3},
-    [POOL_JOBS] = {"jobs", 1},
+    [POOL_MOVES] = {"moves", 1},     [POOL_MONEY] = {"money", 1},   [POOL_LEASE] = {"lease", 1},
+    [POOL_RECORDS] = {"records", 1}, [POOL_TOKENS] = {"tokens", 1}, [POOL_READS] = {"reads", 2},
+    [POOL_WRITES] = {"writes", 3},   [POOL_JOBS] = {"jobs", 1},
 };
 
 static void on_notify(void *context, const char *payload)

@@ -29,7 +29,7 @@ test('every command takes --help and --version, and refuses an unknown flag', as
     );
     assert.deepEqual([help.code, help.stderr], [0, ''], name);
     assert(help.stdout.startsWith(`Usage: barricade ${name} `), help.stdout);
-    assert.match(version.stdout, /^barricade \d+\.\d+\.\d+\n$/);
+    assert.match(version.stdout, /^barricade \d+\.\d+\.\d+( \(\S+\))?\n$/);
     assert.equal(wrong.code, 2, name);
   }
 });

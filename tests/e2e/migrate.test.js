@@ -98,7 +98,7 @@ test('--version, status and barricade_info name the same build', async (t) => {
     /^barricade ((\d+\.\d+\.\d+)(?: \(([0-9a-f]{12,}(?:-dirty)?)\))?)\n$/.exec(stdout);
 
   const status = (await run('status', database)).stdout;
-  assert(status.startsWith(stdout) && status.includes(`${node.socketUrl}  ${build}  `), status);
+  assert(status.startsWith(stdout) && status.includes(`  ${build}\n`), status);
   const metrics = await (await fetch(`http://${node.opsAddress}/metrics`)).text();
   assert(metrics.includes(`version="${version}",commit="${commit}"} 1`));
 });

@@ -46,15 +46,20 @@ static void appeal_elimination(struct dossier *dossier, const struct node *node,
 }
 
 /* The mover pays from when the last event was announced until their command was received. */
-static void appeal_charge(struct dossier *dossier, const struct node *node, int64_t used_ms)
+static void appeal_charge(struct dossier *dossier, const struct node *node, int64_t used_ms,
+                          bool is_credited)
 {
     int64_t began_ms = dossier->answered_ms;
     int64_t now_ms = world_now_ms(dossier->world);
     bool is_computer = rulebook_is_computer(&dossier->book, game_turn(&dossier->book.game));
-    int64_t most_ms = max_ms(0, (is_computer ? now_ms : dossier->last_command_ms) - began_ms);
+    int64_t credit_ms =
+        is_credited && dossier->least_credit_ms != NEVER_MS ? dossier->least_credit_ms : 0;
+    int64_t most_ms =
+        max_ms(0, (is_computer ? now_ms : dossier->last_command_ms) - began_ms - credit_ms);
     REQUIRE(dossier, used_ms <= min_ms(most_ms, dossier->book.left_ms), "our time",
             "the mover was charged %" PRId64 " ms, and took %" PRId64, used_ms, most_ms);
-    int64_t least_ms = min_ms(dossier->first_command_ms - began_ms, dossier->book.left_ms);
+    int64_t least_ms = min_ms(dossier->first_command_ms - began_ms, dossier->book.left_ms) -
+                       (is_credited ? dossier->most_credit_ms : 0);
     bool was_queued = now_ms - began_ms <= BATCH_DELAY_MAX_MS;
     REQUIRE(dossier, used_ms >= least_ms || was_queued || !was_calm(dossier, node), "bounded time",
             "the mover was charged %" PRId64 " ms, and took %" PRId64, used_ms, least_ms);
@@ -67,10 +72,29 @@ static void appeal_move(struct dossier *dossier, const struct node *node, const 
             !rulebook_is_computer(&dossier->book, event->moved.seat) || dossier->has_answer ||
                 event->moved.move.kind == MOVE_KIND_SKIP,
             "computer", "its move answers an older question");
-    appeal_charge(dossier, node, event->moved.used_ms);
+    appeal_charge(dossier, node, event->moved.used_ms, true);
 }
 
-static bool has_cause(const struct dossier *dossier, const struct node *node, enum cause cause)
+/* Whether each of two or more people closed, or left pings unanswered, since `symptom_ms` ago. */
+static bool all_were_quiet(const struct dossier *dossier, int64_t symptom_ms)
+{
+    int64_t since_ms = world_now_ms(dossier->world) - symptom_ms - PAUSE_DELAY_MAX_MS;
+    int people = 0;
+    int quiet = 0;
+    for (int seat = 0; seat < dossier->row->roster.count; seat++) {
+        const struct attendance *attendance = &dossier->seats[seat];
+        if (rulebook_is_person_in(&dossier->book, seat) &&
+            rulebook_chair(&dossier->book, seat) == seat) {
+            people++;
+            quiet += attendance->closed_ms != NEVER_MS || attendance->lapsed_ms >= since_ms ||
+                     world_now_ms(dossier->world) - attendance->heard_ms >= APPEAL_TOGETHER_MS;
+        }
+    }
+    return quiet == people && roster_accounts(&dossier->row->roster) != 1;
+}
+
+static bool has_cause(const struct dossier *dossier, const struct node *node, enum cause cause,
+                      int64_t symptom_ms)
 {
     const struct history *history = &node->history;
     int64_t since_ms = dossier->row->event_count == 1 ? dossier->opened_ms : dossier->sent_ms;
@@ -84,6 +108,9 @@ static bool has_cause(const struct dossier *dossier, const struct node *node, en
         return history->frozen_ms >= since_ms && !dossier_was_undisturbed(dossier);
     case CAUSE_CROWD:
         return dossier->crowd_pauses < APPEAL_CROWD_PAUSES_MAX;
+    case CAUSE_DISCONNECT:
+        return dossier->disconnect_pauses < APPEAL_DISCONNECT_PAUSES_MAX &&
+               all_were_quiet(dossier, symptom_ms);
     case CAUSE_OPERATOR:
         return dossier_was_ordered(dossier, DIRECTIVE_INCIDENT, world_now_ms(dossier->world),
                                    since_ms);
@@ -95,11 +122,22 @@ static bool has_cause(const struct dossier *dossier, const struct node *node, en
     return false;
 }
 
+static bool all_are_present(const struct dossier *dossier)
+{
+    bool present = true;
+    for (int seat = 0; seat < dossier->row->roster.count; seat++) {
+        const struct attendance *attendance = &dossier->seats[rulebook_chair(&dossier->book, seat)];
+        present &= !rulebook_is_person_in(&dossier->book, seat) ||
+                   (attendance->closed_ms == NEVER_MS && attendance->heard_ms > dossier->sent_ms);
+    }
+    return present;
+}
+
 static void appeal_pause(struct dossier *dossier, const struct node *node,
                          const struct event *event)
 {
     enum cause cause = event->paused.cause;
-    REQUIRE(dossier, has_cause(dossier, node, cause), "bounded time",
+    REQUIRE(dossier, has_cause(dossier, node, cause, event->paused.symptom_ms), "bounded time",
             "a pause for \"%s\" has no such cause", cause_name(cause));
     REQUIRE(dossier, !dossier->move_stands || cause == CAUSE_AWAITING, "move stands",
             "it paused instead of committing a move that came in time");
@@ -111,16 +149,22 @@ static void appeal_pause(struct dossier *dossier, const struct node *node,
     int64_t stopped_ms = min_ms(node->drained_ms, world_now_ms(dossier->world));
     REQUIRE(dossier, event->remaining_ms >= min_ms(dossier->book.left_ms, deadline_ms - stopped_ms),
             "early deadline", "a pause took time off the turn");
-    /* A node that is told to stop may not have taken the silence for an outage yet. */
-    int64_t unnoticed_ms = cause == CAUSE_HANDOVER ? dossier->world->plan.database_silence_ms : 0;
-    REQUIRE(dossier, event->remaining_ms >= dossier->kept_ms - APPEAL_SLACK_MS - unnoticed_ms,
-            "our time", "the clock ran on in an incident, from %" PRId64 " ms", dossier->kept_ms);
+    REQUIRE(dossier, event->remaining_ms >= dossier->kept_ms - APPEAL_SLACK_MS, "our time",
+            "the clock ran on in an incident, from %" PRId64 " ms", dossier->kept_ms);
     int64_t floor_ms =
         appeal_floor_ms(rulebook_turn_ms(&dossier->book, game_turn(&dossier->book.game)));
+    /* The clocks stop sooner only if the database was silent already. */
+    int64_t silent_ms = node->history.database_ms >= node->drained_ms - APPEAL_SLACK_MS
+                            ? APPEAL_SLACK_MS + dossier->world->plan.database_silence_ms
+                            : 0;
     REQUIRE(dossier,
             cause != CAUSE_HANDOVER ||
-                event->remaining_ms <= max_ms(floor_ms, deadline_ms - node->drained_ms),
+                event->remaining_ms <= max_ms(floor_ms, deadline_ms - node->drained_ms + silent_ms),
             "bounded time", "a handover added time to the turn");
+    REQUIRE(dossier,
+            cause != CAUSE_HANDOVER || !was_calm(dossier, node) || !all_are_present(dossier) ||
+                deadline_ms + dossier_most_grace_ms(dossier) >= node->drained_ms,
+            "result stands", "a handover gave time to a turn that had run out");
 }
 
 void appeal_decision(struct dossier *dossier, const struct node *node, const struct event *event)
@@ -145,7 +189,7 @@ void appeal_decision(struct dossier *dossier, const struct node *node, const str
         break;
     case EVENT_UNDONE:
         REQUIRE(dossier, dossier->undos_asked > 0, "result", "nobody asked for an undo");
-        appeal_charge(dossier, node, event->undone.used_ms);
+        appeal_charge(dossier, node, event->undone.used_ms, false);
         break;
     case EVENT_PAUSED:
         appeal_pause(dossier, node, event);
@@ -175,7 +219,8 @@ void appeal_clock(struct dossier *dossier, const struct event *event, bool same_
         dossier->refreshed = false;
     } else {
         enum cause cause = event->paused.cause;
-        bool incident = cause != CAUSE_HANDOVER && cause != CAUSE_AWAITING;
+        bool incident =
+            cause != CAUSE_HANDOVER && cause != CAUSE_AWAITING && cause != CAUSE_DISCONNECT;
         if (!incident || dossier->refreshed) {
             least_ms = appeal_floor_ms(turn_ms);
             most_ms = max_ms(least_ms, before_ms);
@@ -183,6 +228,7 @@ void appeal_clock(struct dossier *dossier, const struct event *event, bool same_
         dossier->refreshed |= incident;
         dossier->pauses++;
         dossier->crowd_pauses += cause == CAUSE_CROWD;
+        dossier->disconnect_pauses += cause == CAUSE_DISCONNECT;
         dossier->awaitings_left =
             cause == CAUSE_AWAITING ? dossier->awaitings_left - 1 : dossier->row->roster.count;
     }

@@ -12,6 +12,9 @@ struct node;
 
 enum {
     APPEAL_CROWD_PAUSES_MAX = 3,
+    APPEAL_DISCONNECT_PAUSES_MAX = 3,
+    /* All of a match's players who drop within this time of each other were cut off by us. */
+    APPEAL_TOGETHER_MS = 2000,
     /* How far the host's date for an outage may be from the true one. */
     APPEAL_SLACK_MS = 3000,
 };

@@ -72,6 +72,61 @@ static void a_handover_neither_charges_the_bank_nor_fills_it(void **state)
                  "181.051 seat 1 won (timeout)\n");
 }
 
+/* Each way takes half of it. Three pings go by. */
+static struct stage *play_with_lag(void **state, int64_t stake, int64_t round_trip_ms)
+{
+    struct stage *stage = play(state, stake);
+    stage_client(stage, 0)->lag_ms = round_trip_ms / 2;
+    stage_client(stage, 0)->lag_is_steady = true;
+    return stage;
+}
+
+static void a_bank_is_credited_the_round_trip(void **state)
+{
+    struct stage *stage = play_with_lag(state, 500, 600);
+    stage_run_to(stage, 20000);
+    stage_move(stage, 0, "e2");
+    stage_expect(stage, 21000, "20.300 seat 0 moved e2 after 19700\n");
+}
+
+static void the_credit_is_a_second_at_most(void **state)
+{
+    struct stage *stage = play_with_lag(state, 500, 3000);
+    stage_run_to(stage, 20000);
+    stage_move(stage, 0, "e2");
+    stage_expect(stage, 22000, "21.500 seat 0 moved e2 after 20500\n");
+}
+
+static void the_credit_never_stretches_the_turn_limit(void **state)
+{
+    struct stage *stage = play_with_lag(state, 500, 600);
+    stage_run_to(stage, 20000);
+    stage_move(stage, 0, "e2");
+    stage_run_to(stage, 21000);
+    stage_move(stage, 1, "e8");
+    stage_run_to(stage, 110900);
+    stage_move(stage, 0, "e3");
+    stage_expect(stage, 120000,
+                 "20.300 seat 0 moved e2 after 19700\n"
+                 "21.000 seat 1 moved e8 after 700\n"
+                 "111.001 seat 1 won (timeout)\n");
+}
+
+static void a_move_that_is_sent_as_the_bank_runs_out_stands(void **state)
+{
+    struct stage *stage = play_with_lag(state, 0, 600);
+    stage_run_to(stage, 170300);
+    stage_move(stage, 0, "e2");
+    stage_run_to(stage, 171000);
+    stage_move(stage, 1, "e8");
+    stage_run_to(stage, 181300);
+    stage_move(stage, 0, "e3");
+    stage_expect(stage, 182000,
+                 "170.600 seat 0 moved e2 after 170000\n"
+                 "171.000 seat 1 moved e8 after 400\n"
+                 "181.600 seat 0 moved e3 after 10000\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -80,6 +135,10 @@ int main(void)
         STAGE_TEST(for_a_stake_a_low_bank_comes_before_the_turn_limit),
         STAGE_TEST(a_crash_gives_back_the_bank_that_the_turn_began_with),
         STAGE_TEST(a_handover_neither_charges_the_bank_nor_fills_it),
+        STAGE_TEST(a_bank_is_credited_the_round_trip),
+        STAGE_TEST(the_credit_is_a_second_at_most),
+        STAGE_TEST(the_credit_never_stretches_the_turn_limit),
+        STAGE_TEST(a_move_that_is_sent_as_the_bank_runs_out_stands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

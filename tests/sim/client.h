@@ -26,6 +26,7 @@ struct client {
     int64_t id;
     uint64_t address;
     int64_t lag_ms;
+    bool lag_is_steady;
 
     int64_t match_id; /* 0 if it has none */
     struct view view;

@@ -145,7 +145,7 @@ static void dropping_with_the_opponent_wins_no_refund(void **state)
     struct stage *stage = stage_play(state);
     stage_run_to(stage, 85000);
     client_leave(stage_client(stage, 1), false);
-    stage_run_to(stage, 86000);
+    stage_run_to(stage, 87001); /* as soon as they are told */
     client_leave(stage_client(stage, 0), false);
     stage_run_to(stage, 100000);
     client_connect(stage_client(stage, 1), stage->a);
@@ -171,6 +171,7 @@ static void no_absence_counts_from_before_a_slow_start(void **state)
     stage_seat_all(stage);
     stage_run_to(stage, 1000);
     client_leave(&stage->world->clients[1], false);
+    stage_run_to(stage, 8000);
     client_leave(&stage->world->clients[2], true);
     stage_expect(stage, 200000, "130.001 void (abandoned)\n");
 }

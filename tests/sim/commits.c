@@ -225,6 +225,9 @@ struct commit commits_transact(struct tables *tables, const struct write *write)
         return nothing_new(VERDICT_STALE);
     }
     enum verdict verdict = judge_wallets(tables, row, write);
+    if (verdict == VERDICT_BUSY && write->kind == WRITE_END) {
+        row->decided = write->decision;
+    }
     if (verdict != VERDICT_COMMITTED) {
         return nothing_new(verdict);
     }

@@ -28,7 +28,7 @@ static void a_timeout_waits_for_a_silent_mass_drop_to_show(void **state)
     stage_run_to(stage, 89000);
     fault_mass_drop(stage->a, true, 20000);
     stage_expect(stage, 120000,
-                 "92.501 paused (network), seat 0 has 90000\n"
+                 "92.001 paused (network), seat 0 has 90000\n"
                  "109.050 resumed, seat 0 has 90000\n");
 }
 
@@ -42,7 +42,7 @@ static void a_quick_return_does_not_hide_a_mass_drop(void **state)
     stage_run_to(stage, 90250);
     client_connect(stage_client(stage, 0), stage->a);
     stage_expect(stage, 100000,
-                 "90.550 paused (network), seat 0 has 90200\n"
+                 "90.500 paused (network), seat 0 has 90200\n"
                  "95.101 resumed, seat 0 has 90200\n");
 }
 
@@ -88,13 +88,15 @@ static void players_behind_a_few_addresses_are_no_crowd(void **state)
     stage_seat_all(stage);
     stage_run_to(stage, 50000);
     fault_mass_drop(stage->a, false, 0);
-    stage_expect(stage, 100000, "90.001 seat 1 won (timeout)\n");
+    stage_expect(stage, 60000,
+                 "50.000 paused (disconnect), seat 0 has 40000\n"
+                 "51.000 resumed, seat 0 has 40000\n");
 }
 
-static void mass_drops_buy_a_match_three_pauses_and_no_void(void **state)
+static void mass_drops_buy_a_match_three_pauses_of_each_kind_and_no_void(void **state)
 {
     struct stage *stage = play_in_a_crowd(state);
-    for (int64_t at_ms = 10000; at_ms <= 100000; at_ms += 20000) {
+    for (int64_t at_ms = 10000; at_ms <= 130000; at_ms += 20000) {
         stage_run_to(stage, at_ms);
         fault_mass_drop(stage->a, false, 0);
     }
@@ -105,7 +107,13 @@ static void mass_drops_buy_a_match_three_pauses_and_no_void(void **state)
                  "35.001 resumed, seat 0 has 75001\n"
                  "50.001 paused (network), seat 0 has 60002\n"
                  "55.001 resumed, seat 0 has 60002\n"
-                 "115.004 seat 1 won (timeout)\n");
+                 "71.000 paused (disconnect), seat 0 has 45003\n"
+                 "75.001 resumed, seat 0 has 45003\n"
+                 "91.000 paused (disconnect), seat 0 has 30004\n"
+                 "95.001 resumed, seat 0 has 30004\n"
+                 "111.000 paused (disconnect), seat 0 has 15005\n"
+                 "115.001 resumed, seat 0 has 15005\n"
+                 "138.000 seat 1 won (timeout)\n");
 }
 
 static void a_long_outage_that_begins_in_a_mass_drop_voids_the_match(void **state)
@@ -131,7 +139,7 @@ int main(void)
         STAGE_TEST(the_two_waits_for_a_mass_drop_do_not_add_up),
         STAGE_TEST(a_player_who_is_there_times_out_on_time),
         STAGE_TEST(players_behind_a_few_addresses_are_no_crowd),
-        STAGE_TEST(mass_drops_buy_a_match_three_pauses_and_no_void),
+        STAGE_TEST(mass_drops_buy_a_match_three_pauses_of_each_kind_and_no_void),
         STAGE_TEST(a_long_outage_that_begins_in_a_mass_drop_voids_the_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

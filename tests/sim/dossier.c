@@ -59,6 +59,17 @@ int64_t dossier_turn_deadline_ms(const struct dossier *dossier)
     return dossier->answered_ms + tables_last_event(dossier->row)->event.remaining_ms;
 }
 
+int64_t dossier_most_grace_ms(const struct dossier *dossier)
+{
+    const struct terms *terms = &dossier->row->roster.terms;
+    int mover = game_turn(&dossier->book.game);
+    if (!rulebook_has_banks(&dossier->book) || mover == SEAT_NONE) {
+        return 0;
+    }
+    int64_t to_limit_ms = terms->timing.turn_ms - rulebook_turn_ms(&dossier->book, mover);
+    return terms->stake > 0 ? min_ms(LAG_CREDIT_MAX_MS, to_limit_ms) : LAG_CREDIT_MAX_MS;
+}
+
 int64_t dossier_absence_deadline_ms(const struct dossier *dossier, int seat)
 {
     const struct timing *timing = &dossier->row->roster.terms.timing;

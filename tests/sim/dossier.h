@@ -24,6 +24,7 @@ struct attendance {
     int64_t heard_ms;      /* the last byte to reach the owner on the socket that holds the seat */
     int64_t closed_ms;     /* when that socket's close did, or NEVER_MS */
     int64_t returned_ms;   /* the latest end of an absence */
+    int64_t lapsed_ms;     /* the latest end of an absence, or of two seconds without a byte */
     int64_t overdue_ms;    /* the furthest past their deadline since the last event; may be < 0 */
     int64_t stored_due_ms; /* their deadline, if they came back only during a handover; or 0 */
     int64_t missed_ms;     /* that deadline */
@@ -31,7 +32,7 @@ struct attendance {
     /* After our fault, which lasts until the first, they may stay away until the second. */
     int64_t excused_from_ms;
     int64_t excused_until_ms;
-    int64_t earned_ms; /* the time to return that the latest fault gives by itself */
+    int64_t earned_ms; /* the time to return that the latest outage gives by itself */
     bool awaited; /* perhaps not yet back from a pause, so another need not give them it all anew */
     int resignations;    /* read, and not yet used */
     int64_t resigned_ms; /* when the first of them arrived */
@@ -71,6 +72,8 @@ struct dossier {
      */
     int64_t first_command_ms;
     int64_t last_command_ms;
+    int64_t least_credit_ms; /* for the network, over those moves */
+    int64_t most_credit_ms;
     int undos_asked; /* over the whole match */
 
     /* The computer, if it is to move. */
@@ -81,11 +84,13 @@ struct dossier {
     bool refreshed; /* this turn has started afresh */
     int pauses;
     int crowd_pauses;
+    int disconnect_pauses;
     int awaitings_left;
     int64_t must_void_ms; /* the end of an outage past the limit, or NEVER_MS */
     bool resumed_late;
 
-    bool crashed; /* its last owner did not hand it over */
+    bool all_dropped; /* all its people may have dropped together, and it has not paused since */
+    bool crashed;     /* its last owner did not hand it over */
 
     struct attendance seats[SEATS_MAX]; /* by rulebook_chair */
 };
@@ -103,6 +108,9 @@ bool dossier_is_running(const struct dossier *dossier);
 
 /* When that turn ends, or NEVER_MS if this owner has not announced one. */
 int64_t dossier_turn_deadline_ms(const struct dossier *dossier);
+
+/* How long after that a move may be let in, at most: a bank is not charged for the network. */
+int64_t dossier_most_grace_ms(const struct dossier *dossier);
 
 /* The earliest at which the seat may forfeit for being away. */
 int64_t dossier_absence_deadline_ms(const struct dossier *dossier, int seat);

@@ -32,11 +32,42 @@ static bool is_to_move(const struct dossier *dossier, int seat)
     return rulebook_chair(&dossier->book, game_turn(&dossier->book.game)) == seat;
 }
 
-static void hear(struct dossier *dossier, int seat, const struct node *node, int64_t arrived_ms)
+/* Before anyone comes back: whether two or more people are in, all closed or quiet. */
+static void note_if_all_dropped(struct dossier *dossier)
 {
+    int people = 0;
+    int64_t first_ms = NEVER_MS;   /* of the latest times at which each can have dropped */
+    int64_t last_ms = LONG_AGO_MS; /* of the earliest */
+    for (int seat = 0; seat < dossier->row->roster.count; seat++) {
+        const struct attendance *attendance = &dossier->seats[seat];
+        if (!rulebook_is_person_in(&dossier->book, seat) ||
+            rulebook_chair(&dossier->book, seat) != seat) {
+            continue;
+        }
+        int64_t gone_ms = min_ms(attendance->closed_ms, world_now_ms(dossier->world));
+        bool quiet = gone_ms - attendance->heard_ms >= APPEAL_TOGETHER_MS;
+        if (attendance->closed_ms == NEVER_MS && !quiet) {
+            return;
+        }
+        people++;
+        first_ms = min_ms(first_ms, gone_ms);
+        last_ms = max_ms(last_ms, quiet ? attendance->heard_ms : gone_ms);
+    }
+    /* A node that stood still dates what it then reads from that moment. */
+    bool blurred = dossier->world->faulty_until_ms >= first_ms;
+    dossier->all_dropped |= people > 1 && (last_ms - first_ms <= APPEAL_TOGETHER_MS || blurred);
+}
+
+static void hear(struct dossier *dossier, int seat, const struct socket *socket, int64_t arrived_ms)
+{
+    const struct node *node = socket->node;
     struct attendance *attendance = &dossier->seats[seat];
     int64_t now_ms = world_now_ms(dossier->world);
     dossier_note_absence(dossier, seat, arrived_ms);
+    if (attendance->closed_ms != NEVER_MS || socket->trips.pings == 0 ||
+        socket_owes_pong(socket, APPEAL_TOGETHER_MS)) {
+        note_if_all_dropped(dossier);
+    }
     if (attendance->closed_ms != NEVER_MS || attendance->awaited ||
         now_ms - attendance->heard_ms > dossier->row->roster.terms.timing.silence_ms) {
         attendance->returned_ms = now_ms;
@@ -44,6 +75,9 @@ static void hear(struct dossier *dossier, int seat, const struct node *node, int
         if (node->drained_ms != NEVER_MS && attendance->stored_due_ms == 0) {
             attendance->stored_due_ms = dossier_absence_deadline_ms(dossier, seat);
         }
+    }
+    if (attendance->closed_ms != NEVER_MS || now_ms - attendance->heard_ms >= APPEAL_TOGETHER_MS) {
+        attendance->lapsed_ms = now_ms;
     }
     attendance->heard_ms = now_ms;
     attendance->closed_ms = NEVER_MS;
@@ -58,6 +92,44 @@ static void hear(struct dossier *dossier, int seat, const struct node *node, int
     }
 }
 
+static void excuse(struct dossier *dossier, int seat, int64_t until_ms);
+
+/* The last of a match's people has closed within two seconds of the first, with nothing else wrong.
+ */
+static void excuse_if_all_closed(struct dossier *dossier, const struct node *node)
+{
+    int64_t now_ms = world_now_ms(dossier->world);
+    int64_t deadline_ms = dossier_turn_deadline_ms(dossier);
+    int64_t first_ms = now_ms;
+    int people = 0;
+    for (int seat = 0; seat < dossier->row->roster.count; seat++) {
+        const struct attendance *attendance = &dossier->seats[seat];
+        if (!rulebook_is_person_in(&dossier->book, seat) ||
+            rulebook_chair(&dossier->book, seat) != seat) {
+            continue;
+        }
+        if (attendance->closed_ms == NEVER_MS || attendance->awaited ||
+            attendance->closed_ms - attendance->heard_ms >= APPEAL_TOGETHER_MS) {
+            return;
+        }
+        first_ms = min_ms(first_ms, attendance->closed_ms);
+        people++;
+    }
+    if (people < 2 || now_ms - first_ms > APPEAL_TOGETHER_MS || first_ms > deadline_ms ||
+        deadline_ms == NEVER_MS || dossier->sending_seq > dossier->row->event_count ||
+        dossier->disconnect_pauses >= APPEAL_DISCONNECT_PAUSES_MAX ||
+        node->drained_ms != NEVER_MS ||
+        node->history.ailing_ms > now_ms - CALM_MS - PAUSE_DELAY_MAX_MS ||
+        node->history.reported_ms > now_ms - CALM_MS) {
+        return;
+    }
+    dossier->world->totals.paths[PATH_ALL_CLOSED]++;
+    for (int seat = 0; seat < dossier->row->roster.count; seat++) {
+        excuse(dossier, seat, now_ms);
+    }
+    dossier->interrupted = true;
+}
+
 void fairness_arrived(struct socket *socket, enum up_kind kind)
 {
     int64_t now_ms = world_now_ms(socket->node->world);
@@ -69,8 +141,9 @@ void fairness_arrived(struct socket *socket, enum up_kind kind)
     if (dossier != NULL && kind == UP_CLOSE) {
         dossier_note_absence(dossier, seat, now_ms);
         dossier->seats[seat].closed_ms = min_ms(dossier->seats[seat].closed_ms, now_ms);
+        excuse_if_all_closed(dossier, socket->node);
     } else if (dossier != NULL && dossier->seats[seat].closed_ms == NEVER_MS) {
-        hear(dossier, seat, socket->node, now_ms);
+        hear(dossier, seat, socket, now_ms);
     }
 }
 
@@ -79,7 +152,7 @@ void fairness_seated(struct socket *socket)
     int seat = SEAT_NONE;
     struct dossier *dossier = find_seat(socket, &seat);
     if (dossier != NULL) {
-        hear(dossier, seat, socket->node, min_ms(socket->knocked_ms, world_now_ms(dossier->world)));
+        hear(dossier, seat, socket, min_ms(socket->knocked_ms, world_now_ms(dossier->world)));
     }
     socket->knocked_ms = NEVER_MS;
 }
@@ -99,16 +172,20 @@ void fairness_move_read(struct socket *socket, const struct up *move, int64_t ar
         return;
     }
     note_command(dossier, arrived_ms);
+    int64_t credit_ms = rulebook_has_banks(&dossier->book) ? socket_lag_credit_ms(socket) : 0;
+    dossier->least_credit_ms = min_ms(dossier->least_credit_ms, credit_ms);
+    dossier->most_credit_ms = max_ms(dossier->most_credit_ms, credit_ms);
     const struct node *node = socket->node;
     int64_t deadline_ms = dossier_turn_deadline_ms(dossier);
-    dossier->move_too_late = !dossier->move_possible && node->heard_through_ms > deadline_ms;
+    dossier->move_too_late = !dossier->move_possible &&
+                             node->heard_through_ms > deadline_ms + dossier_most_grace_ms(dossier);
     dossier->move_possible |= !dossier->move_too_late;
     bool is_newest = socket->client->newest_viewer == socket->viewer;
     if (socket->seated && is_newest && deadline_ms != NEVER_MS && arrived_ms <= deadline_ms) {
         dossier->move = dossier->move_in_time ? dossier->move : move->move;
         dossier->move_in_time = true;
-        dossier->move_stands |=
-            node->drained_ms == NEVER_MS && node->history.reported_ms < dossier->sent_ms - CALM_MS;
+        dossier->move_stands |= !dossier->all_dropped && node->drained_ms == NEVER_MS &&
+                                node->history.reported_ms < dossier->sent_ms - CALM_MS;
     }
 }
 
@@ -159,7 +236,18 @@ void fairness_sent(struct node *node, const struct write *write)
     dossier->sending_seq = event->seq;
     dossier->sending_epoch = write->epoch;
     dossier->sending_ms = world_now_ms(node->world);
-    appeal_decision(dossier, node, event);
+    const struct decision *decided = &dossier->row->decided;
+    if (decided->count == 0 || decided->events[0].seq != event->seq) {
+        appeal_decision(dossier, node, event);
+        return;
+    }
+    /* It was judged when an earlier owner sent it. */
+    const struct result *was = &decided->events[decided->count - 1].ended;
+    const struct result *is = &write->decision.events[write->decision.count - 1].ended;
+    REQUIRE(dossier,
+            write->kind == WRITE_END && is->winners == was->winners && is->reason == was->reason,
+            "result stands", "the new owner did not commit the ending that had been decided");
+    node->world->totals.paths[PATH_ENDING_CARRIED]++;
 }
 
 static void spend_requests(struct dossier *dossier, const struct event *event)
@@ -181,12 +269,15 @@ void fairness_stored(struct dossier *dossier, const struct event *event, int mov
     dossier->sent_ms = dossier->sending_ms;
     dossier->answered_ms = NEVER_MS;
     dossier->kept_ms = 0;
+    dossier->all_dropped &= event->kind != EVENT_PAUSED;
     dossier->interrupted &= same_turn;
     dossier->move_in_time &= same_move;
     dossier->move_stands &= same_move;
     dossier->move_possible = dossier->move_too_late = false;
     dossier->first_command_ms = NEVER_MS;
     dossier->last_command_ms = LONG_AGO_MS;
+    dossier->least_credit_ms = NEVER_MS;
+    dossier->most_credit_ms = 0;
     dossier->owed_answer = dossier->has_answer = false;
     dossier->blocked = (struct walls){0};
 
@@ -224,6 +315,7 @@ void fairness_answered(struct node *node, const struct write *write)
         (dossier->interrupted && write->decision.events[0].kind == EVENT_ELIMINATED);
     for (int seat = 0; write->kind == WRITE_START && seat < dossier->row->roster.count; seat++) {
         dossier->seats[seat].heard_ms = dossier->answered_ms;
+        dossier->seats[seat].lapsed_ms = dossier->answered_ms; /* they may have gone before it */
         dossier->seats[seat].closed_ms = NEVER_MS;
         dossier->seats[seat].overdue_ms = LONG_AGO_MS;
         dossier->seats[seat].awaited = node->history.reported_ms >= dossier->opened_ms;
@@ -238,8 +330,10 @@ static void excuse(struct dossier *dossier, int seat, int64_t until_ms)
     int64_t now_ms = world_now_ms(dossier->world);
     dossier_note_absence(dossier, seat, now_ms);
 
-    attendance->earned_ms = max_ms(timing->return_ms, until_ms - now_ms);
-    int64_t owed_ms = attendance->earned_ms;
+    int64_t owed_ms = max_ms(timing->return_ms, until_ms - now_ms);
+    /* A fault within another does not shorten what that one earns. */
+    bool overlaps = now_ms < attendance->excused_from_ms;
+    attendance->earned_ms = overlaps ? max_ms(attendance->earned_ms, owed_ms) : owed_ms;
     if (attendance->awaited) {
         int64_t from_ms = max_ms(now_ms, attendance->excused_from_ms);
         owed_ms =

@@ -352,6 +352,25 @@ static void a_locked_wallet_delays_the_result_and_nothing_else(void **state)
     stage_expect_balances(stage, 9500, 10420);
 }
 
+static void a_player_who_was_back_from_a_long_outage_has_what_the_next_one_earns(void **state)
+{
+    struct stage *stage = stage_play(state);
+    stage_run_to(stage, 1000);
+    fault_database(stage->world, AILMENT_DOWN, 300000);
+    stage_run_to(stage, 300000);
+    stage_client(stage, 0)->lag_ms = 1000;
+    stage_client(stage, 0)->lag_is_steady = true;
+    stage_run_to(stage, 302000);
+    fault_database(stage->world, AILMENT_DOWN, 10000);
+    stage_run_to(stage, 310000);
+    client_leave(stage_client(stage, 0), true);
+    stage_expect(stage, 500000,
+                 "301.000 paused (database), seat 0 has 90000\n"
+                 "312.000 resumed, seat 0 has 90000\n"
+                 "312.100 paused (database), seat 0 has 90000\n"
+                 "432.101 seat 1 won (abandoned)\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -380,6 +399,7 @@ int main(void)
         STAGE_TEST(a_result_whose_reply_was_lost_stands_through_a_long_outage),
         STAGE_TEST(a_stale_write_waits_for_a_fresh_record),
         STAGE_TEST(a_locked_wallet_delays_the_result_and_nothing_else),
+        STAGE_TEST(a_player_who_was_back_from_a_long_outage_has_what_the_next_one_earns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

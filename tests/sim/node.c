@@ -96,8 +96,17 @@ static void seat(struct audience *audience, uint64_t viewer, int64_t match_id, b
     assert(socket->match_id == match_id);
     socket->seated = holds;
     if (holds) {
+        socket->trips = (struct trips){0};
         fairness_seated(socket);
     }
+}
+
+/* A client has one socket, so there is no other to tell. */
+static void vacate(struct audience *audience, int64_t player_id, int64_t match_id)
+{
+    (void)audience;
+    (void)player_id;
+    (void)match_id;
 }
 
 static bool is_open(struct audience *audience, uint64_t viewer)
@@ -160,7 +169,7 @@ static void turn(void *subject)
 void node_init(struct node *node, struct world *world, int index)
 {
     *node = (struct node){
-        .audience = {tell, seat, is_open, usher},
+        .audience = {tell, seat, vacate, is_open, usher},
         .world = world,
         .name = {(char)('A' + index)},
         .turn = {.run = turn, .subject = node},

@@ -44,6 +44,11 @@ static bool is_in(const struct rulebook *book, int seat)
     return seat >= 0 && seat < book->roster->count && position_is_in(&book->game.position, seat);
 }
 
+bool rulebook_has_banks(const struct rulebook *book)
+{
+    return book->roster->terms.clock != CLOCK_KIND_TURN;
+}
+
 bool rulebook_is_computer(const struct rulebook *book, int seat)
 {
     return book->roster->seats[seat].id < 0;

@@ -30,6 +30,7 @@ void rulebook_close(struct rulebook *book);
 /* Takes the next event. False if the rules do not allow it. */
 bool rulebook_follow(struct rulebook *book, const struct event *event);
 
+bool rulebook_has_banks(const struct rulebook *book);
 bool rulebook_is_computer(const struct rulebook *book, int seat);
 
 /* The first seat of whoever holds `seat`, under which their comings and goings are kept. */

@@ -52,6 +52,7 @@ static struct packet *dispatch(struct socket *socket, int64_t *last_ms, void (*r
 {
     struct world *world = socket->node->world;
     int64_t lag_ms = dice_between(&world->dice, socket->client->lag_ms / 2, socket->client->lag_ms);
+    lag_ms = socket->client->lag_is_steady ? socket->client->lag_ms : lag_ms;
     *last_ms = max_ms(*last_ms, world_now_ms(world) + lag_ms);
 
     struct packet *packet = memory_resize(NULL, 1, sizeof *packet);
@@ -73,6 +74,8 @@ static void request(const struct packet *packet, enum request_kind kind)
                      .match_id = socket->match_id,
                      .player_id = socket->client->id,
                      .viewer = socket->viewer,
+                     .has_seat = socket->node->world->tables.wallets[socket->client->id].match_id ==
+                                 socket->match_id,
                      .address = socket->client->address,
                      .after = up->number,
                      .move = {.ply = up->number, .readable = !up->unreadable, .move = up->move},
@@ -83,16 +86,45 @@ static void read_attach(const struct packet *packet)
 {
     struct socket *socket = packet->socket;
     struct node *node = socket->node;
-    /* Signing in needs the database, unless the token is still cached. */
-    if (wire_ailment(&node->wire, POOL_RECORDS) == AILMENT_DOWN &&
-        dice_one_in(&node->world->dice, 2)) {
+    /* A new socket cannot sign in. */
+    if (host_database_is_away(node->host) && socket->trips.pings == 0) {
         socket->open = false;
-        host_door_failed(node->host);
         tell_closed(socket);
         return;
     }
     socket->shown_seq = packet->up.number;
     request(packet, REQUEST_ATTACH);
+}
+
+static void note_pong(struct socket *socket, int64_t n)
+{
+    struct trips *trips = &socket->trips;
+    for (int i = 0; i < TRIPS_OPEN_MAX; i++) {
+        if (trips->open[i].n == n + 1) {
+            trips->open[i].n = 0;
+            trips->recent_ms[trips->pongs++ % TRIPS_RECENT] =
+                world_now_ms(socket->node->world) - trips->open[i].sent_ms;
+        }
+    }
+}
+
+bool socket_owes_pong(const struct socket *socket, int64_t for_ms)
+{
+    bool owes = false;
+    for (int i = 0; i < TRIPS_OPEN_MAX; i++) {
+        owes |= socket->trips.open[i].n != 0 &&
+                socket->trips.open[i].sent_ms + for_ms <= world_now_ms(socket->node->world);
+    }
+    return owes;
+}
+
+int64_t socket_lag_credit_ms(const struct socket *socket)
+{
+    int64_t credit_ms = socket->seated && socket->trips.pongs > 0 ? LAG_CREDIT_MAX_MS : 0;
+    for (int i = 0; i < socket->trips.pongs && i < TRIPS_RECENT; i++) {
+        credit_ms = min_ms(credit_ms, socket->trips.recent_ms[i]);
+    }
+    return credit_ms;
 }
 
 static void hand_to_host(const struct packet *packet)
@@ -122,6 +154,7 @@ static void hand_to_host(const struct packet *packet)
         request(packet, REQUEST_UNDO);
         break;
     case UP_PONG:
+        note_pong(socket, packet->up.number);
         host_pong(host, socket->match_id, socket->viewer, packet->up.number);
         break;
     case UP_CLOSE:
@@ -222,7 +255,11 @@ void socket_tell(struct socket *socket, const struct notice *notice)
         world->totals.refusals++;
         TRACE(world, socket->match_id, "%s refuses player %" PRId64 ": %s", socket->node->name,
               socket->client->id, notice->code);
-    } else if (notice->kind != NOTICE_PING && notice->kind != NOTICE_CONNECTION) {
+    } else if (notice->kind == NOTICE_PING) {
+        int slot = socket->trips.pings++ % TRIPS_OPEN_MAX;
+        socket->trips.open[slot].n = notice->n + INT64_C(1);
+        socket->trips.open[slot].sent_ms = world_now_ms(world);
+    } else if (notice->kind != NOTICE_CONNECTION) {
         down.view = view_of(notice->match, socket->client->id, notice->now_ms);
     }
     if (notice->event != NULL) {

@@ -50,6 +50,23 @@ struct down {
     const char *code;   /* refused */
 };
 
+enum {
+    TRIPS_OPEN_MAX = 8,
+    TRIPS_RECENT = 3,
+    LAG_CREDIT_MAX_MS = 1000,
+};
+
+/* The round trips that the node can have measured since the socket took its seat. */
+struct trips {
+    struct {
+        int64_t n; /* plus one, so that 0 is none */
+        int64_t sent_ms;
+    } open[TRIPS_OPEN_MAX];
+    int64_t recent_ms[TRIPS_RECENT];
+    int pings;
+    int pongs;
+};
+
 struct socket {
     uint64_t viewer;
     struct client *client;
@@ -65,6 +82,7 @@ struct socket {
 
     int64_t knocked_ms; /* when an attach that is still unanswered arrived, or NEVER_MS */
     int64_t shown_seq;  /* the viewer has every event up to this one */
+    struct trips trips;
 };
 
 /* The world owns it. The node must be up. */
@@ -74,6 +92,12 @@ struct socket *socket_of(const struct world *world, uint64_t viewer);
 
 void socket_send(struct socket *socket, struct up up);
 void socket_tell(struct socket *socket, const struct notice *notice);
+
+/* Whether a ping has gone unanswered for this long. */
+bool socket_owes_pong(const struct socket *socket, int64_t for_ms);
+
+/* What a bank is to be credited for a move on this socket. */
+int64_t socket_lag_credit_ms(const struct socket *socket);
 
 /* Something on the way closes both ends. */
 void socket_reset(struct socket *socket);

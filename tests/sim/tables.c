@@ -73,6 +73,7 @@ struct record tables_load(const struct tables *tables, int64_t id)
         .found = true,
         .roster = row->roster,
         .event_count = row->event_count,
+        .decided = row->decided,
         .epoch = row->epoch,
         .owner = row->owner,
         .orphaned_ago_ms = row->orphaned_ms != NEVER_MS ? now_ms - row->orphaned_ms : 0,

@@ -38,6 +38,7 @@ struct match_row {
 
     struct event_row *events;
     uint32_t event_count;
+    struct decision decided; /* an ending that found a wallet locked */
     int32_t *unseated_versions;
     size_t unseated_count;
 

@@ -20,6 +20,7 @@ const RESTLESS = [
   'node_incidents',
   'fee_tally',
   'score_counts',
+  'screening',
 ];
 
 /** Nodes serve under this role, as they would in production. The tests themselves are the owner. */
