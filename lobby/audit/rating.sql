@@ -3,7 +3,7 @@
 with steps as (
     select player_id, game, before, staked_before, after, staked_after from rating_changes
     union all
-    select id, null, rating, staked_rating, null, null from players
+    select id, null, rating, staked_rating, null, null from players join ratings on player_id = id
 ), linked as (
     select *, lag(after, 1, 1000) over own as due, lag(staked_after, 1, 1000) over own as staked_due,
            row_number() over own as number

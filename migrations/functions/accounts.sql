@@ -109,7 +109,11 @@ create function sign_out(player bigint, token bigint) returns json language plpg
 declare
     ended bigint;
 begin
-    delete from tokens where player_id = player and id = coalesce(token, id);
+    if token is null then
+        delete from tokens where player_id = player;
+    else
+        delete from tokens where id = token and player_id + 0 = player;
+    end if;
     get diagnostics ended = row_count;
     perform pg_notify('barricade', 'signed_out ' || player);
     return json_build_object('signed_out', ended);
@@ -117,11 +121,12 @@ end $$;
 
 -- Who a token stands for.
 create view callers as
-    select t.sha256, t.id as token_id, p.id, p.username, p.rating, e.match_id,
+    select t.sha256, t.id as token_id, p.id, p.username, r.rating, e.match_id,
            ms_between(now(), t.expires_at) as expires_in_ms,
            e.match_id is not null and e.since <= t.expires_at as expired_in_match
     from tokens t
     join players p on p.id = t.player_id
+    join ratings r on r.player_id = p.id
     left join engagements e on e.player_id = p.id;
 
 -- An expired token still attaches to the match that it expired in.

@@ -9,16 +9,55 @@ create view results as
                 where m.format = 'four' and match_id = m.id and kind = 'eliminated'
                   and array_positions(m.players, a.player_id) = array[seat + 1]),
                (select at from match_events where match_id = m.id and kind = 'ended')) as ended_at,
-           (select coalesce(sum(x.amount), 0)
-            from transactions t join transfers x on x.transaction_id = t.id
-            where t.key = 'close:' || m.id and x.credit_kind = 'wallet'
-              and x.credit_id = a.player_id) - m.stake as net
+           -- Not a join, which the planner may begin with all that the wallet was ever paid.
+           (select coalesce(sum(amount), 0) from transfers
+            where transaction_id = (select id from transactions where key = 'close:' || m.id)
+              and credit_kind = 'wallet' and credit_id = a.player_id) - m.stake as net,
+           a.matches_before, a.played_ms_before, a.staked_before, a.net_before
     from appearances a join matches m on m.id = a.match_id;
+
+-- An account plays one match at a time, so when it starts one, the results of all its others are
+-- final. Their totals are written then, and an ending has none to keep.
+create function record_appearances(ids bigint[]) returns void language plpgsql as $$
+begin
+    insert into appearances
+        (player_id, match_id, matches_before, played_ms_before, staked_before, net_before)
+    select player, id, coalesce(matches_before + 1, 0),
+           coalesce(played_ms_before + ms_between(started_at, coalesce(ended_at, now())), 0),
+           coalesce(staked_before + stake, 0), coalesce(net_before + net, 0)
+    from (select distinct id, unnest(players) as player from matches where id = any (ids)) seats
+    left join lateral (select * from results where player_id = player
+                       order by matches_before desc limit 1) latest on true
+    where player > 0;
+end $$;
+
+-- Of the matches that began after `since`. `at_stake` is for one that is still being played, which
+-- `net` leaves out.
+create function activity_since(player bigint, since timestamptz, out matches integer,
+                               out played_ms bigint, out staked numeric, out net numeric,
+                               out at_stake bigint) language plpgsql stable as $$
+declare
+    first appearances;
+    latest results;
+begin
+    select * into first from appearances where player_id = player and started_at > since
+    order by started_at, matches_before limit 1;
+    if not found then
+        select 0, 0, 0, 0, 0 into matches, played_ms, staked, net, at_stake;
+        return;
+    end if;
+    select * into latest from results where player_id = player order by matches_before desc limit 1;
+    matches := latest.matches_before + 1 - first.matches_before;
+    played_ms := latest.played_ms_before - first.played_ms_before
+                 + ms_between(latest.started_at, coalesce(latest.ended_at, now()));
+    staked := latest.staked_before + latest.stake - first.staked_before;
+    at_stake := case when latest.ended_at is null then latest.stake else 0 end;
+    net := latest.net_before + latest.net + at_stake - first.net_before;
+end $$;
 
 create function net_loss(player bigint, span interval) returns bigint language plpgsql stable as $$
 begin
-    return (select coalesce(-sum(net), 0) from results
-            where player_id = player and started_at > now() - span);
+    return (select at_stake - net from activity_since(player, now() - span));
 end $$;
 
 create function budgets_json(player bigint) returns json language sql stable as $$
@@ -41,17 +80,10 @@ begin
     return budgets_json(player);
 end $$;
 
--- `net` leaves out a match that is still being played.
 create function activity_json(player bigint) returns json language sql stable as $$
-    select (
-        with played as materialized (select * from results where player_id = player)
-        select json_object_agg(period.name, (
-            select json_build_object(
-                'matches', count(*),
-                'played_ms', coalesce(sum(ms_between(started_at, coalesce(ended_at, now()))), 0),
-                'staked', coalesce(sum(stake), 0),
-                'net', coalesce(sum(net) filter (where ended_at is not null), 0))
-            from played where period.span is null or started_at > now() - period.span))
-        from (values ('day', interval '24 hours'), ('week', '168 hours'), ('month', '720 hours'),
-                     ('all', null)) period (name, span))
+    select json_object_agg(period.name, json_build_object(
+        'matches', matches, 'played_ms', played_ms, 'staked', staked, 'net', net))
+    from (values ('day', interval '24 hours'), ('week', '168 hours'), ('month', '720 hours'),
+                 ('all', null)) period (name, span),
+         activity_since(player, coalesce(now() - span, '-infinity'))
 $$;

@@ -117,7 +117,7 @@ begin
         'place', place,
         'player_id', 'p_' || entry.player_id,
         'username', shown_name(entry.player_id),
-        'rating', (select rating from players where id = entry.player_id),
+        'rating', (select rating from ratings where player_id = entry.player_id),
         'status', entry.status,
         'match_id', 'm_' || arena_game_of(entry.arena_id, entry.player_id),
         'score', entry.score,

@@ -20,10 +20,11 @@ create function chat_closes_at(m matches) returns timestamptz language sql stabl
     where match_id = m.id and kind = 'ended'
 $$;
 
+-- Here and below, a sum keeps the planner off an index of all that a player has ever written.
 create function chat_lines_left(its_match bigint, player bigint) returns bigint
 language sql stable as $$
     select (select lines_per_match from chat_limits)
-           - (select count(*) from chat_lines where match_id = its_match and player_id = player)
+           - (select count(*) from chat_lines where match_id = its_match and player_id + 0 = player)
 $$;
 
 -- Why a seated player may not write, or null.
@@ -75,7 +76,7 @@ begin
         'blocked', array(select distinct 'p_' || other from unnest(m.players) other
                          where has_blocked(player, other)),
         'reported', array(select distinct 'p_' || accused_id from chat_reports
-                          where match_id = m.id and reporter_id = player));
+                          where match_id = m.id and reporter_id + 0 = player));
 end $$;
 
 create function read_chat(player bigint, its_match bigint, characters_max integer) returns json
@@ -167,13 +168,13 @@ begin
         return refusal(coalesce(code, 'own_account'));
     end if;
     perform lock_chat(its_match);
-    last_line := (select max(id) from chat_lines_for(its_match, player) where player_id = accused);
+    last_line := (select max(id) from chat_lines_for(its_match, player) where player_id + 0 = accused);
     if last_line is null then
         return refusal('nothing_to_report');
     end if;
 
     select id into report from chat_reports
-    where match_id = its_match and reporter_id = player and accused_id = accused
+    where match_id = its_match and reporter_id + 0 = player and accused_id + 0 = accused
       and (decision is null or line_id = last_line);
     if found then
         update chat_reports set note = coalesce(its_note, note), line_id = last_line

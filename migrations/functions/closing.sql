@@ -3,13 +3,15 @@
 -- Signing in again before the account is erased reopens it as it was.
 create function close_account(player bigint) returns json language plpgsql as $$
 begin
-    -- FOR UPDATE also waits out a join that is committing, whose foreign key shares this row.
-    perform from players where id = player for update;
-    if exists (select from engagements where player_id = player) then
+    -- FOR UPDATE also waits out a join that is committing, whose foreign key shares this row. So does
+    -- an unseating's, in a batch with endings: hence no lock for a player who is seated.
+    perform from players
+    where id = player and not exists (select from engagements where player_id = player) for update;
+    if not found or exists (select from engagements where player_id = player) then
         return refusal('account_in_use');
     elsif exists (select from wallets, installation
                   where id = player and (available > 0 or owed > 0) and not sandbox)
-          or exists (select from withdrawals where player_id = player and ended_at is null) then
+          or payment_total(player, 'withdrawing') > 0 then
         return refusal('balance_not_empty');
     end if;
     update players set closed_at = now(), version = version + 1 where id = player;

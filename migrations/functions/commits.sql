@@ -71,29 +71,63 @@ language sql stable as $$
     where t.status = 'ended' and m.rated and t.events[cardinality(t.events)].outcome <> 'void'
 $$;
 
--- Locks what `ts` will change, and gives the matches and accounts that someone else has locked. It
--- never waits, so one locked wallet holds up no other match in the batch.
+-- Locks those of the wallets that come free within a moment, and gives the others. A payee's own
+-- withdrawals lock their wallet one at a time, each only to commit, so a place in line is enough.
+-- Without one, an ending could miss every gap between them.
+create function await_wallets(ids bigint[]) returns bigint[]
+language plpgsql set lock_timeout = '20ms' as $$
+declare
+    deadline timestamptz := clock_timestamp() + interval '20 ms';
+    wallet bigint;
+begin
+    foreach wallet in array ids loop
+        exit when clock_timestamp() > deadline;
+        begin
+            perform from wallets where id = wallet for no key update;
+            if found then
+                ids := array_remove(ids, wallet);
+            end if;
+        exception when lock_not_available or deadlock_detected then
+            exit;
+        end;
+    end loop;
+    return ids;
+end $$;
+
+-- Locks what `ts` will change, and gives what someone else has locked: matches, the accounts that
+-- cannot start, and those that cannot be paid or rated. A row that stays locked holds up no other
+-- match in the batch.
+--
+-- An ending locks its match, its payees' wallets and its players' ratings, and never a row of
+-- `players`, which they can all lock at will.
 create function lock_for_transitions(ts transition[], out busy_matches bigint[],
-                                     out busy_accounts bigint[]) language plpgsql as $$
+                                     out busy_starters bigint[], out busy_payees bigint[],
+                                     out busy_ratings bigint[]) language plpgsql as $$
 declare
     match_ids bigint[] := array(select match_id from unnest(ts));
     starters bigint[] := array(select player from unnest(ts) t, unnest(t.players) player
                                where t.status = 'playing' and player > 0);
-    wallet_ids bigint[] := starters || wallets_of(array(
-        select unnest(postings) from unnest(ts) where status = 'ended'));
-    player_ids bigint[] := starters || array(select unnest(players) from rated_endings(ts));
+    payees bigint[] := wallets_of(array(select unnest(postings) from unnest(ts) where status = 'ended'));
+    rated bigint[] := array(select unnest(players) from rated_endings(ts));
 begin
     with own_matches as (
         select id from matches where id = any (match_ids) for no key update skip locked
     ), own_wallets as (
-        select id from wallets where id = any (wallet_ids) for no key update skip locked
+        select id from wallets where id = any (starters || payees) for no key update skip locked
     ), own_players as (
-        select id from players where id = any (player_ids) for no key update skip locked
+        select id from players where id = any (starters) for no key update skip locked
+    ), own_ratings as (
+        select player_id from ratings where player_id = any (rated) for no key update skip locked
     )
     select array(select unnest(match_ids) except select id from own_matches),
-           array(select unnest(wallet_ids) except select id from own_wallets)
-           || array(select unnest(player_ids) except select id from own_players)
-    into busy_matches, busy_accounts;
+           array(select unnest(starters) except
+                 (select id from own_wallets intersect select id from own_players)),
+           array(select unnest(payees) except select id from own_wallets),
+           array(select unnest(rated) except select player_id from own_ratings)
+    into busy_matches, busy_starters, busy_payees, busy_ratings;
+    if cardinality(busy_payees) > 0 then
+        busy_payees := await_wallets(busy_payees);
+    end if;
 end $$;
 
 -- Says of each 'new', 'repeat' or why it cannot commit.
@@ -113,10 +147,10 @@ begin
             when written.epoch is not null then 'fenced'
             when t.status = 'ended' and m.status <> 'playing' then 'rejected'
             when t.status <> 'ended' and m.version <> t.version then 'stale'
-            when cardinality(locks.busy_accounts) > 0 and locks.busy_accounts &&
-                 case t.status when 'playing' then t.players else wallets_of(t.postings)
-                     || (select players from rated_endings(array[ts[t.ordinality]])) end
-                then 'busy'
+            when t.status = 'playing' and locks.busy_starters && t.players then 'busy'
+            when t.status = 'ended' and cardinality(locks.busy_payees || locks.busy_ratings) > 0
+                 and (locks.busy_payees && wallets_of(t.postings) or locks.busy_ratings
+                      && (select players from rated_endings(array[ts[t.ordinality]]))) then 'busy'
             when t.status = 'playing' and t.account_versions is distinct from array(
                 select coalesce((select version from account_versions where id = player), 0)
                 from unnest(t.players) player) then 'stale'
@@ -131,6 +165,7 @@ end $$;
 create function apply_transitions(ts transition[]) returns void language plpgsql as $$
 declare
     rated_ids bigint[] := array(select id from rated_endings(ts));
+    started_ids bigint[] := array(select match_id from unnest(ts) where status = 'playing');
 begin
     -- Events need the status `playing`: after a start sets it, and before an ending clears it.
     update matches m
@@ -155,9 +190,13 @@ begin
     using (select id, unnest(players) from ended union all select * from unseated) freed (id, player)
     where e.player_id = freed.player and e.match_id = freed.id;
 
-    insert into appearances (player_id, match_id)
-    select distinct player, t.match_id from unnest(ts) t, unnest(t.players) player
-    where t.status = 'playing' and player > 0;
+    if cardinality(started_ids) > 0 then
+        perform record_appearances(started_ids);
+        perform record_pair_games(started_ids);
+    end if;
+    insert into screening_queue (match_id, players)
+    select m.id, m.players from unnest(ts) t join matches m on m.id = t.match_id
+    where t.status = 'ended' and m.stake > 0;
 
     insert into pots (id, fee_bps)
     select m.id, m.fee_bps from unnest(ts) t join matches m on m.id = t.match_id

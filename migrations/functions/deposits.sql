@@ -2,7 +2,7 @@
 -- recorded under its reference and the books follow from what is on record.
 --
 -- Locks are taken in one order: a proposal, the deposit's reference, the withdrawal, the player,
--- the wallet, the player's chargebacks, the staff log.
+-- their totals, the wallet, the player's chargebacks, the staff log.
 
 create trigger kept before delete or truncate on deposits
     execute function refuse_change('a reference credits once, for ever');
@@ -11,8 +11,7 @@ create trigger kept before delete or truncate on chargebacks
 
 create function deposited(player bigint, span interval) returns bigint language plpgsql stable as $$
 begin
-    return (select coalesce(sum(amount), 0) from deposits
-            where player_id = player and suspense_cause is null and received_at > now() - span);
+    return payment_total(player, 'deposited', now() - span);
 end $$;
 
 create function is_charged_back(player bigint) returns boolean language plpgsql stable as $$
@@ -28,14 +27,15 @@ create function lock_reference(deposit_reference text) returns void language sql
     select pg_advisory_xact_lock(hashtext('deposit'), hashtext(deposit_reference))
 $$;
 
--- A start of a match that was decided before a posting is decided again, as the wallet's version
--- rises with each.
+-- Keeps the balances from falling, by the lock of the player's row, which every debit takes first. The
+-- wallet's own row is left to post(), so that a payout can come in while the caller reads and sums.
+-- A start that was decided before a posting is decided again, as the wallet's version rises with each.
 create function lock_wallet(player bigint) returns wallets language plpgsql as $$
 declare
     wallet wallets;
 begin
     perform from players where id = player for no key update;
-    select * into wallet from wallets where id = player for no key update;
+    select * into wallet from wallets where id = player;
     return wallet;
 end $$;
 
@@ -43,19 +43,15 @@ end $$;
 -- that may come back and cannot be refused: failed withdrawals and reversed chargebacks.
 create function headroom(wallet wallets) returns bigint language plpgsql stable as $$
 begin
-    return 9000000000000000 - wallet.available
-        - (select coalesce(sum(amount), 0) from withdrawals
-           where player_id = wallet.id and ended_at is null)
-        - (select coalesce(sum(charged_back), 0) from deposits
-           where player_id = wallet.id and suspense_cause is null);
+    return 9000000000000000 - wallet.available - payment_total(wallet.id, 'withdrawing')
+        - payment_total(wallet.id, 'charged_back');
 end $$;
 
 -- The same for a debt, which every deposit may yet become.
 create function debt_headroom(wallet wallets) returns bigint language plpgsql stable as $$
 begin
-    return 9000000000000000 - wallet.owed
-        - (select coalesce(sum(amount - charged_back), 0) from deposits
-           where player_id = wallet.id and suspense_cause is null);
+    return 9000000000000000 - wallet.owed - payment_total(wallet.id, 'deposited')
+        + payment_total(wallet.id, 'charged_back');
 end $$;
 
 -- Money that comes in for a player first pays what they owe.

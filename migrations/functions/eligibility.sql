@@ -5,6 +5,32 @@ create view account_versions as
     select p.id, w.version + p.version + (select version from controls where only_row) as version
     from players p join wallets w on w.id = p.id;
 
+-- How many staked matches two players have started together in the last 24 hours.
+create function pair_games_today(one bigint, other bigint) returns integer
+language plpgsql stable as $$
+declare
+    older bigint := least(one, other);
+    newer bigint := greatest(one, other);
+begin
+    return coalesce(
+        (select number from pair_games where player_id = older and other_id = newer
+         order by started_at desc, number desc limit 1) + 1
+        - (select number from pair_games
+           where player_id = older and other_id = newer and started_at > now() - interval '24 hours'
+           order by started_at, number limit 1), 0);
+end $$;
+
+create function record_pair_games(ids bigint[]) returns void language plpgsql as $$
+begin
+    insert into pair_games (player_id, other_id, started_at, number, in_day)
+    select older, newer, greatest(now(), latest.started_at), coalesce(latest.number, 0) + 1,
+           case when latest.number is null then 0 else pair_games_today(older, newer) end + 1
+    from matches m cross join unnest(m.players) older cross join unnest(m.players) newer
+    left join lateral (select * from pair_games where player_id = older and other_id = newer
+                       order by started_at desc, number desc limit 1) latest on true
+    where m.id = any (ids) and m.stake > 0 and older < newer;
+end $$;
+
 -- All that eligibility reads about a player who would sit down with `others`.
 create function standing_of(player bigint, others bigint[]) returns json
 language plpgsql stable as $$
@@ -34,10 +60,7 @@ begin
                         from budgets where player_id = p.id and amount is not null),
             'blocked', exists (select from blocks where player_id = p.id and blocked_id = any (others))
                     or exists (select from blocks where player_id = any (others) and blocked_id = p.id),
-            'pair_games', (select max((select count(*) from results r
-                                       where r.player_id = p.id and r.stake > 0
-                                         and r.started_at > now() - interval '24 hours'
-                                         and other = any (r.players)))
+            'pair_games', (select max(pair_games_today(p.id, other))
                            from unnest(array_remove(others, p.id)) other),
             'staking_paused', (select staking_paused from controls where only_row))
         from players p left join engagements e on e.player_id = p.id

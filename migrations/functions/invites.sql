@@ -82,11 +82,14 @@ begin
     if code is not null then
         return refusal(code);
     end if;
-    select * into lobby from matches where rematch_of = before and status <> 'closed'
-    for no key update;
+    lobby := rematch_lobby(before);
+    -- Never the row of a match that has started, which its ending needs.
+    if lobby.status in ('open', 'readying') then
+        select * into lobby from matches where id = lobby.id for no key update;
+    end if;
     if lobby.status in ('playing', 'ended') then
         return refusal('already_started');
-    elsif found then
+    elsif lobby.status <> 'closed' then
         insert into rematch_refusals (match_id, player_id)
         select before, player where player <> all (lobby.players) on conflict do nothing;
         update matches set status = 'closed', players = '{}', version = version + 1

@@ -41,7 +41,7 @@ begin
         when 'expire_rematch_refusals' then perform expire_rematch_refusals(most);
         when 'erase_accounts' then perform erase_accounts(make_interval(days => retention_days), most);
         when 'fold_score_counts' then perform fold_score_counts(most);
-        when 'screen_matches' then perform screen_recent_matches(most, budget => interval '2 seconds');
+        when 'screen_matches' then perform screen_queued_matches(most / 20);
     end case;
     return true;
 end $$;

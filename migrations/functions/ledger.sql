@@ -12,7 +12,8 @@ create view entries as
     union all
     select transaction_id, line, credit_kind, credit_id, amount::bigint from transfers;
 
-create type balance_change as (of_pot boolean, id bigint, change bigint, debt bigint, closes boolean);
+create type balance_change as (of_pot boolean, id bigint, change bigint, debt bigint, closes boolean,
+                               last_transaction bigint);
 
 create function apply_transfers() returns trigger language plpgsql as $$
 declare
@@ -29,7 +30,7 @@ begin
         select (side.kind = 'escrow', side.id,
                 coalesce(sum(side.change) filter (where side.kind <> 'owed'), 0),
                 coalesce(-sum(side.change) filter (where side.kind = 'owed'), 0),
-                bool_or(t.kind in ('payout', 'refund')))
+                bool_or(t.kind in ('payout', 'refund')), max(t.id))
         from posted p
         join transactions t on t.id = p.transaction_id
         cross join lateral (values (p.debit_kind, p.debit_id, -p.amount::bigint),
@@ -41,7 +42,11 @@ begin
     with wallets_changed as (
         update wallets w
         set available = available + c.change, owed = owed + c.debt, version = version + 1
-        from unnest(changes) c where not c.of_pot and w.id = c.id returning 1
+        from unnest(changes) c where not c.of_pot and w.id = c.id
+        returning w.id, c.last_transaction, w.available, w.version
+    ), checkpoints as (
+        insert into wallet_checkpoints (wallet_id, transaction_id, available)
+        select id, last_transaction, available from wallets_changed where version % 8 = 0
     ), pots_changed as (
         update pots p set held = held + c.change, closed = closed or c.closes
         from unnest(changes) c where c.of_pot and p.id = c.id returning 1
@@ -62,6 +67,8 @@ create trigger append_only before update or delete or truncate on transactions
     execute function refuse_change('post a correction instead');
 create trigger append_only before update or delete or truncate on transfers
     execute function refuse_change('post a correction instead');
+create trigger append_only before update or delete or truncate on wallet_checkpoints
+    execute function refuse_change('only a posting changes a balance');
 create trigger opens_empty before insert on wallets for each row
     when (new.available <> 0 or new.owed <> 0)
     execute function refuse_change('only a posting changes a balance');
@@ -128,6 +135,14 @@ begin
     return currval('transaction_ids');
 end $$;
 
+-- What a wallet gained by the transactions from `first` to `last`.
+create function wallet_change(wallet bigint, first bigint, last bigint) returns numeric
+language plpgsql stable as $$
+begin
+    return (select coalesce(sum(change), 0) from entries
+            where kind = 'wallet' and account_id = wallet and transaction_id between first and last);
+end $$;
+
 -- A wallet's transactions below `before`, newest first, each with the balance that it left.
 create function wallet_statement(wallet bigint, before bigint, page_size integer)
 returns table (id bigint, kind transaction_kind, pot_id bigint, change bigint, balance bigint,
@@ -135,16 +150,26 @@ returns table (id bigint, kind transaction_kind, pot_id bigint, change bigint, b
 language plpgsql as $$
 begin
     return query
-    with page as (
-        select e.transaction_id, sum(e.change) as change
-        from entries e
-        where e.kind = 'wallet' and e.account_id = wallet and e.transaction_id < before
-        group by e.transaction_id order by e.transaction_id desc limit page_size
+    with ids as (
+        (select distinct transaction_id from transfers
+         where debit_kind = 'wallet' and debit_id = wallet and transaction_id < before
+         order by 1 desc limit page_size)
+        union
+        (select distinct transaction_id from transfers
+         where credit_kind = 'wallet' and credit_id = wallet and transaction_id < before
+         order by 1 desc limit page_size)
+        order by 1 desc limit page_size
+    ), page as materialized (
+        select transaction_id, wallet_change(wallet, transaction_id, transaction_id) as change from ids
+    ), known as (
+        -- The nearest balance on record at or after the cursor.
+        (select transaction_id, available from wallet_checkpoints
+         where wallet_id = wallet and transaction_id >= before order by 1 limit 1)
+        union all
+        select 9223372036854775807, available from wallets w where w.id = wallet
+        order by 1 limit 1
     ), closing as materialized (
-        select w.available - (select coalesce(sum(e.change), 0) from entries e
-                              where e.kind = 'wallet' and e.account_id = wallet
-                                and e.transaction_id >= before) as balance
-        from wallets w where w.id = wallet
+        select available - wallet_change(wallet, before, transaction_id) as balance from known
     )
     select t.id, t.kind, t.pot_id, p.change::bigint,
            (c.balance + p.change - sum(p.change) over (order by t.id desc))::bigint, t.posted_at

@@ -27,7 +27,7 @@ begin
     end if;
     if not issue_ticket(player, null, stake, mode, format, clock,
                         (select case when stake > 0 then staked_rating else rating end
-                         from players where id = player), null, location) then
+                         from ratings where player_id = player), null, location) then
         raise no_data_found;
     end if;
     -- After the insert, whose foreign key has waited for an account that is being closed.
@@ -83,18 +83,34 @@ begin
 end $$;
 
 -- Whom a player with this ticket must not be offered. Eligibility would refuse most of them too,
--- but only after each round had proposed them again.
+-- but only after each round had proposed them again. Pairing asks both sides, so a pair at its cap
+-- is named by the older account alone.
 create function shunned_by(ticket tickets, pair_cap integer) returns bigint[]
 language plpgsql stable as $$
+declare
+    few constant integer := 16;
+    player bigint := ticket.player_id;
+    capped boolean := ticket.stake > 0 and pair_cap > 0;
+    suspects bigint[] := array(
+        (select blocked_id from blocks where player_id = player limit few)
+        union all
+        select other_id from generate_series(0, 1) back, lateral (
+            select other_id from pair_games
+            where capped and player_id = player and in_day >= pair_cap
+              and (started_at at time zone 'UTC')::date = utc_day(now()) - back
+            order by in_day limit few) reached);
 begin
-    return accounts_of_human(ticket.player_id)
-        || array(select blocked_id from blocks b where player_id = ticket.player_id
-                 and exists (select from tickets where player_id = b.blocked_id))
-        || array(select other
-                 from appearances a join matches m on m.id = a.match_id, unnest(m.players) other
-                 where ticket.stake > 0 and pair_cap > 0 and m.stake > 0
-                   and a.player_id = ticket.player_id and a.started_at > now() - interval '24 hours'
-                 group by other having count(*) >= pair_cap);
+    -- The player's own lists may be of any length, and then those who wait for this game are fewer.
+    if cardinality(suspects) >= few then
+        suspects := array(
+            select player_id from tickets
+            where (stake, mode, format, clock) = (ticket.stake, ticket.mode, ticket.format, ticket.clock)
+              and player_id = any (array(select player_id from engagements where match_id is null)));
+    end if;
+    return accounts_of_human(player) || array(
+        select distinct other from unnest(suspects) other
+        where has_blocked(player, other)
+           or capped and other > player and pair_games_today(player, other) >= pair_cap);
 end $$;
 
 -- The `most` oldest tickets that wait, by game, and within each in the order of serving.

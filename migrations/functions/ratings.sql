@@ -21,10 +21,21 @@ create trigger append_only before update or delete or truncate on rating_changes
 create trigger kept before delete or truncate on board_entries
     execute function refuse_change('seasons are kept');
 
-create function relist() returns trigger language plpgsql as $$
+create function open_rating() returns trigger language plpgsql as $$
 begin
-    update board_entries set listed = new.closed_at is null and not new.suspended
-    where player_id = new.id;
+    insert into ratings (player_id, listed) values (new.id, new.closed_at is null and not new.suspended);
+    return null;
+end $$;
+
+create trigger open_rating after insert on players for each row execute function open_rating();
+
+-- Whoever writes a player's board entries first locks their row of `ratings`.
+create function relist() returns trigger language plpgsql as $$
+declare
+    shown boolean := new.closed_at is null and not new.suspended;
+begin
+    update ratings set listed = shown where player_id = new.id;
+    update board_entries set listed = shown where player_id = new.id;
     return null;
 end $$;
 
@@ -66,7 +77,7 @@ begin
     select season, score, sum(players) from folded group by season, score having sum(players) <> 0;
 end $$;
 
--- Rates duels that have just ended in a win or a draw. The caller has locked their players. An
+-- Rates duels that have just ended in a win or a draw. The caller has locked their ratings. An
 -- account plays one match at a time, so no player comes twice.
 create function rate_matches(ids bigint[]) returns void language plpgsql as $$
 begin
@@ -78,8 +89,8 @@ begin
                elo_change(a.staked_rating, b.staked_rating, score) as staked_gain
         from unnest(ids) wanted
         join matches m on m.id = wanted
-        join players a on a.id = m.players[1]
-        join players b on b.id = m.players[2],
+        join ratings a on a.player_id = m.players[1]
+        join ratings b on b.player_id = m.players[2],
         lateral (select at, case outcome when 'draw' then 0.5 else 1 - winners[1] end::float8 as score
                  from match_events where match_id = m.id order by seq desc limit 1) e
     ), changes as (
@@ -96,9 +107,9 @@ begin
         from duels, (values (1, 1), (2, -1)) sides (side, sign)
         returning *
     ), rated as (
-        update players p set rating = c.after, staked_rating = c.staked_after
-        from changes c where p.id = c.player_id
-        returning c.*, p.closed_at is null and not p.suspended as listed
+        update ratings r set rating = c.after, staked_rating = c.staked_after
+        from changes c where r.player_id = c.player_id
+        returning c.*, r.listed
     )
     insert into board_entries as b
         (player_id, season, score, rating, peak, wins, draws, losses, listed)
@@ -202,7 +213,8 @@ create function ratings_json(ids bigint[]) returns json language plpgsql stable 
 begin
     return json_build_object('items', array(
         select json_build_object('player_id', 'p_' || id, 'username', username, 'rating', rating)
-        from players where id = any (ids) and closed_at is null order by array_position(ids, id)));
+        from players join ratings on player_id = id
+        where id = any (ids) and closed_at is null order by array_position(ids, id)));
 end $$;
 
 -- Each seat as it was before the match, if that changed ratings, and otherwise as it is now.
@@ -213,7 +225,7 @@ begin
             'seat', s.place - 1,
             'player_id', 'p_' || p.id,
             'username', case when s.id < 0 then shown_name(s.id) else p.username end,
-            'rating', coalesce(c.before, p.rating),
+            'rating', coalesce(c.before, (select rating from ratings where player_id = p.id)),
             'change', c.after - c.before,
             'after', case when c.after is not null then json_build_object('rating', c.after) end)
         from unnest(m.players) with ordinality s (id, place)
@@ -274,7 +286,7 @@ begin
     return (
         select json_build_object(
             'id', 'p_' || p.id, 'username', p.username, 'created_at', rfc3339(p.created_at),
-            'rating', p.rating, 'peak', coalesce(entry.peak, p.rating), 'place', place_of(entry),
+            'rating', r.rating, 'peak', coalesce(entry.peak, r.rating), 'place', place_of(entry),
             'games', games, 'wins', coalesce(entry.wins, 0), 'draws', coalesce(entry.draws, 0),
             'losses', coalesce(entry.losses, 0),
             'history', rating_history(p.id, games, most => 200),
@@ -285,5 +297,5 @@ begin
                 from board_entries e where player_id = p.id and season < all_time()
                 order by season desc limit 24),
             'recent_games', public_games(p.id, searched => 200, most => 20))
-        from players p where p.id = player and p.closed_at is null);
+        from players p join ratings r on r.player_id = p.id where p.id = player and p.closed_at is null);
 end $$;

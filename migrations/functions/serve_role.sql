@@ -19,7 +19,7 @@ language sql stable as $$
         select oid, relkind,
                relkind in ('r', 'p') and relname not in (
                    'transactions', 'transfers', 'staff', 'schema_migrations', 'schema_functions',
-                   'serve_roles'
+                   'serve_roles', 'wallet_checkpoints'
                ) as writable
         from pg_class
         where relnamespace = (select relnamespace from pg_class where oid = 'transfers'::regclass)

@@ -20,7 +20,7 @@ begin
                 'player_id', 'p_' || s.id,
                 'username', shown_name(s.id),
                 'computer', case when s.id < 0 then -s.id end,
-                'rating', (select rating from players p where p.id = s.id))
+                'rating', (select rating from ratings where player_id = s.id))
             from unnest(m.players) with ordinality s (id, seat) order by s.seat)))
     from matches m
     where m.watchable and m.id < before

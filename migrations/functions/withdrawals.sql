@@ -28,14 +28,7 @@ $$;
 create function recent_funds(player bigint, recent interval) returns bigint
 language plpgsql stable as $$
 begin
-    return deposited(player, recent) + (
-        select coalesce(sum(r.net), 0) from results r
-        where r.player_id = player and r.started_at > now() - recent and r.net > 0
-          and exists (select from results beaten join deposits d using (player_id)
-                      where player_id = any (r.players) and beaten.match_id = r.match_id
-                        and beaten.net < 0
-                        and d.suspense_cause is null
-                        and d.received_at between now() - recent and r.started_at));
+    return deposited(player, recent) + funded_wins_since(player, now() - recent);
 end $$;
 
 create function request_withdrawal(player bigint, wanted bigint, large bigint, recent_days integer)
@@ -44,8 +37,9 @@ declare
     wallet wallets;
     own bigint;
     w withdrawals;
+    reply json;
 begin
-    -- So that nobody outruns the screening job, and before the lock, for which a match may wait.
+    -- So that nobody outruns the screening job.
     perform screen(player);
     wallet := lock_wallet(player);
     own := wallet.available - wallet.owed;
@@ -54,9 +48,7 @@ begin
     end if;
     select array_remove(array[
         -- Together with the day's others, so that splitting one up gains nothing.
-        case when wanted + (select coalesce(sum(amount), 0) from withdrawals
-                            where player_id = player and status <= 'paid'
-                              and requested_at > now() - interval '24 hours') >= large
+        case when wanted + payment_total(player, 'withdrawn', now() - interval '24 hours') >= large
              then 'large' end,
         case when wanted > own - recent_funds(player, make_interval(days => recent_days))
              then 'recent_deposits' end,
@@ -69,10 +61,12 @@ begin
     values (player, wanted, w.holds,
             case when w.holds = '{}' then 'approved' else 'held' end::withdrawal_status)
     returning * into w;
+    perform order_payment(w) where w.status = 'approved';
+    reply := withdrawal_json(w);
+    -- Last, since it locks the wallet, which an ending may need.
     perform post_one('withdrawal', 'withdraw:' || w.id,
                      array[transfer('wallet', 'withdrawals', wanted, player)]);
-    perform order_payment(w) where w.status = 'approved';
-    return withdrawal_json(w);
+    return reply;
 end $$;
 
 -- The reference's lock comes first for a refund, whose failure goes back to its deposit.

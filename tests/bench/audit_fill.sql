@@ -59,7 +59,17 @@ select id, 'ended', 3, players, started_at - interval '20 s', stake, 'classic', 
        1, 800, 90000, 60000, 20000, 1000, 15000, 120000, 600000
 from plays order by id;
 insert into pots (id, fee_bps, closed) select id, 800, true from plays order by id;
-insert into appearances select unnest(players), id, started_at from plays;
+insert into ratings (player_id) select id from players;
+insert into appearances (player_id, match_id, started_at, matches_before, staked_before, net_before)
+select player, id, started_at, count(*) over earlier, coalesce(sum(stake) over earlier, 0),
+       coalesce(sum(case when seat = winner then stake - stake * 16 / 100 else -stake end) over earlier, 0)
+from plays, unnest(players) with ordinality s (player, seat)
+window earlier as (partition by player order by id rows between unbounded preceding and 1 preceding);
+insert into pair_games (player_id, other_id, started_at, number, in_day)
+select older, newer, started_at, row_number() over pair, count(*) over (pair range '24 hours' preceding)
+from plays, least(players[1], players[2]) older, greatest(players[1], players[2]) newer
+window pair as (partition by older, newer order by started_at);
+insert into screening_queue (match_id, players) select id, players from plays order by id;
 
 insert into match_events (match_id, at, seq, epoch, kind, remaining_ms, turn, seat, ply, used_ms, move,
                           outcome, reason, winners)
@@ -74,6 +84,8 @@ select 'pay_' || n, 'p_' || player, player, case when n <= :people then 100000 e
 from generate_series(1, :rounds * 2) n, lateral (select 1 + (n - 1) % :people as player) p;
 insert into withdrawals (player_id, amount, status, requested_at, ended_at, reference)
 select player, 1500, 'paid', at, at + interval '1 hour', 'out_' || id from payments order by id;
+select add_to_totals(array(select unnest(deposit_amounts(d)) from deposits d
+                           union all select unnest(withdrawal_amounts(w)) from withdrawals w), null) \gset
 
 create temporary table postings as
 select row_number() over (order by at, key) as id, * from (

@@ -89,7 +89,6 @@ describe('four seats', () => {
       const heldAfterDepositOf = (player) =>
         sandbox.database.run(`
           begin;
-          set local session_replication_role = replica;
           insert into deposits (reference, named_player, player_id, amount, received_at)
           values ('early', '', ${player}, 500, now() - interval '1 hour');
           select recent_funds(${winner}, '1 day');

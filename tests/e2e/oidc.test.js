@@ -314,6 +314,8 @@ describe('a server for real money', () => {
 
     const playedAgo = (interval) =>
       server.database.run(`update appearances set started_at = now() - interval '${interval}'
+                           where player_id in (${rowId(ada.id)}, ${rowId(bob.id)});
+                           update pair_games set started_at = now() - interval '${interval}'
                            where player_id in (${rowId(ada.id)}, ${rowId(bob.id)})`);
     await playedAgo('24:00:01');
     const id = await seat([ada, bob], { stake: 100 });

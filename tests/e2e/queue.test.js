@@ -50,7 +50,7 @@ describe('the queue', () => {
   const fresh = () => ({ stake: ++stake });
   const rate = (player, rating, staked = rating) =>
     sandbox.database.run(
-      `update players set rating = ${rating}, staked_rating = ${staked} where id = ${rowId(player.id)}`,
+      `update ratings set rating = ${rating}, staked_rating = ${staked} where player_id = ${rowId(player.id)}`,
     );
 
   it('leads two players on two nodes through the ready check to a rated match', async () => {
@@ -215,7 +215,7 @@ it('passes over a blocked player, a pair at its cap and the same human', async (
     `update players set person = 'one' where id in (${rowId(first.id)}, ${rowId(twin.id)})`,
   );
   // Level, so that nearness cannot be why the stranger is chosen. The audit wants them back.
-  await venue.database.run('update players set staked_rating = 1000');
+  await venue.database.run('update ratings set staked_rating = 1000');
   for (const shunned of [capped, blocker, blocked, twin]) {
     await line([first, shunned, stranger], { stake: 100 });
     const id = await lobbyOf(stranger);
@@ -224,5 +224,5 @@ it('passes over a blocked player, a pair at its cap and the same human', async (
       assert.deepEqual(bodyOf(await cancel(player)), { cancelled: true });
     }
   }
-  await venue.database.run('update players set staked_rating = rating');
+  await venue.database.run('update ratings set staked_rating = rating');
 });

@@ -32,8 +32,8 @@ const hangUp = (match) => match.players.forEach(({ socket }) => socket.ws.close(
 
 /** Gives a player who has no rated game yet this strength. */
 async function playerAt({ database }, player, rating, staked = rating) {
-  await database.run(`update players set rating = ${rating}, staked_rating = ${staked}
-                      where id = ${rowId(player.id)}`);
+  await database.run(`update ratings set rating = ${rating}, staked_rating = ${staked}
+                      where player_id = ${rowId(player.id)}`);
   return player;
 }
 
@@ -85,7 +85,7 @@ describe('ratings', () => {
   const at = async (...ratings) => playerAt(sandbox, await sandbox.player(), ...ratings);
   const both = async ({ id }) =>
     sandbox.database.value(
-      `select array[rating, staked_rating] from players where id = ${rowId(id)}`,
+      `select array[rating, staked_rating] from ratings where player_id = ${rowId(id)}`,
     );
 
   it('move by 16 between new players, on every node as soon as the end is told', async () => {
@@ -204,6 +204,10 @@ describe('ratings', () => {
   });
 
   it('change once when a batch is sent again, and raise no version', async () => {
+    // The order to void, above, ends with a later renewal of the lease.
+    await until('the order to end', () =>
+      sandbox.database.value('select count(*) = count(ended_at) from interventions'),
+    );
     const players = await sandbox.players(4);
     const versions = () => sandbox.database.rows('select * from account_versions order by id');
     const was = await versions();
@@ -214,10 +218,10 @@ describe('ratings', () => {
     assert.deepEqual(await versions(), was);
   });
 
-  it('hold up only the match of a player whose row is locked', async () => {
+  it('hold up only the match of a player whose rating is locked', async () => {
     const [held, free] = [await sandbox.match(FREE), await sandbox.match(FREE)];
     const lock = await sandbox.database.hold(
-      `select from players where id = ${rowId(held.seats[1].id)} for no key update`,
+      `select from ratings where player_id = ${rowId(held.seats[1].id)} for no key update`,
     );
     const { end } = scripted(rowId(held.id), [held.seats]);
     assert.equal(await sandbox.database.run(end), 'busy');
@@ -344,8 +348,13 @@ describe('leaderboards', () => {
       assert.match(stdout, finding);
     };
     for (const [table, column, where, finding] of [
-      ['players', 'rating', `id = ${ada}`, /now are 1017 and 1016, but should be 1016 and 1016/],
-      ['players', 'staked_rating', `id = ${ada}`, /now are 1016 and 1017/],
+      [
+        'ratings',
+        'rating',
+        `player_id = ${ada}`,
+        /now are 1017 and 1016, but should be 1016 and 1016/,
+      ],
+      ['ratings', 'staked_rating', `player_id = ${ada}`, /now are 1016 and 1017/],
       ['rating_changes', 'after', `player_id = ${ada}`, /changed by the wrong amount/],
       ['rating_changes', 'match_id', `player_id = ${ada}`, /did not change, but should have/],
       ['board_entries', 'wins', `player_id = ${ada}`, /the board of ratings does not follow/],

@@ -218,9 +218,11 @@ describe('safeguards', () => {
       [won, 8],
       [drawn, 2],
     ]) {
-      await sandbox.database
-        .run(`update appearances set started_at = started_at - interval '${days} days'
-                                  where match_id = ${rowId(match.id)}`);
+      await sandbox.database.run(`
+        update appearances set started_at = started_at - interval '${days} days'
+        where match_id = ${rowId(match.id)};
+        update appearances set played_ms_before = played_ms_before + ${days * 86_400_000}
+        where match_id > ${rowId(match.id)} and player_id = ${rowId(player.id)}`);
     }
     await Match.start([player, other], { stake: 25 });
 

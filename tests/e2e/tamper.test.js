@@ -72,13 +72,14 @@ describe('the audit of sealed books', () => {
     update rating_changes set after = 2000 - after, staked_after = 2000 - staked_after,
       result = case result when 'win' then 'loss' else 'win' end
     where match_id = ${match};
-    update players set rating = 2000 - rating, staked_rating = 2000 - staked_rating
-    where id in (select player_id from rating_changes where match_id = ${match});
+    update ratings set rating = 2000 - rating, staked_rating = 2000 - staked_rating
+    where player_id in (select player_id from rating_changes where match_id = ${match});
     update board_entries e
     set score = o.score, rating = o.rating, peak = o.peak, wins = o.wins, losses = o.losses
     from board_entries o, matches m
     where m.id = ${match} and o.season = e.season and o.player_id <> e.player_id
       and array[o.player_id, e.player_id] <@ m.players;
+    insert into screening_queue (match_id, players) select id, players from matches where id = ${match};
     update match_events set winners = '{1}', seat = 1 - seat
     where match_id = ${match} and kind = 'ended';
     update transfers set credit_id = (select players[2] from matches where id = ${match})

@@ -2,6 +2,7 @@
 import { Dice } from '../../e2e/chaos/dice.js';
 import { Cluster } from '../../e2e/support/cluster.js';
 import { Database } from '../../e2e/support/database.js';
+import { screenAll } from '../../e2e/support/history.js';
 import { SCHEMES, scriptMonth } from '../rig/month.js';
 import * as out from '../rig/terminal.js';
 
@@ -30,6 +31,8 @@ const store = (games) => `
            'duel', 'turn', 2, 1, 800, 0, 0, 0, 0, 0, 0, 0 from games
   ), seen as (
     insert into appearances (player_id, match_id) select unnest(array[loser, winner]), id from games
+  ), queued as (
+    insert into screening_queue (match_id, players) select id, array[loser, winner] from games
   )
   insert into match_events (match_id, seq, epoch, kind, seat, outcome, reason, winners)
   select id, case when early then 4 else 40 end, 1, 'ended', 0, 'win', 'resigned', '{1}' from games`;
@@ -40,8 +43,8 @@ for (const games of month.days) {
   for (let from = 0; from < games.length; from += BATCH) {
     await database.run(store(games.slice(from, from + BATCH)));
   }
-  const losers = [...new Set(games.map(({ loser }) => loser))];
-  await database.run(`analyze; select count(screen(id)) from unnest(array[${losers}]) id`);
+  await database.run('analyze');
+  await screenAll(database);
 }
 const flags = await database.rows('select kind, player_id, other_id from flags');
 await cluster.stop();

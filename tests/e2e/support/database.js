@@ -20,7 +20,13 @@ const RESTLESS = [
   'node_incidents',
   'fee_tally',
   'score_counts',
-  'screening',
+  'screening_queue',
+  'evidence',
+  'evidence_totals',
+  'funded_wins',
+  'payment_totals',
+  'flags',
+  'match_summaries',
 ];
 
 /** Nodes serve under this role, as they would in production. The tests themselves are the owner. */
