@@ -55,7 +55,7 @@ static void on_answer(void *context, const struct fetch_result *result)
     if (error != NULL) {
         options->on_order_trouble(options->context, delivery->withdrawal_id, error);
     }
-    payments_report_order((struct pg_call){options->writes, on_reported, delivery},
+    payments_report_order((struct pg_call){options->writes, on_reported, delivery, PG_NODE},
                           delivery->withdrawal_id, error, options->order_timing);
 }
 
@@ -108,7 +108,7 @@ void courier_tick(struct api *api)
     if (api->options.payouts_url != NULL && !courier->closed && !courier->claiming && room > 0 &&
         host_is_ready(api->host)) {
         courier->claiming = true;
-        payments_claim_orders((struct pg_call){api->options.writes, on_claimed, api}, room,
+        payments_claim_orders((struct pg_call){api->options.writes, on_claimed, api, PG_NODE}, room,
                               api->options.order_timing);
     }
 }

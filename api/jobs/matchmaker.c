@@ -29,7 +29,7 @@ static void commit(struct api *api)
 {
     const struct round *round = &api->matchmaker.round;
     if (round_has_outcome(round)) {
-        round_commit((struct pg_call){api->options.writes, on_committed, api}, round);
+        round_commit((struct pg_call){api->options.writes, on_committed, api, PG_NODE}, round);
     } else {
         end_round(api);
     }
@@ -82,7 +82,8 @@ static void on_tickets(void *context, const struct pg_reply *reply)
     round_read_tickets(round, reply->rows, &settings);
     take_attendance(api);
     if (round_pair(round, entry_room(api))) {
-        round_ask_for_standings((struct pg_call){api->options.reads, on_standings, api}, round);
+        round_ask_for_standings((struct pg_call){api->options.reads, on_standings, api, PG_NODE},
+                                round);
     } else {
         commit(api);
     }
@@ -97,7 +98,7 @@ static void begin_round(uv_timer_t *timer)
         return;
     }
     api->matchmaker.busy = true;
-    round_ask_for_tickets((struct pg_call){api->options.reads, on_tickets, api},
+    round_ask_for_tickets((struct pg_call){api->options.reads, on_tickets, api, PG_NODE},
                           &api->options.policy);
 }
 

@@ -73,7 +73,8 @@ static void on_poll(uv_timer_t *timer)
     }
     supply->batch = NULL;
     if (batch->count > 0) {
-        stock_add((struct pg_call){supply->pool, on_stocked, supply}, batch->items, batch->count);
+        stock_add((struct pg_call){supply->pool, on_stocked, supply, PG_NODE}, batch->items,
+                  batch->count);
     } else {
         fall_asleep(supply, turn_away);
     }
@@ -92,7 +93,7 @@ void puzzle_supply_wake(struct puzzle_supply *supply)
     if (!supply->awake && !supply->closed) {
         supply->awake = true;
         uv_timer_start(&supply->timer, on_poll, POLL_MS, POLL_MS);
-        stock_add((struct pg_call){supply->pool, on_stocked, supply}, NULL, 0);
+        stock_add((struct pg_call){supply->pool, on_stocked, supply, PG_NODE}, NULL, 0);
     }
 }
 

@@ -87,13 +87,13 @@ static void on_reply(void *context, const struct pg_reply *reply)
 struct pg_call exchange_read(struct exchange *exchange, exchange_step_fn step)
 {
     exchange->step = step;
-    return (struct pg_call){exchange->api->options.reads, on_reply, exchange};
+    return (struct pg_call){exchange->api->options.reads, on_reply, exchange, PG_NODE};
 }
 
 struct pg_call exchange_write(struct exchange *exchange, exchange_step_fn step)
 {
     exchange->step = step;
-    return (struct pg_call){exchange->api->options.writes, on_reply, exchange};
+    return (struct pg_call){exchange->api->options.writes, on_reply, exchange, PG_NODE};
 }
 
 static void run_handler(struct exchange *exchange)

@@ -96,7 +96,7 @@ static void read_stale(struct api *api)
     }
     if (json_array_size(watchers) > 0) {
         feed->busy = true;
-        arena_news_ask((struct pg_call){api->options.reads, on_news, api}, watchers);
+        arena_news_ask((struct pg_call){api->options.reads, on_news, api, PG_NODE}, watchers);
     }
     json_decref(watchers);
 }

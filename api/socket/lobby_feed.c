@@ -108,8 +108,8 @@ void lobby_feed_refresh(struct api *api)
     if (!feed->busy && !feed->closed && !LIST_EMPTY(&feed->subscribers)) {
         feed->busy = true;
         feed->stale = false;
-        catalog_open_lobbies((struct pg_call){api->options.reads, on_lobbies, api}, INT64_MAX,
-                             PAGE_SIZE_DEFAULT + 1);
+        catalog_open_lobbies((struct pg_call){api->options.reads, on_lobbies, api, PG_NODE},
+                             INT64_MAX, PAGE_SIZE_DEFAULT + 1);
     }
 }
 

@@ -194,7 +194,7 @@ static void read_news(struct api *api)
         }
     }
     api->relay.phase = RELAY_READING;
-    catalog_news((struct pg_call){api->options.reads, on_news, api}, ids, seqs, count,
+    catalog_news((struct pg_call){api->options.reads, on_news, api, PG_NODE}, ids, seqs, count,
                  SHOW_NEWS_MAX);
 }
 

@@ -50,7 +50,7 @@ void revocation_check(struct api *api, int64_t player_id)
     }
     if (count > 0) {
         char *array = encode_ids(ids, count);
-        tokens_find_ended((struct pg_call){api->options.reads, on_ended, api}, array);
+        tokens_find_ended((struct pg_call){api->options.reads, on_ended, api, PG_NODE}, array);
         free(array);
     }
     free(ids);

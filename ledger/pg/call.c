@@ -12,7 +12,7 @@ const char *pg_int_text(char text[PG_INT_SIZE], int64_t value)
 
 void pg_send(struct pg_call call, const char *sql, const char *const *params, int count)
 {
-    pg_pool_query(call.pool, sql, params, count, call.done, call.context);
+    pg_pool_query_for(call.pool, call.owner, sql, params, count, call.done, call.context);
 }
 
 int64_t pg_int(const PGresult *rows, int row, int column)

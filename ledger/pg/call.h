@@ -7,11 +7,12 @@
 
 #include "ledger/pg/pool.h"
 
-/* Where a statement runs, and who gets the reply. */
+/* Where a statement runs, who gets the reply, and whose share of the pool it takes. */
 struct pg_call {
     struct pg_pool *pool;
     pg_reply_fn done;
     void *context;
+    uint64_t owner;
 };
 
 enum {

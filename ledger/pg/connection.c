@@ -166,7 +166,7 @@ static void finish_setup(struct pg_connection *connection)
     connection->state = IDLE;
     connection->backoff_ms = 0;
     connection->backend_pid = PQbackendPID(connection->server);
-    options->on_idle(options->context, connection);
+    options->on_idle(options->context);
     if (options->channel != NULL) {
         options->on_notify(options->context, NULL);
     }
@@ -180,18 +180,18 @@ static void finish_statement(struct pg_connection *connection)
     struct pg_error error;
     struct pg_reply reply = {.status = PG_OK, .rows = result, .sqlstate = "", .message = ""};
     if (connection->unreplicated) {
-        reply = (struct pg_reply){PG_UNAVAILABLE, NULL, "", PG_UNREPLICATED_MESSAGE};
+        reply = (struct pg_reply){PG_UNAVAILABLE, NULL, "", PG_UNREPLICATED_MESSAGE, 0};
     } else if (!pg_result_succeeded(result)) {
         pg_error_describe(&error, connection->server, result);
         reply = (struct pg_reply){pg_failure_status(result), NULL, pg_result_sqlstate(result),
-                                  error.text};
+                                  error.text, 0};
     }
     if (connection->state == PREPARING) {
         pg_prepared_remove(&connection->prepared, statement->sql);
     }
     /* The next statement goes out first, so that the server works while the callback does. */
     connection->state = IDLE;
-    options->on_idle(options->context, connection);
+    options->on_idle(options->context);
     options->on_answer(options->context, statement, &reply);
     PQclear(result);
 }

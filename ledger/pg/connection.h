@@ -18,7 +18,7 @@ struct pg_connection_options {
     bool needs_durability;
     const char *channel; /* or NULL */
 
-    void (*on_idle)(void *context, struct pg_connection *connection);
+    void (*on_idle)(void *context);
     /* Gives the statement back. */
     void (*on_answer)(void *context, struct pg_statement *statement, const struct pg_reply *reply);
     void (*on_notify)(void *context, const char *payload);

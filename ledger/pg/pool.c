@@ -1,5 +1,5 @@
-/* A statement goes straight to an idle connection, or else waits its turn in the queue. It leaves
- * the queue for the next connection to fall idle, or fails there after wait_ms.
+/* A statement joins the queue. It leaves when a connection is idle and its turn has come, which
+ * may be at once, or fails there after wait_ms.
  *
  * What would otherwise happen inside the caller's call (a refusal, the close) waits for the next
  * turn of the loop. So no callback can find the pool half changed, or pull it from under us. */
@@ -7,23 +7,30 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "ledger/pg/connection.h"
 #include "ledger/pg/hosts.h"
+#include "ledger/pg/queue.h"
 #include "ledger/pg/statement.h"
 
+enum {
+    /* Each has a callback, and a whole queue may be due at once. */
+    EXPIRIES_PER_TURN = 64
+};
+
 static const struct pg_reply OVERLOADED = {PG_OVERLOADED, NULL, "",
-                                           "too many statements are waiting for the database"};
+                                           "too many statements are waiting for the database", 0};
 static const struct pg_reply WAITED = {PG_UNAVAILABLE, NULL, "",
-                                       "no database connection came free in time"};
-static const struct pg_reply CLOSING = {PG_UNAVAILABLE, NULL, "", "the database pool is closing"};
+                                       "no database connection came free in time", 0};
+static const struct pg_reply CLOSING = {PG_UNAVAILABLE, NULL, "", "the database pool is closing",
+                                        0};
 
 struct pg_pool {
     struct pg_pool_options options;
     struct pg_hosts hosts;
 
-    struct pg_statements queue;
-    size_t queued;
+    struct pg_queue queue;
     uv_timer_t wait_timer;
     struct pg_statements refused;
     uv_idle_t next_turn;
@@ -43,12 +50,6 @@ static struct pg_statement *pop(struct pg_statements *statements)
     return statement;
 }
 
-static struct pg_statement *dequeue(struct pg_pool *pool)
-{
-    pool->queued--;
-    return pop(&pool->queue);
-}
-
 static void on_trouble(void *context, const char *message)
 {
     struct pg_pool *pool = context;
@@ -65,33 +66,66 @@ static void on_notify(void *context, const char *payload)
     }
 }
 
-static void on_answer(void *context, struct pg_statement *statement, const struct pg_reply *reply)
+static void finish(struct pg_pool *pool, struct pg_statement *statement,
+                   const struct pg_reply *reply)
 {
-    struct pg_pool *pool = context;
     if (reply->status != PG_OK) {
         on_trouble(pool, reply->message);
     }
     pg_statement_finish(statement, pool->closing ? &CLOSING : reply);
 }
 
-static void on_idle(void *context, struct pg_connection *connection)
+static uint64_t off_cpu_us(void)
+{
+    struct timespec cpu;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
+    return (uv_hrtime() - (uint64_t)cpu.tv_nsec) / 1000 - (uint64_t)cpu.tv_sec * 1000000;
+}
+
+/* From the first connection on, so that a quiet pool keeps one backend's caches warm. */
+static void send_waiting(struct pg_pool *pool)
+{
+    for (unsigned i = 0; i < pool->options.connections && !pool->closing; i++) {
+        struct pg_connection *connection = pool->connections[i];
+        struct pg_statement *statement =
+            pg_connection_is_idle(connection) ? pg_queue_take(&pool->queue) : NULL;
+        if (statement != NULL) {
+            statement->sent_us = statement->owner != PG_NODE ? off_cpu_us() : 0;
+            pg_connection_send(connection, statement);
+        }
+    }
+}
+
+static void on_answer(void *context, struct pg_statement *statement, const struct pg_reply *reply)
 {
     struct pg_pool *pool = context;
-    if (!pool->closing && pool->queued > 0) {
-        pg_connection_send(connection, dequeue(pool));
+    struct pg_reply costed = *reply;
+    if (statement->owner != PG_NODE) {
+        uint64_t now_us = off_cpu_us();
+        costed.cost_us = now_us > statement->sent_us ? now_us - statement->sent_us : 0;
     }
+    pg_queue_ran(&pool->queue, statement, costed.cost_us);
+    send_waiting(pool);
+    finish(pool, statement, &costed);
+}
+
+static void on_idle(void *context)
+{
+    send_waiting(context);
 }
 
 /* The timer is never moved when a statement leaves the queue, so it may find nothing due. */
 static void on_wait_timer(uv_timer_t *timer)
 {
     struct pg_pool *pool = timer->data;
-    uint64_t now_ms = uv_now(timer->loop);
-    while (pool->queued > 0 && STAILQ_FIRST(&pool->queue)->send_by_ms <= now_ms) {
-        on_answer(pool, dequeue(pool), &WAITED);
-    }
-    if (pool->queued > 0) {
-        uv_timer_start(timer, on_wait_timer, STAILQ_FIRST(&pool->queue)->send_by_ms - now_ms, 0);
+    for (int expired = 0; pool->queue.length > 0; expired++) {
+        uint64_t now_ms = uv_now(timer->loop);
+        uint64_t due_ms = TAILQ_FIRST(&pool->queue.by_age)->send_by_ms;
+        if (due_ms > now_ms || expired == EXPIRIES_PER_TURN) {
+            uv_timer_start(timer, on_wait_timer, due_ms > now_ms ? due_ms - now_ms : 1, 0);
+            return;
+        }
+        finish(pool, pg_queue_drop_oldest(&pool->queue), &WAITED);
     }
 }
 
@@ -99,9 +133,9 @@ static void enqueue(struct pg_pool *pool, struct pg_statement *statement)
 {
     uv_update_time(pool->wait_timer.loop);
     statement->send_by_ms = uv_now(pool->wait_timer.loop) + pool->options.wait_ms;
-    STAILQ_INSERT_TAIL(&pool->queue, statement, link);
-    pool->queued++;
-    if (!uv_is_active((uv_handle_t *)&pool->wait_timer)) {
+    pg_queue_add(&pool->queue, statement);
+    send_waiting(pool);
+    if (pool->queue.length > 0 && !uv_is_active((uv_handle_t *)&pool->wait_timer)) {
         uv_timer_start(&pool->wait_timer, on_wait_timer, pool->options.wait_ms, 0);
     }
 }
@@ -136,11 +170,12 @@ static void close_parts(struct pg_pool *pool)
     for (unsigned i = 0; i < pool->options.connections; i++) {
         struct pg_statement *statement = pg_connection_close(pool->connections[i]);
         if (statement != NULL) {
+            pg_queue_ran(&pool->queue, statement, 0);
             pg_statement_finish(statement, &CLOSING);
         }
     }
-    while (pool->queued > 0) {
-        pg_statement_finish(dequeue(pool), &CLOSING);
+    while (pool->queue.length > 0) {
+        pg_statement_finish(pg_queue_drop_oldest(&pool->queue), &CLOSING);
     }
 }
 
@@ -157,7 +192,7 @@ static void on_next_turn(uv_idle_t *idle)
     struct pg_statements due = STAILQ_HEAD_INITIALIZER(due);
     STAILQ_CONCAT(&due, &pool->refused);
     while (!STAILQ_EMPTY(&due)) {
-        on_answer(pool, pop(&due), &OVERLOADED);
+        finish(pool, pop(&due), &OVERLOADED);
     }
 }
 
@@ -182,7 +217,8 @@ static void open_connections(struct pg_pool *pool, uv_loop_t *loop)
 
 struct pg_pool *pg_pool_open(uv_loop_t *loop, const struct pg_pool_options *options)
 {
-    assert(options->connections > 0 && options->wait_ms > 0 && options->answer_ms > 0);
+    assert(options->connections > 0 && options->queue_max > 0 && options->wait_ms > 0 &&
+           options->answer_ms > 0);
     struct pg_pool *pool =
         calloc(1, sizeof *pool + options->connections * sizeof(struct pg_connection *));
     if (pool == NULL) {
@@ -191,7 +227,7 @@ struct pg_pool *pg_pool_open(uv_loop_t *loop, const struct pg_pool_options *opti
     pool->options = *options;
     pool->options.url = NULL;
     pg_hosts_init(&pool->hosts, options->url, options->name);
-    STAILQ_INIT(&pool->queue);
+    pg_queue_init(&pool->queue, options->connections);
     STAILQ_INIT(&pool->refused);
     uv_timer_init(loop, &pool->wait_timer);
     pool->wait_timer.data = pool;
@@ -200,17 +236,6 @@ struct pg_pool *pg_pool_open(uv_loop_t *loop, const struct pg_pool_options *opti
     pool->open_parts = options->connections + 2;
     open_connections(pool, loop);
     return pool;
-}
-
-/* The first that is idle, so that a quiet pool keeps one backend's caches warm. */
-static struct pg_connection *find_idle(const struct pg_pool *pool)
-{
-    for (unsigned i = 0; i < pool->options.connections; i++) {
-        if (pg_connection_is_idle(pool->connections[i])) {
-            return pool->connections[i];
-        }
-    }
-    return NULL;
 }
 
 static void refuse(struct pg_pool *pool, const char *sql, pg_reply_fn done, void *context)
@@ -222,18 +247,22 @@ static void refuse(struct pg_pool *pool, const char *sql, pg_reply_fn done, void
     }
 }
 
+void pg_pool_query_for(struct pg_pool *pool, uint64_t owner, const char *sql,
+                       const char *const *params, int count, pg_reply_fn done, void *context)
+{
+    if (pool->closing || !pg_queue_has_room(&pool->queue, owner, pool->options.queue_max)) {
+        refuse(pool, sql, done, context);
+        return;
+    }
+    struct pg_statement *statement = pg_statement_new(sql, params, count, done, context);
+    statement->owner = owner;
+    enqueue(pool, statement);
+}
+
 void pg_pool_query(struct pg_pool *pool, const char *sql, const char *const *params, int count,
                    pg_reply_fn done, void *context)
 {
-    struct pg_connection *idle = pool->closing ? NULL : find_idle(pool);
-    if (idle != NULL) {
-        assert(pool->queued == 0);
-        pg_connection_send(idle, pg_statement_new(sql, params, count, done, context));
-    } else if (!pool->closing && pool->queued < pool->options.queue_max) {
-        enqueue(pool, pg_statement_new(sql, params, count, done, context));
-    } else {
-        refuse(pool, sql, done, context);
-    }
+    pg_pool_query_for(pool, PG_NODE, sql, params, count, done, context);
 }
 
 size_t pg_pool_awaited(const struct pg_pool *pool, struct pollfd *sockets, size_t most)

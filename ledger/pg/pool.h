@@ -1,4 +1,4 @@
-/* Asynchronous PostgreSQL: a few connections behind one queue, on a libuv loop.
+/* Asynchronous PostgreSQL: a few connections behind one fair queue, on a libuv loop.
  *
  * Each statement is its own transaction. The pool connects, and reconnects, by itself, to
  * whichever host of the URL accepts writes. It never repeats a statement: only the caller knows
@@ -26,9 +26,17 @@ struct pg_reply {
     const PGresult *rows; /* in text format; NULL unless PG_OK */
     const char *sqlstate; /* "" if the server gave none */
     const char *message;  /* "" if PG_OK; never holds a parameter or a password */
+    /* How long it ran, less the CPU that the loop used meanwhile: the answer may have lain unread
+     * for that long. 0 for the node's own. */
+    uint64_t cost_us;
 };
 
 typedef void (*pg_reply_fn)(void *context, const struct pg_reply *reply);
+
+/* A statement's owner is this, or any other number that stands for one client. See queue.h. */
+enum {
+    PG_NODE = 0
+};
 
 struct pg_pool_options {
     const char *url;  /* copied; any libpq connection string, several hosts included */
@@ -57,6 +65,10 @@ struct pg_pool *pg_pool_open(uv_loop_t *loop, const struct pg_pool_options *opti
  * call. */
 void pg_pool_query(struct pg_pool *pool, const char *sql, const char *const *params, int count,
                    pg_reply_fn done, void *context);
+
+/* The same, for a statement that is not the node's own. */
+void pg_pool_query_for(struct pg_pool *pool, uint64_t owner, const char *sql,
+                       const char *const *params, int count, pg_reply_fn done, void *context);
 
 /* Lists up to `most` sockets that an answer is due on, for poll(). Returns how many. */
 size_t pg_pool_awaited(const struct pg_pool *pool, struct pollfd *sockets, size_t most);

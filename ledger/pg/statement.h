@@ -8,10 +8,13 @@
 
 struct pg_statement {
     STAILQ_ENTRY(pg_statement) link;
+    TAILQ_ENTRY(pg_statement) by_age;
+    uint64_t owner;
     const char *sql;
     pg_reply_fn done;
     void *context;
     uint64_t send_by_ms;
+    uint64_t sent_us; /* by a clock that stands still while the loop works */
     int count;
     const char *params[]; /* their text follows, in the same allocation */
 };

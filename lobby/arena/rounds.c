@@ -12,8 +12,8 @@ void arena_rounds_tick(struct arena_rounds *rounds, struct pg_pool *pool, int64_
 {
     if (!rounds->busy && (rounds->hinted || now_ms >= rounds->due_ms)) {
         *rounds = (struct arena_rounds){.asked_ms = now_ms, .busy = true};
-        PG_SEND(((struct pg_call){pool, on_rounds, rounds}), "select least(run_arena_rounds(), $1)",
-                PG_INT(ARENA_REST_MAX_MS));
+        PG_SEND(((struct pg_call){pool, on_rounds, rounds, PG_NODE}),
+                "select least(run_arena_rounds(), $1)", PG_INT(ARENA_REST_MAX_MS));
     }
 }
 

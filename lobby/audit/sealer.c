@@ -123,8 +123,8 @@ static void on_batch(void *context, const struct pg_reply *reply)
         json_array_append_new(batch, next_entry(sealer, reply->rows, row, now));
     }
     char *text = json_dumps(batch, JSON_COMPACT);
-    PG_SEND(((struct pg_call){sealer->pool, on_appended, sealer}), APPEND, PG_INT(sealer->tip_seq),
-            text);
+    PG_SEND(((struct pg_call){sealer->pool, on_appended, sealer, PG_NODE}), APPEND,
+            PG_INT(sealer->tip_seq), text);
     free(text);
     json_decref(batch);
 }
@@ -166,13 +166,15 @@ static void on_tip(void *context, const struct pg_reply *reply)
     }
     memcpy(sealer->refusal, why, sizeof why);
     if (goes_on(sealer, why[0] == '\0')) {
-        PG_SEND(((struct pg_call){sealer->pool, on_batch, sealer}), BATCH, PG_INT(SEAL_BATCH_MAX));
+        PG_SEND(((struct pg_call){sealer->pool, on_batch, sealer, PG_NODE}), BATCH,
+                PG_INT(SEAL_BATCH_MAX));
     }
 }
 
 static void read_tip(struct sealer *sealer)
 {
-    PG_SEND(((struct pg_call){sealer->pool, on_tip, sealer}), TIP, PG_INT(sealer->tip_seq));
+    PG_SEND(((struct pg_call){sealer->pool, on_tip, sealer, PG_NODE}), TIP,
+            PG_INT(sealer->tip_seq));
 }
 
 static void on_claimed(void *context, const struct pg_reply *reply)
@@ -187,6 +189,6 @@ void sealer_offer(struct sealer *sealer)
 {
     if (!sealer->busy) {
         sealer->busy = true;
-        pg_send((struct pg_call){sealer->pool, on_claimed, sealer}, CLAIM, NULL, 0);
+        pg_send((struct pg_call){sealer->pool, on_claimed, sealer, PG_NODE}, CLAIM, NULL, 0);
     }
 }

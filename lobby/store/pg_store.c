@@ -34,7 +34,7 @@ static struct pg_call errand_call(struct pg_pool *pool, pg_reply_fn done, struct
 {
     struct errand *kept = memory_zeroed(1, sizeof *kept);
     *kept = errand;
-    return (struct pg_call){pool, done, kept};
+    return (struct pg_call){pool, done, kept, PG_NODE};
 }
 
 static struct errand errand_take(void *context)

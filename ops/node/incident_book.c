@@ -40,7 +40,7 @@ static void store_first(uv_timer_t *timer)
     }
     book->storing = true;
     book->storing_end = book->kept[0].ended_ms != NEVER_MS;
-    overview_store_incident((struct pg_call){book->pool, on_stored, book}, &book->kept[0],
+    overview_store_incident((struct pg_call){book->pool, on_stored, book, PG_NODE}, &book->kept[0],
                             pump_now_ms(NULL));
 }
 

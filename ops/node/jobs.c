@@ -22,7 +22,7 @@ static void on_found(void *context, const struct pg_reply *reply)
     jobs->busy = reply->status == PG_OK && PQntuples(reply->rows) > 0;
     if (jobs->busy) {
         (void)snprintf(jobs->last, sizeof jobs->last, "%s", pg_text(reply->rows, 0, 0));
-        PG_SEND(((struct pg_call){jobs->pool, on_ran, jobs}), "select run_job($1, $2, $3)",
+        PG_SEND(((struct pg_call){jobs->pool, on_ran, jobs, PG_NODE}), "select run_job($1, $2, $3)",
                 jobs->last, PG_INT(jobs->settings->retention_days),
                 PG_INT(jobs->settings->note_days));
     }
@@ -30,8 +30,8 @@ static void on_found(void *context, const struct pg_reply *reply)
 
 static void find_next(struct jobs *jobs)
 {
-    PG_SEND(((struct pg_call){jobs->pool, on_found, jobs}), "select * from try_next_job($1)",
-            jobs->last);
+    PG_SEND(((struct pg_call){jobs->pool, on_found, jobs, PG_NODE}),
+            "select * from try_next_job($1)", jobs->last);
 }
 
 static void on_timer(uv_timer_t *timer)

@@ -65,7 +65,7 @@ static void take_sample(uv_timer_t *timer)
     sample.paused = (int64_t)stock.by_status[STATUS_PAUSED];
     sample.memory_bytes = (int64_t)memory_bytes;
     sampler->storing = true;
-    overview_store_sample((struct pg_call){sampler->pool, on_stored, sampler}, &sample);
+    overview_store_sample((struct pg_call){sampler->pool, on_stored, sampler, PG_NODE}, &sample);
 }
 
 void sampler_start(struct sampler *sampler, uv_loop_t *loop, const struct pump *pump,

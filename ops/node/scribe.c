@@ -37,7 +37,7 @@ static void on_stored(void *context, const struct pg_reply *reply)
 
 static void send_batch(struct scribe *scribe)
 {
-    struct pg_call call = {scribe->pool, on_stored, scribe};
+    struct pg_call call = {scribe->pool, on_stored, scribe, PG_NODE};
     PG_SEND(call, "select store_notes($1, $2, $3, $4)", PG_INT(scribe->id),
             PG_INT(scribe->batch_number), scribe->batch, PG_INT(NOTEBOOK_SHEAF_MAX));
 }

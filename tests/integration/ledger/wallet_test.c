@@ -58,7 +58,7 @@ static struct pg_call call(struct reader *reader)
 {
     PQclear(reader->rows);
     reader->rows = NULL;
-    return (struct pg_call){reader->pool, on_reply, reader};
+    return (struct pg_call){reader->pool, on_reply, reader, PG_NODE};
 }
 
 static const PGresult *answer(struct reader *reader)
