@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/allowances.h"
 #include "api/rest/routes.h"
 #include "api/socket/notices.h"
 #include "api/state.h"
@@ -62,6 +63,7 @@ static void on_tick(uv_timer_t *timer)
     limiter_sweep(&api->limits.addresses, api_now_ms());
     limiter_sweep(&api->limits.accounts, api_now_ms());
     limiter_sweep(&api->limits.messages, api_now_ms());
+    limiter_sweep(&api->limits.excess, api_now_ms());
     if (api->revocation.owed && !host_database_is_away(api->host)) {
         api->revocation.owed = false;
         revocation_check(api, 0);
@@ -78,6 +80,7 @@ static void start_services(struct api *api, uv_loop_t *loop)
         (struct limiter){.per_s = options->address_rate, .salt = random_number()};
     api->limits.accounts = (struct limiter){.per_s = options->account_rate};
     api->limits.messages = (struct limiter){.per_s = options->message_rate};
+    api->limits.excess = (struct limiter){.per_s = ALLOWANCE_EXCESS_PER_S, .salt = random_number()};
     auth_init(api, loop);
     lobby_feed_init(api, loop);
     matchmaker_init(api, loop);
@@ -107,6 +110,7 @@ struct api *api_new(uv_loop_t *loop, const struct api_options *options, char err
         .context = api,
         .on_request = on_request,
         .websocket = session_handlers(),
+        .sharing = allowances_sharing(),
     };
     api->server = net_server_start(loop, &public, error);
     if (api->server == NULL) {
@@ -213,6 +217,7 @@ void api_free(struct api *api)
     limiter_free(&api->limits.addresses);
     limiter_free(&api->limits.accounts);
     limiter_free(&api->limits.messages);
+    limiter_free(&api->limits.excess);
     free(api->socket_url);
     free(api);
 }

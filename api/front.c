@@ -91,13 +91,18 @@ static void read_location(const char *header, const struct http_request *request
     }
 }
 
+bool front_is_proxy(const struct front *front, const char *peer, struct ip *ip)
+{
+    *ip = (struct ip){0};
+    return ip_parse(peer, strcspn(peer, "%"), ip) && networks_hold(&front->trusted_proxies, *ip);
+}
+
 bool front_identify(const struct front *front, const struct http_request *request,
                     struct visitor *visitor)
 {
     *visitor = (struct visitor){0};
-    struct ip ip = {0};
-    if (ip_parse(request->peer, strcspn(request->peer, "%"), &ip) &&
-        networks_hold(&front->trusted_proxies, ip)) {
+    struct ip ip;
+    if (front_is_proxy(front, request->peer, &ip)) {
         read_location(front->location_header, request, visitor->location);
         for (size_t i = request->header_count; i-- > 0;) {
             if (strcasecmp(request->headers[i].name, "X-Forwarded-For") == 0 &&

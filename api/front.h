@@ -28,6 +28,9 @@ struct visitor {
 /* "*", or a list such as "https://example.com, http://localhost:3000". It may be empty. */
 bool origins_valid(const char *list);
 
+/* Whether the other end of a connection is a listed proxy. `ip` is its address, or zeros. */
+bool front_is_proxy(const struct front *front, const char *peer, struct ip *ip);
+
 /* False if the request comes from a page that is not allowed. */
 bool front_identify(const struct front *front, const struct http_request *request,
                     struct visitor *visitor);

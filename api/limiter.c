@@ -43,12 +43,18 @@ static struct allowance *allowance_of(struct limiter *limiter, uint64_t key)
 
 bool limiter_allow(struct limiter *limiter, uint64_t key, int64_t now_ms)
 {
+    return limiter_allow_part(limiter, key, 1, now_ms);
+}
+
+bool limiter_allow_part(struct limiter *limiter, uint64_t key, int parts, int64_t now_ms)
+{
     if (limiter->per_s == 0) {
         return true;
     }
     struct allowance *allowance = allowance_of(limiter, key);
     int64_t now_us = now_ms * US_PER_MS;
-    int64_t paid_off_us = max_ms(allowance->paid_off_us, now_us) + US_PER_S / limiter->per_s;
+    int64_t paid_off_us =
+        max_ms(allowance->paid_off_us, now_us) + US_PER_S / limiter->per_s / parts;
     if (paid_off_us - now_us > (int64_t)LIMITER_BURST_S * US_PER_S) {
         return false;
     }
@@ -56,15 +62,17 @@ bool limiter_allow(struct limiter *limiter, uint64_t key, int64_t now_ms)
     return true;
 }
 
-void limiter_charge(struct limiter *limiter, uint64_t key, int more, int64_t now_ms)
+int limiter_charge(struct limiter *limiter, uint64_t key, int more, int64_t now_ms)
 {
     if (limiter->per_s == 0 || more == 0) {
-        return;
+        return 0;
     }
     struct allowance *allowance = allowance_of(limiter, key);
     int64_t each_us = US_PER_S / limiter->per_s;
     int64_t latest_us = now_ms * US_PER_MS + (int64_t)(LIMITER_BURST_S + 1) * US_PER_S - each_us;
-    allowance->paid_off_us = min_ms(allowance->paid_off_us + more * each_us, latest_us);
+    int64_t before_us = max_ms(allowance->paid_off_us, now_ms * US_PER_MS);
+    allowance->paid_off_us = min_ms(before_us + more * each_us, latest_us);
+    return (int)((allowance->paid_off_us - before_us) / each_us);
 }
 
 void limiter_sweep(struct limiter *limiter, int64_t now_ms)

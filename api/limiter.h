@@ -23,9 +23,12 @@ struct limiter {
 /* Counts one, unless that would pass the limit. After a refusal, a second's wait is enough. */
 bool limiter_allow(struct limiter *limiter, uint64_t key, int64_t now_ms);
 
-/* Counts `more` for a request that was allowed and proved dear. That may pass the limit, but not
- * by so much that a second's wait is too little. */
-void limiter_charge(struct limiter *limiter, uint64_t key, int more, int64_t now_ms);
+/* The same for something light, of which `parts` count as one. */
+bool limiter_allow_part(struct limiter *limiter, uint64_t key, int parts, int64_t now_ms);
+
+/* Counts `more` for work that is done already. That may pass the limit, but not by so much that a
+ * second's wait is too little. Returns how many were counted. */
+int limiter_charge(struct limiter *limiter, uint64_t key, int more, int64_t now_ms);
 
 void limiter_sweep(struct limiter *limiter, int64_t now_ms);
 void limiter_free(struct limiter *limiter);

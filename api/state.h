@@ -31,9 +31,10 @@ struct api {
     struct workers workers;
 
     struct {
-        struct limiter addresses; /* requests, and the messages of sockets not yet authenticated */
+        struct limiter addresses; /* requests, and what else allowances.h counts */
         struct limiter accounts;  /* requests */
         struct limiter messages;  /* by account */
+        struct limiter excess;    /* requests over a rate, by client */
     } limits;
     struct courier courier;
     struct revocation revocation;

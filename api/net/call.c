@@ -48,7 +48,7 @@ void call_fail(struct call *call, const char *error)
     }
     const char *authority = call->options.url.authority;
     buffer_printf(&call->error, "%s%s%s", authority, authority[0] != '\0' ? ": " : "", error);
-    scheduler_cancel(&call->deadline);
+    task_cancel(&call->deadline);
     if (call->stream != NULL) {
         stream_abort(call->stream, 0);
         return;
@@ -91,7 +91,7 @@ static void check_parser(struct call *call)
         init_parser(call);
         return;
     }
-    scheduler_cancel(&call->deadline);
+    task_cancel(&call->deadline);
     stream_start(call->stream, NULL, NULL);
     call->options.on_response(call->options.owner, &response, call->stream);
     release(call);

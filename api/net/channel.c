@@ -14,7 +14,7 @@ struct channel {
     const struct channel_options *options;
     void *owner;
     struct frame_reader reader;
-    struct frame_event bulky; /* a message that waits in line, if it has a payload */
+    struct frame_event deferred; /* a message that waits in line, if it is FRAME_WHOLE */
     uint16_t code;
     bool paused;
     bool close_sent;
@@ -85,56 +85,91 @@ void channel_send(struct channel *channel, enum frame_opcode opcode, const void 
     frame_write(stream_output(channel->stream), opcode, data, bytes, choose_mask(channel, mask));
 }
 
+static bool is_message(const struct frame_event *event)
+{
+    return event->result == FRAME_WHOLE &&
+           (event->opcode == FRAME_TEXT || event->opcode == FRAME_BINARY);
+}
+
+static struct websocket_message message_of(const struct frame_event *event)
+{
+    return (struct websocket_message){
+        .data = buffer_text(&event->payload),
+        .bytes = event->payload.bytes,
+        .binary = event->opcode == FRAME_BINARY,
+    };
+}
+
 static void handle_frame(struct channel *channel, const struct frame_event *event)
 {
-    if (event->opcode == FRAME_CLOSE) {
+    const struct channel_options *options = channel->options;
+    bool is_whole = event->result == FRAME_WHOLE;
+    if (event->result == FRAME_FAULT) {
+        options->counters->bad_frames++;
+        close_and_end(channel, event->code, event->fault);
+    } else if (is_whole && event->opcode == FRAME_CLOSE) {
         close_and_end(channel, event->code, NULL);
-    } else if (event->opcode == FRAME_PING) {
-        channel_send(channel, FRAME_PONG, event->payload.data, event->payload.bytes);
-    } else if (event->opcode != FRAME_PONG && is_open(channel)) {
-        struct websocket_message message = {
-            .data = buffer_text(&event->payload),
-            .bytes = event->payload.bytes,
-            .binary = event->opcode == FRAME_BINARY,
-        };
-        channel->options->counters->messages_in++;
-        channel->options->on_message(channel->owner, &message);
+    } else if (is_open(channel) && is_message(event)) {
+        struct websocket_message message = message_of(event);
+        options->counters->messages_in++;
+        options->on_message(channel->owner, &message);
+    } else if (is_open(channel) && channel->reader.header_bytes == 0) {
+        if (is_whole && event->opcode == FRAME_PING) {
+            channel_send(channel, FRAME_PONG, event->payload.data, event->payload.bytes);
+        }
+        if (options->on_frame != NULL) {
+            options->on_frame(channel->owner);
+        }
     }
 }
 
-static bool is_bulky(const struct channel *channel, const struct frame_event *event)
+static enum task_line line_of(const struct channel *channel, const struct frame_event *event)
 {
-    return event->result == FRAME_WHOLE && event->payload.bytes > STREAM_BULKY_BYTES &&
-           !channel->options->is_client && is_open(channel);
+    const struct channel_options *options = channel->options;
+    if (options->is_client || !is_message(event) || !is_open(channel)) {
+        return TASK_AT_ONCE;
+    }
+    struct websocket_message message = message_of(event);
+    if (message.bytes > STREAM_BULKY_BYTES) {
+        return TASK_BULKY;
+    }
+    bool at_once = stream_has_share(channel->stream) ||
+                   (options->is_urgent != NULL && options->is_urgent(&message));
+    return at_once ? TASK_AT_ONCE : TASK_PROTECTED;
 }
 
 static void on_turn(void *owner)
 {
     struct channel *channel = owner;
-    handle_frame(channel, &channel->bulky);
-    buffer_release(&channel->bulky.payload);
+    if (channel->deferred.result == FRAME_WHOLE) {
+        handle_frame(channel, &channel->deferred);
+        buffer_release(&channel->deferred.payload);
+        channel->deferred.result = FRAME_MORE;
+    }
 }
 
 static size_t on_bytes(void *owner, const char *data, size_t bytes)
 {
     struct channel *channel = owner;
+    struct stream *stream = channel->stream;
+    bool only_urgent = !channel->options->is_client && !stream_has_share(stream);
     size_t used = 0;
     for (int frames = 0; frames < CHANNEL_BATCH_FRAMES && used < bytes; frames++) {
-        struct frame_event event;
-        used += frame_read(&channel->reader, data + used, bytes - used, &event);
-        if (is_bulky(channel, &event)) {
-            channel->bulky = event;
-            stream_wait_in_line(channel->stream);
+        if (only_urgent && frames == CHANNEL_URGENT_FRAMES) {
+            stream_wait_in_line(stream, TASK_PROTECTED);
             break;
         }
-        if (event.result == FRAME_WHOLE) {
-            handle_frame(channel, &event);
-        } else if (event.result == FRAME_FAULT) {
-            channel->options->counters->bad_frames++;
-            close_and_end(channel, event.code, event.fault);
+        struct frame_event event;
+        used += frame_read(&channel->reader, data + used, bytes - used, &event);
+        enum task_line line = line_of(channel, &event);
+        if (line != TASK_AT_ONCE) {
+            channel->deferred = event;
+            stream_wait_in_line(stream, line);
+            break;
         }
+        handle_frame(channel, &event);
         buffer_release(&event.payload);
-        if (channel->paused || !stream_is_open(channel->stream)) {
+        if (channel->paused || !stream_is_open(stream) || stream_should_yield(stream)) {
             break;
         }
     }
@@ -163,7 +198,7 @@ static void on_closed(void *owner, int error)
     struct channel *channel = owner;
     channel->options->on_closed(channel->owner, channel->code, error);
     frame_reader_release(&channel->reader);
-    buffer_release(&channel->bulky.payload);
+    buffer_release(&channel->deferred.payload);
     free(channel);
 }
 

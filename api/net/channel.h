@@ -10,9 +10,11 @@
 #include "api/net/stream.h"
 #include "api/net/websocket.h"
 
-/* Frames handled at a time, after which other sockets get a turn. */
 enum {
-    CHANNEL_BATCH_FRAMES = 32
+    /* Handled at a time, after which other sockets get a turn. */
+    CHANNEL_BATCH_FRAMES = 32,
+    /* Of those, outside its client's share, on a server's stream that has no line. */
+    CHANNEL_URGENT_FRAMES = 4,
 };
 
 /* Shared by many channels, and must outlive them. */
@@ -23,7 +25,11 @@ struct channel_options {
     uint32_t close_ms;
     struct net_counters *counters;
 
-    void (*on_heard)(void *owner); /* may be NULL */
+    /* These three may be NULL. Any other message than an urgent one waits for its client's share.
+     */
+    bool (*is_urgent)(const struct websocket_message *message);
+    void (*on_heard)(void *owner);
+    void (*on_frame)(void *owner); /* a ping, a pong, or a fragment that ends no message */
     void (*on_message)(void *owner, const struct websocket_message *message);
     /* `error` is 0 or the libuv error that ended the stream. */
     void (*on_closed)(void *owner, uint16_t code, int error);

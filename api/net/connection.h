@@ -19,6 +19,7 @@ struct connection {
     struct dialogue *dialogue; /* exactly one of these two is set */
     struct channel *channel;
     void *socket;
+    int opening_frames; /* that its socket may still send in the line TASK_OPENING */
     struct room_place place;
     bool refused; /* past the cap, and here only to be told so */
     bool evicted; /* closing, and its place is another's already */

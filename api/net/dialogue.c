@@ -2,6 +2,7 @@
  *   IDLE     no request has begun          idle_ms, or request_ms before the first
  *   READING  a request is arriving         request_ms; a bulky one ends by waiting in line
  *   WAITING  the handler owes a reply      reply_ms
+ *   DELAYED  the reply is held back        its delay_ms
  *   FLOWING  it owes the rest of one       reply_ms for each piece
  *   WRITING  the reply is on its way       reply_ms, then back to IDLE or on to CLOSING
  *   CLOSING                                close_ms
@@ -20,6 +21,7 @@ enum dialogue_state {
     DIALOGUE_IDLE,
     DIALOGUE_READING,
     DIALOGUE_WAITING,
+    DIALOGUE_DELAYED,
     DIALOGUE_FLOWING,
     DIALOGUE_WRITING,
     DIALOGUE_CLOSING,
@@ -32,10 +34,13 @@ struct dialogue {
     enum dialogue_state state;
     struct http_parser parser;
     char peer[INET6_ADDRSTRLEN];
+    uint64_t client; /* of the peer */
+    bool dispatched; /* a request has been, and no other has begun since */
 
     /* What is kept of a request for its reply. */
     struct http_manner manner;
     struct http_flow flow;
+    struct buffer delayed;
     enum net_problem handshake_problem;
     char handshake_answer[HANDSHAKE_ANSWER_BYTES];
 };
@@ -51,6 +56,7 @@ static void enter(struct dialogue *dialogue, enum dialogue_state state, uint32_t
         [DIALOGUE_IDLE] = ROOM_HTTP,    [DIALOGUE_READING] = ROOM_HTTP,
         [DIALOGUE_WAITING] = ROOM_KEPT, [DIALOGUE_WRITING] = ROOM_UNREAD,
         [DIALOGUE_FLOWING] = ROOM_KEPT, [DIALOGUE_CLOSING] = ROOM_HTTP,
+        [DIALOGUE_DELAYED] = ROOM_HTTP,
     };
     dialogue->state = state;
     connection_claim(dialogue->connection, claims[state]);
@@ -88,9 +94,27 @@ static void cut(struct dialogue *dialogue)
 
 static void respond(struct dialogue *dialogue, const struct http_response *response)
 {
-    http_write_response(stream_output(dialogue->stream), response, dialogue->manner, time(NULL));
+    bool delayed = response->delay_ms > 0 && !dialogue->server->closing;
+    http_write_response(delayed ? &dialogue->delayed : stream_output(dialogue->stream), response,
+                        dialogue->manner, time(NULL));
     stream_pause(dialogue->stream);
+    enter(dialogue, delayed ? DIALOGUE_DELAYED : DIALOGUE_WRITING,
+          delayed ? response->delay_ms : limits_of(dialogue)->reply_ms);
+}
+
+static void send_delayed(struct dialogue *dialogue)
+{
+    buffer_append(stream_output(dialogue->stream), dialogue->delayed.data, dialogue->delayed.bytes);
+    buffer_release(&dialogue->delayed);
     enter(dialogue, DIALOGUE_WRITING, limits_of(dialogue)->reply_ms);
+}
+
+static void report_overhead(const struct dialogue *dialogue)
+{
+    const struct net_server_options *options = &dialogue->server->options;
+    if (options->sharing.on_overhead != NULL) {
+        options->sharing.on_overhead(options->context, dialogue->client);
+    }
 }
 
 void dialogue_refuse(struct dialogue *dialogue, enum net_problem problem)
@@ -196,6 +220,7 @@ static void dispatch(void *owner)
     struct http_request request = http_parser_request(&parser);
     request.peer = peer;
 
+    dialogue->dispatched = true;
     dialogue->manner = parser.manner;
     dialogue->handshake_problem =
         handshake_check_request(&request, parser.manner.old_version, dialogue->handshake_answer);
@@ -213,6 +238,9 @@ static size_t on_bytes(void *owner, const char *data, size_t bytes)
     struct dialogue *dialogue = owner;
     struct http_parser *parser = &dialogue->parser;
     size_t used = http_parser_feed(parser, data, bytes);
+    if (parser->begun || parser->problem != NET_PROBLEM_NONE) {
+        dialogue->dispatched = false;
+    }
     if (parser->problem != NET_PROBLEM_NONE) {
         dialogue_refuse(dialogue, parser->problem);
         return used;
@@ -225,7 +253,7 @@ static size_t on_bytes(void *owner, const char *data, size_t bytes)
         enter(dialogue, DIALOGUE_READING, limits_of(dialogue)->request_ms);
     }
     if (parser->done) {
-        stream_wait_in_line(dialogue->stream);
+        stream_wait_in_line(dialogue->stream, TASK_BULKY);
     } else if (parser->expects_continue) {
         parser->expects_continue = false;
         buffer_append_text(stream_output(dialogue->stream), "HTTP/1.1 100 Continue\r\n\r\n");
@@ -256,6 +284,7 @@ static void on_drained(void *owner)
     reset_if_cut(dialogue, false);
     if (dialogue->manner.keep_alive) {
         enter(dialogue, DIALOGUE_IDLE, limits_of(dialogue)->idle_ms);
+        stream_set_line(dialogue->stream, TASK_ESTABLISHED);
         stream_resume(dialogue->stream);
     } else {
         finish(dialogue);
@@ -265,6 +294,10 @@ static void on_drained(void *owner)
 static void on_deadline(void *owner)
 {
     struct dialogue *dialogue = owner;
+    if (dialogue->state == DIALOGUE_DELAYED) {
+        send_delayed(dialogue);
+        return;
+    }
     dialogue->server->group.counters.timeouts += dialogue->state != DIALOGUE_IDLE;
     if (dialogue->state == DIALOGUE_READING) {
         dialogue_refuse(dialogue, NET_PROBLEM_REQUEST_TIMEOUT);
@@ -279,6 +312,7 @@ static void release(struct dialogue *dialogue)
 {
     dialogue->connection->dialogue = NULL;
     http_parser_release(&dialogue->parser);
+    buffer_release(&dialogue->delayed);
     free(dialogue);
 }
 
@@ -287,6 +321,9 @@ static void on_closed(void *owner, int error)
     (void)error;
     struct dialogue *dialogue = owner;
     struct connection *connection = dialogue->connection;
+    if (!dialogue->dispatched) {
+        report_overhead(dialogue);
+    }
     release(dialogue);
     connection_remove(connection);
 }
@@ -308,6 +345,15 @@ void dialogue_start(struct connection *connection)
     dialogue->stream = connection->stream;
     listener_name_peer(stream_tcp(dialogue->stream), dialogue->peer);
     init_parser(dialogue);
+    const struct net_server_options *options = &dialogue->server->options;
+    if (options->sharing.client_of != NULL) {
+        dialogue->client = options->sharing.client_of(options->context, dialogue->peer);
+    }
+    if (dialogue->server->tls != NULL) {
+        report_overhead(dialogue);
+    }
+    stream_set_client(dialogue->stream, dialogue->client);
+    stream_set_line(dialogue->stream, TASK_OPENING);
     stream_start(dialogue->stream, &handlers, dialogue);
     enter(dialogue, DIALOGUE_IDLE, limits_of(dialogue)->request_ms);
 }
@@ -319,6 +365,8 @@ void dialogue_wind_down(struct dialogue *dialogue)
         cut(dialogue);
     } else if (dialogue->state == DIALOGUE_READING) {
         dialogue_refuse(dialogue, NET_PROBLEM_SHUTTING_DOWN);
+    } else if (dialogue->state == DIALOGUE_DELAYED) {
+        send_delayed(dialogue);
     }
 }
 

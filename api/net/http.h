@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 struct http_header {
     const char *name;
@@ -29,6 +30,7 @@ struct http_response {
     const char *content_type; /* or NULL */
     const char *body;         /* may be NULL if body_bytes is 0 */
     size_t body_bytes;
+    uint32_t delay_ms; /* for http_reply: it goes out that much later, to slow a client down */
 };
 
 /* The value of the first header called `name`, in any case, or NULL. */

@@ -4,92 +4,90 @@
 #include "api/net/scheduler.h"
 
 #include <assert.h>
-
-void scheduler_cancel(struct task *task)
-{
-    if (task->waiting) {
-        LIST_REMOVE(task, link);
-        task->waiting = false;
-    }
-}
-
-static void move(struct task *task, struct task_list *list)
-{
-    scheduler_cancel(task);
-    LIST_INSERT_HEAD(list, task, link);
-    task->waiting = true;
-}
+#include <time.h>
 
 /* A task may schedule or cancel any other, so only the list's head is ever relied on. */
-static void run_all(struct task_list *list)
+static void run_all(struct scheduler *scheduler, struct task_list *list)
 {
     while (!LIST_EMPTY(list)) {
         struct task *task = LIST_FIRST(list);
-        scheduler_cancel(task);
-        task->run(task->owner);
+        if (task->line != TASK_AT_ONCE) {
+            scheduler_enqueue(scheduler, task);
+        } else {
+            task_cancel(task);
+            task->run(task->owner);
+        }
     }
 }
 
-static void run_due(struct task_list *list, uint64_t clock_ms)
+static void run_due(struct scheduler *scheduler, struct task_list *list, uint64_t clock_ms)
 {
     struct task_list due = LIST_HEAD_INITIALIZER(due);
     struct task *next;
     for (struct task *task = LIST_FIRST(list); task != NULL; task = next) {
         next = LIST_NEXT(task, link);
         if (task->due_ms <= clock_ms) {
-            move(task, &due);
+            task_move(task, &due);
         }
     }
-    run_all(&due);
+    run_all(scheduler, &due);
 }
 
-static bool is_empty(const struct task_line *line)
+uint64_t scheduler_cpu_us(void)
 {
-    return LIST_EMPTY(&line->front) && LIST_EMPTY(&line->arrived);
+    struct timespec cpu;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
+    return (uint64_t)cpu.tv_sec * 1000000 + (uint64_t)cpu.tv_nsec / 1000;
 }
 
-static bool has_costly(const struct scheduler *scheduler)
+bool scheduler_is_serving(const struct scheduler *scheduler)
 {
-    for (int line = 0; line < SCHEDULER_LINE_COUNT; line++) {
-        if (!is_empty(&scheduler->lines[line])) {
-            return true;
-        }
-    }
-    return false;
+    return scheduler->task_began_ns != 0;
 }
 
-static void run_costly(struct task_line *line)
+bool scheduler_is_overdue(const struct scheduler *scheduler)
 {
-    for (int i = 0; i < SCHEDULER_COSTLY_PER_TURN && !is_empty(line); i++) {
-        if (LIST_EMPTY(&line->front)) {
-            while (!LIST_EMPTY(&line->arrived)) {
-                move(LIST_FIRST(&line->arrived), &line->front);
-            }
-        }
-        struct task *task = LIST_FIRST(&line->front);
-        scheduler_cancel(task);
+    return scheduler_is_serving(scheduler) &&
+           scheduler->spent_ns + (uv_hrtime() - scheduler->task_began_ns) >= SCHEDULER_BUDGET_NS;
+}
+
+void scheduler_serve(struct scheduler *scheduler)
+{
+    assert(!scheduler_is_serving(scheduler));
+    struct task *task;
+    while (scheduler->spent_ns < SCHEDULER_BUDGET_NS &&
+           (task = fair_queue_take(&scheduler->queue)) != NULL) {
+        scheduler->task_began_ns = uv_hrtime();
+        uint64_t began_cpu_us = scheduler_cpu_us();
         task->run(task->owner);
+        uint64_t cpu_us = scheduler_cpu_us() - began_cpu_us;
+        if (scheduler->on_cost != NULL) {
+            scheduler->on_cost(scheduler->context, *task->client, cpu_us);
+        }
+        fair_queue_charge(&scheduler->queue, cpu_us * 1000);
+        scheduler->spent_ns += uv_hrtime() - scheduler->task_began_ns;
+        scheduler->task_began_ns = 0;
     }
 }
 
 static void on_idle(uv_idle_t *idle)
 {
     struct scheduler *scheduler = idle->data;
-    run_due(&scheduler->next_turn, UINT64_MAX);
+    run_due(scheduler, &scheduler->next_turn, UINT64_MAX);
 }
 
 static void on_prepare(uv_prepare_t *prepare)
 {
     struct scheduler *scheduler = prepare->data;
-    run_all(&scheduler->before_poll);
-    /* Output that was ready has gone first, and so never waits for these.
-     * They may leave work for a prepare handle that has run already, so one more turn follows. */
-    bool had_costly = has_costly(scheduler);
-    for (int line = 0; line < SCHEDULER_LINE_COUNT; line++) {
-        run_costly(&scheduler->lines[line]);
-    }
-    run_all(&scheduler->before_poll);
-    if (LIST_EMPTY(&scheduler->next_turn) && !had_costly) {
+    run_all(scheduler, &scheduler->before_poll);
+    /* Urgent output has gone first, and so never waits for the queue. Its tasks may leave work
+     * for a prepare handle that has run already, so one more turn follows. */
+    bool had_queued = !fair_queue_is_empty(&scheduler->queue);
+    scheduler->spent_ns = 0;
+    fair_queue_begin_turn(&scheduler->queue);
+    scheduler_serve(scheduler);
+    run_all(scheduler, &scheduler->before_poll);
+    if (LIST_EMPTY(&scheduler->next_turn) && !had_queued) {
         uv_idle_stop(&scheduler->idle);
     }
 }
@@ -104,7 +102,7 @@ static void on_tick(uv_timer_t *ticker)
 
     uint64_t polled_ms = scheduler->clock_ms;
     scheduler->clock_ms += SCHEDULER_TICK_MS;
-    run_due(&scheduler->timed, polled_ms);
+    run_due(scheduler, &scheduler->timed, polled_ms);
     if (LIST_EMPTY(&scheduler->timed)) {
         uv_timer_stop(ticker);
     }
@@ -113,6 +111,9 @@ static void on_tick(uv_timer_t *ticker)
 void scheduler_init(struct scheduler *scheduler, uv_loop_t *loop)
 {
     *scheduler = (struct scheduler){.open_handles = 3};
+    uint64_t salt = 0;
+    (void)uv_random(NULL, NULL, &salt, sizeof salt, 0, NULL);
+    fair_queue_init(&scheduler->queue, salt);
     uv_idle_init(loop, &scheduler->idle);
     uv_prepare_init(loop, &scheduler->prepare);
     uv_timer_init(loop, &scheduler->ticker);
@@ -125,25 +126,25 @@ void scheduler_init(struct scheduler *scheduler, uv_loop_t *loop)
 
 void scheduler_next_turn(struct scheduler *scheduler, struct task *task)
 {
-    move(task, &scheduler->next_turn);
+    task_move(task, &scheduler->next_turn);
     uv_idle_start(&scheduler->idle, on_idle);
 }
 
 void scheduler_before_poll(struct scheduler *scheduler, struct task *task)
 {
-    move(task, &scheduler->before_poll);
+    task_move(task, &scheduler->before_poll);
     uv_idle_start(&scheduler->idle, on_idle);
 }
 
-void scheduler_costly(struct scheduler *scheduler, enum scheduler_line line, struct task *task)
+void scheduler_enqueue(struct scheduler *scheduler, struct task *task)
 {
-    move(task, &scheduler->lines[line].arrived);
+    fair_queue_add(&scheduler->queue, task);
     uv_idle_start(&scheduler->idle, on_idle);
 }
 
 void scheduler_after(struct scheduler *scheduler, struct task *task, uint32_t delay_ms)
 {
-    move(task, &scheduler->timed);
+    task_move(task, &scheduler->timed);
     task->due_ms = scheduler->clock_ms + delay_ms;
     if (!uv_is_active((uv_handle_t *)&scheduler->ticker)) {
         uv_timer_start(&scheduler->ticker, on_tick, SCHEDULER_TICK_MS, SCHEDULER_TICK_MS);
@@ -163,8 +164,10 @@ void scheduler_close(struct scheduler *scheduler, void (*on_closed)(void *owner)
     if (scheduler->on_closed != NULL) {
         return;
     }
+    fair_queue_begin_turn(&scheduler->queue);
+    const struct task *queued = fair_queue_take(&scheduler->queue);
     assert(LIST_EMPTY(&scheduler->next_turn) && LIST_EMPTY(&scheduler->before_poll) &&
-           LIST_EMPTY(&scheduler->timed) && !has_costly(scheduler));
+           LIST_EMPTY(&scheduler->timed) && queued == NULL);
     scheduler->on_closed = on_closed;
     scheduler->owner = owner;
     uv_close((uv_handle_t *)&scheduler->idle, on_handle_closed);

@@ -1,4 +1,8 @@
 /* Runs small tasks at chosen points of a loop's turn, with three libuv handles for any number.
+ * Scheduling a task that already waits moves it.
+ *
+ * A task with a line does not run when it is due, but joins the fair queue. Between two polls that
+ * is served for SCHEDULER_BUDGET_NS, and to the end of the task which uses that up.
  *
  * Its clock counts ticks rather than reading the time. A process that stands still, however long,
  * loses one tick, and reads its sockets again before any deadline is judged by that tick. So a
@@ -7,35 +11,14 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <sys/queue.h>
 #include <uv.h>
+
+#include "api/net/fair_queue.h"
+#include "api/net/task.h"
 
 enum {
     SCHEDULER_TICK_MS = 100,
-    SCHEDULER_COSTLY_PER_TURN = 4,
-};
-
-/* Set `run` and `owner` and zero the rest. Scheduling a task that already waits moves it. */
-struct task {
-    void (*run)(void *owner);
-    void *owner;
-    LIST_ENTRY(task) link;
-    uint64_t due_ms;
-    bool waiting;
-};
-
-LIST_HEAD(task_list, task);
-
-/* Costly tasks wait in lines, so that a flood of one kind holds up no other. */
-enum scheduler_line {
-    SCHEDULER_HANDSHAKES,
-    SCHEDULER_BULKY_INPUT,
-    SCHEDULER_LINE_COUNT,
-};
-
-struct task_line {
-    struct task_list front;   /* oldest first */
-    struct task_list arrived; /* newest first, and all newer than those */
+    SCHEDULER_BUDGET_NS = 4000000,
 };
 
 struct scheduler {
@@ -45,7 +28,12 @@ struct scheduler {
     struct task_list next_turn;
     struct task_list before_poll;
     struct task_list timed;
-    struct task_line lines[SCHEDULER_LINE_COUNT];
+    struct fair_queue queue;
+    uint64_t spent_ns;      /* of this turn's budget */
+    uint64_t task_began_ns; /* 0 unless a task of the queue runs */
+    /* Optional. Hears of the CPU time that each of those took. */
+    void (*on_cost)(void *context, uint64_t client, uint64_t cpu_us);
+    void *context;
     uint64_t clock_ms;
     int open_handles;
     void (*on_closed)(void *owner);
@@ -60,13 +48,20 @@ void scheduler_next_turn(struct scheduler *scheduler, struct task *task);
 /* Runs the task before the loop next blocks, after that turn's timers and other tasks. */
 void scheduler_before_poll(struct scheduler *scheduler, struct task *task);
 
-/* Runs the task in its line's order, at most SCHEDULER_COSTLY_PER_TURN of it between two polls. */
-void scheduler_costly(struct scheduler *scheduler, enum scheduler_line line, struct task *task);
+/* The task, which must have a line, is due now. */
+void scheduler_enqueue(struct scheduler *scheduler, struct task *task);
+
+/* Serves the fair queue with what is left of this turn's budget. Only for libuv's callbacks. */
+void scheduler_serve(struct scheduler *scheduler);
+
+/* Whether a task of the fair queue is running, and if so, whether it has used the budget up. */
+bool scheduler_is_serving(const struct scheduler *scheduler);
+bool scheduler_is_overdue(const struct scheduler *scheduler);
+
+/* The CPU time of the calling thread, which unlike the clock leaves out waiting for a core. */
+uint64_t scheduler_cpu_us(void);
 
 void scheduler_after(struct scheduler *scheduler, struct task *task, uint32_t delay_ms);
-
-/* Does nothing unless the task waits. */
-void scheduler_cancel(struct task *task);
 
 /* No task may be waiting. Calls after the first do nothing. */
 void scheduler_close(struct scheduler *scheduler, void (*on_closed)(void *owner), void *owner);

@@ -66,7 +66,7 @@ static void on_scheduler_closed(void *owner)
 static void close_if_empty(struct net_server *server)
 {
     if (server->closing && server->tcp_closed && server->connections == NULL) {
-        scheduler_cancel(&server->close_deadline);
+        task_cancel(&server->close_deadline);
         scheduler_close(&server->group.scheduler, on_scheduler_closed, server);
     }
 }
@@ -76,6 +76,14 @@ struct connection *connection_find(struct net_server *server, uint64_t id)
     struct connection *connection;
     HASH_FIND(hh, server->connections, &id, sizeof id, connection);
     return connection;
+}
+
+void net_set_client(struct net_server *server, uint64_t id, uint64_t client)
+{
+    struct connection *connection = connection_find(server, id);
+    if (connection != NULL) {
+        stream_set_client(connection->stream, client);
+    }
 }
 
 void connection_claim(struct connection *connection, enum room_claim claim)
@@ -228,6 +236,8 @@ struct net_server *net_server_start(uv_loop_t *loop, const struct net_server_opt
     server->next_arrivals = (struct task){.run = on_next_arrivals, .owner = server};
     room_init(&server->room, server->options.limits.connections);
     stream_group_init(&server->group, loop);
+    server->group.scheduler.on_cost = options->sharing.on_cost;
+    server->group.scheduler.context = options->context;
 
     uv_tcp_init(loop, &server->tcp);
     server->tcp.data = server;
@@ -274,7 +284,7 @@ static void on_tcp_closed(uv_handle_t *tcp)
 void net_server_stop_accepting(struct net_server *server)
 {
     if (!uv_is_closing((uv_handle_t *)&server->tcp)) {
-        scheduler_cancel(&server->next_arrivals);
+        task_cancel(&server->next_arrivals);
         uv_close((uv_handle_t *)&server->tcp, on_tcp_closed);
     }
 }

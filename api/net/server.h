@@ -3,7 +3,10 @@
  * A connection is named by an id that is never 0 and that its server never uses again, so any
  * call about a connection that has gone does nothing. No handler ever runs inside a call to this
  * layer, and any handler may call anything but net_server_free. Output is copied, and written
- * before the loop next blocks. Starting a server makes the process ignore SIGPIPE. */
+ * before the loop next sleeps. Starting a server makes the process ignore SIGPIPE.
+ *
+ * A turn of the loop gives connections a bounded time, which their clients share: see scheduler.h.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -30,6 +33,7 @@ enum {
     NET_SPARE_DESCRIPTORS = 256, /* kept back from connections, for the rest of the process */
     NET_REFUSALS_AT_ONCE = 64,   /* waiting to read a 503; more are closed unanswered */
     NET_ARRIVALS_PER_TURN = 64,  /* accepted, after which open connections get a turn */
+    NET_OPENING_FRAMES = 8,      /* a socket's first, which wait behind no older socket's */
     NET_ERROR_BYTES = 256,
 };
 
@@ -47,6 +51,20 @@ struct net_limits {
     uint32_t close_ms;    /* for an orderly close, after which the connection is cut */
 };
 
+/* Whose work is whose. A client is any number. Each of these may be NULL. */
+struct net_sharing {
+    /* A new connection's client, until net_set_client. */
+    uint64_t (*client_of)(void *context, const char *peer);
+    void (*on_cost)(void *context, uint64_t client, uint64_t cpu_us);
+    /* For a connection's first client: a TLS handshake, a request that never reached on_request, or
+     * a connection that brought none. */
+    void (*on_overhead)(void *context, uint64_t client);
+    /* A ping, a pong, or a fragment that ends no message. `opening` is among the socket's first. */
+    void (*on_frame)(void *context, void *socket, bool opening);
+    /* Whether a protected socket's message is handled at once. That must cost little. */
+    bool (*is_urgent)(const struct websocket_message *message);
+};
+
 struct net_server_options {
     const char *listen; /* "127.0.0.1:8080", "[::1]:8080" or "localhost:8080"; port 0 picks one */
     /* PEM files: a certificate with its chain after it, and its key, unencrypted. With them the
@@ -60,6 +78,7 @@ struct net_server_options {
      * request waits until then. */
     void (*on_request)(void *context, uint64_t id, const struct http_request *request);
     struct websocket_handlers websocket; /* needed only if websocket_accept is called */
+    struct net_sharing sharing;
 };
 
 struct net_server;
@@ -80,6 +99,9 @@ uint16_t net_server_port(const struct net_server *server);
 /* The limits in force, with defaults filled in. */
 const struct net_limits *net_server_limits(const struct net_server *server);
 const struct net_counters *net_server_counters(const struct net_server *server);
+
+/* Whose share of the loop the connection's work takes from now on, and who pays for this task. */
+void net_set_client(struct net_server *server, uint64_t id, uint64_t client);
 
 /* Answers the request that waits on `id`, if one does. A response with a header that is not
  * plain text on one line, or that frames the message (Content-Length, Transfer-Encoding,

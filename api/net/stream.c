@@ -3,7 +3,10 @@
  * one write; only what the kernel leaves becomes a libuv request. An idle stream holds no buffer.
  *
  * With TLS, a read is decrypted whole and a write is encrypted as it goes out, so the buffers here
- * hold plaintext. A step of the handshake waits in line, and reading stops until it has run. */
+ * hold plaintext. A step of the handshake waits in line, and reading stops until it has run.
+ *
+ * A stream with a line is not read when the poll finds it readable, which would cost a system call
+ * and a copy for each of any number. It waits for its share, and reads, handles and writes then. */
 #include "api/net/stream.h"
 
 #include <assert.h>
@@ -26,6 +29,8 @@ struct stream {
     struct tls *tls; /* or NULL */
     struct buffer input;
     struct buffer output;
+    uint64_t client;
+    struct task read;
     struct task catch_up;
     struct task flush;
     struct task deadline;
@@ -72,11 +77,12 @@ void stream_abort(struct stream *stream, int error)
     }
     stream->state = STREAM_CLOSING;
     stream->error = error;
-    scheduler_cancel(&stream->catch_up);
-    scheduler_cancel(&stream->flush);
-    scheduler_cancel(&stream->deadline);
-    scheduler_cancel(&stream->handshake);
-    scheduler_cancel(&stream->turn);
+    task_cancel(&stream->read);
+    task_cancel(&stream->catch_up);
+    task_cancel(&stream->flush);
+    task_cancel(&stream->deadline);
+    task_cancel(&stream->handshake);
+    task_cancel(&stream->turn);
     uv_close((uv_handle_t *)&stream->tcp, on_handle_closed);
 }
 
@@ -88,14 +94,15 @@ static bool is_delivering(const struct stream *stream)
 static bool should_start_reading(const struct stream *stream)
 {
     return !stream->reading && !stream->peer_ended && stream->state != STREAM_CLOSING &&
-           !stream->handshake.waiting &&
+           !stream->handshake.waiting && !stream->read.waiting &&
            (stream->state != STREAM_OPEN || stream->input.bytes < STREAM_READ_BYTES);
 }
 
 static void plan_input(struct stream *stream)
 {
     bool owed = stream->input.bytes > 0 || stream->end_owed;
-    if ((owed && is_delivering(stream)) || should_start_reading(stream)) {
+    if (!stream->catch_up.waiting &&
+        ((owed && is_delivering(stream)) || should_start_reading(stream))) {
         scheduler_next_turn(&stream->group->scheduler, &stream->catch_up);
     }
 }
@@ -139,6 +146,7 @@ static void note_end(struct stream *stream)
 }
 
 static void write_output(struct stream *stream);
+static void end_task(struct stream *stream);
 
 static void abort_after_alert(struct stream *stream)
 {
@@ -177,7 +185,7 @@ static void shake(void *owner)
         decrypt(stream);
     }
     plan_flush(stream);
-    plan_input(stream);
+    end_task(stream);
 }
 
 static void receive_records(struct stream *stream, const char *data, size_t bytes)
@@ -190,7 +198,7 @@ static void receive_records(struct stream *stream, const char *data, size_t byte
         decrypt(stream);
     } else {
         stop_reading(stream);
-        scheduler_costly(&stream->group->scheduler, SCHEDULER_HANDSHAKES, &stream->handshake);
+        scheduler_enqueue(&stream->group->scheduler, &stream->handshake);
     }
 }
 
@@ -217,14 +225,15 @@ static void on_allocate(uv_handle_t *handle, size_t suggested_bytes, uv_buf_t *b
 {
     (void)suggested_bytes;
     struct stream *stream = handle->data;
-    *buffer = uv_buf_init(stream->group->read_buffer, STREAM_READ_BYTES);
+    /* Given no room, libuv reads nothing and reports UV_ENOBUFS. */
+    *buffer = uv_buf_init(stream->group->read_buffer,
+                          stream->read.line == TASK_AT_ONCE ? STREAM_READ_BYTES : 0);
 }
 
-static void on_read(uv_stream_t *handle, ssize_t result, const uv_buf_t *buffer)
+static void take_read(struct stream *stream, ssize_t result)
 {
-    struct stream *stream = handle->data;
     if (result > 0) {
-        receive(stream, buffer->base, (size_t)result);
+        receive(stream, stream->group->read_buffer, (size_t)result);
     } else if (result == UV_EOF && stream->state == STREAM_LINGERING) {
         stream_abort(stream, 0);
     } else if (result == UV_EOF && !is_shaking(stream)) {
@@ -233,7 +242,62 @@ static void on_read(uv_stream_t *handle, ssize_t result, const uv_buf_t *buffer)
     } else if (result < 0) {
         stream_abort(stream, (int)result);
     }
-    plan_input(stream);
+}
+
+static void on_read(uv_stream_t *handle, ssize_t result, const uv_buf_t *buffer)
+{
+    struct stream *stream = handle->data;
+    if (buffer->len > 0) {
+        take_read(stream, result);
+        plan_input(stream);
+    } else if (stream->read.waiting) {
+        stop_reading(stream);
+    } else {
+        scheduler_enqueue(&stream->group->scheduler, &stream->read);
+    }
+    /* So a loop that has time to spare puts nothing off. */
+    if (stream->read.waiting || stream->turn.waiting) {
+        scheduler_serve(&stream->group->scheduler);
+    }
+}
+
+static void start_reading(struct stream *stream)
+{
+    if (should_start_reading(stream)) {
+        stream->reading = true;
+        int error = uv_read_start(handle_of(stream), on_allocate, on_read);
+        if (error < 0) {
+            stream_abort(stream, error);
+        }
+    }
+}
+
+static ssize_t try_receive(struct stream *stream)
+{
+    uv_os_fd_t descriptor;
+    int error = uv_fileno((uv_handle_t *)&stream->tcp, &descriptor);
+    if (error < 0) {
+        return error;
+    }
+    ssize_t bytes = recv(descriptor, stream->group->read_buffer, STREAM_READ_BYTES, MSG_DONTWAIT);
+    if (bytes >= 0) {
+        return bytes > 0 ? bytes : UV_EOF;
+    }
+    return errno == EINTR || errno == EAGAIN ? 0 : uv_translate_sys_error(errno);
+}
+
+static void read_in_share(void *owner)
+{
+    struct stream *stream = owner;
+    take_read(stream, try_receive(stream));
+    start_reading(stream);
+    end_task(stream);
+}
+
+static void offer_input(struct stream *stream)
+{
+    struct buffer *input = &stream->input;
+    buffer_consume(input, stream->handlers->on_bytes(stream->owner, input->data, input->bytes));
 }
 
 static void catch_up(void *owner)
@@ -245,20 +309,13 @@ static void catch_up(void *owner)
     if (stream->state != STREAM_OPEN) {
         buffer_release(&stream->input);
     } else if (is_delivering(stream) && stream->input.bytes > 0) {
-        struct buffer *input = &stream->input;
-        buffer_consume(input, stream->handlers->on_bytes(stream->owner, input->data, input->bytes));
+        offer_input(stream);
     } else if (is_delivering(stream) && stream->end_owed) {
         stream->end_owed = false;
         stream->handlers->on_end(stream->owner);
     }
-    if (should_start_reading(stream)) {
-        stream->reading = true;
-        int error = uv_read_start(handle_of(stream), on_allocate, on_read);
-        if (error < 0) {
-            stream_abort(stream, error);
-        }
-    }
-    plan_input(stream);
+    start_reading(stream);
+    end_task(stream);
 }
 
 static void take_turn(void *owner)
@@ -267,7 +324,10 @@ static void take_turn(void *owner)
     if (stream->state == STREAM_OPEN && !stream->paused) {
         stream->turn_owed = false;
         stream->handlers->on_turn(stream->owner);
-        plan_input(stream);
+        if (is_delivering(stream) && stream->input.bytes > 0) {
+            offer_input(stream);
+        }
+        end_task(stream);
     }
 }
 
@@ -375,26 +435,44 @@ static void flush(void *owner)
     }
 }
 
+/* In its client's share a task writes its own output, which saves a second wait in line. */
+static void end_task(struct stream *stream)
+{
+    if (stream->flush.waiting && stream_has_share(stream)) {
+        task_cancel(&stream->flush);
+        flush(stream);
+    }
+    plan_input(stream);
+}
+
 static void on_deadline(void *owner)
 {
     struct stream *stream = owner;
     if (stream->state == STREAM_OPEN && stream->handlers->on_deadline != NULL) {
         stream->handlers->on_deadline(stream->owner);
+        end_task(stream);
         return;
     }
     stream->group->counters.timeouts++;
     stream_abort(stream, UV_ETIMEDOUT);
 }
 
+static struct task task_of(struct stream *stream, void (*run)(void *owner))
+{
+    return (struct task){.run = run, .owner = stream, .client = &stream->client};
+}
+
 struct stream *stream_new(struct stream_group *group)
 {
     struct stream *stream = net_allocate(sizeof *stream);
     stream->group = group;
-    stream->catch_up = (struct task){.run = catch_up, .owner = stream};
-    stream->flush = (struct task){.run = flush, .owner = stream};
-    stream->deadline = (struct task){.run = on_deadline, .owner = stream};
-    stream->handshake = (struct task){.run = shake, .owner = stream};
-    stream->turn = (struct task){.run = take_turn, .owner = stream};
+    stream->catch_up = task_of(stream, catch_up);
+    stream->flush = task_of(stream, flush);
+    stream->deadline = task_of(stream, on_deadline);
+    stream->handshake = task_of(stream, shake);
+    stream->turn = task_of(stream, take_turn);
+    stream->read = task_of(stream, read_in_share);
+    stream->handshake.line = TASK_HANDSHAKE;
     uv_tcp_init(group->loop, &stream->tcp);
     uv_tcp_nodelay(&stream->tcp, 1);
     stream->tcp.data = stream;
@@ -410,8 +488,39 @@ void stream_secure(struct stream *stream, struct tls *tls)
 {
     stream->tls = tls;
     if (tls_receive(tls, NULL, 0)) {
-        scheduler_costly(&stream->group->scheduler, SCHEDULER_HANDSHAKES, &stream->handshake);
+        scheduler_enqueue(&stream->group->scheduler, &stream->handshake);
     }
+}
+
+void stream_set_line(struct stream *stream, enum task_line line)
+{
+    if (line == stream->read.line) {
+        return;
+    }
+    stream->read.line = stream->catch_up.line = stream->flush.line = stream->deadline.line = line;
+    /* What waits in the old line is planned again. */
+    task_cancel(&stream->read);
+    task_cancel(&stream->catch_up);
+    plan_input(stream);
+    if (stream->flush.waiting) {
+        task_cancel(&stream->flush);
+        plan_flush(stream);
+    }
+}
+
+void stream_set_client(struct stream *stream, uint64_t client)
+{
+    stream->client = client;
+}
+
+bool stream_has_share(const struct stream *stream)
+{
+    return scheduler_is_serving(&stream->group->scheduler);
+}
+
+bool stream_should_yield(const struct stream *stream)
+{
+    return scheduler_is_overdue(&stream->group->scheduler);
 }
 
 void stream_start(struct stream *stream, const struct stream_handlers *handlers, void *owner)
@@ -419,7 +528,7 @@ void stream_start(struct stream *stream, const struct stream_handlers *handlers,
     stream->handlers = handlers;
     stream->owner = owner;
     stream->unheard = true;
-    scheduler_cancel(&stream->deadline);
+    task_cancel(&stream->deadline);
     stream_resume(stream);
 }
 
@@ -457,16 +566,17 @@ void stream_resume(struct stream *stream)
 {
     stream->paused = false;
     if (stream->turn_owed) {
-        stream_wait_in_line(stream);
+        stream_wait_in_line(stream, stream->turn.line);
     }
     plan_input(stream);
 }
 
-void stream_wait_in_line(struct stream *stream)
+void stream_wait_in_line(struct stream *stream, enum task_line line)
 {
+    stream->turn.line = line;
     stream->turn_owed = true;
     if (stream->state == STREAM_OPEN && !stream->turn.waiting) {
-        scheduler_costly(&stream->group->scheduler, SCHEDULER_BULKY_INPUT, &stream->turn);
+        scheduler_enqueue(&stream->group->scheduler, &stream->turn);
     }
 }
 
@@ -504,7 +614,7 @@ void stream_finish(struct stream *stream)
     }
     assert(stream->deadline.waiting);
     stream->state = STREAM_FINISHING;
-    scheduler_cancel(&stream->handshake);
+    task_cancel(&stream->handshake);
     plan_flush(stream);
     plan_input(stream);
 }

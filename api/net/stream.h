@@ -11,7 +11,7 @@
 #include "api/net/tls.h"
 
 /* A body or message above this can take milliseconds to handle, and thousands may be completed in
- * one turn. Its owner calls stream_wait_in_line. */
+ * one turn. Its owner waits in the line TASK_BULKY. */
 enum {
     STREAM_BULKY_BYTES = 2 * 1024
 };
@@ -44,6 +44,15 @@ uv_tcp_t *stream_tcp(struct stream *stream);
  * output waits for the handshake, and its deadline runs meanwhile. */
 void stream_secure(struct stream *stream, struct tls *tls);
 
+/* From here on all of its work, reads and writes included, waits in `line` for the share of its
+ * client. A new stream's is done TASK_AT_ONCE, but for handshakes and stream_wait_in_line. */
+void stream_set_line(struct stream *stream, enum task_line line);
+void stream_set_client(struct stream *stream, uint64_t client);
+
+/* For a handler: whether it runs in its client's share, and whether that is used up for now. */
+bool stream_has_share(const struct stream *stream);
+bool stream_should_yield(const struct stream *stream);
+
 /* Starts reading. Called again, it hands the stream and its unread bytes to a new owner, unpaused
  * and without a deadline. With NULL handlers it must be started again or aborted at once. */
 void stream_start(struct stream *stream, const struct stream_handlers *handlers, void *owner);
@@ -64,10 +73,10 @@ const char *stream_explain(const struct stream *stream);
 void stream_pause(struct stream *stream);
 void stream_resume(struct stream *stream);
 
-/* Holds back on_bytes and on_end until after on_turn, which few streams get between two polls. */
-void stream_wait_in_line(struct stream *stream);
+/* Holds back on_bytes and on_end until after on_turn, which waits in `line`. */
+void stream_wait_in_line(struct stream *stream, enum task_line line);
 
-/* Append to the result at once. It is written before the loop next blocks. */
+/* Append to the result at once. It is written before the loop next sleeps. */
 struct buffer *stream_output(struct stream *stream);
 
 /* Whether more than `bytes` of output wait even after the kernel has taken what it can. */

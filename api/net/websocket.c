@@ -12,10 +12,36 @@ static void on_heard(void *owner)
     options->websocket.on_heard(options->context, connection->socket);
 }
 
+static void choose_line(struct connection *connection)
+{
+    stream_set_line(connection->stream, connection->is_protected         ? TASK_AT_ONCE
+                                        : connection->opening_frames > 0 ? TASK_OPENING
+                                                                         : TASK_ESTABLISHED);
+}
+
+static void count_frame(struct connection *connection)
+{
+    if (connection->opening_frames > 0 && --connection->opening_frames == 0) {
+        choose_line(connection);
+    }
+}
+
+static void on_frame(void *owner)
+{
+    struct connection *connection = owner;
+    const struct net_server_options *options = &connection->server->options;
+    bool opening = connection->opening_frames > 0;
+    count_frame(connection);
+    if (options->sharing.on_frame != NULL) {
+        options->sharing.on_frame(options->context, connection->socket, opening);
+    }
+}
+
 static void on_message(void *owner, const struct websocket_message *message)
 {
     struct connection *connection = owner;
     const struct net_server_options *options = &connection->server->options;
+    count_frame(connection);
     options->websocket.on_message(options->context, connection->socket, message);
 }
 
@@ -40,6 +66,8 @@ struct channel_options connection_channel_options(struct net_server *server)
         .close_ms = limits->close_ms,
         .counters = &server->group.counters,
         .on_heard = server->options.websocket.on_heard != NULL ? on_heard : NULL,
+        .is_urgent = server->options.sharing.is_urgent,
+        .on_frame = on_frame,
         .on_message = on_message,
         .on_closed = on_closed,
     };
@@ -55,6 +83,8 @@ bool websocket_accept(struct net_server *server, uint64_t id, void *socket)
         return false;
     }
     connection->socket = socket;
+    connection->opening_frames = NET_OPENING_FRAMES;
+    choose_line(connection);
     connection->channel = channel_open(connection->stream, &server->channel_options, connection);
     connection_claim(connection, ROOM_WEBSOCKET);
     server->group.counters.websockets++;
@@ -106,6 +136,7 @@ void websocket_protect(struct net_server *server, uint64_t id, bool on)
         return;
     }
     connection->is_protected = on;
+    choose_line(connection);
     connection_claim(connection, on ? ROOM_KEPT : ROOM_WEBSOCKET);
     if (on) {
         server->group.counters.protected_websockets++;

@@ -53,8 +53,9 @@ void websocket_send_binary(struct net_server *server, uint64_t id, const void *d
 void websocket_pause(struct net_server *server, uint64_t id);
 void websocket_resume(struct net_server *server, uint64_t id);
 
-/* A full server makes room by closing sockets with 1013, but never a protected one. A socket
- * starts unprotected, and counts as new when it loses its protection. */
+/* A full server makes room by closing sockets with 1013, but never a protected one. Nor do its
+ * output and its urgent messages wait for a share of the loop. A socket starts unprotected, and
+ * counts as new when it loses its protection. */
 void websocket_protect(struct net_server *server, uint64_t id, bool on);
 
 /* Sends what is queued and then a close frame. From here on only on_closed fires. `code` is one

@@ -4,6 +4,8 @@
 #include <strings.h>
 #include <time.h>
 
+#include "api/allowances.h"
+#include "api/net/scheduler.h"
 #include "api/rest/routes.h"
 #include "api/state.h"
 
@@ -12,14 +14,16 @@ static void admit(struct exchange *exchange, enum id_kind kind, int64_t id)
     struct trail *trail = &exchange->asker.trail;
     *(kind == ID_PLAYER ? &trail->player_id : &trail->member_id) = id;
 
-    /* Staff ids are made negative, to share one limiter with players'. */
-    uint64_t account = (uint64_t)(kind == ID_PLAYER ? id : -id);
-    if (!limiter_allow(&exchange->api->limits.accounts, account, api_now_ms())) {
+    if (!allowances_admit_account(&exchange->asker)) {
         exchange_turn_away(exchange, problem_of(PROBLEM_RATE_LIMITED));
         return;
     }
     id_format(kind, id, exchange->idempotency.caller);
+    /* The look-up's step, which this is part of, is charged to the address alone. */
+    struct asker asker = exchange->asker;
+    uint64_t began_us = scheduler_cpu_us();
     exchange_begin(exchange);
+    allowances_charge_account(&asker, (scheduler_cpu_us() - began_us) / ALLOWANCE_LOOP_US);
 }
 
 static void on_player(struct exchange *exchange, const PGresult *rows)
@@ -94,11 +98,12 @@ void admission_check(struct exchange *exchange, const struct http_request *reque
     enum webhook_check signature =
         secret != NULL ? webhook_verify(secret, request, time(NULL)) : WEBHOOK_BAD_SIGNATURE;
 
-    /* A load balancer's probes and a provider's signed deliveries each come from one address. */
-    bool exempt = access & ACCESS_PROBE || signature == WEBHOOK_OK;
+    /* A provider's signed deliveries all come from one address. A probe counts, but a load balancer
+     * would take its refusal for a node that is down. */
+    bool admitted = signature == WEBHOOK_OK || allowances_admit_address(&exchange->asker, 1) ||
+                    access & ACCESS_PROBE;
     struct problem problem;
-    if (!exempt &&
-        !limiter_allow(&api->limits.addresses, exchange->asker.visitor.address, api_now_ms())) {
+    if (!admitted) {
         exchange_turn_away(exchange, problem_of(PROBLEM_RATE_LIMITED));
     } else if (secret != NULL && signature != WEBHOOK_OK) {
         problem_set(&problem, PROBLEM_BAD_SIGNATURE, "%s", webhook_check_detail(signature));

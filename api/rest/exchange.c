@@ -4,10 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/allowances.h"
+#include "api/net/scheduler.h"
 #include "api/rest/routes.h"
 #include "api/state.h"
 #include "api/wire/input.h"
 #include "lobby/accounts/memo.h"
+#include "lobby/instant.h"
 #include "lobby/memory.h"
 
 enum {
@@ -75,6 +78,13 @@ static void on_reply(void *context, const struct pg_reply *reply)
         [PG_OVERLOADED] = PROBLEM_BUSY,
     };
     struct exchange *exchange = context;
+    struct asker asker = exchange->asker;
+    /* The token's look-up is the same for every request, and so part of the one that it counts. */
+    if (exchange->attempts > 0) {
+        int64_t cost_us = min_ms((int64_t)reply->cost_us, ALLOWANCE_STATEMENT_MAX_US);
+        allowances_charge(&asker, (uint64_t)cost_us / ALLOWANCE_DATABASE_US);
+    }
+    uint64_t began_us = scheduler_cpu_us();
     if (reply->status == PG_OK) {
         exchange->step(exchange, reply->rows);
     } else if (action_lost_key(reply)) {
@@ -82,18 +92,21 @@ static void on_reply(void *context, const struct pg_reply *reply)
     } else {
         exchange_turn_away(exchange, problem_of(PROBLEMS[reply->status]));
     }
+    allowances_charge(&asker, (scheduler_cpu_us() - began_us) / ALLOWANCE_LOOP_US);
 }
 
 struct pg_call exchange_read(struct exchange *exchange, exchange_step_fn step)
 {
     exchange->step = step;
-    return (struct pg_call){exchange->api->options.reads, on_reply, exchange, PG_NODE};
+    return (struct pg_call){exchange->api->options.reads, on_reply, exchange,
+                            client_of_asker(&exchange->asker)};
 }
 
 struct pg_call exchange_write(struct exchange *exchange, exchange_step_fn step)
 {
     exchange->step = step;
-    return (struct pg_call){exchange->api->options.writes, on_reply, exchange, PG_NODE};
+    return (struct pg_call){exchange->api->options.writes, on_reply, exchange,
+                            client_of_asker(&exchange->asker)};
 }
 
 static void run_handler(struct exchange *exchange)

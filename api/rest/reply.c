@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/allowances.h"
 #include "api/state.h"
 
 enum {
@@ -53,6 +54,8 @@ static void send_with(const struct asker *asker, struct headers *headers, const 
 {
     record(asker, response.status, code);
     response = with_headers(asker, headers, response);
+    response.delay_ms = asker->delay_ms;
+    allowances_charge(asker, response.body_bytes / ALLOWANCE_REPLY_BYTES);
     http_reply(asker->server, asker->connection, &response);
 }
 

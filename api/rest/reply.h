@@ -19,6 +19,7 @@ struct asker {
     uint64_t connection;
     struct visitor visitor;
     struct trail trail;
+    uint32_t delay_ms; /* of the reply */
 };
 
 /* `code` is that of the refusal in `body`, or NULL. `extra` may be NULL. */

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "api/allowances.h"
 #include "api/handlers/handlers.h"
 #include "api/rest/admission.h"
 #include "api/rest/reply.h"
@@ -258,8 +259,12 @@ void routes_serve(struct api *api, struct net_server *server, uint64_t connectio
                   const struct http_request *request)
 {
     struct asker asker = {api, server, connection, .trail = trail_begin(api_now_ms())};
-    if (!front_identify(&api->options.front, request, &asker.visitor)) {
-        reply_problem(&asker, problem_of(PROBLEM_WRONG_ORIGIN), NULL);
+    bool origin_allowed = front_identify(&api->options.front, request, &asker.visitor);
+    net_set_client(server, connection, client_of_asker(&asker));
+    if (!origin_allowed) {
+        if (allowances_admit_or_refuse(&asker, 1)) {
+            reply_problem(&asker, problem_of(PROBLEM_WRONG_ORIGIN), NULL);
+        }
         return;
     }
     if (server == api->ops_server ? serve_metrics(&asker, request) : web_serve(&asker, request)) {
@@ -270,9 +275,13 @@ void routes_serve(struct api *api, struct net_server *server, uint64_t connectio
     char allow[ALLOW_SIZE] = "";
     const struct route *route = find_route(api, server, request, &path_id, allow);
     if (route != NULL && route->handle == NULL) {
+        /* Counted, but never refused: it may be a seated player's. */
+        limiter_allow(&api->limits.addresses, asker.visitor.address, api_now_ms());
         session_accept(api, &asker);
     } else if (route != NULL) {
         admission_check(exchange_new(api, &asker, route, path_id, request), request);
+    } else if (!allowances_admit_or_refuse(&asker, 1)) {
+        return;
     } else if (allow[0] == '\0') {
         reply_problem(&asker, problem_of(PROBLEM_NO_ROUTE), NULL);
     } else if (strcmp(request->method, "OPTIONS") == 0) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/allowances.h"
 #include "api/state.h"
 
 #define STAFF "/staff"
@@ -95,7 +96,7 @@ static void send_file(const struct asker *asker, int file)
     free(policy);
 }
 
-bool web_serve(const struct asker *asker, const struct http_request *request)
+bool web_serve(struct asker *asker, const struct http_request *request)
 {
     static const struct http_header TO_INDEX = {"Location", STAFF "/"};
     /* Spares each call of the API the search. */
@@ -103,7 +104,11 @@ bool web_serve(const struct asker *asker, const struct http_request *request)
     if (file < 0 && strcmp(request->path, STAFF) != 0) {
         return false;
     }
-    if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0) {
+    bool reads = strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
+    if (!allowances_admit_or_refuse(asker, reads && file >= 0 ? ALLOWANCE_LIGHT_PARTS : 1)) {
+        return true;
+    }
+    if (!reads) {
         reply_problem(asker, problem_of(PROBLEM_WRONG_METHOD),
                       &(struct http_header){"Allow", "GET, HEAD"});
     } else if (file >= 0) {

@@ -7,4 +7,4 @@
 #include "api/rest/reply.h"
 
 /* False, with nothing sent, if the path is not one of theirs. */
-bool web_serve(const struct asker *asker, const struct http_request *request);
+bool web_serve(struct asker *asker, const struct http_request *request);

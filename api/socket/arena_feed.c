@@ -75,27 +75,56 @@ static void on_news(void *context, const struct pg_reply *reply)
     } else {
         arena_feed_refresh(api, ARENA_ANY);
     }
-    uv_timer_start(&api->arena_feed.gap, on_gap_over, ARENA_FEED_GAP_MS, 0);
+    bool goes_on = reply->status == PG_OK && api->arena_feed.next_to_read != NULL;
+    uv_timer_start(&api->arena_feed.gap, on_gap_over, goes_on ? 0 : ARENA_FEED_GAP_MS, 0);
+}
+
+static bool is_hinted(const struct arena_feed *feed, int64_t arena_id)
+{
+    for (size_t i = 0; i < feed->hint_count; i++) {
+        if (feed->hints[i] == arena_id || feed->hints[i] == ARENA_ANY) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void begin_round(struct arena_feed *feed)
+{
+    struct session *session = NULL;
+    LIST_FOREACH (session, &feed->watchers, arena.watchers) {
+        session->arena.stale = session->arena.stale || is_hinted(feed, session->arena.arena_id);
+    }
+    feed->hint_count = 0;
+    feed->stale = false;
+    feed->next_to_read = LIST_FIRST(&feed->watchers);
 }
 
 static void read_stale(struct api *api)
 {
     struct arena_feed *feed = &api->arena_feed;
-    if (feed->busy || feed->closed) {
+    if (feed->busy || feed->closed || LIST_EMPTY(&feed->watchers) ||
+        (!feed->stale && feed->next_to_read == NULL)) {
         return;
     }
     int64_t now_ms = api_now_ms();
     json_t *watchers = json_array();
-    struct session *session = NULL;
-    LIST_FOREACH (session, &feed->watchers, arena.watchers) {
+    if (feed->next_to_read == NULL) {
+        begin_round(feed);
+    }
+    while (feed->next_to_read != NULL && json_array_size(watchers) < ARENA_FEED_BATCH) {
+        struct session *session = feed->next_to_read;
+        feed->next_to_read = LIST_NEXT(session, arena.watchers);
         /* An expired token is good for its match alone. */
         if (session->arena.stale && now_ms <= session->expires_ms) {
             session->arena.stale = false;
             arena_news_want(watchers, session->id, session->arena.arena_id, session->player_id);
         }
     }
-    if (json_array_size(watchers) > 0) {
-        feed->busy = true;
+    feed->busy = true;
+    if (json_array_size(watchers) == 0) {
+        uv_timer_start(&feed->gap, on_gap_over, ARENA_FEED_GAP_MS, 0);
+    } else {
         arena_news_ask((struct pg_call){api->options.reads, on_news, api, PG_NODE}, watchers);
     }
     json_decref(watchers);
@@ -103,12 +132,13 @@ static void read_stale(struct api *api)
 
 void arena_feed_refresh(struct api *api, int64_t arena_id)
 {
-    struct session *session = NULL;
-    LIST_FOREACH (session, &api->arena_feed.watchers, arena.watchers) {
-        if (arena_id == ARENA_ANY || session->arena.arena_id == arena_id) {
-            session->arena.stale = true;
-        }
+    struct arena_feed *feed = &api->arena_feed;
+    if (feed->hint_count == ARENA_FEED_HINTS_MAX) {
+        feed->hints[0] = ARENA_ANY;
+    } else if (!is_hinted(feed, arena_id)) {
+        feed->hints[feed->hint_count++] = arena_id;
     }
+    feed->stale = true;
     read_stale(api);
 }
 
@@ -119,11 +149,16 @@ void arena_feed_subscribe(struct session *session, int64_t arena_id)
     }
     session->arena.arena_id = arena_id;
     session->arena.stale = true;
+    session->api->arena_feed.stale = true;
     read_stale(session->api);
 }
 
 void arena_feed_unsubscribe(struct session *session)
 {
+    struct arena_feed *feed = &session->api->arena_feed;
+    if (feed->next_to_read == session) {
+        feed->next_to_read = LIST_NEXT(session, arena.watchers);
+    }
     if (session->arena.arena_id != 0) {
         LIST_REMOVE(session, arena.watchers);
         session->arena.arena_id = 0;

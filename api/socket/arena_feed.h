@@ -9,8 +9,12 @@
 #include <uv.h>
 
 enum {
-    /* The least time between two reads, however busy the arenas are. */
+    /* The least time between two rounds of reads, however busy the arenas are. */
     ARENA_FEED_GAP_MS = 500,
+    /* Watchers that one read is for, and so that one turn of the loop tells. */
+    ARENA_FEED_BATCH = 512,
+    /* Arenas that hints are kept for. With more, each one counts as changed. */
+    ARENA_FEED_HINTS_MAX = 32,
     ARENA_ANY = 0,
 };
 
@@ -26,8 +30,12 @@ struct arena_watch {
 
 struct arena_feed {
     LIST_HEAD(, session) watchers;
+    struct session *next_to_read;        /* NULL between rounds */
+    int64_t hints[ARENA_FEED_HINTS_MAX]; /* since the last round began */
+    size_t hint_count;
     uv_timer_t gap;
-    bool busy; /* reading, or waiting out the gap */
+    bool busy;  /* reading, or waiting out the gap */
+    bool stale; /* a hint or a watcher has come since the last round began */
     bool closed;
 };
 

@@ -9,6 +9,11 @@
 #include "api/wire/views.h"
 #include "lobby/store/catalog.h"
 
+enum {
+    /* Visiting a subscriber costs about as much as sending this many. */
+    VISIT_BYTES = 256
+};
+
 void lobby_feed_init(struct api *api, uv_loop_t *loop)
 {
     struct lobby_feed *feed = &api->feed;
@@ -16,30 +21,35 @@ void lobby_feed_init(struct api *api, uv_loop_t *loop)
     feed->listed = json_object();
     uv_timer_init(loop, &feed->gap);
     feed->gap.data = api;
+    uv_idle_init(loop, &feed->slices);
+    feed->slices.data = api;
+}
+
+static void forget_texts(struct lobby_feed *feed)
+{
+    buffer_release(&feed->changes);
+    free(feed->whole);
+    feed->whole = NULL;
 }
 
 void lobby_feed_close(struct api *api)
 {
     api->feed.closed = true;
     json_decref(api->feed.listed);
+    forget_texts(&api->feed);
+    uv_close((uv_handle_t *)&api->feed.slices, NULL);
     uv_close((uv_handle_t *)&api->feed.gap, NULL);
 }
 
 /* Takes `message`. */
-static void broadcast(const struct api *api, enum subscription to, json_t *message)
+static void add_change(struct lobby_feed *feed, json_t *message)
 {
     char *text = reply_text(message);
-    size_t bytes = strlen(text);
-    const struct session *session = NULL;
-    LIST_FOREACH (session, &api->feed.subscribers, subscribers) {
-        if (session->subscription == to) {
-            websocket_send(api->server, session->id, text, bytes);
-        }
-    }
+    buffer_append(&feed->changes, text, strlen(text) + 1);
     free(text);
 }
 
-static void send_differences(struct api *api, json_t *items)
+static void find_changes(struct api *api, json_t *items)
 {
     json_t *before = api->feed.listed;
     json_t *listed = json_object();
@@ -48,17 +58,15 @@ static void send_differences(struct api *api, json_t *items)
         const char *id = json_string_value(json_object_get(lobby, "id"));
         json_object_set(listed, id, lobby);
         if (!json_equal(lobby, json_object_get(before, id))) {
-            broadcast(
-                api, SUBSCRIPTION_LIVE,
-                json_pack("{s:s, s:s, s:O}", "type", "lobby_listed", "id", id, "match", lobby));
+            add_change(&api->feed, json_pack("{s:s, s:s, s:O}", "type", "lobby_listed", "id", id,
+                                             "match", lobby));
         }
         json_object_del(before, id);
     }
     for (void *gone = json_object_iter(before); gone != NULL;
          gone = json_object_iter_next(before, gone)) {
-        broadcast(
-            api, SUBSCRIPTION_LIVE,
-            json_pack("{s:s, s:s}", "type", "lobby_unlisted", "id", json_object_iter_key(gone)));
+        add_change(&api->feed, json_pack("{s:s, s:s}", "type", "lobby_unlisted", "id",
+                                         json_object_iter_key(gone)));
     }
     json_decref(before);
     api->feed.listed = listed;
@@ -67,15 +75,32 @@ static void send_differences(struct api *api, json_t *items)
 static void publish(struct api *api, const PGresult *rows)
 {
     json_t *page = page_json(view_records(api, rows, 0), PQntuples(rows), PAGE_SIZE_DEFAULT);
-    send_differences(api, json_object_get(page, "items"));
+    find_changes(api, json_object_get(page, "items"));
 
     json_t *whole = json_pack("{s:s}", "type", "lobbies");
     json_object_update_new(whole, page);
-    broadcast(api, SUBSCRIPTION_WAITING, whole);
-    struct session *session = NULL;
-    LIST_FOREACH (session, &api->feed.subscribers, subscribers) {
+    api->feed.whole = reply_text(whole);
+    api->feed.next_to_tell = LIST_FIRST(&api->feed.subscribers);
+}
+
+static size_t send_text(const struct session *session, const char *text)
+{
+    size_t bytes = strlen(text);
+    websocket_send(session->api->server, session->id, text, bytes);
+    return bytes;
+}
+
+/* Returns how many bytes that took. */
+static size_t tell(const struct lobby_feed *feed, struct session *session)
+{
+    if (session->subscription == SUBSCRIPTION_WAITING) {
         session->subscription = SUBSCRIPTION_LIVE;
+        return send_text(session, feed->whole);
     }
+    for (size_t at = 0; at < feed->changes.bytes;) {
+        at += send_text(session, feed->changes.data + at) + 1;
+    }
+    return feed->changes.bytes;
 }
 
 static void on_gap_over(uv_timer_t *timer)
@@ -84,6 +109,21 @@ static void on_gap_over(uv_timer_t *timer)
     api->feed.busy = false;
     if (api->feed.stale) {
         lobby_feed_refresh(api);
+    }
+}
+
+static void on_slice(uv_idle_t *idle)
+{
+    struct lobby_feed *feed = &((struct api *)idle->data)->feed;
+    for (size_t bytes = 0; bytes < LOBBY_FEED_SLICE_BYTES && feed->next_to_tell != NULL;) {
+        struct session *session = feed->next_to_tell;
+        feed->next_to_tell = LIST_NEXT(session, subscribers);
+        bytes += VISIT_BYTES + tell(feed, session);
+    }
+    if (feed->next_to_tell == NULL) {
+        forget_texts(feed);
+        uv_idle_stop(idle);
+        uv_timer_start(&feed->gap, on_gap_over, LOBBY_FEED_GAP_MS, 0);
     }
 }
 
@@ -98,7 +138,7 @@ static void on_lobbies(void *context, const struct pg_reply *reply)
     } else {
         api->feed.stale = true;
     }
-    uv_timer_start(&api->feed.gap, on_gap_over, LOBBY_FEED_GAP_MS, 0);
+    uv_idle_start(&api->feed.slices, on_slice);
 }
 
 void lobby_feed_refresh(struct api *api)
@@ -124,6 +164,10 @@ void lobby_feed_subscribe(struct session *session)
 
 void lobby_feed_unsubscribe(struct session *session)
 {
+    struct lobby_feed *feed = &session->api->feed;
+    if (feed->next_to_tell == session) {
+        feed->next_to_tell = LIST_NEXT(session, subscribers);
+    }
     if (session->subscription != SUBSCRIPTION_NONE) {
         LIST_REMOVE(session, subscribers);
         session->subscription = SUBSCRIPTION_NONE;

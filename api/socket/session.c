@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/allowances.h"
 #include "api/rest/reply.h"
 #include "api/socket/dispatch.h"
 #include "api/state.h"
@@ -37,6 +38,15 @@ void session_set_player(struct session *session, int64_t player_id)
     }
     session->player_id = player_id;
     LIST_INSERT_HEAD(&attendee->sessions, session, of_player);
+    net_set_client(session->api->server, session->id, client_of_player(player_id));
+
+    /* Whatever a player is told goes to each of these in one turn of the loop. */
+    int count = 0;
+    for (struct session *each = session; each != NULL; each = LIST_NEXT(each, of_player)) {
+        if (++count > SESSIONS_PER_PLAYER_MAX && each->match_id == 0) {
+            websocket_close(each->api->server, each->id, WEBSOCKET_TRY_LATER, "too many sockets");
+        }
+    }
 }
 
 static void forget_player(struct session *session)
@@ -154,7 +164,8 @@ static void tend(struct session *session)
         session_close(session, CLOSE_SILENT, "Pings went unanswered.");
     } else if (ms_since(session, session->pinged_s) >= ping_ms) {
         session->pinged_s = session->api->sessions.now_s;
-        session_send(session, json_pack("{s:s, s:i}", "type", "ping", "n", 0));
+        static const char PING[] = "{\"type\":\"ping\",\"n\":0}";
+        websocket_send(session->api->server, session->id, PING, strlen(PING));
     }
 }
 

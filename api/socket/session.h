@@ -19,6 +19,7 @@ enum {
     /* Without a seat or a subscription, a socket is pinged only to find out if it is dead. */
     SESSION_IDLE_PING_MS = 30000,
     SESSION_IDLE_CLOSE_MS = 90000,
+    SESSIONS_PER_PLAYER_MAX = 128,
 };
 
 enum session_close_code {

@@ -16,8 +16,8 @@ static const struct {
     unsigned connections;
 } POOLS[POOL_COUNT] = {
     [POOL_MOVES] = {"moves", 1},     [POOL_MONEY] = {"money", 1},   [POOL_LEASE] = {"lease", 1},
-    [POOL_RECORDS] = {"records", 1}, [POOL_TOKENS] = {"tokens", 1}, [POOL_READS] = {"reads", 2},
-    [POOL_WRITES] = {"writes", 3},   [POOL_JOBS] = {"jobs", 1},
+    [POOL_RECORDS] = {"records", 1}, [POOL_TOKENS] = {"tokens", 1}, [POOL_READS] = {"reads", 3},
+    [POOL_WRITES] = {"writes", 4},   [POOL_JOBS] = {"jobs", 1},
 };
 
 static void on_notify(void *context, const char *payload)

@@ -210,7 +210,7 @@ describe('rates', () => {
     await assertTurnedAway(socket);
   });
 
-  // The address's burst shows the order: only the first ten to be handled are within it.
+  // The address's burst of 50 shows the order: the 41 openings leave it few to be handled.
   for (const [what, opening, spell, answer] of [
     [
       'request',
@@ -221,17 +221,19 @@ describe('rates', () => {
     ['message', handshake(), frame, (wire) => wire.message()],
   ]) {
     it(`a small ${what} overtakes the bulky ones of other connections`, async (t) => {
+      const node = await sandbox.addNode({ 'address-rate': 5 });
       const from = newAddress();
-      const wires = await Promise.all(times(41, () => Wire.open(t, sandbox.node, opening, from)));
+      const wires = await Promise.all(times(41, () => Wire.open(t, node, opening, from)));
       await Promise.all(wires.map((wire) => wire.reply()));
-      sandbox.node.signal('SIGSTOP');
+      node.signal('SIGSTOP');
       for (const wire of wires) {
         await wire.send(spell('garbage'.padEnd(wire === wires.at(-1) ? 0 : 4 * KIB)));
       }
-      sandbox.node.signal('SIGCONT');
+      node.signal('SIGCONT');
       const codes = (await Promise.all(wires.map(answer))).map(({ code }) => code);
       assert.equal(codes.at(-1), 'bad_json');
       assert(codes.includes('rate_limited'));
+      await node.stop();
     });
   }
 

@@ -25,7 +25,10 @@ const STALLS = [
 /** JSON of about this size that is costly to parse. */
 const dense = (bytes) => `{"type":"pong","n":[${'{},'.repeat(bytes / 3 - 10)}{}]}`;
 
-/** A lane sends its `bytes` on one connection after another. If `deaf`, it reads nothing. */
+/**
+ * A lane sends its `bytes` on one connection after another. If `deaf`, it reads nothing. With
+ * `everyMs`, it opens one that often, whether or not the last has closed.
+ */
 export const STRANGER_LANES = [
   { bytes: repeat(10, head('GET', '/v1/me', { Authorization: 'Bearer bar_unknown' })) },
   { bytes: repeat(200, head('GET', '/v1/openapi.json')), deaf: true },
@@ -55,10 +58,13 @@ export class Flood {
   #worker;
   #error = null;
 
-  /** @param {{stalled?: number, lanes: object[]}} plan a stalled connection that closes is replaced */
-  constructor({ address }, { stalled = 0, lanes }) {
+  /**
+   * @param {{stalled?: number, stalls?: (string | Buffer)[], lanes: object[]}} plan a stalled
+   *   connection sends one of `stalls` and stays open, and one that closes is replaced
+   */
+  constructor({ address }, { stalled = 0, stalls = STALLS, lanes }) {
     this.#counters = new Int32Array(new SharedArrayBuffer(4 * (FIRST_LANE + lanes.length)));
-    const plan = { address, stalled, lanes, counters: this.#counters };
+    const plan = { address, stalled, stalls, lanes, counters: this.#counters };
     this.#worker = new Worker(new URL(import.meta.url), { workerData: plan });
     this.#worker.on('error', (error) => (this.#error = error));
   }
@@ -102,7 +108,7 @@ function stall(plan, bytes) {
   return event(tcp, 'connect');
 }
 
-async function runLane({ address, counters }, { bytes, deaf }, lane) {
+async function runLane({ address, counters }, { bytes, deaf, everyMs }, lane) {
   for (;;) {
     const tcp = dial(address, FLOODER);
     const closed = event(tcp, 'close');
@@ -115,8 +121,8 @@ async function runLane({ address, counters }, { bytes, deaf }, lane) {
     } else {
       tcp.resume().end(bytes);
     }
-    await closed;
-    Atomics.add(counters, FIRST_LANE + lane, Number(connected));
+    const counted = closed.then(() => Atomics.add(counters, FIRST_LANE + lane, Number(connected)));
+    await (everyMs ? sleep(everyMs) : counted);
   }
 }
 
@@ -124,7 +130,8 @@ async function run(plan) {
   setTimeout(() => process.exit(), LIFE_MS);
   for (let opened = 0; opened < plan.stalled; opened += OPENED_AT_ONCE) {
     const length = Math.min(OPENED_AT_ONCE, plan.stalled - opened);
-    await Promise.all(Array.from({ length }, (_, i) => stall(plan, STALLS[i % STALLS.length])));
+    const { stalls } = plan;
+    await Promise.all(Array.from({ length }, (_, i) => stall(plan, stalls[i % stalls.length])));
   }
   await Promise.all(plan.lanes.map((lane, i) => runLane(plan, lane, i)));
 }

@@ -246,7 +246,7 @@ static void serves_a_socket_during_a_flood_of_handshakes(void **state)
     while (counters->writes - first < FLOOD + 1) {
         uint64_t before = counters->writes;
         rig_turn(rig);
-        assert_in_range(counters->writes - before, 0, SCHEDULER_COSTLY_PER_TURN);
+        assert_in_range(counters->writes - before, 0, FAIR_COSTLY_PER_TURN);
     }
     for (int i = 0; i < FLOOD; i++) {
         PEER_EXPECT(flood[i], "\x16");

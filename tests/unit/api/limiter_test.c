@@ -60,6 +60,28 @@ static void a_dear_request_counts_as_several(void **state)
     limiter_free(&limiter);
 }
 
+static void a_charge_needs_no_request_and_says_what_it_counted(void **state)
+{
+    (void)state;
+    struct limiter limiter = {.per_s = 50};
+    assert_int_equal(limiter_charge(&limiter, 1, 100, 60000), 100);
+    assert_int_equal(take_all(&limiter, 1, 60000), 400);
+    assert_int_equal(limiter_charge(&limiter, 1, TRIES, 60000), 49);
+    limiter_free(&limiter);
+}
+
+static void light_things_count_as_parts_of_one(void **state)
+{
+    (void)state;
+    struct limiter limiter = {.per_s = 50};
+    for (int i = 0; i < 1000; i++) {
+        assert_true(limiter_allow_part(&limiter, 1, 10, 0));
+    }
+    assert_int_equal(take_all(&limiter, 1, 0), 400);
+    assert_false(limiter_allow_part(&limiter, 1, 10, 0));
+    limiter_free(&limiter);
+}
+
 static void without_a_rate_it_keeps_nothing(void **state)
 {
     (void)state;
@@ -99,6 +121,8 @@ int main(void)
         cmocka_unit_test(allows_a_burst_and_then_the_rate),
         cmocka_unit_test(a_second_is_enough_however_often_it_refused),
         cmocka_unit_test(a_dear_request_counts_as_several),
+        cmocka_unit_test(a_charge_needs_no_request_and_says_what_it_counted),
+        cmocka_unit_test(light_things_count_as_parts_of_one),
         cmocka_unit_test(without_a_rate_it_keeps_nothing),
         cmocka_unit_test(a_sweep_forgives_no_debt),
         cmocka_unit_test(past_its_bound_it_forgets_the_oldest_key),
