@@ -4,6 +4,7 @@
 
 #include "api/socket/skim.h"
 #include "api/state.h"
+#include "lobby/instant.h"
 
 /* An address is the first half of an IPv6 address, or begins with zeros. The other clients are
  * numbered within ff00::/8, which is multicast and so nobody's source. */
@@ -17,6 +18,8 @@ enum client_kind {
 enum {
     KIND_SHIFT = 48,
     CHARGE_MAX = 1000000,
+    LOOK_UPS_AVERAGED = 16,
+    LOOK_UP_MAX_US = 100000,
 };
 
 static uint64_t client_of(enum client_kind kind, int64_t id)
@@ -103,6 +106,20 @@ void allowances_charge(const struct asker *asker, uint64_t more)
     }
 }
 
+void allowances_note_look_up(struct api *api, uint64_t cost_us)
+{
+    int64_t sample_us = min_ms((int64_t)cost_us, LOOK_UP_MAX_US);
+    api->limits.look_up_us += (sample_us - api->limits.look_up_us) / LOOK_UPS_AVERAGED;
+}
+
+void allowances_charge_statement(const struct asker *asker, uint64_t cost_us)
+{
+    int64_t each_us =
+        max_ms(ALLOWANCE_DATABASE_US, ALLOWANCE_LOOK_UPS * asker->api->limits.look_up_us);
+    int64_t more = min_ms((int64_t)cost_us, ALLOWANCE_STATEMENT_MAX_US) / each_us;
+    allowances_charge(asker, (uint64_t)more);
+}
+
 static uint64_t client_of_peer(void *context, const char *peer)
 {
     const struct api *api = context;
@@ -142,7 +159,7 @@ static void on_frame(void *context, void *socket, bool opening)
     bool allowed = session->match_id != 0 ||
                    limiter_allow_part(&api->limits.addresses, session->address,
                                       ALLOWANCE_LIGHT_PARTS, now_ms) ||
-                   opening;
+                   opening || session->token_check != NULL;
     if (session->player_id != 0) {
         allowed = limiter_allow_part(&api->limits.messages, (uint64_t)session->player_id,
                                      ALLOWANCE_LIGHT_PARTS, now_ms);

@@ -12,6 +12,9 @@ enum {
     ALLOWANCE_LOOP_US = 1000,
     ALLOWANCE_DATABASE_US = 5000,
     ALLOWANCE_REPLY_BYTES = 32 * 1024,
+    /* Or the time of so many token look-ups, if that is longer: a slow database is not a dear
+     * request. */
+    ALLOWANCE_LOOK_UPS = 4,
     /* A statement that took longer was most likely kept waiting by something else. */
     ALLOWANCE_STATEMENT_MAX_US = 500000,
     /* So many static files, control frames or fragments count as one. */
@@ -43,3 +46,7 @@ bool allowances_admit_or_refuse(struct asker *asker, int parts);
 /* Counts `more` for a request that proved dear: against its account, if known, and its address. */
 void allowances_charge(const struct asker *asker, uint64_t more);
 void allowances_charge_account(const struct asker *asker, uint64_t more);
+void allowances_charge_statement(const struct asker *asker, uint64_t cost_us);
+
+/* A request's token took this long to look up, which is the same work for every request. */
+void allowances_note_look_up(struct api *api, uint64_t cost_us);

@@ -179,6 +179,11 @@ void api_notified(struct api *api, const char *payload)
     }
 }
 
+void api_before_step(struct api *api)
+{
+    auth_tell_host(api);
+}
+
 bool api_reload_tls(struct api *api, char error[NET_ERROR_BYTES])
 {
     return net_server_reload_tls(api->server, error);

@@ -91,6 +91,9 @@ const struct traffic *api_traffic(const struct api *api);
 /* Takes each notification from PostgreSQL, and NULL when some may have been missed. */
 void api_notified(struct api *api, const char *payload);
 
+/* Before each host_step, so that no deadline is enforced against input that waits for its turn. */
+void api_before_step(struct api *api);
+
 /* Reads the certificate again. On failure the old one stays. */
 bool api_reload_tls(struct api *api, char error[NET_ERROR_BYTES]);
 

@@ -86,6 +86,18 @@ void net_set_client(struct net_server *server, uint64_t id, uint64_t client)
     }
 }
 
+int64_t net_backlog_ms(struct net_server *server, uint64_t id)
+{
+    struct connection *connection =
+        TAILQ_EMPTY(&server->group.backlog) ? NULL : connection_find(server, id);
+    return stream_backlog_ms(connection != NULL ? connection->stream : NULL);
+}
+
+int64_t net_server_backlog_ms(const struct net_server *server)
+{
+    return stream_backlog_ms(TAILQ_FIRST(&server->group.backlog));
+}
+
 void connection_claim(struct connection *connection, enum room_claim claim)
 {
     struct net_server *server = connection->server;

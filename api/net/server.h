@@ -103,6 +103,11 @@ const struct net_counters *net_server_counters(const struct net_server *server);
 /* Whose share of the loop the connection's work takes from now on, and who pays for this task. */
 void net_set_client(struct net_server *server, uint64_t id, uint64_t client);
 
+/* Since when input of this connection, or of any, has waited for its share of the loop, if that is
+ * a first request, a socket's first frames or a protected socket's. Otherwise INT64_MAX. */
+int64_t net_backlog_ms(struct net_server *server, uint64_t id);
+int64_t net_server_backlog_ms(const struct net_server *server);
+
 /* Answers the request that waits on `id`, if one does. A response with a header that is not
  * plain text on one line, or that frames the message (Content-Length, Transfer-Encoding,
  * Connection), is replaced by a 500. */

@@ -30,6 +30,8 @@ struct stream {
     struct buffer input;
     struct buffer output;
     uint64_t client;
+    int64_t backlog_ms;
+    TAILQ_ENTRY(stream) in_backlog;
     struct task read;
     struct task catch_up;
     struct task flush;
@@ -70,6 +72,20 @@ static void on_handle_closed(uv_handle_t *handle)
     free(stream);
 }
 
+static void update_backlog(struct stream *stream)
+{
+    bool waits = stream->state == STREAM_OPEN && !stream->paused &&
+                 stream->read.line != TASK_ESTABLISHED &&
+                 (stream->read.waiting || stream->turn_owed || stream->input.bytes > 0);
+    if (waits && stream->backlog_ms == INT64_MAX) {
+        stream->backlog_ms = (int64_t)uv_now(stream->group->loop);
+        TAILQ_INSERT_TAIL(&stream->group->backlog, stream, in_backlog);
+    } else if (!waits && stream->backlog_ms != INT64_MAX) {
+        stream->backlog_ms = INT64_MAX;
+        TAILQ_REMOVE(&stream->group->backlog, stream, in_backlog);
+    }
+}
+
 void stream_abort(struct stream *stream, int error)
 {
     if (stream->state == STREAM_CLOSING) {
@@ -77,6 +93,7 @@ void stream_abort(struct stream *stream, int error)
     }
     stream->state = STREAM_CLOSING;
     stream->error = error;
+    update_backlog(stream);
     task_cancel(&stream->read);
     task_cancel(&stream->catch_up);
     task_cancel(&stream->flush);
@@ -100,6 +117,7 @@ static bool should_start_reading(const struct stream *stream)
 
 static void plan_input(struct stream *stream)
 {
+    update_backlog(stream);
     bool owed = stream->input.bytes > 0 || stream->end_owed;
     if (!stream->catch_up.waiting &&
         ((owed && is_delivering(stream)) || should_start_reading(stream))) {
@@ -254,6 +272,7 @@ static void on_read(uv_stream_t *handle, ssize_t result, const uv_buf_t *buffer)
         stop_reading(stream);
     } else {
         scheduler_enqueue(&stream->group->scheduler, &stream->read);
+        update_backlog(stream);
     }
     /* So a loop that has time to spare puts nothing off. */
     if (stream->read.waiting || stream->turn.waiting) {
@@ -466,6 +485,7 @@ struct stream *stream_new(struct stream_group *group)
 {
     struct stream *stream = net_allocate(sizeof *stream);
     stream->group = group;
+    stream->backlog_ms = INT64_MAX;
     stream->catch_up = task_of(stream, catch_up);
     stream->flush = task_of(stream, flush);
     stream->deadline = task_of(stream, on_deadline);
@@ -494,11 +514,12 @@ void stream_secure(struct stream *stream, struct tls *tls)
 
 void stream_set_line(struct stream *stream, enum task_line line)
 {
-    if (line == stream->read.line) {
+    stream->read.line = stream->catch_up.line = stream->flush.line = stream->deadline.line = line;
+    /* What waits keeps its place in the old line, unless it need wait no longer. */
+    if (line != TASK_AT_ONCE) {
+        update_backlog(stream);
         return;
     }
-    stream->read.line = stream->catch_up.line = stream->flush.line = stream->deadline.line = line;
-    /* What waits in the old line is planned again. */
     task_cancel(&stream->read);
     task_cancel(&stream->catch_up);
     plan_input(stream);
@@ -511,6 +532,11 @@ void stream_set_line(struct stream *stream, enum task_line line)
 void stream_set_client(struct stream *stream, uint64_t client)
 {
     stream->client = client;
+}
+
+int64_t stream_backlog_ms(const struct stream *stream)
+{
+    return stream != NULL ? stream->backlog_ms : INT64_MAX;
 }
 
 bool stream_has_share(const struct stream *stream)
@@ -560,6 +586,7 @@ const char *stream_explain(const struct stream *stream)
 void stream_pause(struct stream *stream)
 {
     stream->paused = true;
+    update_backlog(stream);
 }
 
 void stream_resume(struct stream *stream)

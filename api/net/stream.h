@@ -53,6 +53,10 @@ void stream_set_client(struct stream *stream, uint64_t client);
 bool stream_has_share(const struct stream *stream);
 bool stream_should_yield(const struct stream *stream);
 
+/* Since when, by uv_now, input has waited for its share; INT64_MAX if none does. Input does not
+ * count while it is paused, or in the line TASK_ESTABLISHED. Accepts NULL. */
+int64_t stream_backlog_ms(const struct stream *stream);
+
 /* Starts reading. Called again, it hands the stream and its unread bytes to a new owner, unpaused
  * and without a deadline. With NULL handlers it must be started again or aborted at once. */
 void stream_start(struct stream *stream, const struct stream_handlers *handlers, void *owner);

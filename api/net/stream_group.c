@@ -8,5 +8,6 @@ void stream_group_init(struct stream_group *group, uv_loop_t *loop)
     signal(SIGPIPE, SIG_IGN);
     group->loop = loop;
     group->counters = (struct net_counters){0};
+    TAILQ_INIT(&group->backlog);
     scheduler_init(&group->scheduler, loop);
 }

@@ -1,6 +1,7 @@
 /* What the streams of one server or client share. Its owner closes the scheduler. */
 #pragma once
 
+#include <sys/queue.h>
 #include <uv.h>
 
 #include "api/net/counters.h"
@@ -15,6 +16,7 @@ struct stream_group {
     uv_loop_t *loop;
     struct scheduler scheduler;
     struct net_counters counters;
+    TAILQ_HEAD(, stream) backlog; /* oldest first; see stream_backlog_ms */
     char read_buffer[STREAM_READ_BYTES];
 };
 

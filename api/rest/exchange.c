@@ -10,7 +10,6 @@
 #include "api/state.h"
 #include "api/wire/input.h"
 #include "lobby/accounts/memo.h"
-#include "lobby/instant.h"
 #include "lobby/memory.h"
 
 enum {
@@ -79,10 +78,10 @@ static void on_reply(void *context, const struct pg_reply *reply)
     };
     struct exchange *exchange = context;
     struct asker asker = exchange->asker;
-    /* The token's look-up is the same for every request, and so part of the one that it counts. */
     if (exchange->attempts > 0) {
-        int64_t cost_us = min_ms((int64_t)reply->cost_us, ALLOWANCE_STATEMENT_MAX_US);
-        allowances_charge(&asker, (uint64_t)cost_us / ALLOWANCE_DATABASE_US);
+        allowances_charge_statement(&asker, reply->cost_us);
+    } else {
+        allowances_note_look_up(asker.api, reply->cost_us);
     }
     uint64_t began_us = scheduler_cpu_us();
     if (reply->status == PG_OK) {

@@ -93,10 +93,24 @@ static void finish_first(struct auth_queue *queue)
     free(check);
 }
 
-static void tell_host(struct api *api)
+struct receipt_time auth_receipt_time(const struct session *session)
+{
+    struct receipt_time received = host_receipt_time(session->api->host);
+    int64_t since_ms = max_ms(net_backlog_ms(session->api->server, session->id),
+                              received.after_ms - AUTH_BACKLOG_MAX_MS);
+    received.after_ms = min_ms(received.after_ms, since_ms);
+    return received;
+}
+
+void auth_tell_host(struct api *api)
 {
     const struct token_check *oldest = STAILQ_FIRST(&api->auth.waiting);
-    host_await_tokens(api->host, oldest != NULL ? oldest->came_ms : NEVER_MS);
+    int64_t since_ms = oldest != NULL ? oldest->came_ms - api->auth.backlog_ms : NEVER_MS;
+    int64_t unread_ms = net_server_backlog_ms(api->server);
+    if (unread_ms < since_ms) {
+        since_ms = min_ms(since_ms, max_ms(unread_ms, api_now_ms() - AUTH_BACKLOG_MAX_MS));
+    }
+    host_await_tokens(api->host, since_ms);
 }
 
 /* Play is paused, so those who have sent nothing else lose nothing by trying again later. */
@@ -137,7 +151,7 @@ static void on_looked_up(void *context, const struct pg_reply *reply)
         judge(STAILQ_FIRST(&queue->waiting), reply->rows, row);
         finish_first(queue);
     }
-    tell_host(api);
+    auth_tell_host(api);
     look_up(api);
 }
 
@@ -191,10 +205,12 @@ void auth_begin(struct session *session, const char *token, bool within_rate)
         .sign_outs = api->revocation.sign_outs,
     };
     digest_of(token, strlen(token), check->digest);
+    api->auth.backlog_ms = max_ms(api->auth.count > 0 ? api->auth.backlog_ms : 0,
+                                  check->came_ms - auth_receipt_time(session).after_ms);
     session->token_check = check;
     STAILQ_INSERT_TAIL(&api->auth.waiting, check, queue);
     api->auth.count++;
-    tell_host(api);
+    auth_tell_host(api);
     look_up(api);
 }
 
@@ -202,7 +218,7 @@ void auth_keep(struct session *session, const struct websocket_message *message)
 {
     struct token_check *check = session->token_check;
     struct kept_message *kept = &check->kept[check->kept_count++];
-    *kept = (struct kept_message){*message, host_receipt_time(session->api->host)};
+    *kept = (struct kept_message){*message, auth_receipt_time(session)};
     kept->message.data = memory_copy(message->data, message->bytes + 1);
     check->kept_bytes += message->bytes;
     if (check->kept_count == AUTH_KEPT_MESSAGES_MAX || check->kept_bytes >= AUTH_KEPT_BYTES_MAX) {

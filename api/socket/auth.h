@@ -13,6 +13,7 @@
 #include <uv.h>
 
 #include "api/socket/session.h"
+#include "lobby/host/host.h"
 
 enum {
     AUTH_BATCH_MAX = 128,
@@ -21,18 +22,28 @@ enum {
     /* Past either of these, a socket is not read until its token has been checked. */
     AUTH_KEPT_MESSAGES_MAX = 8,
     AUTH_KEPT_BYTES_MAX = 1024,
+    /* The longest wait for a share of the loop that is allowed for. A sender can lengthen its own.
+     */
+    AUTH_BACKLOG_MAX_MS = 1000,
 };
 
 struct auth_queue {
     STAILQ_HEAD(, token_check) waiting; /* oldest first */
     size_t count;
-    int in_flight; /* the first so many */
+    int in_flight;      /* the first so many */
+    int64_t backlog_ms; /* the longest that one waited to be read, since none was waiting here */
     uv_timer_t retry;
     bool closed;
 };
 
 void auth_init(struct api *api, uv_loop_t *loop);
 void auth_close(struct api *api);
+
+/* For the message that is being read, which may have waited for its share of the loop. */
+struct receipt_time auth_receipt_time(const struct session *session);
+
+/* Tells the host how far back there is input that it has not been given. */
+void auth_tell_host(struct api *api);
 
 void auth_begin(struct session *session, const char *token, bool within_rate);
 

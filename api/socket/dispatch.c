@@ -153,7 +153,7 @@ void dispatch_message(struct session *session, const struct websocket_message *r
     if (session->token_check != NULL) {
         auth_keep(session, raw);
     } else if (session->player_id != 0) {
-        dispatch_kept_message(session, raw, (struct receipt_time){0});
+        dispatch_kept_message(session, raw, auth_receipt_time(session));
     } else {
         struct message message;
         from_stranger(session, raw, &message);

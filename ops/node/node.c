@@ -172,6 +172,7 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
     api_set_host(node->api, node->host);
 
     node->pump = (struct pump){.host = node->host,
+                               .api = node->api,
                                .pools = &node->pools,
                                .on_step = node->on_step,
                                .context = node->context};

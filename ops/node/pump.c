@@ -73,7 +73,8 @@ static void before_poll(uv_prepare_t *prepare)
 static void after_poll(uv_check_t *check)
 {
     struct pump *pump = check->data;
-    /* Whatever had arrived when the poll began has now been read. */
+    /* Whatever had arrived when the poll began has now been read, or the API says that it waits. */
+    api_before_step(pump->api);
     host_step(pump->host, pump->poll_began_ms);
     pump->on_step(pump->context);
 }

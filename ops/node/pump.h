@@ -9,12 +9,14 @@
 
 #include <uv.h>
 
+#include "api/api.h"
 #include "lobby/host/histogram.h"
 #include "lobby/host/host.h"
 #include "ops/node/pools.h"
 
 struct pump {
     struct host *host;
+    struct api *api;
     const struct pools *pools;
     void (*on_step)(void *context);
     void *context;
@@ -35,6 +37,6 @@ struct pump {
 /* The clock to give the host. */
 int64_t pump_now_ms(void *unused);
 
-/* Set the first four fields first. */
+/* Set the first five fields first. */
 void pump_start(struct pump *pump, uv_loop_t *loop);
 void pump_close(struct pump *pump);

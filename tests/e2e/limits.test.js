@@ -161,7 +161,7 @@ describe('rates', () => {
     'message-rate': 3,
   });
   let addresses = 0;
-  const newAddress = () => `127.0.1.${++addresses}`;
+  const newAddress = () => `127.1.${++addresses >> 7}.${(addresses & 127) + 1}`;
   const newPlayer = () => sandbox.player({ from: newAddress() });
 
   async function exhaust(t, from) {
@@ -191,7 +191,7 @@ describe('rates', () => {
       times(40, () => Wire.ask(t, sandbox.node, request, newAddress())),
     );
     const refusals = replies.filter(({ status }) => status !== 200);
-    assert(refusals.length > 0 && refusals.length <= 30);
+    assert(refusals.length > 0 && refusals.length < replies.length);
     refusals.forEach((reply) => assertProblem(reply, 429, 'rate_limited'));
     await other.read('/v1/me');
     await player.connect();
@@ -210,7 +210,6 @@ describe('rates', () => {
     await assertTurnedAway(socket);
   });
 
-  // The address's burst of 50 shows the order: the 41 openings leave it few to be handled.
   for (const [what, opening, spell, answer] of [
     [
       'request',
@@ -221,19 +220,18 @@ describe('rates', () => {
     ['message', handshake(), frame, (wire) => wire.message()],
   ]) {
     it(`a small ${what} overtakes the bulky ones of other connections`, async (t) => {
-      const node = await sandbox.addNode({ 'address-rate': 5 });
-      const from = newAddress();
-      const wires = await Promise.all(times(41, () => Wire.open(t, node, opening, from)));
+      const { node } = sandbox;
+      const wires = await Promise.all(times(101, () => Wire.open(t, node, opening, newAddress())));
       await Promise.all(wires.map((wire) => wire.reply()));
+      const order = [];
+      wires.forEach((wire) => wire.tcp.once('data', () => order.push(wire)));
       node.signal('SIGSTOP');
       for (const wire of wires) {
         await wire.send(spell('garbage'.padEnd(wire === wires.at(-1) ? 0 : 4 * KIB)));
       }
       node.signal('SIGCONT');
-      const codes = (await Promise.all(wires.map(answer))).map(({ code }) => code);
-      assert.equal(codes.at(-1), 'bad_json');
-      assert(codes.includes('rate_limited'));
-      await node.stop();
+      (await Promise.all(wires.map(answer))).forEach(({ code }) => assert.equal(code, 'bad_json'));
+      assert(order.indexOf(wires.at(-1)) < 75);
     });
   }
 

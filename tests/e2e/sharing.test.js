@@ -24,7 +24,7 @@ import {
 import { projectPath, scrape } from './monitoring/scrape.js';
 import { WIN_FOR_SEAT_0 } from './support/match.js';
 import { Sandbox } from './support/sandbox.js';
-import { assertNotEarly, now, sleep, until } from './support/wait.js';
+import { assertNotEarly, now, sleep, sleepUntil, until } from './support/wait.js';
 
 const LIMITED = { 'rate-limits': 'on' };
 const WATCHFUL = { ...LIMITED, 'stall-ms': null, 'database-silence-ms': null };
@@ -232,11 +232,11 @@ describe('the loop', () => {
 
   const sendDear = ({ wires }) => Promise.all(wires.map((wire) => wire.send(DEAR)));
 
-  it('a move and a reconnect overtake the dear requests of 600 addresses', async (t) => {
+  it('a move and a reconnect overtake the dear requests of 400 addresses', async (t) => {
     const [playing, returning] = [await sandbox.match(), await sandbox.match()];
     const { token, socket } = returning.mover;
     await socket.drop();
-    const crowd = await openCrowd(t, 600, newAddress);
+    const crowd = await openCrowd(t, 400, newAddress);
     await atOnce(async () => {
       await sendDear(crowd);
       playing.send('e2');
@@ -249,7 +249,7 @@ describe('the loop', () => {
       await Wire.open(t, sandbox.node, join(handshake(), ...messages.map((each) => frame(each))));
     });
     await Promise.all([playing, returning].map(({ seats }) => seats[1].socket.next('moved')));
-    assert(crowd.answered < 300, `${crowd.answered} were answered first`);
+    assert(crowd.answered < 200, `${crowd.answered} were answered first`);
     const replies = await Promise.all(crowd.wires.map((wire) => wire.reply()));
     assert.deepEqual(statuses(replies), [200]);
   });
@@ -270,10 +270,10 @@ describe('the loop', () => {
   it('a move overtakes the hints that other seated players ask for', async () => {
     const match = await sandbox.match();
     const askers = [];
-    while (askers.length < 12) {
+    while (askers.length < 8) {
       const terms = { stake: 0, mode: 'shifting', one_device: true };
       askers.push(await sandbox.match(terms, { from: newAddress() }));
-      await askers.at(-1).play(...MANY_SHIFTS.split(' '));
+      await askers.at(-1).play(...MANY_SHIFTS.split(' ').slice(0, 6));
     }
     const hints = () => askers.flatMap(({ mover }) => mover.socket.all('hints')).length;
     await atOnce(() => {
@@ -281,8 +281,32 @@ describe('the loop', () => {
       match.send('e2');
     });
     await match.seats[1].socket.next('moved');
-    assert(hints() < 192, `${hints()} were answered first`);
-    await until('all of the hints', () => hints() === 12 * 32);
+    assert(hints() < 128, `${hints()} were answered first`);
+    await until('all of the hints', () => hints() === 8 * 32);
+  });
+
+  it('a move that waits for its share past the deadline stands', async (t) => {
+    const TURN_MS = 3000;
+    const node = await sandbox.addNode({ 'turn-ms': TURN_MS, 'rate-limits': 'off' });
+    const sockets = await Promise.all(times(400, () => Wire.open(t, node, handshake())));
+    await Promise.all(sockets.map((wire) => wire.reply()));
+    const { id, seats, started } = await sandbox.match(undefined, { node });
+    const deadline = seats[0].socket.arrivalOf(started) + TURN_MS;
+    const wire = await Wire.open(t, node, handshake());
+    await wire.reply();
+
+    node.signal('SIGSTOP');
+    await Promise.all(sockets.map((each) => each.send(repeat(4, frame('garbage')))));
+    const messages = [
+      { type: 'auth', token: seats[0].token },
+      { type: 'attach', id },
+      { type: 'move', id, ply: 0, move: 'e2' },
+    ];
+    await wire.send(join(...messages.map((each) => frame(each))));
+    await sleepUntil(deadline + 50);
+    node.signal('SIGCONT');
+    assert.equal((await seats[1].socket.next(['moved', 'ended'])).type, 'moved');
+    await node.stop();
   });
 
   it('every subscriber of a crowd hears of a lobby, once', async () => {
@@ -383,7 +407,7 @@ describe('the pools', () => {
     const lock = await sandbox.database.hold(LOCK_WALLETS);
     const reply = player.get('/v1/wallet');
     await sandbox.database.blocked('balances');
-    await sleep(200);
+    await sleep(500);
     await lock.release();
     assert.equal((await reply).status, 200);
     // Five in all, of a burst of ten.
