@@ -48,11 +48,16 @@ describe('seats', () => {
     const sandbox = await Sandbox.start(t, TIMELESS);
     const [player, ...hosts] = await sandbox.players(5);
     const twin = await sandbox.player({ username: player.username, node: await sandbox.addNode() });
+    // A node runs two writes of one account at a time.
+    const third = await sandbox.player({
+      username: player.username,
+      node: await sandbox.addNode(),
+    });
     const lobbies = await Promise.all(hosts.map((host) => host.host({ stake: 10_000 })));
 
     const { winner, losers } = await race(sandbox, [
       ...lobbies.map((lobby, index) => () => join(index % 2 ? player : twin, lobby)),
-      ...[player, twin].map((host) => () => host.post('/v1/lobbies', { stake: 10_000 })),
+      ...[0, 1].map(() => () => third.post('/v1/lobbies', { stake: 10_000 })),
     ]);
     for (const reply of losers) {
       assert.deepEqual(reasonCodes(problemOf(reply, 403, 'not_eligible')), ['already_seated']);
