@@ -1,11 +1,11 @@
 #include "api/handlers/handlers.h"
+#include "api/handlers/stored_matches.h"
 #include "api/state.h"
 #include "api/wire/hints.h"
 #include "api/wire/position_input.h"
 #include "api/wire/views.h"
 #include "ledger/amount.h"
 #include "lobby/store/catalog.h"
-#include "lobby/store/decode.h"
 
 enum {
     /* Reading a stored move takes about as long as playing this many. */
@@ -65,22 +65,21 @@ static void show_hints(struct exchange *exchange, const struct match *match, int
     }
 }
 
+static void on_replayed(struct exchange *exchange, const struct stored_match *stored, int count)
+{
+    (void)count;
+    const struct match *match = &stored->match;
+    struct problem problem;
+    if (stored_match_can_show(exchange, stored, &problem)) {
+        show_hints(exchange, match, hints_replay_surcharge(STORED_MOVE_PLIES * match->game.ply));
+    } else {
+        exchange_fail(exchange, problem);
+    }
+}
+
 static void on_match(struct exchange *exchange, const PGresult *rows)
 {
-    struct record record = catalog_read(rows, 0);
-    struct match match = {0};
-    struct problem problem;
-    if (!view_can_show(&record, &problem)) {
-        exchange_fail(exchange, problem);
-    } else if (!match_restore(&match, &record.roster, record.events, record.event_count,
-                              api_now_ms())) {
-        bool open = view_is_open_to(exchange, &record.roster);
-        exchange_fail(exchange, problem_of_refusal(open ? REFUSAL_DAMAGED : REFUSAL_NOT_FOUND));
-    } else {
-        show_hints(exchange, &match, hints_replay_surcharge(STORED_MOVE_PLIES * match.game.ply));
-    }
-    match_free(&match);
-    record_free(&record);
+    stored_matches_replay(exchange, rows, on_replayed);
 }
 
 void get_match_hints(struct exchange *exchange)

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "api/handlers/handlers.h"
+#include "api/handlers/stored_matches.h"
 #include "api/rest/page.h"
 #include "api/state.h"
 #include "api/wire/ids.h"
@@ -9,26 +10,27 @@
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"
 
-static void on_matches(struct exchange *exchange, const PGresult *rows)
+static void show_lobbies(struct exchange *exchange, const struct stored_match *lobbies, int count)
 {
-    json_t *items = view_records(exchange->api, rows, exchange->caller.player.id);
-    exchange_reply(exchange, 200, page_json(items, PQntuples(rows), exchange->page_size));
+    json_t *items = json_array();
+    for (int i = 0; i < count; i++) {
+        if (lobbies[i].view != NULL) {
+            json_array_append(items, lobbies[i].view);
+        }
+    }
+    exchange_reply(exchange, 200, page_json(items, count, exchange->page_size));
+}
+
+static void on_lobbies(struct exchange *exchange, const PGresult *rows)
+{
+    stored_matches_replay(exchange, rows, show_lobbies);
 }
 
 void get_lobbies(struct exchange *exchange)
 {
     struct page page;
     if (page_read(exchange, ID_MATCH, &page)) {
-        catalog_open_lobbies(exchange_read(exchange, on_matches), page.before, page.size + 1);
-    }
-}
-
-void get_history(struct exchange *exchange)
-{
-    struct page page;
-    if (page_read(exchange, ID_MATCH, &page)) {
-        catalog_history(exchange_read(exchange, on_matches), exchange->caller.player.id,
-                        page.before, page.size + 1);
+        catalog_open_lobbies(exchange_read(exchange, on_lobbies), page.before, page.size + 1);
     }
 }
 
@@ -47,21 +49,20 @@ static bool is_seated(const struct exchange *exchange, const struct roster *rost
     return roster_seat_of(roster, exchange->caller.player.id) != SEAT_NONE;
 }
 
-static void on_match(struct exchange *exchange, const PGresult *rows)
+static void show_match(struct exchange *exchange, const struct stored_match *stored, int count)
 {
-    struct record record = catalog_read(rows, 0);
-    struct problem problem = problem_of_refusal(REFUSAL_NOT_FOUND);
-    json_t *match = NULL;
-    if (view_can_show(&record, &problem) && view_is_open_to(exchange, &record.roster)) {
-        match = view_record(exchange->api, &record, exchange->caller.player.id);
-        problem = problem_of_refusal(REFUSAL_DAMAGED);
-    }
-    record_free(&record);
-    if (match != NULL) {
-        exchange_reply(exchange, 200, match);
+    (void)count;
+    struct problem problem;
+    if (stored_match_can_show(exchange, stored, &problem)) {
+        exchange_reply(exchange, 200, json_incref(stored->view));
     } else {
         exchange_fail(exchange, problem);
     }
+}
+
+static void on_match(struct exchange *exchange, const PGresult *rows)
+{
+    stored_matches_replay(exchange, rows, show_match);
 }
 
 void get_match(struct exchange *exchange)
@@ -112,5 +113,5 @@ static void on_match_for_ledger(struct exchange *exchange, const PGresult *rows)
 
 void get_match_ledger(struct exchange *exchange)
 {
-    catalog_find(exchange_read(exchange, on_match_for_ledger), exchange->path_id);
+    catalog_find_roster(exchange_read(exchange, on_match_for_ledger), exchange->path_id);
 }

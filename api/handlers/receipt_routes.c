@@ -1,9 +1,11 @@
 #include <stdlib.h>
 
 #include "api/handlers/handlers.h"
+#include "api/handlers/offload.h"
 #include "api/state.h"
 #include "ledger/books/seal.h"
 #include "lobby/audit/receipt.h"
+#include "lobby/memory.h"
 
 void get_keys(struct exchange *exchange)
 {
@@ -18,22 +20,48 @@ void get_keys(struct exchange *exchange)
     exchange_reply(exchange, 200, json_pack("{s:o}", "keys", keys));
 }
 
-static void on_receipt(struct exchange *exchange, const PGresult *rows)
+struct receipt_job {
+    const struct keyring *keys;
+    char *text; /* NULL if it is refused */
+    enum receipt_refusal refusal;
+};
+
+static void issue_receipt(void *context, const PGresult *rows)
+{
+    struct receipt_job *job = context;
+    json_t *receipt = receipt_issue(rows, job->keys, &job->refusal);
+    job->text = receipt != NULL ? reply_text(receipt) : NULL;
+}
+
+static void send_receipt(struct exchange *exchange, void *context)
 {
     static const enum problem_kind PROBLEMS[] = {
         [RECEIPT_NOT_ENDED] = PROBLEM_NOT_ENDED,
         [RECEIPT_NOT_SEALED] = PROBLEM_NOT_SEALED,
         [RECEIPT_UNSOUND] = PROBLEM_SEAL_BROKEN,
     };
-    enum receipt_refusal refusal = RECEIPT_NO_MATCH;
-    json_t *receipt = receipt_issue(rows, exchange->api->options.keys, &refusal);
-    if (receipt != NULL) {
-        exchange_reply(exchange, 200, receipt);
-    } else if (refusal == RECEIPT_NO_MATCH) {
+    const struct receipt_job *job = context;
+    if (job->text != NULL) {
+        exchange_reply_text(exchange, job->text);
+    } else if (job->refusal == RECEIPT_NO_MATCH) {
         exchange_fail(exchange, problem_of_refusal(REFUSAL_NOT_FOUND));
     } else {
-        exchange_fail(exchange, problem_of(PROBLEMS[refusal]));
+        exchange_fail(exchange, problem_of(PROBLEMS[job->refusal]));
     }
+}
+
+static void free_job(void *context)
+{
+    struct receipt_job *job = context;
+    free(job->text);
+    free(job);
+}
+
+static void on_receipt(struct exchange *exchange, const PGresult *rows)
+{
+    struct receipt_job *job = memory_zeroed(1, sizeof *job);
+    job->keys = exchange->api->options.keys;
+    offload_start(exchange, rows, (struct offload){issue_receipt, send_receipt, free_job, job});
 }
 
 static bool can_sign(struct exchange *exchange)

@@ -50,6 +50,9 @@ static void unstage(struct exchange *exchange)
 void exchange_free(struct exchange *exchange)
 {
     exchange->api->opening_seats -= exchange->opening_seats;
+    if (exchange->state != NULL) {
+        exchange->free_state(exchange->state);
+    }
     unstage(exchange);
     json_decref(exchange->body);
     free(exchange->query);

@@ -38,6 +38,8 @@ struct exchange {
     char token[TOKEN_SIZE]; /* the one that a sign-in is issuing */
     int page_size;          /* of a list, from page_read */
     size_t opening_seats;   /* its part of api->opening_seats, until it ends */
+    void *state;            /* what a handler keeps between its steps, if anything */
+    void (*free_state)(void *state);
 
     /* The rest is exchange.c's own, but for the key, which admission.c reads in. */
     struct idempotency idempotency;

@@ -143,7 +143,7 @@ static json_t *view_live_seats(const struct match *match, struct viewpoint viewp
 }
 
 /* The page that the same address serves: ws becomes http, and wss https. */
-static json_t *view_invite_url(const char *socket_url, const char *code)
+json_t *view_invite_url(const char *socket_url, const char *code)
 {
     const char *rest = socket_url + strlen("ws");
     return json_sprintf("http%.*s/#/invite/%s", (int)(strlen(rest) - strlen(SOCKET_PATH)), rest,

@@ -25,6 +25,7 @@ json_t *view_player(const struct player *player);
 json_t *view_seats(const struct roster *roster);
 json_t *view_quote(const struct terms *terms);
 json_t *view_result(const struct result *result);
+json_t *view_invite_url(const char *socket_url, const char *code);
 
 /* Adds the result, which may be NULL, and its settlement. */
 void view_add_ending(json_t *object, const struct match *match, const struct result *result);

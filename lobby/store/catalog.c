@@ -10,6 +10,18 @@ void catalog_find(struct pg_call call, int64_t match_id)
     PG_SEND(call, "select * from load_matches(array[$1::bigint])", PG_INT(match_id));
 }
 
+void catalog_find_each(struct pg_call call, const int64_t *ids, size_t count)
+{
+    char *id_array = encode_ids(ids, count);
+    PG_SEND(call, "select * from load_matches($1)", id_array);
+    free(id_array);
+}
+
+void catalog_find_roster(struct pg_call call, int64_t match_id)
+{
+    PG_SEND(call, "select roster_record($1), await_standby()", PG_INT(match_id));
+}
+
 void catalog_open_lobbies(struct pg_call call, int64_t before, int most)
 {
     PG_SEND(call,
@@ -18,12 +30,22 @@ void catalog_open_lobbies(struct pg_call call, int64_t before, int most)
             PG_INT(before), PG_INT(most));
 }
 
-void catalog_history(struct pg_call call, int64_t player_id, int64_t before, int most)
+void catalog_history(struct pg_call call, int64_t player_id, int64_t before, int most,
+                     const char *socket_url, const char *invite_prefix)
 {
-    PG_SEND(call,
-            "select * from load_matches(array(select match_id from appearances "
-            "where player_id = $1 and match_id < $2 order by match_id desc limit $3))",
-            PG_INT(player_id), PG_INT(before), PG_INT(most));
+    PG_SEND(call, "select * from list_history($1, $2, $3, $4, $5)", PG_INT(player_id),
+            PG_INT(before), PG_INT(most), socket_url, invite_prefix);
+}
+
+struct history_entry catalog_read_history(const PGresult *rows, int row)
+{
+    return (struct history_entry){pg_int(rows, row, 0), pg_int(rows, row, 1),
+                                  pg_text(rows, row, 2)};
+}
+
+void catalog_store_summaries(struct pg_call call, const char *views)
+{
+    PG_SEND(call, "select store_summaries($1)", views);
 }
 
 void catalog_on_show(struct pg_call call, int64_t before, int most)

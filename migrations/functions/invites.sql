@@ -54,7 +54,7 @@ declare
 begin
     return query select
         standing_of(player, m.players),
-        (select r.record from match_records r where r.id = coalesce(lobby, before)),
+        roster_record(coalesce(lobby, before)),
         nextval('pot_ids'),
         rfc3339(now()),
         coalesce(refuse_stranger(m, player), case

@@ -13,13 +13,19 @@ create function refuse_stranger(m matches, player bigint) returns text language 
                 else 'not_seated' end
 $$;
 
+-- A match's record without its events, which would take a node long to read.
+create function roster_record(wanted bigint) returns json language plpgsql stable as $$
+begin
+    return (select record::jsonb - 'events' from match_records where id = wanted);
+end $$;
+
 -- `lobby` is null when a lobby is about to be opened.
 create function seating_snapshot(player bigint, lobby bigint)
 returns table (standing json, record json, new_id bigint, now text) language plpgsql as $$
 begin
     return query select
         standing_of(player, (select players from matches where id = lobby)),
-        (select r.record from match_records r where r.id = lobby),
+        roster_record(lobby),
         case when lobby is null then nextval('pot_ids') end,
         rfc3339(now());
     perform await_standby();
