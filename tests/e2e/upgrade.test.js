@@ -99,7 +99,8 @@ for (const fixture of fixtures) {
           }
 
           await comeBack(match, node, staying);
-          const { socket } = staying[0];
+          // Play resumes once the mover is back, perhaps before the others are.
+          const { socket } = match.seats[live.turn];
           const resumed = await socket.next('resumed');
           assert.deepEqual([resumed.turn, resumed.remaining_ms], [live.turn, live.remaining_ms]);
           for (let { ply, turn } = live; ply < live.moves.length; ply++) {
