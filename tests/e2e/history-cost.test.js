@@ -7,6 +7,8 @@ import { Database, rowId } from './support/database.js';
 import { AS_A_NODE, giveHistory } from './support/history.js';
 
 const GROWTH_MAX = 1.5;
+/** A statement that reads fewer could double by one more level of an index. */
+const BUFFERS_LEAST = 10;
 const FEW = Number(process.env.GAMES ?? 200);
 
 /** Every opponent has reported the player, failed a ready check with them, and been blocked. */
@@ -127,7 +129,7 @@ it('no statement reads much more with ten times the history', async (t) => {
   const figures = few.map(([what, buffers], index) => [what, buffers, many[index][1]]);
   t.diagnostic(figures.map(([what, a, b]) => `${what} ${a}/${b}`).join(', '));
   assert.deepEqual(
-    figures.filter(([, a, b]) => b > GROWTH_MAX * a),
+    figures.filter(([, a, b]) => b > GROWTH_MAX * Math.max(a, BUFFERS_LEAST)),
     [],
   );
 });
