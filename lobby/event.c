@@ -40,7 +40,7 @@ bool cause_is_incident(enum cause cause)
 
 bool cause_restarts_turn(enum cause cause)
 {
-    return cause_is_incident(cause) && cause != CAUSE_DISCONNECT;
+    return cause < CAUSE_DISCONNECT;
 }
 
 const char *event_kind_name(enum event_kind kind)

@@ -24,8 +24,8 @@ enum cause {
     CAUSE_DATABASE,   /* the database did not answer */
     CAUSE_STALL,      /* the event loop stood still */
     CAUSE_CROWD,      /* most of the node's staked players dropped at once */
-    CAUSE_DISCONNECT, /* all of this match's players dropped at once */
     CAUSE_OPERATOR,   /* an operator declared an incident */
+    CAUSE_DISCONNECT, /* all of this match's players dropped at once */
     /* The rest are no incidents. */
     CAUSE_HANDOVER, /* its node is shutting down */
     CAUSE_AWAITING, /* the turn came to a player who is not yet back from an earlier pause */

@@ -65,7 +65,6 @@ static bool hold_if_all_dropped(struct table *table, unsigned seats, int64_t dea
     if (overlap.from_ms - overlap.to_ms > PRESENCE_HIDDEN_MS || first_ms > deadline_ms) {
         return false;
     }
-    table->host->tally.incidents[CAUSE_DISCONNECT]++;
     return hold_begin(&table->match, CAUSE_DISCONNECT, first_ms, host_now_ms(table->host));
 }
 
@@ -117,6 +116,7 @@ bool disconnect_is_ruled_out(struct table *table, const struct expiry *expiry)
 bool disconnect_awaits_crowd(struct table *table)
 {
     const struct hold *hold = &table->match.hold;
-    return hold->active && hold->cause == CAUSE_DISCONNECT && table->host->watch.crowd.large &&
+    const struct host *host = table->host;
+    return hold->active && hold->cause == CAUSE_DISCONNECT && host->seats >= (size_t)host->options.crowd_min &&
            !table_reached(table, hold->declared_ms + INT64_C(2) * CROWD_SCAN_EVERY_MS);
 }

@@ -59,8 +59,8 @@ static void write_outcomes(struct exposition *out, const struct tally *tally)
         expose_count(out, LABEL("cause", cause_name((enum cause)cause)), tally->pauses[cause]);
     }
     expose_counter(out, "barricade_incidents_total", "Incidents that this node took part in.");
-    /* A node does not live to count its crash. */
-    for (enum cause cause = CAUSE_DATABASE; cause_is_incident(cause); cause++) {
+    /* A node does not live to count its crash, and a disconnect is one match's. */
+    for (enum cause cause = CAUSE_DATABASE; cause_restarts_turn(cause); cause++) {
         expose_count(out, LABEL("cause", cause_name(cause)), tally->incidents[cause]);
     }
     counter(out, "barricade_disconnects_total", tally->disconnects,

@@ -215,11 +215,18 @@ describe('absence', { concurrency: true }, () => {
     await match.play('e2', 'e8');
   });
 
-  it('of both at once voids the match, and refunds both stakes', async () => {
+  /** Too far apart to be our fault. */
+  async function dropInTurn({ seats }) {
+    await seats[0].socket.drop();
+    await seats[1].socket.next('presence', { connected: false });
+    await seats[1].socket.drop();
+  }
+
+  it('of both within five seconds voids the match, and refunds both stakes', async () => {
     const match = await sandbox.match();
     await match.play('e2');
     const before = now();
-    await Promise.all(match.seats.map(({ socket }) => socket.drop()));
+    await dropInTurn(match);
     const ended = await match.readEnded();
     assertNotEarly(before, now(), RECONNECT_MS);
     await assertSettled(match, ended, refund('void', 'abandoned'));
@@ -227,7 +234,7 @@ describe('absence', { concurrency: true }, () => {
 
   it('of both is a win for the one who comes back', async () => {
     const match = await sandbox.match();
-    await Promise.all(match.seats.map(({ socket }) => socket.drop()));
+    await dropInTurn(match);
     await match.seats[1].attach(match.id);
     await assertSettled(match, await match.ended(), winFor(1, 'abandoned'));
   });

@@ -161,11 +161,11 @@ describe('clocks', { concurrency: 5 }, () => {
     await Promise.all(matches.map(playOut));
   });
 
-  test('nineteen do not', async (t) => {
-    const sandbox = await Sandbox.start(t, { 'reconnect-ms': 3000 });
+  test('nineteen are no mass drop, so each match pauses by itself', async (t) => {
+    const sandbox = await Sandbox.start(t, { 'return-ms': 3000 });
     for (const match of await dropCrowd(sandbox, 19)) {
-      assert.equal((await result(match)).reason, 'abandoned');
-      assert.deepEqual(await pauseCauses(sandbox.database, match), []);
+      assert.equal((await result(match)).outcome, 'void');
+      assert.deepEqual(await pauseCauses(sandbox.database, match), ['disconnect']);
     }
   });
 });

@@ -32,6 +32,7 @@ for (const limits of ['on', 'off']) {
     const match = await sandbox.match();
     const [player, opponent] = match.seats;
     await opponent.socket.close();
+    await player.socket.next('presence', { connected: false });
 
     const flood = new Flood(sandbox.node, { lanes: opponentLanes(opponent, match.id, 1) });
     try {

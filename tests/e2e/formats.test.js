@@ -131,7 +131,7 @@ describe('four seats', () => {
       await Promise.all([1, 3].map((seat) => match.seats[seat].socket.drop()));
       await assertEnding(match, await match.ended(), {
         outcome: 'void',
-        reason: 'abandoned',
+        reason: 'incident',
         fee: 53,
         paid: [0, 640, 0, 639],
       });
