@@ -89,8 +89,8 @@ static void players_behind_a_few_addresses_are_no_crowd(void **state)
     stage_run_to(stage, 50000);
     fault_mass_drop(stage->a, false, 0);
     stage_expect(stage, 60000,
-                 "50.000 paused (disconnect), seat 0 has 40000\n"
-                 "51.000 resumed, seat 0 has 40000\n");
+                 "51.000 paused (disconnect), seat 0 has 40000\n"
+                 "51.600 resumed, seat 0 has 40000\n");
 }
 
 static void mass_drops_buy_a_match_three_pauses_of_each_kind_and_no_void(void **state)

@@ -385,6 +385,10 @@ static void a_locked_wallet_holds_up_its_money_and_no_move(void **state)
     assert_int_equal(ask_write(subject, start), VERDICT_COMMITTED);
     assert_int_equal(ask_write(subject, write_move(&roster, 2)), VERDICT_COMMITTED);
     assert_int_equal(ask_write(subject, write_end(&roster, 3, 2)), VERDICT_BUSY);
+    struct decision decided = ask_load(subject, roster.id).record.decided;
+    assert_int_equal(decided.count, 1);
+    assert_int_equal(decided.events[0].seq, 3);
+    assert_int_equal(decided.events[0].ended.winners, 2);
     subject->lock_wallet(subject, 0);
     assert_int_equal(ask_write(subject, write_end(&roster, 3, 2)), VERDICT_COMMITTED);
 }
