@@ -10,7 +10,7 @@ const SOURCE = fs.readFileSync(
 );
 
 function start() {
-  const world = { sockets: [], heard: [], timer: null };
+  const world = { sockets: [], heard: [], timers: new Set() };
   class WebSocket {
     static OPEN = 1;
     sent = [];
@@ -30,8 +30,16 @@ function start() {
   }
   const Connection = vm.runInNewContext(`${SOURCE.replace('export ', '')}; Connection`, {
     WebSocket,
-    setTimeout: (fire, ms) => (world.timer = { fire, ms }),
-    clearTimeout: () => (world.timer = null),
+    setTimeout(act, ms) {
+      const timer = { ms, fire: () => world.timers.delete(timer) && act() };
+      world.timers.add(timer);
+      return timer;
+    },
+    clearTimeout: (timer) => world.timers.delete(timer),
+  });
+  /** The shortest that is set. */
+  Object.defineProperty(world, 'timer', {
+    get: () => [...world.timers].sort((a, b) => a.ms - b.ms)[0] ?? null,
   });
   const hear = ({ type, seq }) => world.heard.push([type, seq].join(' ').trim());
   world.connection = new Connection('ws://home', 'token', hear);
@@ -44,12 +52,13 @@ const moved = (seq) => ({ type: 'moved', id: 'm_1', seq, ply: seq - 2 });
 
 it('gives up a silent link after 12 s, resumes, and sends its move again', () => {
   const world = start();
-  world.connection.move('m_1', 2, 'e3');
   assert.equal(world.timer.ms, 12_000);
   world.timer.fire();
+  world.connection.move('m_1', 2, 'e3');
   world.timer.fire();
 
   const socket = world.sockets[1].open();
+  assert.equal(socket.sent.at(-1).type, 'move');
   socket.tell({ type: 'synced', id: 'm_1', status: 'playing' }, moved(4), moved(4));
   socket.tell({ type: 'resumed', id: 'm_1', seq: 5 }, { type: 'ping', n: 7 });
   assert.deepEqual(socket.sent, [
@@ -59,6 +68,47 @@ it('gives up a silent link after 12 s, resumes, and sends its move again', () =>
     { type: 'pong', n: 7 },
   ]);
   assert.deepEqual(world.heard, ['state', 'offline', 'synced', 'moved 4', 'resumed 5', 'ping']);
+});
+
+it('probes a link that is silent after a move, and gives it up if that is not answered', () => {
+  const world = start();
+  world.connection.send({ type: 'subscribe', topic: 'arena', id: 'a_1' });
+  world.connection.move('m_1', 2, 'e3');
+  for (const answered of [true, false]) {
+    assert.equal(world.timer.ms, 3000);
+    world.timer.fire();
+    assert.deepEqual(world.sockets[0].sent.at(-1), { type: 'unsubscribe', topic: 'lobbies' });
+    if (answered) {
+      world.sockets[0].tell({ type: 'unsubscribed' });
+      assert.equal(world.timer.ms, 12_000);
+      world.connection.move('m_1', 2, 'e3');
+    }
+  }
+  world.timer.fire();
+  assert.equal(world.heard.at(-1), 'offline');
+});
+
+it('sends a move again after a temporary refusal, but not in a pause or once it is illegal', () => {
+  const world = start();
+  const [socket] = world.sockets;
+  const refuse = (code) => socket.tell({ type: 'error', id: 'm_1', ply: 2, code });
+  const sent = () => socket.sent.splice(0).map(({ type }) => type);
+  world.connection.move('m_1', 2, 'e3');
+  sent();
+  refuse('not_attached');
+  world.timer.fire();
+  assert.deepEqual(sent(), ['attach', 'move']);
+
+  socket.tell({ type: 'synced', id: 'm_1', status: 'paused' });
+  refuse('not_playing');
+  world.timer.fire();
+  assert.deepEqual(sent(), []);
+  socket.tell({ type: 'resumed', id: 'm_1', seq: 4 });
+  assert.deepEqual(sent(), ['move']);
+
+  refuse('unreachable');
+  socket.tell({ type: 'resumed', id: 'm_1', seq: 5 });
+  assert.deepEqual(sent(), []);
 });
 
 it('goes home when the node that it was sent to dies, ever more slowly', () => {

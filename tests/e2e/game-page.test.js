@@ -7,6 +7,7 @@ import { hire } from './accounts/staff.js';
 import { act } from './accounts/standing.js';
 import { useBrowser } from './browser/browser.js';
 import { PlayerTab, TOUCH_PHONE } from './browser/player-tab.js';
+import { seating } from './browser/seating.js';
 import { Key } from './seal/chain.js';
 import { inTurn, Match, WIN_FOR_SEAT_0 } from './support/match.js';
 import { Sandbox, TIMELESS } from './support/sandbox.js';
@@ -22,43 +23,7 @@ describe('a game in the browser', () => {
     'signing-key': new Key().file,
   });
 
-  /** Opens a lobby for the tab's player, as a reload would find it. */
-  async function sitDown(t, terms, options) {
-    const own = await PlayerTab.signIn(t, options?.node ?? sandbox.node, '/arenas', options);
-    own.player.node = options?.host ?? own.node;
-    own.lobby = await own.player.host({ stake: 0, ...terms });
-    await own.visit(`/game/${own.lobby.id}`);
-    return own;
-  }
-
-  /** A duel of a tab against a scripted rival, with the tab to move. */
-  async function duel(t, terms, options) {
-    const own = await sitDown(t, terms, options);
-    const rival = await sandbox.player({ node: own.player.node });
-    const { id } = await rival.join(own.lobby);
-    await rival.attach(id);
-    await rival.socket.next('ready_check');
-    rival.socket.send({ type: 'ready', id });
-    await own.page.locator('.gathering .primary').click();
-    const { seats } = await rival.socket.next('started');
-    const first = seats[0].player_id === own.player.id;
-    let ply = 0;
-    const duelling = {
-      own,
-      rival,
-      id,
-      /** A square or wall as it would be named if the tab had seat 0. */
-      at: (name) => (first ? name : name[0] + ((name[2] ? 9 : 10) - name[1]) + name.slice(2)),
-      async reply(move) {
-        rival.socket.send({ type: 'move', id, ply, move: duelling.at(move) });
-        await rival.socket.next('moved', { ply: ply++ });
-      },
-      accepted: async () => (await rival.socket.next('moved', { ply: ply++ })).move,
-    };
-    await (first || duelling.reply('a8v'));
-    await own.mayMove();
-    return duelling;
-  }
+  const { sitDown, duel } = seating(sandbox);
 
   it('is played for a stake by mouse and by touch, through a reload and a kill -9', async (t) => {
     const [ada, bob] = await Promise.all([

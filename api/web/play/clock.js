@@ -6,6 +6,12 @@ const TICK_MS = 100;
 /** @param {number | null | undefined} ms from now */
 export const deadlineIn = (ms) => performance.now() + (ms ?? 0);
 
+/** Gives a function for the ms since now. A sleeping device may stop the steady clock, but not the date. */
+export function startElapsed() {
+  const [steady, date] = [performance.now(), Date.now()];
+  return () => Math.max(performance.now() - steady, Date.now() - date);
+}
+
 /** @param {number} ms */
 export function clockText(ms) {
   const seconds = Math.ceil(Math.max(0, ms) / 1000);

@@ -6,28 +6,43 @@
  *     connection.move('m_1', 0, 'e2');
  *
  * It answers pings, follows redirects, and reconnects. `hear` gets each event once and in order, and
- * `{type: 'offline'}` when the socket is lost or `{type: 'signed_out'}` when the token is.
+ * `{type: 'offline'}` when the socket is lost or `{type: 'signed_out'}` when the token is. An `error`
+ * has `retrying: true` if it refuses a move that will be sent again.
  */
 
 /** In a live match the server speaks every 5 s, and otherwise every 30 s. */
 const QUIET_IN_MATCH_MS = 12_000;
 const QUIET_IDLE_MS = 45_000;
+/** A command that meets silence for this long has the link probed, and a probe gets as long again. */
+const ANSWER_MS = 3000;
+const RESEND_MS = 1000;
 const RETRY_FIRST_MS = 200;
 const RETRY_MAX_MS = 3000;
 const CLOSE_UNAUTHORIZED = 4401;
 const NOTHING_TO_FOLLOW = ['not_found', 'not_seated', 'lobby_closed', 'damaged_match'];
+/** Refusals that say nothing against the message itself. */
+const TEMPORARY = ['not_playing', 'not_attached', 'rate_limited', 'backlog', 'busy', 'unavailable'];
 
 /** @typedef {{type: string} & Record<string, any>} Message */
 
 export class Connection {
   /** @type {WebSocket | undefined} */
   #socket;
-  /** @type {Map<string, number>} the last seq of each match that we follow, or 0 */
+  /** @type {'opening' | 'up' | 'awaiting' | 'probing'} */
+  #link = 'opening';
+  /**
+   * The matches that we follow. `seq` is the last, or 0. `status` is absent until this socket is told.
+   * @type {Map<string, {seq: number, status?: string}>}
+   */
   #followed = new Map();
-  /** @type {Message | undefined} our move, until it is accepted or refused */
-  #unanswered;
+  /** @type {{id: string, ply: number, move: string} | undefined} until it is accepted or cannot be */
+  #move;
+  #moveInFlight = false;
+  /** @type {string | undefined} the last that was subscribed to */
+  #topic;
   #failures = 0;
   #timer = 0;
+  #resendTimer = 0;
 
   /**
    * @param {string} url of any node, or of a balancer
@@ -41,18 +56,30 @@ export class Connection {
     this.#open(url);
   }
 
+  /** The server has answered on the present socket. */
+  get isUp() {
+    return this.#link !== 'opening';
+  }
+
   /** @param {Message} message is dropped while offline, so send again after `welcome` what matters */
   send(message) {
-    if (this.#socket?.readyState === WebSocket.OPEN) {
-      this.#socket.send(JSON.stringify(message));
+    if (this.#socket?.readyState !== WebSocket.OPEN) {
+      return;
+    }
+    this.#socket.send(JSON.stringify(message));
+    if (message.type === 'subscribe') {
+      this.#topic = message.topic;
+    } else if (['move', 'resign', 'undo', 'ready'].includes(message.type) && this.#link === 'up') {
+      this.#link = 'awaiting';
+      this.#after(ANSWER_MS, () => this.#probe());
     }
   }
 
   /** @param {string} id gets a `state`, and then its events until it ends */
   follow(id) {
-    this.#followed.set(id, 0);
-    this.send({ type: 'attach', id });
-    if (this.#socket) {
+    this.#followed.set(id, { seq: 0 });
+    this.#attach(id);
+    if (this.#link === 'up') {
       this.#watch();
     }
   }
@@ -60,21 +87,45 @@ export class Connection {
   /** @param {string} id */
   forget(id) {
     this.#followed.delete(id);
+    if (this.#move?.id === id) {
+      this.#move = undefined;
+    }
   }
 
   /**
-   * Safe to lose: it is sent again after a reconnection, and `ply` keeps it from counting twice.
-   * @param {string} id
+   * Safe to lose: it is sent again after a reconnection, a pause or a temporary refusal, and `ply`
+   * keeps it from counting twice, or in a later position.
+   * @param {string} id of a match that we follow
    * @param {number} ply
    * @param {string} move
    */
   move(id, ply, move) {
-    this.#unanswered = { type: 'move', id, ply, move };
-    this.send(this.#unanswered);
+    this.#move = { id, ply, move };
+    this.#moveInFlight = false;
+    this.#sendMove();
+  }
+
+  /** For when the device has slept or changed networks: reconnects now, unless the socket answers. */
+  check() {
+    if (this.#socket?.readyState !== WebSocket.OPEN) {
+      this.#failures = 0;
+      if (this.isUp) {
+        this.#lost();
+      }
+      this.#open(this.url);
+    } else if (['up', 'awaiting'].includes(this.#link)) {
+      this.#probe();
+      // Our clock may have stood still, so we ask for the match's.
+      this.#followed.forEach(({ status }, id) => status === 'playing' && this.#attach(id));
+    }
   }
 
   close() {
     clearTimeout(this.#timer);
+    clearTimeout(this.#resendTimer);
+    this.#link = 'opening';
+    this.#moveInFlight = false;
+    this.#followed.forEach((match) => (match.status = undefined));
     if (this.#socket) {
       this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
       this.#socket.close();
@@ -88,19 +139,53 @@ export class Connection {
     this.#socket = new WebSocket(url);
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = ({ code }) => this.#lost(code);
+    // Nothing waits for `welcome`, since a move counts from when it arrives.
     this.#socket.onopen = () => {
       this.send({ type: 'auth', token: this.token });
-      this.#followed.forEach((seq, id) =>
-        this.send({ type: 'attach', id, after: seq || undefined }),
-      );
+      this.#resend();
     };
     this.#watch(QUIET_IN_MATCH_MS);
   }
 
+  /** @param {string} id */
+  #attach(id) {
+    this.send({ type: 'attach', id, after: this.#followed.get(id)?.seq || undefined });
+  }
+
+  #sendMove() {
+    const move = this.#move;
+    const isOpen = this.#socket?.readyState === WebSocket.OPEN;
+    if (move && isOpen && !this.#moveInFlight && this.#followed.get(move.id)?.status !== 'paused') {
+      this.#moveInFlight = true;
+      this.send({ type: 'move', ...move });
+    }
+  }
+
+  /** Sends what this socket has yet to get through. */
+  #resend() {
+    this.#followed.forEach(({ status }, id) => status === undefined && this.#attach(id));
+    this.#sendMove();
+  }
+
+  /**
+   * @param {number} ms
+   * @param {() => void} act
+   */
+  #after(ms, act) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(act, ms);
+  }
+
   /** A dead link may never close by itself. */
   #watch(quietMs = this.#followed.size > 0 ? QUIET_IN_MATCH_MS : QUIET_IDLE_MS) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#lost(), quietMs);
+    this.#after(quietMs, () => this.#lost());
+  }
+
+  /** Leaving a topic that we are not on changes nothing, and is answered without the database. */
+  #probe() {
+    this.#link = 'probing';
+    this.send({ type: 'unsubscribe', topic: this.#topic === 'arena' ? 'lobbies' : 'arena' });
+    this.#watch(ANSWER_MS);
   }
 
   /** @param {number} [code] */
@@ -113,7 +198,7 @@ export class Connection {
     // To the first address, since the node that we were sent to may be gone. At a random time, so
     // that all its players do not come back at once.
     const waitMs = Math.min(RETRY_MAX_MS, RETRY_FIRST_MS * 2 ** this.#failures++);
-    this.#timer = setTimeout(() => this.#open(this.url), waitMs * (0.5 + Math.random() / 2));
+    this.#after(waitMs * (0.5 + Math.random() / 2), () => this.#open(this.url));
     this.hear({ type: 'offline' });
   }
 
@@ -121,43 +206,72 @@ export class Connection {
   #receive(message) {
     if (message.type === 'redirect') {
       this.#open(message.socket_url);
+      this.hear(message);
       return;
     }
+    this.#link = 'up';
     if (message.type === 'ping') {
       this.send({ type: 'pong', n: message.n });
     } else if (message.type === 'welcome') {
       this.#failures = 0;
     }
-    this.#settleMove(message);
     const isNews = this.#keepPlace(message);
     this.#watch();
-    if (isNews) {
-      this.hear(message);
+    if (message.type === 'error') {
+      this.hear({ ...message, retrying: this.#refused(message) });
+    } else {
+      this.#settleMove(message);
+      if (isNews) {
+        this.hear(message);
+      }
     }
   }
 
+  /** @param {Message} error true if it refuses our move, which is kept */
+  #refused({ id, ply, code }) {
+    const match = this.#followed.get(id);
+    const isOfMove = ply !== undefined && ply === this.#move?.ply && id === this.#move?.id;
+    const isTemporary = match !== undefined && TEMPORARY.includes(code);
+    if (isOfMove) {
+      this.#moveInFlight = false;
+      this.#move = isTemporary ? this.#move : undefined;
+    }
+    if (isTemporary) {
+      match.status = code === 'not_attached' ? undefined : match.status;
+      clearTimeout(this.#resendTimer);
+      this.#resendTimer = setTimeout(() => this.#resend(), RESEND_MS);
+    }
+    return isOfMove && isTemporary;
+  }
+
   /** @param {Message} message */
-  #settleMove({ type, id, ply, match, status = match?.status }) {
-    const own = this.#unanswered;
-    if (own === undefined || own.id !== id) {
+  #settleMove({ type, id, ply }) {
+    if (this.#move === undefined || this.#move.id !== id) {
       return;
     }
-    if (ply === own.ply && ['moved', 'error'].includes(type)) {
-      this.#unanswered = undefined;
-    } else if (type === 'resumed' || (['state', 'synced'].includes(type) && status === 'playing')) {
-      this.send(own);
+    if (type === 'undone' || (type === 'moved' && ply >= this.#move.ply)) {
+      this.#move = undefined;
+    } else if (['state', 'synced', 'resumed'].includes(type)) {
+      // A move that was on its way as the match changed nodes may never be answered.
+      this.#moveInFlight &&= type !== 'resumed';
+      this.#sendMove();
     }
   }
 
   /** @param {Message} message false for an event that we have had */
   #keepPlace({ type, id, seq, code, match, status = match?.status }) {
-    const last = this.#followed.get(id);
+    const known = this.#followed.get(id);
     // Hints name the seq that they are for, and are no event.
     const isEvent = seq !== undefined && type !== 'hints';
-    if (last === undefined || (isEvent && seq <= last)) {
+    if (known === undefined || (isEvent && seq <= known.seq)) {
       return !isEvent;
     }
-    this.#followed.set(id, type === 'state' ? match.seq : isEvent ? seq : last);
+    known.seq = type === 'state' ? match.seq : isEvent ? seq : known.seq;
+    if (['state', 'synced'].includes(type)) {
+      known.status = status;
+    } else if (known.status && ['paused', 'resumed'].includes(type)) {
+      known.status = type === 'paused' ? 'paused' : 'playing';
+    }
     if (
       ['ended', 'superseded'].includes(type) ||
       ['ended', 'closed'].includes(status) ||

@@ -4,6 +4,7 @@ import { html } from '../common/dom.js';
 import { moneyWithCode } from '../common/money.js';
 import { link } from '../common/parts.js';
 import { stopwatch } from './clock.js';
+import { timeToReturn, timeToReturnKey } from './game/status.js';
 import { isSignedIn, listen, refreshState, state } from './state.js';
 import { refill, spoken, task } from './widgets.js';
 import { termsText } from './words.js';
@@ -36,9 +37,13 @@ async function leaveQueue() {
 /** @returns {[key: unknown, draw: () => Content]} */
 function activity() {
   const { game, ticket, offline } = state;
-  if (offline) {
+  if (offline || game?.returnBy !== undefined) {
     const words = 'The connection is lost. Reconnecting…';
-    return ['offline', () => html('p', { class: 'trouble' }, words)];
+    const risk = () => game?.returnBy !== undefined && html('span', {}, timeToReturn(game));
+    return [
+      ['offline', game && timeToReturnKey(game)],
+      () => html('p', { class: 'trouble' }, words, risk()),
+    ];
   }
   if (game?.holdsSeat) {
     const href = `#/game/${game.id}`;

@@ -22,7 +22,7 @@ import { profile } from './pages/profile.js';
 import { openRules, rules } from './pages/rules.js';
 import { rush } from './pages/rush.js';
 import { watch } from './pages/watch.js';
-import { connect, disconnect, isSignedIn, state } from './state.js';
+import { connect, disconnect, isSignedIn, state, stayConnected } from './state.js';
 import { bindKeys, heading } from './widgets.js';
 
 /** @import { Content } from '../common/dom.js' */
@@ -99,5 +99,6 @@ addEventListener('signout', (event) => {
 });
 bindKeys({ '?': openRules });
 startTimers();
+stayConnected();
 fill(main, later(begin));
 fill(document.body, header, main, announcer());

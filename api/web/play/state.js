@@ -5,11 +5,13 @@ import { refresh } from '../common/place.js';
 import { currentToken, signOut } from '../common/session.js';
 import { Connection } from './connection.js';
 import { Game } from './game/game.js';
+import { keepAwake } from './wake-lock.js';
 import { unseatedText } from './words.js';
 
 /** @import { Message } from './connection.js' */
 /** @import { Info, Terms } from './types.js' */
 
+const ABOUT_SOCKET = ['offline', 'redirect', 'ping'];
 const REFRESH_AFTER = ['welcome', 'missed', 'requeued', 'unqueued', 'arena_paused'];
 const REFRESH_AFTER_OWN = ['started', 'eliminated', 'ended', 'unseated'];
 
@@ -58,7 +60,7 @@ export const isSignedIn = () => state.me.id !== '';
 /** @param {string} id of a lobby or match in which the player sits */
 export function holdSeat(id) {
   if (state.game?.id !== id || state.game.isOver) {
-    state.connection.forget(state.game?.id ?? '');
+    state.game?.close();
     state.game = new Game(id, state.me.id, state.connection);
     state.connection.follow(id);
   }
@@ -97,7 +99,7 @@ function hear(message) {
     signOut('You have been signed out.');
     return;
   }
-  if (own || type === 'offline') {
+  if (own || ABOUT_SOCKET.includes(type)) {
     state.game?.hear(message);
   }
   if (type === 'paired' || (own && type === 'ready_check')) {
@@ -114,6 +116,21 @@ function hear(message) {
   spread(message);
 }
 
+/** A phone that locks its screen loses its socket, and then the game. */
+export function stayConnected() {
+  const holdLock = () => keepAwake(Boolean(state.game?.holdsSeat && !state.game.superseded));
+  function check() {
+    holdLock();
+    if (isSignedIn()) {
+      state.connection.check();
+    }
+  }
+  listen(holdLock);
+  addEventListener('online', check);
+  addEventListener('offline', check);
+  document.addEventListener('visibilitychange', () => document.hidden || check());
+}
+
 export async function connect() {
   await read();
   const url = `${location.origin.replace('http', 'ws')}/v1/ws`;
@@ -122,6 +139,8 @@ export async function connect() {
 
 export function disconnect() {
   refreshes++;
+  state.game?.close();
   state.connection.close?.();
   Object.assign(state, { me: { id: '' }, game: null, ticket: null, offline: false });
+  keepAwake(false);
 }

@@ -44,6 +44,7 @@
  * @property {boolean} rated
  * @property {number} seq
  * @property {number} turn_ms
+ * @property {number} reconnect_ms
  * @property {Quote} quote
  * @property {string} [code]
  * @property {string} [invite_url]

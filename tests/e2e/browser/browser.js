@@ -107,8 +107,11 @@ export function useBrowser() {
   after(() => browser.close());
 }
 
-/** Opens a URL in a tab with storage of its own. `options` are those of a Playwright context. */
-export async function open(t, url, options) {
+/**
+ * Opens a URL in a tab with storage of its own. `options` are those of a Playwright context, and
+ * `prepare`, which gets the page before it loads.
+ */
+export async function open(t, url, { prepare, ...options } = {}) {
   /* Far from UTC, so that a day reckoned in local time would show. */
   const settings = { viewport: DESKTOP, timezoneId: 'Pacific/Pago_Pago', ...options };
   const context = await browser.newContext(settings);
@@ -117,6 +120,7 @@ export async function open(t, url, options) {
     await context.close();
     tab.expectErrors();
   });
+  await prepare?.(tab.page);
   await tab.page.goto(url);
   return tab;
 }

@@ -1,12 +1,21 @@
 /** @file One lobby or match, kept up to date from the socket. It fires `change`, and draws nothing. */
 import { sendForJson } from '../../common/api.js';
+import { announce } from '../../common/form.js';
 import { sketch } from '../board/sketch.js';
-import { deadlineIn } from '../clock.js';
+import { deadlineIn, startElapsed } from '../clock.js';
+import { COMMAND_REFUSALS } from './commands.js';
+import { watchOtherTab } from './other-tab.js';
 
 /** @import { Connection, Message } from '../connection.js' */
 /** @import { Hints, Match } from '../types.js' */
 
 const ASK_AGAIN_MS = 500;
+/** A ready check whose deadline is this near the last one's is the same check, repeated. */
+const SAME_CHECK_MS = 2000;
+const MOVED_ON = 'The game has moved on.';
+
+/** @param {Match} match */
+const playersOf = ({ seats = [] }) => `${seats.map(({ player_id }) => player_id)}`;
 
 export class Game extends EventTarget {
   /** Empty until `loaded`. */
@@ -16,12 +25,15 @@ export class Game extends EventTarget {
   hints;
   /** A spectator does without, unless they ask, so that a crowd costs the server little. */
   wantsHints = false;
-  deadline = 0;
+  /** The present socket has attached and caught up. */
+  synced = false;
+  /** The round trip, as the server measures it. */
+  rttMs = 0;
   /** @type {Map<number, number>} by seat, the deadline for coming back */
   absences = new Map();
   /** @type {string | undefined} why the clocks stand */
   pause;
-  /** @type {{move: string, ply: number, early: boolean} | undefined} on its way to the server */
+  /** @type {{move: string, ply: number, early: boolean, refused?: boolean} | undefined} until it is accepted or dropped */
   sent;
   /** @type {string | undefined} */
   premove;
@@ -35,6 +47,15 @@ export class Game extends EventTarget {
   /** The last event that changed the position. */
   #positionSeq = 0;
   #reloading = false;
+  /** The turn's deadline, as if messages took no time. */
+  #deadline = 0;
+  /** @type {(() => number) | undefined} the ms since the server surely heard from us */
+  #sinceHeard;
+  #sincePing = startElapsed();
+  #overdueTimer = 0;
+  #otherTab = new AbortController();
+  /** A pause could not be stored, so nothing else can be. */
+  #databaseAway = false;
 
   /**
    * @param {string} id
@@ -71,8 +92,38 @@ export class Game extends EventTarget {
     return !this.isOver && (!this.isLive || this.seat !== undefined);
   }
 
+  /** As far as we know, which may be out of date. */
+  get hasTurn() {
+    return this.seat !== undefined && this.seat === this.match.turn && !this.superseded;
+  }
+
+  /** A move would be taken now. */
   get isMyTurn() {
-    return this.seat !== undefined && this.seat === this.match.turn && !this.pause;
+    return this.hasTurn && this.synced && !this.pause;
+  }
+
+  /** A command would be answered now. */
+  get isReachable() {
+    return this.synced && !this.#databaseAway;
+  }
+
+  /** Our move, while it cannot get through. */
+  get waitingMove() {
+    return this.isMyTurn && !this.sent?.refused ? undefined : this.sent?.move;
+  }
+
+  /** The turn began half a round trip before we heard of it, and our move needs the other half. */
+  get deadline() {
+    return this.#deadline - this.rttMs / (this.hasTurn ? 1 : 2);
+  }
+
+  /** While we are cut off from our seat: the earliest that staying away could lose the game. */
+  get returnBy() {
+    if (this.synced || this.seat === undefined || !this.#sinceHeard) {
+      return undefined;
+    }
+    const absence = deadlineIn(this.match.reconnect_ms - this.#sinceHeard() - this.rttMs);
+    return this.hasTurn && !this.pause ? Math.min(absence, this.deadline) : absence;
   }
 
   /** Nobody else is in it but the computer. */
@@ -91,15 +142,30 @@ export class Game extends EventTarget {
     this.#changed();
   }
 
-  /** Takes the seat back from another tab. */
-  reclaim() {
-    this.superseded = false;
-    this.connection.follow(this.id);
+  /** For when the player has left it, or gone on to another game. */
+  close() {
+    this.#otherTab.abort();
+    this.connection.forget(this.id);
   }
 
-  /** @param {string} [move] is played now, or as the turn starts. None takes a premove back */
+  /** Takes the seat back from another tab. */
+  reclaim() {
+    if (this.superseded) {
+      this.superseded = false;
+      this.#otherTab.abort();
+      this.#reload();
+      this.#changed();
+    }
+  }
+
+  /**
+   * @param {string} [move] is played as soon as it can be, in place of one that is waiting. None
+   *   takes a premove back; a waiting move may have arrived, so it cannot be taken back
+   */
   play(move) {
-    if (move && this.isMyTurn && !this.sent && !this.#reloading) {
+    if (move && this.superseded) {
+      announce(`${move} was not played. Press “Play here” first.`);
+    } else if (move && this.hasTurn && (!this.sent || this.waitingMove) && !this.#reloading) {
       this.#send(move, false);
     } else {
       this.premove = move;
@@ -115,6 +181,24 @@ export class Game extends EventTarget {
     this.sent = { move, ply: this.match.moves.length, early };
     this.premove = undefined;
     this.connection.move(this.id, this.sent.ply, move);
+  }
+
+  /** @param {string} why */
+  #drop(why) {
+    if (this.sent) {
+      const { move, early } = this.sent;
+      announce(`${early ? 'Your premove was dropped' : `${move} was not played`}. ${why}`);
+      this.sent = this.premove = undefined;
+    }
+  }
+
+  /** @param {string | undefined} played at the ply of our move */
+  #settle(played) {
+    // In fog on one device, our own wall is hidden from the next seat.
+    if (played === this.sent?.move || played === '?') {
+      this.sent = undefined;
+    }
+    this.#drop(this.isOver ? 'The game is over.' : MOVED_ON);
   }
 
   /** @param {Message} [message] what it was about */
@@ -133,16 +217,78 @@ export class Game extends EventTarget {
     }
   }
 
+  #sync() {
+    this.synced = true;
+    this.#databaseAway = false;
+    this.#sinceHeard = this.#sincePing = startElapsed();
+  }
+
+  /** @param {Message} ping */
+  #pinged({ rtt_ms = this.rttMs }) {
+    if (this.synced) {
+      // Our answer to this ping may be lost, so absence may count from the one before.
+      [this.#sinceHeard, this.#sincePing] = [this.#sincePing, startElapsed()];
+    }
+    if (rtt_ms !== this.rttMs) {
+      this.rttMs = rtt_ms;
+      this.#changed();
+    }
+  }
+
+  #cutOff() {
+    this.synced = false;
+    clearTimeout(this.#overdueTimer);
+    const leftMs = (this.returnBy ?? 0) - performance.now();
+    this.#overdueTimer = leftMs > 0 ? setTimeout(() => this.#changed(), leftMs + 1) : 0;
+  }
+
+  #supersede() {
+    const move = this.sent?.move ?? this.premove;
+    if (move) {
+      announce(`${move} is no longer waiting, since the game was opened in another tab.`);
+    }
+    this.sent = this.premove = this.#sinceHeard = undefined;
+    this.synced = false;
+    this.superseded = true;
+    this.#otherTab.abort();
+    this.#otherTab = new AbortController();
+    watchOtherTab(this, this.#otherTab.signal);
+  }
+
+  /**
+   * The server asks again on each new socket. Consent carries over only within one check.
+   * @param {number} deadline
+   */
+  #checkBegan(deadline) {
+    const last = this.check;
+    this.check = { deadline, confirmed: false };
+    if (this.isSolo || (last?.confirmed && Math.abs(deadline - last.deadline) < SAME_CHECK_MS)) {
+      this.confirm();
+    } else if (last?.confirmed) {
+      announce('The ready check has begun again. Please confirm again.');
+    }
+  }
+
   /** @param {Match} match */
   #load(match) {
+    const before = this.match;
     this.#reloading = false;
-    Object.assign(this, { match, loaded: true, deadline: deadlineIn(match.remaining_ms) });
+    this.#sync();
+    Object.assign(this, { match, loaded: true });
+    this.#deadline = deadlineIn(match.remaining_ms);
     this.pause = match.status === 'paused' ? (this.pause ?? 'unknown') : undefined;
-    this.check = match.status === 'readying' ? this.check : undefined;
-    this.sent = this.sent?.ply === match.moves.length ? this.sent : undefined;
+    if (match.status !== 'readying' || playersOf(match) !== playersOf(before)) {
+      if (this.check?.confirmed && match.status === 'readying') {
+        announce('The players have changed. Please confirm again.');
+      }
+      this.check = undefined;
+    }
+    if (this.sent && (this.sent.ply !== match.moves.length || !this.hasTurn)) {
+      this.#settle(match.moves[this.sent.ply]);
+    }
     const away = match.seats.filter(({ remaining_ms }) => typeof remaining_ms === 'number');
     this.absences = new Map(away.map((one) => [one.seat, deadlineIn(one.remaining_ms)]));
-    if (match.position && !this.isMyTurn) {
+    if (match.position && !this.hasTurn) {
       match.position.legal_moves = [];
     }
     this.hints = undefined;
@@ -160,7 +306,8 @@ export class Game extends EventTarget {
     match.moves[ply] = move;
     match.seats[seat].bank_ms = bank_ms;
     match.position = sketch(match.position, seat, move, seen);
-    this.sent = this.hints = undefined;
+    this.#settle(move);
+    this.hints = undefined;
     this.#positionSeq = seq;
     if (match.mode === 'fog' && this.ownSeats.length > 1) {
       this.#reload();
@@ -178,7 +325,8 @@ export class Game extends EventTarget {
   /** @param {Message} event */
   #ended({ result, settlement, forfeited_by }) {
     Object.assign(this.match, { status: 'ended', turn: null, result, settlement, forfeited_by });
-    this.premove = this.sent = this.pause = undefined;
+    this.#settle(undefined);
+    this.premove = this.pause = undefined;
     this.absences.clear();
     // The fog lifts, and a state that we had asked for may no longer come.
     if (this.match.mode === 'fog' || this.#reloading) {
@@ -188,13 +336,20 @@ export class Game extends EventTarget {
   }
 
   /** @param {Message} error */
-  #refused({ code, ply }) {
+  #refused({ code, detail, ply, retrying }) {
     if (ply !== undefined) {
-      this.sent = undefined;
+      if (this.sent && retrying) {
+        this.sent.refused = true;
+      } else if (ply === this.sent?.ply) {
+        this.#drop(code === 'stale_ply' ? MOVED_ON : detail);
+      }
     } else if (code === 'rate_limited') {
       setTimeout(() => this.askForHints(), ASK_AGAIN_MS);
     } else if (['not_seated', 'lobby_closed', 'not_found'].includes(code) && !this.isLive) {
       this.unseated ??= this.isOver ? undefined : 'closed';
+    } else if (this.check?.confirmed && COMMAND_REFUSALS.includes(code)) {
+      this.check = { ...this.check, confirmed: false };
+      announce('Your confirmation was not taken. Please confirm again.');
     }
   }
 
@@ -206,21 +361,23 @@ export class Game extends EventTarget {
       case 'lobby':
         return this.#load(message.match);
       case 'ready_check':
-        this.check = { deadline: deadlineIn(remaining_ms), confirmed: false };
-        return this.isSolo && this.confirm();
+        return this.#checkBegan(deadlineIn(remaining_ms));
       case 'connection':
+        this.rttMs ||= message.rtt_ms;
         return (this.link = { rtt_ms: message.rtt_ms, rtt_max_ms: message.rtt_max_ms });
       case 'unseated':
         return message.player_id === this.playerId && (this.unseated = message.code);
       case 'moved':
         return this.#moved(message);
       case 'undone':
+        this.#drop(MOVED_ON);
         this.premove = undefined;
         return this.#reload();
       case 'started':
       case 'eliminated':
         return this.#reload();
       case 'synced':
+        this.#sync();
         this.match.status = message.status;
         this.pause = message.status === 'paused' ? (this.pause ?? 'unknown') : undefined;
         // Whoever is still away is announced next.
@@ -231,10 +388,12 @@ export class Game extends EventTarget {
           ? this.absences.set(seat, deadlineIn(remaining_ms))
           : this.absences.delete(seat);
       case 'paused':
+        this.#databaseAway = message.seq === undefined;
         return (this.pause = message.cause);
       case 'resumed':
         this.match.status = 'playing';
         this.pause = undefined;
+        this.#databaseAway = false;
         return this.askForHints();
       case 'hints':
         if (message.seq >= this.#positionSeq && message.ply === this.match.moves.length) {
@@ -245,7 +404,12 @@ export class Game extends EventTarget {
       case 'ended':
         return this.#ended(message);
       case 'superseded':
-        return (this.superseded = true);
+        return this.#supersede();
+      case 'vacated':
+        return this.reclaim();
+      case 'offline':
+      case 'redirect':
+        return this.#cutOff();
       default:
         return type === 'error' && this.#refused(message);
     }
@@ -254,18 +418,21 @@ export class Game extends EventTarget {
   /** @param {Message} message */
   hear(message) {
     const { type, seq, turn, remaining_ms } = message;
-    const early = this.sent?.early;
+    if (type === 'ping') {
+      this.#pinged(message);
+      return;
+    }
     if (!this.loaded && !['state', 'lobby', 'error', 'unseated'].includes(type)) {
       return;
     }
     if (type !== 'hints' && turn !== undefined) {
       Object.assign(this.match, { turn, remaining_ms, seq: seq ?? this.match.seq });
-      this.deadline = deadlineIn(remaining_ms);
+      this.#deadline = deadlineIn(remaining_ms);
     }
     this.#apply(message);
-    if (this.premove && this.isMyTurn && !this.sent && !this.#reloading) {
+    if (this.premove && this.hasTurn && this.synced && !this.sent && !this.#reloading) {
       this.#send(this.premove, true);
     }
-    this.#changed({ ...message, early });
+    this.#changed(message);
   }
 }

@@ -54,13 +54,14 @@ function invitation({ id, code, invite_url }) {
 }
 
 /** @param {Game} game */
-async function leave({ id, match }) {
+async function leave(game) {
+  const { id, match } = game;
   if (match.origin === 'queue') {
     await sendForJson('/v1/queue', { method: 'DELETE' });
   } else {
     await deed(`/v1/lobbies/${id}/leave`)();
   }
-  state.connection.forget(id);
+  game.close();
   state.game = null;
   await refreshState();
   location.hash = match.rematch_of ? `#/game/${match.rematch_of}` : '#/';
@@ -93,8 +94,11 @@ function actions(game) {
   if (confirm) {
     queueMicrotask(() => confirm.focus());
   }
+  const confirmed = game.synced
+    ? 'You are ready. Waiting for the others…'
+    : 'Your confirmation is waiting. It will be sent if you are back before this check ends.';
   return [
-    check?.confirmed && html('p', { role: 'status' }, 'You are ready. Waiting for the others…'),
+    check?.confirmed && html('p', { role: 'status' }, confirmed),
     row(
       confirm,
       task('Leave', () => leave(game)),
@@ -141,19 +145,19 @@ export function gathering(game, left) {
       return;
     }
     const waiting = match.rematch_of ? 'Waiting for the others to accept' : 'Waiting for players';
-    refill(head, check?.deadline ?? 0, () =>
+    refill(head, [check?.deadline, game.rttMs], () =>
       html(
         'div',
         { class: 'card-head' },
         html('h2', {}, check ? 'Ready?' : waiting),
-        check && countdown(check.deadline, LOW_MS),
+        check && countdown(check.deadline - game.rttMs, LOW_MS),
       ),
     );
     refill(seats, match.seats, () => seatList(match));
     refill(body, [Boolean(check), check && measured], () =>
       check ? connectionLine(game) : match.origin === 'lobby' && invitation(match),
     );
-    refill(tools, check ?? null, () => actions(game));
+    refill(tools, [check, check?.confirmed && game.synced], () => actions(game));
   }
 
   game.addEventListener('change', update, { signal: left });

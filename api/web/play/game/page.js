@@ -25,7 +25,7 @@ function look(match, left) {
     connection.follow(game.id);
     listen((message) => message.id === game.id && game.hear(message), left);
     left.addEventListener('abort', () => {
-      connection.forget(game.id);
+      game.close();
       if (game.ownSeats.length === 0) {
         game.send('detach');
       }

@@ -87,6 +87,6 @@ export function plate(game, seat, { position, paths, ratings }) {
       tags.map((tag) => tag && html('span', { class: 'tag' }, tag)),
     ),
     stock(position, seat, paths?.[seat]),
-    game.isLive && !isOut && clock(game, seat),
+    game.isLive && !game.superseded && !isOut && clock(game, seat),
   );
 }

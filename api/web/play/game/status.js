@@ -1,6 +1,5 @@
 /** @file Says how a live match stands, on the page and to screen readers. */
 import { html } from '../../common/dom.js';
-import { announce } from '../../common/form.js';
 import { seatNames, stepInWords } from '../../common/game-words.js';
 import { isSquare } from '../../common/notation.js';
 import { button, notice } from '../../common/parts.js';
@@ -18,8 +17,9 @@ const SPOKEN_MAX = 4;
 /** @type {Record<string, string>} */
 const PAUSES = {
   handover: 'We are moving the game to another server.',
+  disconnect: 'All players lost their connection at once. It goes on with the time that was left.',
   operator: 'Our staff have stopped it for a moment.',
-  awaiting_player: 'We are waiting for a player to come back after a fault of ours.',
+  awaiting_player: 'We are waiting for a player to come back after the last pause.',
 };
 
 /** @param {Game} game */
@@ -44,30 +44,50 @@ function turnText(game) {
 }
 
 /** @param {Game} game */
+const isCutOff = (game) => state.offline || (game.seat !== undefined && !game.synced);
+
+/** @param {Game} game */
+export const timeToReturnKey = ({ returnBy }) =>
+  returnBy && (returnBy > performance.now() ? Math.round(returnBy / 1000) : 'overdue');
+
+/**
+ * We cannot tell from here whose fault a cut is, so both cases are given.
+ * @param {Game} game
+ */
+export function timeToReturn({ returnBy }) {
+  if (returnBy === undefined) {
+    return undefined;
+  }
+  const ours = ' If the fault is ours, the game is paused instead.';
+  return returnBy > performance.now()
+    ? ['Be back within ', countdown(returnBy, LOW_MS), ', or you may lose.', ours]
+    : ['Your time to come back may have run out.', ours];
+}
+
+/** @param {Game} game */
 export const statusKey = (game) => [
   state.offline,
+  game.synced,
   game.superseded,
   game.pause,
+  game.waitingMove,
+  timeToReturnKey(game),
   [...game.absences],
   turnText(game),
 ];
 
 /** @param {Game} game */
 export function status(game) {
-  if (game.superseded) {
-    return elsewhere(game);
-  }
-  if (state.offline) {
-    const risk = game.seat !== undefined && 'If the fault is ours, your clock is stopped.';
-    return notice('warn', 'You are offline. Reconnecting…', risk);
-  }
-  if (game.pause) {
-    const why = PAUSES[game.pause] ?? 'There was a fault on our side.';
-    return notice('warn', 'The game is paused.', `${why} No clock runs, and no move is lost.`);
+  const move = game.waitingMove;
+  const waiting =
+    move && notice('plain', `${move} is waiting.`, 'It will be sent as soon as play goes on.');
+  const stop = interruption(game);
+  if (stop) {
+    return [stop, waiting];
   }
   const names = seatNames(game.match.seats);
   return [
-    html('p', { class: game.isMyTurn ? 'turn own' : 'turn' }, turnText(game)),
+    waiting || html('p', { class: game.isMyTurn ? 'turn own' : 'turn' }, turnText(game)),
     ...[...game.absences].map(([seat, deadline]) =>
       notice(
         'warn',
@@ -78,6 +98,22 @@ export function status(game) {
       ),
     ),
   ];
+}
+
+/** @param {Game} game */
+function interruption(game) {
+  if (game.superseded) {
+    return elsewhere(game);
+  }
+  if (isCutOff(game)) {
+    const headline = state.offline ? 'You are offline. Reconnecting…' : 'Rejoining the game…';
+    return notice('warn', headline, timeToReturn(game));
+  }
+  if (game.pause) {
+    const why = PAUSES[game.pause] ?? 'There was a fault on our side.';
+    return notice('warn', 'The game is paused.', `${why} No clock runs, and no move is lost.`);
+  }
+  return undefined;
 }
 
 /**
@@ -94,6 +130,7 @@ function sentence(game, message) {
   /** @type {Record<string, () => string>} */
   const others = {
     ended: () => resultText(game.match, game.ownSeats).join('. '),
+    synced: () => turnText(game),
     paused: () => 'The game is paused.',
     resumed: () => `The game goes on. ${turnText(game)}`,
     presence: () => `${who} is ${message.connected ? 'back' : 'away'}.`,
@@ -109,6 +146,7 @@ function sentence(game, message) {
 export function commentary(game, left) {
   const region = html('div', { class: 'spoken', role: 'log', 'aria-label': 'Commentary' });
   let warning = 0;
+  let wasOffline = false;
   function say(/** @type {string | undefined} */ text) {
     if (text) {
       region.append(html('p', {}, text));
@@ -122,16 +160,18 @@ export function commentary(game, left) {
 
   /** @param {Message} message */
   function hear(message) {
-    const { type, move, early, detail, ply, code } = message;
+    const { type, move } = message;
+    if (type === 'offline' && !wasOffline) {
+      say('The connection is lost.');
+    }
+    wasOffline = type === 'offline' || (wasOffline && !game.synced);
     say(sentence(game, message));
     if (type === 'moved' || type === 'ended') {
       chime(type === 'ended' ? 'end' : isSquare(move) ? 'move' : 'wall');
-    } else if (type === 'error' && (ply !== undefined || code.endsWith('undo'))) {
-      announce(early ? `Your premove was dropped. ${detail}` : detail);
     }
     clearTimeout(warning);
     const untilLowMs = game.deadline - lowMs(game) - performance.now();
-    warning = game.isMyTurn && untilLowMs > 0 ? setTimeout(warn, untilLowMs) : 0;
+    warning = game.hasTurn && !game.pause && untilLowMs > 0 ? setTimeout(warn, untilLowMs) : 0;
     document.title = `${game.isMyTurn ? 'Your move' : 'Game'} · Barricade`;
   }
   game.addEventListener('change', (event) => hear(/** @type {CustomEvent} */ (event).detail), {

@@ -16,7 +16,7 @@ import { afterwards, outcome } from './outcome.js';
 import { plate } from './plates.js';
 import { Review } from './review.js';
 import { commentary, status, statusKey } from './status.js';
-import { keyButton, playerTools, soundButton } from './tools.js';
+import { keyButton, playerTools, soundButton, undo } from './tools.js';
 
 /** @import { Match } from '../types.js' */
 /** @import { Game } from './game.js' */
@@ -43,11 +43,20 @@ function about(match) {
 
 /** @param {Game} game */
 function guidance(game) {
+  if (game.superseded) {
+    return '';
+  }
+  if (game.waitingMove) {
+    return `${game.waitingMove} is waiting to be sent.`;
+  }
   if (game.premove) {
     return `${game.premove} will be played as your turn starts. Choose an empty place to cancel.`;
   }
   if (game.isMyTurn) {
     return `Choose a glowing square, or a groove for a wall.${SPECIALS[game.match.mode] ?? ''}`;
+  }
+  if (game.hasTurn) {
+    return 'A move that you choose now waits until play goes on.';
   }
   return game.seat === undefined ? '' : 'You can choose your next move now.';
 }
@@ -96,20 +105,26 @@ class Table {
 
   /** What the board shows: an earlier position, or the present one with our move already on it. */
   #scene() {
-    const { match, sent, seat, hints } = this.game;
+    const { match, sent, seat, hints, waitingMove } = this.game;
     const { past } = this.review;
     if (past) {
       const caption = `After ${past.ply} of ${match.moves.length} moves.`;
       return { ...past.hints, last: match.moves[past.ply - 1], caption };
     }
     const common = { last: match.moves.at(-1), caption: guidance(this.game), glowing: seat };
-    if (sent && seat !== undefined && match.position.legal_moves.includes(sent.move)) {
+    if (
+      sent &&
+      !waitingMove &&
+      seat !== undefined &&
+      match.position.legal_moves.includes(sent.move)
+    ) {
       const position = sketch(match.position, seat, sent.move);
       return { ...common, position, last: sent.move, paths: undefined };
     }
-    const { premove, isMyTurn, superseded } = this.game;
+    const { hasTurn, superseded } = this.game;
+    const premove = waitingMove ?? this.game.premove;
     const glowing = superseded ? undefined : seat;
-    return { ...hints, ...common, position: match.position, glowing, premove, early: !isMyTurn };
+    return { ...hints, ...common, position: match.position, glowing, premove, early: !hasTurn };
   }
 
   draw() {
@@ -164,7 +179,7 @@ export function table(game, left) {
     {
       p: () => view.togglePaths(),
       f: () => view.flip(),
-      u: () => game.isLive && game.isSolo && game.seat !== undefined && game.send('undo'),
+      u: () => game.isLive && game.isSolo && game.seat !== undefined && undo(game),
       ArrowLeft: () => review.step(-1),
       ArrowRight: () => review.step(1),
       Home: () => review.step(-Infinity),

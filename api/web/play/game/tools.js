@@ -1,9 +1,10 @@
 /** @file The buttons beside the board, and the field for typing a move. */
+import { messageOf } from '../../common/api.js';
 import { html } from '../../common/dom.js';
-import { confirmDeed, form } from '../../common/form.js';
+import { announce, confirmDeed, form } from '../../common/form.js';
 import { moneyWithCode } from '../../common/money.js';
 import { button, row } from '../../common/parts.js';
-import { state } from '../state.js';
+import { command } from './commands.js';
 import { isSilent, toggleSound } from './sound.js';
 
 /** @import { Game } from './game.js' */
@@ -53,24 +54,27 @@ export function moveField(play) {
 function resign(game) {
   const { stake, format } = game.match;
   const loss = format === 'teams' ? 'You and your partner lose' : 'You lose';
-  confirmDeed({
+  const closed = new AbortController();
+  const { dialog } = confirmDeed({
     title: 'Resign?',
     summary: `${loss} the game${stake > 0 ? `, and your stake of ${moneyWithCode(stake)}` : ''}.`,
     verb: 'Resign',
-    async act() {
-      if (state.offline) {
-        throw new Error('You are offline. Try again in a moment.');
-      }
-      game.send('resign');
-    },
+    act: () => command(game, 'resign', closed.signal),
+  });
+  dialog.addEventListener('close', () => closed.abort());
+  game.addEventListener('change', () => game.holdsSeat || dialog.close(), {
+    signal: closed.signal,
   });
 }
+
+/** @param {Game} game */
+export const undo = (game) => command(game, 'undo').catch((error) => announce(messageOf(error)));
 
 /** @param {Game} game */
 export const playerTools = (game) => [
   moveField((move) => game.play(move)),
   row(
-    game.isSolo && keyButton('Undo', 'U', () => game.send('undo')),
+    game.isSolo && keyButton('Undo', 'U', () => undo(game)),
     button('Resign', () => resign(game)),
   ),
 ];

@@ -11,6 +11,7 @@ const CAUSES = {
   database: 'Database away',
   stall: 'Node stalled',
   network: 'Mass disconnect',
+  disconnect: 'All players dropped',
   operator: 'Declared incident',
   handover: 'Handover',
   awaiting_player: 'Awaiting a player',

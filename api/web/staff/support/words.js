@@ -10,6 +10,7 @@ const CAUSES = {
   database: 'our database did not answer',
   stall: 'our server stood still',
   network: 'many players lost their connection to us at once',
+  disconnect: 'all its players lost their connection at once',
   operator: 'an operator declared an incident',
   handover: 'we moved the match to another server',
   awaiting_player: 'the player to move was not back from the pause before',
