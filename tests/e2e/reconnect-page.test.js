@@ -163,6 +163,25 @@ describe('a page that loses its seat or its socket', () => {
       assert.equal(await accepted(), at('d2'));
     });
 
+    it('made early is not played in a later turn than it was meant for', async (t) => {
+      const game = await start(t);
+      const { own, id, at, accepted, reply, proxy, cut } = game;
+      await own.move(at('e2'));
+      await accepted();
+      await own.mayMove({ early: true });
+      await own.poke(at('c3h'));
+      await own.sees('will be played as your turn starts');
+      await cut();
+      await reply('e8');
+      await own.player.attach(id);
+      own.player.socket.send({ type: 'move', id, ply: game.ply, move: at('e3') });
+      await accepted();
+      await reply('e7');
+      proxy.mend();
+      await own.sees('Your premove was dropped. The game has moved on.');
+      assert.equal(proxy.countSent('move'), 1);
+    });
+
     it('that vanishes into a dead socket is soon sent on a new one', async (t) => {
       const { own, at, accepted, proxy } = await start(t);
       await stopClock(own);

@@ -12,6 +12,8 @@ import { watchOtherTab } from './other-tab.js';
 const ASK_AGAIN_MS = 500;
 /** A ready check whose deadline is this near the last one's is the same check, repeated. */
 const SAME_CHECK_MS = 2000;
+/** A countdown rounds up to the second. */
+const ROUNDING_MS = 1000;
 const MOVED_ON = 'The game has moved on.';
 
 /** @param {Match} match */
@@ -53,6 +55,8 @@ export class Game extends EventTarget {
   #sinceHeard;
   #sincePing = startElapsed();
   #overdueTimer = 0;
+  /** The number of moves on the board when the premove was chosen. */
+  #premovePly = 0;
   #otherTab = new AbortController();
   /** A pause could not be stored, so nothing else can be. */
   #databaseAway = false;
@@ -122,7 +126,8 @@ export class Game extends EventTarget {
     if (this.synced || this.seat === undefined || !this.#sinceHeard) {
       return undefined;
     }
-    const absence = deadlineIn(this.match.reconnect_ms - this.#sinceHeard() - this.rttMs);
+    const spentMs = this.#sinceHeard() + this.rttMs + ROUNDING_MS;
+    const absence = deadlineIn(this.match.reconnect_ms - spentMs);
     return this.hasTurn && !this.pause ? Math.min(absence, this.deadline) : absence;
   }
 
@@ -169,6 +174,7 @@ export class Game extends EventTarget {
       this.#send(move, false);
     } else {
       this.premove = move;
+      this.#premovePly = this.match.moves.length + (this.sent ? 1 : 0);
     }
     this.#changed();
   }
@@ -181,6 +187,17 @@ export class Game extends EventTarget {
     this.sent = { move, ply: this.match.moves.length, early };
     this.premove = undefined;
     this.connection.move(this.id, this.sent.ply, move);
+  }
+
+  /** @param {string} move */
+  #playPremove(move) {
+    // While we were cut off, another tab may have played the turn that it was meant for.
+    if (this.match.moves.length - this.#premovePly < this.match.seats.length) {
+      this.#send(move, true);
+    } else {
+      this.premove = undefined;
+      announce(`Your premove was dropped. ${MOVED_ON}`);
+    }
   }
 
   /** @param {string} why */
@@ -431,7 +448,7 @@ export class Game extends EventTarget {
     }
     this.#apply(message);
     if (this.premove && this.hasTurn && this.synced && !this.sent && !this.#reloading) {
-      this.#send(this.premove, true);
+      this.#playPremove(this.premove);
     }
     this.#changed(message);
   }

@@ -154,8 +154,8 @@ export function gathering(game, left) {
       ),
     );
     refill(seats, match.seats, () => seatList(match));
-    refill(body, [Boolean(check), check && measured], () =>
-      check ? connectionLine(game) : match.origin === 'lobby' && invitation(match),
+    refill(body, [Boolean(check), check && [measured, game.synced]], () =>
+      check ? game.synced && connectionLine(game) : match.origin === 'lobby' && invitation(match),
     );
     refill(tools, [check, check?.confirmed && game.synced], () => actions(game));
   }

@@ -17,7 +17,7 @@ const SPOKEN_MAX = 4;
 /** @type {Record<string, string>} */
 const PAUSES = {
   handover: 'We are moving the game to another server.',
-  disconnect: 'All players lost their connection at once. It goes on with the time that was left.',
+  disconnect: 'All players lost their connection at once.',
   operator: 'Our staff have stopped it for a moment.',
   awaiting_player: 'We are waiting for a player to come back after the last pause.',
 };
@@ -79,8 +79,7 @@ export const statusKey = (game) => [
 /** @param {Game} game */
 export function status(game) {
   const move = game.waitingMove;
-  const waiting =
-    move && notice('plain', `${move} is waiting.`, 'It will be sent as soon as play goes on.');
+  const waiting = move && html('p', { class: 'turn own' }, `${move} is waiting.`);
   const stop = interruption(game);
   if (stop) {
     return [stop, waiting];

@@ -47,7 +47,7 @@ function guidance(game) {
     return '';
   }
   if (game.waitingMove) {
-    return `${game.waitingMove} is waiting to be sent.`;
+    return `${game.waitingMove} will be sent when play goes on.`;
   }
   if (game.premove) {
     return `${game.premove} will be played as your turn starts. Choose an empty place to cancel.`;
