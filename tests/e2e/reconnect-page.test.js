@@ -120,6 +120,25 @@ describe('a page that loses its seat or its socket', () => {
       assert.equal(await accepted(), at('d1'));
     });
 
+    it('waits out the pause for everyone dropping at once, which the page names', async (t) => {
+      const { own, rival, id, at, accepted, proxy } = await start(t);
+      await Promise.all([proxy.cut(), rival.socket.drop()]);
+      await until('the pause', async () => {
+        return (await own.player.read(`/v1/matches/${id}`)).status === 'paused';
+      });
+      await own.move(at('e2'));
+      await rival.attach(id);
+      const held = [];
+      proxy.downstream = ({ type }, pass) =>
+        type === 'resumed' || held.length > 0 ? held.push(pass) : pass();
+      proxy.mend();
+      await own.sees('All players lost their connection at once');
+      await own.sees(`${at('e2')} is waiting.`);
+      proxy.downstream = (_, pass) => pass();
+      held.forEach((pass) => pass());
+      assert.equal(await accepted(), at('e2'));
+    });
+
     it('is sent again after each temporary refusal, and not after a final one', async (t) => {
       const { own, id, at, accepted, reply, proxy } = await start(t);
       const codes = ['not_playing', 'rate_limited', 'backlog', 'unavailable'];
@@ -357,7 +376,7 @@ describe('a page that loses its seat or its socket', () => {
       // A link that goes silent is counted from its last byte, not from when that is noticed.
       proxy.mend();
       await setHidden(own, false);
-      await own.sees('It is your move');
+      await own.page.locator('header').getByText('It is your move').waitFor();
       proxy.silence();
       proxy.downstream = () => {};
       const inHeader = own.page.locator('header .timer');
