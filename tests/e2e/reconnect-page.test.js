@@ -31,8 +31,15 @@ function fakeScreen() {
 const setHidden = ({ page }, hidden) => page.evaluate((is) => globalThis.setHidden(is), hidden);
 
 /** From now on the page's timers run only by `page.clock`. */
-async function stopClock({ page }) {
-  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
+function stopClock({ page }) {
+  // It is refused if that moment has passed already.
+  const pause = async () => page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
+  return until('the clock to stop', () =>
+    pause().then(
+      () => true,
+      () => false,
+    ),
+  );
 }
 
 async function assertNotToldToMove({ page }) {
@@ -214,6 +221,7 @@ describe('a page that loses its seat or its socket', () => {
   describe('a command', () => {
     it('resigns from a superseded tab', async (t) => {
       const { own, rival, id } = await start(t);
+      await stopClock(own);
       await own.player.attach(id);
       await own.sees('open in another tab');
       await assertNotToldToMove(own);
@@ -270,6 +278,7 @@ describe('a page that loses its seat or its socket', () => {
       const { own, proxy, cut } = await start(t, seats.sitDown, { stake: 0, one_device: true });
       const { id } = own.lobby;
       await own.mayMove();
+      await stopClock(own);
       await own.press('Undo');
       await own.sees('Nothing was undone. You have made no move');
       await own.move('e2');
@@ -287,6 +296,7 @@ describe('a page that loses its seat or its socket', () => {
       await own.page.clock.runFor(5000);
       await own.sees('Nothing was undone. The game cannot be reached');
       proxy.mend();
+      await setHidden(own, false);
       await own.page.locator('.turn.own').waitFor();
       assert.equal(proxy.countSent('undo'), 1);
       await own.player.attach(id);
@@ -430,7 +440,7 @@ describe('a page that loses its seat or its socket', () => {
     });
 
     it('does so too if it was offline then, and leaves a seat that is held alone', async (t) => {
-      const { own, id, proxy } = await superseded(t);
+      const { own, rival, id, proxy } = await superseded(t);
       async function reconnectAndPoll(meanwhile) {
         await proxy.cut();
         await meanwhile?.();
@@ -446,9 +456,10 @@ describe('a page that loses its seat or its socket', () => {
       }
       const attaches = proxy.countSent('attach');
       await reconnectAndPoll();
-      await reconnectAndPoll(() => {
+      await reconnectAndPoll(async () => {
         assert.equal(proxy.countSent('attach'), attaches);
-        return own.player.socket.close();
+        await own.player.socket.close();
+        await rival.socket.next('presence', { connected: false });
       });
       await toldToMove(own);
     });
