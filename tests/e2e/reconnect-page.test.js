@@ -88,9 +88,12 @@ describe('a page that loses its seat or its socket', () => {
       const held = [];
       proxy.downstream = ({ type }, pass) => (type === 'welcome' ? pass() : held.push(pass));
       await sandbox.node.kill();
-      await own.sees('You are offline');
-      await assertNotToldToMove(own);
-      await sandbox.node.start();
+      try {
+        await own.sees('You are offline');
+        await assertNotToldToMove(own);
+      } finally {
+        await sandbox.node.start();
+      }
       await own.page.getByText('You are offline').waitFor({ state: 'detached' });
       await assertNotToldToMove(own);
       await own.sees('Rejoining the game');

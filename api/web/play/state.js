@@ -62,6 +62,11 @@ export function holdSeat(id) {
   if (state.game?.id !== id || state.game.isOver) {
     state.game?.close();
     state.game = new Game(id, state.me.id, state.connection);
+    // What no message brought about, such as a deadline that passes, shows in the header too.
+    state.game.addEventListener('change', (event) => {
+      const { detail } = /** @type {CustomEvent} */ (event);
+      return detail.type === 'own' && spread(detail);
+    });
     state.connection.follow(id);
   }
   return state.game;
