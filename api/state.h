@@ -35,7 +35,7 @@ struct api {
         struct limiter accounts;  /* requests */
         struct limiter messages;  /* by account */
         struct limiter excess;    /* requests over a rate, by client */
-        int64_t look_up_us; /* the moving average of a request's token look-up */
+        int64_t look_up_us;       /* the moving average of a request's token look-up */
     } limits;
     struct courier courier;
     struct revocation revocation;

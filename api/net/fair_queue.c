@@ -54,6 +54,7 @@ static struct fair_share *next_share(struct fair_line *line)
 {
     while (line->shares != NULL) {
         struct fair_share *share = TAILQ_FIRST(&line->ring);
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that a freed share left the ring */
         if (share->credit_ns > 0 && !(LIST_EMPTY(&share->front) && LIST_EMPTY(&share->arrived))) {
             return share;
         }

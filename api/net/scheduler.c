@@ -79,6 +79,8 @@ static void on_idle(uv_idle_t *idle)
 static void on_prepare(uv_prepare_t *prepare)
 {
     struct scheduler *scheduler = prepare->data;
+    scheduler->polled_through_ms = scheduler->poll_began_ms;
+    scheduler->poll_began_ms = (int64_t)(uv_hrtime() / 1000000);
     run_all(scheduler, &scheduler->before_poll);
     /* Urgent output has gone first, and so never waits for the queue. Its tasks may leave work
      * for a prepare handle that has run already, so one more turn follows. */

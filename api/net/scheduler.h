@@ -35,6 +35,9 @@ struct scheduler {
     void (*on_cost)(void *context, uint64_t client, uint64_t cpu_us);
     void *context;
     uint64_t clock_ms;
+    /* By uv_hrtime. What the latest poll finds may have come as early as the one before began. */
+    int64_t poll_began_ms;
+    int64_t polled_through_ms;
     int open_handles;
     void (*on_closed)(void *owner);
     void *owner;

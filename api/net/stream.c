@@ -78,7 +78,7 @@ static void update_backlog(struct stream *stream)
                  stream->read.line != TASK_ESTABLISHED &&
                  (stream->read.waiting || stream->turn_owed || stream->input.bytes > 0);
     if (waits && stream->backlog_ms == INT64_MAX) {
-        stream->backlog_ms = (int64_t)uv_now(stream->group->loop);
+        stream->backlog_ms = stream->group->scheduler.polled_through_ms;
         TAILQ_INSERT_TAIL(&stream->group->backlog, stream, in_backlog);
     } else if (!waits && stream->backlog_ms != INT64_MAX) {
         stream->backlog_ms = INT64_MAX;

@@ -53,7 +53,7 @@ void stream_set_client(struct stream *stream, uint64_t client);
 bool stream_has_share(const struct stream *stream);
 bool stream_should_yield(const struct stream *stream);
 
-/* Since when, by uv_now, input has waited for its share; INT64_MAX if none does. Input does not
+/* The earliest that input which waits for its share may have come, or INT64_MAX. Input does not
  * count while it is paused, or in the line TASK_ESTABLISHED. Accepts NULL. */
 int64_t stream_backlog_ms(const struct stream *stream);
 

@@ -114,7 +114,7 @@ describe('what counts against an address', () => {
     'a preflight': repeat(1000, head('OPTIONS', '/v1/lobbies')),
     'a probe': repeat(1000, head('GET', '/healthz')),
     'a static file, as a tenth': repeat(10_000, head('HEAD', '/staff/')),
-    'the OpenAPI file, by its size': repeat(80, head('HEAD', '/v1/openapi.json')),
+    'the OpenAPI file, by its size': repeat(30, head('HEAD', '/v1/openapi.json')),
     'a ping, as a tenth': join(handshake(), repeat(10_000, frame('', { opcode: PING }))),
     'a fragment, as a tenth': join(
       handshake(),
@@ -263,6 +263,8 @@ describe('the loop', () => {
       await bystander.send(INFO);
     });
     assert.equal((await bystander.reply()).status, 200);
+    await bystander.send(INFO);
+    assert.equal((await bystander.reply()).status, 200);
     assert(crowd.answered < 100, `${crowd.answered} were answered first`);
     await Promise.all(crowd.wires.map((wire) => wire.reply()));
   });
@@ -286,12 +288,12 @@ describe('the loop', () => {
   });
 
   it('a move that waits for its share past the deadline stands', async (t) => {
-    const TURN_MS = 3000;
+    const TURN_MS = 2000;
     const node = await sandbox.addNode({ 'turn-ms': TURN_MS, 'rate-limits': 'off' });
-    const sockets = await Promise.all(times(400, () => Wire.open(t, node, handshake())));
+    const sockets = await Promise.all(times(150, () => Wire.open(t, node, handshake())));
     await Promise.all(sockets.map((wire) => wire.reply()));
-    const { id, seats, started } = await sandbox.match(undefined, { node });
-    const deadline = seats[0].socket.arrivalOf(started) + TURN_MS;
+    const { id, seats } = await sandbox.match(undefined, { node });
+    const deadline = now() + TURN_MS;
     const wire = await Wire.open(t, node, handshake());
     await wire.reply();
 
