@@ -90,7 +90,7 @@ int64_t net_backlog_ms(struct net_server *server, uint64_t id)
 {
     struct connection *connection =
         TAILQ_EMPTY(&server->group.backlog) ? NULL : connection_find(server, id);
-    return stream_backlog_ms(connection != NULL ? connection->stream : NULL);
+    return stream_arrived_ms(connection != NULL ? connection->stream : NULL);
 }
 
 int64_t net_server_backlog_ms(const struct net_server *server)

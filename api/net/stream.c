@@ -11,8 +11,15 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+
+enum {
+    /* The coarsest that the kernel keeps time. */
+    KERNEL_TICK_MS = 10
+};
 
 enum stream_state {
     STREAM_OPEN,
@@ -31,6 +38,7 @@ struct stream {
     struct buffer output;
     uint64_t client;
     int64_t backlog_ms;
+    int64_t arrived_ms; /* the last bytes that were read in a share came no sooner */
     TAILQ_ENTRY(stream) in_backlog;
     struct task read;
     struct task catch_up;
@@ -291,6 +299,18 @@ static void start_reading(struct stream *stream)
     }
 }
 
+/* Or a client could lengthen its own wait, and pass off what it sent meanwhile as earlier. */
+static void note_arrival(struct stream *stream, uv_os_fd_t descriptor)
+{
+    struct tcp_info info;
+    socklen_t size = sizeof info;
+    int64_t now_ms = (int64_t)(uv_hrtime() / 1000000);
+    if (stream->backlog_ms != INT64_MAX &&
+        getsockopt(descriptor, IPPROTO_TCP, TCP_INFO, &info, &size) == 0) {
+        stream->arrived_ms = now_ms - info.tcpi_last_data_recv - KERNEL_TICK_MS;
+    }
+}
+
 static ssize_t try_receive(struct stream *stream)
 {
     uv_os_fd_t descriptor;
@@ -300,6 +320,7 @@ static ssize_t try_receive(struct stream *stream)
     }
     ssize_t bytes = recv(descriptor, stream->group->read_buffer, STREAM_READ_BYTES, MSG_DONTWAIT);
     if (bytes >= 0) {
+        note_arrival(stream, descriptor);
         return bytes > 0 ? bytes : UV_EOF;
     }
     return errno == EINTR || errno == EAGAIN ? 0 : uv_translate_sys_error(errno);
@@ -537,6 +558,13 @@ void stream_set_client(struct stream *stream, uint64_t client)
 int64_t stream_backlog_ms(const struct stream *stream)
 {
     return stream != NULL ? stream->backlog_ms : INT64_MAX;
+}
+
+int64_t stream_arrived_ms(const struct stream *stream)
+{
+    return stream != NULL
+               ? (stream->arrived_ms > stream->backlog_ms ? stream->arrived_ms : stream->backlog_ms)
+               : INT64_MAX;
 }
 
 bool stream_has_share(const struct stream *stream)

@@ -57,6 +57,9 @@ bool stream_should_yield(const struct stream *stream);
  * count while it is paused, or in the line TASK_ESTABLISHED. Accepts NULL. */
 int64_t stream_backlog_ms(const struct stream *stream);
 
+/* The same, or later if the kernel knows that the last of that input came later. */
+int64_t stream_arrived_ms(const struct stream *stream);
+
 /* Starts reading. Called again, it hands the stream and its unread bytes to a new owner, unpaused
  * and without a deadline. With NULL handlers it must be started again or aborted at once. */
 void stream_start(struct stream *stream, const struct stream_handlers *handlers, void *owner);

@@ -98,7 +98,7 @@ struct receipt_time auth_receipt_time(const struct session *session)
     struct receipt_time received = host_receipt_time(session->api->host);
     int64_t since_ms = max_ms(net_backlog_ms(session->api->server, session->id),
                               received.after_ms - AUTH_BACKLOG_MAX_MS);
-    received.after_ms = min_ms(received.after_ms, since_ms);
+    received.after_ms = since_ms != INT64_MAX ? since_ms : received.after_ms;
     return received;
 }
 

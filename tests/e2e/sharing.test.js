@@ -287,7 +287,8 @@ describe('the loop', () => {
     await until('all of the hints', () => hints() === 8 * 32);
   });
 
-  it('a move that waits for its share past the deadline stands', async (t) => {
+  /** What comes of a move that is sent `lateMs` after the deadline, and waits for its share. */
+  async function outcomeOfWaitingMove(t, lateMs) {
     const TURN_MS = 2000;
     const node = await sandbox.addNode({ 'turn-ms': TURN_MS, 'rate-limits': 'off' });
     const sockets = await Promise.all(times(150, () => Wire.open(t, node, handshake())));
@@ -304,11 +305,23 @@ describe('the loop', () => {
       { type: 'attach', id },
       { type: 'move', id, ply: 0, move: 'e2' },
     ];
-    await wire.send(join(...messages.map((each) => frame(each))));
-    await sleepUntil(deadline + 50);
+    const [auth, ...rest] = messages.map((each) => frame(each));
+    await wire.send(auth);
+    await sleepUntil(deadline + lateMs);
+    await wire.send(join(...rest));
+    await sleepUntil(deadline + 150);
     node.signal('SIGCONT');
-    assert.equal((await seats[1].socket.next(['moved', 'ended'])).type, 'moved');
+    const { type } = await seats[1].socket.next(['moved', 'ended']);
     await node.stop();
+    return type;
+  }
+
+  it('a move that waits for its share past the deadline stands', async (t) => {
+    assert.equal(await outcomeOfWaitingMove(t, -2000), 'moved');
+  });
+
+  it('one that is sent late gains nothing from the wait', async (t) => {
+    assert.equal(await outcomeOfWaitingMove(t, 100), 'ended');
   });
 
   it('every subscriber of a crowd hears of a lobby, once', async () => {
