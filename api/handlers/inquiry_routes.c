@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/handlers/handlers.h"
+#include "api/handlers/stored_matches.h"
 #include "api/rest/download.h"
 #include "api/rest/page.h"
 #include "api/rest/query.h"
@@ -9,7 +10,6 @@
 #include "api/wire/views.h"
 #include "ledger/books/inquiry.h"
 #include "lobby/store/catalog.h"
-#include "lobby/store/decode.h"
 
 /* Reads the account and the bounds just as reports do, so that the two always agree. */
 static bool read_scope(const struct exchange *exchange, struct inquiry *inquiry,
@@ -85,19 +85,21 @@ void get_transaction(struct exchange *exchange)
     inquiry_transaction(exchange_read(exchange, on_transaction), exchange->path_id);
 }
 
-static void on_match(struct exchange *exchange, const PGresult *rows)
+/* Seen from no seat, a private match keeps its code to itself. */
+static void show_match(struct exchange *exchange, const struct stored_match *stored, int count)
 {
-    struct record record = catalog_read(rows, 0);
+    (void)count;
     struct problem problem = problem_of_refusal(REFUSAL_DAMAGED);
-    /* Seen from no seat, a private match keeps its code to itself. */
-    json_t *match =
-        view_can_show(&record, &problem) ? view_record(exchange->api, &record, 0) : NULL;
-    record_free(&record);
-    if (match != NULL) {
-        exchange_reply(exchange, 200, match);
+    if (view_can_show(&stored->record, &problem) && stored->view != NULL) {
+        exchange_reply(exchange, 200, json_incref(stored->view));
     } else {
         exchange_fail(exchange, problem);
     }
+}
+
+static void on_match(struct exchange *exchange, const PGresult *rows)
+{
+    stored_matches_replay(exchange, rows, show_match);
 }
 
 void get_staff_match(struct exchange *exchange)

@@ -151,7 +151,7 @@ static void on_match_for_ratings(struct exchange *exchange, const PGresult *rows
 
 void get_match_ratings(struct exchange *exchange)
 {
-    catalog_find(exchange_read(exchange, on_match_for_ratings), exchange->path_id);
+    catalog_find_roster(exchange_read(exchange, on_match_for_ratings), exchange->path_id);
 }
 
 /* From YYYY-MM to its first day. */

@@ -106,6 +106,8 @@ static void pot_state(void **state)
            "alter table pots drop constraint closed_pot_is_empty;"
            "delete from transfers where transaction_id = 14 and line = 2" REBALANCE,
            "pot_state m_3: the pot is closed, but holds 300\n"
+           "activity_totals p_4: the totals before m_4 are 1 matches, 300 staked and 0 net,"
+           " but should be 1, 300 and -300\n"
            "match_payouts m_3: p_4 got a refund of 0, but was due 300\n");
 }
 
@@ -120,6 +122,8 @@ static void fee(void **state)
            "update transfers set credit_kind = 'fees', credit_id = null"
            " where transaction_id = 14 and line = 2" REBALANCE,
            "fee t_14: the refund of m_3 bears a fee of 300\n"
+           "activity_totals p_4: the totals before m_4 are 1 matches, 300 staked and 0 net,"
+           " but should be 1, 300 and -300\n"
            "match_payouts m_3: p_4 got a refund of 0, but was due 300\n");
 }
 
@@ -212,6 +216,10 @@ static void match_stakes(void **state)
 static void match_payouts(void **state)
 {
     tamper(state, "update transfers set credit_id = 2 where amount = 920" REBALANCE,
+           "activity_totals p_1: the totals before m_2 are 1 matches, 500 staked and 420 net,"
+           " but should be 1, 500 and -500\n"
+           "activity_totals p_2: the totals before m_2 are 1 matches, 500 staked and -500 net,"
+           " but should be 1, 500 and 420\n"
            "match_payouts m_1: p_1 got a payout of 0, but was due 920\n"
            "match_payouts m_1: p_2 got a payout of 920, but was due 0\n");
     tamper(state, "update match_events set winners = '{2}' where match_id = 1",
