@@ -1,14 +1,22 @@
-/** @file One chaos run: two nodes on default settings, PostgreSQL, players and faults. */
+/** @file One chaos run: three nodes on default settings, PostgreSQL, players, neighbours and faults. */
 import assert from 'node:assert/strict';
 
+import { everyRoute, setScene } from '../costliest/scene.js';
 import { DEFAULTS } from '../faults/rig.js';
 import { Sandbox } from '../support/sandbox.js';
 import { now, sleep, until } from '../support/wait.js';
 import { readAdoptions, readBooks } from './books.js';
-import { check } from './check.js';
-import { describeFault, inflict, plan } from './faults.js';
+import { AFTERMATH_MS, check, eachDecided, timeOf } from './check.js';
+import { describeFault, inflict, isAimed, NODES, plan, takeAim } from './faults.js';
+import { Hiccups } from './hiccups.js';
+import { Cues, LosingPair } from './loser.js';
+import { Neighbours, SEATLESS_ACCOUNTS } from './neighbours.js';
 import { Pair } from './pair.js';
 
+/** The quiet node's one setting of its own, so that deadlines pass between the faults. */
+const SHORT_TURNS = { 'turn-ms': 8000 };
+/** The well-behaved pairs who play there, beside the losers. */
+const QUIET_PAIRS = 2;
 /** Some pairs are always between two matches. */
 const PAIRS_PER_MATCH = 1.2;
 const ARRIVAL_GAP_MS = 10;
@@ -19,7 +27,7 @@ const FINDINGS_SHOWN = 5;
 const LOG_SHOWN_CHARS = 3000;
 
 const RECOVERED = `
-  (select count(*) = 2 and bool_and(lease_until > now()) from nodes where retired_at is null)
+  (select count(*) = ${NODES} and bool_and(lease_until > now()) from nodes where retired_at is null)
   and not exists (select from matches where owner is null
                   and status in ('open', 'readying', 'playing'))`;
 
@@ -29,14 +37,36 @@ const most = (numbers) => numbers.reduce((a, b) => Math.max(a, b), 0);
 class Run {
   /** @type {{faults: object[], beganAt: number, inPlay: number, exitMs: number}[]} */
   rounds = [];
+  /** @type {import('./check.js').Disturbance[]} */
+  faults = [];
   /** Whatever went wrong that is not one of the checks. */
   mishaps = [];
 
-  constructor(sandbox, seed, matches) {
-    this.sandbox = sandbox;
-    this.matches = matches;
+  /** @param {import('../costliest/scene.js').Scene} scene */
+  constructor(sandbox, scene, { seed, matches }) {
+    Object.assign(this, { sandbox, scene, matches });
+    const { cluster, nodes } = sandbox;
+    this.neighbours = new Neighbours(nodes, scene, seed);
+    this.stage = {
+      seed,
+      cluster,
+      nodes,
+      neighbours: this.neighbours,
+      cues: new Cues(),
+      cutOff: new Set(),
+      patienceMs: PATIENCE_MS,
+      clients: () => this.pairs.flatMap(({ clients }) => clients),
+    };
+
+    const [busy, quiet] = [nodes.slice(0, -1), nodes.slice(-1)];
     const length = Math.ceil(matches * PAIRS_PER_MATCH);
-    this.pairs = Array.from({ length }, (_, number) => new Pair(sandbox.nodes, seed, number));
+    const homeOf = (number) => (number < QUIET_PAIRS ? quiet : busy);
+    this.pairs = [
+      ...Array.from({ length }, (_, number) => new Pair(this.stage, number, homeOf(number))),
+      ...scene.accounts
+        .slice(SEATLESS_ACCOUNTS)
+        .map((loser, number) => new LosingPair(this.stage, length + number, quiet, loser)),
+    ];
     this.playing = Promise.all(this.pairs.map((pair) => this.#keepPlaying(pair)));
   }
 
@@ -62,18 +92,44 @@ class Run {
     return until(`${this.matches} matches in play`, count, PATIENCE_MS);
   }
 
-  async round(faults) {
+  /** With no fault to blame, any pause in this time is the neighbours' doing. */
+  async meetNeighbours() {
+    const allServed = () => {
+      this.#assertAlive();
+      assert.deepEqual(this.neighbours.errors, []);
+      return this.neighbours.unserved.length === 0;
+    };
+    await until('every entry of the table to be served', allServed, PATIENCE_MS).catch((error) => {
+      throw new Error(`${error.message}: ${this.neighbours.unserved.join('; ')}`);
+    });
+  }
+
+  /** Returns its faults, each with the victim that it had. */
+  async round(planned) {
+    const aimed = planned.some(isAimed);
+    // The last round must not excuse what an aimed fault brings about.
+    await sleep(aimed ? AFTERMATH_MS - CALM_MS : 0);
     const inPlay = await this.#fullPlay();
+    const faults = aimed ? [await takeAim(this.stage, planned[0])] : planned;
+
     const beganAt = Date.now();
-    const outcomes = await Promise.allSettled(faults.map((fault) => inflict(this.sandbox, fault)));
+    const outcomes = await Promise.allSettled(faults.map((fault) => inflict(this.stage, fault)));
     outcomes.forEach(({ reason }) => assert.ifError(reason));
-    const exitMs = most(outcomes.map(({ value }) => value?.exitMs ?? 0));
-    this.rounds.push({ faults, beganAt, inPlay, exitMs });
+    const inflicted = outcomes.map(({ value }) => ({ ...value, to: Infinity }));
+    this.faults.push(...inflicted);
+    this.rounds.push({
+      faults,
+      beganAt,
+      inPlay,
+      exitMs: most(inflicted.map((f) => f.exitMs ?? 0)),
+    });
     await until('every match to have a live owner', async () => {
       await sleep(CALM_MS / 2);
       this.#assertAlive();
       return this.sandbox.database.value(RECOVERED);
     });
+    inflicted.forEach((fault) => (fault.to = Date.now()));
+    return faults;
   }
 
   /** Lets every match run to its end. */
@@ -82,6 +138,7 @@ class Run {
     const timer = setTimeout(() => this.pairs.forEach((pair) => pair.abandon()), patienceMs);
     await this.playing;
     clearTimeout(timer);
+    await this.neighbours.stop();
   }
 
   /** From the start of a round to its last adoption, at worst. */
@@ -93,8 +150,9 @@ class Run {
     return most(adoptions.map(delayOf));
   }
 
-  figures(books, adoptions) {
-    const { rounds, pairs } = this;
+  figures(books, adoptions, decided) {
+    const { rounds, pairs, neighbours } = this;
+    const finals = (reason) => decided.filter((one) => one.final && one.reason === reason);
     const events = Object.values(books.matches).flatMap(({ events }) => events);
     const count = (type) => events.filter((event) => event.type === type).length;
     const alone = (faults) => faults.length === 1;
@@ -108,6 +166,11 @@ class Run {
       moves: count('moved'),
       pauses: count('paused'),
       adoptions: adoptions.length,
+      'calls by neighbours': neighbours.calls,
+      'of which refused for their rate': neighbours.limited,
+      'wins with no fault near': finals('goal').length,
+      'deadlines with no fault near': finals('timeout').length,
+      'slowest such win, ms': most(finals('goal').map(({ at, ending }) => ending?.at - at)),
       'lobbies given up': sum(pairs.map(({ lobbiesGivenUp }) => lobbiesGivenUp)),
       'slowest adoption, ms': this.slowestAdoptionMs(adoptions, alone),
       'slowest adoption amid other faults, ms': this.slowestAdoptionMs(adoptions, (f) => !alone(f)),
@@ -115,33 +178,56 @@ class Run {
     };
   }
 
-  async judge() {
+  /** @param {number} since the last match of the scene */
+  async judge(since, hiccups) {
     const { database } = this.sandbox;
     const accounts = this.pairs.flatMap((pair) => pair.accounts);
-    const books = await readBooks(database);
+    const books = await readBooks(database, since);
+    const faults = [...this.faults, ...hiccups];
     const surprises = this.pairs.flatMap((pair) => pair.surprises).map((e) => JSON.stringify(e));
-    const findings = { ...check(accounts, books), 'other errors': [...this.mishaps, ...surprises] };
-    const figures = this.figures(books, await readAdoptions(database));
-    return { accounts, books, findings, figures };
+    const findings = {
+      ...check(accounts, books, faults),
+      'other errors': [...this.mishaps, ...surprises, ...this.neighbours.errors],
+    };
+    const decided = [...eachDecided(accounts, books, faults)];
+    const figures = this.figures(books, await readAdoptions(database, since), decided);
+    return { accounts, books, faults, findings, figures };
   }
 }
 
+/** The full run's. */
+export const FULL = { seed: 1, faults: 100, matches: 200, losers: 4, history: 2000, crowd: 1200 };
+
 /**
- * @param {{seed: number, faults: number, matches: number}} options
+ * @param {typeof FULL & {sharedMachine?: boolean}} options `history` is each selfish account's
+ *   games, and `crowd` a stranger's connections. On a shared machine, its hiccups count as faults
  * @param {(line: string) => void} [progress]
- * @returns {Promise<{accounts: object[], books: object, findings: object, figures: object}>}
+ * @returns {Promise<{accounts: object[], books: object, faults: object[], findings: object,
+ *   figures: object}>}
  */
-export async function runChaos({ seed, faults, matches }, progress = () => {}) {
+export async function runChaos(options, progress = () => {}) {
+  const { seed, faults, losers, history, crowd, sharedMachine } = options;
   const began = now();
   const seconds = () => Math.round((now() - began) / 1000);
-  const sandbox = await new Sandbox().open(DEFAULTS, { ownCluster: true });
+  const settings = { ...DEFAULTS, ...everyRoute(), 'rate-limits': null };
+  const sandbox = await new Sandbox().open(settings, { ownCluster: true });
+  const histories = Array(SEATLESS_ACCOUNTS + losers).fill(history);
+  const scene = await setScene(sandbox, { histories, crowd });
+  const since = await sandbox.database.value('select max(id) from matches');
   await sandbox.addNode();
+  await sandbox.addNode(SHORT_TURNS);
+  progress(`${timeOf(Date.now())}: the scene is set`);
 
-  const run = new Run(sandbox, seed, matches);
+  const hiccups = sharedMachine ? new Hiccups() : null;
+  const run = new Run(sandbox, scene, options);
   try {
+    await run.meetNeighbours();
+    progress(`${timeOf(Date.now())}: the neighbours have sent the whole table`);
     for (const round of plan(seed, faults)) {
-      await run.round(round);
-      progress(`${seconds()} s: ${round.map(describeFault).join(' and ')}`);
+      const inflicted = await run.round(round);
+      progress(
+        `${timeOf(run.rounds.at(-1).beganAt)}: ${inflicted.map(describeFault).join(' and ')}`,
+      );
     }
     await run.finish(PATIENCE_MS);
   } catch (error) {
@@ -149,10 +235,13 @@ export async function runChaos({ seed, faults, matches }, progress = () => {}) {
     run.mishaps.push([error.message, ...logs].join('\n\n'));
     await run.finish(0);
   }
+  await hiccups?.stop();
 
-  const outcome = await run.judge();
+  const outcome = await run.judge(since, hiccups?.seen ?? []);
   await sandbox.close().catch((error) => outcome.findings['other errors'].push(error.message));
-  outcome.figures.seconds = seconds();
+  Object.assign(outcome.figures, hiccups && { hiccups: hiccups.seen.length }, {
+    seconds: seconds(),
+  });
   return outcome;
 }
 

@@ -1,14 +1,14 @@
 /** @file The chaos run's command line. */
 import { parseArgs } from 'node:util';
 
-import { isClean, report, runChaos } from './chaos.js';
+import { FULL, isClean, report, runChaos } from './chaos.js';
 
-const USAGE = 'Usage: tests/e2e/chaos/run [--seed 1] [--faults 100] [--matches 200]';
-const DEFAULTS = { seed: 1, faults: 100, matches: 200 };
+const FLAGS = Object.entries(FULL).map(([name, value]) => `[--${name} ${value}]`);
+const USAGE = `Usage: tests/e2e/chaos/run ${FLAGS.join(' ')}`;
 
 function readOptions() {
-  const options = Object.fromEntries(Object.keys(DEFAULTS).map((key) => [key, { type: 'string' }]));
-  const chosen = { ...DEFAULTS };
+  const options = Object.fromEntries(Object.keys(FULL).map((key) => [key, { type: 'string' }]));
+  const chosen = { ...FULL };
   for (const [name, text] of Object.entries(parseArgs({ options }).values)) {
     if (!/^[1-9]\d{0,8}$/.test(text)) {
       throw new Error(`--${name} must be a whole number from 1 to 999999999`);

@@ -9,19 +9,13 @@ import { Client } from './client.js';
 import { Dice } from './dice.js';
 
 const STAKE = [25, 200];
+const THINK_MS = [100, 900];
 const RETRY_MS = [100, 400];
 const RETRY_FOR_MS = 120_000;
 
-const WIN_FOR_SEAT_1 = 'd1 e8 d2 e7 d3 e6 d4 e5 d5 e4 d6 e3 d7 e2 d8 e1'.split(' ');
+export const WIN_FOR_SEAT_1 = 'd1 e8 d2 e7 d3 e6 d4 e5 d5 e4 d6 e3 d7 e2 d8 e1'.split(' ');
 /** Clear of the files that the pawns use. */
 const WALLS = ['a', 'g'].flatMap((file) => [1, 2, 3, 4, 5, 6, 7, 8].map((n) => `${file}${n}h`));
-
-/** Some walls, and then a win for either seat, a draw, or a few moves and a resignation. */
-function drawMoves(dice) {
-  const unfinished = WIN_FOR_SEAT_0.slice(0, dice.between(4, 12));
-  const ending = dice.pick([WIN_FOR_SEAT_0, WIN_FOR_SEAT_1, DRAW_BY_REPETITION, unfinished]);
-  return [...WALLS.slice(0, 2 * dice.between(1, 8)), ...ending];
-}
 
 export class Pair {
   /** @type {import('./check.js').Account[]} */
@@ -34,11 +28,14 @@ export class Pair {
   #lastMatch = false;
   #abandoned = false;
 
-  constructor(nodes, seed, number) {
-    this.nodes = nodes;
-    this.number = number;
-    this.games = new Dice(seed, 'games', number);
-    this.whims = new Dice(seed, 'whims', number);
+  /**
+   * @param {{nodes: import('../support/node.js').Node[], cutOff: Set<string>, seed: number}} stage
+   * @param {import('../support/node.js').Node[]} home the nodes where it opens its lobbies
+   */
+  constructor(stage, number, home) {
+    Object.assign(this, { stage, number, home });
+    this.games = new Dice(stage.seed, 'games', number);
+    this.whims = new Dice(stage.seed, 'whims', number);
   }
 
   get inPlay() {
@@ -50,11 +47,31 @@ export class Pair {
     while (!this.#lastMatch) {
       const stake = this.games.between(...STAKE);
       if (this.#players.length === 0 || this.#players.some(({ balance }) => balance < stake)) {
-        this.#players = [await this.#signIn(), await this.#signIn()];
+        this.#players = await this.enrol();
       }
-      await this.#play(stake, drawMoves(this.games));
+      await this.#play(stake, this.drawGame());
     }
   }
+
+  /** The host and the guest. */
+  async enrol() {
+    return [await this.signIn(), await this.signIn()];
+  }
+
+  /** Some walls, and then a win for either seat, a draw, or a few moves and a resignation. */
+  drawGame() {
+    const unfinished = WIN_FOR_SEAT_0.slice(0, this.games.between(4, 12));
+    const wins = [WIN_FOR_SEAT_0, WIN_FOR_SEAT_1];
+    const ending = this.games.pick([...wins, DRAW_BY_REPETITION, unfinished]);
+    const moves = [...WALLS.slice(0, 2 * this.games.between(1, 8)), ...ending];
+    return {
+      movesOf: () => moves,
+      endsInGoal: wins.includes(ending),
+      takeTurn: (client) => client.moveIn(this.whims.between(...THINK_MS)),
+    };
+  }
+
+  onMatchOver() {}
 
   finish() {
     this.#lastMatch = true;
@@ -67,12 +84,12 @@ export class Pair {
   }
 
   /** Asks any node, again and again under one key, until one gives an answer. */
-  async #call(player, method, target, body) {
-    const options = { token: player?.token, key: randomUUID(), body };
+  async #call(player, method, target, body, nodes = this.stage.nodes) {
+    const options = { token: player.token, from: player.from, key: randomUUID(), body };
     for (const deadline = now() + RETRY_FOR_MS; now() < deadline && !this.#abandoned;) {
       try {
-        const reply = await this.whims.pick(this.nodes).request(method, target, options);
-        if (reply.status !== 503) {
+        const reply = await this.whims.pick(nodes).request(method, target, options);
+        if (reply.status !== 503 && !(reply.status === 429 && player.selfish)) {
           return reply;
         }
       } catch (error) {
@@ -85,25 +102,34 @@ export class Pair {
     throw new Error(`No node answered ${method} ${target}`);
   }
 
-  async #signIn() {
-    const username = `chaos_${this.number}_${this.accounts.length}`;
-    const reply = await this.#call(null, 'POST', '/v1/sandbox/sign-in', { username });
+  /** A new player. No two who are seated at once share an address. */
+  async signIn() {
+    const count = this.accounts.length;
+    const username = `chaos_${this.number}_${count}`;
+    const from = `127.${10 + (count % 2)}.${Math.floor(this.number / 250)}.${(this.number % 250) + 1}`;
+    const reply = await this.#call({ from }, 'POST', '/v1/sandbox/sign-in', { username });
     const { token, player } = bodyOf(reply);
-    const { available } = bodyOf(await this.#call({ token }, 'GET', '/v1/wallet'));
-    const account = { id: player.id, opening: available, matches: [] };
-    this.accounts.push(account);
-    return { id: player.id, token, account, balance: available };
+    return this.openAccount({ id: player.id, token, from });
   }
 
-  async #play(stake, moves) {
+  /** Begins the record of what a player is told. */
+  async openAccount(player) {
+    const { available } = bodyOf(await this.#call(player, 'GET', '/v1/wallet'));
+    const account = { id: player.id, selfish: player.selfish, opening: available, matches: [] };
+    this.accounts.push(account);
+    return { ...player, account, balance: available };
+  }
+
+  async #play(stake, game) {
     const [host, guest] = this.#players;
-    const { id } = bodyOf(await this.#call(host, 'POST', '/v1/lobbies', { stake }), 201);
+    const { id } = bodyOf(await this.#call(host, 'POST', '/v1/lobbies', { stake }, this.home), 201);
     bodyOf(await this.#call(guest, 'POST', `/v1/lobbies/${id}/join`));
 
-    const seat = (player) => new Client({ id, moves }, player, this.nodes, this.whims);
+    const seat = (player) => new Client({ id, ...game }, player, this.stage, this.whims);
     this.clients = this.#abandoned ? [] : this.#players.map(seat);
     const finish = async (client) => {
       const ended = await client.done;
+      this.onMatchOver();
       if (!ended) {
         this.clients.forEach((other) => other.stop());
       }
@@ -114,8 +140,8 @@ export class Pair {
     this.lobbiesGivenUp += ended ? 0 : 1;
   }
 
-  async #record({ game, player, seat, heard, surprises }, stake, ended) {
-    const record = { id: game.id, stake, seat, heard };
+  async #record({ game, player, seat, heard, decisions, surprises }, stake, ended) {
+    const record = { id: game.id, stake, seat, heard, decisions };
     player.account.matches.push(record);
     this.surprises.push(...surprises);
     if (!ended) {

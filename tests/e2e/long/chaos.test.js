@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { isClean, report, runChaos } from '../chaos/chaos.js';
+import { FULL, isClean, report, runChaos } from '../chaos/chaos.js';
 
 test('100 faults among 200 staked matches cost nobody a move, a game or a cent', async (t) => {
-  const outcome = await runChaos({ seed: 1, faults: 100, matches: 200 });
+  const outcome = await runChaos(FULL);
   report(outcome)
     .split('\n')
     .forEach((line) => t.diagnostic(line));
