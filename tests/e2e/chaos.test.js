@@ -12,7 +12,7 @@ const RUN = {
   faults: KIND_COUNT,
   matches: 12,
   losers: 2,
-  history: 200,
+  history: 100,
   crowd: 50,
   sharedMachine: true,
 };
@@ -188,7 +188,6 @@ describe('chaos', () => {
       .forEach((line) => t.diagnostic(line));
     assert(isClean(outcome), report(outcome));
     assert.equal(outcome.figures.faults, RUN.faults);
-    assert(outcome.figures['of which refused for their rate'] > 0);
     assert(outcome.figures.adoptions > 0 && outcome.figures['faults that overlapped'] > 0);
   });
 

@@ -9,7 +9,7 @@ import { Sandbox } from './support/sandbox.js';
 
 test('every route and message that the program serves has an entry that works', async (t) => {
   const sandbox = await Sandbox.start(t, everyRoute());
-  const scene = await setScene(sandbox, { histories: [200, 200], crowd: 2 });
+  const scene = await setScene(sandbox, { histories: [200, 2], longGames: 1, crowd: 2 });
   const [player, quitter] = scene.accounts;
 
   const sent = new Set();

@@ -17,6 +17,8 @@ import { Pair } from './pair.js';
 const SHORT_TURNS = { 'turn-ms': 8000 };
 /** The well-behaved pairs who play there, beside the losers. */
 const QUIET_PAIRS = 2;
+/** At the full run's history, they fill a page. */
+const GAMES_PER_LONG_GAME = 20;
 /** Some pairs are always between two matches. */
 const PAIRS_PER_MATCH = 1.2;
 const ARRIVAL_GAP_MS = 10;
@@ -97,9 +99,13 @@ class Run {
     const allServed = () => {
       this.#assertAlive();
       assert.deepEqual(this.neighbours.errors, []);
-      return this.neighbours.unserved.length === 0;
+      return this.neighbours.unserved.length === 0 && this.neighbours.limited > 0;
     };
-    await until('every entry of the table to be served', allServed, PATIENCE_MS).catch((error) => {
+    await until(
+      'every entry of the table to be served, and a rate to be passed',
+      allServed,
+      PATIENCE_MS,
+    ).catch((error) => {
       throw new Error(`${error.message}: ${this.neighbours.unserved.join('; ')}`);
     });
   }
@@ -212,7 +218,8 @@ export async function runChaos(options, progress = () => {}) {
   const settings = { ...DEFAULTS, ...everyRoute(), 'rate-limits': null };
   const sandbox = await new Sandbox().open(settings, { ownCluster: true });
   const histories = Array(SEATLESS_ACCOUNTS + losers).fill(history);
-  const scene = await setScene(sandbox, { histories, crowd });
+  const longGames = Math.floor(history / GAMES_PER_LONG_GAME);
+  const scene = await setScene(sandbox, { histories, longGames, crowd });
   const since = await sandbox.database.value('select max(id) from matches');
   await sandbox.addNode();
   await sandbox.addNode(SHORT_TURNS);

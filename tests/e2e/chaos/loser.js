@@ -2,8 +2,8 @@
  * @file A pair in which a player with a long history always loses, to a goal or on time, and keeps
  * costly requests in flight around each loss. Its matches give the cues for the aimed faults.
  */
-import { WIN_FOR_SEAT_0 } from '../support/match.js';
-import { Pair, WIN_FOR_SEAT_1 } from './pair.js';
+import { WIN_FOR_SEAT_0, WIN_FOR_SEAT_1 } from '../support/match.js';
+import { Pair } from './pair.js';
 
 const THINK_MS = [20, 100];
 const STALL_PERCENT = 25;
@@ -46,7 +46,6 @@ export class LosingPair extends Pair {
     return [await this.signIn(), await this.openAccount({ ...this.loser, selfish: true })];
   }
 
-  /** Both keep their accounts for the whole run: the winner never runs short. */
   drawGame() {
     const loses = (client) => client.player.selfish;
     const winningSeat = (client) => (loses(client) ? 1 - client.seat : client.seat);

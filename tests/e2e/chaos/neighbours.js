@@ -7,13 +7,15 @@ import { isMainThread, parentPort, Worker, workerData } from 'node:worker_thread
 
 import { Caller, Unexpected } from '../costliest/caller.js';
 import { senderOf, TABLE } from '../costliest/table.js';
-import { now, sleep } from '../support/wait.js';
+import { now, sleep, sleepUntil } from '../support/wait.js';
 import { Dice } from './dice.js';
 
 const LIFE_MS = 3_600_000;
 const IN_FLIGHT = 6;
 /** Twice the default rates of an address and of an account. */
 const PER_SECOND = { stranger: 200, account: 100 };
+/** What slow entries leave unused, quick ones make up for. */
+const CATCH_UP_MS = 10_000;
 const TURN_MS = 300;
 const PASSES_PER_NODE = 3;
 const SURGE_MAX_MS = 10_000;
@@ -71,7 +73,7 @@ export class Neighbours {
 }
 
 class Sender {
-  #nextAt = 0;
+  #nextAt = now();
 
   /** @param {import('../costliest/scene.js').Account} account */
   constructor(plan, account, from) {
@@ -84,8 +86,8 @@ class Sender {
     sender.from = this.from ?? sender.from;
     const paced = async (name, send) => {
       if (!entry.floods) {
-        this.#nextAt = Math.max(this.#nextAt, now()) + 1000 / perSecond;
-        await sleep(this.#nextAt - now());
+        this.#nextAt = Math.max(this.#nextAt, now() - CATCH_UP_MS) + 1000 / perSecond;
+        await sleepUntil(this.#nextAt);
       }
       Atomics.add(this.counters, CALLS, 1);
       return send();

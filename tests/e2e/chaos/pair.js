@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 
-import { DRAW_BY_REPETITION, WIN_FOR_SEAT_0 } from '../support/match.js';
+import { DRAW_BY_REPETITION, WIN_FOR_SEAT_0, WIN_FOR_SEAT_1 } from '../support/match.js';
 import { bodyOf } from '../support/rest.js';
 import { now, sleep } from '../support/wait.js';
 import { Client } from './client.js';
@@ -13,7 +13,6 @@ const THINK_MS = [100, 900];
 const RETRY_MS = [100, 400];
 const RETRY_FOR_MS = 120_000;
 
-export const WIN_FOR_SEAT_1 = 'd1 e8 d2 e7 d3 e6 d4 e5 d5 e4 d6 e3 d7 e2 d8 e1'.split(' ');
 /** Clear of the files that the pawns use. */
 const WALLS = ['a', 'g'].flatMap((file) => [1, 2, 3, 4, 5, 6, 7, 8].map((n) => `${file}${n}h`));
 

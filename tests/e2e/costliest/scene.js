@@ -1,15 +1,19 @@
 /** @file Sets up what the entries of the table need. All that it returns is plain data. */
 import { newSecret } from '../accounts/provider.js';
 import { Key } from '../seal/chain.js';
+import { giveHistory } from '../support/history.js';
 import { Match } from '../support/match.js';
 import { CALM } from '../support/node.js';
 import { bodyOf } from '../support/rest.js';
 import { TIMELESS } from '../support/sandbox.js';
+import { until } from '../support/wait.js';
 import { LONG_GAME, LONG_MODE, useEveryUndo } from './long-game.js';
 
 const DAY_MS = 86_400_000;
 const BALANCE = 10_000_000;
 const PAGE = 100;
+const GAMES_PER_OPPONENT = 10;
+const SEALING_MS = 300_000;
 
 /** The settings without which the webhooks and receipts do not exist. */
 export const everyRoute = () => ({
@@ -62,8 +66,21 @@ async function lastFullPage(player, path) {
   return deepest;
 }
 
-async function prepareAccount(sandbox, node, number) {
-  const player = await sandbox.player({ node, from: `127.2.0.${number + 1}` });
+/** Staked, rated games, each with a deposit and a withdrawal. The newest are the long ones. */
+async function givePast(database, player, games, longGames) {
+  const short = games - longGames;
+  const opponents = Math.min(short, Math.max(PAGE, Math.floor(short / GAMES_PER_OPPONENT)));
+  await giveHistory(database, player, short, { opponents, payments: true });
+  if (longGames > 0) {
+    await giveHistory(database, player, longGames, {
+      moves: LONG_GAME,
+      span: '1 second',
+      payments: true,
+    });
+  }
+}
+
+async function prepareAccount(sandbox, node, player) {
   const rival = await sandbox.player({ node });
   await sandbox.database.topUp(player.id, BALANCE);
 
@@ -109,22 +126,30 @@ async function readSurface(node) {
 /**
  * Plays the scene's games on a node of its own, which then hands those in play to the others.
  * @param {import('../support/sandbox.js').Sandbox} sandbox
- * @param {{histories: number[], crowd: number}} options an account for each count of earlier games
+ * @param {{histories: number[], longGames: number, crowd?: number}} options an account for each
+ *   count of earlier games, of which `longGames` run almost to the cap
  * @returns {Promise<Scene>}
  */
-export async function setScene(sandbox, { histories, crowd }) {
+export async function setScene(sandbox, { histories, longGames, crowd }) {
   const node = await sandbox.addNode({ ...CALM, ...SETTING_UP, 'commit-window-ms': 0 });
+  const players = [];
+  for (const games of histories) {
+    players.push(await sandbox.player({ node, from: `127.2.0.${players.length + 1}` }));
+    await givePast(sandbox.database, players.at(-1), games, longGames);
+  }
   const [soloist, endedDuel, liveDuel, ...accounts] = await Promise.all([
     prepareSoloist(sandbox, node),
     prepareDuel(sandbox, node, { ended: true }),
     prepareDuel(sandbox, node, { ended: false }),
-    ...histories.map((games, number) => prepareAccount(sandbox, node, number, games)),
+    ...players.map((player) => prepareAccount(sandbox, node, player)),
   ]);
   const arena = await sandbox.database.run(`
     insert into arenas (name, mode, clock, starts_at, ends_at)
     values ('Open', 'classic', '3m', now(), now() + interval '2 hours') returning 'r_' || id`);
   const { terms } = bodyOf(await node.request('GET', '/v1/info'));
   const surface = await readSurface(node);
+  const sealed = () => sandbox.database.value('not exists (select from seal_queue)');
+  await until('the receipts', sealed, SEALING_MS);
 
   await sandbox.nodes.pop().stop();
   return { accounts, soloist, endedDuel, liveDuel, arena, terms: terms.version, crowd, ...surface };

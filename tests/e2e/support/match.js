@@ -8,6 +8,9 @@ const moves = (text) => text.split(' ');
 /** Seat 0 walks straight to its goal. */
 export const WIN_FOR_SEAT_0 = moves('e2 d9 e3 d8 e4 d7 e5 d6 e6 d5 e7 d4 e8 d3 e9');
 
+/** Seat 1 does. */
+export const WIN_FOR_SEAT_1 = moves('d1 e8 d2 e7 d3 e6 d4 e5 d5 e4 d6 e3 d7 e2 d8 e1');
+
 /** The start occurs for the third time. */
 export const DRAW_BY_REPETITION = moves('e2 e8 e1 e9 e2 e8 e1 e9');
 
