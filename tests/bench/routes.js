@@ -21,7 +21,7 @@ const HOLD_MAX_MS = 10;
 const PAYOUT_MAX_MS = 100;
 const SETTLEMENTS_A_SECOND = 100;
 /** A rise of no more than this is a cache miss, or one more level of an index. */
-const RESOLUTION = { nodeMs: 0.1, databaseMs: 0.1, buffers: 10 };
+const RESOLUTION = { loopMs: 0.1, databaseMs: 0.1, buffers: 10 };
 const PATIENCE_MS = 300_000;
 
 const options = out.readOptions({
@@ -63,10 +63,12 @@ async function measureTable(sandbox, scene) {
     ({ stranger: [null], soloist: [null], quitter: quitters })[by] ?? players;
 
   console.log(`\nEach cell has the cost at ${games.map(out.figure).join(' / ')} games.`);
-  out.heading('Call', 'Node, ms', 'PostgreSQL, ms', 'Buffers', 'Hold (worst), ms', 'Verdict');
+  out.heading('Call', 'Loop, ms', 'PostgreSQL, ms', 'Buffers', 'Hold (worst), ms', 'Verdict');
   const calls = [];
   const wanted = ({ name, floods }) => !floods && new RegExp(options.only).test(name);
-  for (const entry of TABLE.filter(wanted)) {
+  // Puzzles come last, since the node then spends a while making new ones.
+  const late = ({ name }) => Number(/puzzle/i.test(name));
+  for (const entry of TABLE.filter(wanted).sort((a, b) => late(a) - late(b))) {
     let measured = await meter.measure(entry, accountsFor(entry), samples);
     // A spell of noise passes, and a real cost shows again.
     if (measured.some(({ costs }) => grows(costs) || holds(costs))) {
@@ -89,7 +91,7 @@ function costliestOf(calls) {
   const top = (some, measure) =>
     some.reduce((a, b) => (b.costs.at(-1)[measure] > a.costs.at(-1)[measure] ? b : a)).entry;
   const locking = own.filter(({ entry }) => entry.locks);
-  return [...new Set([top(own, 'nodeMs'), top(own, 'databaseMs'), top(locking, 'databaseMs')])];
+  return [...new Set([top(own, 'loopMs'), top(own, 'databaseMs'), top(locking, 'databaseMs')])];
 }
 
 async function measureBystanders(sandbox, scene, entries) {

@@ -7,7 +7,7 @@ import { Child } from '../../e2e/support/child.js';
 import { postgresProgram } from '../../e2e/support/cluster.js';
 import { Database, SERVE_ROLE } from '../../e2e/support/database.js';
 import { percentileBound, scrapeHistogram } from '../rig/histogram.js';
-import { cpuUs } from '../rig/usage.js';
+import { loopCpuUs } from '../rig/usage.js';
 
 const LAG = 'barricade_event_loop_lag_seconds';
 const USED = `select sum(total_exec_time), sum(shared_blks_hit + shared_blks_read)
@@ -17,7 +17,7 @@ export function quantile(numbers, share) {
   return [...numbers].sort((a, b) => a - b)[Math.floor(share * (numbers.length - 1))];
 }
 
-/** Noise only adds, so times are the lower quartile. */
+/** Noise only adds, so costs are the lower quartile. */
 function summarize(samples) {
   const at = (measure, share) =>
     quantile(
@@ -25,9 +25,9 @@ function summarize(samples) {
       share,
     );
   return {
-    nodeMs: at('nodeMs', 0.25),
+    loopMs: at('loopMs', 0.25),
     databaseMs: at('databaseMs', 0.25),
-    buffers: at('buffers', 0.5),
+    buffers: at('buffers', 0.25),
     holdMs: at('holdMs', 0.5),
     worstHoldMs: at('holdMs', 1),
   };
@@ -53,7 +53,7 @@ export class Meter {
   async #readUsed() {
     this.psql.process.stdin.write(USED);
     const [databaseMs, buffers] = (await this.lines.next()).value.split('|').map(Number);
-    return { databaseMs, buffers, nodeMs: cpuUs(this.node.child.pid) / 1000 };
+    return { databaseMs, buffers, loopMs: loopCpuUs(this.node.child.pid) / 1000 };
   }
 
   async #sample(send, samples) {

@@ -27,7 +27,10 @@ export function cpuUs(pid) {
   return steadily(() => sum(fs.readdirSync(`/proc/${pid}/task`).map(ofThread)));
 }
 
-/** The same with its children, those that have ended too. */
+/** That of its first thread, which runs a node's event loop. */
+export const loopCpuUs = (pid) => parseInt(read(`${pid}/schedstat`)) / 1000;
+
+/** That of all its threads and children, those that have ended too. */
 export function familyCpuUs(pid) {
   return steadily(() => {
     const [endedUser, endedSystem] = read(`${pid}/stat`).split(') ')[1].split(' ').slice(13);
