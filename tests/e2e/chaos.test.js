@@ -1,7 +1,6 @@
 /** @file A short chaos run, and proof that each of its checks can fail. */
 import assert from 'node:assert/strict';
 import { before, describe, test } from 'node:test';
-import { isDeepStrictEqual } from 'node:util';
 
 import { isClean, report, runChaos } from './chaos/chaos.js';
 import { check } from './chaos/check.js';
@@ -202,8 +201,8 @@ describe('chaos', () => {
     test(`the checks find ${name}`, () => {
       const { accounts, books, faults } = structuredClone(outcome);
       doctor({ accounts, faults, ...findWinner(accounts, books) });
-      const failed = Object.entries(check(accounts, books, faults)).filter(
-        ([name, found]) => !isDeepStrictEqual(found, outcome.findings[name]),
+      const failed = Object.entries(check(accounts, books, faults)).filter(([name, found]) =>
+        found.some((finding) => !outcome.findings[name].includes(finding)),
       );
       assert.deepEqual(
         failed.map(([check]) => check),
