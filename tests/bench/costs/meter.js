@@ -6,10 +6,13 @@ import { senderOf } from '../../e2e/costliest/table.js';
 import { Child } from '../../e2e/support/child.js';
 import { postgresProgram } from '../../e2e/support/cluster.js';
 import { Database, SERVE_ROLE } from '../../e2e/support/database.js';
+import { sleep } from '../../e2e/support/wait.js';
 import { percentileBound, scrapeHistogram } from '../rig/histogram.js';
 import { loopCpuUs } from '../rig/usage.js';
 
 const LAG = 'barricade_event_loop_lag_seconds';
+/** For what a change sets off after its answer, such as a lobby's owner reading it again. */
+const SEQUEL_MS = 10;
 const USED = `select sum(total_exec_time), sum(shared_blks_hit + shared_blks_read)
               from pg_stat_statements(false) where userid = '${SERVE_ROLE}'::regrole;\n`;
 
@@ -28,7 +31,7 @@ function summarize(samples) {
     loopMs: at('loopMs', 0.25),
     databaseMs: at('databaseMs', 0.25),
     buffers: at('buffers', 0.25),
-    holdMs: at('holdMs', 0.5),
+    holdMs: at('holdMs', 0.25),
     worstHoldMs: at('holdMs', 1),
   };
 }
@@ -56,11 +59,14 @@ export class Meter {
     return { databaseMs, buffers, loopMs: loopCpuUs(this.node.child.pid) / 1000 };
   }
 
-  async #sample(send, samples) {
+  async #sample(name, send, samples) {
     const ops = { opsUrl: `http://${this.node.opsAddress}` };
     const lagBefore = await scrapeHistogram(ops, LAG);
     const before = await this.#readUsed();
     const answer = await send();
+    if (!name.startsWith('GET')) {
+      await sleep(SEQUEL_MS);
+    }
     const after = await this.#readUsed();
     const holdMs = 1000 * percentileBound(lagBefore, await scrapeHistogram(ops, LAG), 100);
     const used = Object.keys(after).map((measure) => [measure, after[measure] - before[measure]]);
@@ -77,7 +83,7 @@ export class Meter {
     const callers = accounts.map((account, index) => {
       const around = (name, send) => {
         calls.set(name, calls.get(name) ?? accounts.map(() => []));
-        return this.#sample(send, calls.get(name)[index]);
+        return this.#sample(name, send, calls.get(name)[index]);
       };
       return new Caller(this.node.address, senderOf(entry, account, this.scene), around);
     });
