@@ -20,11 +20,13 @@ const TURN_MS = 300;
 const PASSES_PER_NODE = 3;
 const SURGE_MAX_MS = 10_000;
 const RETRY_MS = 100;
+const PATIENT_RETRY_MS = 250;
 const STRANGERS = 2;
 
 /** Counters that the two threads share. Each entry's count of being served follows. */
 const [CALLS, LIMITED, FIRST_ENTRY] = [0, 1, 2];
 
+const isOverRate = ({ answer }) => [429, 'rate_limited'].includes(answer);
 const entriesBy = (...senders) => TABLE.filter(({ by }) => senders.includes(by));
 
 /** The first account quits, the next two have no seat, and the rest are the losers'. */
@@ -80,10 +82,25 @@ class Sender {
     Object.assign(this, plan, { account, from });
   }
 
+  #callerFor(entry, address, around) {
+    const { token, from } = senderOf(entry, this.account, this.scene);
+    return new Caller(address, { token, from: this.from ?? from }, around);
+  }
+
+  /** Sends an entry once, and waits whenever it is over the rate, so that every call gets through. */
+  async sendPatiently(entry, address) {
+    const patient = (name, send) => {
+      Atomics.add(this.counters, CALLS, 1);
+      const again = () => sleep(PATIENT_RETRY_MS).then(() => patient(name, send));
+      return send().catch((error) => (isOverRate(error) ? again() : Promise.reject(error)));
+    };
+    const caller = this.#callerFor(entry, address, patient);
+    await this.#sendOnce(entry, caller);
+    caller.close();
+  }
+
   /** Repeats an entry, on several connections if it allows that, for as long as `goOn` says. */
   async repeat(entry, address, goOn, perSecond) {
-    const sender = { ...senderOf(entry, this.account, this.scene) };
-    sender.from = this.from ?? sender.from;
     const paced = async (name, send) => {
       if (!entry.floods) {
         this.#nextAt = Math.max(this.#nextAt, now() - CATCH_UP_MS) + 1000 / perSecond;
@@ -93,7 +110,7 @@ class Sender {
       return send();
     };
     const lane = async () => {
-      const caller = new Caller(address, sender, paced);
+      const caller = this.#callerFor(entry, address, paced);
       do {
         await this.#sendOnce(entry, caller);
       } while (goOn());
@@ -111,7 +128,7 @@ class Sender {
       if (!(error instanceof Unexpected)) {
         throw error;
       }
-      if ([429, 'rate_limited'].includes(error.answer)) {
+      if (isOverRate(error)) {
         Atomics.add(this.counters, LIMITED, 1);
       } else if ([500, 'internal', 'damaged_match'].includes(error.answer)) {
         parentPort.postMessage(error.message);
@@ -127,14 +144,14 @@ class Sender {
    */
   async cycle(entries, first) {
     const perSecond = PER_SECOND[this.from ? 'stranger' : 'account'];
+    const addressOf = (node) => this.addresses[node % this.addresses.length];
     for (let pass = 0; ; pass++) {
       const home = first + Math.floor(pass / PASSES_PER_NODE);
       for (const entry of entries) {
-        const served = () => this.counters[FIRST_ENTRY + TABLE.indexOf(entry)] > 0;
-        for (let node = home; node === home || !served(); node++) {
-          const until = now() + TURN_MS;
-          const address = this.addresses[node % this.addresses.length];
-          await this.repeat(entry, address, () => now() < until, perSecond);
+        const until = now() + TURN_MS;
+        await this.repeat(entry, addressOf(home), () => now() < until, perSecond);
+        for (let node = home + 1; this.counters[FIRST_ENTRY + TABLE.indexOf(entry)] === 0; node++) {
+          await this.sendPatiently(entry, addressOf(node));
         }
       }
     }

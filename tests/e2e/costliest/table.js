@@ -3,7 +3,7 @@
  * costliest.test.js fails while the program serves one that no entry sends. Each call names the
  * answer that shows that the work was done, so an entry cannot decay into a cheap refusal.
  */
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 
 import { frame, handshake, head, join, PING, repeat } from '../door/wire.js';
 import { sleep } from '../support/wait.js';
@@ -73,7 +73,10 @@ async function sendWithoutCredentials(caller, own, { routes }) {
     'webhook-timestamp': Math.floor(Date.now() / 1000),
     'webhook-signature': `v1,${randomBytes(32).toString('base64')}`,
   };
-  for (const route of routes.filter(needsCredentials)) {
+  const closed = routes.filter(needsCredentials);
+  // From any of them, since a sender who is over its rate gets only a few through.
+  closed.push(...closed.splice(0, randomInt(closed.length)));
+  for (const route of closed) {
     const body = route.startsWith('POST') ? PADDING : undefined;
     await caller.call(route, { id: 'm_1', token: unknownToken(), headers, body, expect: 401 });
   }
