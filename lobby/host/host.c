@@ -22,6 +22,7 @@ struct host *host_new(const struct host_options *options)
     host->heard_through_ms = host_now_ms(host);
     host->unidentified_ms = NEVER_MS;
     host->handover.began_ms = NEVER_MS;
+    host->handover.stopped_ms = NEVER_MS;
     LIST_INIT(&host->parked);
     lane_init(&host->moves, host, false);
     lane_init(&host->money, host, true);

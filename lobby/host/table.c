@@ -326,7 +326,9 @@ void table_hold_all(struct host *host, enum cause cause, int64_t since_ms)
     int64_t now_ms = host_now_ms(host);
     for (struct table *table = host->tables; table != NULL; table = table->hh.next) {
         if (table->open) {
-            hold_begin(&table->match, cause, since_ms, now_ms);
+            /* One that awaits a verdict in a handover is not held yet, but its clock has stopped.
+             */
+            hold_begin(&table->match, cause, min_ms(since_ms, host->handover.stopped_ms), now_ms);
         }
     }
     table_advance_all(host);

@@ -162,7 +162,7 @@ describe('clocks', { concurrency: 5 }, () => {
   });
 
   test('nineteen are no mass drop, so each match pauses by itself', async (t) => {
-    const sandbox = await Sandbox.start(t, { 'return-ms': 3000 });
+    const sandbox = await Sandbox.start(t, { 'reconnect-ms': 3000, 'return-ms': 3000 });
     for (const match of await dropCrowd(sandbox, 19)) {
       assert.equal((await result(match)).outcome, 'void');
       assert.deepEqual(await pauseCauses(sandbox.database, match), ['disconnect']);

@@ -314,6 +314,10 @@ void fairness_answered(struct node *node, const struct write *write)
         dossier->answered_ms < node->history.incident_ms ||
         (dossier->interrupted && write->decision.events[0].kind == EVENT_ELIMINATED);
     for (int seat = 0; write->kind == WRITE_START && seat < dossier->row->roster.count; seat++) {
+        const struct socket *socket =
+            node->world->clients[max_ms(0, write->roster.seats[seat].id)].socket;
+        bool is_there = socket != NULL && socket->node == node && socket->seated;
+        dossier->all_dropped = (seat == 0 || dossier->all_dropped) && !is_there;
         dossier->seats[seat].heard_ms = dossier->answered_ms;
         dossier->seats[seat].lapsed_ms = dossier->answered_ms; /* they may have gone before it */
         dossier->seats[seat].closed_ms = NEVER_MS;

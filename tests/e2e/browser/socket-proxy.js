@@ -47,6 +47,8 @@ export class SocketProxy {
   /** Closes every socket, and each new one until `mend`. */
   cut() {
     this.#refusing = true;
+    // Or what the page sends meanwhile would be passed to a socket that is closing.
+    this.silence();
     const ends = this.#links.splice(0).flatMap(({ client, server }) => [client, server]);
     return Promise.all(ends.map((end) => end.close()));
   }

@@ -1,5 +1,6 @@
 /** @file Sets up what the entries of the table need. All that it returns is plain data. */
 import { newSecret } from '../accounts/provider.js';
+import { shelve } from '../puzzles/stock.js';
 import { Key } from '../seal/chain.js';
 import { giveHistory } from '../support/history.js';
 import { Match } from '../support/match.js';
@@ -131,6 +132,9 @@ async function readSurface(node) {
  * @returns {Promise<Scene>}
  */
 export async function setScene(sandbox, { histories, longGames, crowd }) {
+  // Enough to play at once, and few enough that nodes go on to make more.
+  await shelve(sandbox.database);
+  await sandbox.database.run('update puzzle_shelves set size = 10');
   const node = await sandbox.addNode({ ...CALM, ...SETTING_UP, 'commit-window-ms': 0 });
   const players = [];
   for (const games of histories) {

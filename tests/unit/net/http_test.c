@@ -76,7 +76,7 @@ static void refuses_headers_that_could_split_a_message(void **state)
 static void expect_written(int status, struct http_manner manner, const char *expected)
 {
     const struct http_header header = {"A", "b"};
-    const struct http_response response = {status, &header, 1, NULL, "hi", 2};
+    const struct http_response response = {status, &header, 1, NULL, "hi", 2, 0};
     struct buffer wire = {0};
     http_write_response(&wire, &response, manner, 0);
     assert_string_equal(wire.data, expected);

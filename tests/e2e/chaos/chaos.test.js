@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { before, describe, test } from 'node:test';
 
-import { isClean, report, runChaos } from './chaos/chaos.js';
-import { check } from './chaos/check.js';
-import { KIND_COUNT, plan } from './chaos/faults.js';
+import { isClean, report, runChaos } from './chaos.js';
+import { check } from './check.js';
+import { KIND_COUNT, plan } from './faults.js';
 
 const RUN = {
   seed: 1,
