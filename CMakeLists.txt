@@ -10,10 +10,12 @@ include(ops/cmake/dependencies.cmake)
 include(ops/cmake/layers.cmake)
 
 # A layer is the C files of one folder, and may use only what stands after USES.
-barricade_layer(engine)
+barricade_layer(engine/base USES PkgConfig::crypto)
+barricade_layer(engine PARTS modes USES engine_base)
 barricade_layer(engine/ai USES engine)
+barricade_layer(engine/puzzles USES engine_ai)
 barricade_layer(ledger)
-barricade_layer(ledger/pg USES PkgConfig::uv PkgConfig::pq)
+barricade_layer(ledger/pg USES engine_base PkgConfig::uv PkgConfig::pq)
 barricade_layer(ledger/statement USES ledger)
 barricade_layer(ledger/books
   USES ledger ledger_statement ledger_pg PkgConfig::crypto PkgConfig::jansson)
@@ -23,11 +25,11 @@ barricade_layer(lobby/store USES lobby_host ledger_pg PkgConfig::jansson)
 barricade_layer(lobby/accounts USES lobby ledger_books PkgConfig::crypto PkgConfig::jansson)
 barricade_layer(lobby/audit USES lobby ledger_books)
 barricade_layer(lobby/queue USES lobby_store)
-barricade_layer(lobby/puzzles USES engine_ai ledger_pg PkgConfig::jansson)
+barricade_layer(lobby/puzzles USES engine_puzzles ledger_pg PkgConfig::jansson)
 barricade_layer(lobby/ratings USES ledger_pg)
 barricade_layer(lobby/social USES lobby_accounts)
 barricade_layer(lobby/arena USES lobby_accounts)
-barricade_layer(api/net USES PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::crypto PkgConfig::curl)
+barricade_layer(api/net USES engine_base PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::crypto PkgConfig::curl)
 barricade_layer(api/trust USES api_net PkgConfig::crypto PkgConfig::jansson)
 barricade_layer(api PARTS wire rest handlers socket jobs
   USES api_net api_trust lobby_store lobby_accounts lobby_audit lobby_puzzles lobby_queue

@@ -4,7 +4,7 @@
 
 #include "api/socket/skim.h"
 #include "api/state.h"
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 
 /* An address is the first half of an IPv6 address, or begins with zeros. The other clients are
  * numbered within ff00::/8, which is multicast and so nobody's source. */
@@ -39,7 +39,7 @@ uint64_t client_of_player(int64_t player_id)
 
 uint64_t client_of_asker(const struct asker *asker)
 {
-    const struct trail *trail = &asker->trail;
+    const struct path_cuts *trail = &asker->trail;
     return trail->player_id != 0   ? client_of_player(trail->player_id)
            : trail->member_id != 0 ? client_of(CLIENT_STAFF, trail->member_id)
                                    : client_of_address(asker->visitor.address);

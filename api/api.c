@@ -9,8 +9,8 @@
 #include "api/socket/notices.h"
 #include "api/state.h"
 #include "api/tidings.h"
-#include "lobby/accounts/digest.h"
-#include "lobby/memory.h"
+#include "engine/base/digest.h"
+#include "engine/base/memory.h"
 
 static void on_request(void *context, uint64_t id, const struct http_request *request)
 {

@@ -4,8 +4,8 @@
 
 #include <uthash.h>
 
-#include "lobby/instant.h"
-#include "lobby/memory.h"
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 
 enum {
     US_PER_MS = 1000,

@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lobby/accounts/digest.h"
+#include "engine/base/digest.h"
 
-struct trail trail_begin(int64_t now_ms)
+struct path_cuts trail_begin(int64_t now_ms)
 {
     /* Random, so that nodes need not agree on ids, and a client cannot count our requests. */
-    struct trail trail = {.began_ms = now_ms};
+    struct path_cuts trail = {.began_ms = now_ms};
     (void)snprintf(trail.id, sizeof trail.id, "r_%016" PRIx64, random_number());
     return trail;
 }

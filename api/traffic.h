@@ -15,7 +15,7 @@ enum {
 };
 
 /* What is known of one request. It never holds a client's own text. */
-struct trail {
+struct path_cuts {
     char id[REQUEST_ID_SIZE]; /* the reply's X-Request-Id */
     int64_t began_ms;
     const char *method; /* these two are the route's, or NULL if there is none */
@@ -26,7 +26,7 @@ struct trail {
 };
 
 struct answer {
-    const struct trail *trail;
+    const struct path_cuts *trail;
     int status;
     const char *code; /* of a refusal, or NULL */
     int64_t took_ms;
@@ -48,7 +48,7 @@ struct traffic {
     struct refusal_counts socket_refusals;
 };
 
-struct trail trail_begin(int64_t now_ms);
+struct path_cuts trail_begin(int64_t now_ms);
 
 void refusals_add(struct refusal_counts *refusals, const char *code, uint64_t count);
 

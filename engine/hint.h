@@ -1,5 +1,5 @@
 /* What a client shows to help a player: shortest paths, and what each wall would do to them.
- * Pawns are no obstacle here. In fog, pass the position through sight_of first. */
+ * Pawns are no obstacle here. In fog, pass the position through visibility_of first. */
 #pragma once
 
 #include <stdint.h>

@@ -56,7 +56,7 @@ enum move_refusal {
     MOVE_WALL_OVERLAPS,
     MOVE_WALL_CROSSES,
     MOVE_WALL_SEALS,
-    MOVE_WALL_BLOCKED, /* only from sight_check */
+    MOVE_WALL_BLOCKED, /* only from visibility_check */
 };
 
 /* The name on the wire, and one sentence for the player. Both are static. */

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "engine/mode.h"
+#include "engine/modes/mode.h"
 
 /* Seats are spread evenly over these, in the order of play. */
 static const struct position_seat starts[SEATS_MAX] = {

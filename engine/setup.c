@@ -2,8 +2,8 @@
 
 #include <stddef.h>
 
-#include "engine/mode.h"
-#include "engine/sight.h"
+#include "engine/modes/mode.h"
+#include "engine/visibility.h"
 
 static const char *check_pawns(const struct position *position)
 {
@@ -89,7 +89,7 @@ const char *setup_game(struct game *game, const struct position *given)
     const char *fault = check_pawns(position);
     fault = fault != NULL ? fault : check_stocks(position);
     fault = fault != NULL ? fault : check_walls(position);
-    for (int seat = 0; sight_is_limited(position) && seat < position->seat_count; seat++) {
+    for (int seat = 0; visibility_is_limited(position) && seat < position->seat_count; seat++) {
         position->marked[seat] = position->walls;
     }
     int arrived = position_arrived(position);

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "engine/mode.h"
+#include "engine/modes/mode.h"
 
 static const struct mode_rules mode_classic = {.name = "classic", .has_teams = true};
 

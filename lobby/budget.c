@@ -1,6 +1,6 @@
 #include "lobby/budget.h"
 
-#include "lobby/names.h"
+#include "engine/base/names.h"
 
 static const char *const NAMES[BUDGET_COUNT] = {
     [BUDGET_STAKE] = "stake",

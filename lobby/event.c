@@ -1,6 +1,6 @@
 #include "lobby/event.h"
 
-#include "lobby/names.h"
+#include "engine/base/names.h"
 
 static const char *const KINDS[] = {
     [EVENT_STARTED] = "started", [EVENT_MOVED] = "moved",           [EVENT_PAUSED] = "paused",

@@ -1,6 +1,6 @@
 #include "lobby/hold.h"
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 #include "lobby/presence.h"
 
 /* People can bring these about, so their length alone voids no match. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 
 enum {
     CHECKPOINT_EVERY_PLIES = 16

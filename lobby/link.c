@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 
 enum {
     /* Each is a part of the time between pings. */

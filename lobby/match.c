@@ -3,9 +3,9 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 #include "lobby/line.h"
-#include "lobby/memory.h"
 
 enum {
     EVENTS_GROWTH = 16

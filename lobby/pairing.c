@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 
 struct line {
     const struct ticket *tickets;

@@ -1,6 +1,6 @@
 #include "lobby/presence.h"
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 
 bool presence_matters(const struct match *match, int seat)
 {

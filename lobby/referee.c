@@ -3,9 +3,9 @@
 #include <assert.h>
 #include <stddef.h>
 
-#include "engine/sight.h"
+#include "engine/base/instant.h"
+#include "engine/visibility.h"
 #include "lobby/hold.h"
-#include "lobby/instant.h"
 #include "lobby/line.h"
 #include "lobby/presence.h"
 
@@ -134,7 +134,7 @@ struct ruling referee_move(const struct match *match, int seat, const struct mov
         return (struct ruling){.refusal = REFUSAL_NOT_YOUR_TURN};
     }
     enum move_refusal illegal =
-        command->readable ? sight_check(&match->game, command->move) : MOVE_BAD;
+        command->readable ? visibility_check(&match->game, command->move) : MOVE_BAD;
     if (illegal != MOVE_LEGAL) {
         return (struct ruling){.refusal = REFUSAL_ILLEGAL_MOVE, .illegal = illegal};
     }

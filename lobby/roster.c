@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lobby/names.h"
+#include "engine/base/names.h"
 
 static const char *const ORIGINS[] = {
     [ORIGIN_LOBBY] = "lobby",

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "lobby/names.h"
+#include "engine/base/names.h"
 
 #define TO(status) (1U << STATUS_##status)
 

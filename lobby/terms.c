@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "lobby/names.h"
+#include "engine/base/names.h"
 
 static_assert((int)SEATS_MAX == (int)POT_SEATS_MAX, "a pot has a stake from each seat");
 

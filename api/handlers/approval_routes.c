@@ -5,8 +5,8 @@
 #include "api/rest/deed.h"
 #include "api/rest/page.h"
 #include "api/wire/input.h"
+#include "engine/base/names.h"
 #include "lobby/accounts/approvals.h"
-#include "lobby/names.h"
 
 void get_staff_withdrawals(struct exchange *exchange)
 {

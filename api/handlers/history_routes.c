@@ -12,7 +12,7 @@
 #include "api/rest/page.h"
 #include "api/state.h"
 #include "api/wire/views.h"
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 #include "lobby/store/catalog.h"
 
 /* What one round may load, so that it holds neither a connection nor the loop for long. */

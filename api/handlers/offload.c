@@ -6,7 +6,7 @@
 
 #include "api/rest/exchange.h"
 #include "api/state.h"
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 
 struct task {
     uv_work_t request;

@@ -3,9 +3,9 @@
 #include "api/handlers/handlers.h"
 #include "api/handlers/offload.h"
 #include "api/state.h"
+#include "engine/base/memory.h"
 #include "ledger/books/seal.h"
 #include "lobby/audit/receipt.h"
-#include "lobby/memory.h"
 
 void get_keys(struct exchange *exchange)
 {

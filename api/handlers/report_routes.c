@@ -9,9 +9,9 @@
 #include "api/wire/calendar.h"
 #include "api/wire/input.h"
 #include "api/wire/report_input.h"
+#include "engine/base/memory.h"
 #include "ledger/books/export.h"
 #include "ledger/books/period.h"
-#include "lobby/memory.h"
 
 #define TYPE_TEXT "text/plain; charset=utf-8"
 #define TYPE_CSV "text/csv; charset=utf-8"

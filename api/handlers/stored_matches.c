@@ -6,7 +6,7 @@
 #include "api/rest/exchange.h"
 #include "api/state.h"
 #include "api/wire/views.h"
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"
 

@@ -8,8 +8,8 @@
 #include "api/net/fetch.h"
 #include "api/state.h"
 #include "api/wire/ids.h"
+#include "engine/base/memory.h"
 #include "lobby/accounts/payments.h"
-#include "lobby/memory.h"
 
 struct delivery {
     struct api *api;

@@ -2,7 +2,7 @@
 
 #include "api/rest/entry.h"
 #include "api/state.h"
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 
 static void begin_round(uv_timer_t *timer);
 

@@ -7,8 +7,8 @@
 
 #include <uv.h>
 
-#include "engine/ai/puzzle_maker.h"
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
+#include "engine/puzzles/maker.h"
 
 enum {
     GAMES_MAX = 5000,

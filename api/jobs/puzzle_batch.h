@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "engine/ai/puzzle_solver.h"
+#include "engine/puzzles/solver.h"
 #include "lobby/puzzles/stock.h"
 
 enum {

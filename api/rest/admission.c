@@ -11,7 +11,7 @@
 
 static void admit(struct exchange *exchange, enum id_kind kind, int64_t id)
 {
-    struct trail *trail = &exchange->asker.trail;
+    struct path_cuts *trail = &exchange->asker.trail;
     *(kind == ID_PLAYER ? &trail->player_id : &trail->member_id) = id;
 
     if (!allowances_admit_account(&exchange->asker)) {

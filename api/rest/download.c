@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "api/state.h"
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 
 enum {
     DISPOSITION_SIZE = 96

@@ -9,8 +9,8 @@
 #include "api/rest/routes.h"
 #include "api/state.h"
 #include "api/wire/input.h"
+#include "engine/base/memory.h"
 #include "lobby/accounts/memo.h"
-#include "lobby/memory.h"
 
 enum {
     /* Each lost race means that someone else's change went through, so few are ever needed. */
@@ -122,7 +122,7 @@ static void run_handler(struct exchange *exchange)
 
 static void on_memo(struct exchange *exchange, const PGresult *rows)
 {
-    struct memo memo;
+    struct ttable memo;
     if (!memo_read(rows, &memo)) {
         run_handler(exchange);
     } else if (strcmp(memo.fingerprint, exchange->idempotency.fingerprint) != 0) {
@@ -177,8 +177,8 @@ const char *exchange_stage(struct exchange *exchange, int status, json_t *json)
                    code != NULL ? code : "");
     exchange->staged.body = json != NULL ? reply_text(json) : NULL;
     if (idempotency->key[0] != '\0' && status < 500) {
-        struct memo memo = {idempotency->caller, idempotency->key, idempotency->fingerprint, status,
-                            exchange->staged.body};
+        struct ttable memo = {idempotency->caller, idempotency->key, idempotency->fingerprint,
+                              status, exchange->staged.body};
         exchange->staged.memo = memo_encode(&memo);
     }
     return exchange->staged.memo;

@@ -7,7 +7,7 @@
 
 #include "api/net/http.h"
 #include "api/wire/ids.h"
-#include "lobby/accounts/digest.h"
+#include "engine/base/digest.h"
 
 enum {
     IDEMPOTENCY_KEY_SIZE = 256

@@ -18,7 +18,7 @@ struct asker {
     struct net_server *server;
     uint64_t connection;
     struct visitor visitor;
-    struct trail trail;
+    struct path_cuts trail;
     uint32_t delay_ms; /* of the reply */
 };
 

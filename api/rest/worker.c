@@ -9,7 +9,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 
 struct worker {
     struct workers *workers;

@@ -7,10 +7,10 @@
 #include "api/state.h"
 #include "api/wire/ids.h"
 #include "api/wire/views.h"
-#include "lobby/accounts/digest.h"
+#include "engine/base/digest.h"
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 #include "lobby/accounts/tokens.h"
-#include "lobby/instant.h"
-#include "lobby/memory.h"
 
 struct kept_message {
     struct websocket_message message;

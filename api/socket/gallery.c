@@ -7,8 +7,8 @@
 #include "api/socket/notices.h"
 #include "api/state.h"
 #include "api/wire/ids.h"
+#include "engine/base/memory.h"
 #include "lobby/link.h"
-#include "lobby/memory.h"
 
 /* An account that watches something. */
 struct patron {

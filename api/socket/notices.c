@@ -9,9 +9,9 @@
 #include "api/wire/board_view.h"
 #include "api/wire/ids.h"
 #include "api/wire/views.h"
-#include "engine/sight.h"
-#include "lobby/memory.h"
-#include "lobby/spell.h"
+#include "engine/base/append.h"
+#include "engine/base/memory.h"
+#include "engine/visibility.h"
 
 static_assert(offsetof(struct api, audience) == 0, "the audience is cast back");
 
@@ -176,17 +176,17 @@ static char *spell_moved(char *at, const struct match *match, const struct event
 {
     char move[MOVE_TEXT_SIZE];
     move_format(event->moved.move, move);
-    at = spell_number(at, "{\"type\":\"moved\",\"id\":\"m_", (uint64_t)match->roster.id);
-    at = spell_number(at, "\",\"seq\":", event->seq);
-    at = spell_number(at, ",\"ply\":", (uint64_t)event->moved.ply);
-    at = spell_number(at, ",\"seat\":", (uint64_t)event->moved.seat);
-    at = spell_text(spell_text(at, ",\"move\":\""), move);
-    at = event->turn != SEAT_NONE ? spell_number(at, "\",\"turn\":", (uint64_t)event->turn)
-                                  : spell_text(at, "\",\"turn\":null");
+    at = append_number(at, "{\"type\":\"moved\",\"id\":\"m_", (uint64_t)match->roster.id);
+    at = append_number(at, "\",\"seq\":", event->seq);
+    at = append_number(at, ",\"ply\":", (uint64_t)event->moved.ply);
+    at = append_number(at, ",\"seat\":", (uint64_t)event->moved.seat);
+    at = append_text(append_text(at, ",\"move\":\""), move);
+    at = event->turn != SEAT_NONE ? append_number(at, "\",\"turn\":", (uint64_t)event->turn)
+                                  : append_text(at, "\",\"turn\":null");
     if (terms_bank_ms(&match->roster.terms) > 0) {
-        at = spell_number(at, ",\"bank_ms\":", (uint64_t)event->moved.bank_ms);
+        at = append_number(at, ",\"bank_ms\":", (uint64_t)event->moved.bank_ms);
     }
-    return spell_number(at, ",\"remaining_ms\":", (uint64_t)event->remaining_ms);
+    return append_number(at, ",\"remaining_ms\":", (uint64_t)event->remaining_ms);
 }
 
 /* Nearly every message is a move or a ping. Neither holds a user's text, so they are spelt out.
@@ -195,14 +195,14 @@ static size_t spell_short_message(const struct notice *notice, char text[SHORT_M
 {
     char *end = NULL;
     if (notice->kind == NOTICE_PING) {
-        end = spell_number(text, "{\"type\":\"ping\",\"n\":", (uint64_t)notice->n);
+        end = append_number(text, "{\"type\":\"ping\",\"n\":", (uint64_t)notice->n);
         if (notice->rtt_ms >= 0) {
-            end = spell_number(end, ",\"rtt_ms\":", (uint64_t)notice->rtt_ms);
+            end = append_number(end, ",\"rtt_ms\":", (uint64_t)notice->rtt_ms);
         }
     } else if (notice->kind == NOTICE_EVENT && notice->event->kind == EVENT_MOVED) {
         end = spell_moved(text, notice->match, notice->event);
     }
-    return end != NULL ? (size_t)(spell_text(end, "}") - text) : 0;
+    return end != NULL ? (size_t)(append_text(end, "}") - text) : 0;
 }
 
 static void send_to(const struct api *api, const uint64_t *viewers, size_t count, const char *text,
@@ -224,7 +224,7 @@ static void send_json_to(const struct api *api, const uint64_t *viewers, size_t 
 static bool depends_on_viewer(const struct notice *notice)
 {
     return notice->kind == NOTICE_STATE || notice->kind == NOTICE_LOBBY ||
-           (notice->kind == NOTICE_EVENT && sight_is_limited(&notice->match->game.position));
+           (notice->kind == NOTICE_EVENT && visibility_is_limited(&notice->match->game.position));
 }
 
 /* A state lists every move, so a long one counts as several messages of whoever asked for it. */

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "api/state.h"
+#include "engine/base/memory.h"
 #include "lobby/link.h"
-#include "lobby/memory.h"
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "api/state.h"
+#include "engine/base/memory.h"
 #include "lobby/accounts/tokens.h"
-#include "lobby/memory.h"
 #include "lobby/store/encode.h"
 
 /* The rows are in rising order. */

@@ -7,8 +7,8 @@
 #include "api/rest/reply.h"
 #include "api/socket/dispatch.h"
 #include "api/state.h"
+#include "engine/base/memory.h"
 #include "lobby/link.h"
-#include "lobby/memory.h"
 
 enum {
     ECHOED_ID_MAX = 64,

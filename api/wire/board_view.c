@@ -1,6 +1,6 @@
 #include "api/wire/board_view.h"
 
-#include "engine/sight.h"
+#include "engine/visibility.h"
 #include "lobby/line.h"
 
 json_t *view_move(struct move move)
@@ -93,7 +93,7 @@ json_t *view_position(const struct position *position, bool over)
 struct position view_sight(const struct match *match, int seat)
 {
     return match_result(match) != NULL ? match->game.position
-                                       : sight_of(&match->game.position, seat);
+                                       : visibility_of(&match->game.position, seat);
 }
 
 static json_t *view_move_or_unseen(struct move move, bool shown)
@@ -108,7 +108,7 @@ json_t *view_line(const struct match *match, int seat)
     json_t *list = json_array();
     for (int ply = 0; ply < line.count; ply++) {
         bool shown = match_result(match) != NULL ||
-                     sight_shows(&match->game.position, seat, line.moves[ply]);
+                     visibility_shows(&match->game.position, seat, line.moves[ply]);
         json_array_append_new(list, view_move_or_unseen(line.moves[ply], shown));
     }
     return list;
@@ -119,17 +119,17 @@ void view_add_move_in_fog(json_t *message, const struct match *match, const stru
 {
     struct move move = moved->moved.move;
     struct game game = line_game(match, moved->seq - 1);
-    struct walls known = sight_of(&game.position, seat).walls;
+    struct walls known = visibility_of(&game.position, seat).walls;
     if (move.kind == MOVE_KIND_WALL && seat == moved->moved.seat) {
         walls_add(&known, move.at);
     }
     game_play(&game, move);
-    struct walls seen = sight_of(&game.position, seat).walls;
+    struct walls seen = visibility_of(&game.position, seat).walls;
     for (enum orientation way = HORIZONTAL; way < ORIENTATIONS; way++) {
         seen.centres[way] &= ~known.centres[way];
     }
     json_object_set_new(message, "move",
-                        view_move_or_unseen(move, sight_shows(&game.position, seat, move)));
+                        view_move_or_unseen(move, visibility_shows(&game.position, seat, move)));
     json_object_set_new(message, "seen", view_walls(seen));
     game_free(&game);
 }

@@ -6,7 +6,7 @@
 #include "api/wire/position_input.h"
 #include "api/wire/views.h"
 #include "engine/hint.h"
-#include "engine/sight.h"
+#include "engine/visibility.h"
 #include "lobby/line.h"
 #include "lobby/referee.h"
 
@@ -87,7 +87,7 @@ bool hints_for_game(const struct game *game, const json_t *wishes, struct hints 
     struct result result = over ? referee_result(game->result) : (struct result){0};
     int viewer = SEAT_NONE;
     return input_seat(wishes, "seen_by", position->seat_count, &viewer, problem) &&
-           view_hints(viewer != SEAT_NONE ? sight_of(position, viewer) : *position, game->ply,
+           view_hints(viewer != SEAT_NONE ? visibility_of(position, viewer) : *position, game->ply,
                       over ? &result : NULL, wishes, hints, problem);
 }
 
@@ -102,13 +102,13 @@ static bool choose_sight(const struct match *match, int64_t player_id, const jso
         return false;
     }
     if (viewer == SEAT_NONE && !over) {
-        *position = sight_of(position, match_seat_for(match, player_id));
+        *position = visibility_of(position, match_seat_for(match, player_id));
     } else if (viewer != SEAT_NONE) {
-        if (!over && sight_is_limited(position) && (own & 1U << viewer) == 0) {
+        if (!over && visibility_is_limited(position) && (own & 1U << viewer) == 0) {
             return problem_set(problem, PROBLEM_FORBIDDEN,
                                "Until the end, you see the board only from your own seat.");
         }
-        *position = sight_of(position, viewer);
+        *position = visibility_of(position, viewer);
     }
     return true;
 }

@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "api/wire/problem.h"
-#include "engine/ai/puzzle.h"
+#include "engine/puzzles/puzzle.h"
 
 struct puzzle_move {
     const char *id;

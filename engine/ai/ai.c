@@ -4,13 +4,13 @@
 #include <stdlib.h>
 
 #include "engine/ai/beam.h"
-#include "engine/ai/race.h"
-#include "engine/ai/scatter.h"
+#include "engine/ai/endgame.h"
 #include "engine/ai/search.h"
+#include "engine/ai/splitmix.h"
 
 struct ai {
     struct search *search;
-    struct race race;
+    struct endgame race;
 };
 
 struct level {
@@ -46,12 +46,12 @@ void ai_free(struct ai *ai)
     }
 }
 
-static struct effort effort_of(const struct ai_task *task, int64_t nodes_max)
+static struct search_budget effort_of(const struct ai_task *task, int64_t nodes_max)
 {
     bool tighter = task->nodes_max > 0 && (nodes_max == 0 || task->nodes_max < nodes_max);
-    return (struct effort){.nodes_max = tighter ? task->nodes_max : nodes_max,
-                           .out_of_time = task->out_of_time,
-                           .context = task->context};
+    return (struct search_budget){.nodes_max = tighter ? task->nodes_max : nodes_max,
+                                  .out_of_time = task->out_of_time,
+                                  .context = task->context};
 }
 
 struct move ai_choose(struct ai *ai, const struct ai_task *task)
@@ -61,21 +61,21 @@ struct move ai_choose(struct ai *ai, const struct ai_task *task)
     const struct level *level = &LEVELS[task->level];
     const struct position *position = &task->game->position;
     if (!level->knows_duels || !duel_suits(position)) {
-        struct effort effort = effort_of(task, level->beam_nodes);
+        struct search_budget effort = effort_of(task, level->beam_nodes);
         return beam_choose(task->game, task->blocked, level->style, task->seed, &effort);
     }
     if (position_walls_left(position, 0) + position_walls_left(position, 1) == 0) {
-        return race_choose(&ai->race, task->game);
+        return endgame_choose(&ai->race, task->game);
     }
     /* Up to twice as many, so that a line that beat it once need not beat it again. */
     uint64_t seed = task->seed;
-    struct effort effort =
-        effort_of(task, level->duel_nodes * (100 + scatter_below(&seed, 100)) / 100);
+    struct search_budget effort =
+        effort_of(task, level->duel_nodes * (100 + splitmix_below(&seed, 100)) / 100);
     return search_run(ai->search, task->game, task->blocked, &effort).move;
 }
 
 struct move ai_glance(const struct game *game, struct walls blocked)
 {
-    struct effort effort = {0};
+    struct search_budget effort = {0};
     return beam_choose(game, blocked, (struct beam_style){.depth = 1}, 0, &effort);
 }

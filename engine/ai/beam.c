@@ -1,17 +1,17 @@
 #include "engine/ai/beam.h"
 
-#include "engine/ai/scatter.h"
-#include "engine/ai/standing.h"
+#include "engine/ai/eval.h"
+#include "engine/ai/splitmix.h"
 
 enum {
     ROOT_WIDTH = 32,
     WIDTH = 8,
     LINES_MAX = ROOT_WIDTH + PAWN_MOVES_MAX,
-    DECIDED = STANDING_WON / 2,
-    BEYOND = 2 * STANDING_WON,
+    DECIDED = EVAL_WON / 2,
+    BEYOND = 2 * EVAL_WON,
     /* A draw is taken only by a side that is this far behind. */
-    DRAW = -4 * STANDING_STEP,
-    RETURN_COST = 3 * STANDING_STEP / 2,
+    DRAW = -4 * EVAL_STEP,
+    RETURN_COST = 3 * EVAL_STEP / 2,
     PROGRESS_WORTH = 10,
     TIE_BLUR = 4,
 };
@@ -19,7 +19,7 @@ enum {
 struct beam {
     int seat;
     unsigned side;
-    struct effort *effort;
+    struct search_budget *effort;
 };
 
 struct line {
@@ -71,8 +71,8 @@ static struct position after(const struct position *position, struct move move)
 /* A nearer end counts for more. */
 static int judge(const struct beam *beam, const struct position *position, int ply)
 {
-    int score = standing_of(position, beam->seat);
-    int delay = ply * STANDING_STEP;
+    int score = eval_of(position, beam->seat);
+    int delay = ply * EVAL_STEP;
     return score > DECIDED ? score - delay : score < -DECIDED ? score + delay : score;
 }
 
@@ -85,12 +85,12 @@ static void list_lines(const struct beam *beam, const struct position *position,
                        struct lines *lines)
 {
     struct move moves[MOVES_MAX];
-    int count = standing_moves(position, sign > 0 ? ~beam->side : beam->side, moves);
+    int count = eval_moves(position, sign > 0 ? ~beam->side : beam->side, moves);
     for (int i = 0; i < count; i++) {
         struct position next = after(position, moves[i]);
         lines_add(lines, (struct line){moves[i], .score = sign * judge(beam, &next, ply + 1)});
     }
-    effort_spend(beam->effort, count + WIDTH);
+    search_budget_spend(beam->effort, count + WIDTH);
 }
 
 /* The score for the beam's side. The depth bounds the recursion. */
@@ -133,13 +133,13 @@ static void list_root(const struct beam *beam, const struct game *game, struct w
                       struct beam_style style, uint64_t seed, struct lines *lines)
 {
     struct move moves[MOVES_MAX];
-    bool hurries = scatter_below(&seed, 100) < style.hurry_chance;
-    int count = standing_moves(&game->position, hurries ? 0 : ~beam->side, moves);
+    bool hurries = splitmix_below(&seed, 100) < style.hurry_chance;
+    int count = eval_moves(&game->position, hurries ? 0 : ~beam->side, moves);
     for (int attempt = 0; attempt < 2 && lines->count == 0; attempt++) {
         for (int i = 0; i < count; i++) {
             if (moves[i].kind != MOVE_KIND_WALL || !walls_have(blocked, moves[i].at)) {
                 int blur = TIE_BLUR + (moves[i].kind == MOVE_KIND_PAWN ? 0 : style.wall_blur);
-                lines_add(lines, root_line(beam, game, moves[i], scatter_below(&seed, blur)));
+                lines_add(lines, root_line(beam, game, moves[i], splitmix_below(&seed, blur)));
             }
         }
         /* A pawn that is hemmed in, with every useful wall blocked, must place a useless one. */
@@ -178,7 +178,7 @@ static bool deepen(const struct beam *beam, const struct position *position, int
 }
 
 struct move beam_choose(const struct game *game, struct walls blocked, struct beam_style style,
-                        uint64_t seed, struct effort *effort)
+                        uint64_t seed, struct search_budget *effort)
 {
     const struct position *position = &game->position;
     struct beam beam = {position->turn, format_side((enum format)position->format, position->turn),

@@ -2,7 +2,7 @@
  * supposing that all rivals play against the mover's side. */
 #pragma once
 
-#include "engine/ai/effort.h"
+#include "engine/ai/search_budget.h"
 #include "engine/game.h"
 
 enum {
@@ -17,4 +17,4 @@ struct beam_style {
 
 /* The first ply is searched whatever the effort allows. */
 struct move beam_choose(const struct game *game, struct walls blocked, struct beam_style style,
-                        uint64_t seed, struct effort *effort);
+                        uint64_t seed, struct search_budget *effort);

@@ -1,6 +1,6 @@
 #include "engine/ai/candidates.h"
 
-#include "engine/ai/trail.h"
+#include "engine/ai/path_cuts.h"
 
 static const uint64_t WEST_CENTRES = UINT64_C(0x0101010101010101);
 static const uint64_t EAST_CENTRES = UINT64_C(0x8080808080808080);
@@ -49,7 +49,7 @@ int candidates_list(const struct duel *duel, enum candidates_reach reach,
     __uint128_t targets =
         duel_targets(&duel->passages, duel->square[duel->turn], duel->square[!duel->turn]);
     for (; targets != 0; targets &= targets - 1) {
-        out[count++] = (uint8_t)(DUEL_PAWN + trail_first_square(targets));
+        out[count++] = (uint8_t)(DUEL_PAWN + path_cuts_first_square(targets));
     }
     return duel->stock[duel->turn] > 0 ? count + list_walls(duel, reach, out + count) : count;
 }

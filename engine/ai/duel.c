@@ -1,7 +1,7 @@
 #include "engine/ai/duel.h"
 
-#include "engine/ai/course.h"
-#include "engine/ai/scatter.h"
+#include "engine/ai/flood.h"
+#include "engine/ai/splitmix.h"
 
 bool duel_suits(const struct position *position)
 {
@@ -72,7 +72,7 @@ static int steps_with(const struct duel *duel, int seat, int wall)
 {
     struct walls walls = duel->walls;
     walls_add(&walls, wall);
-    return course_steps(walls, seat, duel->square[seat]);
+    return flood_steps(walls, seat, duel->square[seat]);
 }
 
 bool duel_seals(const struct duel *duel, int wall)
@@ -112,13 +112,13 @@ void duel_survey(const struct duel *duel, struct duel_survey *survey)
         }
         survey->closing = board_closing(duel->walls);
     }
-    struct course_trail trails[DUEL_SEATS];
+    struct flood_trail trails[DUEL_SEATS];
     for (int seat = 0; seat < DUEL_SEATS; seat++) {
-        course_trace(duel->walls, seat, duel->square[seat], &trails[seat]);
+        flood_trace(duel->walls, seat, duel->square[seat], &trails[seat]);
         survey->routes[seat].steps = trails[seat].steps;
         if (duel->stock[!seat] > 0) {
             weigh_threats(duel, seat, trails[seat].cutting, survey);
         }
     }
-    survey->may_meet = course_trails_touch(duel->walls, trails);
+    survey->may_meet = flood_trails_touch(duel->walls, trails);
 }

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "engine/ai/candidates.h"
-#include "engine/ai/memo.h"
-#include "engine/ai/verdict.h"
+#include "engine/ai/duel_score.h"
+#include "engine/ai/ttable.h"
 
 enum {
     PLY_MAX = 64,
@@ -32,7 +32,7 @@ enum {
 };
 
 struct search {
-    struct memo memo;
+    struct ttable memo;
     const struct network *network;
     int16_t history[DUEL_SEATS][MOVE_KINDS];
     int16_t replies[DUEL_SEATS][MOVE_KINDS + 1][MOVE_KINDS]; /* history, by the move before */
@@ -41,7 +41,7 @@ struct search {
 
     const struct game *game;
     struct walls blocked;
-    struct effort *effort;
+    struct search_budget *effort;
     int root_move;
     int root_score;
 };
@@ -100,10 +100,10 @@ static struct node child_of(const struct node *node, int move)
 static int guess(struct search *search, const struct node *node, uint64_t key)
 {
     int score = 0;
-    effort_spend(search->effort, 1);
-    if (!memo_find_guess(&search->memo, key, &score)) {
+    search_budget_spend(search->effort, 1);
+    if (!ttable_find_guess(&search->memo, key, &score)) {
         score = verdict_of(search->network, &node->duel);
-        memo_keep_guess(&search->memo, key, score);
+        ttable_keep_guess(&search->memo, key, score);
     }
     return verdict_delayed(score, node->ply);
 }
@@ -276,15 +276,16 @@ static int sweep_node(struct search *search, struct sweep *sweep, uint64_t key, 
     if (cut) {
         learn_from_cutoff(search, sweep);
     }
-    memo_keep(&search->memo, (struct memo_entry){
-                                 .key = key,
-                                 .score = (int16_t)verdict_delayed(sweep->best, -sweep->node->ply),
-                                 .move = (uint8_t)(raised ? sweep->best_move : first),
-                                 .depth = (uint8_t)sweep->depth,
-                                 .bound = cut      ? MEMO_AT_LEAST
-                                          : raised ? MEMO_EXACT
-                                                   : MEMO_AT_MOST,
-                             });
+    ttable_keep(&search->memo,
+                (struct ttable_entry){
+                    .key = key,
+                    .score = (int16_t)verdict_delayed(sweep->best, -sweep->node->ply),
+                    .move = (uint8_t)(raised ? sweep->best_move : first),
+                    .depth = (uint8_t)sweep->depth,
+                    .bound = cut      ? TTABLE_AT_LEAST
+                             : raised ? TTABLE_EXACT
+                                      : TTABLE_AT_MOST,
+                });
     return sweep->best;
 }
 
@@ -307,7 +308,7 @@ static int explore(struct search *search, const struct node *node, int depth, in
         return node->ply % 2 == 0 ? -CONTEMPT : CONTEMPT;
     }
     if (depth > 0) {
-        __builtin_prefetch(search->memo.buckets[key % MEMO_BUCKETS]);
+        __builtin_prefetch(search->memo.buckets[key % TTABLE_BUCKETS]);
     }
     int standing = guess(search, node, key);
     if (depth <= 0 || verdict_is_decided(standing) || node->ply + 1 == PLY_MAX) {
@@ -315,11 +316,11 @@ static int explore(struct search *search, const struct node *node, int depth, in
     }
 
     bool narrow = beta - alpha == 1;
-    const struct memo_entry *entry = memo_find(&search->memo, key);
+    const struct ttable_entry *entry = ttable_find(&search->memo, key);
     int first = entry != NULL ? entry->move : DUEL_NO_MOVE;
     if (entry != NULL && narrow) {
         int score = verdict_delayed(entry->score, node->ply);
-        bool telling = (entry->bound & (score >= beta ? MEMO_AT_LEAST : MEMO_AT_MOST)) != 0;
+        bool telling = (entry->bound & (score >= beta ? TTABLE_AT_LEAST : TTABLE_AT_MOST)) != 0;
         if (telling && entry->depth >= depth) {
             return score;
         }
@@ -354,7 +355,7 @@ static void deepen(struct search *search, const struct node *root, int depth)
 }
 
 struct search_result search_run(struct search *search, const struct game *game,
-                                struct walls blocked, struct effort *effort)
+                                struct walls blocked, struct search_budget *effort)
 {
     search->game = game;
     search->blocked = blocked;

@@ -1,15 +1,15 @@
 /* The duel's search: iterative deepening of a principal-variation search. */
 #pragma once
 
-#include "engine/ai/effort.h"
 #include "engine/ai/network.h"
+#include "engine/ai/search_budget.h"
 #include "engine/game.h"
 
 struct search;
 
 struct search_result {
     struct move move;
-    int score; /* for the mover, as in verdict.h */
+    int score; /* for the mover, as in duel_score.h */
     int depth;
 };
 
@@ -19,4 +19,4 @@ void search_free(struct search *search);
 
 /* For a game that duel_suits. The first ply is searched whatever the effort allows. */
 struct search_result search_run(struct search *search, const struct game *game,
-                                struct walls blocked, struct effort *effort);
+                                struct walls blocked, struct search_budget *effort);

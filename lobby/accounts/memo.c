@@ -12,7 +12,7 @@ void memo_look_up(struct pg_call call, const char *caller, const char *key)
             caller, key);
 }
 
-bool memo_read(const PGresult *rows, struct memo *memo)
+bool memo_read(const PGresult *rows, struct ttable *memo)
 {
     if (PQntuples(rows) == 0) {
         return false;
@@ -23,7 +23,7 @@ bool memo_read(const PGresult *rows, struct memo *memo)
     return true;
 }
 
-char *memo_encode(const struct memo *memo)
+char *memo_encode(const struct ttable *memo)
 {
     json_t *json =
         json_pack("{s:s, s:s, s:s, s:i, s:s*}", "caller", memo->caller, "key", memo->key,

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "lobby/accounts/digest.h"
-#include "lobby/names.h"
+#include "engine/base/digest.h"
+#include "engine/base/names.h"
 
 static const char *const ROLES[] = {
     [ROLE_FINANCE] = "finance",

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "lobby/accounts/digest.h"
+#include "engine/base/digest.h"
 
 /* Takes the rows of a function that says whether it did anything. */
 static bool took_effect(PGresult *rows, const char *name, const char *otherwise,

@@ -6,9 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "engine/base/digest.h"
 #include "ledger/pg/call.h"
 #include "lobby/accounts/action.h"
-#include "lobby/accounts/digest.h"
 #include "lobby/roster.h"
 
 #define TOKEN_PREFIX "bar_"

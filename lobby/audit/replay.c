@@ -4,9 +4,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "engine/base/instant.h"
 #include "lobby/audit/transcript.h"
 #include "lobby/hold.h"
-#include "lobby/instant.h"
 
 /* The event under judgement. */
 struct step {

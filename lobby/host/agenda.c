@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "lobby/instant.h"
-#include "lobby/memory.h"
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 
 enum {
     FIRST_CAPACITY = 64

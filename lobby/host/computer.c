@@ -1,6 +1,6 @@
 #include "lobby/host/computer.h"
 
-#include "engine/sight.h"
+#include "engine/visibility.h"
 #include "lobby/host/state.h"
 
 static void ask(struct table *table, int64_t now_ms)
@@ -8,7 +8,7 @@ static void ask(struct table *table, int64_t now_ms)
     const struct match *match = &table->match;
     int seat = match_turn(match);
     struct game seen = match->game;
-    seen.position = sight_of(&seen.position, seat);
+    seen.position = visibility_of(&seen.position, seat);
     struct question question = {
         .match_id = table->id,
         .seq = match->seq,

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
-#include "lobby/memory.h"
 #include "lobby/presence.h"
 
 /* Counts players, and their distinct addresses up to the number that matters. */

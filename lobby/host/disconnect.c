@@ -1,9 +1,9 @@
 #include "lobby/host/disconnect.h"
 
+#include "engine/base/instant.h"
 #include "lobby/hold.h"
 #include "lobby/host/places.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
 #include "lobby/presence.h"
 
 /* When a socket dropped. One that fell silent did so between its last byte and the next ping. */
@@ -117,6 +117,7 @@ bool disconnect_awaits_crowd(struct table *table)
 {
     const struct hold *hold = &table->match.hold;
     const struct host *host = table->host;
-    return hold->active && hold->cause == CAUSE_DISCONNECT && host->seats >= (size_t)host->options.crowd_min &&
+    return hold->active && hold->cause == CAUSE_DISCONNECT &&
+           host->seats >= (size_t)host->options.crowd_min &&
            !table_reached(table, hold->declared_ms + INT64_C(2) * CROWD_SCAN_EVERY_MS);
 }

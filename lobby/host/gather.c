@@ -1,8 +1,8 @@
 #include "lobby/host/gather.h"
 
+#include "engine/base/instant.h"
 #include "lobby/host/places.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
 #include "lobby/presence.h"
 
 void gather_show_check(struct table *table, int seat)

@@ -1,9 +1,9 @@
 #include "lobby/host/handover.h"
 
+#include "engine/base/instant.h"
 #include "lobby/hold.h"
 #include "lobby/host/places.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
 
 static void enter(struct host *host, enum handover_stage stage, int64_t within_ms)
 {

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 #include "lobby/hold.h"
 #include "lobby/host/answer.h"
 #include "lobby/host/gather.h"
@@ -10,8 +12,6 @@
 #include "lobby/host/places.h"
 #include "lobby/host/state.h"
 #include "lobby/host/witness.h"
-#include "lobby/instant.h"
-#include "lobby/memory.h"
 
 static_assert(offsetof(struct table, appointment) == 0, "the agenda's entries are cast back");
 

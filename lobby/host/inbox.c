@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 #include "lobby/host/answer.h"
 #include "lobby/host/places.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
-#include "lobby/memory.h"
 
 /* Bytes that are read just after a deadline may have arrived before it. They get the benefit of
  * the doubt, until the sockets have been read through that deadline. */

@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "engine/base/instant.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
 
 static_assert(offsetof(struct pending, write) == 0, "a batch's writes are cast back");
 

@@ -1,7 +1,7 @@
 #include "lobby/host/lease.h"
 
+#include "engine/base/instant.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
 
 /* Chosen here, so that registering is safe to repeat. Small enough for any JSON reader. */
 static int64_t draw_node_id(const struct host *host)

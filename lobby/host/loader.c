@@ -2,9 +2,9 @@
 
 #include <assert.h>
 
+#include "engine/base/instant.h"
 #include "lobby/host/inbox.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
 
 void loader_init(struct loader *loader)
 {

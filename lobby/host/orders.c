@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
-#include "lobby/memory.h"
 
 void orders_free(struct orders *orders)
 {

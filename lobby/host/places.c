@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "engine/base/instant.h"
 #include "lobby/host/disconnect.h"
 #include "lobby/host/inbox.h"
 #include "lobby/host/state.h"
 #include "lobby/host/witness.h"
-#include "lobby/instant.h"
 #include "lobby/presence.h"
 
 static struct place vacant(const struct table *table)

@@ -1,10 +1,10 @@
 #include "lobby/host/play.h"
 
+#include "engine/base/instant.h"
 #include "lobby/host/disconnect.h"
 #include "lobby/host/places.h"
 #include "lobby/host/state.h"
 #include "lobby/host/witness.h"
-#include "lobby/instant.h"
 #include "lobby/presence.h"
 
 void play_commit(struct table *table, const struct decision *decision, int64_t caused_ms)

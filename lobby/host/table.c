@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 #include "lobby/hold.h"
 #include "lobby/host/arrival.h"
 #include "lobby/host/disconnect.h"
@@ -11,8 +13,6 @@
 #include "lobby/host/places.h"
 #include "lobby/host/play.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
-#include "lobby/memory.h"
 
 /* Every move looks here, and each link of a chain is a miss of the cache. The default is 10. */
 #undef HASH_BKT_CAPACITY_THRESH

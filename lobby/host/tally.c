@@ -1,7 +1,7 @@
 #include "lobby/host/tally.h"
 
+#include "engine/base/instant.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
 
 const struct tally *tally_of(const struct host *host)
 {

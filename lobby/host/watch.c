@@ -1,9 +1,9 @@
 #include "lobby/host/watch.h"
 
+#include "engine/base/instant.h"
 #include "lobby/hold.h"
 #include "lobby/host/places.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
 
 void watch_init(struct host *host)
 {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "engine/base/instant.h"
 #include "lobby/host/state.h"
-#include "lobby/instant.h"
 #include "lobby/presence.h"
 
 static void observe(const struct table *table, int seat, struct note note, int64_t at_ms)

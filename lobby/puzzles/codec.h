@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "engine/ai/puzzle.h"
+#include "engine/puzzles/puzzle.h"
 
 enum {
     PUZZLE_ATTEMPT_TEXT_SIZE = 2 * PUZZLE_WIN_IN_MAX * MOVE_TEXT_SIZE

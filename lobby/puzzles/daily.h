@@ -2,7 +2,7 @@
  * commits only if that still stands. */
 #pragma once
 
-#include "engine/ai/puzzle.h"
+#include "engine/puzzles/puzzle.h"
 #include "ledger/pg/call.h"
 
 /* Its text points into the rows that it was read from. */

@@ -2,7 +2,7 @@
  * commits only if that still stands. */
 #pragma once
 
-#include "engine/ai/puzzle.h"
+#include "engine/puzzles/puzzle.h"
 #include "ledger/pg/call.h"
 
 enum {

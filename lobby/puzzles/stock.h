@@ -1,7 +1,7 @@
 /* The shelves of puzzles that wait in the database: one for coming days, and one for each grade. */
 #pragma once
 
-#include "engine/ai/puzzle.h"
+#include "engine/puzzles/puzzle.h"
 #include "ledger/pg/call.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 #include "lobby/roster.h"
 #include "lobby/store/decode.h"
 #include "lobby/store/encode.h"

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "lobby/names.h"
+#include "engine/base/names.h"
 
 void tickets_take(struct pg_call call, const struct standing *standing, const struct terms *terms,
                   const char *memo)

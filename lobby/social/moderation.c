@@ -1,6 +1,6 @@
 #include "lobby/social/moderation.h"
 
-#include "lobby/names.h"
+#include "engine/base/names.h"
 
 static const char *const DECISIONS[] = {
     [CHAT_DISMISS] = "dismiss",

@@ -5,11 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "lobby/spell.h"
+#include "engine/base/append.h"
 
 enum {
     /* Eight numbers with their keys, a kind and a move. */
-    EVENT_START_SIZE = 8 * (SPELL_NUMBER_MAX + 16) + 64
+    EVENT_START_SIZE = 8 * (APPEND_NUMBER_MAX + 16) + 64
 };
 
 struct text {
@@ -99,22 +99,23 @@ static char *spell_moved(char *at, const struct event *event)
 {
     char move[MOVE_TEXT_SIZE];
     move_format(event->moved.move, move);
-    at = spell_number(at, ",\"seat\":", (uint64_t)event->moved.seat);
-    at = spell_number(at, ",\"ply\":", (uint64_t)event->moved.ply);
-    at = spell_number(at, ",\"used_ms\":", (uint64_t)event->moved.used_ms);
-    return spell_text(spell_text(spell_text(at, ",\"move\":\""), move), "\"");
+    at = append_number(at, ",\"seat\":", (uint64_t)event->moved.seat);
+    at = append_number(at, ",\"ply\":", (uint64_t)event->moved.ply);
+    at = append_number(at, ",\"used_ms\":", (uint64_t)event->moved.used_ms);
+    return append_text(append_text(append_text(at, ",\"move\":\""), move), "\"");
 }
 
 static void put_event(struct text *text, const struct write *write, const struct event *event)
 {
     char start[EVENT_START_SIZE];
-    char *at = spell_number(start, "{\"match_id\":", (uint64_t)write->match_id);
-    at = spell_number(at, ",\"epoch\":", (uint64_t)write->epoch);
-    at = spell_number(at, ",\"seq\":", event->seq);
-    at = spell_text(spell_text(spell_text(at, ",\"kind\":\""), event_kind_name(event->kind)), "\"");
+    char *at = append_number(start, "{\"match_id\":", (uint64_t)write->match_id);
+    at = append_number(at, ",\"epoch\":", (uint64_t)write->epoch);
+    at = append_number(at, ",\"seq\":", event->seq);
+    at = append_text(append_text(append_text(at, ",\"kind\":\""), event_kind_name(event->kind)),
+                     "\"");
     if (event->turn != SEAT_NONE) {
-        at = spell_number(at, ",\"turn\":", (uint64_t)event->turn);
-        at = spell_number(at, ",\"remaining_ms\":", (uint64_t)event->remaining_ms);
+        at = append_number(at, ",\"turn\":", (uint64_t)event->turn);
+        at = append_number(at, ",\"remaining_ms\":", (uint64_t)event->remaining_ms);
     }
     if (event->kind == EVENT_MOVED) {
         at = spell_moved(at, event);

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 
 static const char *const KINDS[] = {
     [NOTE_ATTACHED] = "attached",   [NOTE_DETACHED] = "detached", [NOTE_SILENT] = "silent",

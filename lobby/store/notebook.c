@@ -7,7 +7,7 @@
 #include <jansson.h>
 #include <uthash.h>
 
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 #include "lobby/store/note_json.h"
 
 struct leaf {

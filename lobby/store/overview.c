@@ -1,6 +1,6 @@
 #include "lobby/store/overview.h"
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 
 #define ID_OR_NULL(id) ((id) != 0 ? PG_INT(id) : NULL)
 #define PERCENTILE(ms) ((ms) >= 0 ? PG_INT(ms) : NULL)

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
+#include "engine/base/names.h"
 #include "ledger/pg/call.h"
 #include "ledger/pg/schema.h"
-#include "lobby/memory.h"
-#include "lobby/names.h"
 #include "lobby/store/decode.h"
 #include "lobby/store/encode.h"
 

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/digest.h"
 #include "engine/diagram.h"
 #include "engine/game.h"
-#include "lobby/accounts/digest.h"
 #include "lobby/roster.h"
 #include "ops/commands/demo_client.h"
 #include "ops/commands/remote.h"

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/ai/puzzle_grade.h"
-#include "engine/ai/puzzle_maker.h"
+#include "engine/puzzles/grade.h"
+#include "engine/puzzles/maker.h"
 #include "lobby/puzzles/codec.h"
 #include "ops/commands/arguments.h"
 

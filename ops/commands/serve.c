@@ -8,10 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/base/instant.h"
 #include "ledger/books/installation.h"
 #include "ledger/pg/fitness.h"
 #include "ledger/pg/schema.h"
-#include "lobby/instant.h"
 #include "ops/node/node.h"
 
 enum {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 #include "ops/node/pump.h"
 
 static void store_first(uv_timer_t *timer);

@@ -125,7 +125,7 @@ static enum log_level level_of(const struct answer *answer)
 void node_log_answer(void *context, const struct answer *answer)
 {
     const struct node *node = context;
-    const struct trail *trail = answer->trail;
+    const struct path_cuts *trail = answer->trail;
     enum log_level level = level_of(answer);
     if (!log_is_on(node->log, level)) {
         return;

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
 #include "ledger/currency.h"
-#include "lobby/memory.h"
 
 static unsigned staked_formats_of(const struct settings *settings)
 {

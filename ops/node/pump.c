@@ -1,6 +1,6 @@
 #include "ops/node/pump.h"
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 
 enum {
     NS_PER_MS = 1000000,

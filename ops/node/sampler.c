@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 #include "lobby/store/overview.h"
 
 static struct sampler_mark mark_now(const struct pump *pump)

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "engine/base/digest.h"
+#include "engine/base/instant.h"
 #include "ledger/pg/call.h"
-#include "lobby/accounts/digest.h"
-#include "lobby/instant.h"
 #include "ops/node/pump.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 #include "ops/node/pump.h"
 #include "ops/node/thinker.h"
 

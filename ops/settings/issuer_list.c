@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 
 #define SEPARATORS ", "
 #define GOOGLE "https://accounts.google.com"

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 #include "tests/sim/appeal_loss.h"
 #include "tests/sim/world.h"
 

@@ -1,6 +1,6 @@
 #include "tests/sim/bot.h"
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 #include "tests/sim/moves.h"
 #include "tests/sim/world.h"
 

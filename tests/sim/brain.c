@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 #include "tests/sim/audit.h"
 #include "tests/sim/fairness.h"
 #include "tests/sim/moves.h"

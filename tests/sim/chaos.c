@@ -1,6 +1,6 @@
 #include "tests/sim/chaos.h"
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 #include "tests/sim/faults.h"
 #include "tests/sim/world.h"
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 #include "tests/sim/world.h"
 
 static void pass_on(struct client *client, enum news news)

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "engine/base/memory.h"
 #include "ledger/amount.h"
-#include "lobby/memory.h"
 
 enum {
     EVENTS_GROWTH = 32

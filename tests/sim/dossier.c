@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "lobby/instant.h"
-#include "lobby/memory.h"
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 #include "tests/sim/interventions.h"
 #include "tests/sim/world.h"
 

@@ -1,6 +1,6 @@
 #include "tests/sim/fairness.h"
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 #include "tests/sim/appeal.h"
 #include "tests/sim/world.h"
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 #include "tests/sim/fairness.h"
 #include "tests/sim/interventions.h"
 #include "tests/sim/ownership.h"

@@ -1,6 +1,6 @@
 #include "tests/sim/interventions.h"
 
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 
 void interventions_add(struct tables *tables, struct intervention_row row)
 {

@@ -1,7 +1,7 @@
 #include "tests/sim/leases.h"
 
-#include "lobby/instant.h"
-#include "lobby/memory.h"
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 #include "tests/sim/interventions.h"
 
 static bool holds_lease(const struct tables *tables, const struct node_row *node)

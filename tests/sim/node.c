@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 #include "tests/sim/audit.h"
 #include "tests/sim/brain.h"
 #include "tests/sim/fairness.h"

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 #include "tests/sim/audit.h"
 #include "tests/sim/bot.h"
 #include "tests/sim/chaos.h"

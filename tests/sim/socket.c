@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "lobby/instant.h"
-#include "lobby/memory.h"
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 #include "tests/sim/fairness.h"
 #include "tests/sim/world.h"
 

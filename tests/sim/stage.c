@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 
 enum {
     /* By then each node has been in touch for longer than a lease. */

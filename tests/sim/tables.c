@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "lobby/instant.h"
-#include "lobby/memory.h"
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 
 void tables_init(struct tables *tables, const struct timeline *clock)
 {

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 
 /* The agenda sorts by one number, so the order of booking goes in its low bits. */
 enum {

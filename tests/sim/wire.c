@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 #include "tests/sim/audit.h"
 #include "tests/sim/commits.h"
 #include "tests/sim/fairness.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "engine/ai/scatter.h"
+#include "engine/ai/splitmix.h"
 
 static const float DECAY = 3e-4F;
 static const float OUTPUT_RATE = 0.1F; /* of the inputs' rate, since every sample moves them */
@@ -15,7 +15,7 @@ struct pass {
 
 static float noise(struct fit *fit, float size)
 {
-    return size * (float)(scatter_below(&fit->seed, 2001) - 1000) / 1000;
+    return size * (float)(splitmix_below(&fit->seed, 2001) - 1000) / 1000;
 }
 
 void fit_init(struct fit *fit, uint64_t seed)
@@ -95,7 +95,7 @@ static void backward(struct fit *fit, const struct pass *pass, float target, flo
 void fit_learn(struct fit *fit, const struct sample *samples, size_t count, long steps, float rate)
 {
     for (long left = steps; left > 0; left--) {
-        const struct sample *sample = &samples[scatter_below(&fit->seed, (int)count)];
+        const struct sample *sample = &samples[splitmix_below(&fit->seed, (int)count)];
         struct pass pass;
         forward(fit, sample, left % 2 == 0, &pass);
         backward(fit, &pass, sample->chance, rate * (float)left / (float)steps);

@@ -3,10 +3,10 @@
  */
 #include <stdlib.h>
 
-#include "engine/ai/scatter.h"
+#include "engine/ai/duel_score.h"
+#include "engine/ai/eval.h"
 #include "engine/ai/search.h"
-#include "engine/ai/standing.h"
-#include "engine/ai/verdict.h"
+#include "engine/ai/splitmix.h"
 #include "tests/bench/computer/fit.h"
 
 enum {
@@ -31,11 +31,11 @@ static struct network network;
 static struct move stray_move(const struct game *game, uint64_t *seed)
 {
     struct move moves[MOVES_MAX];
-    int kind = scatter_below(seed, 4);
-    int count =
-        kind == 0 ? game_legal_moves(game, moves)
-                  : standing_moves(&game->position, kind == 1 ? 1U << !game_turn(game) : 0, moves);
-    return moves[scatter_below(seed, count)];
+    int kind = splitmix_below(seed, 4);
+    int count = kind == 0
+                    ? game_legal_moves(game, moves)
+                    : eval_moves(&game->position, kind == 1 ? 1U << !game_turn(game) : 0, moves);
+    return moves[splitmix_below(seed, count)];
 }
 
 static struct sample sample_of(const struct game *game, int score)
@@ -61,10 +61,10 @@ static void play_game(struct search *search, long nodes, uint64_t *seed)
         if (verdict_is_decided(verdict_of(&network, &duel))) {
             break;
         }
-        struct effort effort = {.nodes_max = nodes};
+        struct search_budget effort = {.nodes_max = nodes};
         struct search_result result = search_run(search, &game, (struct walls){0}, &effort);
         line[count] = sample_of(&game, result.score);
-        strayed[count] = scatter_below(seed, 100) <
+        strayed[count] = splitmix_below(seed, 100) <
                          (count < OPENING_PLIES ? OPENING_STRAY_PERCENT : STRAY_PERCENT);
         game_play(&game, strayed[count++] ? stray_move(&game, seed) : result.move);
     }

@@ -1,8 +1,8 @@
 /* The contract, on the simulator's store. */
 #include <stdlib.h>
 
-#include "lobby/instant.h"
-#include "lobby/memory.h"
+#include "engine/base/instant.h"
+#include "engine/base/memory.h"
 #include "tests/integration/store/ask.h"
 #include "tests/sim/interventions.h"
 #include "tests/sim/world.h"

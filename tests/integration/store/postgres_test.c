@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/base/memory.h"
 #include "ledger/pg/call.h"
-#include "lobby/memory.h"
 #include "lobby/store/decode.h"
 #include "lobby/store/encode.h"
 #include "lobby/store/pg_store.h"

@@ -4,8 +4,8 @@
 #include <limits.h>
 #include <time.h>
 
-#include "engine/ai/scatter.h"
-#include "engine/sight.h"
+#include "engine/ai/splitmix.h"
+#include "engine/visibility.h"
 
 enum {
     OPENING_PLIES_MIN = 2,
@@ -26,8 +26,8 @@ void arena_wander(struct game *game, int plies, uint64_t *seed)
                 moves[pawns++] = move;
             }
         }
-        bool walks = pawns > 0 && scatter_below(seed, 2) == 0;
-        game_play(game, moves[scatter_below(seed, walks ? pawns : count)]);
+        bool walks = pawns > 0 && splitmix_below(seed, 2) == 0;
+        game_play(game, moves[splitmix_below(seed, walks ? pawns : count)]);
     }
 }
 
@@ -60,7 +60,7 @@ static struct move two_ply(const struct ai_task *task)
         struct position next = *position;
         position_play(&next, moves[i]);
         int score = 100000 * lead_after_best_reply(&next, position->turn) -
-                    1000 * position_distance(&next, position->turn) + scatter_below(&seed, 1000);
+                    1000 * position_distance(&next, position->turn) + splitmix_below(&seed, 1000);
         if (score > best_score &&
             (moves[i].kind != MOVE_KIND_WALL || !walls_have(task->blocked, moves[i].at))) {
             best = moves[i];
@@ -86,7 +86,7 @@ static void take_turn(struct game *game, struct ai *ai, struct arena_player play
                       struct arena_score *score)
 {
     struct game seen = *game;
-    seen.position = sight_of(&game->position, game_turn(game));
+    seen.position = visibility_of(&game->position, game_turn(game));
     int64_t deadline_us = now_us() + player.ms * INT64_C(1000);
     struct ai_task task = {.game = &seen,
                            .level = player.level,
@@ -96,7 +96,7 @@ static void take_turn(struct game *game, struct ai *ai, struct arena_player play
                            .context = &deadline_us};
     for (;;) {
         struct move move = player.level == ARENA_TWO_PLY ? two_ply(&task) : ai_choose(ai, &task);
-        if (sight_check(game, move) != MOVE_WALL_BLOCKED) {
+        if (visibility_check(game, move) != MOVE_WALL_BLOCKED) {
             score->specials += move.kind == MOVE_KIND_SMASH || move.kind == MOVE_KIND_SHIFT;
             game_play(game, move);
             return;
@@ -113,7 +113,7 @@ static void play_game(const struct arena *arena, int number, struct ai *const ai
     uint64_t seed = scatter(arena->seed) + (uint64_t)(number / 2);
     struct game game;
     game_init(&game, arena->mode, arena->format);
-    int extra = scatter_below(&seed, OPENING_PLIES_MAX - OPENING_PLIES_MIN + 1);
+    int extra = splitmix_below(&seed, OPENING_PLIES_MAX - OPENING_PLIES_MIN + 1);
     arena_wander(&game, OPENING_PLIES_MIN + extra, &seed);
     while (game_turn(&game) != SEAT_NONE) {
         int who = (game_turn(&game) + number) % 2;

@@ -8,9 +8,9 @@
 #include <cmocka.h>
 
 #include "engine/ai/candidates.h"
-#include "engine/ai/race.h"
-#include "engine/ai/trail.h"
-#include "engine/ai/verdict.h"
+#include "engine/ai/duel_score.h"
+#include "engine/ai/endgame.h"
+#include "engine/ai/path_cuts.h"
 #include "tests/unit/ai/arena.h"
 
 static void each_position(int games, void (*check)(const struct position *position))
@@ -59,7 +59,8 @@ static void check_survey(const struct position *position)
     duel_survey(&duel, &survey);
     for (int seat = 0; seat < DUEL_SEATS; seat++) {
         const struct duel_route *route = &survey.routes[seat];
-        struct trail trail = trail_find(&duel.passages, duel.square[seat], duel_goals(seat));
+        struct path_cuts trail =
+            path_cuts_find(&duel.passages, duel.square[seat], duel_goals(seat));
         assert_int_equal(route->steps, position_distance(position, seat));
         assert_int_equal(route->steps, trail.steps);
         struct walls open =
@@ -81,7 +82,7 @@ static void every_wall_that_lengthens_a_way_is_known_to_cut_it(void **state)
     each_position(10, check_survey);
 }
 
-static struct race race;
+static struct endgame race;
 static int races_decided;
 static int races_misjudged;
 
@@ -96,13 +97,13 @@ static int plies_by_the_rules(const struct position *position)
         struct position next = *position;
         position_play(&next, moves[i]);
         struct duel duel = duel_of(&next);
-        int plies = position_arrived(&next) != SEAT_NONE ? 0 : race_plies(&race, &duel);
-        can_draw = can_draw || plies == RACE_ENDLESS;
+        int plies = position_arrived(&next) != SEAT_NONE ? 0 : endgame_plies(&race, &duel);
+        can_draw = can_draw || plies == ENDGAME_ENDLESS;
         quickest_win = plies % 2 == 0 && plies < quickest_win ? plies : quickest_win;
         slowest_loss = plies > slowest_loss ? plies : slowest_loss;
     }
     return quickest_win != INT32_MAX ? quickest_win + 1
-           : can_draw                ? RACE_ENDLESS
+           : can_draw                ? ENDGAME_ENDLESS
                                      : slowest_loss + 1;
 }
 
@@ -110,8 +111,8 @@ static void check_races(struct position position)
 {
     position.seats[0].walls_left = position.seats[1].walls_left = 0;
     struct passages passages = board_passages(position.walls);
-    race_solve(&race, &passages);
-    for (int state = 0; state < RACE_STATES; state++) {
+    endgame_solve(&race, &passages);
+    for (int state = 0; state < ENDGAME_STATES; state++) {
         position.turn = (uint8_t)(state % DUEL_SEATS);
         position.seats[0].square = (uint8_t)(state / DUEL_SEATS % BOARD_SQUARES);
         position.seats[1].square = (uint8_t)(state / DUEL_SEATS / BOARD_SQUARES);
@@ -120,12 +121,12 @@ static void check_races(struct position position)
             continue;
         }
         struct duel duel = duel_of(&position);
-        int plies = race_plies(&race, &duel);
+        int plies = endgame_plies(&race, &duel);
         assert_int_equal(plies, plies_by_the_rules(&position));
         int verdict = verdict_of(&network_trained, &duel);
         if (verdict_is_decided(verdict)) {
             races_decided++;
-            races_misjudged += plies == RACE_ENDLESS || (verdict > 0) != (plies % 2 == 1);
+            races_misjudged += plies == ENDGAME_ENDLESS || (verdict > 0) != (plies % 2 == 1);
         }
     }
 }

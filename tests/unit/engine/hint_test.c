@@ -5,7 +5,7 @@
 
 #include "engine/hint.h"
 #include "engine/setup.h"
-#include "engine/sight.h"
+#include "engine/visibility.h"
 
 enum {
     GAMES_PER_VARIANT = 3,
@@ -138,7 +138,7 @@ static void check_setup(const struct position *position)
         given.seats[seat] = position->seats[seat];
         given.seats[seat].goal = goal;
         given.marked[seat] =
-            sight_is_limited(position) ? (struct walls){0} : position->marked[seat];
+            visibility_is_limited(position) ? (struct walls){0} : position->marked[seat];
     }
     struct game game;
     assert_null(setup_game(&game, &given));
@@ -166,7 +166,7 @@ static unsigned check_game(enum mode mode, enum format format, unsigned short ra
         if (format == FORMAT_FOUR && game.ply == PLIES_PER_GAME / 2) {
             game_eliminate(&game, (int)(nrand48(random) % SEATS_MAX));
         }
-        struct position sight = sight_of(&game.position, game_turn(&game));
+        struct position sight = visibility_of(&game.position, game_turn(&game));
         for (int seat = 0; seat < sight.seat_count; seat++) {
             check_path(&sight, seat);
         }

@@ -1,4 +1,4 @@
-/* What each mode changes. Fog is in sight_test.c. */
+/* What each mode changes. Fog is in visibility_test.c. */
 #include "tests/unit/engine/script.h"
 
 #define SHUFFLE "e2 e8 e1 e9 "

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/sight.h"
+#include "engine/visibility.h"
 #include "tests/unit/engine/reference.h"
 
 enum {
@@ -54,7 +54,7 @@ static int compare_verdict(struct trial *trial, struct move move, const struct m
     move_format(move, text);
     enum move_refusal refusal = game_check(&trial->game, move);
     assert_string_equal(move_refusal_code(refusal), reference_check(&trial->reference, text));
-    enum move_refusal told = sight_check(&trial->game, move);
+    enum move_refusal told = visibility_check(&trial->game, move);
     if (refusal == MOVE_LEGAL) {
         assert_int_equal(told, MOVE_LEGAL);
         assert_non_null(bsearch(&move, legal, (size_t)count, sizeof move, move_compare));
@@ -98,7 +98,7 @@ static int compare_moves(struct trial *trial, struct move legal[MOVES_MAX])
 
 static void compare_view(const struct trial *trial, int seat)
 {
-    struct position seen = sight_of(&trial->game.position, seat);
+    struct position seen = visibility_of(&trial->game.position, seat);
     for (int wall = 0; wall < BOARD_WALLS; wall++) {
         char text[MOVE_TEXT_SIZE];
         move_format(move_wall(wall), text);
@@ -108,7 +108,8 @@ static void compare_view(const struct trial *trial, int seat)
         bool shows = stands && reference_sees(&trial->reference, seat, x, y);
         assert_int_equal(walls_have(trial->game.position.walls, wall), stands);
         assert_int_equal(walls_have(seen.walls, wall), shows);
-        assert_true(!stands || sight_shows(&trial->game.position, seat, move_wall(wall)) == shows);
+        assert_true(!stands ||
+                    visibility_shows(&trial->game.position, seat, move_wall(wall)) == shows);
     }
 }
 

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "lobby/instant.h"
+#include "engine/base/instant.h"
 #include "lobby/presence.h"
 #include "lobby/referee.h"
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "lobby/memory.h"
+#include "engine/base/memory.h"
 
 struct roster table_lobby(struct table_plan plan)
 {

@@ -15,12 +15,12 @@ struct question {
     int shortcut;
 };
 
-static struct memo {
+static struct ttable {
     struct question question;
     bool answer;
 } memos[MEMOS];
 
-static struct memo *memo_of(const struct question *question)
+static struct ttable *memo_of(const struct question *question)
 {
     uint32_t hash = 0;
     for (size_t i = 0; i < sizeof *question; i++) {
@@ -130,7 +130,7 @@ static bool mover_is_served(struct reference *game, const struct question *quest
 bool minimax_wins(struct reference *game, int seat, int moves, bool shortcut)
 {
     struct question question = {game->now, seat, moves, shortcut};
-    struct memo *memo = memo_of(&question);
+    struct ttable *memo = memo_of(&question);
     if (memcmp(&memo->question, &question, sizeof question) == 0) {
         return memo->answer;
     }
@@ -146,6 +146,6 @@ bool minimax_wins(struct reference *game, int seat, int moves, bool shortcut)
     } else {
         answer = mover_is_served(game, &question) == attacks;
     }
-    *memo = (struct memo){question, answer};
+    *memo = (struct ttable){question, answer};
     return answer;
 }

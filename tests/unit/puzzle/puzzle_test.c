@@ -9,10 +9,10 @@
 
 #include <cmocka.h>
 
-#include "engine/ai/puzzle_grade.h"
-#include "engine/ai/puzzle_maker.h"
-#include "engine/ai/scatter.h"
+#include "engine/ai/splitmix.h"
 #include "engine/notation.h"
+#include "engine/puzzles/grade.h"
+#include "engine/puzzles/maker.h"
 #include "lobby/puzzles/codec.h"
 #include "lobby/puzzles/stock.h"
 #include "tests/unit/puzzle/minimax.h"
@@ -145,13 +145,13 @@ static struct position random_skirmish(uint64_t *dice)
 {
     struct position position;
     position_init(&position, MODE_CLASSIC, FORMAT_DUEL);
-    int square = 2 * BOARD_SIZE + scatter_below(dice, 5 * BOARD_SIZE);
+    int square = 2 * BOARD_SIZE + splitmix_below(dice, 5 * BOARD_SIZE);
     static const int OFFSETS[] = {1, -1, 2, 8, 9, -9, 10, -10, 17, -8};
     position.seats[0].square = (uint8_t)square;
-    position.seats[1].square = (uint8_t)(square + OFFSETS[scatter_below(dice, 10)]);
+    position.seats[1].square = (uint8_t)(square + OFFSETS[splitmix_below(dice, 10)]);
     reference_init(&game, 2);
     for (int i = 0; i < 24 && walls_count(position.walls) < WALLS_MAX - 1; i++) {
-        int wall = scatter_below(dice, BOARD_WALLS);
+        int wall = splitmix_below(dice, BOARD_WALLS);
         if (position_check_place(&position, wall) == MOVE_LEGAL) {
             walls_add(&position.walls, wall);
             int centre = board_wall_centre(wall);
@@ -159,13 +159,13 @@ static struct position random_skirmish(uint64_t *dice)
                 wall < BOARD_CENTRES ? 'h' : 'v';
         }
     }
-    int holder = scatter_below(dice, 16);
+    int holder = splitmix_below(dice, 16);
     for (int seat = 0; seat < 2; seat++) {
         int at = position.seats[seat].square;
         game.now.pawns[seat] = (struct reference_point){at % BOARD_SIZE, at / BOARD_SIZE};
         game.now.stocks[seat] = position.seats[seat].walls_left = holder == seat;
     }
-    game.now.turn = position.turn = (uint8_t)scatter_below(dice, 2);
+    game.now.turn = position.turn = (uint8_t)splitmix_below(dice, 2);
     return position;
 }
 
@@ -183,9 +183,9 @@ static void shortcuts_agree_with_playing_everything_out(void **state)
             assert_int_equal(position_check(&position, options[i].move), MOVE_LEGAL);
         }
 
-        int seat = scatter_below(&dice, 2);
+        int seat = splitmix_below(&dice, 2);
         bool has_wall = game.now.stocks[0] + game.now.stocks[1] > 0;
-        int moves = 1 + scatter_below(&dice, has_wall ? 4 : 9);
+        int moves = 1 + splitmix_below(&dice, has_wall ? 4 : 9);
         bool wins = minimax_wins(&game, seat, moves, false);
         puzzle_solver_allow(solver, INT64_MAX);
         assert_int_equal(puzzle_solver_wins(solver, &position, seat, moves), wins);
