@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 
 #define SEPARATORS ", "
 

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ledger/amount.h"
-#include "ledger/currency.h"
-#include "ledger/settlement.h"
+#include "ledger/money/amount.h"
+#include "ledger/money/currency.h"
+#include "ledger/money/settlement.h"
 
 static bool lacks_funds(const struct application *application)
 {

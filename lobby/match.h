@@ -11,7 +11,7 @@
 #include <stdint.h>
 
 #include "engine/game.h"
-#include "ledger/settlement.h"
+#include "ledger/money/settlement.h"
 #include "lobby/event.h"
 #include "lobby/roster.h"
 

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "engine/variant.h"
-#include "ledger/settlement.h"
+#include "ledger/money/settlement.h"
 
 enum clock_kind {
     CLOCK_KIND_TURN,

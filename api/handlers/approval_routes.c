@@ -6,7 +6,7 @@
 #include "api/rest/page.h"
 #include "api/wire/input.h"
 #include "engine/base/names.h"
-#include "lobby/accounts/approvals.h"
+#include "ledger/payments/approvals.h"
 
 void get_staff_withdrawals(struct exchange *exchange)
 {

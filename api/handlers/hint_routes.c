@@ -4,7 +4,7 @@
 #include "api/wire/hints.h"
 #include "api/wire/position_input.h"
 #include "api/wire/views.h"
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 #include "lobby/store/catalog.h"
 
 enum {

@@ -8,11 +8,11 @@
 #include "api/rest/query.h"
 #include "api/wire/report_input.h"
 #include "api/wire/views.h"
-#include "ledger/books/inquiry.h"
+#include "ledger/books/lookup.h"
 #include "lobby/store/catalog.h"
 
 /* Reads the account and the bounds just as reports do, so that the two always agree. */
-static bool read_scope(const struct exchange *exchange, struct inquiry *inquiry,
+static bool read_scope(const struct exchange *exchange, struct lookup *inquiry,
                        struct problem *problem)
 {
     static const char *const NAMES[REPORT_OPTION_COUNT] = {
@@ -52,7 +52,7 @@ static bool read_scope(const struct exchange *exchange, struct inquiry *inquiry,
 
 static bool write_page(PGconn *connection, const void *inquiry, FILE *out, struct pg_error *error)
 {
-    return inquiry_write(connection, inquiry, out, error);
+    return lookup_write(connection, inquiry, out, error);
 }
 
 void get_transactions(struct exchange *exchange)
@@ -61,7 +61,7 @@ void get_transactions(struct exchange *exchange)
     if (!page_read(exchange, ID_TRANSACTION, &page)) {
         return;
     }
-    struct inquiry inquiry = {.before_id = page.before, .page_size = page.size};
+    struct lookup inquiry = {.before_id = page.before, .page_size = page.size};
     struct problem problem;
     if (read_scope(exchange, &inquiry, &problem)) {
         download_start(exchange, (struct download_file){"transactions", "json", "application/json",
@@ -82,7 +82,7 @@ static void on_transaction(struct exchange *exchange, const PGresult *rows)
 
 void get_transaction(struct exchange *exchange)
 {
-    inquiry_transaction(exchange_read(exchange, on_transaction), exchange->path_id);
+    lookup_transaction(exchange_read(exchange, on_transaction), exchange->path_id);
 }
 
 /* Seen from no seat, a private match keeps its code to itself. */
@@ -111,6 +111,6 @@ void get_audits(struct exchange *exchange)
 {
     struct page page;
     if (page_read(exchange, ID_AUDIT, &page)) {
-        inquiry_audits(page_show(exchange), page.before, page.size + 1);
+        lookup_audits(page_show(exchange), page.before, page.size + 1);
     }
 }

@@ -4,7 +4,7 @@
 #include "api/handlers/handlers.h"
 #include "api/rest/page.h"
 #include "api/rest/query.h"
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 #include "lobby/roster.h"
 #include "lobby/store/overview.h"
 

@@ -6,7 +6,7 @@
 #include "api/rest/page.h"
 #include "api/state.h"
 #include "api/wire/input.h"
-#include "lobby/accounts/payments.h"
+#include "ledger/payments/payments.h"
 
 void post_withdrawal(struct exchange *exchange)
 {

@@ -4,7 +4,7 @@
 #include "api/handlers/offload.h"
 #include "api/state.h"
 #include "engine/base/memory.h"
-#include "ledger/books/seal.h"
+#include "ledger/seal/seal.h"
 #include "lobby/audit/receipt.h"
 
 void get_keys(struct exchange *exchange)

@@ -10,8 +10,8 @@
 #include "api/wire/input.h"
 #include "api/wire/report_input.h"
 #include "engine/base/memory.h"
-#include "ledger/books/export.h"
 #include "ledger/books/period.h"
+#include "ledger/reports/export.h"
 
 #define TYPE_TEXT "text/plain; charset=utf-8"
 #define TYPE_CSV "text/csv; charset=utf-8"
@@ -42,12 +42,13 @@ static bool write_report(PGconn *connection, const void *request, FILE *out, str
 void get_report(struct exchange *exchange)
 {
     static const struct download_file FILES[] = {
-        [SHEET_TABLE] = {.extension = "txt", .content_type = TYPE_TEXT},
-        [SHEET_CSV] = {.extension = "csv", .content_type = TYPE_CSV},
-        [SHEET_JSON] = {.extension = "json", .content_type = "application/json"},
+        [TABLE_WRITER_TABLE] = {.extension = "txt", .content_type = TYPE_TEXT},
+        [TABLE_WRITER_CSV] = {.extension = "csv", .content_type = TYPE_CSV},
+        [TABLE_WRITER_JSON] = {.extension = "json", .content_type = "application/json"},
     };
-    struct report_request request = {
-        .report = report_named(strrchr(exchange->route->path, '/') + 1), .format = SHEET_JSON};
+    struct report_request request = {.report =
+                                         report_named(strrchr(exchange->route->path, '/') + 1),
+                                     .format = TABLE_WRITER_JSON};
     struct problem problem;
     if (!read_request(exchange, &request, &problem)) {
         exchange_fail(exchange, problem);

@@ -1,6 +1,6 @@
 #include "api/handlers/handlers.h"
 #include "api/state.h"
-#include "ledger/currency.h"
+#include "ledger/money/currency.h"
 
 /* api/openapi.json, built in. */
 extern const char *const openapi_texts[];

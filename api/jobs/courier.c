@@ -9,7 +9,7 @@
 #include "api/state.h"
 #include "api/wire/ids.h"
 #include "engine/base/memory.h"
-#include "lobby/accounts/payments.h"
+#include "ledger/payments/payments.h"
 
 struct delivery {
     struct api *api;

@@ -16,8 +16,8 @@
 #include "api/rest/reply.h"
 #include "api/wire/ids.h"
 #include "api/wire/problem.h"
+#include "ledger/pg/action.h"
 #include "ledger/pg/call.h"
-#include "lobby/accounts/action.h"
 #include "lobby/accounts/staff.h"
 #include "lobby/accounts/tokens.h"
 

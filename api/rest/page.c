@@ -1,7 +1,7 @@
 #include "api/rest/page.h"
 
 #include "engine/base/names.h"
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 
 bool page_read_size(struct exchange *exchange)
 {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 
 const char *id_format(enum id_kind kind, int64_t id, char text[ID_TEXT_SIZE])
 {

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "api/wire/calendar.h"
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 #include "lobby/remark.h"
 
 /* Before parsing, since the parser recurses. Brackets within strings do not count. */

@@ -55,7 +55,7 @@ static bool read_option(const struct report_input *input, enum report_option opt
 bool report_input_read(const struct report_input *input, struct report_request *request,
                        struct problem *problem)
 {
-    if (input->format != NULL && !sheet_format_parse(input->format, &request->format)) {
+    if (input->format != NULL && !table_writer_format_parse(input->format, &request->format)) {
         return problem_set(problem, PROBLEM_BAD_FIELD, "The format must be table, csv or json.");
     }
     request->since_ms = INT64_MIN;

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 #include "api/wire/problem.h"
-#include "ledger/books/report.h"
+#include "ledger/reports/report.h"
 
 /* As they were typed, or NULL, with the names that the asker knows them by. */
 struct report_input {

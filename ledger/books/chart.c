@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 
 /* A name that ends with an underscore is followed by an id. */
 static const struct {

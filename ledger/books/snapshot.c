@@ -72,9 +72,9 @@ static bool fail_to_write(struct snapshot *snapshot)
 static bool hand_over(struct snapshot *snapshot, const PGresult *rows, snapshot_row_fn on_row,
                       void *context)
 {
-    assert(PQnfields(rows) <= SHEET_MAX_COLUMNS);
+    assert(PQnfields(rows) <= TABLE_WRITER_MAX_COLUMNS);
     for (int row = 0; row < PQntuples(rows); row++) {
-        const char *cells[SHEET_MAX_COLUMNS] = {0};
+        const char *cells[TABLE_WRITER_MAX_COLUMNS] = {0};
         for (int column = 0; column < PQnfields(rows); column++) {
             cells[column] = pg_text(rows, row, column);
         }
@@ -103,18 +103,19 @@ bool snapshot_read(struct snapshot *snapshot, struct snapshot_query query, snaps
 
 static bool add_to_sheet(void *context, const char *const cells[])
 {
-    return sheet_row(context, cells);
+    return table_writer_row(context, cells);
 }
 
-bool snapshot_fill(struct snapshot *snapshot, struct snapshot_query query, struct sheet sheet)
+bool snapshot_fill(struct snapshot *snapshot, struct snapshot_query query,
+                   struct table_writer sheet)
 {
     sheet.currency = snapshot->currency;
-    sheet_begin(&sheet);
+    table_writer_begin(&sheet);
     if (!snapshot_read(snapshot, query, add_to_sheet, &sheet)) {
-        sheet_abandon(&sheet);
+        table_writer_abandon(&sheet);
         return false;
     }
-    return sheet_end(&sheet) || fail_to_write(snapshot);
+    return table_writer_end(&sheet) || fail_to_write(snapshot);
 }
 
 bool snapshot_flush(struct snapshot *snapshot, FILE *out)

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "ledger/books/sheet.h"
 #include "ledger/pg/session.h"
+#include "ledger/reports/table_writer.h"
 
 enum {
     SNAPSHOT_PAGE_ROWS = 1000,
@@ -19,7 +19,7 @@ struct snapshot {
 };
 
 struct snapshot_query {
-    const char *name; /* of its file in ledger/books/reports, without .sql */
+    const char *name; /* of its file in ledger/reports/queries, without .sql */
     const char *const *params;
     int param_count;
 };
@@ -34,7 +34,8 @@ bool snapshot_read(struct snapshot *snapshot, struct snapshot_query query, snaps
                    void *context);
 
 /* Writes the whole of `sheet`, in the books' currency. */
-bool snapshot_fill(struct snapshot *snapshot, struct snapshot_query query, struct sheet sheet);
+bool snapshot_fill(struct snapshot *snapshot, struct snapshot_query query,
+                   struct table_writer sheet);
 
 /* Whether everything that was written to `out` has gone out. */
 bool snapshot_flush(struct snapshot *snapshot, FILE *out);

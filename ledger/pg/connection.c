@@ -9,11 +9,11 @@
 #include <poll.h>
 #include <stdlib.h>
 
-#include "ledger/pg/dial.h"
+#include "ledger/pg/connect.h"
 #include "ledger/pg/failure.h"
 #include "ledger/pg/prepared.h"
 #include "ledger/pg/setup.h"
-#include "ledger/pg/watch.h"
+#include "ledger/pg/socket_poll.h"
 
 enum {
     BACKOFF_FIRST_MS = 25,

@@ -2,7 +2,7 @@
 
 #include <uv.h>
 
-#include "ledger/pg/dial.h"
+#include "ledger/pg/connect.h"
 #include "ledger/pg/failure.h"
 #include "ledger/pg/hosts.h"
 #include "ledger/pg/setup.h"

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lobby/accounts/action.h"
+#include "ledger/pg/action.h"
 #include "lobby/region.h"
 
 enum {

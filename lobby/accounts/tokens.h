@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 #include "engine/base/digest.h"
+#include "ledger/pg/action.h"
 #include "ledger/pg/call.h"
-#include "lobby/accounts/action.h"
 #include "lobby/roster.h"
 
 #define TOKEN_PREFIX "bar_"

@@ -1,7 +1,7 @@
 /* The audit's checks that tie the books to the matches. Each is a SQL file of this folder. */
 #pragma once
 
-#include "ledger/books/audit.h"
+#include "ledger/audit/audit.h"
 
 struct audit_checks audit_match_checks(void);
 

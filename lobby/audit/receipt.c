@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ledger/books/seal.h"
-#include "ledger/books/seal_document.h"
+#include "ledger/seal/seal.h"
+#include "ledger/seal/seal_document.h"
 #include "lobby/audit/receipt_rows.h"
 #include "lobby/audit/transcript.h"
 

@@ -6,8 +6,8 @@
 
 #include <jansson.h>
 
-#include "ledger/books/key.h"
 #include "ledger/pg/call.h"
+#include "ledger/seal/key.h"
 #include "lobby/audit/replay.h"
 
 #define RECEIPT_TYPE "barricade.receipt"

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "ledger/books/seal_document.h"
+#include "ledger/seal/seal_document.h"
 #include "lobby/audit/transcript.h"
 
 static const char CLAIM[] =

@@ -12,7 +12,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "ledger/books/seal.h"
+#include "ledger/seal/seal.h"
 
 enum {
     SEALER_EVERY_MS = 500,

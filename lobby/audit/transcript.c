@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 
 static int32_t read_ms(struct row_reader *reader)
 {

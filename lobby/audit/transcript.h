@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "ledger/settlement.h"
+#include "ledger/money/settlement.h"
 #include "lobby/audit/row.h"
 #include "lobby/event.h"
 #include "lobby/roster.h"

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ledger/books/seal.h"
-#include "ledger/books/seal_document.h"
+#include "ledger/seal/seal.h"
+#include "ledger/seal/seal_document.h"
 #include "lobby/audit/replay.h"
 #include "lobby/audit/transcript.h"
 

@@ -7,9 +7,9 @@
 
 #include <jansson.h>
 
-#include "ledger/books/audit.h"
-#include "ledger/books/key.h"
-#include "ledger/books/seal_hash.h"
+#include "ledger/audit/audit.h"
+#include "ledger/seal/key.h"
+#include "ledger/seal/seal_hash.h"
 
 enum {
     WALK_PAGE_ROWS = 256,

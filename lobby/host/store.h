@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "ledger/posting.h"
+#include "ledger/money/posting.h"
 #include "lobby/host/record.h"
 #include "lobby/ready.h"
 #include "lobby/referee.h"

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lobby/accounts/action.h"
+#include "ledger/pg/action.h"
 
 enum {
     CHAT_CHARACTERS_MAX = 200

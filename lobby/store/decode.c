@@ -7,7 +7,7 @@
 #include <jansson.h>
 
 #include "engine/base/memory.h"
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 
 /* The schema types every column, so a field can only be absent, which reads as 0 or NULL. */
 static int64_t number(const json_t *object, const char *key)

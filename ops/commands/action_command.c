@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "api/wire/ids.h"
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 #include "lobby/accounts/staff.h"
 #include "ops/commands/remote.h"
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ledger/books/seal.h"
-#include "ledger/books/seal_document.h"
 #include "ledger/pg/failure.h"
+#include "ledger/seal/seal.h"
+#include "ledger/seal/seal_document.h"
 #include "lobby/audit/checks.h"
 #include "ops/commands/audit_progress.h"
 #include "ops/commands/audit_summary.h"

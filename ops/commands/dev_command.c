@@ -8,8 +8,8 @@
 
 #include <uv.h>
 
-#include "ledger/books/key.h"
 #include "ledger/pg/schema.h"
+#include "ledger/seal/key.h"
 #include "lobby/accounts/staff_roll.h"
 #include "lobby/accounts/tokens.h"
 #include "ops/cluster/cluster.h"

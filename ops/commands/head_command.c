@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ledger/books/seal.h"
 #include "ledger/pg/failure.h"
 #include "ledger/pg/schema.h"
+#include "ledger/seal/seal.h"
 
 static bool print_head(const PGresult *rows, const struct keyring *keys, struct pg_error *error)
 {

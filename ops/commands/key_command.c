@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ledger/books/key.h"
+#include "ledger/seal/key.h"
 #include "ops/commands/dev_command.h"
 
 static int fail(int code, const char *message)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ledger/books/seal_document.h"
+#include "ledger/seal/seal_document.h"
 #include "lobby/audit/receipt.h"
 
 /* An erased account has no name any more. */

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "ledger/books/reconcile_books.h"
-#include "ledger/books/reconcile_report.h"
+#include "ledger/reconcile/reconcile_books.h"
+#include "ledger/reconcile/reconcile_report.h"
 
 enum {
     EXIT_AGREES = 0,
@@ -19,7 +19,7 @@ struct request {
     const char *path;
     struct statement_options options;
     int32_t from, to;
-    enum sheet_format format;
+    enum table_writer_format format;
     bool with_matched;
 };
 
@@ -91,7 +91,9 @@ static bool read_request(const struct arguments *arguments, struct request *requ
         !read_choice(arguments, "date-order", "dmy mdy ymd", &order, fault)) {
         return false;
     }
-    request->format = format == 1 ? SHEET_CSV : format == 2 ? SHEET_JSON : SHEET_TABLE;
+    request->format = format == 1   ? TABLE_WRITER_CSV
+                      : format == 2 ? TABLE_WRITER_JSON
+                                    : TABLE_WRITER_TABLE;
     request->with_matched = show == 1;
     request->options.units = units == 0 ? UNITS_DECIMAL : units == 1 ? UNITS_MINOR : UNITS_BY_TITLE;
     request->options.marks = mark >= 0 ? 1U << mark : 0;

@@ -6,9 +6,9 @@
 
 #include "api/wire/calendar.h"
 #include "api/wire/report_input.h"
-#include "ledger/books/export.h"
 #include "ledger/books/period.h"
-#include "lobby/accounts/action.h"
+#include "ledger/pg/action.h"
+#include "ledger/reports/export.h"
 #include "lobby/accounts/staff.h"
 #include "ops/commands/staff_command.h"
 
@@ -41,7 +41,7 @@ static int list_reports(void)
 int report_run(const struct settings *settings, const struct arguments *arguments)
 {
     struct report_request request = {.report = report_named(arguments->operand),
-                                     .format = SHEET_TABLE};
+                                     .format = TABLE_WRITER_TABLE};
     if (request.report == NULL) {
         return list_reports();
     }

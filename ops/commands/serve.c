@@ -10,7 +10,7 @@
 
 #include "engine/base/instant.h"
 #include "ledger/books/installation.h"
-#include "ledger/pg/fitness.h"
+#include "ledger/pg/preflight.h"
 #include "ledger/pg/schema.h"
 #include "ops/node/node.h"
 
@@ -30,7 +30,7 @@ struct service {
 static void warn_of_role(PGconn *connection, struct log *log)
 {
     struct pg_error why;
-    if (!fitness_check_role(connection, &why)) {
+    if (!preflight_check_role(connection, &why)) {
         /* As an error, so that no log level hides it. */
         log_write(log, LOG_LEVEL_ERROR,
                   "serving real money under a database role that can alter the schema or the "
@@ -43,7 +43,7 @@ static bool check_database(const struct settings *settings, struct log *log, str
 {
     PGconn *connection = pg_session_open(settings->database_url, error);
     bool ok = connection != NULL && schema_check(connection, error) &&
-              (settings->sandbox || fitness_check_durability(connection, error)) &&
+              (settings->sandbox || preflight_check_durability(connection, error)) &&
               installation_claim(connection, settings->currency, settings->sandbox, error);
     if (ok && !settings->sandbox) {
         warn_of_role(connection, log);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ledger/currency.h"
+#include "ledger/money/currency.h"
 #include "ledger/pg/call.h"
 #include "ledger/pg/schema.h"
 #include "ops/commands/action_command.h"

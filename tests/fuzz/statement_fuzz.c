@@ -1,12 +1,12 @@
 /* Any file gives rows within their bounds or a fault of one line. Its rows agree with books that
  * are made from them. */
-// Uses: ledger_books
+// Uses: ledger
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "ledger/amount.h"
-#include "ledger/books/reconcile.h"
+#include "ledger/money/amount.h"
+#include "ledger/reconcile/reconcile.h"
 #include "tests/fuzz/fuzz.h"
 
 const struct fuzz_seed fuzz_seeds[] = {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "engine/base/memory.h"
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 
 enum {
     EVENTS_GROWTH = 32

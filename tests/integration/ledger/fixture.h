@@ -1,7 +1,7 @@
 /* One set of books for a group of tests, each of which rolls back what it does. */
 #pragma once
 
-#include "ledger/books/audit.h"
+#include "ledger/audit/audit.h"
 #include "tests/integration/ledger/books.h"
 
 /* Group set-ups, with books_open and books_open_busy. */

@@ -1,7 +1,7 @@
 /* The checks on money in and out, against a superuser who has switched the triggers off. */
 #include <stdio.h>
 
-#include "ledger/books/audit.h"
+#include "ledger/audit/audit.h"
 #include "tests/integration/ledger/fixture.h"
 
 /* Makes every balance agree with the postings again, as a careful forger would. */

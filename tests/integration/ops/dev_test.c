@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#include "ledger/pg/fitness.h"
+#include "ledger/pg/preflight.h"
 #include "ledger/pg/schema.h"
 #include "ops/commands/dev_command.h"
 #include "ops/commands/serve.h"
@@ -63,7 +63,7 @@ int serve_run(const struct settings *settings, struct log *log)
     struct pg_error error;
     PGconn *connection = pg_session_open(settings->database_url, &error);
     assert_non_null(connection);
-    assert_true(fitness_check_role(connection, &error));
+    assert_true(preflight_check_role(connection, &error));
     PQfinish(connection);
     assert_int_equal(check_on_loan(settings), EXIT_CHECKED);
 

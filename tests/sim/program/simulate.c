@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 #include "tests/sim/run.h"
 
 static const char USAGE[] = "usage: simulate [--first SEED] [--last SEED] [--matches COUNT]\n"

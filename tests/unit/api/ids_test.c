@@ -6,7 +6,7 @@
 #include <cmocka.h>
 
 #include "api/wire/ids.h"
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 
 static void reads_back_what_it_writes(void **state)
 {

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "api/wire/input.h"
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 
 #define OPEN_15 "[[[[[[[[[[[[[[["
 #define CLOSE_15 "]]]]]]]]]]]]]]]"

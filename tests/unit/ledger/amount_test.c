@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 
 enum {
     UNTOUCHED = 77

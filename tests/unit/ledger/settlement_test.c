@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "ledger/amount.h"
-#include "ledger/settlement.h"
+#include "ledger/money/amount.h"
+#include "ledger/money/settlement.h"
 
 enum {
     PROPERTY_CASES = 200000

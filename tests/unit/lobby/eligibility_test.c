@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ledger/amount.h"
+#include "ledger/money/amount.h"
 #include "lobby/eligibility.h"
 #include "tests/unit/lobby/duel.h"
 

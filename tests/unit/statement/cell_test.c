@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "ledger/statement/notation.h"
-#include "ledger/statement/reference.h"
+#include "ledger/reconcile/statement/notation.h"
+#include "ledger/reconcile/statement/reference.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ledger/books/reconcile.h"
+#include "ledger/reconcile/reconcile.h"
 
 enum {
     FROM = 100,

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ledger/statement/statement.h"
+#include "ledger/reconcile/statement/statement.h"
 
 enum {
     TRACE_SIZE = 1024

@@ -1,0 +1,63 @@
+#include "ledger/money/amount.h"
+
+#include <assert.h>
+
+bool amount_valid(int64_t amount)
+{
+    return amount >= 0 && amount <= AMOUNT_MAX;
+}
+
+static bool store_if_valid(int64_t result, int64_t *out)
+{
+    if (!amount_valid(result)) {
+        return false;
+    }
+    *out = result;
+    return true;
+}
+
+bool amount_add(int64_t a, int64_t b, int64_t *out)
+{
+    return amount_valid(a) && amount_valid(b) && store_if_valid(a + b, out);
+}
+
+bool amount_subtract(int64_t a, int64_t b, int64_t *out)
+{
+    return amount_valid(a) && amount_valid(b) && store_if_valid(a - b, out);
+}
+
+bool amount_multiply(int64_t a, int64_t times, int64_t *out)
+{
+    int64_t product = 0;
+    return amount_valid(a) && times >= 0 && !__builtin_mul_overflow(a, times, &product) &&
+           store_if_valid(product, out);
+}
+
+bool amount_parse(const char *text, int64_t *out)
+{
+    int64_t value = 0;
+    if (*text == '\0') {
+        return false;
+    }
+    for (; *text != '\0'; text++) {
+        if (*text < '0' || *text > '9' || !amount_multiply(value, 10, &value) ||
+            !amount_add(value, *text - '0', &value)) {
+            return false;
+        }
+    }
+    *out = value;
+    return true;
+}
+
+int64_t amount_fraction(int64_t amount, int bps)
+{
+    assert(amount_valid(amount) && bps >= 0 && bps <= BPS_WHOLE);
+    /* In two parts, since amount * bps need not fit. */
+    return amount / BPS_WHOLE * bps + amount % BPS_WHOLE * bps / BPS_WHOLE;
+}
+
+int64_t amount_share(int64_t amount, int ways, int index)
+{
+    assert(amount_valid(amount) && index >= 0 && index < ways);
+    return amount / ways + (index < amount % ways ? 1 : 0);
+}

@@ -1,0 +1,71 @@
+/* The chain's entries and heads, in version 1 of the encoding that docs/audit.md sets out.
+ *
+ * A record is the text of some rows. The SQL that spells it is ours and calls nothing that is
+ * stored in the database, and every hash is computed here. Any change to either is a new version.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <jansson.h>
+
+#include "ledger/pg/call.h"
+#include "ledger/seal/key.h"
+#include "ledger/seal/seal_hash.h"
+
+#define SEAL_HEAD_TYPE "barricade.head"
+
+/* What comes before the first entry. */
+#define SEAL_GENESIS "0000000000000000000000000000000000000000000000000000000000000000"
+
+/* The record of the transaction with this id, or NULL. */
+#define SEAL_TRANSACTION_SQL(id)                                                             \
+    "(select row(t.id, t.kind, t.key, t.pot_id, to_json(t.posted_at) #>> '{}', t.reference," \
+    "            t.memo, t.corrects)::text || E'\\n' || array_to_string(array("              \
+    "     select row(x.line, x.debit_kind, x.debit_id, x.credit_kind, x.credit_id,"          \
+    "                x.amount)::text"                                                        \
+    "     from transfers x where x.transaction_id = t.id order by x.line), E'\\n')"          \
+    " from transactions t where t.id = " id ")"
+
+/* The first columns of a query over `seals s`, for seal_read. */
+#define SEAL_COLUMNS_SQL                                                                  \
+    "s.seq, to_char(s.sealed_at, 'YYYY-MM-DD\"T\"HH24:MI:SS.MS\"Z\"'), s.transaction_id," \
+    "encode(s.transaction_hash, 'hex'), s.match_id, encode(s.match_hash, 'hex'),"         \
+    "encode(s.hash, 'hex'), s.key_id, encode(s.signature, 'hex'),"                        \
+    "(select currency from installation), (select sandbox from installation)"
+
+#define SEAL_TIP_SQL "select " SEAL_COLUMNS_SQL " from seals s order by s.seq desc limit 1"
+
+enum {
+    SEAL_COLUMNS = 11,
+    SEAL_BATCH_MAX = 128,
+};
+
+/* One entry. It borrows its strings, and "" stands for what it does not have. */
+struct seal {
+    int64_t seq;
+    const char *sealed_at;
+    const char *transaction_id;
+    const char *transaction_hash;
+    const char *match_id;
+    const char *match_hash;
+    const char *hash;
+    const char *key_id;
+    const char *signature;
+    const char *currency; /* these two are the installation's, which a head vouches for too */
+    bool sandbox;
+};
+
+struct seal seal_read(const PGresult *rows, int row);
+
+/* What the entry's hash must be. */
+struct hash seal_link(const char *previous_hash, const struct seal *seal);
+
+/* The entry as a document, with its signature if it has one. For json_decref. */
+json_t *seal_head(const struct seal *seal);
+
+enum key_verdict seal_verify(const struct seal *seal, const struct keyring *ring);
+
+/* Gives the last entry, if there is one, for seal_read. */
+void seal_find_tip(struct pg_call call);
