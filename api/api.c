@@ -57,14 +57,14 @@ static void on_tick(uv_timer_t *timer)
     sessions_tick(api);
     workers_tick(&api->workers);
     courier_tick(api);
-    if (host_is_ready(api->host)) {
+    if (runtime_is_ready(api->runtime)) {
         arena_rounds_tick(&api->arena_rounds, api->options.writes, api_now_ms());
     }
     limiter_sweep(&api->limits.addresses, api_now_ms());
     limiter_sweep(&api->limits.accounts, api_now_ms());
     limiter_sweep(&api->limits.messages, api_now_ms());
     limiter_sweep(&api->limits.excess, api_now_ms());
-    if (api->revocation.owed && !host_database_is_away(api->host)) {
+    if (api->revocation.owed && !runtime_database_is_away(api->runtime)) {
         api->revocation.owed = false;
         revocation_check(api, 0);
     }
@@ -144,9 +144,9 @@ const char *api_socket_url(const struct api *api)
     return api->socket_url;
 }
 
-void api_set_host(struct api *api, struct host *host)
+void api_set_runtime(struct api *api, struct runtime *runtime)
 {
-    api->host = host;
+    api->runtime = runtime;
 }
 
 const char *api_address(const struct api *api)
@@ -181,7 +181,7 @@ void api_notified(struct api *api, const char *payload)
 
 void api_before_step(struct api *api)
 {
-    auth_tell_host(api);
+    auth_tell_runtime(api);
 }
 
 bool api_reload_tls(struct api *api, char error[NET_ERROR_BYTES])

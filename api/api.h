@@ -16,9 +16,9 @@
 #include "ledger/payments/payments.h"
 #include "ledger/pg/pool.h"
 #include "ledger/seal/key.h"
-#include "lobby/eligibility.h"
-#include "lobby/host/host.h"
-#include "lobby/terms.h"
+#include "lobby/match/terms.h"
+#include "lobby/runtime/runtime.h"
+#include "lobby/seating/eligibility.h"
 
 /* Its strings and pools are borrowed until api_free. */
 struct api_options {
@@ -76,10 +76,10 @@ struct api;
 struct api *api_new(uv_loop_t *loop, const struct api_options *options,
                     char error[NET_ERROR_BYTES]);
 
-/* The host needs the audience and the socket URL; give it back before the loop runs. */
+/* The runtime needs the audience and the socket URL; give it back before the loop runs. */
 struct audience *api_audience(struct api *api);
 const char *api_socket_url(const struct api *api);
-void api_set_host(struct api *api, struct host *host);
+void api_set_runtime(struct api *api, struct runtime *runtime);
 
 const char *api_address(const struct api *api);
 const char *api_ops_address(const struct api *api);
@@ -91,7 +91,8 @@ const struct traffic *api_traffic(const struct api *api);
 /* Takes each notification from PostgreSQL, and NULL when some may have been missed. */
 void api_notified(struct api *api, const char *payload);
 
-/* Before each host_step, so that no deadline is enforced against input that waits for its turn. */
+/* Before each runtime_step, so that no deadline is enforced against input that waits for its turn.
+ */
 void api_before_step(struct api *api);
 
 /* Reads the certificate again. On failure the old one stays. */

@@ -7,7 +7,7 @@
 
 #include "api/net/http.h"
 #include "api/networks.h"
-#include "lobby/region.h"
+#include "lobby/seating/region.h"
 
 enum {
     ORIGIN_SIZE = 128

@@ -20,12 +20,12 @@
 struct api {
     struct audience audience;
     struct api_options options;
-    struct host *host;
+    struct runtime *runtime;
     struct net_server *server;
     struct net_server *ops_server;
     char *socket_url;
 
-    size_t opening_seats; /* of lobbies on their way to the host */
+    size_t opening_seats; /* of lobbies on their way to the runtime */
     struct issuers *issuers;
     uv_timer_t tick;
     struct workers workers;
@@ -51,7 +51,7 @@ struct api {
     struct traffic traffic;
 };
 
-/* The clock that the host runs on, too. */
+/* The clock that the runtime runs on, too. */
 static inline int64_t api_now_ms(void)
 {
     return (int64_t)(uv_hrtime() / 1000000);

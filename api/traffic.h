@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "api/net/counters.h"
-#include "lobby/host/histogram.h"
+#include "lobby/runtime/histogram.h"
 
 enum {
     REQUEST_ID_SIZE = 19,

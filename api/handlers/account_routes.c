@@ -7,8 +7,8 @@
 #include "api/wire/ids.h"
 #include "api/wire/input.h"
 #include "api/wire/views.h"
-#include "lobby/accounts/safeguards.h"
-#include "lobby/rank.h"
+#include "lobby/accounts/responsible_gaming.h"
+#include "lobby/ratings/rank.h"
 
 static void on_caller_confirmed(struct exchange *exchange, const PGresult *rows)
 {
@@ -28,12 +28,12 @@ void get_me(struct exchange *exchange)
 
 void get_account(struct exchange *exchange)
 {
-    safeguards_account(exchange_show(exchange), exchange->caller.player.id);
+    responsible_gaming_account(exchange_show(exchange), exchange->caller.player.id);
 }
 
 void get_activity(struct exchange *exchange)
 {
-    safeguards_activity(exchange_show(exchange), exchange->caller.player.id);
+    responsible_gaming_activity(exchange_show(exchange), exchange->caller.player.id);
 }
 
 void post_terms(struct exchange *exchange)
@@ -47,13 +47,14 @@ void post_terms(struct exchange *exchange)
         problem_set(&problem, PROBLEM_OLD_TERMS, "The current terms are version %s.", current);
         exchange_fail(exchange, problem);
     } else {
-        safeguards_accept_terms(exchange_act(exchange), exchange->caller.player.id, version);
+        responsible_gaming_accept_terms(exchange_act(exchange), exchange->caller.player.id,
+                                        version);
     }
 }
 
 void get_budgets(struct exchange *exchange)
 {
-    safeguards_budgets(exchange_show(exchange), exchange->caller.player.id);
+    responsible_gaming_budgets(exchange_show(exchange), exchange->caller.player.id);
 }
 
 /* Here an unknown field is refused: a misspelt budget would leave a player feeling safe. */
@@ -82,7 +83,7 @@ void post_budgets(struct exchange *exchange)
         return;
     }
     char *budgets = reply_text(json_incref(exchange->body));
-    safeguards_set_budgets(exchange_act(exchange), exchange->caller.player.id, budgets);
+    responsible_gaming_set_budgets(exchange_act(exchange), exchange->caller.player.id, budgets);
     free(budgets);
 }
 
@@ -91,7 +92,7 @@ void post_cool_off(struct exchange *exchange)
     struct problem problem;
     int64_t days = 0;
     if (input_within(exchange->body, "days", COOLING_DAYS_MIN, COOLING_DAYS_MAX, &days, &problem)) {
-        safeguards_cool_off(exchange_act(exchange), exchange->caller.player.id, days);
+        responsible_gaming_cool_off(exchange_act(exchange), exchange->caller.player.id, days);
     } else {
         exchange_fail(exchange, problem);
     }
@@ -103,7 +104,7 @@ void post_self_exclusion(struct exchange *exchange)
     int64_t months = 0;
     if (input_within(exchange->body, "months", EXCLUSION_MONTHS_MIN, EXCLUSION_MONTHS_MAX, &months,
                      &problem)) {
-        safeguards_exclude(exchange_act(exchange), exchange->caller.player.id, months);
+        responsible_gaming_exclude(exchange_act(exchange), exchange->caller.player.id, months);
     } else {
         exchange_fail(exchange, problem);
     }
@@ -111,7 +112,7 @@ void post_self_exclusion(struct exchange *exchange)
 
 void post_close(struct exchange *exchange)
 {
-    safeguards_close(exchange_act(exchange), exchange->caller.player.id);
+    responsible_gaming_close(exchange_act(exchange), exchange->caller.player.id);
 }
 
 static void on_blocks(struct exchange *exchange, const PGresult *rows)
@@ -129,17 +130,19 @@ void get_blocks(struct exchange *exchange)
 {
     struct page page;
     if (page_read(exchange, ID_PLAYER, &page)) {
-        safeguards_blocks(exchange_read(exchange, on_blocks), exchange->caller.player.id,
-                          page.before, page.size + 1);
+        responsible_gaming_blocks(exchange_read(exchange, on_blocks), exchange->caller.player.id,
+                                  page.before, page.size + 1);
     }
 }
 
 void post_block(struct exchange *exchange)
 {
-    safeguards_block(exchange_act(exchange), exchange->caller.player.id, exchange->path_id, true);
+    responsible_gaming_block(exchange_act(exchange), exchange->caller.player.id, exchange->path_id,
+                             true);
 }
 
 void post_unblock(struct exchange *exchange)
 {
-    safeguards_block(exchange_act(exchange), exchange->caller.player.id, exchange->path_id, false);
+    responsible_gaming_block(exchange_act(exchange), exchange->caller.player.id, exchange->path_id,
+                             false);
 }

@@ -63,17 +63,17 @@ void get_arena_games(struct exchange *exchange)
 static void on_look_to_join(struct exchange *exchange, const PGresult *rows)
 {
     struct arena_door door = arenas_read_door(rows);
-    struct standing standing = seating_read_standing(rows);
-    struct application application = entry_apply(exchange, &standing, 0);
+    struct player_status player_status = seating_read_player_status(rows);
+    struct eligibility_query eligibility_query = entry_apply(exchange, &player_status, 0);
     unsigned excused = door.must_be_free ? 0 : 1U << INELIGIBLE_SEATED;
-    unsigned reasons = eligibility_check(&application) & ~excused;
+    unsigned reasons = eligibility_check(&eligibility_query) & ~excused;
     if (door.refusal != NULL) {
         exchange_fail(exchange, problem_named(door.refusal));
     } else if (reasons != 0) {
-        entry_refuse(exchange, &application, reasons);
+        entry_refuse(exchange, &eligibility_query, reasons);
     } else {
-        arenas_join(exchange_act(exchange), exchange->path_id, standing.player_id,
-                    standing.location);
+        arenas_join(exchange_act(exchange), exchange->path_id, player_status.player_id,
+                    player_status.location);
     }
 }
 

@@ -84,7 +84,7 @@ static void on_match(struct exchange *exchange, const PGresult *rows)
 
 void get_match_hints(struct exchange *exchange)
 {
-    const struct match *live = host_find(exchange->api->host, exchange->path_id);
+    const struct match *live = runtime_find(exchange->api->runtime, exchange->path_id);
     if (live != NULL) {
         show_hints(exchange, live, 0);
     } else {

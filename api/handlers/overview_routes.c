@@ -5,7 +5,7 @@
 #include "api/rest/page.h"
 #include "api/rest/query.h"
 #include "ledger/money/amount.h"
-#include "lobby/roster.h"
+#include "lobby/seating/roster.h"
 #include "lobby/store/overview.h"
 
 enum {

@@ -17,7 +17,7 @@ static void on_ticket_taken(struct exchange *exchange, const PGresult *rows)
     exchange_finish(exchange, pg_bool(rows, 0, 0));
 }
 
-static void on_standing(struct exchange *exchange, const PGresult *rows)
+static void on_player_status(struct exchange *exchange, const PGresult *rows)
 {
     struct terms terms;
     struct problem problem;
@@ -25,20 +25,20 @@ static void on_standing(struct exchange *exchange, const PGresult *rows)
         exchange_fail(exchange, problem);
         return;
     }
-    struct standing standing = seating_read_standing(rows);
-    struct application application = entry_apply(exchange, &standing, terms.stake);
-    unsigned reasons = eligibility_check(&application);
+    struct player_status player_status = seating_read_player_status(rows);
+    struct eligibility_query eligibility_query = entry_apply(exchange, &player_status, terms.stake);
+    unsigned reasons = eligibility_check(&eligibility_query);
     if (reasons != 0) {
-        entry_refuse(exchange, &application, reasons);
+        entry_refuse(exchange, &eligibility_query, reasons);
         return;
     }
     const char *memo = exchange_stage(exchange, 202, view_new_ticket(&terms));
-    tickets_take(exchange_write(exchange, on_ticket_taken), &standing, &terms, memo);
+    tickets_take(exchange_write(exchange, on_ticket_taken), &player_status, &terms, memo);
 }
 
 void post_queue(struct exchange *exchange)
 {
-    seating_look_at_player(exchange_read(exchange, on_standing), exchange->caller.player.id);
+    seating_look_at_player(exchange_read(exchange, on_player_status), exchange->caller.player.id);
 }
 
 void get_queue(struct exchange *exchange)

@@ -7,8 +7,8 @@
 #include "api/wire/calendar.h"
 #include "api/wire/ids.h"
 #include "api/wire/views.h"
-#include "lobby/rank.h"
-#include "lobby/ratings/boards.h"
+#include "lobby/ratings/leaderboards.h"
+#include "lobby/ratings/rank.h"
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"
 
@@ -93,7 +93,7 @@ static void on_profile(struct exchange *exchange, const PGresult *rows)
 
 void get_profile(struct exchange *exchange)
 {
-    boards_profile(exchange_read(exchange, on_profile), exchange->path_id);
+    leaderboards_profile(exchange_read(exchange, on_profile), exchange->path_id);
 }
 
 void get_profile_by_name(struct exchange *exchange)
@@ -101,7 +101,7 @@ void get_profile_by_name(struct exchange *exchange)
     char username[QUERY_VALUE_SIZE];
     exchange_query(exchange, "username", username);
     if (username_valid(username)) {
-        boards_profile_named(exchange_read(exchange, on_profile), username);
+        leaderboards_profile_named(exchange_read(exchange, on_profile), username);
     } else {
         fail_field(exchange, "username must be 3 to 20 letters, digits or _.");
     }
@@ -128,7 +128,7 @@ void get_ratings(struct exchange *exchange)
     char numbers[ID_LIST_SIZE];
     exchange_query_sized(exchange, "players", list, sizeof list);
     if (parse_players(list, numbers)) {
-        boards_ratings(exchange_read(exchange, on_ranked), numbers);
+        leaderboards_ratings(exchange_read(exchange, on_ranked), numbers);
         return;
     }
     struct problem problem;
@@ -142,7 +142,7 @@ static void on_match_for_ratings(struct exchange *exchange, const PGresult *rows
     struct record record = catalog_read(rows, 0);
     struct problem problem = problem_of_refusal(REFUSAL_NOT_FOUND);
     if (view_can_show(&record, &problem) && view_is_open_to(exchange, &record.roster)) {
-        boards_match_ratings(exchange_read(exchange, on_ranked), exchange->path_id);
+        leaderboards_match_ratings(exchange_read(exchange, on_ranked), exchange->path_id);
     } else {
         exchange_fail(exchange, problem);
     }
@@ -170,8 +170,8 @@ static void show_board(struct exchange *exchange, const char *board)
         return;
     }
     if (page_is_first(exchange, cursor) || board_cursor_parse(cursor, &after)) {
-        boards_page(exchange_read(exchange, on_ranked), board, exchange->caller.player.id, after,
-                    exchange->page_size);
+        leaderboards_page(exchange_read(exchange, on_ranked), board, exchange->caller.player.id,
+                          after, exchange->page_size);
     } else {
         exchange_fail(exchange, problem_of(PROBLEM_BAD_CURSOR));
     }
@@ -210,8 +210,8 @@ void get_seasons(struct exchange *exchange)
     }
     bool first = page_is_first(exchange, cursor);
     if (first || parse_season(cursor, day)) {
-        boards_seasons(exchange_read(exchange, on_seasons), first ? NULL : day,
-                       exchange->page_size + 1);
+        leaderboards_seasons(exchange_read(exchange, on_seasons), first ? NULL : day,
+                             exchange->page_size + 1);
     } else {
         exchange_fail(exchange, problem_of(PROBLEM_BAD_CURSOR));
     }

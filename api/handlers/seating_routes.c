@@ -17,24 +17,24 @@ static bool read_queried_stake(const struct exchange *exchange, int64_t *stake,
     return input_amount_text(found ? text : NULL, "stake", stake, problem);
 }
 
-static void on_standing(struct exchange *exchange, const PGresult *rows)
+static void on_player_status(struct exchange *exchange, const PGresult *rows)
 {
-    struct standing standing = seating_read_standing(rows);
-    struct application application = entry_apply(exchange, &standing, 0);
+    struct player_status player_status = seating_read_player_status(rows);
+    struct eligibility_query eligibility_query = entry_apply(exchange, &player_status, 0);
     struct problem problem;
-    if (!read_queried_stake(exchange, &application.stake, &problem)) {
+    if (!read_queried_stake(exchange, &eligibility_query.stake, &problem)) {
         exchange_fail(exchange, problem);
         return;
     }
-    unsigned reasons = eligibility_check(&application);
+    unsigned reasons = eligibility_check(&eligibility_query);
     exchange_reply(exchange, 200,
                    json_pack("{s:b, s:o}", "eligible", reasons == 0, "reasons",
-                             entry_reasons(&application, reasons)));
+                             entry_reasons(&eligibility_query, reasons)));
 }
 
 void get_eligibility(struct exchange *exchange)
 {
-    seating_look_at_player(exchange_read(exchange, on_standing), exchange->caller.player.id);
+    seating_look_at_player(exchange_read(exchange, on_player_status), exchange->caller.player.id);
 }
 
 void get_quote(struct exchange *exchange)

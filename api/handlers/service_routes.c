@@ -12,7 +12,7 @@ void get_health(struct exchange *exchange)
 
 void get_readiness(struct exchange *exchange)
 {
-    if (host_is_ready(exchange->api->host)) {
+    if (runtime_is_ready(exchange->api->runtime)) {
         exchange_reply_text(exchange, "{\"status\":\"ready\"}");
         return;
     }

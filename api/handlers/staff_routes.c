@@ -35,7 +35,7 @@ void get_staff_log(struct exchange *exchange)
 
 void get_staff_player(struct exchange *exchange)
 {
-    safeguards_account(exchange_show(exchange), exchange->path_id);
+    responsible_gaming_account(exchange_show(exchange), exchange->path_id);
 }
 
 void post_staff_verification(struct exchange *exchange)

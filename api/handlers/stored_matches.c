@@ -50,7 +50,7 @@ static void prefer_live(const struct api *api, const struct batch *batch,
     if (record->damaged || !status_is_in_play(record->roster.status)) {
         return;
     }
-    const struct match *live = host_find(api->host, record->roster.id);
+    const struct match *live = runtime_find(api->runtime, record->roster.id);
     if (live != NULL && live->seq >= record->event_count) {
         struct viewpoint viewpoint = viewpoint_on(batch, record);
         viewpoint.now_ms = api_now_ms();

@@ -7,8 +7,8 @@
 #include <libpq-fe.h>
 
 #include "api/wire/problem.h"
-#include "lobby/host/record.h"
-#include "lobby/match.h"
+#include "lobby/match/match.h"
+#include "lobby/runtime/record.h"
 
 struct exchange;
 

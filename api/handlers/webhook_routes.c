@@ -6,7 +6,7 @@
 #include "api/trust/webhook.h"
 #include "api/wire/calendar.h"
 #include "api/wire/input.h"
-#include "lobby/accounts/safeguards.h"
+#include "lobby/accounts/responsible_gaming.h"
 
 /* A verdict from the future would shut out every true one until then. */
 static bool read_timestamp(const json_t *body, int64_t *unix_ms, struct problem *problem)
@@ -47,8 +47,8 @@ static void take_verdict(struct exchange *exchange, bool verified)
         return;
     }
     verification.player_id = id_parse(ID_PLAYER, player_id);
-    safeguards_verify((struct action){.call = exchange_write(exchange, on_verified)}, &verification,
-                      decided_ms, person_id);
+    responsible_gaming_verify((struct action){.call = exchange_write(exchange, on_verified)},
+                              &verification, decided_ms, person_id);
 }
 
 void post_identity_webhook(struct exchange *exchange)

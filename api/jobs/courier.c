@@ -106,7 +106,7 @@ void courier_tick(struct api *api)
     struct courier *courier = &api->courier;
     int room = COURIER_ORDERS_MAX - courier->under_way;
     if (api->options.payouts_url != NULL && !courier->closed && !courier->claiming && room > 0 &&
-        host_is_ready(api->host)) {
+        runtime_is_ready(api->runtime)) {
         courier->claiming = true;
         payments_claim_orders((struct pg_call){api->options.writes, on_claimed, api, PG_NODE}, room,
                               api->options.order_timing);

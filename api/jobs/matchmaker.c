@@ -35,14 +35,15 @@ static void commit(struct api *api)
     }
 }
 
-static void on_standings(void *context, const struct pg_reply *reply)
+static void on_player_statuses(void *context, const struct pg_reply *reply)
 {
     struct api *api = context;
     if (reply->status != PG_OK || api->matchmaker.closed) {
         end_round(api);
         return;
     }
-    round_judge(&api->matchmaker.round, reply->rows, &api->options.policy, host_node(api->host));
+    round_judge(&api->matchmaker.round, reply->rows, &api->options.policy,
+                runtime_node(api->runtime));
     commit(api);
 }
 
@@ -82,8 +83,8 @@ static void on_tickets(void *context, const struct pg_reply *reply)
     round_read_tickets(round, reply->rows, &settings);
     take_attendance(api);
     if (round_pair(round, entry_room(api))) {
-        round_ask_for_standings((struct pg_call){api->options.reads, on_standings, api, PG_NODE},
-                                round);
+        round_ask_for_player_statuses(
+            (struct pg_call){api->options.reads, on_player_statuses, api, PG_NODE}, round);
     } else {
         commit(api);
     }
@@ -93,7 +94,7 @@ static void begin_round(uv_timer_t *timer)
 {
     struct api *api = timer->data;
     api->matchmaker.wanted_soon = false;
-    if (!host_is_ready(api->host)) {
+    if (!runtime_is_ready(api->runtime)) {
         end_round(api);
         return;
     }

@@ -93,7 +93,7 @@ void admission_check(struct exchange *exchange, const struct http_request *reque
 {
     struct api *api = exchange->api;
     unsigned access = exchange->route->access;
-    bool database_away = host_database_is_away(api->host);
+    bool database_away = runtime_database_is_away(api->runtime);
     const struct webhook_secret *secret = admission_secret(api, exchange->route);
     enum webhook_check signature =
         secret != NULL ? webhook_verify(secret, request, time(NULL)) : WEBHOOK_BAD_SIGNATURE;

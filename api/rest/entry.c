@@ -32,20 +32,21 @@ bool entry_read_terms(const struct exchange *exchange, struct terms *terms, stru
            entry_allows(exchange->api, terms, problem);
 }
 
-struct application entry_apply(const struct exchange *exchange, struct standing *standing,
-                               int64_t stake)
+struct eligibility_query entry_apply(const struct exchange *exchange,
+                                     struct player_status *player_status, int64_t stake)
 {
-    memcpy(standing->location, exchange->asker.visitor.location, sizeof standing->location);
-    return (struct application){&exchange->api->options.policy, standing, stake, 0};
+    memcpy(player_status->location, exchange->asker.visitor.location,
+           sizeof player_status->location);
+    return (struct eligibility_query){&exchange->api->options.policy, player_status, stake, 0};
 }
 
-json_t *entry_reasons(const struct application *application, unsigned reasons)
+json_t *entry_reasons(const struct eligibility_query *eligibility_query, unsigned reasons)
 {
     json_t *list = json_array();
     for (enum ineligible reason = 0; reason < INELIGIBLE_COUNT; reason++) {
         if (reasons & 1U << reason) {
             char detail[INELIGIBLE_DETAIL_SIZE];
-            ineligible_detail(reason, application, detail);
+            ineligible_detail(reason, eligibility_query, detail);
             json_array_append_new(
                 list, json_pack("{s:s, s:s}", "code", ineligible_code(reason), "detail", detail));
         }
@@ -53,12 +54,12 @@ json_t *entry_reasons(const struct application *application, unsigned reasons)
     return list;
 }
 
-void entry_refuse(struct exchange *exchange, const struct application *application,
+void entry_refuse(struct exchange *exchange, const struct eligibility_query *eligibility_query,
                   unsigned reasons)
 {
     struct problem problem = problem_of_refusal(REFUSAL_NOT_ELIGIBLE);
     json_t *json = problem_json(&problem);
-    json_object_set_new(json, "reasons", entry_reasons(application, reasons));
+    json_object_set_new(json, "reasons", entry_reasons(eligibility_query, reasons));
     exchange_reply(exchange, problem.status, json);
 }
 
@@ -68,8 +69,8 @@ void entry_commit(struct exchange *exchange, int status, const struct seating_sn
     json_t *lobby = view_record(exchange->api, &snapshot->record, exchange->caller.player.id);
     struct seating_change change = {
         .roster = &snapshot->record.roster,
-        .standing = &snapshot->standing,
-        .owner = host_node(exchange->api->host),
+        .player_status = &snapshot->player_status,
+        .owner = runtime_node(exchange->api->runtime),
         .memo = exchange_stage(exchange, status, lobby),
     };
     seating_commit(exchange_commit(exchange), &change);
@@ -79,13 +80,13 @@ void entry_take_seat(struct exchange *exchange, int status, struct seating_snaps
                      enum refusal refusal)
 {
     const struct roster *roster = &snapshot->record.roster;
-    struct application application =
-        entry_apply(exchange, &snapshot->standing, roster->terms.stake);
-    unsigned reasons = eligibility_check(&application);
+    struct eligibility_query eligibility_query =
+        entry_apply(exchange, &snapshot->player_status, roster->terms.stake);
+    unsigned reasons = eligibility_check(&eligibility_query);
     if (refusal != REFUSAL_NONE && refusal != REFUSAL_NOT_ELIGIBLE) {
         exchange_fail(exchange, problem_of_refusal(refusal));
     } else if (refusal != REFUSAL_NONE || reasons != 0) {
-        entry_refuse(exchange, &application, reasons);
+        entry_refuse(exchange, &eligibility_query, reasons);
     } else {
         entry_commit(exchange, status, snapshot);
     }
@@ -96,6 +97,6 @@ size_t entry_room(const struct api *api)
     /* Every seat must be able to have a socket, and some to spare for one that replaces another. */
     size_t connections = net_server_limits(api->server)->connections;
     size_t most = connections - connections / RESERVED_SHARE;
-    size_t taken = host_seat_count(api->host) + api->opening_seats;
+    size_t taken = runtime_seat_count(api->runtime) + api->opening_seats;
     return taken < most ? most - taken : 0;
 }

@@ -7,9 +7,9 @@
 #include <jansson.h>
 
 #include "api/rest/exchange.h"
-#include "lobby/eligibility.h"
+#include "lobby/match/terms.h"
+#include "lobby/seating/eligibility.h"
 #include "lobby/store/seating.h"
-#include "lobby/terms.h"
 
 /* A free classic duel under this node's settings. */
 struct terms entry_terms(const struct api *api);
@@ -22,14 +22,14 @@ bool entry_read_terms(const struct exchange *exchange, struct terms *terms,
                       struct problem *problem);
 
 /* The player is judged by where this request comes from. */
-struct application entry_apply(const struct exchange *exchange, struct standing *standing,
-                               int64_t stake);
+struct eligibility_query entry_apply(const struct exchange *exchange,
+                                     struct player_status *player_status, int64_t stake);
 
 /* Each of `reasons`, with its remedy. */
-json_t *entry_reasons(const struct application *application, unsigned reasons);
+json_t *entry_reasons(const struct eligibility_query *eligibility_query, unsigned reasons);
 
 /* Replies `not_eligible`. */
-void entry_refuse(struct exchange *exchange, const struct application *application,
+void entry_refuse(struct exchange *exchange, const struct eligibility_query *eligibility_query,
                   unsigned reasons);
 
 /* Stores the snapshot's roster, as it is after the caller came or went, and replies with it. */

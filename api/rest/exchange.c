@@ -10,7 +10,7 @@
 #include "api/state.h"
 #include "api/wire/input.h"
 #include "engine/base/memory.h"
-#include "lobby/accounts/memo.h"
+#include "lobby/accounts/idempotency.h"
 
 enum {
     /* Each lost race means that someone else's change went through, so few are ever needed. */
@@ -123,7 +123,7 @@ static void run_handler(struct exchange *exchange)
 static void on_memo(struct exchange *exchange, const PGresult *rows)
 {
     struct ttable memo;
-    if (!memo_read(rows, &memo)) {
+    if (!remembered_reply_read(rows, &memo)) {
         run_handler(exchange);
     } else if (strcmp(memo.fingerprint, exchange->idempotency.fingerprint) != 0) {
         exchange_turn_away(exchange, problem_of(PROBLEM_KEY_REUSED));
@@ -139,7 +139,8 @@ void exchange_begin(struct exchange *exchange)
     if (++exchange->attempts > ATTEMPTS_MAX) {
         exchange_turn_away(exchange, problem_of(PROBLEM_BUSY));
     } else if (idempotency->key[0] != '\0') {
-        memo_look_up(exchange_read(exchange, on_memo), idempotency->caller, idempotency->key);
+        remembered_reply_look_up(exchange_read(exchange, on_memo), idempotency->caller,
+                                 idempotency->key);
     } else {
         run_handler(exchange);
     }
@@ -179,7 +180,7 @@ const char *exchange_stage(struct exchange *exchange, int status, json_t *json)
     if (idempotency->key[0] != '\0' && status < 500) {
         struct ttable memo = {idempotency->caller, idempotency->key, idempotency->fingerprint,
                               status, exchange->staged.body};
-        exchange->staged.memo = memo_encode(&memo);
+        exchange->staged.memo = remembered_reply_encode(&memo);
     }
     return exchange->staged.memo;
 }
@@ -196,14 +197,14 @@ void exchange_finish(struct exchange *exchange, bool committed)
 
 static void on_memo_stored(struct exchange *exchange, const PGresult *rows)
 {
-    exchange_finish(exchange, memo_read_stored(rows));
+    exchange_finish(exchange, remembered_reply_read_stored(rows));
 }
 
 void exchange_reply(struct exchange *exchange, int status, json_t *json)
 {
     const char *memo = exchange_stage(exchange, status, json);
     if (memo != NULL) {
-        memo_store(exchange_write(exchange, on_memo_stored), memo);
+        remembered_reply_store(exchange_write(exchange, on_memo_stored), memo);
     } else {
         exchange_finish(exchange, true);
     }

@@ -65,8 +65,9 @@ static char *players_policy(const struct api *api)
     (void)fprintf(text, "%s wss:%s", POLICY, strncmp(api->socket_url, "ws:", 3) == 0 ? " ws:" : "");
     for (size_t i = 0; i < api->options.issuer_count; i++) {
         const char *url = api->options.issuers[i].url;
-        const char *host = strstr(url, "://") + strlen("://");
-        (void)fprintf(text, " %.*s", (int)((size_t)(host - url) + strcspn(host, "/;, ")), url);
+        const char *runtime = strstr(url, "://") + strlen("://");
+        (void)fprintf(text, " %.*s", (int)((size_t)(runtime - url) + strcspn(runtime, "/;, ")),
+                      url);
     }
     if (fclose(text) != 0) {
         abort();

@@ -52,7 +52,7 @@ static void let_in(const struct token_check *check, const struct caller *caller)
     for (int i = 0; i < check->kept_count; i++) {
         dispatch_kept_message(session, &check->kept[i].message, check->kept[i].received);
     }
-    host_token_checked(api->host, caller->match_id, check->came_ms);
+    runtime_token_checked(api->runtime, caller->match_id, check->came_ms);
     if (check->paused) {
         websocket_resume(api->server, session->id);
     }
@@ -95,14 +95,14 @@ static void finish_first(struct auth_queue *queue)
 
 struct receipt_time auth_receipt_time(const struct session *session)
 {
-    struct receipt_time received = host_receipt_time(session->api->host);
+    struct receipt_time received = runtime_receipt_time(session->api->runtime);
     int64_t since_ms = max_ms(net_backlog_ms(session->api->server, session->id),
                               received.after_ms - AUTH_BACKLOG_MAX_MS);
     received.after_ms = since_ms != INT64_MAX ? since_ms : received.after_ms;
     return received;
 }
 
-void auth_tell_host(struct api *api)
+void auth_tell_runtime(struct api *api)
 {
     const struct token_check *oldest = STAILQ_FIRST(&api->auth.waiting);
     int64_t since_ms = oldest != NULL ? oldest->came_ms - api->auth.backlog_ms : NEVER_MS;
@@ -110,7 +110,7 @@ void auth_tell_host(struct api *api)
     if (unread_ms < since_ms) {
         since_ms = min_ms(since_ms, max_ms(unread_ms, api_now_ms() - AUTH_BACKLOG_MAX_MS));
     }
-    host_await_tokens(api->host, since_ms);
+    runtime_await_tokens(api->runtime, since_ms);
 }
 
 /* Play is paused, so those who have sent nothing else lose nothing by trying again later. */
@@ -141,7 +141,7 @@ static void on_looked_up(void *context, const struct pg_reply *reply)
         return;
     }
     if (reply->status != PG_OK) {
-        if (host_database_is_away(api->host)) {
+        if (runtime_database_is_away(api->runtime)) {
             turn_away_idle(queue);
         }
         uv_timer_start(&queue->retry, on_retry, AUTH_RETRY_MS, 0);
@@ -151,7 +151,7 @@ static void on_looked_up(void *context, const struct pg_reply *reply)
         judge(STAILQ_FIRST(&queue->waiting), reply->rows, row);
         finish_first(queue);
     }
-    auth_tell_host(api);
+    auth_tell_runtime(api);
     look_up(api);
 }
 
@@ -192,7 +192,7 @@ void auth_close(struct api *api)
 void auth_begin(struct session *session, const char *token, bool within_rate)
 {
     struct api *api = session->api;
-    if (host_database_is_away(api->host) || api->auth.count == AUTH_WAITING_MAX) {
+    if (runtime_database_is_away(api->runtime) || api->auth.count == AUTH_WAITING_MAX) {
         session_turn_away(session,
                           api->auth.count < AUTH_WAITING_MAX ? PROBLEM_UNAVAILABLE : PROBLEM_BUSY);
         return;
@@ -200,7 +200,7 @@ void auth_begin(struct session *session, const char *token, bool within_rate)
     struct token_check *check = memory_zeroed(1, sizeof *check);
     *check = (struct token_check){
         .session = session,
-        .came_ms = host_receipt_time(api->host).after_ms,
+        .came_ms = runtime_receipt_time(api->runtime).after_ms,
         .within_rate = within_rate,
         .sign_outs = api->revocation.sign_outs,
     };
@@ -210,7 +210,7 @@ void auth_begin(struct session *session, const char *token, bool within_rate)
     session->token_check = check;
     STAILQ_INSERT_TAIL(&api->auth.waiting, check, queue);
     api->auth.count++;
-    auth_tell_host(api);
+    auth_tell_runtime(api);
     look_up(api);
 }
 

@@ -2,8 +2,9 @@
  * for a round trip or two however many others come, and an address that is over its rate can still
  * prove to be a seated player's.
  *
- * What a socket sends meanwhile is kept with its time of receipt, and the host enforces no deadline
- * that it might have met. A look-up that fails is tried again: giving up could cost a stake. */
+ * What a socket sends meanwhile is kept with its time of receipt, and the runtime enforces no
+ * deadline that it might have met. A look-up that fails is tried again: giving up could cost a
+ * stake. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,7 +14,7 @@
 #include <uv.h>
 
 #include "api/socket/session.h"
-#include "lobby/host/host.h"
+#include "lobby/runtime/runtime.h"
 
 enum {
     AUTH_BATCH_MAX = 128,
@@ -42,8 +43,8 @@ void auth_close(struct api *api);
 /* For the message that is being read, which may have waited for its share of the loop. */
 struct receipt_time auth_receipt_time(const struct session *session);
 
-/* Tells the host how far back there is input that it has not been given. */
-void auth_tell_host(struct api *api);
+/* Tells the runtime how far back there is input that it has not been given. */
+void auth_tell_runtime(struct api *api);
 
 void auth_begin(struct session *session, const char *token, bool within_rate);
 

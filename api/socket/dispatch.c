@@ -21,7 +21,7 @@ static bool send_hints(const struct session *session, const struct message *mess
                        struct problem *problem)
 {
     struct limiter *limiter = &session->api->limits.accounts;
-    const struct match *match = host_find(session->api->host, message->request.match_id);
+    const struct match *match = runtime_find(session->api->runtime, message->request.match_id);
     if (match == NULL || roster_seat_of(&match->roster, session->player_id) == SEAT_NONE) {
         return problem_set(problem, PROBLEM_NOT_LIVE,
                            "You are not playing this match on this node. Ask over REST.");
@@ -68,7 +68,7 @@ static void charge_for_look_up(const struct session *session, const struct reque
 static bool carry_out(struct session *session, struct message *message, int64_t now_ms,
                       struct problem *problem)
 {
-    struct host *host = session->api->host;
+    struct runtime *runtime = session->api->runtime;
     bool expired = now_ms > session->expires_ms;
     bool barred = expired && message->request.match_id != session->lasting_match_id;
     switch (message->kind) {
@@ -83,11 +83,11 @@ static bool carry_out(struct session *session, struct message *message, int64_t 
         message->request.has_seat = message->request.match_id == session->own_match_id;
         if (!gallery_intercept(session, &message->request)) {
             charge_for_look_up(session, &message->request, now_ms);
-            host_request(host, &message->request);
+            runtime_request(runtime, &message->request);
         }
         return true;
     case MESSAGE_PONG:
-        host_pong(host, session->match_id, session->id, message->n);
+        runtime_pong(runtime, session->match_id, session->id, message->n);
         return true;
     case MESSAGE_HINTS:
         return barred ? fail(problem, PROBLEM_TOKEN_EXPIRED)

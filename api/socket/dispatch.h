@@ -3,7 +3,7 @@
 
 #include "api/net/websocket.h"
 #include "api/socket/session.h"
-#include "lobby/host/host.h"
+#include "lobby/runtime/runtime.h"
 
 void dispatch_message(struct session *session, const struct websocket_message *raw);
 

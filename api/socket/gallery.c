@@ -8,7 +8,7 @@
 #include "api/state.h"
 #include "api/wire/ids.h"
 #include "engine/base/memory.h"
-#include "lobby/link.h"
+#include "lobby/match/heartbeat.h"
 
 /* An account that watches something. */
 struct patron {
@@ -107,7 +107,7 @@ static struct spectator *add_spectator(struct session *session, const struct ros
     spectator->session = session;
     spectator->box = get_box(gallery, roster);
     spectator->patron = get_patron(session);
-    spectator->ping_ms = api_now_ms() + LINK_PING_EVERY_MS;
+    spectator->ping_ms = api_now_ms() + HEARTBEAT_PING_EVERY_MS;
     LIST_INSERT_HEAD(&spectator->box->spectators, spectator, in_box);
     LIST_INSERT_HEAD(&spectator->patron->spectators, spectator, of_patron);
     TAILQ_INSERT_TAIL(&gallery->by_ping, spectator, by_ping);
@@ -193,7 +193,7 @@ bool gallery_detach(struct session *session, int64_t match_id, struct problem *p
     if (spectator != NULL) {
         gallery_dismiss(&session->api->gallery, spectator);
     }
-    host_unwatch(session->api->host, match_id, session->id);
+    runtime_unwatch(session->api->runtime, match_id, session->id);
     session_send(session,
                  json_pack("{s:s, s:o}", "type", "detached", "id", id_json(ID_MATCH, match_id)));
     return true;

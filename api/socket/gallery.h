@@ -1,4 +1,4 @@
-/* Who watches which match on this node, within what bounds. The host knows none of them, and
+/* Who watches which match on this node, within what bounds. The runtime knows none of them, and
  * relay.h tells them what happens. */
 #pragma once
 
@@ -10,7 +10,7 @@
 #include <uthash.h>
 
 #include "api/socket/show.h"
-#include "lobby/host/host.h"
+#include "lobby/runtime/runtime.h"
 
 enum {
     GALLERY_PER_SOCKET_MAX = 16,
@@ -72,8 +72,8 @@ struct box *gallery_find(const struct gallery *gallery, int64_t match_id);
 /* Answers an attach to a started public match in which the sender has no seat. */
 void gallery_admit(struct session *session, const struct roster *roster, int64_t after);
 
-/* Answers a request from outside the seats of a watched match, so that it never reaches the host.
- * False for any other. */
+/* Answers a request from outside the seats of a watched match, so that it never reaches the
+ * runtime. False for any other. */
 bool gallery_intercept(struct session *session, const struct request *request);
 
 /* Answers `detached`, whether or not it was watching. Refuses a socket that holds a seat there. */

@@ -8,7 +8,7 @@
 
 #include "api/net/websocket.h"
 #include "api/wire/problem.h"
-#include "lobby/host/host.h"
+#include "lobby/runtime/runtime.h"
 
 enum message_kind {
     MESSAGE_UNKNOWN,

@@ -86,7 +86,7 @@ static json_t *event_message(const struct notice *notice, int64_t player_id)
 static json_t *match_message(const char *type, const struct api *api, const struct notice *notice,
                              int64_t player_id)
 {
-    /* Only the host knows who is connected, and it speaks only to players. */
+    /* Only the runtime knows who is connected, and it speaks only to players. */
     struct viewpoint viewpoint = {notice->now_ms, api->socket_url, player_id,
                                   .live = player_id != 0};
     return message_with(type, notice,
@@ -304,7 +304,7 @@ static void seat(struct audience *audience, uint64_t viewer, int64_t match_id, b
     /* A socket shows presence in one match, which must not be one that its player is out of while
      * they play another. */
     bool takes = holds && (session->match_id == 0 ||
-                           !only_watches(host_find(api->host, match_id), session->player_id));
+                           !only_watches(runtime_find(api->runtime, match_id), session->player_id));
     if (takes || (!holds && session->match_id == match_id)) {
         session_set_match(session, holds ? match_id : 0);
     }

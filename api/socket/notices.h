@@ -1,7 +1,7 @@
-/* The host's audience: turns its notices into socket messages. */
+/* The runtime's audience: turns its notices into socket messages. */
 #pragma once
 
-#include "lobby/host/audience.h"
+#include "lobby/runtime/audience.h"
 
 struct api;
 struct problem;
@@ -13,6 +13,6 @@ struct audience notices_audience(void);
 /* The message as someone with no seat may see it. Free it. */
 char *notice_for_spectators(const struct api *api, const struct notice *notice);
 
-/* Refuses a request in the host's own words, without the host. */
+/* Refuses a request in the runtime's own words, without the runtime. */
 void notice_refuse(const struct session *session, const struct request *request,
                    const struct problem *problem);

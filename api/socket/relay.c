@@ -6,7 +6,7 @@
 
 #include "api/state.h"
 #include "engine/base/memory.h"
-#include "lobby/link.h"
+#include "lobby/match/heartbeat.h"
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"
 
@@ -32,14 +32,14 @@ static struct spectator *due_for_ping(const struct gallery *gallery)
 
 static int ping(struct api *api, struct spectator *spectator)
 {
-    spectator->ping_ms = api_now_ms() + LINK_PING_EVERY_MS;
+    spectator->ping_ms = api_now_ms() + HEARTBEAT_PING_EVERY_MS;
     TAILQ_REMOVE(&api->gallery.by_ping, spectator, by_ping);
     TAILQ_INSERT_TAIL(&api->gallery.by_ping, spectator, by_ping);
 
-    /* Once per socket, however much it watches. The host pings one that holds a seat. */
+    /* Once per socket, however much it watches. The runtime pings one that holds a seat. */
     struct session *session = spectator->session;
     int64_t since_ms = (int64_t)(api->sessions.now_s - session->pinged_s + 1) * SESSION_TICK_MS;
-    if (session->match_id == 0 && since_ms >= LINK_PING_EVERY_MS) {
+    if (session->match_id == 0 && since_ms >= HEARTBEAT_PING_EVERY_MS) {
         session->pinged_s = api->sessions.now_s;
         send_text(session, "{\"type\":\"ping\",\"n\":0}");
     }
@@ -61,7 +61,7 @@ static int welcome(const struct api *api, struct spectator *spectator)
     struct show *show = &spectator->box->show;
     spectator->welcomed = true;
     spectator->box->unwelcomed--;
-    if (!host_replays(&show->match, spectator->seq)) {
+    if (!runtime_replays(&show->match, spectator->seq)) {
         spectator->seq = show->match.seq;
         return send_text(spectator->session, show_state(show, api));
     }
@@ -85,10 +85,10 @@ static int tell(struct api *api, struct spectator *spectator)
     return cost;
 }
 
-/* A commit can reach our read before it reaches the host that made it. */
+/* A commit can reach our read before it reaches the runtime that made it. */
 static bool is_ahead_of_players(const struct api *api, const struct box *box, uint32_t events)
 {
-    const struct match *live = host_find(api->host, box->match_id);
+    const struct match *live = runtime_find(api->runtime, box->match_id);
     return live != NULL && live->seq < box->show.match.seq + events;
 }
 
@@ -206,7 +206,7 @@ static void on_beat(uv_timer_t *timer)
         relay->phase = RELAY_TELLING;
     } else if (relay->phase == RELAY_RESTING && api->gallery.boxes == NULL) {
         uv_timer_stop(timer);
-    } else if (relay->phase == RELAY_RESTING && !host_database_is_away(api->host)) {
+    } else if (relay->phase == RELAY_RESTING && !runtime_database_is_away(api->runtime)) {
         read_news(api);
     }
     /* In every phase, since pings do not wait for the database. */

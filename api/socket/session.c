@@ -8,7 +8,7 @@
 #include "api/socket/dispatch.h"
 #include "api/state.h"
 #include "engine/base/memory.h"
-#include "lobby/link.h"
+#include "lobby/match/heartbeat.h"
 
 enum {
     ECHOED_ID_MAX = 64,
@@ -153,7 +153,7 @@ static void tend(struct session *session)
 {
     int64_t silent_ms = ms_since(session, session->heard_s);
     int64_t ping_ms =
-        session->subscription != SUBSCRIPTION_NONE ? LINK_PING_EVERY_MS : SESSION_IDLE_PING_MS;
+        session->subscription != SUBSCRIPTION_NONE ? HEARTBEAT_PING_EVERY_MS : SESSION_IDLE_PING_MS;
     if (session->player_id == 0) {
         /* It has never been pinged, so that is when it opened: up to a tick later than it seems. */
         int64_t open_ms = ms_since(session, session->pinged_s) - SESSION_TICK_MS;
@@ -208,7 +208,7 @@ static void on_heard(void *context, void *socket)
     struct session *session = socket;
     session->heard_s = api->sessions.now_s;
     if (session->match_id != 0) {
-        host_heard(api->host, session->match_id, session->id);
+        runtime_heard(api->runtime, session->match_id, session->id);
     }
 }
 
@@ -227,7 +227,7 @@ void session_end(struct session *session, uint16_t code)
     arena_feed_unsubscribe(session);
     gallery_detach_all(session);
     if (session->match_id != 0) {
-        host_closed(api->host, session->match_id, session->id, code);
+        runtime_closed(api->runtime, session->match_id, session->id, code);
     } else {
         LIST_REMOVE(session, unseated);
     }

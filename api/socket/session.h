@@ -1,5 +1,5 @@
 /* One WebSocket: who it is, which seat it holds, and its life outside a match. While it holds a
- * seat, the host pings it and judges its silence. */
+ * seat, the runtime pings it and judges its silence. */
 #pragma once
 
 #include <stdbool.h>

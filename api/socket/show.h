@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lobby/host/record.h"
-#include "lobby/match.h"
+#include "lobby/match/match.h"
+#include "lobby/runtime/record.h"
 
 enum {
     /* The most events that one read brings, and so the furthest that a spectator is behind. */

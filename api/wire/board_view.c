@@ -1,7 +1,7 @@
 #include "api/wire/board_view.h"
 
 #include "engine/visibility.h"
-#include "lobby/line.h"
+#include "lobby/match/move_history.h"
 
 json_t *view_move(struct move move)
 {
@@ -103,8 +103,8 @@ static json_t *view_move_or_unseen(struct move move, bool shown)
 
 json_t *view_line(const struct match *match, int seat)
 {
-    struct line line;
-    line_read(&line, match, match->seq);
+    struct move_history line;
+    move_history_read(&line, match, match->seq);
     json_t *list = json_array();
     for (int ply = 0; ply < line.count; ply++) {
         bool shown = match_result(match) != NULL ||
@@ -118,7 +118,7 @@ void view_add_move_in_fog(json_t *message, const struct match *match, const stru
                           int seat)
 {
     struct move move = moved->moved.move;
-    struct game game = line_game(match, moved->seq - 1);
+    struct game game = move_history_game(match, moved->seq - 1);
     struct walls known = visibility_of(&game.position, seat).walls;
     if (move.kind == MOVE_KIND_WALL && seat == moved->moved.seat) {
         walls_add(&known, move.at);

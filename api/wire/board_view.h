@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "engine/position.h"
-#include "lobby/match.h"
+#include "lobby/match/match.h"
 
 json_t *view_move(struct move move);
 json_t *view_moves(const struct move *moves, int count);

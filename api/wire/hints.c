@@ -7,8 +7,8 @@
 #include "api/wire/views.h"
 #include "engine/hint.h"
 #include "engine/visibility.h"
-#include "lobby/line.h"
-#include "lobby/referee.h"
+#include "lobby/match/move_history.h"
+#include "lobby/match/referee.h"
 
 /* About as much work as an ordinary request. */
 enum {
@@ -125,7 +125,8 @@ bool hints_for_match(const struct match *match, int64_t player_id, const json_t 
         return false;
     }
     bool latest = ply == match->game.ply;
-    struct position position = latest ? match->game.position : line_position(match, (int)ply);
+    struct position position =
+        latest ? match->game.position : move_history_position(match, (int)ply);
     if (!choose_sight(match, player_id, wishes, &position, problem) ||
         !view_hints(position, (int)ply, latest ? match_result(match) : NULL, wishes, hints,
                     problem)) {

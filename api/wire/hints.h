@@ -8,7 +8,7 @@
 
 #include "api/wire/problem.h"
 #include "engine/game.h"
-#include "lobby/match.h"
+#include "lobby/match/match.h"
 
 struct hints {
     json_t *json;  /* a new reference */

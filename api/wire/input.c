@@ -5,7 +5,7 @@
 
 #include "api/wire/calendar.h"
 #include "ledger/money/amount.h"
-#include "lobby/remark.h"
+#include "lobby/social/user_text.h"
 
 /* Before parsing, since the parser recurses. Brackets within strings do not count. */
 static bool nests_too_deep(const char *text, size_t bytes)
@@ -215,14 +215,14 @@ bool input_remark(const json_t *body, const char *key, enum need need, size_t ch
     if (!input_text(body, key, need, out, problem)) {
         return false;
     }
-    switch (*out != NULL ? remark_check(*out, characters_max) : REMARK_OK) {
-    case REMARK_BLANK:
+    switch (*out != NULL ? user_text_check(*out, characters_max) : USER_TEXT_OK) {
+    case USER_TEXT_BLANK:
         *out = NULL;
         return need == OPTIONAL || problem_set(problem, PROBLEM_BAD_FIELD, "%s is blank.", key);
-    case REMARK_TOO_LONG:
+    case USER_TEXT_TOO_LONG:
         return problem_set(problem, PROBLEM_BAD_FIELD, "%s may have %zu characters at most.", key,
                            characters_max);
-    case REMARK_CONTROL:
+    case USER_TEXT_CONTROL:
         return problem_set(problem, PROBLEM_BAD_FIELD,
                            "%s must be one line, without control characters or any that override "
                            "the direction of text.",

@@ -10,7 +10,7 @@
 
 #include "api/wire/ids.h"
 #include "api/wire/problem.h"
-#include "lobby/accounts/safeguards.h"
+#include "lobby/accounts/responsible_gaming.h"
 
 enum {
     INPUT_DEPTH_MAX = 16,

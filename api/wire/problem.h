@@ -6,7 +6,7 @@
 #include <jansson.h>
 
 #include "engine/move.h"
-#include "lobby/refusal.h"
+#include "lobby/match/refusal.h"
 
 enum problem_kind {
     PROBLEM_BAD_JSON,

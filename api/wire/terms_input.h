@@ -6,7 +6,7 @@
 #include <jansson.h>
 
 #include "api/wire/problem.h"
-#include "lobby/roster.h"
+#include "lobby/seating/roster.h"
 
 /* `mode` and `format`, which default to the classic duel. */
 bool input_variant(const json_t *body, enum mode *mode, enum format *format,

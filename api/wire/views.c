@@ -5,7 +5,7 @@
 #include "api/state.h"
 #include "api/wire/board_view.h"
 #include "api/wire/ids.h"
-#include "lobby/presence.h"
+#include "lobby/match/presence.h"
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"
 
@@ -209,7 +209,7 @@ json_t *view_record(const struct api *api, const struct record *record, int64_t 
     };
 
     /* The owner has the true clock. Others reckon it from when the last event was stored. */
-    const struct match *live = host_find(api->host, roster->id);
+    const struct match *live = runtime_find(api->runtime, roster->id);
     if (live != NULL && status_is_in_play(roster->status) && live->seq >= record->event_count) {
         viewpoint.live = true;
         return view_match(live, viewpoint);

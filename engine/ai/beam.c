@@ -22,7 +22,7 @@ struct beam {
     struct search_budget *effort;
 };
 
-struct line {
+struct move_history {
     struct move move;
     int score; /* for whoever makes the move */
     int bias;  /* at the root: what is added to the search's opinion */
@@ -31,13 +31,13 @@ struct line {
 
 /* The best first, with at most `width` that are not pawn moves. */
 struct lines {
-    struct line all[LINES_MAX];
+    struct move_history all[LINES_MAX];
     int count;
     int others;
     int width;
 };
 
-static void sink_into_place(struct line *all, int last, struct line line)
+static void sink_into_place(struct move_history *all, int last, struct move_history line)
 {
     for (; last > 0 && all[last - 1].score < line.score; last--) {
         all[last] = all[last - 1];
@@ -45,7 +45,7 @@ static void sink_into_place(struct line *all, int last, struct line line)
     all[last] = line;
 }
 
-static void lines_add(struct lines *lines, struct line line)
+static void lines_add(struct lines *lines, struct move_history line)
 {
     sink_into_place(lines->all, lines->count++, line);
     if (line.move.kind == MOVE_KIND_PAWN || ++lines->others < lines->width) {
@@ -88,7 +88,8 @@ static void list_lines(const struct beam *beam, const struct position *position,
     int count = eval_moves(position, sign > 0 ? ~beam->side : beam->side, moves);
     for (int i = 0; i < count; i++) {
         struct position next = after(position, moves[i]);
-        lines_add(lines, (struct line){moves[i], .score = sign * judge(beam, &next, ply + 1)});
+        lines_add(lines,
+                  (struct move_history){moves[i], .score = sign * judge(beam, &next, ply + 1)});
     }
     search_budget_spend(beam->effort, count + WIDTH);
 }
@@ -113,11 +114,11 @@ static int search(const struct beam *beam, const struct position *position, int 
 }
 
 /* Of moves that the search finds equal, one that gets on is best and one that goes back worst. */
-static struct line root_line(const struct beam *beam, const struct game *game, struct move move,
-                             int blur)
+static struct move_history root_line(const struct beam *beam, const struct game *game,
+                                     struct move move, int blur)
 {
     struct position next = after(&game->position, move);
-    struct line line = {move, .score = judge(beam, &next, 1), .bias = blur};
+    struct move_history line = {move, .score = judge(beam, &next, 1), .bias = blur};
     if (move.kind == MOVE_KIND_PAWN) {
         line.bias += PROGRESS_WORTH * (position_distance(&game->position, beam->seat) -
                                        position_distance(&next, beam->seat));
@@ -154,7 +155,7 @@ static bool deepen(const struct beam *beam, const struct position *position, int
     int best = 0;
     int best_score = -BEYOND;
     for (int i = 0; i < lines->count; i++) {
-        const struct line *line = &lines->all[i];
+        const struct move_history *line = &lines->all[i];
         struct position next = after(position, line->move);
         int score = line->draws ? DRAW
                                 : line->bias + search(beam, &next, 1, depth - 1,
@@ -171,7 +172,7 @@ static bool deepen(const struct beam *beam, const struct position *position, int
     if (best_score < -DECIDED && depth > position->seat_count) {
         return false;
     }
-    struct line line = lines->all[best];
+    struct move_history line = lines->all[best];
     line.score = BEYOND + depth;
     sink_into_place(lines->all, best, line);
     return !is_decided(best_score) && !beam->effort->spent;

@@ -8,7 +8,7 @@
 
 struct action {
     struct pg_call call;
-    const char *memo; /* from memo_encode, or NULL */
+    const char *memo; /* from remembered_reply_encode, or NULL */
 };
 
 /* `function` is a call whose parameters start at $2. */

@@ -24,7 +24,7 @@ void reconcile_init(struct reconciliation *r, const char *currency)
 {
     static const UT_icd LINE = {.sz = sizeof(struct statement_line)};
     static const UT_icd ENTRY = {.sz = sizeof(struct book_entry)};
-    static const UT_icd LINK = {.sz = sizeof(struct link)};
+    static const UT_icd LINK = {.sz = sizeof(struct heartbeat)};
     *r = (struct reconciliation){.first_day = DAY_NONE, .last_day = DAY_NONE};
     (void)snprintf(r->currency, sizeof r->currency, "%s", currency);
     utarray_init(&r->lines, &LINE);
@@ -132,7 +132,7 @@ static const char *link_name(struct reconciliation *r, const char *name, bool ro
         reference_compare(line_at(r, group)->reference, name) != 0) {
         return NULL;
     }
-    struct link link = {group, utarray_len(&r->entries), LINK_ROUNDED};
+    struct heartbeat link = {group, utarray_len(&r->entries), LINK_ROUNDED};
     if (!rounded) {
         uint32_t exact = spells(r, group, name) ? group : find_line(r, group, name, true);
         link.spelled = spells(r, exact, name) ? exact : LINK_RESPELLED;

@@ -5,7 +5,7 @@
 
 /* Lines are sorted so that those with alike references form a group. A link says that the
  * references of a group may mean an entry. */
-struct link {
+struct heartbeat {
     uint32_t group; /* the index of its first line */
     uint32_t entry;
     /* The index of a line that spells the entry's reference exactly, or one of the two below. */
@@ -25,7 +25,7 @@ static inline struct book_entry *entry_at(const struct reconciliation *r, size_t
     return (struct book_entry *)(void *)r->entries.d + index;
 }
 
-static inline struct link *link_at(const struct reconciliation *r, size_t index)
+static inline struct heartbeat *link_at(const struct reconciliation *r, size_t index)
 {
-    return (struct link *)(void *)r->links.d + index;
+    return (struct heartbeat *)(void *)r->links.d + index;
 }

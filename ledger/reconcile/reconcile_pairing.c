@@ -8,7 +8,7 @@
 
 /* A run of links. */
 struct span {
-    const struct link *first, *end;
+    const struct heartbeat *first, *end;
 };
 
 static int compare_numbers(int64_t a, int64_t b)
@@ -24,8 +24,8 @@ static bool in_period(const struct reconciliation *r, const struct book_entry *e
 /* Of entries that are otherwise alike, those in the period are offered first. */
 static int compare_links(const void *left, const void *right, void *context)
 {
-    const struct link *a = left;
-    const struct link *b = right;
+    const struct heartbeat *a = left;
+    const struct heartbeat *b = right;
     if (a->group != b->group) {
         return compare_numbers(a->group, b->group);
     }
@@ -47,11 +47,11 @@ static bool in_our_currency(const struct reconciliation *r, const struct stateme
     return memcmp(line->currency, r->currency, sizeof line->currency) == 0;
 }
 
-static const struct link *first_from(const struct reconciliation *r, struct span span,
-                                     int64_t amount)
+static const struct heartbeat *first_from(const struct reconciliation *r, struct span span,
+                                          int64_t amount)
 {
     while (span.first < span.end) {
-        const struct link *middle = span.first + (span.end - span.first) / 2;
+        const struct heartbeat *middle = span.first + (span.end - span.first) / 2;
         if (entry_at(r, middle->entry)->amount < amount) {
             span.first = middle + 1;
         } else {
@@ -64,21 +64,21 @@ static const struct link *first_from(const struct reconciliation *r, struct span
 static struct span with_same_amount(const struct reconciliation *r, struct span span,
                                     const struct statement_line *line)
 {
-    const struct link *first = first_from(r, span, line->amount);
+    const struct heartbeat *first = first_from(r, span, line->amount);
     return (struct span){first,
                          in_our_currency(r, line) ? first_from(r, span, line->amount + 1) : first};
 }
 
 /* A line that spells any entry's reference exactly can mean no other reference. */
 static bool may_mean(const struct reconciliation *r, const struct statement_line *line,
-                     const struct link *link)
+                     const struct heartbeat *link)
 {
     return !line->known || (link->spelled < LINK_ROUNDED &&
                             strcmp(line_at(r, link->spelled)->reference, line->reference) == 0);
 }
 
 static void conclude(const struct reconciliation *r, struct statement_line *line,
-                     const struct link *link, enum outcome outcome)
+                     const struct heartbeat *link, enum outcome outcome)
 {
     entry_at(r, link->entry)->paired = true;
     line->entry = link->entry + 1;
@@ -90,12 +90,12 @@ static void conclude(const struct reconciliation *r, struct statement_line *line
 
 /* The best of the links offered so far, and an equally good one to another reference. */
 struct choice {
-    const struct link *best, *rival;
+    const struct heartbeat *best, *rival;
     int merit;
 };
 
-static void offer(const struct reconciliation *r, struct choice *choice, const struct link *link,
-                  int merit)
+static void offer(const struct reconciliation *r, struct choice *choice,
+                  const struct heartbeat *link, int merit)
 {
     if (choice->best == NULL || merit > choice->merit) {
         *choice = (struct choice){link, NULL, merit};
@@ -122,7 +122,7 @@ static bool pair_same_amount(const struct reconciliation *r, struct statement_li
 {
     struct choice choice = {0};
     links = with_same_amount(r, links, line);
-    for (const struct link *link = links.first; link < links.end; link++) {
+    for (const struct heartbeat *link = links.first; link < links.end; link++) {
         const struct book_entry *entry = entry_at(r, link->entry);
         if (!entry->paired && may_mean(r, line, link)) {
             offer(r, &choice, link, entry->day == line->day);
@@ -151,7 +151,7 @@ static bool pair_the_rest(const struct reconciliation *r, struct statement_line 
                           struct span links, struct fault *fault)
 {
     struct span same = with_same_amount(r, links, line);
-    for (const struct link *link = same.first; link < same.end; link++) {
+    for (const struct heartbeat *link = same.first; link < same.end; link++) {
         if (may_mean(r, line, link)) {
             conclude(r, line, link, OUTCOME_DUPLICATED);
             return true;
@@ -162,7 +162,7 @@ static bool pair_the_rest(const struct reconciliation *r, struct statement_line 
         return true;
     }
     struct choice choice = {0};
-    for (const struct link *link = links.first; link < links.end; link++) {
+    for (const struct heartbeat *link = links.first; link < links.end; link++) {
         int merit = explains(r, line, entry_at(r, link->entry));
         if (merit > 0 && link->spelled != LINK_ROUNDED && may_mean(r, line, link)) {
             offer(r, &choice, link, merit);
@@ -204,7 +204,7 @@ static bool run_round(const struct reconciliation *r, bool known,
 bool reconcile_pair(struct reconciliation *r, struct fault *fault)
 {
     if (utarray_len(&r->links) > 0) {
-        qsort_r(link_at(r, 0), utarray_len(&r->links), sizeof(struct link), compare_links, r);
+        qsort_r(link_at(r, 0), utarray_len(&r->links), sizeof(struct heartbeat), compare_links, r);
     }
     bool ok =
         run_round(r, true, pair_same_amount, fault) && run_round(r, true, pair_the_rest, fault) &&

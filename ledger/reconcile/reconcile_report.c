@@ -47,7 +47,7 @@ static const struct table_writer_column SUMMARY_COLUMNS[] = {
 };
 
 /* Wide enough for any number of the largest amounts. */
-struct tally {
+struct stats {
     int64_t count;
     __int128_t statement, books;
 };
@@ -55,8 +55,8 @@ struct tally {
 struct writer {
     const struct reconcile_report *report;
     struct table_writer sheet;
-    struct tally tallies[OUTCOME_COUNT];
-    struct tally total;
+    struct stats tallies[OUTCOME_COUNT];
+    struct stats total;
     int64_t differences;
     int64_t changed_references;
 };
@@ -77,7 +77,7 @@ static bool has_books_amount(const struct finding *finding)
 static void count_finding(void *context, const struct finding *finding)
 {
     struct writer *writer = context;
-    struct tally *tallies[] = {&writer->tallies[finding->outcome], &writer->total};
+    struct stats *tallies[] = {&writer->tallies[finding->outcome], &writer->total};
     for (size_t i = 0; i < 2; i++) {
         tallies[i]->count++;
         if (has_statement_amount(writer->report->reconciliation, finding)) {
@@ -237,7 +237,7 @@ static void write_summary(const struct writer *writer, FILE *out, enum table_wri
     };
     table_writer_begin(&sheet);
     for (int i = 0; i <= OUTCOME_COUNT; i++) {
-        const struct tally *tally = i < OUTCOME_COUNT ? &writer->tallies[i] : &writer->total;
+        const struct stats *tally = i < OUTCOME_COUNT ? &writer->tallies[i] : &writer->total;
         char totals[3][TOTAL_SIZE];
         table_writer_row(&sheet, (const char *const[]){
                                      i < OUTCOME_COUNT ? OUTCOMES[i] : "total",

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "ledger/pg/action.h"
-#include "lobby/accounts/safeguards.h"
+#include "lobby/accounts/responsible_gaming.h"
 
 enum role {
     ROLE_FINANCE,

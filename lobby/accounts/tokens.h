@@ -9,7 +9,7 @@
 #include "engine/base/digest.h"
 #include "ledger/pg/action.h"
 #include "ledger/pg/call.h"
-#include "lobby/roster.h"
+#include "lobby/seating/roster.h"
 
 #define TOKEN_PREFIX "bar_"
 

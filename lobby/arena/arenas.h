@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "lobby/accounts/staff.h"
-#include "lobby/terms.h"
+#include "lobby/match/terms.h"
 
 enum {
     ARENA_NAME_MAX = 80,

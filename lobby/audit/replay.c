@@ -6,7 +6,7 @@
 
 #include "engine/base/instant.h"
 #include "lobby/audit/transcript.h"
-#include "lobby/hold.h"
+#include "lobby/match/pause.h"
 
 /* The event under judgement. */
 struct step {

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lobby/match.h"
+#include "lobby/match/match.h"
 
 enum {
     /* Stored times are the database's, and turns ran on a node's clock. They may disagree by this

@@ -7,8 +7,8 @@
 
 #include "ledger/money/settlement.h"
 #include "lobby/audit/row.h"
-#include "lobby/event.h"
-#include "lobby/roster.h"
+#include "lobby/match/event.h"
+#include "lobby/seating/roster.h"
 
 /* The record of the match with this id, or NULL. An event's time is in microseconds since the
  * lobby opened. */

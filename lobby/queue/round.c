@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "engine/base/memory.h"
-#include "lobby/roster.h"
+#include "lobby/seating/roster.h"
 #include "lobby/store/decode.h"
 #include "lobby/store/encode.h"
 
@@ -97,7 +97,7 @@ static void send_json(struct pg_call call, const char *sql, json_t *json)
     free(text);
 }
 
-void round_ask_for_standings(struct pg_call call, const struct round *round)
+void round_ask_for_player_statuses(struct pg_call call, const struct round *round)
 {
     json_t *parties = json_array();
     for (size_t i = 0; i < round->party_count; i++) {
@@ -112,12 +112,12 @@ void round_ask_for_standings(struct pg_call call, const struct round *round)
 }
 
 /* A reason that lies in the company, or in another round having been first, costs no ticket. */
-static bool may_play(struct round *round, const struct ticket *ticket, struct standing *standing,
-                     const struct policy *policy)
+static bool may_play(struct round *round, const struct ticket *ticket,
+                     struct player_status *player_status, const struct policy *policy)
 {
-    standing->queued = false;
-    unsigned reasons =
-        eligibility_check(&(struct application){policy, standing, ticket->terms.stake, 0});
+    player_status->queued = false;
+    unsigned reasons = eligibility_check(
+        &(struct eligibility_query){policy, player_status, ticket->terms.stake, 0});
     unsigned own = reasons & ~(1U << INELIGIBLE_OPPONENT | 1U << INELIGIBLE_SEATED);
     if (own != 0) {
         dismiss(round, ticket, ineligible_code((enum ineligible)__builtin_ctz(own)), 0);
@@ -126,13 +126,13 @@ static bool may_play(struct round *round, const struct ticket *ticket, struct st
 }
 
 static void convene(struct round *round, const struct party *party, const struct roster *roster,
-                    const struct standing *standings, int64_t owner)
+                    const struct player_status *player_statuses, int64_t owner)
 {
     json_t *tickets = json_array();
     json_t *versions = json_array();
     for (int seat = 0; seat < party->count; seat++) {
         json_array_append_new(tickets, json_integer(party->tickets[seat]->id));
-        json_array_append_new(versions, json_integer(standings[seat].version));
+        json_array_append_new(versions, json_integer(player_statuses[seat].version));
     }
     char *lobby = encode_lobby(roster, owner);
     decide(round, "parties",
@@ -163,15 +163,16 @@ void round_judge(struct round *round, const PGresult *rows, const struct policy 
     for (size_t i = 0; i < round->party_count; i++) {
         const struct party *party = &round->parties[i];
         struct roster roster = read_roster(party, rows, row);
-        struct standing standings[SEATS_MAX];
+        struct player_status player_statuses[SEATS_MAX];
         bool all_may = true;
         for (int seat = 0; seat < party->count; seat++) {
-            bool found = standing_decode(pg_text(rows, row++, 3), &standings[seat]);
+            bool found = player_status_decode(pg_text(rows, row++, 3), &player_statuses[seat]);
             assert(found); /* a player is never deleted */
-            all_may = may_play(round, party->tickets[seat], &standings[seat], policy) && all_may;
+            all_may =
+                may_play(round, party->tickets[seat], &player_statuses[seat], policy) && all_may;
         }
         if (all_may) {
-            convene(round, party, &roster, standings, owner);
+            convene(round, party, &roster, player_statuses, owner);
         }
     }
 }

@@ -1,6 +1,6 @@
 /* One round of pairing, on any node:
  *
- *     read the tickets -> pair them -> read those players' standing -> judge it -> commit
+ *     read the tickets -> pair them -> read those players' player status -> judge it -> commit
  *
  * Each part of the commit counts only if its tickets and accounts are unchanged. A round that fails
  * at any step is dropped, and the next one makes up for it. */
@@ -13,8 +13,8 @@
 #include <jansson.h>
 
 #include "ledger/pg/call.h"
-#include "lobby/eligibility.h"
-#include "lobby/pairing.h"
+#include "lobby/seating/eligibility.h"
+#include "lobby/seating/pairing.h"
 
 enum {
     ROUND_TICKETS_MAX = 2000,
@@ -42,7 +42,7 @@ void round_lapse(struct round *round, const struct ticket *ticket, int64_t unsee
 /* Finds parties for up to `seats` players. False if there are none. */
 bool round_pair(struct round *round, size_t seats);
 
-void round_ask_for_standings(struct pg_call call, const struct round *round);
+void round_ask_for_player_statuses(struct pg_call call, const struct round *round);
 
 /* Gives each party a lobby that `owner` runs, or takes the tickets of those who may not play. */
 void round_judge(struct round *round, const PGresult *rows, const struct policy *policy,

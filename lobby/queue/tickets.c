@@ -4,13 +4,13 @@
 
 #include "engine/base/names.h"
 
-void tickets_take(struct pg_call call, const struct standing *standing, const struct terms *terms,
-                  const char *memo)
+void tickets_take(struct pg_call call, const struct player_status *player_status,
+                  const struct terms *terms, const char *memo)
 {
     PG_SEND(call, "select enter_queue($1, $2, $3, $4, $5, $6, nullif($7, ''), $8)",
-            PG_INT(standing->player_id), PG_INT(standing->version), PG_INT(terms->stake),
+            PG_INT(player_status->player_id), PG_INT(player_status->version), PG_INT(terms->stake),
             mode_name(terms->mode), format_name(terms->format), clock_kind_name(terms->clock),
-            standing->location, memo);
+            player_status->location, memo);
 }
 
 void tickets_show(struct pg_call call, int64_t player_id)

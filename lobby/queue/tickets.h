@@ -4,13 +4,13 @@
 #include <stdint.h>
 
 #include "ledger/pg/call.h"
-#include "lobby/eligibility.h"
-#include "lobby/terms.h"
+#include "lobby/match/terms.h"
+#include "lobby/seating/eligibility.h"
 
-/* Commits, with `memo` if there is one, only while the account is as in `standing`. Gives one
+/* Commits, with `memo` if there is one, only while the account is as in `player status`. Gives one
  * boolean: whether it did. */
-void tickets_take(struct pg_call call, const struct standing *standing, const struct terms *terms,
-                  const char *memo);
+void tickets_take(struct pg_call call, const struct player_status *player_status,
+                  const struct terms *terms, const char *memo);
 
 /* Gives JSON. */
 void tickets_show(struct pg_call call, int64_t player_id);

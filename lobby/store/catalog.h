@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "ledger/pg/call.h"
-#include "lobby/host/record.h"
+#include "lobby/runtime/record.h"
 
 /* One row, whose record may be not found. */
 void catalog_find(struct pg_call call, int64_t match_id);

@@ -124,9 +124,9 @@ static bool flag(const json_t *object, const char *key)
     return json_is_true(json_object_get(object, key));
 }
 
-static struct standing read_standing(const json_t *row)
+static struct player_status read_player_status(const json_t *row)
 {
-    struct standing standing = {
+    struct player_status player_status = {
         .player_id = number(row, "player_id"),
         .version = number(row, "version"),
         .available = number(row, "available"),
@@ -141,21 +141,23 @@ static struct standing read_standing(const json_t *row)
         .pair_games = (int)number(row, "pair_games"),
         .staking_paused = flag(row, "staking_paused"),
     };
-    (void)snprintf(standing.region, REGION_SIZE, "%s", word(row, "region"));
-    (void)snprintf(standing.location, REGION_SIZE, "%s", word(row, "location"));
-    (void)snprintf(standing.terms_version, TERMS_VERSION_SIZE, "%s", word(row, "terms_version"));
+    (void)snprintf(player_status.region, REGION_SIZE, "%s", word(row, "region"));
+    (void)snprintf(player_status.location, REGION_SIZE, "%s", word(row, "location"));
+    (void)snprintf(player_status.terms_version, TERMS_VERSION_SIZE, "%s",
+                   word(row, "terms_version"));
 
     for (enum budget_kind kind = 0; kind < BUDGET_COUNT; kind++) {
         const json_t *budget =
             json_object_get(json_object_get(row, "budgets"), budget_kind_name(kind));
-        standing.budgets[kind] =
+        player_status.budgets[kind] =
             (struct budget){budget != NULL, number(budget, "limit"), number(budget, "used")};
     }
     const json_t *ages = json_object_get(row, "strike_ages_ms");
     for (size_t i = 0; i < json_array_size(ages) && i < STRIKES_MAX; i++) {
-        standing.strike_ages_ms[standing.strikes++] = json_integer_value(json_array_get(ages, i));
+        player_status.strike_ages_ms[player_status.strikes++] =
+            json_integer_value(json_array_get(ages, i));
     }
-    return standing;
+    return player_status;
 }
 
 static bool read_seats(const json_t *seats, struct record *record)
@@ -169,7 +171,7 @@ static bool read_seats(const json_t *seats, struct record *record)
         const json_t *row = json_array_get(seats, (size_t)seat);
         roster->seats[seat].id = number(row, "player_id");
         (void)snprintf(roster->seats[seat].username, USERNAME_SIZE, "%s", word(row, "username"));
-        record->standings[seat] = read_standing(json_object_get(row, "standing"));
+        record->player_statuses[seat] = read_player_status(json_object_get(row, "standing"));
     }
     return true;
 }
@@ -258,10 +260,10 @@ void record_free(struct record *record)
     *record = (struct record){0};
 }
 
-bool standing_decode(const char *text, struct standing *standing)
+bool player_status_decode(const char *text, struct player_status *player_status)
 {
     json_t *root = text != NULL ? json_loads(text, 0, NULL) : NULL;
-    *standing = read_standing(root);
+    *player_status = read_player_status(root);
     json_decref(root);
-    return standing->player_id != 0;
+    return player_status->player_id != 0;
 }

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "lobby/host/record.h"
+#include "lobby/runtime/record.h"
 
 /* NULL text gives a record that is not found. Release with record_free. */
 struct record record_decode(const char *text);
@@ -11,4 +11,4 @@ struct record record_decode(const char *text);
 struct record record_decode_events(const char *text);
 void record_free(struct record *record);
 
-bool standing_decode(const char *text, struct standing *standing);
+bool player_status_decode(const char *text, struct player_status *player_status);

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "lobby/host/store.h"
+#include "lobby/runtime/store.h"
 
 /* For append_events. */
 char *encode_events(struct write *const *writes, size_t count);

@@ -42,7 +42,7 @@ static void put_socket(json_t *facts, const struct note *note)
         return;
     }
     json_t *last = json_array();
-    for (uint32_t i = 0; i < trips->count && i < LINK_SAMPLES; i++) {
+    for (uint32_t i = 0; i < trips->count && i < HEARTBEAT_SAMPLES; i++) {
         json_array_append_new(last, json_integer(trips->last_ms[i]));
     }
     json_object_set_new(facts, "round_trips",

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "lobby/host/note.h"
+#include "lobby/runtime/note.h"
 
 const char *note_kind_name(enum note_kind kind);
 

@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "ledger/pg/call.h"
-#include "lobby/event.h"
+#include "lobby/match/event.h"
 
 enum overview_choice {
     CHOICE_EITHER,

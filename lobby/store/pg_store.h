@@ -1,11 +1,11 @@
-/* The host's store, on PostgreSQL. */
+/* The runtime's store, on PostgreSQL. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "ledger/pg/pool.h"
-#include "lobby/host/store.h"
+#include "lobby/runtime/store.h"
 
 /* Where the schema sends hints. */
 #define PG_STORE_CHANNEL "barricade"
@@ -19,7 +19,7 @@ struct pg_store_pools {
 };
 
 struct pg_store {
-    struct store store; /* give the host this */
+    struct store store; /* give the runtime this */
     struct pg_store_pools pools;
     const char *version;
     const char *commit;

@@ -17,7 +17,7 @@ void seating_look(struct pg_call call, int64_t player_id, int64_t lobby_id)
 struct seating_snapshot seating_read_snapshot(const PGresult *rows)
 {
     struct seating_snapshot snapshot = {
-        .standing = seating_read_standing(rows),
+        .player_status = seating_read_player_status(rows),
         .record = record_decode(pg_text(rows, 0, 1)),
         .new_id = pg_int(rows, 0, 2),
     };
@@ -37,8 +37,8 @@ void seating_commit(struct pg_call call, const struct seating_change *change)
 {
     char *lobby = encode_lobby(change->roster, change->owner);
     PG_SEND(call, "select change_seating($1, $2, $3, $4, nullif($5, ''))", lobby,
-            PG_INT(change->standing->player_id), PG_INT(change->standing->version), change->memo,
-            change->standing->location);
+            PG_INT(change->player_status->player_id), PG_INT(change->player_status->version),
+            change->memo, change->player_status->location);
     free(lobby);
 }
 
@@ -47,10 +47,10 @@ void seating_look_at_player(struct pg_call call, int64_t player_id)
     PG_SEND(call, "select standing_of($1, '{}'), await_standby()", PG_INT(player_id));
 }
 
-struct standing seating_read_standing(const PGresult *rows)
+struct player_status seating_read_player_status(const PGresult *rows)
 {
-    struct standing standing;
-    bool found = standing_decode(pg_text(rows, 0, 0), &standing);
+    struct player_status player_status;
+    bool found = player_status_decode(pg_text(rows, 0, 0), &player_status);
     assert(found); /* a wallet is never deleted */
-    return standing;
+    return player_status;
 }

@@ -6,10 +6,10 @@
 #include <stdint.h>
 
 #include "ledger/pg/call.h"
-#include "lobby/host/record.h"
+#include "lobby/runtime/record.h"
 
 struct seating_snapshot {
-    struct standing standing;
+    struct player_status player_status;
     struct record record; /* release with record_free */
     int64_t new_id;       /* for the lobby that is about to be opened */
     char now[TIMESTAMP_SIZE];
@@ -23,10 +23,10 @@ struct seating_snapshot seating_read_snapshot(const PGresult *rows);
 struct roster *seating_new_roster(struct seating_snapshot *snapshot, const struct terms *terms);
 
 struct seating_change {
-    const struct roster *roster;     /* as it is after the player came or went */
-    const struct standing *standing; /* the player's, as decided on */
-    int64_t owner;                   /* of a new lobby */
-    const char *memo;                /* from memo_encode, or NULL; commits with the change */
+    const struct roster *roster;               /* as it is after the player came or went */
+    const struct player_status *player_status; /* the player's, as decided on */
+    int64_t owner;                             /* of a new lobby */
+    const char *memo; /* from remembered_reply_encode, or NULL; commits with the change */
 };
 
 /* Gives one boolean: whether it committed. */
@@ -34,4 +34,4 @@ void seating_commit(struct pg_call call, const struct seating_change *change);
 
 /* For eligibility alone. */
 void seating_look_at_player(struct pg_call call, int64_t player_id);
-struct standing seating_read_standing(const PGresult *rows);
+struct player_status seating_read_player_status(const PGresult *rows);

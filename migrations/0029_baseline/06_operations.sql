@@ -79,7 +79,7 @@ create table node_incidents (
 
 create index node_incidents_by_time on node_incidents (began_at);
 
--- lobby/host/note.h says what each means.
+-- lobby/runtime/note.h says what each means.
 create type note_kind as enum ('attached', 'detached', 'silent', 'heard', 'slow', 'refused',
                                'untimely', 'delayed', 'expired', 'connected');
 

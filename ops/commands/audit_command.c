@@ -27,7 +27,7 @@ struct run {
     struct keyring keys;
     json_t *saved_head;
     struct audit audit;
-    struct walk walk;
+    struct chain_verify walk;
     struct audit_totals totals;
     struct progress progress;
     json_t *first_findings;
@@ -76,11 +76,12 @@ static bool open_database(struct run *run, const char *url, struct pg_error *err
 static bool check_everything(struct run *run, struct pg_error *error)
 {
     struct audit *audit = &run->audit;
-    run->walk = (struct walk){.audit = audit, .keys = &run->keys, .saved_head = run->saved_head};
+    run->walk =
+        (struct chain_verify){.audit = audit, .keys = &run->keys, .saved_head = run->saved_head};
     bool ran = audit_begin(audit, error) && audit_check(audit, audit_book_checks(), error) &&
                audit_check(audit, audit_match_checks(), error) &&
                audit_check(audit, audit_chain_checks(), error) &&
-               audit_total(audit, &run->totals, error) && walk_run(&run->walk, error);
+               audit_total(audit, &run->totals, error) && chain_verify_run(&run->walk, error);
     progress_clear(&run->progress);
     return ran;
 }

@@ -32,7 +32,7 @@ static void print_books(const struct audit_totals *totals)
     }
 }
 
-static void print_chain(const struct walk *walk)
+static void print_chain(const struct chain_verify *walk)
 {
     printf("Replayed      %" PRId64 " match%s\n", walk->matches, walk->matches == 1 ? "" : "es");
     printf("Sealed        %" PRId64, walk->entries);
@@ -56,7 +56,7 @@ static void print_chain(const struct walk *walk)
     }
 }
 
-void audit_summary_print(const struct audit_totals *totals, const struct walk *walk)
+void audit_summary_print(const struct audit_totals *totals, const struct chain_verify *walk)
 {
     int64_t findings = walk->audit->findings;
     printf("%s", findings > 0 ? "\n" : "");

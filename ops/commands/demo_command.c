@@ -9,7 +9,7 @@
 #include "engine/base/digest.h"
 #include "engine/diagram.h"
 #include "engine/game.h"
-#include "lobby/roster.h"
+#include "lobby/seating/roster.h"
 #include "ops/commands/demo_client.h"
 #include "ops/commands/remote.h"
 

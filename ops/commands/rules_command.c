@@ -20,7 +20,7 @@ enum {
     LINE_FIRST_CAPACITY = 256
 };
 
-struct line {
+struct move_history {
     char *bytes;
     size_t length;
     size_t capacity;
@@ -74,7 +74,7 @@ static void answer_best(const struct rules_request *request, struct ai *ai, cons
     fputs(text, stdout);
 }
 
-static void line_append(struct line *line, char byte)
+static void line_append(struct move_history *line, char byte)
 {
     if (line->length == line->capacity) {
         line->capacity = line->capacity == 0 ? LINE_FIRST_CAPACITY : 2 * line->capacity;
@@ -87,7 +87,7 @@ static void line_append(struct line *line, char byte)
 }
 
 /* A CR ends a line at once, since waiting to see whether an LF follows would hold up the answer. */
-static bool line_read(struct line *line)
+static bool move_history_read(struct move_history *line)
 {
     int byte = getchar();
     if (byte == '\n' && line->ended_by_cr) {
@@ -101,13 +101,14 @@ static bool line_read(struct line *line)
     return byte != EOF || (line->length > 0 && !ferror(stdin));
 }
 
-static bool line_is_utf16(const struct line *line)
+static bool line_is_utf16(const struct move_history *line)
 {
     return line->length >= 2 &&
            (memcmp(line->bytes, "\xff\xfe", 2) == 0 || memcmp(line->bytes, "\xfe\xff", 2) == 0);
 }
 
-static void answer_line(const struct rules_request *request, struct ai *ai, const struct line *line)
+static void answer_line(const struct rules_request *request, struct ai *ai,
+                        const struct move_history *line)
 {
     uint64_t asked_ns = uv_hrtime();
     struct game game;
@@ -134,9 +135,10 @@ static int fail(const char *what, const char *why)
     return EXIT_FAILURE;
 }
 
-static int answer_lines(const struct rules_request *request, struct ai *ai, struct line *line)
+static int answer_lines(const struct rules_request *request, struct ai *ai,
+                        struct move_history *line)
 {
-    for (bool first = true; line_read(line); first = false) {
+    for (bool first = true; move_history_read(line); first = false) {
         if (first && line_is_utf16(line)) {
             return fail("read the games", "they are in UTF-16; save them as UTF-8");
         }
@@ -160,7 +162,7 @@ int rules_command(int argc, char **argv)
     if (!rules_request_parse(argc, argv, &request)) {
         return EXIT_USAGE;
     }
-    struct line line = {0};
+    struct move_history line = {0};
     struct ai *ai = request.question == RULES_BEST ? ai_new() : NULL;
     int status = answer_lines(&request, ai, &line);
     ai_free(ai);

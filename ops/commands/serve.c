@@ -110,7 +110,7 @@ static void stop(struct service *service)
     if (service->node.store.outdated) {
         log_write(service->node.log, LOG_LEVEL_ERROR,
                   "stopping: the database has been migrated to another version; start that one");
-    } else if (!host_is_drained(service->node.host)) {
+    } else if (!runtime_is_drained(service->node.runtime)) {
         log_write(service->node.log, LOG_LEVEL_WARN,
                   "stopping without a handover; matches will be adopted when the lease runs out");
     }
@@ -123,10 +123,10 @@ static void stop(struct service *service)
 static void hand_over(struct service *service)
 {
     log_write(service->node.log, LOG_LEVEL_INFO, "handing over",
-              LOG_INT("matches", host_table_count(service->node.host)));
+              LOG_INT("matches", runtime_table_count(service->node.runtime)));
     service->stop_by_ms = pump_now_ms(NULL) + HANDOVER_MAX_MS;
     api_stop_accepting(service->node.api);
-    host_drain(service->node.host);
+    runtime_drain(service->node.runtime);
 }
 
 /* The banner may share its pipe with a log that nobody is reading. */
@@ -138,17 +138,17 @@ static bool output_is_full(void)
 static void on_step(void *context)
 {
     struct service *service = context;
-    struct host *host = service->node.host;
-    if (!service->announced && host_is_ready(host) && !output_is_full()) {
+    struct runtime *runtime = service->node.runtime;
+    if (!service->announced && runtime_is_ready(runtime) && !output_is_full()) {
         service->announced = true;
         announce(&service->node);
     }
-    if (service->stop_by_ms == NEVER_MS && host_is_dismissed(host)) {
+    if (service->stop_by_ms == NEVER_MS && runtime_is_dismissed(runtime)) {
         hand_over(service);
     }
     if (service->node.store.outdated ||
         (service->stop_by_ms != NEVER_MS &&
-         (host_is_drained(host) || pump_now_ms(NULL) >= service->stop_by_ms))) {
+         (runtime_is_drained(runtime) || pump_now_ms(NULL) >= service->stop_by_ms))) {
         stop(service);
     }
 }

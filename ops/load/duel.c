@@ -149,7 +149,7 @@ void duel_offer(struct duel *duel, bool last)
     if (duel->stage != DUEL_PLAYING) {
         return;
     }
-    struct tally *tally = &duel->load->tally;
+    struct stats *tally = &duel->load->tally;
     int64_t due_ns = pace_due_ns(duel, duel->offered++);
     if (pace_in_window(duel->load, due_ns)) {
         samples_add(&tally->send_lag, load_now_ns() - due_ns);
@@ -211,7 +211,7 @@ void duel_resumed(struct duel *duel, int64_t turn_ms)
 
 static void count_expiry(struct duel *duel)
 {
-    struct tally *tally = &duel->load->tally;
+    struct stats *tally = &duel->load->tally;
     int64_t now_ns = load_now_ns();
     int64_t deadline_ns = duel->turn_began_ns + duel->turn_ns;
     samples_add(&tally->expiry, now_ns - deadline_ns);

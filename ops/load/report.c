@@ -49,7 +49,7 @@ void report_started(const struct load *load)
 
 static struct results sum_up(struct load *load)
 {
-    struct tally *tally = &load->tally;
+    struct stats *tally = &load->tally;
     struct results results = {
         .latency = samples_spread(&tally->latency),
         .send_lag = samples_spread(&tally->send_lag),
@@ -75,7 +75,7 @@ static json_t *spread_json(struct spread spread)
 
 static void print_json(const struct load *load, const struct results *results)
 {
-    const struct tally *tally = &load->tally;
+    const struct stats *tally = &load->tally;
     json_t *moves =
         json_pack("{s:I, s:I, s:I}", "offered", (json_int_t)tally->offered, "walls",
                   (json_int_t)tally->walls, "told_in_window", (json_int_t)tally->told_in_window);
@@ -106,7 +106,7 @@ static void print_spread(const char *name, struct spread spread)
 
 static void print_text(const struct load *load, const struct results *results)
 {
-    const struct tally *tally = &load->tally;
+    const struct stats *tally = &load->tally;
     printf("%d matches for %.1f s: %d moves/s offered, %.0f achieved; %" PRId64 " of %" PRId64
            " moves were walls\n\n",
            load->plan->matches, results->window_s, load->plan->rate, results->rate, tally->walls,

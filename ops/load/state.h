@@ -67,7 +67,7 @@ struct duel {
     int64_t turn_ns; /* 0 on a server without clocks */
 };
 
-struct tally {
+struct stats {
     int enrolled, started, over;
     int64_t owed; /* moves offered to live matches, and not yet answered */
     int expiring; /* matches that wait for their turn to run out */
@@ -109,7 +109,7 @@ struct load {
     int64_t pace_began_ns;
     int64_t next_slot;
     int64_t window_ns; /* its real length */
-    struct tally tally;
+    struct stats tally;
 };
 
 static inline int64_t load_now_ns(void)

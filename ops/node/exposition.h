@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "api/net/buffer.h"
-#include "lobby/host/histogram.h"
+#include "lobby/runtime/histogram.h"
 
 /* How many of a value's units make its base unit. */
 enum scale {

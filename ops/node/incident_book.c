@@ -34,7 +34,7 @@ static void store_first(uv_timer_t *timer)
         return;
     }
     /* The times are sent as ages, which would be wrong by however long the statement waited. */
-    if (host_database_is_away(book->host)) {
+    if (runtime_database_is_away(book->runtime)) {
         store_in(book, INCIDENT_BOOK_RETRY_MS);
         return;
     }
@@ -44,10 +44,10 @@ static void store_first(uv_timer_t *timer)
                             pump_now_ms(NULL));
 }
 
-void incident_book_open(struct incident_book *book, uv_loop_t *loop, const struct host *host,
+void incident_book_open(struct incident_book *book, uv_loop_t *loop, const struct runtime *runtime,
                         struct pg_pool *pool)
 {
-    *book = (struct incident_book){.host = host, .pool = pool};
+    *book = (struct incident_book){.runtime = runtime, .pool = pool};
     uv_timer_init(loop, &book->timer);
     book->timer.data = book;
 }
@@ -64,7 +64,7 @@ void incident_book_note(struct incident_book *book, const struct report *report)
     }
     if (report->kind == REPORT_INCIDENT_BEGAN && book->count < INCIDENT_BOOK_MAX) {
         book->kept[book->count++] = (struct incident){
-            .node = host_node(book->host),
+            .node = runtime_node(book->runtime),
             .serial = ++book->serial,
             .cause = report->cause,
             .began_ms = now_ms - report->value,

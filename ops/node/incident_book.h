@@ -8,7 +8,7 @@
 
 #include <uv.h>
 
-#include "lobby/host/host.h"
+#include "lobby/runtime/runtime.h"
 #include "lobby/store/overview.h"
 
 enum {
@@ -18,7 +18,7 @@ enum {
 };
 
 struct incident_book {
-    const struct host *host;
+    const struct runtime *runtime;
     struct pg_pool *pool;
     uv_timer_t timer;
 
@@ -29,7 +29,7 @@ struct incident_book {
     bool storing_end; /* and it had ended when it was sent */
 };
 
-void incident_book_open(struct incident_book *book, uv_loop_t *loop, const struct host *host,
+void incident_book_open(struct incident_book *book, uv_loop_t *loop, const struct runtime *runtime,
                         struct pg_pool *pool);
 
 /* Takes any report, and acts on those of incidents. */

@@ -37,7 +37,7 @@ static void find_next(struct jobs *jobs)
 static void on_timer(uv_timer_t *timer)
 {
     struct jobs *jobs = timer->data;
-    if (!jobs->busy && host_is_ready(jobs->host)) {
+    if (!jobs->busy && runtime_is_ready(jobs->runtime)) {
         jobs->busy = true;
         jobs->last[0] = '\0';
         find_next(jobs);

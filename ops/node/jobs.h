@@ -7,7 +7,7 @@
 #include <uv.h>
 
 #include "ledger/pg/pool.h"
-#include "lobby/host/host.h"
+#include "lobby/runtime/runtime.h"
 #include "ops/log/log.h"
 #include "ops/settings/settings.h"
 
@@ -18,7 +18,7 @@ enum {
 
 struct jobs {
     struct pg_pool *pool;
-    const struct host *host;
+    const struct runtime *runtime;
     const struct settings *settings;
     struct log *log;
 

@@ -2,7 +2,7 @@
 
 #include <sys/resource.h>
 
-#include "lobby/host/tally.h"
+#include "lobby/runtime/stats.h"
 #include "ops/node/exposition.h"
 #include "ops/node/node.h"
 #include "ops/node/version.h"
@@ -26,23 +26,23 @@ static void histogram(struct exposition *out, const char *name, const struct his
     expose_buckets(out, NULL, values);
 }
 
-static void write_state(struct exposition *out, const struct host *host)
+static void write_state(struct exposition *out, const struct runtime *runtime)
 {
-    struct stock stock = tally_take_stock(host);
+    struct stock stock = stats_take_stock(runtime);
     expose_gauge(out, "barricade_matches", "Lobbies and matches that this node runs.");
     for (enum status status = 0; status < STATUS_ENDED; status++) {
         expose_count(out, LABEL("state", status_name(status)), stock.by_status[status]);
     }
     gauge(out, "barricade_oldest_unsettled_result_age_seconds", stock.oldest_unsettled_ms,
           "The longest that a decided result has been waiting for its commit.");
-    gauge(out, "barricade_ready", host_is_ready(host), "1 while /readyz passes.");
-    gauge(out, "barricade_database_up", !host_database_is_away(host),
+    gauge(out, "barricade_ready", runtime_is_ready(runtime), "1 while /readyz passes.");
+    gauge(out, "barricade_database_up", !runtime_database_is_away(runtime),
           "0 while the database has been silent for long enough to pause play.");
     gauge(out, "barricade_incident_active", stock.in_incident,
           "1 while an incident pauses matches on this node.");
 }
 
-static void write_outcomes(struct exposition *out, const struct tally *tally)
+static void write_outcomes(struct exposition *out, const struct stats *tally)
 {
     counter(out, "barricade_match_starts_total", tally->starts, "Matches started.");
     expose_counter(out, "barricade_match_endings_total", "Matches ended.");
@@ -67,7 +67,7 @@ static void write_outcomes(struct exposition *out, const struct tally *tally)
             "Seats in play whose socket closed or fell silent.");
 }
 
-static void write_timing(struct exposition *out, const struct tally *tally)
+static void write_timing(struct exposition *out, const struct stats *tally)
 {
     histogram(out, "barricade_turn_duration_seconds", &tally->turn_used_ms,
               "Time that players used for a move.");
@@ -190,9 +190,9 @@ static void write_process(struct exposition *out, const struct node *node)
 void metrics_write(struct node *node, struct buffer *text)
 {
     struct exposition out = {.text = text};
-    write_state(&out, node->host);
-    write_outcomes(&out, tally_of(node->host));
-    write_timing(&out, tally_of(node->host));
+    write_state(&out, node->runtime);
+    write_outcomes(&out, stats_of(node->runtime));
+    write_timing(&out, stats_of(node->runtime));
     write_traffic(&out, node->api);
     write_sockets(&out, api_server(node->api));
     write_thinking(&out, &node->thinking);

@@ -24,7 +24,7 @@ static uint64_t draw_random(void *context)
 static void take_note(void *context, const struct note *note)
 {
     struct node *node = context;
-    notebook_add(&node->scribe.notebook, note);
+    timeline_buffer_add(&node->scribe.notebook, note);
 }
 
 static void on_report(void *context, const struct report *report)
@@ -43,7 +43,7 @@ static void think(void *context, const struct question *question)
 static void on_thought(void *context, int64_t match_id, uint32_t seq, struct move move)
 {
     struct node *node = context;
-    host_thought(node->host, match_id, seq, move);
+    runtime_thought(node->runtime, match_id, seq, move);
 }
 
 static void on_hint(void *context, const char *payload)
@@ -51,9 +51,9 @@ static void on_hint(void *context, const char *payload)
     struct node *node = context;
     struct hint hint;
     if (payload == NULL) {
-        host_resurvey(node->host);
+        runtime_resurvey(node->runtime);
     } else if (pg_store_read_hint(payload, &hint)) {
-        host_hint(node->host, hint.match_id, hint.version, hint.owner);
+        runtime_hint(node->runtime, hint.match_id, hint.version, hint.owner);
     }
     api_notified(node->api, payload);
 }
@@ -119,9 +119,9 @@ static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_
     return api_new(loop, &options, error);
 }
 
-static struct host *start_host(struct node *node)
+static struct runtime *start_runtime(struct node *node)
 {
-    struct host_options options = node_host_options(node->settings);
+    struct runtime_options options = node_runtime_options(node->settings);
     options.store = &node->store.store;
     options.audience = api_audience(node->api);
     options.socket_url = api_socket_url(node->api);
@@ -132,7 +132,7 @@ static struct host *start_host(struct node *node)
     options.on_event = node_log_event;
     options.think = think;
     options.context = node;
-    return host_new(&options);
+    return runtime_new(&options);
 }
 
 static void start_thinking(struct node *node, uv_loop_t *loop)
@@ -168,29 +168,31 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
         return false;
     }
     start_thinking(node, loop);
-    node->host = start_host(node);
-    api_set_host(node->api, node->host);
+    node->runtime = start_runtime(node);
+    api_set_runtime(node->api, node->runtime);
 
-    node->pump = (struct pump){.host = node->host,
+    node->pump = (struct pump){.runtime = node->runtime,
                                .api = node->api,
                                .pools = &node->pools,
                                .on_step = node->on_step,
                                .context = node->context};
     pump_start(&node->pump, loop);
     sampler_start(&node->sampler, loop, &node->pump, pool[POOL_WRITES]);
-    incident_book_open(&node->incidents, loop, node->host, pool[POOL_WRITES]);
+    incident_book_open(&node->incidents, loop, node->runtime, pool[POOL_WRITES]);
     gauges_start(&node->gauges, loop, pool[POOL_WRITES]);
     sealing_start(&node->sealing, loop, node->settings, node->log);
     scribe_start(&node->scribe, loop, node->settings->database_url, node->log);
-    node->jobs = (struct jobs){
-        .pool = pool[POOL_JOBS], .host = node->host, .settings = node->settings, .log = node->log};
+    node->jobs = (struct jobs){.pool = pool[POOL_JOBS],
+                               .runtime = node->runtime,
+                               .settings = node->settings,
+                               .log = node->log};
     jobs_start(&node->jobs, loop);
     return true;
 }
 
 void node_close(struct node *node)
 {
-    /* The pump first: a host that no longer steps decides nothing about the sockets we close. */
+    /* The pump first: a runtime that no longer steps decides nothing about the sockets we close. */
     pump_close(&node->pump);
     thinking_close(&node->thinking);
     jobs_close(&node->jobs);
@@ -206,7 +208,7 @@ void node_close(struct node *node)
 void node_free(struct node *node)
 {
     if (node->api != NULL) {
-        host_free(node->host);
+        runtime_free(node->runtime);
         api_free(node->api);
     }
     thinking_free(&node->thinking);

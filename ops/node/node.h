@@ -1,4 +1,4 @@
-/* One node: the API, the host and their database connections, wired together on a loop. */
+/* One node: the API, the runtime and their database connections, wired together on a loop. */
 #pragma once
 
 #include <stdbool.h>
@@ -34,7 +34,7 @@ struct node {
     struct pg_store store;
     struct issuer_list issuers;
     struct api *api;
-    struct host *host;
+    struct runtime *runtime;
     struct pump pump;
     struct thinking thinking;
     struct jobs jobs;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/traffic.h"
-#include "lobby/host/host.h"
+#include "lobby/runtime/runtime.h"
 
 void node_log_report(void *context, const struct report *report);
 void node_log_event(void *context, const struct match *match, const struct event *event);

@@ -88,9 +88,9 @@ struct api_options node_api_options(const struct settings *settings)
     return options;
 }
 
-struct host_options node_host_options(const struct settings *settings)
+struct runtime_options node_runtime_options(const struct settings *settings)
 {
-    return (struct host_options){
+    return (struct runtime_options){
         .policy = policy_of(settings),
         .lease_ms = settings->lease_ms,
         .commit_window_ms = settings->commit_window_ms,

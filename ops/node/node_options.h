@@ -8,4 +8,4 @@
 struct api_options node_api_options(const struct settings *settings);
 
 /* Leaves the store, the audience, the socket URL and the callbacks to the caller. */
-struct host_options node_host_options(const struct settings *settings);
+struct runtime_options node_runtime_options(const struct settings *settings);

@@ -40,7 +40,8 @@ static void turn_over(struct pump *pump, uv_loop_t *loop)
 
 static void rest(const struct pump *pump, uv_loop_t *loop)
 {
-    int64_t until_ms = min_ms(host_next_batch_ms(pump->host), host_next_wake_ms(pump->host));
+    int64_t until_ms =
+        min_ms(runtime_next_batch_ms(pump->runtime), runtime_next_wake_ms(pump->runtime));
     int64_t rest_ms = min_ms(REST_MAX_MS, until_ms - pump_now_ms(NULL));
     /* No timeout means that there is work for this turn, such as output to write. */
     if (rest_ms <= 0 || uv_backend_timeout(loop) == 0) {
@@ -60,7 +61,7 @@ static void before_poll(uv_prepare_t *prepare)
     struct pump *pump = prepare->data;
     rest(pump, prepare->loop);
     turn_over(pump, prepare->loop);
-    int64_t wake_ms = host_next_wake_ms(pump->host);
+    int64_t wake_ms = runtime_next_wake_ms(pump->runtime);
     if (wake_ms < pump->alarm_ms || wake_ms <= pump->poll_began_ms) {
         pump->alarm_ms = wake_ms;
         uv_update_time(prepare->loop);
@@ -75,7 +76,7 @@ static void after_poll(uv_check_t *check)
     struct pump *pump = check->data;
     /* Whatever had arrived when the poll began has now been read, or the API says that it waits. */
     api_before_step(pump->api);
-    host_step(pump->host, pump->poll_began_ms);
+    runtime_step(pump->runtime, pump->poll_began_ms);
     pump->on_step(pump->context);
 }
 

@@ -1,5 +1,5 @@
-/* Steps the host once per turn of a libuv loop, after the sockets have been read, and keeps the
- * loop from sleeping past the host's next wake-up.
+/* Steps the runtime once per turn of a libuv loop, after the sockets have been read, and keeps the
+ * loop from sleeping past the runtime's next wake-up.
  *
  * Waking up costs more than judging a move. So between two batches a busy node rests, and only a
  * timer or the database wakes it; what players sent meanwhile is then read in one turn. */
@@ -10,12 +10,12 @@
 #include <uv.h>
 
 #include "api/api.h"
-#include "lobby/host/histogram.h"
-#include "lobby/host/host.h"
+#include "lobby/runtime/histogram.h"
+#include "lobby/runtime/runtime.h"
 #include "ops/node/pools.h"
 
 struct pump {
-    struct host *host;
+    struct runtime *runtime;
     struct api *api;
     const struct pools *pools;
     void (*on_step)(void *context);
@@ -34,7 +34,7 @@ struct pump {
     int64_t may_sleep_ms;
 };
 
-/* The clock to give the host. */
+/* The clock to give the runtime. */
 int64_t pump_now_ms(void *unused);
 
 /* Set the first five fields first. */

@@ -12,15 +12,15 @@ static struct sampler_mark mark_now(const struct pump *pump)
     return (struct sampler_mark){
         .at_ms = pump_now_ms(NULL),
         .cpu_ms = cpu.tv_sec * 1000 + cpu.tv_nsec / 1000000,
-        .tally = *tally_of(pump->host),
+        .tally = *stats_of(pump->runtime),
         .lag_ms = pump->lag_ms,
     };
 }
 
 static struct sample sample_between(const struct sampler_mark *from, const struct sampler_mark *to)
 {
-    const struct tally *was = &from->tally;
-    const struct tally *is = &to->tally;
+    const struct stats *was = &from->tally;
+    const struct stats *is = &to->tally;
     return (struct sample){
         .span_ms = max_ms(1, min_ms(INT32_MAX, to->at_ms - from->at_ms)),
         .moves = (int64_t)(is->move_ms.count - was->move_ms.count),
@@ -48,19 +48,19 @@ static void on_stored(void *context, const struct pg_reply *reply)
 static void take_sample(uv_timer_t *timer)
 {
     struct sampler *sampler = timer->data;
-    const struct host *host = sampler->pump->host;
+    const struct runtime *runtime = sampler->pump->runtime;
     /* The next sample then covers this time too, so the latency of an outage is not lost. */
-    if (sampler->storing || !host_is_ready(host)) {
+    if (sampler->storing || !runtime_is_ready(runtime)) {
         return;
     }
     struct sampler_mark mark = mark_now(sampler->pump);
     struct sample sample = sample_between(&sampler->last, &mark);
     sampler->last = mark;
 
-    struct stock stock = tally_take_stock(host);
+    struct stock stock = stats_take_stock(runtime);
     size_t memory_bytes = 0;
     (void)uv_resident_set_memory(&memory_bytes);
-    sample.node = host_node(host);
+    sample.node = runtime_node(runtime);
     sample.playing = (int64_t)stock.by_status[STATUS_PLAYING];
     sample.paused = (int64_t)stock.by_status[STATUS_PAUSED];
     sample.memory_bytes = (int64_t)memory_bytes;

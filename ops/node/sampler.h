@@ -7,7 +7,7 @@
 #include <uv.h>
 
 #include "ledger/pg/pool.h"
-#include "lobby/host/tally.h"
+#include "lobby/runtime/stats.h"
 #include "ops/node/pump.h"
 
 enum {
@@ -19,7 +19,7 @@ enum {
 struct sampler_mark {
     int64_t at_ms;
     int64_t cpu_ms;
-    struct tally tally;
+    struct stats tally;
     struct histogram lag_ms;
 };
 

@@ -30,7 +30,7 @@ static void on_stored(void *context, const struct pg_reply *reply)
     }
     free(scribe->batch);
     scribe->batch = NULL;
-    if (scribe->notebook.notes >= NOTEBOOK_BATCH_MAX) {
+    if (scribe->notebook.notes >= TIMELINE_BUFFER_BATCH_MAX) {
         write_next(scribe);
     }
 }
@@ -39,7 +39,7 @@ static void send_batch(struct scribe *scribe)
 {
     struct pg_call call = {scribe->pool, on_stored, scribe, PG_NODE};
     PG_SEND(call, "select store_notes($1, $2, $3, $4)", PG_INT(scribe->id),
-            PG_INT(scribe->batch_number), scribe->batch, PG_INT(NOTEBOOK_SHEAF_MAX));
+            PG_INT(scribe->batch_number), scribe->batch, PG_INT(TIMELINE_BUFFER_SHEAF_MAX));
 }
 
 /* Events bear the database's time, so notes must too. Its clock was read between our question and
@@ -58,7 +58,7 @@ static void on_clock(void *context, const struct pg_reply *reply)
         ask_clock(scribe);
         return;
     }
-    scribe->batch = notebook_take(&scribe->notebook, scribe->epoch_ms);
+    scribe->batch = timeline_buffer_take(&scribe->notebook, scribe->epoch_ms);
     scribe->batch_number++;
     send_batch(scribe);
 }
@@ -140,6 +140,6 @@ void scribe_close(struct scribe *scribe)
 
 void scribe_free(struct scribe *scribe)
 {
-    notebook_free(&scribe->notebook);
+    timeline_buffer_free(&scribe->notebook);
     free(scribe->batch);
 }

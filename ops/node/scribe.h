@@ -1,4 +1,4 @@
-/* Stores the host's notes, a batch at a time, on a connection of its own. A batch that gets no
+/* Stores the runtime's notes, a batch at a time, on a connection of its own. A batch that gets no
  * answer is sent again under its number, and the database takes each number once. */
 #pragma once
 
@@ -8,12 +8,12 @@
 #include <uv.h>
 
 #include "ledger/pg/pool.h"
-#include "lobby/store/notebook.h"
+#include "lobby/store/timeline_buffer.h"
 #include "ops/log/log.h"
 
 /* Starts zeroed. */
 struct scribe {
-    struct notebook notebook;
+    struct timeline_buffer notebook;
 
     struct log *log;
     struct pg_pool *pool;

@@ -7,8 +7,8 @@
 
 #include <uv.h>
 
-#include "lobby/host/histogram.h"
-#include "lobby/host/host.h"
+#include "lobby/runtime/histogram.h"
+#include "lobby/runtime/runtime.h"
 
 struct thinking {
     int threads;

@@ -5,8 +5,8 @@
 #include "api/net/fetch.h"
 #include "api/networks.h"
 #include "api/trust/webhook.h"
-#include "lobby/eligibility.h"
-#include "lobby/region.h"
+#include "lobby/seating/eligibility.h"
+#include "lobby/seating/region.h"
 #include "ops/settings/issuer_list.h"
 
 #define WORD "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._"

@@ -60,8 +60,8 @@ describe('the OpenAPI file', () => {
     assert.deepEqual(documented.sort(), served.sort());
   });
 
-  it('lists the reasons of lobby/eligibility.c', () => {
-    const served = captures(source('lobby/eligibility.c'), /\] = \{"(\w+)"/g).flat();
+  it('lists the reasons of lobby/seating/eligibility.c', () => {
+    const served = captures(source('lobby/seating/eligibility.c'), /\] = \{"(\w+)"/g).flat();
     assert.deepEqual(schemas.ReasonCode.enum, served);
   });
 

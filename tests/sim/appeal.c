@@ -17,7 +17,7 @@ int64_t appeal_floor_ms(int64_t whole_ms)
     return min_ms(FLOOR_MS, whole_ms);
 }
 
-/* Nor has the host seen trouble where there was none. */
+/* Nor has the runtime seen trouble where there was none. */
 static bool was_calm(const struct dossier *dossier, const struct node *node)
 {
     return dossier_was_undisturbed(dossier) && node->history.reported_ms < dossier->sent_ms;

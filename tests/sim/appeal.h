@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "lobby/event.h"
+#include "lobby/match/event.h"
 #include "tests/sim/dossier.h"
 
 struct node;
@@ -15,7 +15,7 @@ enum {
     APPEAL_DISCONNECT_PAUSES_MAX = 3,
     /* All of a match's players who drop within this time of each other were cut off by us. */
     APPEAL_TOGETHER_MS = 2000,
-    /* How far the host's date for an outage may be from the true one. */
+    /* How far the runtime's date for an outage may be from the true one. */
     APPEAL_SLACK_MS = 3000,
 };
 

@@ -1,7 +1,7 @@
 /* The part of appeal.h that says who may lose and when, and when a match is void. */
 #pragma once
 
-#include "lobby/event.h"
+#include "lobby/match/event.h"
 #include "tests/sim/dossier.h"
 
 /* Whether it ends the match or only puts the seat out. */

@@ -243,9 +243,9 @@ void audit_announced(struct node *node, const struct notice *notice)
           "node %s is at #%u after #%u was announced", node->name, live->seq,
           dossier->announced_seq);
     /* Any node may show a match that is over, even before its owner has heard that it is. */
-    CHECK(world, live->roster.status == STATUS_ENDED || row->owner == host_node(node->host),
+    CHECK(world, live->roster.status == STATUS_ENDED || row->owner == runtime_node(node->runtime),
           "fencing", id, "node %s announced #%u without owning the match", node->name, event->seq);
-    if (row->owner == host_node(node->host)) {
+    if (row->owner == runtime_node(node->runtime)) {
         dossier->announced_seq = live->seq;
     }
 
@@ -280,8 +280,8 @@ void audit_shown(struct socket *socket, const struct notice *notice)
 bool audit_is_drained(const struct world *world)
 {
     for (int i = 0; i < world->plan.nodes; i++) {
-        const struct host *host = world->nodes[i].host;
-        if (host != NULL && host_table_count(host) > 0) {
+        const struct runtime *runtime = world->nodes[i].runtime;
+        if (runtime != NULL && runtime_table_count(runtime) > 0) {
             return false;
         }
     }

@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 #include "engine/position.h"
-#include "lobby/host/audience.h"
-#include "lobby/host/store.h"
+#include "lobby/runtime/audience.h"
+#include "lobby/runtime/store.h"
 
 struct node;
 struct socket;

@@ -37,7 +37,7 @@ static struct node *reach_node(struct bot *bot)
 {
     struct world *world = bot->client->world;
     struct node *node = &world->nodes[dice_below(&world->dice, world->plan.nodes)];
-    return node_is_running(node) && host_is_ready(node->host) &&
+    return node_is_running(node) && runtime_is_ready(node->runtime) &&
                    wire_ailment(&node->wire, POOL_RECORDS) == AILMENT_COUNT
                ? node
                : NULL;

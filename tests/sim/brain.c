@@ -47,7 +47,7 @@ static void read_answer(void *subject)
 {
     struct answer *answer = subject;
     fairness_thought(answer->node, answer->match_id, answer->seq, answer->move);
-    host_thought(answer->node->host, answer->match_id, answer->seq, answer->move);
+    runtime_thought(answer->node->runtime, answer->match_id, answer->seq, answer->move);
     free(answer);
 }
 

@@ -1,8 +1,9 @@
-/* Stands in for the computer's search, and checks what the host asks of it. Each answer is legal on
- * the board that it was shown. Unless the plan makes it erratic, it walks straight to its goal. */
+/* Stands in for the computer's search, and checks what the runtime asks of it. Each answer is legal
+ * on the board that it was shown. Unless the plan makes it erratic, it walks straight to its goal.
+ */
 #pragma once
 
-#include "lobby/host/host.h"
+#include "lobby/runtime/runtime.h"
 
 struct node;
 

@@ -51,7 +51,7 @@ static int64_t draw_length_ms(struct world *world, int64_t least_ms)
 static void restart(void *subject)
 {
     struct node *node = subject;
-    if (node->host == NULL) {
+    if (node->runtime == NULL) {
         node_boot(node);
     }
 }
@@ -86,8 +86,8 @@ static void declare_by_hand(struct world *world, const struct node *node)
     struct intervention_row scope = {.seconded = dice_one_in(&world->dice, 2)};
     if (dice_one_in(&world->dice, 2)) {
         scope.match_id = draw_match(world);
-    } else if (node->host != NULL) {
-        scope.node = host_node(node->host);
+    } else if (node->runtime != NULL) {
+        scope.node = runtime_node(node->runtime);
     }
     bool is_long = dice_one_in(&world->dice, 10);
     fault_declare(world, scope,
@@ -179,7 +179,7 @@ static bool inflict(struct chaos *chaos, struct node *node, enum fault_kind kind
     case FAULT_VOIDED:
         return void_by_hand(world);
     default:
-        return node->host != NULL && strike_process(chaos, node, kind);
+        return node->runtime != NULL && strike_process(chaos, node, kind);
     }
 }
 

@@ -66,7 +66,7 @@ void client_forget(struct client *client)
 
 static bool accepts(const struct node *node)
 {
-    return node->host != NULL && node->drained_ms == NEVER_MS &&
+    return node->runtime != NULL && node->drained_ms == NEVER_MS &&
            node->history.unreachable_ms <= world_now_ms(node->world);
 }
 

@@ -43,7 +43,7 @@ struct dossier *dossier_of(const struct world *world, int64_t match_id)
 bool dossier_is_current(const struct dossier *dossier, const struct node *node, uint32_t seq)
 {
     const struct match_row *row = dossier->row;
-    return row->owner == host_node(node->host) && row->event_count == seq;
+    return row->owner == runtime_node(node->runtime) && row->event_count == seq;
 }
 
 bool dossier_is_running(const struct dossier *dossier)

@@ -1,4 +1,4 @@
-/* What really happened to one match, as the simulator saw it from outside the host: what reached
+/* What really happened to one match, as the simulator saw it from outside the runtime: what reached
  * the owner and when, what was done to the owner, and what the store was sent. Times are true. */
 #pragma once
 

@@ -5,7 +5,7 @@
 #include "tests/sim/world.h"
 
 enum {
-    /* Faults closer together than this may be one incident to the host. */
+    /* Faults closer together than this may be one incident to the runtime. */
     CALM_MS = 10000,
     /* So that a mass drop still is one if a few matches end while it is being noticed. */
     CROWD_MARGIN = 4,
@@ -13,7 +13,7 @@ enum {
 
 static bool owns(const struct node *node, const struct match_row *row)
 {
-    return node->host != NULL && row->owner == host_node(node->host);
+    return node->runtime != NULL && row->owner == runtime_node(node->runtime);
 }
 
 /* NULL unless the socket is that of a player who is in, and leads to the owner of a match in play.

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lobby/host/store.h"
+#include "lobby/runtime/store.h"
 #include "tests/sim/dossier.h"
 #include "tests/sim/socket.h"
 
@@ -28,7 +28,7 @@ void fairness_fault(struct node *node, int64_t until_ms, bool is_incident);
 /* All of the node's sockets are about to drop. */
 void fairness_mass_drop(struct node *node);
 
-/* The host has declared an incident, whether or not it had to. */
+/* The runtime has declared an incident, whether or not it had to. */
 void fairness_reported(struct node *node);
 
 void fairness_adopted(struct dossier *dossier);

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "lobby/host/host.h"
+#include "lobby/runtime/runtime.h"
 
 struct listener {
     struct audience audience;
@@ -39,26 +39,27 @@ static uint64_t not_random(void *context)
     return 0;
 }
 
-static void attach(struct host *host, int64_t match_id)
+static void attach(struct runtime *runtime, int64_t match_id)
 {
-    host_request(host, &(struct request){REQUEST_ATTACH, match_id, .player_id = 1, .viewer = 1});
+    runtime_request(runtime,
+                    &(struct request){REQUEST_ATTACH, match_id, .player_id = 1, .viewer = 1});
 }
 
 static void only_so_many_matches_wait_to_be_read(void **state)
 {
     (void)state;
     struct listener listener = {.audience = {.tell = tell, .is_open = is_open}};
-    struct host *host = host_new(&(struct host_options){
+    struct runtime *runtime = runtime_new(&(struct runtime_options){
         .audience = &listener.audience, .now_ms = now_ms, .random = not_random, .stall_ms = 1000});
-    for (int id = 1; id <= HOST_LOOKUPS_MAX + 5; id++) {
-        attach(host, id);
+    for (int id = 1; id <= RUNTIME_LOOKUPS_MAX + 5; id++) {
+        attach(runtime, id);
     }
     assert_int_equal(listener.refusals, 5);
-    assert_int_equal(host_table_count(host), HOST_LOOKUPS_MAX);
+    assert_int_equal(runtime_table_count(runtime), RUNTIME_LOOKUPS_MAX);
 
-    attach(host, 1);
+    attach(runtime, 1);
     assert_int_equal(listener.refusals, 5);
-    host_free(host);
+    runtime_free(runtime);
 }
 
 int main(void)

@@ -153,16 +153,16 @@ static void turn(void *subject)
         read_input(node);
     }
     node->owes_step = false;
-    host_step(node->host, node->poll_began_ms + node->clock_offset_ms);
+    runtime_step(node->runtime, node->poll_began_ms + node->clock_offset_ms);
     node->heard_through_ms = node->poll_began_ms;
     node->poll_began_ms = now;
 
-    if (host_is_drained(node->host) || now >= node->drained_ms + NODE_DRAIN_MAX_MS) {
+    if (runtime_is_drained(node->runtime) || now >= node->drained_ms + NODE_DRAIN_MAX_MS) {
         TRACE(world, 0, "node %s exits", node->name);
         node_stop(node);
     } else {
         bool idle = STAILQ_EMPTY(&node->input);
-        wake_at(node, idle ? host_next_wake_ms(node->host) - node->clock_offset_ms : now);
+        wake_at(node, idle ? runtime_next_wake_ms(node->runtime) - node->clock_offset_ms : now);
     }
 }
 
@@ -182,7 +182,7 @@ void node_init(struct node *node, struct world *world, int index)
 
 void node_boot(struct node *node)
 {
-    assert(node->host == NULL);
+    assert(node->runtime == NULL);
     struct world *world = node->world;
     const struct plan *plan = &world->plan;
     TRACE(world, 0, "node %s starts", node->name);
@@ -193,7 +193,7 @@ void node_boot(struct node *node)
     node->history.reports_open = 0;
     node->poll_began_ms = node->heard_through_ms = node->history.booted_ms = world_now_ms(world);
     node->history.frozen_ms = node->history.incident_ms = node->history.reported_ms = LONG_AGO_MS;
-    node->host = host_new(&(struct host_options){
+    node->runtime = runtime_new(&(struct runtime_options){
         .store = &node->wire.store,
         .audience = &node->audience,
         .now_ms = now_ms,
@@ -214,11 +214,11 @@ void node_boot(struct node *node)
 
 void node_stop(struct node *node)
 {
-    if (node->host == NULL) {
+    if (node->runtime == NULL) {
         return;
     }
-    host_free(node->host);
-    node->host = NULL;
+    runtime_free(node->runtime);
+    node->runtime = NULL;
     node->life++;
     wake_at(node, NEVER_MS);
     while (!STAILQ_EMPTY(&node->input)) {
@@ -233,7 +233,7 @@ void node_drain(struct node *node)
 {
     assert(node_is_running(node));
     node->drained_ms = min_ms(node->drained_ms, world_now_ms(node->world));
-    host_drain(node->host);
+    runtime_drain(node->runtime);
     wake_at(node, world_now_ms(node->world));
 }
 
@@ -249,7 +249,7 @@ void node_freeze(struct node *node, int64_t until_ms, bool before_step)
 
 void node_post(struct node *node, int life, struct task *task)
 {
-    if (node->host == NULL || life != node->life) {
+    if (node->runtime == NULL || life != node->life) {
         task_drop(task);
         return;
     }
@@ -261,5 +261,5 @@ void node_post(struct node *node, int life, struct task *task)
 
 bool node_is_running(const struct node *node)
 {
-    return node->host != NULL && node->history.frozen_ms < world_now_ms(node->world);
+    return node->runtime != NULL && node->history.frozen_ms < world_now_ms(node->world);
 }

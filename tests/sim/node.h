@@ -1,12 +1,12 @@
-/* A server process: the real host, inside a loop that turns as the real one does. It reads its
- * input, calls host_step with the time at which that poll began, and sleeps. */
+/* A server process: the real runtime, inside a loop that turns as the real one does. It reads its
+ * input, calls runtime_step with the time at which that poll began, and sleeps. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/queue.h>
 
-#include "lobby/host/host.h"
+#include "lobby/runtime/runtime.h"
 #include "tests/sim/timeline.h"
 #include "tests/sim/wire.h"
 
@@ -25,8 +25,8 @@ struct history {
     /* The latest run of faults with only short gaps between them. */
     int64_t ailing_since_ms;
     int64_t ailing_ms;
-    /* When the host last reported an incident; NEVER_MS during one. Checks use it only to ask for
-     * less, since a host may pause for more than it must. */
+    /* When the runtime last reported an incident; NEVER_MS during one. Checks use it only to ask
+     * for less, since a runtime may pause for more than it must. */
     int64_t reported_ms;
     int reports_open; /* its own incident, and operators' */
 };
@@ -37,8 +37,8 @@ struct node {
     char name[2]; /* also its socket_url */
     struct wire wire;
 
-    struct host *host; /* NULL while it is down */
-    int life;          /* rises when it stops; input for an earlier life is lost */
+    struct runtime *runtime; /* NULL while it is down */
+    int life;                /* rises when it stops; input for an earlier life is lost */
     int64_t clock_offset_ms;
     int64_t drained_ms; /* when it was told to hand over, or NEVER_MS */
 

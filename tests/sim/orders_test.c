@@ -34,7 +34,8 @@ static void an_incident_spares_what_it_does_not_cover(void **state)
     stage->plan.players = 4;
     stage_play(state);
     fault_declare(stage->world, (struct intervention_row){.match_id = 2}, 5000);
-    fault_declare(stage->world, (struct intervention_row){.node = host_node(stage->b->host)}, 5000);
+    fault_declare(stage->world, (struct intervention_row){.node = runtime_node(stage->b->runtime)},
+                  5000);
     stage_expect(stage, 10000, "");
     assert_int_equal(tables_match(&stage->world->tables, 2)->event_count, 3);
 }

@@ -67,7 +67,7 @@ void ownership_changed(struct world *world)
 
 static bool was_well(const struct node *node, int64_t since_ms)
 {
-    return node->host != NULL && node->drained_ms == NEVER_MS &&
+    return node->runtime != NULL && node->drained_ms == NEVER_MS &&
            max_ms(node->history.booted_ms, node->history.ailing_ms) <= since_ms;
 }
 
@@ -85,7 +85,7 @@ static void check_adopted(const struct inquest *inquest, const struct match_row 
         tables_last_event(row)->epoch != row->epoch) {
         /* A void that waits for a locked wallet is not yet stored. */
         bool is_writing = dossier_of(world, id)->sending_epoch == row->epoch;
-        CHECK(world, is_writing || host_find(owner->host, id) != NULL, "adoption", id,
+        CHECK(world, is_writing || runtime_find(owner->runtime, id) != NULL, "adoption", id,
               "node %s has not taken it up", owner->name);
     }
 }
@@ -114,7 +114,7 @@ void ownership_leaving(struct node *node)
     const struct match_row *row = NULL;
     TAILQ_FOREACH (row, &world->tables.live, live) {
         struct dossier *dossier = dossier_of(world, row->roster.id);
-        if (row->owner == host_node(node->host)) {
+        if (row->owner == runtime_node(node->runtime)) {
             dossier->lost_ms = min_ms(dossier->lost_ms, world_now_ms(world));
         }
     }
@@ -133,7 +133,7 @@ void ownership_dying(struct node *node)
     *inquest = (struct inquest){
         .task = {.run = hold_inquest, .drop = free, .subject = inquest},
         .world = world,
-        .dead = host_node(node->host),
+        .dead = runtime_node(node->runtime),
         .died_ms = now_ms,
         .match_count = world->tables.match_count,
     };

@@ -11,7 +11,7 @@ static void a_handover_keeps_the_turn_time(void **state)
                  "30.000 paused (handover), seat 0 has 60000\n"
                  "31.050 resumed, seat 0 has 60000\n"
                  "91.051 seat 1 won (timeout)\n");
-    assert_null(stage->a->host);
+    assert_null(stage->a->runtime);
 }
 
 static void a_handover_leaves_ten_seconds_of_the_turn(void **state)
@@ -183,7 +183,7 @@ static void a_node_that_cannot_commit_moves_adopts_nothing(void **state)
     stage_run_to(stage, 19999);
     assert_int_equal(lobby->owner, 0);
     stage_run_to(stage, 21000);
-    assert_int_equal(lobby->owner, host_node(stage->a->host));
+    assert_int_equal(lobby->owner, runtime_node(stage->a->runtime));
 }
 
 int main(void)

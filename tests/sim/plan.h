@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lobby/terms.h"
+#include "lobby/match/terms.h"
 #include "tests/sim/dice.h"
 
 enum {

@@ -7,8 +7,8 @@
 #include <stdint.h>
 
 #include "engine/game.h"
-#include "lobby/event.h"
-#include "lobby/roster.h"
+#include "lobby/match/event.h"
+#include "lobby/seating/roster.h"
 
 struct rulebook {
     const struct roster *roster;

@@ -6,10 +6,10 @@
 
 static bool is_eligible(struct seating *seating, struct world *world, int64_t player_id)
 {
-    seating->standing = tables_standing(&world->tables, player_id);
-    struct application application = {&world->policy, &seating->standing,
-                                      seating->roster.terms.stake, 0};
-    return eligibility_check(&application) == 0;
+    seating->player_status = tables_player_status(&world->tables, player_id);
+    struct eligibility_query eligibility_query = {&world->policy, &seating->player_status,
+                                                  seating->roster.terms.stake, 0};
+    return eligibility_check(&eligibility_query) == 0;
 }
 
 bool seating_open(struct seating *seating, struct node *node, int64_t player_id, struct wish wish)
@@ -25,7 +25,7 @@ bool seating_open(struct seating *seating, struct node *node, int64_t player_id,
         .timing = world->plan.timing,
     };
     seating->roster = roster_new(0, &terms);
-    seating->owner = host_node(node->host);
+    seating->owner = runtime_node(node->runtime);
     roster_open(&seating->roster, &(struct player){.id = player_id}, &wish.company);
     return is_eligible(seating, world, player_id);
 }
@@ -40,15 +40,15 @@ bool seating_join(struct seating *seating, struct world *world, int64_t player_i
 bool seating_leave(struct seating *seating, struct world *world, int64_t player_id, int64_t id)
 {
     seating->roster = tables_match(&world->tables, id)->roster;
-    seating->standing = tables_standing(&world->tables, player_id);
+    seating->player_status = tables_player_status(&world->tables, player_id);
     return roster_leave(&seating->roster, player_id) == REFUSAL_NONE;
 }
 
 int64_t seating_commit(const struct seating *seating, struct world *world)
 {
-    int64_t player_id = seating->standing.player_id;
-    int64_t id =
-        tables_change_seating(&world->tables, &seating->roster, &seating->standing, seating->owner);
+    int64_t player_id = seating->player_status.player_id;
+    int64_t id = tables_change_seating(&world->tables, &seating->roster, &seating->player_status,
+                                       seating->owner);
     if (id == 0) {
         return 0;
     }

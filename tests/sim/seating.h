@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lobby/eligibility.h"
-#include "lobby/roster.h"
+#include "lobby/seating/eligibility.h"
+#include "lobby/seating/roster.h"
 #include "tests/sim/wish.h"
 
 struct node;
@@ -14,7 +14,7 @@ struct world;
 
 struct seating {
     struct roster roster;
-    struct standing standing;
+    struct player_status player_status;
     int64_t owner;
 };
 

@@ -68,18 +68,19 @@ static void request(const struct packet *packet, enum request_kind kind)
 {
     const struct socket *socket = packet->socket;
     const struct up *up = &packet->up;
-    host_request(socket->node->host,
-                 &(struct request){
-                     .kind = kind,
-                     .match_id = socket->match_id,
-                     .player_id = socket->client->id,
-                     .viewer = socket->viewer,
-                     .has_seat = socket->node->world->tables.wallets[socket->client->id].match_id ==
-                                 socket->match_id,
-                     .address = socket->client->address,
-                     .after = up->number,
-                     .move = {.ply = up->number, .readable = !up->unreadable, .move = up->move},
-                 });
+    runtime_request(
+        socket->node->runtime,
+        &(struct request){
+            .kind = kind,
+            .match_id = socket->match_id,
+            .player_id = socket->client->id,
+            .viewer = socket->viewer,
+            .has_seat = socket->node->world->tables.wallets[socket->client->id].match_id ==
+                        socket->match_id,
+            .address = socket->client->address,
+            .after = up->number,
+            .move = {.ply = up->number, .readable = !up->unreadable, .move = up->move},
+        });
 }
 
 static void read_attach(const struct packet *packet)
@@ -87,7 +88,7 @@ static void read_attach(const struct packet *packet)
     struct socket *socket = packet->socket;
     struct node *node = socket->node;
     /* A new socket cannot sign in. */
-    if (host_database_is_away(node->host) && socket->trips.pings == 0) {
+    if (runtime_database_is_away(node->runtime) && socket->trips.pings == 0) {
         socket->open = false;
         tell_closed(socket);
         return;
@@ -127,12 +128,12 @@ int64_t socket_lag_credit_ms(const struct socket *socket)
     return credit_ms;
 }
 
-static void hand_to_host(const struct packet *packet)
+static void hand_to_runtime(const struct packet *packet)
 {
     struct socket *socket = packet->socket;
-    struct host *host = socket->node->host;
+    struct runtime *runtime = socket->node->runtime;
     if (socket->seated && packet->up.kind != UP_CLOSE) {
-        host_heard(host, socket->match_id, socket->viewer);
+        runtime_heard(runtime, socket->match_id, socket->viewer);
     }
     switch (packet->up.kind) {
     case UP_ATTACH:
@@ -155,11 +156,11 @@ static void hand_to_host(const struct packet *packet)
         break;
     case UP_PONG:
         note_pong(socket, packet->up.number);
-        host_pong(host, socket->match_id, socket->viewer, packet->up.number);
+        runtime_pong(runtime, socket->match_id, socket->viewer, packet->up.number);
         break;
     case UP_CLOSE:
         socket->open = socket->seated = false;
-        host_closed(host, socket->match_id, socket->viewer, 0);
+        runtime_closed(runtime, socket->match_id, socket->viewer, 0);
         break;
     }
 }
@@ -168,7 +169,7 @@ static void read_up(void *subject)
 {
     struct packet *packet = subject;
     if (packet->socket->open) {
-        hand_to_host(packet);
+        hand_to_runtime(packet);
     }
     free(packet);
 }

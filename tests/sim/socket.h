@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lobby/host/host.h"
+#include "lobby/runtime/runtime.h"
 
 struct client;
 struct node;

@@ -44,10 +44,10 @@ const struct event_row *tables_last_event(const struct match_row *row)
     return row->event_count > 0 ? &row->events[row->event_count - 1] : NULL;
 }
 
-struct standing tables_standing(const struct tables *tables, int64_t player_id)
+struct player_status tables_player_status(const struct tables *tables, int64_t player_id)
 {
     const struct wallet_row *wallet = &tables->wallets[player_id];
-    struct standing standing = {
+    struct player_status player_status = {
         .player_id = player_id,
         .version = wallet->version,
         .available = wallet->available,
@@ -57,9 +57,9 @@ struct standing tables_standing(const struct tables *tables, int64_t player_id)
         .age = 30,
     };
     for (int i = 0; i < wallet->strikes; i++) {
-        standing.strike_ages_ms[i] = tables->clock->now_ms - wallet->struck_ms[i];
+        player_status.strike_ages_ms[i] = tables->clock->now_ms - wallet->struck_ms[i];
     }
-    return standing;
+    return player_status;
 }
 
 struct record tables_load(const struct tables *tables, int64_t id)
@@ -90,7 +90,7 @@ struct record tables_load(const struct tables *tables, int64_t id)
     for (int seat = 0; row->roster.status == STATUS_READYING && seat < row->roster.count; seat++) {
         int64_t player_id = row->roster.seats[seat].id;
         if (player_id > 0) {
-            record.standings[seat] = tables_standing(tables, player_id);
+            record.player_statuses[seat] = tables_player_status(tables, player_id);
         }
     }
     const struct node_row *owner = tables_node(tables, row->owner);
@@ -136,11 +136,11 @@ static struct match_row *open_lobby(struct tables *tables, const struct roster *
 }
 
 int64_t tables_change_seating(struct tables *tables, const struct roster *wanted,
-                              const struct standing *standing, int64_t owner)
+                              const struct player_status *player_status, int64_t owner)
 {
-    struct wallet_row *wallet = &tables->wallets[standing->player_id];
-    bool joins = roster_seat_of(wanted, standing->player_id) != SEAT_NONE;
-    if (joins && (wallet->version != standing->version || wallet->match_id != 0)) {
+    struct wallet_row *wallet = &tables->wallets[player_status->player_id];
+    bool joins = roster_seat_of(wanted, player_status->player_id) != SEAT_NONE;
+    if (joins && (wallet->version != player_status->version || wallet->match_id != 0)) {
         return 0;
     }
     struct match_row *row = tables_match(tables, wanted->id);

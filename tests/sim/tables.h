@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <sys/queue.h>
 
-#include "lobby/host/store.h"
+#include "lobby/runtime/store.h"
 #include "tests/sim/timeline.h"
 
 enum {
@@ -89,7 +89,7 @@ struct match_row *tables_match(const struct tables *tables, int64_t id);
 struct node_row *tables_node(const struct tables *tables, int64_t id);
 const struct event_row *tables_last_event(const struct match_row *row);
 
-struct standing tables_standing(const struct tables *tables, int64_t player_id);
+struct player_status tables_player_status(const struct tables *tables, int64_t player_id);
 
 /* The caller frees its events. */
 struct record tables_load(const struct tables *tables, int64_t id);
@@ -100,7 +100,7 @@ void tables_fund(struct tables *tables, int64_t player_id, int64_t change);
 /* Stores a lobby as it is after the player came or went. A new one, at version 1, is given its id
  * here. Returns the id, or 0 if the lobby or the account changed first. */
 int64_t tables_change_seating(struct tables *tables, const struct roster *wanted,
-                              const struct standing *standing, int64_t owner);
+                              const struct player_status *player_status, int64_t owner);
 
 /* Takes a new status, and leaves the live list if that is a final one. */
 void tables_set_status(struct tables *tables, struct match_row *row, enum status status);

@@ -13,8 +13,8 @@ static_assert(offsetof(struct task, appointment) == 0, "the agenda's entries are
 
 static struct task *take_first(struct timeline *timeline)
 {
-    struct appointment *first = agenda_first(&timeline->agenda);
-    agenda_set(&timeline->agenda, first, NEVER_MS);
+    struct appointment *first = timer_heap_first(&timeline->agenda);
+    timer_heap_set(&timeline->agenda, first, NEVER_MS);
     return (struct task *)first;
 }
 
@@ -30,7 +30,7 @@ void timeline_free(struct timeline *timeline)
     while (timeline->agenda.count > 0) {
         task_drop(take_first(timeline));
     }
-    agenda_free(&timeline->agenda);
+    timer_heap_free(&timeline->agenda);
 }
 
 void timeline_book(struct timeline *timeline, struct task *task, int64_t at_ms)
@@ -40,12 +40,12 @@ void timeline_book(struct timeline *timeline, struct task *task, int64_t at_ms)
         assert(at_ms < NEVER_MS >> ORDER_BITS && timeline->bookings < 1 << ORDER_BITS);
         key = max_ms(at_ms, timeline->now_ms) << ORDER_BITS | timeline->bookings++;
     }
-    agenda_set(&timeline->agenda, &task->appointment, key);
+    timer_heap_set(&timeline->agenda, &task->appointment, key);
 }
 
 bool timeline_step(struct timeline *timeline, int64_t until_ms)
 {
-    const struct appointment *first = agenda_first(&timeline->agenda);
+    const struct appointment *first = timer_heap_first(&timeline->agenda);
     if (first == NULL || first->at_ms >> ORDER_BITS > until_ms) {
         timeline->now_ms = max_ms(timeline->now_ms, until_ms);
         return false;

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <sys/queue.h>
 
-#include "lobby/host/agenda.h"
+#include "lobby/runtime/timer_heap.h"
 
 /* Lives inside its subject. */
 struct task {
@@ -20,7 +20,7 @@ struct task {
 struct timeline {
     int64_t now_ms;
     int64_t bookings;
-    struct agenda agenda;
+    struct timer_heap agenda;
 };
 
 void timeline_free(struct timeline *timeline);

@@ -4,8 +4,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "lobby/event.h"
-#include "lobby/host/store.h"
+#include "lobby/match/event.h"
+#include "lobby/runtime/store.h"
 
 enum fault_kind {
     FAULT_CRASH,

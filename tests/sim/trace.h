@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "lobby/event.h"
+#include "lobby/match/event.h"
 
 enum {
     TRACE_EVERY_MATCH = -1,

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "lobby/host/store.h"
+#include "lobby/runtime/store.h"
 
 struct node;
 struct task;

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "lobby/roster.h"
+#include "lobby/seating/roster.h"
 #include "tests/sim/dice.h"
 
 /* Zeroed, it is a free classic duel on the turn clock. */

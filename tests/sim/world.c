@@ -72,9 +72,9 @@ static void read_hint(void *subject)
 {
     struct hint *hint = subject;
     if (hint->match_id != 0) {
-        host_hint(hint->node->host, hint->match_id, hint->version, hint->owner);
+        runtime_hint(hint->node->runtime, hint->match_id, hint->version, hint->owner);
     } else {
-        host_resurvey(hint->node->host);
+        runtime_resurvey(hint->node->runtime);
     }
     free(hint);
 }
@@ -110,7 +110,7 @@ void world_hint(struct world *world, int64_t match_id)
 struct node *world_node_of(struct world *world, int64_t id)
 {
     for (int i = 0; i < world->plan.nodes; i++) {
-        if (world->nodes[i].host != NULL && host_node(world->nodes[i].host) == id) {
+        if (world->nodes[i].runtime != NULL && runtime_node(world->nodes[i].runtime) == id) {
             return &world->nodes[i];
         }
     }

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lobby/eligibility.h"
+#include "lobby/seating/eligibility.h"
 #include "tests/sim/client.h"
 #include "tests/sim/dice.h"
 #include "tests/sim/dossier.h"

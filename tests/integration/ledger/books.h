@@ -1,7 +1,7 @@
 /* Books for tests, written through the same encoders and SQL functions as a node uses. */
 #pragma once
 
-#include "lobby/host/store.h"
+#include "lobby/runtime/store.h"
 #include "tests/integration/ledger/sql.h"
 #include "tests/integration/support/database.h"
 

@@ -185,9 +185,9 @@ bool ask_retire(struct subject *subject, int64_t node)
 
 static void join(struct subject *subject, struct roster *roster, int64_t player_id, int64_t owner)
 {
-    struct standing standing = subject->standing(subject, player_id);
+    struct player_status player_status = subject->player_status(subject, player_id);
     assert_int_equal(roster_join(roster, &(struct player){.id = player_id}, NULL), REFUSAL_NONE);
-    assert_true(subject->change_seating(subject, roster, &standing, owner));
+    assert_true(subject->change_seating(subject, roster, &player_status, owner));
 }
 
 static struct roster new_roster(struct terms terms)
@@ -209,9 +209,9 @@ struct roster make_table(struct subject *subject, int64_t player_id, struct term
                          struct company company)
 {
     struct roster roster = new_roster(terms);
-    struct standing standing = subject->standing(subject, player_id);
+    struct player_status player_status = subject->player_status(subject, player_id);
     roster_open(&roster, &(struct player){.id = player_id}, &company);
-    assert_true(subject->change_seating(subject, &roster, &standing, 1));
+    assert_true(subject->change_seating(subject, &roster, &player_status, 1));
     while (roster.status == STATUS_OPEN) {
         join(subject, &roster, ++player_id, 1);
     }
@@ -251,7 +251,7 @@ struct write write_start(struct subject *subject, const struct roster *roster)
     write.posting = posting_stake(roster->id, terms_pot(&roster->terms), wallets);
     for (int seat = 0; seat < roster->count; seat++) {
         if (wallets[seat] > 0) {
-            write.account_versions[seat] = subject->standing(subject, wallets[seat]).version;
+            write.account_versions[seat] = subject->player_status(subject, wallets[seat]).version;
         }
     }
     return write;

@@ -1,4 +1,4 @@
-/* Calls to a store that wait for their answers, and the writes that a host would make. Each call
+/* Calls to a store that wait for their answers, and the writes that a runtime would make. Each call
  * fails the test unless it completes once, later, and well. */
 #pragma once
 

@@ -14,7 +14,7 @@ static struct subject *begin(void **state)
 
 static int64_t available(struct subject *subject, int64_t player_id)
 {
-    return subject->standing(subject, player_id).available;
+    return subject->player_status(subject, player_id).available;
 }
 
 /* Node 1 leaves, and node 2 takes its matches in epoch 2. */
@@ -49,9 +49,9 @@ static void a_start_is_stale_once_an_account_or_the_lobby_has_changed(void **sta
     subject->fund(subject, 2, 1);
     assert_int_equal(ask_write(subject, start), VERDICT_STALE);
     start = write_start(subject, &roster);
-    struct standing standing = subject->standing(subject, 2);
+    struct player_status player_status = subject->player_status(subject, 2);
     assert_int_equal(roster_leave(&roster, 2), REFUSAL_NONE);
-    assert_true(subject->change_seating(subject, &roster, &standing, 0));
+    assert_true(subject->change_seating(subject, &roster, &player_status, 0));
     assert_int_equal(ask_write(subject, start), VERDICT_STALE);
     assert_int_equal(available(subject, 1), SUBJECT_FUNDS);
 }
@@ -61,18 +61,18 @@ static void a_change_of_seats_commits_only_on_its_snapshot(void **state)
     struct subject *subject = begin(state);
     struct roster full = make_full_lobby(subject, 1, 1, ASK_STAKE);
     struct roster open = make_lobby(subject, 1, 3, ASK_STAKE);
-    struct standing standing = subject->standing(subject, 1);
+    struct player_status player_status = subject->player_status(subject, 1);
     assert_int_equal(ask_write(subject, write_start(subject, &full)), VERDICT_COMMITTED);
     assert_int_equal(roster_leave(&full, 1), REFUSAL_NONE);
-    assert_false(subject->change_seating(subject, &full, &standing, 0));
+    assert_false(subject->change_seating(subject, &full, &player_status, 0));
     struct roster joined = open;
-    standing = subject->standing(subject, 1);
+    player_status = subject->player_status(subject, 1);
     assert_int_equal(roster_join(&joined, &(struct player){.id = 1}, NULL), REFUSAL_NONE);
-    assert_false(subject->change_seating(subject, &joined, &standing, 0));
-    standing = subject->standing(subject, 4);
+    assert_false(subject->change_seating(subject, &joined, &player_status, 0));
+    player_status = subject->player_status(subject, 4);
     subject->fund(subject, 4, 1);
     assert_int_equal(roster_join(&open, &(struct player){.id = 4}, NULL), REFUSAL_NONE);
-    assert_false(subject->change_seating(subject, &open, &standing, 0));
+    assert_false(subject->change_seating(subject, &open, &player_status, 0));
     assert_int_equal(ask_load(subject, open.id).record.roster.version, 1);
 }
 
@@ -88,7 +88,7 @@ static void an_ending_pays_once_and_frees_the_players(void **state)
     assert_int_equal(available(subject, 1), 9500);
     assert_int_equal(available(subject, 2), 10420);
     assert_int_equal(subject->escrow(subject, roster.id), 0);
-    assert_int_equal(subject->standing(subject, 1).match_id, 0);
+    assert_int_equal(subject->player_status(subject, 1).match_id, 0);
     struct loaded loaded = ask_load(subject, roster.id);
     assert_int_equal(loaded.record.roster.status, STATUS_ENDED);
     assert_int_equal(loaded.record.event_count, 3);
@@ -125,15 +125,15 @@ static void an_unseating_commits_once_and_may_be_a_strike(void **state)
     struct write unseat = write_unseat(&roster, 1, true);
     assert_int_equal(ask_write(subject, unseat), VERDICT_COMMITTED);
     assert_int_equal(ask_write(subject, unseat), VERDICT_COMMITTED);
-    assert_int_equal(subject->standing(subject, 1).strikes, 1);
-    assert_int_equal(subject->standing(subject, 1).match_id, 0);
-    assert_int_equal(subject->standing(subject, 2).match_id, roster.id);
+    assert_int_equal(subject->player_status(subject, 1).strikes, 1);
+    assert_int_equal(subject->player_status(subject, 1).match_id, 0);
+    assert_int_equal(subject->player_status(subject, 2).match_id, roster.id);
     assert_int_equal(ask_load(subject, roster.id).record.roster.status, STATUS_OPEN);
     struct write close = write_unseat(&unseat.roster, 1, false);
     assert_int_equal(ask_write(subject, close), VERDICT_COMMITTED);
     assert_int_equal(ask_write(subject, close), VERDICT_COMMITTED);
     assert_int_equal(ask_write(subject, unseat), VERDICT_COMMITTED);
-    assert_int_equal(subject->standing(subject, 2).strikes, 0);
+    assert_int_equal(subject->player_status(subject, 2).strikes, 0);
     assert_int_equal(ask_load(subject, roster.id).record.roster.status, STATUS_CLOSED);
 }
 
@@ -143,7 +143,7 @@ static void an_unseating_is_stale_once_the_lobby_has_changed(void **state)
     struct roster roster = make_full_lobby(subject, 1, 1, ASK_STAKE);
     assert_int_equal(ask_write(subject, write_start(subject, &roster)), VERDICT_COMMITTED);
     assert_int_equal(ask_write(subject, write_unseat(&roster, 1, true)), VERDICT_STALE);
-    assert_int_equal(subject->standing(subject, 1).match_id, roster.id);
+    assert_int_equal(subject->player_status(subject, 1).match_id, roster.id);
 }
 
 static void events_are_stored_once_and_load_as_written(void **state)
@@ -164,7 +164,7 @@ static void events_are_stored_once_and_load_as_written(void **state)
 
 static int64_t engagement(struct subject *subject, int64_t player_id)
 {
-    return subject->standing(subject, player_id).match_id;
+    return subject->player_status(subject, player_id).match_id;
 }
 
 /* Of players 1 to 4, or whoever the company leaves room for. */
@@ -251,8 +251,8 @@ static void a_lobby_loads_with_its_terms_and_its_chosen_order(void **state)
     assert_int_equal(record.roster.terms.format, FORMAT_TEAMS);
     assert_int_equal(record.roster.terms.clock, CLOCK_KIND_5M);
     assert_int_equal(record.roster.seats[1].id, -4);
-    assert_int_equal(record.standings[1].version, 0);
-    assert_int_equal(record.standings[2].player_id, 1);
+    assert_int_equal(record.player_statuses[1].version, 0);
+    assert_int_equal(record.player_statuses[2].player_id, 1);
     assert_false(ask_load(subject, make_lobby(subject, 1, 2, 0).id).record.roster.keeps_order);
 }
 
@@ -393,7 +393,7 @@ static void a_locked_wallet_holds_up_its_money_and_no_move(void **state)
     assert_int_equal(ask_write(subject, write_end(&roster, 3, 2)), VERDICT_COMMITTED);
 }
 
-static void a_load_answers_in_order_with_the_owner_and_the_standings(void **state)
+static void a_load_answers_in_order_with_the_owner_and_the_player_statuses(void **state)
 {
     struct subject *subject = begin(state);
     struct roster full = make_full_lobby(subject, 1, 1, ASK_STAKE);
@@ -410,10 +410,11 @@ static void a_load_answers_in_order_with_the_owner_and_the_standings(void **stat
     assert_int_equal(record->epoch, 1);
     assert_int_equal(record->owner, 1);
     assert_string_equal(loaded[2].socket_url, "ws://one");
-    assert_int_equal(record->standings[1].player_id, 2);
-    assert_int_equal(record->standings[1].match_id, full.id);
-    assert_int_equal(record->standings[1].available, SUBJECT_FUNDS);
-    assert_int_equal(record->standings[1].version, subject->standing(subject, 2).version);
+    assert_int_equal(record->player_statuses[1].player_id, 2);
+    assert_int_equal(record->player_statuses[1].match_id, full.id);
+    assert_int_equal(record->player_statuses[1].available, SUBJECT_FUNDS);
+    assert_int_equal(record->player_statuses[1].version,
+                     subject->player_status(subject, 2).version);
     ask_renew(subject, 1, ASK_LEASE_MS);
     assert_int_equal(ask_load(subject, full.id).record.owner_beats, record->owner_beats + 1);
 }
@@ -568,7 +569,7 @@ int contract_run(int (*group_setup)(void **state), int (*group_teardown)(void **
         TEST(no_refusal_fails_a_batch_of_money),
         TEST(a_payout_that_does_not_empty_the_pot_is_rejected),
         TEST(a_locked_wallet_holds_up_its_money_and_no_move),
-        TEST(a_load_answers_in_order_with_the_owner_and_the_standings),
+        TEST(a_load_answers_in_order_with_the_owner_and_the_player_statuses),
         TEST(a_survey_lists_what_a_node_owns_and_is_live),
         TEST(retiring_is_final_and_safe_to_repeat),
         TEST(a_lobby_opened_under_a_retired_node_is_an_orphan),

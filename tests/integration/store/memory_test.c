@@ -24,16 +24,16 @@ static void turn(struct subject *subject)
 }
 
 static bool change_seating(struct subject *subject, struct roster *roster,
-                           const struct standing *standing, int64_t owner)
+                           const struct player_status *player_status, int64_t owner)
 {
-    int64_t id = tables_change_seating(&world_of(subject)->tables, roster, standing, owner);
+    int64_t id = tables_change_seating(&world_of(subject)->tables, roster, player_status, owner);
     roster->id = id != 0 ? id : roster->id;
     return id != 0;
 }
 
-static struct standing standing(struct subject *subject, int64_t player_id)
+static struct player_status player_status(struct subject *subject, int64_t player_id)
 {
-    return tables_standing(&world_of(subject)->tables, player_id);
+    return tables_player_status(&world_of(subject)->tables, player_id);
 }
 
 static int64_t escrow(struct subject *subject, int64_t match_id)
@@ -66,7 +66,7 @@ static int setup(void **state)
     memory->world = world_new(&(struct plan){.players = SUBJECT_PLAYERS}, 1, (struct trace){0});
     wire_init(&memory->wire, memory->world, NULL);
     memory->subject = (struct subject){
-        &memory->wire.store, turn, change_seating, standing, escrow, fund, order, lock_wallet,
+        &memory->wire.store, turn, change_seating, player_status, escrow, fund, order, lock_wallet,
     };
     *state = memory;
     return 0;

@@ -57,7 +57,7 @@ static void turn(struct subject *subject)
 }
 
 static bool change_seating(struct subject *subject, struct roster *roster,
-                           const struct standing *standing, int64_t owner)
+                           const struct player_status *player_status, int64_t owner)
 {
     PGconn *admin = pg_of(subject)->admin;
     if (roster->version == 1) {
@@ -65,18 +65,19 @@ static bool change_seating(struct subject *subject, struct roster *roster,
         snprintf(roster->created_at, sizeof roster->created_at, "2030-01-01T00:00:00.000Z");
     }
     char *lobby = encode_lobby(roster, owner);
-    int64_t changed = take_int(QUERY(admin, "select change_seating($1, $2, $3, null)::int", lobby,
-                                     PG_INT(standing->player_id), PG_INT(standing->version)));
+    int64_t changed =
+        take_int(QUERY(admin, "select change_seating($1, $2, $3, null)::int", lobby,
+                       PG_INT(player_status->player_id), PG_INT(player_status->version)));
     free(lobby);
     return changed != 0;
 }
 
-static struct standing standing(struct subject *subject, int64_t player_id)
+static struct player_status player_status(struct subject *subject, int64_t player_id)
 {
     PGresult *rows =
         QUERY(pg_of(subject)->admin, "select standing_of($1, '{}')", PG_INT(player_id));
-    struct standing found;
-    assert_true(standing_decode(pg_text(rows, 0, 0), &found));
+    struct player_status found;
+    assert_true(player_status_decode(pg_text(rows, 0, 0), &found));
     PQclear(rows);
     return found;
 }
@@ -163,7 +164,7 @@ static int setup(void **state)
     pg->admin = database_connect(database);
     pg->locker = database_connect(database);
     pg->subject = (struct subject){
-        &pg->store.store, turn, change_seating, standing, escrow, fund, order, lock_wallet,
+        &pg->store.store, turn, change_seating, player_status, escrow, fund, order, lock_wallet,
     };
 
     wipe(pg->admin);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lobby/host/store.h"
+#include "lobby/runtime/store.h"
 
 enum {
     SUBJECT_PLAYERS = 8,
@@ -19,11 +19,11 @@ struct subject {
     void (*turn)(struct subject *subject);
 
     /* Stores `roster` as it is after the player came or went. A new lobby is given its id. False if
-     * the lobby, or the account as of `standing`, changed first. */
+     * the lobby, or the account as of `player status`, changed first. */
     bool (*change_seating)(struct subject *subject, struct roster *roster,
-                           const struct standing *standing, int64_t owner);
+                           const struct player_status *player_status, int64_t owner);
 
-    struct standing (*standing)(struct subject *subject, int64_t player_id);
+    struct player_status (*player_status)(struct subject *subject, int64_t player_id);
     int64_t (*escrow)(struct subject *subject, int64_t match_id);
     void (*fund)(struct subject *subject, int64_t player_id, int64_t amount);
 

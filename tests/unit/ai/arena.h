@@ -1,4 +1,4 @@
-/* Plays the computer against itself, or against a plain search, as the host would: each seat is
+/* Plays the computer against itself, or against a plain search, as the runtime would: each seat is
  * given only its own view, and tries again when a wall is blocked. */
 #pragma once
 

@@ -9,8 +9,8 @@
 #include <cmocka.h>
 
 #include "engine/base/instant.h"
-#include "lobby/presence.h"
-#include "lobby/referee.h"
+#include "lobby/match/presence.h"
+#include "lobby/match/referee.h"
 
 enum {
     DUEL_ID = 7,

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "ledger/money/amount.h"
-#include "lobby/eligibility.h"
+#include "lobby/seating/eligibility.h"
 #include "tests/unit/lobby/duel.h"
 
 #define BECAUSE(reason) (1U << INELIGIBLE_##reason)
@@ -17,35 +17,36 @@ static const struct policy POLICY = {
     .pair_cap = 10,
 };
 
-static struct standing in_good_standing(void)
+static struct player_status in_good_player_status(void)
 {
-    return (struct standing){.available = 1000, .region = "GB", .age = 18, .terms_version = "2"};
+    return (struct player_status){
+        .available = 1000, .region = "GB", .age = 18, .terms_version = "2"};
 }
 
-static unsigned judge(struct standing standing, int64_t stake)
+static unsigned judge(struct player_status player_status, int64_t stake)
 {
-    return eligibility_check(&(struct application){&POLICY, &standing, stake, 0});
+    return eligibility_check(&(struct eligibility_query){&POLICY, &player_status, stake, 0});
 }
 
 /* As a verified adult who has accepted the terms. */
-static unsigned check(struct standing standing, int64_t stake, int64_t starting)
+static unsigned check(struct player_status player_status, int64_t stake, int64_t starting)
 {
-    snprintf(standing.region, REGION_SIZE, "GB");
-    snprintf(standing.terms_version, TERMS_VERSION_SIZE, "2");
-    standing.age = 18;
-    return eligibility_check(&(struct application){&POLICY, &standing, stake, starting});
+    snprintf(player_status.region, REGION_SIZE, "GB");
+    snprintf(player_status.terms_version, TERMS_VERSION_SIZE, "2");
+    player_status.age = 18;
+    return eligibility_check(&(struct eligibility_query){&POLICY, &player_status, stake, starting});
 }
 
 static unsigned with_funds(int64_t available, int64_t stake)
 {
-    return check((struct standing){.available = available}, stake, 0);
+    return check((struct player_status){.available = available}, stake, 0);
 }
 
 static unsigned with_strikes(int strikes, int64_t newest_ms, int64_t oldest_ms)
 {
-    struct standing standing = {.strikes = strikes,
-                                .strike_ages_ms = {newest_ms, newest_ms, oldest_ms}};
-    return check(standing, 0, 0);
+    struct player_status player_status = {.strikes = strikes,
+                                          .strike_ages_ms = {newest_ms, newest_ms, oldest_ms}};
+    return check(player_status, 0, 0);
 }
 
 static void the_whole_balance_may_be_staked(void **state)
@@ -71,15 +72,15 @@ static void a_free_game_asks_only_about_the_seat(void **state)
     (void)state;
     assert_int_equal(with_funds(0, 0), 0);
     assert_int_equal(with_funds(AMOUNT_MAX, 0), 0);
-    assert_int_equal(check((struct standing){.match_id = 3}, 0, 0), BECAUSE(SEATED));
+    assert_int_equal(check((struct player_status){.match_id = 3}, 0, 0), BECAUSE(SEATED));
 }
 
 static void only_the_lobby_that_starts_excuses_a_seat(void **state)
 {
     (void)state;
-    struct standing standing = {.available = 500, .match_id = 3};
-    assert_int_equal(check(standing, 500, 3), 0);
-    assert_int_equal(check(standing, 500, 4), BECAUSE(SEATED));
+    struct player_status player_status = {.available = 500, .match_id = 3};
+    assert_int_equal(check(player_status, 500, 3), 0);
+    assert_int_equal(check(player_status, 500, 4), BECAUSE(SEATED));
 }
 
 static void the_largest_win_must_fit_the_wallet(void **state)
@@ -102,20 +103,20 @@ static void three_close_strikes_earn_a_short_wait(void **state)
 static void every_reason_is_listed(void **state)
 {
     (void)state;
-    struct standing standing = {.match_id = 3, .strikes = 3};
+    struct player_status player_status = {.match_id = 3, .strikes = 3};
     unsigned always = BECAUSE(STAKE_RANGE) | BECAUSE(SEATED) | BECAUSE(READY_WAIT);
-    assert_int_equal(check(standing, 1, 0), always | BECAUSE(FUNDS));
-    standing.available = AMOUNT_MAX;
-    assert_int_equal(check(standing, 1, 0), always | BECAUSE(BALANCE_LIMIT));
+    assert_int_equal(check(player_status, 1, 0), always | BECAUSE(FUNDS));
+    player_status.available = AMOUNT_MAX;
+    assert_int_equal(check(player_status, 1, 0), always | BECAUSE(BALANCE_LIMIT));
 }
 
 static unsigned from(const char *region, const char *location, int age)
 {
-    struct standing standing = in_good_standing();
-    snprintf(standing.region, REGION_SIZE, "%s", region);
-    snprintf(standing.location, REGION_SIZE, "%s", location);
-    standing.age = age;
-    return judge(standing, 500);
+    struct player_status player_status = in_good_player_status();
+    snprintf(player_status.region, REGION_SIZE, "%s", region);
+    snprintf(player_status.location, REGION_SIZE, "%s", location);
+    player_status.age = age;
+    return judge(player_status, 500);
 }
 
 static void home_and_location_both_decide_region_and_age(void **state)
@@ -138,42 +139,43 @@ static void no_regions_admit_nobody_unless_anywhere_will_do(void **state)
 {
     (void)state;
     struct policy policy = POLICY;
-    struct standing standing = in_good_standing();
-    struct application application = {&policy, &standing, 500, 0};
+    struct player_status player_status = in_good_player_status();
+    struct eligibility_query eligibility_query = {&policy, &player_status, 500, 0};
     policy.regions.count = 0;
-    assert_int_equal(eligibility_check(&application), BECAUSE(REGION));
+    assert_int_equal(eligibility_check(&eligibility_query), BECAUSE(REGION));
     policy.anywhere = true;
-    assert_int_equal(eligibility_check(&application), 0);
+    assert_int_equal(eligibility_check(&eligibility_query), 0);
 }
 
 static void a_loss_may_reach_a_budget_but_not_pass_it(void **state)
 {
     (void)state;
     for (enum budget_kind kind = 0; kind < BUDGET_COUNT; kind++) {
-        struct standing standing = in_good_standing();
-        standing.budgets[kind] = (struct budget){true, 800, 300};
-        assert_int_equal(judge(standing, 500), 0);
-        assert_int_equal(judge(standing, 501), kind <= BUDGET_LOSS_MONTH ? BECAUSE(BUDGET) : 0);
-        standing.budgets[kind].used = -200;
-        assert_int_equal(judge(standing, 1000), 0);
+        struct player_status player_status = in_good_player_status();
+        player_status.budgets[kind] = (struct budget){true, 800, 300};
+        assert_int_equal(judge(player_status, 500), 0);
+        assert_int_equal(judge(player_status, 501),
+                         kind <= BUDGET_LOSS_MONTH ? BECAUSE(BUDGET) : 0);
+        player_status.budgets[kind].used = -200;
+        assert_int_equal(judge(player_status, 1000), 0);
     }
 }
 
 static void the_pair_cap_counts_only_staked_games(void **state)
 {
     (void)state;
-    struct standing standing = in_good_standing();
-    standing.pair_games = 9;
-    assert_int_equal(judge(standing, 500), 0);
-    standing.pair_games = 10;
-    assert_int_equal(judge(standing, 500), BECAUSE(OPPONENT));
-    assert_int_equal(judge(standing, 0), 0);
+    struct player_status player_status = in_good_player_status();
+    player_status.pair_games = 9;
+    assert_int_equal(judge(player_status, 500), 0);
+    player_status.pair_games = 10;
+    assert_int_equal(judge(player_status, 500), BECAUSE(OPPONENT));
+    assert_int_equal(judge(player_status, 0), 0);
 }
 
 static void a_free_game_still_honours_terms_breaks_and_blocks(void **state)
 {
     (void)state;
-    struct standing standing = {
+    struct player_status player_status = {
         .location = "FR",
         .excluded_ms = 1,
         .cooling_ms = 1,
@@ -184,9 +186,10 @@ static void a_free_game_still_honours_terms_breaks_and_blocks(void **state)
     };
     unsigned always = BECAUSE(TERMS) | BECAUSE(EXCLUDED) | BECAUSE(COOLING) | BECAUSE(SUSPENDED) |
                       BECAUSE(OPPONENT);
-    assert_int_equal(judge(standing, 0), always);
-    assert_int_equal(judge(standing, 500), always | BECAUSE(FUNDS) | BECAUSE(UNVERIFIED) |
-                                               BECAUSE(REGION) | BECAUSE(BUDGET) | BECAUSE(PAUSED));
+    assert_int_equal(judge(player_status, 0), always);
+    assert_int_equal(judge(player_status, 500), always | BECAUSE(FUNDS) | BECAUSE(UNVERIFIED) |
+                                                    BECAUSE(REGION) | BECAUSE(BUDGET) |
+                                                    BECAUSE(PAUSED));
 }
 
 static void personal_reasons_are_kept_from_others(void **state)
@@ -233,16 +236,17 @@ static void each_reason_has_a_code_and_advice(void **state)
         {"balance_limit", "Choose a lower stake."},
         {"ready_check_wait", "Try again in 29 s."},
     };
-    struct standing standing = {.available = 7,
-                                .strikes = 3,
-                                .strike_ages_ms = {1999, 2000, 2001},
-                                .region = "US",
-                                .excluded_ms = 86400001,
-                                .cooling_ms = 1,
-                                .budgets[BUDGET_STAKE] = {true, 5, 0}};
+    struct player_status player_status = {.available = 7,
+                                          .strikes = 3,
+                                          .strike_ages_ms = {1999, 2000, 2001},
+                                          .region = "US",
+                                          .excluded_ms = 86400001,
+                                          .cooling_ms = 1,
+                                          .budgets[BUDGET_STAKE] = {true, 5, 0}};
     for (enum ineligible reason = 0; reason < INELIGIBLE_COUNT; reason++) {
         char detail[INELIGIBLE_DETAIL_SIZE];
-        ineligible_detail(reason, &(struct application){&POLICY, &standing, 9, 0}, detail);
+        ineligible_detail(reason, &(struct eligibility_query){&POLICY, &player_status, 9, 0},
+                          detail);
         assert_string_equal(ineligible_code(reason), EXPECTED[reason][0]);
         assert_non_null(strstr(detail, EXPECTED[reason][1]));
     }

@@ -1,4 +1,4 @@
-#include "lobby/pairing.h"
+#include "lobby/seating/pairing.h"
 #include "tests/unit/lobby/duel.h"
 
 enum {

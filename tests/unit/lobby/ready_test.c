@@ -1,12 +1,12 @@
-#include "lobby/ready.h"
+#include "lobby/seating/ready_check.h"
 #include "tests/unit/lobby/duel.h"
 
 static void measure(struct ready_check *check, int seat, int64_t rtt_ms, int64_t now_ms)
 {
-    struct link link = link_new(0);
-    for (int32_t n = 0; n < LINK_SAMPLES; n++) {
-        link_pinged(&link, n, now_ms - rtt_ms);
-        link_ponged(&link, n, now_ms);
+    struct heartbeat link = heartbeat_new(0);
+    for (int32_t n = 0; n < HEARTBEAT_SAMPLES; n++) {
+        heartbeat_pinged(&link, n, now_ms - rtt_ms);
+        heartbeat_ponged(&link, n, now_ms);
     }
     struct roster roster = duel_lobby(2);
     ready_measure(check, &roster.terms, seat, &link, now_ms);
@@ -74,10 +74,12 @@ static void the_start_unseats_only_who_may_not_stake(void **state)
 {
     (void)state;
     struct roster roster = duel_lobby(2);
-    struct standing standings[] = {{.region = "US", .available = 500, .match_id = DUEL_ID},
-                                   {.region = "US", .available = 499, .match_id = DUEL_ID}};
+    struct player_status player_statuses[] = {
+        {.region = "US", .available = 500, .match_id = DUEL_ID},
+        {.region = "US", .available = 499, .match_id = DUEL_ID}};
     struct unseating out = ready_ineligible(
-        &roster, &(struct policy){.stake_min = 25, .stake_max = 500, .anywhere = true}, standings);
+        &roster, &(struct policy){.stake_min = 25, .stake_max = 500, .anywhere = true},
+        player_statuses);
     assert_int_equal(out.seats, 0x2);
     assert_string_equal(out.codes[1], "insufficient_funds");
     assert_false(out.strike);

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "lobby/hold.h"
+#include "lobby/match/pause.h"
 #include "tests/unit/lobby/duel.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Matches for tests on any terms, on the timing of duel.h, whose functions drive these too. */
 #pragma once
 
-#include "lobby/hold.h"
+#include "lobby/match/pause.h"
 #include "tests/unit/lobby/duel.h"
 
 struct table_plan {

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "lobby/host/histogram.h"
+#include "lobby/runtime/histogram.h"
 
 static void a_percentile_counts_only_what_came_since(void **state)
 {

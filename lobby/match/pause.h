@@ -1,0 +1,32 @@
+/* Our faults cost a player nothing. While a match is held, no clock runs and no deadline passes;
+ * when the hold ends, everyone gets time to come back. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lobby/match/match.h"
+
+enum {
+    /* The least that a resumed turn, or a resumed absence, is given. */
+    HOLD_FLOOR_MS = 10000,
+    /* Enough players acting together can stage a mass drop, so it buys a match only so much. */
+    HOLD_CROWD_PAUSES_MAX = 3,
+    HOLD_DISCONNECT_PAUSES_MAX = 3,
+};
+
+/* Trouble began at `since_ms`. Returns whether that changed anything: a held match stays held
+ * under the first cause, unless people could have brought that about. */
+bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms);
+
+/* The trouble is over. Does nothing unless the match is held. */
+void hold_end(struct match *match, int64_t now_ms);
+
+/* The latest `paused` event, or NULL unless the match is paused. Seats may have gone out since. */
+const struct event *hold_pause_in_force(const struct match *match);
+
+/* Holds a match that was just restored. Its last owner was last seen at `since_ms`. */
+void hold_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t now_ms);
+
+/* The `paused` event for `cause`, which holds what the turn will resume with. */
+struct event hold_pause_event(const struct match *match, enum cause cause, int64_t now_ms);

@@ -1,0 +1,48 @@
+/* What a runtime has done since it started, and what it holds now, for metrics and charts. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lobby/match/event.h"
+#include "lobby/match/status.h"
+#include "lobby/runtime/histogram.h"
+
+struct runtime;
+
+struct lane_tally {
+    struct histogram commit_ms; /* of the batches that were answered */
+    struct histogram batch_size;
+};
+
+struct stats {
+    uint64_t starts;
+    uint64_t endings[OUTCOME_COUNT][REASON_COUNT];
+    uint64_t pauses[CAUSE_COUNT];
+    uint64_t incidents[CAUSE_COUNT]; /* those that this node noticed */
+    uint64_t disconnects;            /* seats in play whose socket closed or fell silent */
+
+    struct histogram turn_used_ms;
+    struct histogram timer_late_ms;
+    struct histogram move_ms;   /* from receipt to announcement */
+    struct histogram payout_ms; /* from the last move, resignation or deadline to its commit */
+    struct histogram round_trip_ms;
+    struct lane_tally moves;
+    struct lane_tally money;
+};
+
+/* The lobbies and matches that are run here. */
+struct stock {
+    size_t by_status[STATUS_COUNT];
+    int64_t oldest_unsettled_ms; /* the longest that a result has waited for its commit, or 0 */
+    bool in_incident;
+};
+
+const struct stats *stats_of(const struct runtime *runtime);
+
+/* Walks every table. */
+struct stock stats_take_stock(const struct runtime *runtime);
+
+/* The event has committed, `waited_ms` after what caused it. */
+void stats_event(struct stats *tally, const struct event *event, int64_t waited_ms);

@@ -1,0 +1,96 @@
+/* May this player stake this much? Asked at joining, and again for the start. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lobby/seating/budget.h"
+#include "lobby/seating/region.h"
+
+enum {
+    /* This many failed ready checks within the window earn the wait. */
+    STRIKES_MAX = 3,
+    STRIKE_WINDOW_MS = 10 * 60 * 1000,
+    STRIKE_WAIT_MS = 30 * 1000,
+
+    TERMS_VERSION_SIZE = 33,
+    INELIGIBLE_DETAIL_SIZE = 160,
+};
+
+/* A snapshot of one account, and of how it stands to those it would play. */
+struct player_status {
+    int64_t player_id;
+    int64_t version; /* a decision on this snapshot commits only while the account has it */
+    int64_t available;
+    int64_t match_id; /* where the account is engaged, or 0 */
+    bool queued;      /* it is engaged by a ticket instead */
+    int strikes;
+    int64_t strike_ages_ms[STRIKES_MAX]; /* newest first */
+
+    char region[REGION_SIZE];   /* "" unless verified */
+    int age;                    /* in years, if verified */
+    char location[REGION_SIZE]; /* "" unless a trusted proxy reported one */
+    char terms_version[TERMS_VERSION_SIZE];
+
+    int64_t excluded_ms; /* time left */
+    int64_t cooling_ms;
+    bool suspended;
+    bool charged_back; /* which suspends only staking */
+    struct budget budgets[BUDGET_COUNT];
+
+    bool blocked;   /* by an opponent, or the other way round */
+    int pair_games; /* the most staked games with any one opponent in the last 24 hours */
+    bool staking_paused;
+};
+
+/* The operator's rules. */
+struct policy {
+    int64_t stake_min;
+    int64_t stake_max;
+    int decimals;  /* of the currency, for the amounts in a reason's words */
+    bool anywhere; /* for a sandbox that lists no regions */
+    struct regions regions;
+    int min_age;
+    char terms_version[TERMS_VERSION_SIZE];
+    int pair_cap; /* 0 for none */
+};
+
+struct eligibility_query {
+    const struct policy *policy;
+    const struct player_status *player_status;
+    int64_t stake;
+    int64_t starting; /* the lobby whose start is being checked, or 0 at joining */
+};
+
+enum ineligible {
+    INELIGIBLE_FUNDS,
+    INELIGIBLE_STAKE_RANGE,
+    INELIGIBLE_SEATED,
+    INELIGIBLE_UNVERIFIED,
+    INELIGIBLE_UNDERAGE,
+    INELIGIBLE_REGION,
+    INELIGIBLE_TERMS,
+    INELIGIBLE_EXCLUDED,
+    INELIGIBLE_COOLING,
+    INELIGIBLE_SUSPENDED,
+    INELIGIBLE_BUDGET,
+    INELIGIBLE_OPPONENT,
+    INELIGIBLE_PAUSED,
+    INELIGIBLE_BALANCE_LIMIT,
+    INELIGIBLE_READY_WAIT,
+    INELIGIBLE_COUNT,
+};
+
+/* Every reason that applies, a bit each. Zero means eligible. */
+unsigned eligibility_check(const struct eligibility_query *eligibility_query);
+
+const char *ineligible_code(enum ineligible reason);
+
+/* What other players may be told in place of `code`. That someone has excluded themselves, say, is
+ * nobody else's business. */
+const char *ineligible_public_code(const char *code);
+
+/* Says what the player can do about it. */
+void ineligible_detail(enum ineligible reason, const struct eligibility_query *eligibility_query,
+                       char detail[INELIGIBLE_DETAIL_SIZE]);

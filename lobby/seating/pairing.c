@@ -1,0 +1,99 @@
+#include "lobby/seating/pairing.h"
+
+#include <stdlib.h>
+
+#include "engine/base/memory.h"
+
+struct move_history {
+    const struct ticket *tickets;
+    size_t count;
+    bool *taken;
+};
+
+int64_t pairing_window(int64_t waited_ms)
+{
+    return PAIRING_WINDOW_START + waited_ms * PAIRING_WINDOW_PER_S / 1000;
+}
+
+static bool want_same_game(const struct ticket *a, const struct ticket *b)
+{
+    return a->arena_id == b->arena_id && a->terms.stake == b->terms.stake &&
+           a->terms.mode == b->terms.mode && a->terms.format == b->terms.format &&
+           a->terms.clock == b->terms.clock;
+}
+
+static int distance(const struct ticket *a, const struct ticket *b)
+{
+    return abs(a->rating - b->rating);
+}
+
+static bool accepts(const struct ticket *ticket, const struct ticket *other)
+{
+    for (size_t i = 0; i < ticket->shunned_count; i++) {
+        if (ticket->shunned[i] == other->player_id) {
+            return false;
+        }
+    }
+    return distance(ticket, other) <= pairing_window(ticket->waited_ms) &&
+           (ticket->last_opponent != other->player_id || ticket->waited_ms >= PAIRING_REPEAT_MS);
+}
+
+/* Both ways, so that an expert's long wait never lands a newcomer with them at once. */
+static bool fits(const struct party *party, const struct ticket *ticket)
+{
+    for (int i = 0; i < party->count; i++) {
+        const struct ticket *member = party->tickets[i];
+        if (member == ticket || !accepts(member, ticket) || !accepts(ticket, member)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Of equals, the earliest. NULL if none fits. */
+static const struct ticket *nearest(const struct move_history *line, size_t first,
+                                    const struct party *party)
+{
+    const struct ticket *head = &line->tickets[first];
+    const struct ticket *best = NULL;
+    for (size_t i = first + 1; i < line->count && i - first <= PAIRING_LOOK_MAX; i++) {
+        const struct ticket *ticket = &line->tickets[i];
+        if (!want_same_game(head, ticket)) {
+            break;
+        }
+        bool nearer = best == NULL || distance(head, ticket) < distance(head, best);
+        if (!line->taken[i] && nearer && fits(party, ticket)) {
+            best = ticket;
+        }
+    }
+    return best;
+}
+
+static bool gather(struct move_history *line, size_t first, struct party *party)
+{
+    *party = (struct party){{&line->tickets[first]}, 1};
+    while (party->count < terms_seats(&line->tickets[first].terms)) {
+        const struct ticket *next = nearest(line, first, party);
+        if (next == NULL) {
+            return false;
+        }
+        party->tickets[party->count++] = next;
+    }
+    for (int i = 0; i < party->count; i++) {
+        line->taken[party->tickets[i] - line->tickets] = true;
+    }
+    return true;
+}
+
+size_t pairing_find(const struct ticket *tickets, size_t count, struct party *parties, size_t most)
+{
+    struct move_history line = {tickets, count, memory_zeroed(count, sizeof *line.taken)};
+    size_t found = 0;
+    for (size_t first = 0; first < count && found < most; first++) {
+        if (!line.taken[first] && gather(&line, first, &parties[found])) {
+            found++;
+        }
+    }
+    free(line.taken);
+    return found;
+}
