@@ -29,16 +29,16 @@ barricade_layer(lobby/puzzles USES engine_puzzles ledger_pg PkgConfig::jansson)
 barricade_layer(lobby/ratings USES ledger_pg)
 barricade_layer(lobby/social USES lobby_accounts)
 barricade_layer(lobby/arena USES lobby_accounts)
-barricade_layer(api/net USES engine_base PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::crypto PkgConfig::curl)
-barricade_layer(api/trust USES api_net PkgConfig::crypto PkgConfig::jansson)
-barricade_layer(api PARTS wire rest handlers socket jobs
-  USES api_net api_trust lobby_store lobby_accounts lobby_audit lobby_puzzles lobby_queue
+barricade_layer(api/net PARTS tls http ws USES engine_base PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::crypto PkgConfig::curl)
+barricade_layer(api/auth USES api_client PkgConfig::crypto PkgConfig::jansson)
+barricade_layer(api PARTS json rest routes ws jobs
+  USES api_net api_auth lobby_store lobby_accounts lobby_audit lobby_puzzles lobby_queue
   lobby_ratings lobby_social lobby_arena)
 barricade_layer(ops/log USES PkgConfig::uv PkgConfig::jansson)
 barricade_layer(ops/cluster USES PkgConfig::uv PkgConfig::pq)
 barricade_layer(ops/settings USES api ops_log)
 barricade_layer(ops/node USES ops_settings engine_ai)
-barricade_layer(ops/load USES engine api_net PkgConfig::jansson)
+barricade_layer(ops/load USES engine api_client PkgConfig::jansson)
 barricade_layer(ops/commands USES ops_node ops_cluster ops_load)
 
 barricade_version(ops_node)

@@ -2,8 +2,8 @@
 
 #include <endian.h>
 
-#include "api/socket/skim.h"
 #include "api/state.h"
+#include "api/ws/message_fast.h"
 #include "engine/base/instant.h"
 
 /* An address is the first half of an IPv6 address, or begins with zeros. The other clients are
@@ -124,8 +124,9 @@ static uint64_t client_of_peer(void *context, const char *peer)
 {
     const struct api *api = context;
     struct ip ip;
-    return front_is_proxy(&api->options.front, peer, &ip) ? client_of(CLIENT_PROXY, 0)
-                                                          : client_of_address(ip_subscriber(ip));
+    return client_address_is_proxy(&api->options.front, peer, &ip)
+               ? client_of(CLIENT_PROXY, 0)
+               : client_of_address(ip_subscriber(ip));
 }
 
 /* A socket's work never counts against its account's messages, so it cannot cost a seat. */

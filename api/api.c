@@ -6,9 +6,9 @@
 
 #include "api/allowances.h"
 #include "api/rest/routes.h"
-#include "api/socket/notices.h"
 #include "api/state.h"
-#include "api/tidings.h"
+#include "api/ws/notifications.h"
+#include "api/ws/outbound.h"
 #include "engine/base/digest.h"
 #include "engine/base/memory.h"
 
@@ -56,7 +56,7 @@ static void on_tick(uv_timer_t *timer)
     struct api *api = timer->data;
     sessions_tick(api);
     workers_tick(&api->workers);
-    courier_tick(api);
+    payout_sender_tick(api);
     if (runtime_is_ready(api->runtime)) {
         arena_rounds_tick(&api->arena_rounds, api->options.writes, api_now_ms());
     }
@@ -85,10 +85,10 @@ static void start_services(struct api *api, uv_loop_t *loop)
     lobby_feed_init(api, loop);
     matchmaker_init(api, loop);
     arena_feed_init(api, loop);
-    relay_init(api, loop);
+    spectator_broadcast_init(api, loop);
     api->workers = (struct workers){loop, options->database_url, options->on_report_trouble,
                                     .context = options->context};
-    courier_init(api, loop);
+    payout_sender_init(api, loop);
     puzzle_supply_init(&api->puzzles, loop, options->writes);
 
     uv_timer_init(loop, &api->tick);
@@ -100,7 +100,7 @@ struct api *api_new(uv_loop_t *loop, const struct api_options *options, char err
 {
     struct api *api = memory_zeroed(1, sizeof *api);
     api->options = *options;
-    api->audience = notices_audience();
+    api->audience = outbound_audience();
 
     struct net_server_options public = {
         .listen = options->listen,
@@ -164,7 +164,7 @@ const struct net_server *api_server(const struct api *api)
     return api->server;
 }
 
-const struct traffic *api_traffic(const struct api *api)
+const struct http_stats *api_traffic(const struct api *api)
 {
     return &api->traffic;
 }
@@ -172,9 +172,9 @@ const struct traffic *api_traffic(const struct api *api)
 void api_notified(struct api *api, const char *payload)
 {
     if (payload == NULL) {
-        tidings_missed(api);
+        notifications_missed(api);
     }
-    if (payload == NULL || !tidings_hear(api, payload)) {
+    if (payload == NULL || !notifications_hear(api, payload)) {
         lobby_feed_refresh(api);
     }
 }
@@ -199,14 +199,14 @@ void api_close(struct api *api)
 {
     uv_close((uv_handle_t *)&api->tick, NULL);
     issuers_close(api->issuers);
-    courier_close(api);
+    payout_sender_close(api);
     auth_close(api);
     sessions_close(api);
     workers_close(&api->workers);
     lobby_feed_close(api);
     matchmaker_close(api);
     arena_feed_close(api);
-    relay_close(api);
+    spectator_broadcast_close(api);
     puzzle_supply_close(&api->puzzles);
     net_server_close(api->server, NULL);
     net_server_close(api->ops_server, NULL);
@@ -217,7 +217,7 @@ void api_free(struct api *api)
     net_server_free(api->server);
     net_server_free(api->ops_server);
     issuers_free(api->issuers);
-    courier_free(api);
+    payout_sender_free(api);
     puzzle_supply_free(&api->puzzles);
     limiter_free(&api->limits.addresses);
     limiter_free(&api->limits.accounts);

@@ -7,12 +7,12 @@
 
 #include <uv.h>
 
-#include "api/front.h"
+#include "api/auth/issuers.h"
+#include "api/auth/webhook.h"
+#include "api/http_stats.h"
 #include "api/net/buffer.h"
 #include "api/net/server.h"
-#include "api/traffic.h"
-#include "api/trust/issuers.h"
-#include "api/trust/webhook.h"
+#include "api/rest/client_address.h"
 #include "ledger/payments/payments.h"
 #include "ledger/pg/pool.h"
 #include "ledger/seal/key.h"
@@ -27,7 +27,7 @@ struct api_options {
     const char *public_url; /* NULL to derive it from the address as bound */
     const char *tls_cert;   /* both NULL for plain HTTP */
     const char *tls_key;
-    struct front front;
+    struct client_address front;
 
     struct net_limits net_limits;
     int64_t auth_ms;      /* for a socket to authenticate */
@@ -86,7 +86,7 @@ const char *api_ops_address(const struct api *api);
 
 /* Of the public listener. */
 const struct net_server *api_server(const struct api *api);
-const struct traffic *api_traffic(const struct api *api);
+const struct http_stats *api_traffic(const struct api *api);
 
 /* Takes each notification from PostgreSQL, and NULL when some may have been missed. */
 void api_notified(struct api *api, const char *payload);

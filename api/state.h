@@ -4,17 +4,17 @@
 #include <stdint.h>
 
 #include "api/api.h"
-#include "api/jobs/courier.h"
 #include "api/jobs/matchmaker.h"
+#include "api/jobs/payout_sender.h"
 #include "api/jobs/puzzle_supply.h"
 #include "api/limiter.h"
 #include "api/rest/worker.h"
-#include "api/socket/auth.h"
-#include "api/socket/gallery.h"
-#include "api/socket/lobby_feed.h"
-#include "api/socket/relay.h"
-#include "api/socket/revocation.h"
-#include "api/socket/session.h"
+#include "api/ws/auth.h"
+#include "api/ws/lobby_feed.h"
+#include "api/ws/revocation.h"
+#include "api/ws/session.h"
+#include "api/ws/spectator_broadcast.h"
+#include "api/ws/spectators.h"
 #include "lobby/arena/rounds.h"
 
 struct api {
@@ -37,7 +37,7 @@ struct api {
         struct limiter excess;    /* requests over a rate, by client */
         int64_t look_up_us;       /* the moving average of a request's token look-up */
     } limits;
-    struct courier courier;
+    struct payout_sender courier;
     struct revocation revocation;
     struct sessions sessions;
     struct auth_queue auth;
@@ -45,10 +45,10 @@ struct api {
     struct matchmaker matchmaker;
     struct arena_rounds arena_rounds;
     struct arena_feed arena_feed;
-    struct gallery gallery;
-    struct relay relay;
+    struct spectators gallery;
+    struct spectator_broadcast relay;
     struct puzzle_supply puzzles;
-    struct traffic traffic;
+    struct http_stats traffic;
 };
 
 /* The clock that the runtime runs on, too. */

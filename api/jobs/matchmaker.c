@@ -1,6 +1,6 @@
 #include "api/jobs/matchmaker.h"
 
-#include "api/rest/entry.h"
+#include "api/rest/join.h"
 #include "api/state.h"
 #include "engine/base/instant.h"
 
@@ -79,10 +79,10 @@ static void on_tickets(void *context, const struct pg_reply *reply)
         end_round(api);
         return;
     }
-    struct terms settings = entry_terms(api);
+    struct terms settings = join_terms(api);
     round_read_tickets(round, reply->rows, &settings);
     take_attendance(api);
-    if (round_pair(round, entry_room(api))) {
+    if (round_pair(round, join_room(api))) {
         round_ask_for_player_statuses(
             (struct pg_call){api->options.reads, on_player_statuses, api, PG_NODE}, round);
     } else {

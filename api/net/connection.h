@@ -1,4 +1,4 @@
-/* The server's inside, shared by server.c (the table of connections), dialogue.c (a connection
+/* The server's inside, shared by server.c (the table of connections), http_conn.c (a connection
  * while it speaks HTTP) and websocket.c (once it has upgraded). */
 #pragma once
 
@@ -6,21 +6,21 @@
 #include <stdlib.h>
 #include <uthash.h>
 
-#include "api/net/channel.h"
+#include "api/net/eviction.h"
 #include "api/net/listener.h"
-#include "api/net/room.h"
 #include "api/net/server.h"
 #include "api/net/stream.h"
+#include "api/net/ws/ws_conn.h"
 
 struct connection {
     uint64_t id;
     struct net_server *server;
     struct stream *stream;
     struct dialogue *dialogue; /* exactly one of these two is set */
-    struct channel *channel;
+    struct ws_conn *channel;
     void *socket;
     int opening_frames; /* that its socket may still send in the line TASK_OPENING */
-    struct room_place place;
+    struct eviction_place place;
     bool refused; /* past the cap, and here only to be told so */
     bool evicted; /* closing, and its place is another's already */
     bool is_protected;
@@ -29,12 +29,12 @@ struct connection {
 
 struct net_server {
     struct net_server_options options;
-    struct channel_options channel_options;
+    struct ws_conn_options ws_conn_options;
     struct listener listener;
     uv_tcp_t tcp;
     struct tls_context *tls; /* or NULL */
     struct connection *connections;
-    struct room room;
+    struct eviction room;
     uint64_t last_id;
     size_t refusals;
     size_t arrivals; /* in this turn */
@@ -51,10 +51,10 @@ struct net_server {
 struct connection *connection_find(struct net_server *server, uint64_t id);
 
 /* Says how readily the connection gives way when the server is full. */
-void connection_claim(struct connection *connection, enum room_claim claim);
+void connection_claim(struct connection *connection, enum eviction_claim claim);
 
 /* Forgets and frees a connection whose stream has closed. */
 void connection_remove(struct connection *connection);
 
 /* How the server's sockets report to its handlers. */
-struct channel_options connection_channel_options(struct net_server *server);
+struct ws_conn_options connection_channel_options(struct net_server *server);

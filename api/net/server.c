@@ -7,8 +7,8 @@
 #include <sys/resource.h>
 
 #include "api/net/connection.h"
-#include "api/net/dialogue.h"
-#include "api/net/tls_context.h"
+#include "api/net/http/http_conn.h"
+#include "api/net/tls/tls_context.h"
 
 /* Every move looks here, and each link of a chain is a miss of the cache. The default is 10. */
 #undef HASH_BKT_CAPACITY_THRESH
@@ -98,12 +98,12 @@ int64_t net_server_backlog_ms(const struct net_server *server)
     return stream_backlog_ms(TAILQ_FIRST(&server->group.backlog));
 }
 
-void connection_claim(struct connection *connection, enum room_claim claim)
+void connection_claim(struct connection *connection, enum eviction_claim claim)
 {
     struct net_server *server = connection->server;
     bool has_place = !connection->refused && !connection->evicted;
-    room_set(&server->room, &connection->place, has_place ? claim : ROOM_KEPT,
-             uv_now(server->group.loop));
+    eviction_set(&server->room, &connection->place, has_place ? claim : EVICTION_KEPT,
+                 uv_now(server->group.loop));
 }
 
 void connection_remove(struct connection *connection)
@@ -114,7 +114,7 @@ void connection_remove(struct connection *connection)
     } else if (!connection->evicted) {
         server->group.counters.connections--;
     }
-    connection_claim(connection, ROOM_KEPT);
+    connection_claim(connection, EVICTION_KEPT);
     HASH_DELETE(hh, server->connections, connection);
     free(connection);
     close_if_empty(server);
@@ -132,9 +132,9 @@ static void add_connection(struct net_server *server, struct stream *stream, boo
     if (server->tls != NULL) {
         stream_secure(stream, tls_accept(server->tls));
     }
-    dialogue_start(connection);
+    http_conn_start(connection);
     if (refused) {
-        dialogue_refuse(connection->dialogue, NET_PROBLEM_CONNECTIONS);
+        http_conn_refuse(connection->dialogue, NET_PROBLEM_CONNECTIONS);
         stream_set_deadline(stream, server->options.limits.request_ms);
     }
 }
@@ -142,21 +142,21 @@ static void add_connection(struct net_server *server, struct stream *stream, boo
 /* The descriptor is closed at once, so the cap holds however fast connections come. */
 static bool make_room(struct net_server *server)
 {
-    struct connection *connection = room_choose(&server->room, uv_now(server->group.loop));
+    struct connection *connection = eviction_choose(&server->room, uv_now(server->group.loop));
     if (connection == NULL) {
         return false;
     }
     struct net_counters *counters = &server->group.counters;
     counters->connections--;
     connection->evicted = true;
-    connection_claim(connection, ROOM_KEPT);
+    connection_claim(connection, EVICTION_KEPT);
     if (connection->channel != NULL) {
         counters->evicted_websockets++;
-        channel_close(connection->channel, WEBSOCKET_TRY_LATER, "the server is full");
+        ws_conn_close(connection->channel, WEBSOCKET_TRY_LATER, "the server is full");
         stream_drop(connection->stream);
     } else {
         counters->evicted_http++;
-        dialogue_evict(connection->dialogue);
+        http_conn_evict(connection->dialogue);
     }
     return true;
 }
@@ -243,10 +243,10 @@ struct net_server *net_server_start(uv_loop_t *loop, const struct net_server_opt
     server->options.tls_key = NULL;
     server->options.listen = server->listener.address;
     server->options.limits = fill_limits(&options->limits);
-    server->channel_options = connection_channel_options(server);
+    server->ws_conn_options = connection_channel_options(server);
     server->close_deadline = (struct task){.run = on_close_deadline, .owner = server};
     server->next_arrivals = (struct task){.run = on_next_arrivals, .owner = server};
-    room_init(&server->room, server->options.limits.connections);
+    eviction_init(&server->room, server->options.limits.connections);
     stream_group_init(&server->group, loop);
     server->group.scheduler.on_cost = options->sharing.on_cost;
     server->group.scheduler.context = options->context;
@@ -311,9 +311,9 @@ void net_server_close(struct net_server *server, void (*on_closed)(void *context
     net_server_stop_accepting(server);
     for (struct connection *each = server->connections; each != NULL; each = each->hh.next) {
         if (each->channel != NULL) {
-            channel_close(each->channel, WEBSOCKET_GOING_AWAY, "the server is stopping");
+            ws_conn_close(each->channel, WEBSOCKET_GOING_AWAY, "the server is stopping");
         } else {
-            dialogue_wind_down(each->dialogue);
+            http_conn_wind_down(each->dialogue);
         }
     }
     scheduler_after(&server->group.scheduler, &server->close_deadline,

@@ -15,8 +15,8 @@
 #include <uv.h>
 
 #include "api/net/counters.h"
-#include "api/net/http.h"
-#include "api/net/websocket.h"
+#include "api/net/http/http.h"
+#include "api/net/ws/websocket.h"
 
 enum {
     NET_DEFAULT_HEADER_BYTES = 16 * 1024,
@@ -44,11 +44,12 @@ struct net_limits {
     size_t body_bytes;    /* 413 */
     size_t message_bytes; /* one incoming WebSocket message: close code 1009 */
     size_t queued_bytes;  /* WebSocket output that the kernel has no room for: close code 1008 */
-    size_t connections;   /* room.h says who goes, else 503; lowered to fit the descriptor limit */
-    uint32_t request_ms;  /* to send a whole request (408), and for the TLS handshake */
-    uint32_t reply_ms;    /* for the handler to reply (503), and again for the peer to take it */
-    uint32_t idle_ms;     /* between requests: closed without a word */
-    uint32_t close_ms;    /* for an orderly close, after which the connection is cut */
+    size_t
+        connections; /* eviction.h says who goes, else 503; lowered to fit the descriptor limit */
+    uint32_t request_ms; /* to send a whole request (408), and for the TLS handshake */
+    uint32_t reply_ms;   /* for the handler to reply (503), and again for the peer to take it */
+    uint32_t idle_ms;    /* between requests: closed without a word */
+    uint32_t close_ms;   /* for an orderly close, after which the connection is cut */
 };
 
 /* Whose work is whose. A client is any number. Each of these may be NULL. */

@@ -8,7 +8,7 @@
 
 #include "api/net/buffer.h"
 #include "api/net/stream_group.h"
-#include "api/net/tls.h"
+#include "api/net/tls/tls.h"
 
 /* A body or message above this can take milliseconds to handle, and thousands may be completed in
  * one turn. Its owner waits in the line TASK_BULKY. */

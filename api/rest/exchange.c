@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "api/allowances.h"
+#include "api/json/input.h"
 #include "api/net/scheduler.h"
 #include "api/rest/routes.h"
 #include "api/state.h"
-#include "api/wire/input.h"
 #include "engine/base/memory.h"
 #include "lobby/accounts/idempotency.h"
 

@@ -12,10 +12,10 @@
 
 #include <jansson.h>
 
+#include "api/json/ids.h"
+#include "api/json/problem.h"
 #include "api/rest/idempotency.h"
 #include "api/rest/reply.h"
-#include "api/wire/ids.h"
-#include "api/wire/problem.h"
 #include "ledger/pg/action.h"
 #include "ledger/pg/call.h"
 #include "lobby/accounts/staff.h"
@@ -41,7 +41,7 @@ struct exchange {
     void *state;            /* what a handler keeps between its steps, if anything */
     void (*free_state)(void *state);
 
-    /* The rest is exchange.c's own, but for the key, which admission.c reads in. */
+    /* The rest is exchange.c's own, but for the key, which auth.c reads in. */
     struct idempotency idempotency;
     char *query;
     struct problem body_problem;

@@ -5,8 +5,8 @@
 
 #include <jansson.h>
 
-#include "api/net/http.h"
-#include "api/wire/ids.h"
+#include "api/json/ids.h"
+#include "api/net/http/http.h"
 #include "engine/base/digest.h"
 
 enum {

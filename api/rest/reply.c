@@ -44,7 +44,7 @@ static void record(const struct asker *asker, int status, const char *code)
     struct api *api = asker->api;
     if (asker->server == api->server) {
         struct answer answer = {&asker->trail, status, code, api_now_ms() - asker->trail.began_ms};
-        traffic_add_answer(&api->traffic, &answer);
+        http_stats_add_answer(&api->traffic, &answer);
         api->options.on_answer(api->options.context, &answer);
     }
 }

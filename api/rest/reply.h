@@ -5,10 +5,10 @@
 
 #include <jansson.h>
 
-#include "api/front.h"
+#include "api/http_stats.h"
+#include "api/json/problem.h"
 #include "api/net/server.h"
-#include "api/traffic.h"
-#include "api/wire/problem.h"
+#include "api/rest/client_address.h"
 
 struct api;
 

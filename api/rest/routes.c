@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "api/allowances.h"
-#include "api/handlers/handlers.h"
-#include "api/rest/admission.h"
+#include "api/json/ids.h"
+#include "api/rest/auth.h"
 #include "api/rest/reply.h"
-#include "api/rest/web.h"
+#include "api/rest/static_files.h"
+#include "api/routes/handlers.h"
 #include "api/state.h"
-#include "api/wire/ids.h"
 
 static const struct route ROUTES[] = {
     {"GET", "/healthz", ACCESS_PROBE, get_health},
@@ -259,7 +259,7 @@ void routes_serve(struct api *api, struct net_server *server, uint64_t connectio
                   const struct http_request *request)
 {
     struct asker asker = {api, server, connection, .trail = trail_begin(api_now_ms())};
-    bool origin_allowed = front_identify(&api->options.front, request, &asker.visitor);
+    bool origin_allowed = client_address_identify(&api->options.front, request, &asker.visitor);
     net_set_client(server, connection, client_of_asker(&asker));
     if (!origin_allowed) {
         if (allowances_admit_or_refuse(&asker, 1)) {
@@ -267,7 +267,8 @@ void routes_serve(struct api *api, struct net_server *server, uint64_t connectio
         }
         return;
     }
-    if (server == api->ops_server ? serve_metrics(&asker, request) : web_serve(&asker, request)) {
+    if (server == api->ops_server ? serve_metrics(&asker, request)
+                                  : static_files_serve(&asker, request)) {
         return;
     }
 

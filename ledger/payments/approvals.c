@@ -31,26 +31,29 @@ void approvals_proposals(struct pg_call call, bool only_pending, int64_t before,
             PG_INT(before), PG_INT(most));
 }
 
-void approvals_decide_withdrawal(struct deed deed, int64_t withdrawal_id, bool approved)
+void approvals_decide_withdrawal(struct staff_action staff_action, int64_t withdrawal_id,
+                                 bool approved)
 {
-    ACTION_SEND(deed.action, "staff_decide_withdrawal($2, $3, $4, $5)", PG_INT(deed.member_id),
-                deed.reason, PG_INT(withdrawal_id), PG_BOOL(approved));
+    ACTION_SEND(staff_action.action, "staff_decide_withdrawal($2, $3, $4, $5)",
+                PG_INT(staff_action.member_id), staff_action.reason, PG_INT(withdrawal_id),
+                PG_BOOL(approved));
 }
 
-void approvals_refund_deposit(struct deed deed, int64_t deposit_id)
+void approvals_refund_deposit(struct staff_action staff_action, int64_t deposit_id)
 {
-    ACTION_SEND(deed.action, "staff_refund_deposit($2, $3, $4)", PG_INT(deed.member_id),
-                deed.reason, PG_INT(deposit_id));
+    ACTION_SEND(staff_action.action, "staff_refund_deposit($2, $3, $4)",
+                PG_INT(staff_action.member_id), staff_action.reason, PG_INT(deposit_id));
 }
 
-void approvals_propose(struct deed deed, const char *proposal)
+void approvals_propose(struct staff_action staff_action, const char *proposal)
 {
-    ACTION_SEND(deed.action, "staff_propose($2, $3, $4)", PG_INT(deed.member_id), deed.reason,
-                proposal);
+    ACTION_SEND(staff_action.action, "staff_propose($2, $3, $4)", PG_INT(staff_action.member_id),
+                staff_action.reason, proposal);
 }
 
-void approvals_decide_proposal(struct deed deed, int64_t proposal_id, bool approved)
+void approvals_decide_proposal(struct staff_action staff_action, int64_t proposal_id, bool approved)
 {
-    ACTION_SEND(deed.action, "staff_decide_proposal($2, $3, $4, $5)", PG_INT(deed.member_id),
-                deed.reason, PG_INT(proposal_id), PG_BOOL(approved));
+    ACTION_SEND(staff_action.action, "staff_decide_proposal($2, $3, $4, $5)",
+                PG_INT(staff_action.member_id), staff_action.reason, PG_INT(proposal_id),
+                PG_BOOL(approved));
 }

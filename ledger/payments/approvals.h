@@ -17,9 +17,11 @@ void approvals_withdrawals(struct pg_call call, enum withdrawal_filter filter, i
 void approvals_suspense(struct pg_call call, int64_t before, int most);
 void approvals_proposals(struct pg_call call, bool only_pending, int64_t before, int most);
 
-void approvals_decide_withdrawal(struct deed deed, int64_t withdrawal_id, bool approved);
-void approvals_refund_deposit(struct deed deed, int64_t deposit_id);
+void approvals_decide_withdrawal(struct staff_action staff_action, int64_t withdrawal_id,
+                                 bool approved);
+void approvals_refund_deposit(struct staff_action staff_action, int64_t deposit_id);
 
 /* `proposal` is a JSON object of the table's columns. */
-void approvals_propose(struct deed deed, const char *proposal);
-void approvals_decide_proposal(struct deed deed, int64_t proposal_id, bool approved);
+void approvals_propose(struct staff_action staff_action, const char *proposal);
+void approvals_decide_proposal(struct staff_action staff_action, int64_t proposal_id,
+                               bool approved);

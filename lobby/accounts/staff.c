@@ -78,21 +78,22 @@ struct log_entry staff_read_log(const PGresult *rows, int row)
     };
 }
 
-void staff_verify(struct deed deed, const struct verification *verification)
+void staff_verify(struct staff_action staff_action, const struct verification *verification)
 {
-    ACTION_SEND(deed.action, "staff_verify($2, $3, $4, $5, nullif($6, ''))", PG_INT(deed.member_id),
-                deed.reason, PG_INT(verification->player_id), verification->birth_date,
-                verification->region);
+    ACTION_SEND(staff_action.action, "staff_verify($2, $3, $4, $5, nullif($6, ''))",
+                PG_INT(staff_action.member_id), staff_action.reason,
+                PG_INT(verification->player_id), verification->birth_date, verification->region);
 }
 
-void staff_suspend(struct deed deed, int64_t player_id, bool suspended)
+void staff_suspend(struct staff_action staff_action, int64_t player_id, bool suspended)
 {
-    ACTION_SEND(deed.action, "staff_suspend($2, $3, $4, $5)", PG_INT(deed.member_id), deed.reason,
-                PG_INT(player_id), PG_BOOL(suspended));
+    ACTION_SEND(staff_action.action, "staff_suspend($2, $3, $4, $5)",
+                PG_INT(staff_action.member_id), staff_action.reason, PG_INT(player_id),
+                PG_BOOL(suspended));
 }
 
-void staff_pause_staking(struct deed deed, bool paused)
+void staff_pause_staking(struct staff_action staff_action, bool paused)
 {
-    ACTION_SEND(deed.action, "staff_pause_staking($2, $3, $4)", PG_INT(deed.member_id), deed.reason,
-                PG_BOOL(paused));
+    ACTION_SEND(staff_action.action, "staff_pause_staking($2, $3, $4)",
+                PG_INT(staff_action.member_id), staff_action.reason, PG_BOOL(paused));
 }

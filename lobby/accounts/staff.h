@@ -1,5 +1,5 @@
-/* Staff: their roles and tokens, and what they do. Every deed is logged, with its reason, in the
- * transaction that does it. */
+/* Staff: their roles and tokens, and what they do. Every staff action is logged, with its reason,
+ * in the transaction that does it. */
 #pragma once
 
 #include <stdbool.h>
@@ -55,12 +55,12 @@ struct log_entry {
 void staff_log(struct pg_call call, int64_t before, int most);
 struct log_entry staff_read_log(const PGresult *rows, int row);
 
-struct deed {
+struct staff_action {
     struct action action;
     int64_t member_id;
     const char *reason;
 };
 
-void staff_verify(struct deed deed, const struct verification *verification);
-void staff_suspend(struct deed deed, int64_t player_id, bool suspended);
-void staff_pause_staking(struct deed deed, bool paused);
+void staff_verify(struct staff_action staff_action, const struct verification *verification);
+void staff_suspend(struct staff_action staff_action, int64_t player_id, bool suspended);
+void staff_pause_staking(struct staff_action staff_action, bool paused);

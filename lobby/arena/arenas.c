@@ -1,19 +1,19 @@
 #include "lobby/arena/arenas.h"
 
-void arenas_schedule(struct deed deed, const struct arena_plan *plan)
+void arenas_schedule(struct staff_action staff_action, const struct arena_plan *plan)
 {
     ACTION_SEND(
-        deed.action,
+        staff_action.action,
         "staff_schedule_arena($2, $3, $4, $5, $6, to_timestamp($7::bigint / 1000.0), $8, $9)",
-        PG_INT(deed.member_id), deed.reason, plan->name, mode_name(plan->mode),
+        PG_INT(staff_action.member_id), staff_action.reason, plan->name, mode_name(plan->mode),
         clock_kind_name(plan->clock), PG_INT(plan->starts_unix_ms), PG_INT(plan->duration_ms),
         PG_INT(ARENAS_OPEN_MAX));
 }
 
-void arenas_cancel(struct deed deed, int64_t arena_id)
+void arenas_cancel(struct staff_action staff_action, int64_t arena_id)
 {
-    ACTION_SEND(deed.action, "staff_cancel_arena($2, $3, $4)", PG_INT(deed.member_id), deed.reason,
-                PG_INT(arena_id));
+    ACTION_SEND(staff_action.action, "staff_cancel_arena($2, $3, $4)",
+                PG_INT(staff_action.member_id), staff_action.reason, PG_INT(arena_id));
 }
 
 void arenas_list(struct pg_call call, const char *filter, int64_t viewer, int64_t after_id,

@@ -28,8 +28,8 @@ struct arena_plan {
     int64_t duration_ms;
 };
 
-void arenas_schedule(struct deed deed, const struct arena_plan *plan);
-void arenas_cancel(struct deed deed, int64_t arena_id);
+void arenas_schedule(struct staff_action staff_action, const struct arena_plan *plan);
+void arenas_cancel(struct staff_action staff_action, int64_t arena_id);
 
 /* A row of JSON for each. `filter` is current, upcoming, running or finished. */
 void arenas_list(struct pg_call call, const char *filter, int64_t viewer, int64_t after_id,

@@ -19,8 +19,9 @@ void flags_read(struct pg_call call, int64_t flag_id)
     ACTION_SEND(((struct action){call, NULL}), "read_flag($2)", PG_INT(flag_id));
 }
 
-void flags_decide(struct deed deed, int64_t flag_id, bool confirmed)
+void flags_decide(struct staff_action staff_action, int64_t flag_id, bool confirmed)
 {
-    ACTION_SEND(deed.action, "staff_decide_flag($2, $3, $4, $5)", PG_INT(deed.member_id),
-                deed.reason, PG_INT(flag_id), PG_BOOL(confirmed));
+    ACTION_SEND(staff_action.action, "staff_decide_flag($2, $3, $4, $5)",
+                PG_INT(staff_action.member_id), staff_action.reason, PG_INT(flag_id),
+                PG_BOOL(confirmed));
 }

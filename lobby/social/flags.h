@@ -17,4 +17,4 @@ void flags_list(struct pg_call call, const char *status, int64_t player_id, int6
 /* A flag with its evidence. Gives rows as an action does. */
 void flags_read(struct pg_call call, int64_t flag_id);
 
-void flags_decide(struct deed deed, int64_t flag_id, bool confirmed);
+void flags_decide(struct staff_action staff_action, int64_t flag_id, bool confirmed);

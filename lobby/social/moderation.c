@@ -39,16 +39,16 @@ void moderation_conduct(struct pg_call call, int64_t player_id)
     PG_SEND(call, "select conduct_json($1)", PG_INT(player_id));
 }
 
-void moderation_decide(struct deed deed, int64_t report_id, enum chat_decision decision,
-                       int64_t days)
+void moderation_decide(struct staff_action staff_action, int64_t report_id,
+                       enum chat_decision decision, int64_t days)
 {
-    ACTION_SEND(deed.action, "staff_decide_chat_report($2, $3, $4, $5, nullif($6, 0))",
-                PG_INT(deed.member_id), deed.reason, PG_INT(report_id), DECISIONS[decision],
-                PG_INT(days));
+    ACTION_SEND(staff_action.action, "staff_decide_chat_report($2, $3, $4, $5, nullif($6, 0))",
+                PG_INT(staff_action.member_id), staff_action.reason, PG_INT(report_id),
+                DECISIONS[decision], PG_INT(days));
 }
 
-void moderation_unsilence(struct deed deed, int64_t player_id)
+void moderation_unsilence(struct staff_action staff_action, int64_t player_id)
 {
-    ACTION_SEND(deed.action, "staff_unsilence($2, $3, $4)", PG_INT(deed.member_id), deed.reason,
-                PG_INT(player_id));
+    ACTION_SEND(staff_action.action, "staff_unsilence($2, $3, $4)", PG_INT(staff_action.member_id),
+                staff_action.reason, PG_INT(player_id));
 }

@@ -29,6 +29,6 @@ void moderation_report(struct pg_call call, int64_t report_id);
 void moderation_conduct(struct pg_call call, int64_t player_id);
 
 /* `days` is 0 unless it is a silence. */
-void moderation_decide(struct deed deed, int64_t report_id, enum chat_decision decision,
-                       int64_t days);
-void moderation_unsilence(struct deed deed, int64_t player_id);
+void moderation_decide(struct staff_action staff_action, int64_t report_id,
+                       enum chat_decision decision, int64_t days);
+void moderation_unsilence(struct staff_action staff_action, int64_t player_id);

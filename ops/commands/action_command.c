@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/wire/ids.h"
+#include "api/json/ids.h"
 #include "ledger/money/amount.h"
 #include "lobby/accounts/staff.h"
 #include "ops/commands/remote.h"

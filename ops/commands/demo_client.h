@@ -8,7 +8,7 @@
 #include <jansson.h>
 #include <uv.h>
 
-#include "api/net/client.h"
+#include "api/client/client.h"
 
 struct demo_client {
     const char *base_url;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/net/client.h"
+#include "api/client/client.h"
 
 struct call {
     struct net_client *client;

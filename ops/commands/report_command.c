@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/wire/calendar.h"
-#include "api/wire/report_input.h"
+#include "api/json/report_input.h"
+#include "api/json/rfc3339.h"
 #include "ledger/books/period.h"
 #include "ledger/pg/action.h"
 #include "ledger/reports/export.h"
@@ -83,7 +83,7 @@ int close_run(const struct settings *settings, const struct arguments *arguments
         .shell_user = staff_shell_user(),
     };
     int64_t day_ms = 0;
-    if (close.through == NULL || !calendar_parse_date(close.through, &day_ms)) {
+    if (close.through == NULL || !rfc3339_parse_date(close.through, &day_ms)) {
         return fail(EXIT_USAGE, "--through must be a UTC day, as 2026-01-31");
     }
     if (close.reason == NULL || !staff_reason_valid(close.reason)) {

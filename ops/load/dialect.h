@@ -2,7 +2,7 @@
  * Barricade with, so that one generator drives them all. A dialect reports through duel.h. */
 #pragma once
 
-#include "api/net/websocket.h"
+#include "api/net/ws/websocket.h"
 
 struct duel;
 struct load;

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <uv.h>
 
-#include "api/net/client.h"
+#include "api/client/client.h"
 #include "ops/load/load.h"
 #include "ops/load/samples.h"
 

@@ -99,11 +99,11 @@ static void write_refusals(struct exposition *out, const char *transport,
 
 static void write_traffic(struct exposition *out, const struct api *api)
 {
-    struct traffic traffic = *api_traffic(api);
+    struct http_stats traffic = *api_traffic(api);
     /* An alert on a rise would miss the first of a series that began at 1. */
     refusals_add(&traffic.http_refusals, "internal", 0);
     refusals_add(&traffic.http_refusals, "busy", 0);
-    traffic_add_net(&traffic, net_server_counters(api_server(api)));
+    http_stats_add_net(&traffic, net_server_counters(api_server(api)));
 
     expose_counter(out, "barricade_http_responses_total", "REST replies, by class of status.");
     expose_count(out, LABEL("class", "2xx"), traffic.replies[2]);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "api/wire/ids.h"
+#include "api/json/ids.h"
 #include "lobby/accounts/tokens.h"
 #include "ops/node/metrics.h"
 #include "ops/node/node_log.h"

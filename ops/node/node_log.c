@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "api/wire/ids.h"
+#include "api/json/ids.h"
 #include "ops/node/node.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* The lines that a node logs of its matches and its requests. Each context is the node. */
 #pragma once
 
-#include "api/traffic.h"
+#include "api/http_stats.h"
 #include "lobby/runtime/runtime.h"
 
 void node_log_report(void *context, const struct report *report);

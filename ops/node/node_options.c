@@ -79,7 +79,7 @@ struct api_options node_api_options(const struct settings *settings)
         .fee_bps = (int32_t)settings->fee_bps,
         .timing = timing_of(settings),
     };
-    bool parsed = networks_parse(settings->trusted_proxies, &options.front.trusted_proxies) &&
+    bool parsed = cidr_parse(settings->trusted_proxies, &options.front.trusted_proxies) &&
                   (settings->identity_secret == NULL ||
                    webhook_secret_parse(settings->identity_secret, &options.identity_secret)) &&
                   (settings->payments_secret == NULL ||

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "api/trust/issuers.h"
+#include "api/auth/issuers.h"
 
 enum {
     ISSUERS_MAX = 16,

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "api/net/fetch.h"
-#include "api/networks.h"
-#include "api/trust/webhook.h"
+#include "api/auth/webhook.h"
+#include "api/client/http_client.h"
+#include "api/net/cidr.h"
 #include "lobby/seating/eligibility.h"
 #include "lobby/seating/region.h"
 #include "ops/settings/issuer_list.h"
@@ -19,8 +19,8 @@ bool settings_check_regions(const char *text)
 
 bool settings_check_networks(const char *text)
 {
-    struct networks networks;
-    return networks_parse(text, &networks);
+    struct cidr networks;
+    return cidr_parse(text, &networks);
 }
 
 static bool parses(const char *pairs, const char *google_ids)

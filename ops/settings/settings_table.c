@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "api/front.h"
+#include "api/rest/client_address.h"
 #include "lobby/accounts/tokens.h"
 #include "ops/settings/settings.h"
 #include "ops/settings/settings_lists.h"

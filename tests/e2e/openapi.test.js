@@ -54,8 +54,8 @@ describe('the OpenAPI file', () => {
     assert.deepEqual(documented.sort(), served.sort());
   });
 
-  it('lists the client messages of api/socket/message.c', () => {
-    const served = captures(source('api/socket/message.c'), /\{"(\w+)", MESSAGE_/g).flat();
+  it('lists the client messages of api/ws/message.c', () => {
+    const served = captures(source('api/ws/message.c'), /\{"(\w+)", MESSAGE_/g).flat();
     const documented = Object.keys(schemas.ClientMessage.discriminator.mapping);
     assert.deepEqual(documented.sort(), served.sort());
   });
@@ -66,7 +66,7 @@ describe('the OpenAPI file', () => {
   });
 
   it('names every code of the tables of problems', () => {
-    for (const file of ['api/wire/problem.c', 'api/net/problem.c']) {
+    for (const file of ['api/json/problem.c', 'api/net/http/problem.c']) {
       const codes = captures(source(file), /\] =\s+\{\d+, "(\w+)"/g).flat();
       assert(codes.length > 0);
       codes.forEach((code) => assert.match(OPENAPI_TEXT, new RegExp(`["\`]${code}["\`]`)));

@@ -4,7 +4,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "api/net/frame.h"
+#include "api/net/ws/frame.h"
 #include "tests/fuzz/fuzz.h"
 
 enum {

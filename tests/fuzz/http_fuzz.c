@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
-#include "api/net/handshake.h"
-#include "api/net/http_parser.h"
+#include "api/net/http/http_parser.h"
+#include "api/net/ws/handshake.h"
 #include "tests/fuzz/fuzz.h"
 
 const struct fuzz_seed fuzz_seeds[] = {

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/front.h"
-#include "api/socket/message.h"
-#include "api/socket/skim.h"
-#include "api/wire/calendar.h"
-#include "api/wire/ids.h"
+#include "api/json/ids.h"
+#include "api/json/rfc3339.h"
+#include "api/rest/client_address.h"
+#include "api/ws/message.h"
+#include "api/ws/message_fast.h"
 #include "tests/fuzz/fuzz.h"
 
 const struct fuzz_seed fuzz_seeds[] = {
@@ -67,13 +67,13 @@ static void check_skim(const char *text, size_t bytes)
 
 static void check_headers(const char *text)
 {
-    struct front front = {.location_header = "Where", .origins = "*"};
-    bool parsed = networks_parse("10.0.0.0/8", &front.trusted_proxies);
+    struct client_address front = {.location_header = "Where", .origins = "*"};
+    bool parsed = cidr_parse("10.0.0.0/8", &front.trusted_proxies);
     assert(parsed);
     struct http_header headers[] = {{"X-Forwarded-For", text}, {"Where", text}, {"Origin", text}};
     struct http_request request = {.peer = "10.0.0.1", .headers = headers, .header_count = 3};
     struct visitor visitor;
-    if (front_identify(&front, &request, &visitor)) {
+    if (client_address_identify(&front, &request, &visitor)) {
         assert(strcmp(visitor.origin, text) == 0 && strpbrk(text, "\r\n, ") == NULL);
     }
     assert(visitor.location[0] != '\0' && strlen(visitor.location) < REGION_SIZE);
@@ -89,7 +89,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     check_skim((const char *)data, bytes);
     check_headers(text);
     int64_t unix_ms = 0;
-    assert(!calendar_parse_date(text, &unix_ms) || !calendar_parse_time(text, &unix_ms));
+    assert(!rfc3339_parse_date(text, &unix_ms) || !rfc3339_parse_time(text, &unix_ms));
     free(text);
     return 0;
 }

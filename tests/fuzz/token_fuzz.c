@@ -1,15 +1,15 @@
 // Any bytes, read as a token, as a key set, as a discovery document, or as a token's header and
 // claims on two lines, are either refused or keep every bound. None makes a signature that holds.
-// Uses: api_trust
+// Uses: api_auth
 #include <assert.h>
 #include <openssl/evp.h>
 #include <string.h>
 
-#include "api/trust/base64.h"
-#include "api/trust/claims.h"
-#include "api/trust/discovery.h"
-#include "api/trust/jwks.h"
-#include "api/trust/jwt.h"
+#include "api/auth/base64.h"
+#include "api/auth/claims.h"
+#include "api/auth/discovery.h"
+#include "api/auth/jwks.h"
+#include "api/auth/jwt.h"
 #include "tests/fuzz/fuzz.h"
 
 #define DIGITS_17 "wXyZ0123456789-_a"

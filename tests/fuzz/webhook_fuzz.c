@@ -1,12 +1,12 @@
 // The input's lines are a secret, an id, a timestamp and a list of signatures, and the rest is a
 // body. It passes only if the list holds the true signature, and adding that is always enough.
-// Uses: api_trust
+// Uses: api_auth
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/auth/webhook.h"
 #include "api/net/buffer.h"
-#include "api/trust/webhook.h"
 #include "tests/fuzz/fuzz.h"
 
 enum {

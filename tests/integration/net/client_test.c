@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "api/net/client.h"
+#include "api/client/client.h"
 #include "tests/integration/net/rig.h"
 
 struct user {

@@ -1,7 +1,7 @@
 /* RFC 6455 over a real socket, by the numbered groups of the Autobahn suite. */
 #include <string.h>
 
-#include "api/net/frame.h"
+#include "api/net/ws/frame.h"
 #include "tests/integration/net/rig.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "api/net/channel.h"
+#include "api/net/ws/ws_conn.h"
 #include "tests/integration/net/rig.h"
 
 static void expect_echo(struct peer *peer)
@@ -269,7 +269,7 @@ static void handles_a_batch_of_messages_a_turn(void **state)
     while (rig_counters(rig)->messages_in < MESSAGES) {
         uint64_t before = rig_counters(rig)->messages_in;
         rig_turn(rig);
-        assert_in_range(rig_counters(rig)->messages_in - before, 0, 2 * CHANNEL_BATCH_FRAMES);
+        assert_in_range(rig_counters(rig)->messages_in - before, 0, 2 * WS_CONN_BATCH_FRAMES);
     }
 }
 

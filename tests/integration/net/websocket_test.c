@@ -1,7 +1,7 @@
 #include <netinet/tcp.h>
 #include <string.h>
 
-#include "api/net/channel.h"
+#include "api/net/ws/ws_conn.h"
 #include "tests/integration/net/rig.h"
 
 static void reads_a_frame_in_the_packet_of_the_handshake(void **state)
@@ -162,7 +162,7 @@ static void serves_others_during_a_flood(void **state)
     while (rig_counters(rig)->messages_in < MESSAGES + 1) {
         uint64_t before = rig_counters(rig)->messages_in;
         rig_turn(rig);
-        assert_in_range(rig_counters(rig)->messages_in - before, 0, 2 * CHANNEL_BATCH_FRAMES + 1);
+        assert_in_range(rig_counters(rig)->messages_in - before, 0, 2 * WS_CONN_BATCH_FRAMES + 1);
     }
     assert_true(strchr(rig->trace.data, 'x') - rig->trace.data < MESSAGES / 2);
 }

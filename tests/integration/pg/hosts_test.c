@@ -74,7 +74,7 @@ static void a_silent_host_times_out_and_is_not_tried_first_again(void **state)
 }
 
 /* Joins one caller of a TCP port to the server's Unix socket, until either hangs up. */
-struct relay {
+struct spectator_broadcast {
     struct port port;
     struct sockaddr_un server;
 };
@@ -91,7 +91,7 @@ static bool pass_on(const struct pollfd *from, const struct pollfd *to)
 
 static void relay_run(void *context)
 {
-    const struct relay *relay = context;
+    const struct spectator_broadcast *relay = context;
     poll(&(struct pollfd){.fd = relay->port.socket, .events = POLLIN}, 1, RIG_PATIENCE_MS);
     struct pollfd ends[] = {
         {.fd = accept(relay->port.socket, NULL, NULL), .events = POLLIN},
@@ -109,7 +109,7 @@ static void relay_run(void *context)
 static void a_name_is_resolved(void **state)
 {
     struct rig *rig = *state;
-    struct relay relay = {.port = port_open(true), .server.sun_family = AF_UNIX};
+    struct spectator_broadcast relay = {.port = port_open(true), .server.sun_family = AF_UNIX};
     snprintf(relay.server.sun_path, sizeof relay.server.sun_path, "%s/.s.PGSQL.5432",
              database_socket_dir(rig->database));
     uv_thread_t thread;

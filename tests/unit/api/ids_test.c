@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "api/wire/ids.h"
+#include "api/json/ids.h"
 #include "ledger/money/amount.h"
 
 static void reads_back_what_it_writes(void **state)

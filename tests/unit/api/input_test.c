@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "api/wire/input.h"
+#include "api/json/input.h"
 #include "ledger/money/amount.h"
 
 #define OPEN_15 "[[[[[[[[[[[[[[["

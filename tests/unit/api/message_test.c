@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/socket/message.h"
-#include "api/socket/skim.h"
+#include "api/ws/message.h"
+#include "api/ws/message_fast.h"
 
 /* Single quotes stand for double ones. */
 static char *requote(const char *quoted)

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "api/net/frame.h"
+#include "api/net/ws/frame.h"
 
 /* A mask of zeros keeps the payloads readable. */
 #define M "\0\0\0\0"

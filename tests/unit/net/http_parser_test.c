@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "api/net/http_parser.h"
+#include "api/net/http/http_parser.h"
 
 #define POST "POST / HTTP/1.1\r\nHost: h\r\n"
 #define CHUNKED POST "Transfer-Encoding: chunked\r\n\r\n"

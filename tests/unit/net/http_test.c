@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "api/net/http_writer.h"
-#include "api/net/problem.h"
+#include "api/net/http/http_writer.h"
+#include "api/net/http/problem.h"
 #include "api/net/url.h"
 
 static void finds_headers_in_any_case(void **state)

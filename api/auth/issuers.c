@@ -1,0 +1,218 @@
+/* A token is parsed, its claims are checked, and only then is its issuer's key asked for: one that
+ * would be refused anyway causes no request. The verdict is delivered from the close callback of a
+ * handle of the check's own, which comes once, from the loop, and even after issuers_close. */
+#include "api/auth/issuers.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "api/auth/claims.h"
+#include "api/auth/jwt.h"
+#include "api/auth/key_cache.h"
+#include "api/client/http_client.h"
+#include "api/net/buffer.h"
+
+struct issuer {
+    char *url;
+    char **client_ids;
+    struct key_cache *keys;
+};
+
+struct issuers {
+    uv_loop_t *loop;
+    struct fetcher *fetcher;
+    struct key_timing timing;
+    bool closed;
+    size_t count;
+    struct issuer list[];
+};
+
+struct check {
+    uv_idle_t ending;
+    const struct issuer *issuer;
+    struct jwt_proof proof;
+    char subject[CLAIMS_SUBJECT_BYTES_MAX + 1];
+    struct key_question question;
+    struct id_token_verdict verdict;
+    void (*done)(void *context, const struct id_token_verdict *verdict);
+    void *context;
+};
+
+bool issuer_url_valid(const char *url)
+{
+    enum fetch_url_kind kind = fetch_url_kind(url);
+    if (kind != FETCH_URL_HTTPS && kind != FETCH_URL_LOOPBACK_HTTP) {
+        return false;
+    }
+    const char *authority = strstr(url, "://") + strlen("://");
+    size_t authority_length = strcspn(authority, "/");
+    return authority_length > 0 && memchr(authority, '@', authority_length) == NULL &&
+           strpbrk(url, "?#") == NULL;
+}
+
+static void on_ended(uv_handle_t *handle)
+{
+    struct check *check = handle->data;
+    check->done(check->context, &check->verdict);
+    free(check);
+}
+
+static void end(struct check *check, enum id_token_status status, const char *detail)
+{
+    check->verdict = (struct id_token_verdict){.status = status, .detail = detail};
+    if (status == ID_TOKEN_OK) {
+        check->verdict.issuer = check->issuer->url;
+        check->verdict.subject = check->subject;
+    }
+    uv_close((uv_handle_t *)&check->ending, on_ended);
+}
+
+static void on_key(void *context, enum key_answer answer, EVP_PKEY *key)
+{
+    struct check *check = context;
+    switch (answer) {
+    case KEY_FOUND:
+        if (jwt_signed_by(&check->proof, key)) {
+            end(check, ID_TOKEN_OK, "The token is good.");
+        } else {
+            end(check, ID_TOKEN_REFUSED, "The token's signature is wrong.");
+        }
+        break;
+    case KEY_UNKNOWN:
+        end(check, ID_TOKEN_REFUSED, "The token's key (kid) is not one that its issuer publishes.");
+        break;
+    case KEY_UNREACHABLE:
+        end(check, ID_TOKEN_UNAVAILABLE, "The issuer's keys could not be fetched.");
+        break;
+    case KEY_CROWDED:
+        end(check, ID_TOKEN_UNAVAILABLE, "Too many tokens are waiting for the issuer's keys.");
+        break;
+    case KEY_CLOSED:
+        end(check, ID_TOKEN_UNAVAILABLE, "The server is shutting down.");
+        break;
+    }
+}
+
+static const char *read_claims(const struct issuers *issuers, const json_t *claims,
+                               struct check *check)
+{
+    for (size_t i = 0; i < issuers->count; i++) {
+        const struct issuer *issuer = &issuers->list[i];
+        if (claims_name_issuer(claims, issuer->url)) {
+            check->issuer = issuer;
+            return claims_check(claims, (const char *const *)issuer->client_ids, time(NULL),
+                                check->subject);
+        }
+    }
+    return "The token's issuer (iss) is not one that this server accepts.";
+}
+
+void issuers_verify(struct issuers *issuers, const char *id_token,
+                    void (*done)(void *context, const struct id_token_verdict *verdict),
+                    void *context)
+{
+    struct check *check = net_allocate(sizeof *check);
+    check->done = done;
+    check->context = context;
+    uv_idle_init(issuers->loop, &check->ending);
+    check->ending.data = check;
+    if (issuers->closed) {
+        on_key(check, KEY_CLOSED, NULL);
+        return;
+    }
+    json_t *claims = NULL;
+    const char *fault = jwt_parse(id_token, strlen(id_token), &check->proof, &claims);
+    if (fault == NULL) {
+        fault = read_claims(issuers, claims, check);
+        json_decref(claims);
+    }
+    if (fault != NULL) {
+        end(check, ID_TOKEN_REFUSED, fault);
+        return;
+    }
+    check->question =
+        (struct key_question){.kid = check->proof.kid, .context = check, .answer = on_key};
+    key_cache_ask(check->issuer->keys, &check->question);
+}
+
+static char *copy_text(const char *text)
+{
+    return memcpy(net_allocate(strlen(text) + 1), text, strlen(text) + 1);
+}
+
+static char **copy_list(const char *const *texts)
+{
+    size_t count = 0;
+    while (texts[count] != NULL) {
+        count++;
+    }
+    char **copy = net_allocate((count + 1) * sizeof *copy);
+    for (size_t i = 0; i < count; i++) {
+        copy[i] = copy_text(texts[i]);
+    }
+    return copy;
+}
+
+struct issuers *issuers_new(uv_loop_t *loop, const struct issuer_config *configs, size_t count,
+                            void (*on_trouble)(void *context, const char *issuer,
+                                               const char *message),
+                            void *context)
+{
+    struct issuers *issuers = net_allocate(sizeof *issuers + count * sizeof *issuers->list);
+    issuers->loop = loop;
+    issuers->fetcher = fetcher_new(loop);
+    issuers->timing = key_timing_default;
+    issuers->count = count;
+    for (size_t i = 0; i < count; i++) {
+        assert(issuer_url_valid(configs[i].url));
+        struct issuer *issuer = &issuers->list[i];
+        issuer->url = copy_text(configs[i].url);
+        issuer->client_ids = copy_list(configs[i].client_ids);
+        issuer->keys = key_cache_new(&(struct key_cache_options){
+            .loop = loop,
+            .fetcher = issuers->fetcher,
+            .issuer_url = issuer->url,
+            .timing = &issuers->timing,
+            .on_trouble = on_trouble,
+            .context = context,
+        });
+    }
+    return issuers;
+}
+
+void issuers_set_timing(struct issuers *issuers, const struct key_timing *timing)
+{
+    issuers->timing = *timing;
+}
+
+void issuers_close(struct issuers *issuers)
+{
+    if (issuers->closed) {
+        return;
+    }
+    issuers->closed = true;
+    for (size_t i = 0; i < issuers->count; i++) {
+        key_cache_close(issuers->list[i].keys);
+    }
+    fetcher_close(issuers->fetcher);
+}
+
+void issuers_free(struct issuers *issuers)
+{
+    if (issuers == NULL) {
+        return;
+    }
+    for (size_t i = 0; i < issuers->count; i++) {
+        struct issuer *issuer = &issuers->list[i];
+        key_cache_free(issuer->keys);
+        for (char **id = issuer->client_ids; *id != NULL; id++) {
+            free(*id);
+        }
+        free(issuer->client_ids);
+        free(issuer->url);
+    }
+    fetcher_free(issuers->fetcher);
+    free(issuers);
+}

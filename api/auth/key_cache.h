@@ -1,0 +1,69 @@
+/* One issuer's signing keys, fetched when a token needs them and never otherwise. */
+#pragma once
+
+#include <openssl/types.h>
+#include <stdint.h>
+#include <sys/queue.h>
+#include <uv.h>
+
+#include "api/client/http_client.h"
+
+enum {
+    KEY_CACHE_WAITERS_MAX = 1024,
+    KEY_CACHE_DOCUMENT_BYTES = 256 * 1024
+};
+
+struct key_timing {
+    uint32_t request_ms;  /* for each document */
+    uint32_t pause_ms;    /* from the end of one refresh to the start of the next */
+    uint32_t shortest_ms; /* keys are fresh for as long as the issuer says, within these two */
+    uint32_t longest_ms;
+    uint32_t unstated_ms; /* or for this long if it does not say */
+    uint32_t grace_ms;    /* how much longer they serve if they cannot be refreshed */
+    uint32_t outage_ms;   /* after a failed refresh, how long they serve without awaiting another */
+};
+
+extern const struct key_timing key_timing_default;
+
+enum key_answer {
+    KEY_FOUND,
+    KEY_UNKNOWN, /* says a key set that was requested after the question came */
+    KEY_UNREACHABLE,
+    KEY_CROWDED,
+    KEY_CLOSED,
+};
+
+/* Lives inside its owner, who sets the first three fields. */
+struct key_question {
+    const char *kid;
+    void *context;
+    /* Runs exactly once, perhaps inside key_cache_ask or key_cache_close, and must not call the
+     * cache. The key is borrowed, and NULL unless found. */
+    void (*answer)(void *context, enum key_answer answer, EVP_PKEY *key);
+
+    STAILQ_ENTRY(key_question) link;
+    uint64_t refreshes_before;
+};
+
+/* What the pointers name must outlive the cache. */
+struct key_cache_options {
+    uv_loop_t *loop;
+    struct fetcher *fetcher;
+    const char *issuer_url;
+    const struct key_timing *timing;
+    void (*on_trouble)(void *context, const char *issuer, const char *message); /* or NULL */
+    void *context;
+};
+
+struct key_cache;
+
+struct key_cache *key_cache_new(const struct key_cache_options *options);
+
+/* Not after the close. */
+void key_cache_ask(struct key_cache *cache, struct key_question *question);
+
+/* Call it once. The fetcher is its owner's to close. */
+void key_cache_close(struct key_cache *cache);
+
+/* After the close, once the loop has run dry. */
+void key_cache_free(struct key_cache *cache);

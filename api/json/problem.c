@@ -1,0 +1,192 @@
+#include "api/json/problem.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "api/net/http/http.h"
+
+static const struct problem PROBLEMS[] = {
+    [PROBLEM_BAD_JSON] = {400, "bad_json", "Send one JSON object."},
+    [PROBLEM_BAD_FIELD] = {400, "bad_field", "A field is missing or has the wrong type."},
+    [PROBLEM_BAD_AMOUNT] = {400, "bad_amount", "An amount is a whole number of minor units."},
+    [PROBLEM_BAD_USERNAME] = {400, "bad_username",
+                              "A username is 3 to 20 ASCII letters, digits or underscores."},
+    [PROBLEM_BAD_CURSOR] = {400, "bad_cursor", "cursor must be the `next` of the page before."},
+    [PROBLEM_BAD_KEY] = {400, "bad_idempotency_key",
+                         "Send one Idempotency-Key of 1 to 255 printable ASCII characters."},
+    [PROBLEM_BAD_POSITION] = {422, "bad_position", "The rules allow no such position."},
+    [PROBLEM_UNKNOWN_TYPE] = {400, "unknown_type", "No message has this type."},
+    [PROBLEM_UNAUTHORIZED] = {401, "unauthorized", "Sign in, and send the token that you get."},
+    [PROBLEM_TOKEN_EXPIRED] = {401, "token_expired", "This token has expired. Sign in again."},
+    [PROBLEM_ALREADY_AUTHENTICATED] = {409, "already_authenticated",
+                                       "A socket is one player's. Open another."},
+    [PROBLEM_FORMAT_NOT_STAKED] = {403, "format_not_staked",
+                                   "This format is only played free here. Use a stake of 0."},
+    [PROBLEM_SIGNED_OUT] = {401, "signed_out", "You have signed out. Sign in again."},
+    [PROBLEM_BAD_ID_TOKEN] = {401, "bad_id_token", "The ID token was refused."},
+    [PROBLEM_BAD_SIGNATURE] = {401, "bad_signature", "The delivery is not signed as it must be."},
+    [PROBLEM_FORBIDDEN] = {403, "forbidden", "Your role may not do this."},
+    [PROBLEM_WRONG_ORIGIN] =
+        {403, "origin_not_allowed",
+         "Pages from this origin may not call us. The operator lists those that may."},
+    [PROBLEM_USERNAME_REQUIRED] =
+        {409, "username_required",
+         "You are new here. Choose a username, and send it with the same id_token."},
+    [PROBLEM_USERNAME_TAKEN] = {409, "username_taken",
+                                "That name is taken, in this or another letter case."},
+    [PROBLEM_OLD_TERMS] = {409, "wrong_terms_version", "These are not the current terms."},
+    [PROBLEM_UNKNOWN_PLAYER] = {404, "unknown_player", "There is no player with this id."},
+    [PROBLEM_OWN_ACCOUNT] = {409, "own_account", "That player is you."},
+    [PROBLEM_ACCOUNT_IN_USE] = {409, "account_in_use",
+                                "Leave your lobby or the queue, or finish your match, first."},
+    [PROBLEM_BALANCE_NOT_EMPTY] =
+        {409, "balance_not_empty",
+         "You still have money here, owe some, or have a withdrawal under way."},
+    [PROBLEM_UNKNOWN_WITHDRAWAL] = {404, "unknown_withdrawal",
+                                    "There is no withdrawal with this id."},
+    [PROBLEM_UNKNOWN_DEPOSIT] = {404, "unknown_deposit", "There is no deposit with this id."},
+    [PROBLEM_UNKNOWN_PROPOSAL] = {404, "unknown_proposal", "There is no proposal with this id."},
+    [PROBLEM_UNKNOWN_TRANSACTION] = {404, "unknown_transaction",
+                                     "There is no transaction with this id."},
+    [PROBLEM_CONFLICT] = {409, "conflict",
+                          "This contradicts what is on record under the same reference."},
+    [PROBLEM_WRONG_CURRENCY] = {422, "wrong_currency", "These books hold another currency."},
+    [PROBLEM_INSUFFICIENT_FUNDS] =
+        {409, "insufficient_funds",
+         "That is more than there is. Money in play, or owed, does not count."},
+    [PROBLEM_BALANCE_LIMIT] = {409, "balance_limit", "That is more than the account can hold."},
+    [PROBLEM_ALREADY_DECIDED] = {409, "already_decided", "This is not waiting for that decision."},
+    [PROBLEM_OWN_PROPOSAL] = {403, "own_proposal", "Someone else must approve what you proposed."},
+    [PROBLEM_OVER_STAKE] =
+        {409, "over_stake",
+         "Goodwill for a match is at most what the player staked in it, in all."},
+    [PROBLEM_UNKNOWN_INTERVENTION] = {404, "unknown_intervention",
+                                      "There is no such intervention."},
+    [PROBLEM_UNKNOWN_NODE] = {404, "unknown_node", "No running node has this id."},
+    [PROBLEM_NOT_LIVE] = {409, "not_live", "No match with this id is being played."},
+    [PROBLEM_WATCHING_TOO_MANY] = {409, "watching_too_many", "Detach from a match first."},
+    [PROBLEM_GALLERY_FULL] = {503, "gallery_full", "This node has no room for more spectators."},
+    [PROBLEM_LAST_NODE] = {409, "last_node",
+                           "No other node could take its matches. Start one first."},
+    [PROBLEM_ALREADY_ORDERED] = {409, "already_ordered",
+                                 "That is under way, or waits for a second member."},
+    [PROBLEM_TOO_MANY_INCIDENTS] = {409, "too_many_incidents",
+                                    "Clear some incidents, and declare one for a node or for all."},
+    [PROBLEM_CHAT_CLOSED] = {409, "chat_closed",
+                             "Chat opens when the match starts, and closes a while after its end."},
+    [PROBLEM_CHAT_FULL] = {409, "chat_full",
+                           "You have written all the lines that one match allows."},
+    [PROBLEM_SILENCED] = {403, "silenced", "Support has silenced you."},
+    [PROBLEM_SUSPENDED] = {403, "suspended", "Your account is suspended. Contact support."},
+    [PROBLEM_NOTHING_TO_REPORT] = {409, "nothing_to_report",
+                                   "You have no line from that player in this match."},
+    [PROBLEM_UNKNOWN_REPORT] = {404, "unknown_report", "There is no report with this id."},
+    [PROBLEM_NOT_SILENCED] = {409, "not_silenced", "This player is not silenced."},
+    [PROBLEM_UNKNOWN_ARENA] = {404, "unknown_arena", "There is no tournament with this id."},
+    [PROBLEM_ARENA_OVER] = {409, "arena_over", "This tournament's time is up."},
+    [PROBLEM_ARENA_FULL] = {409, "arena_full", "This tournament has no room for more players."},
+    [PROBLEM_NOT_IN_ARENA] = {409, "not_in_arena", "You have not joined this tournament."},
+    [PROBLEM_TOO_MANY_ARENAS] = {409, "too_many_arenas",
+                                 "Cancel a tournament, or wait for one to end."},
+    [PROBLEM_UNKNOWN_INVITE] = {404, "unknown_invite",
+                                "No game has this code. Check it with your friend."},
+    [PROBLEM_REMATCH_CLOSED] = {409, "rematch_closed",
+                                "A rematch can be asked for in the 15 minutes after the end."},
+    [PROBLEM_REMATCH_DECLINED] = {409, "rematch_declined", "The rematch was declined."},
+    [PROBLEM_NOT_AN_OPPONENT] = {409, "not_an_opponent",
+                                 "You have not played that person in this match."},
+    [PROBLEM_UNKNOWN_FLAG] = {404, "unknown_flag", "There is no flag with this id."},
+    [PROBLEM_RATE_LIMITED] = {429, "rate_limited", "That was too much too fast. Wait a second."},
+    [PROBLEM_PERIOD_NOT_OVER] = {409, "period_not_over",
+                                 "Only a day that has ended in UTC can be closed."},
+    [PROBLEM_PERIOD_CLOSED] = {409, "period_closed",
+                               "That day is closed already. See the report named periods."},
+    [PROBLEM_ISSUER_AWAY] = {503, "issuer_unavailable", "We cannot get the issuer's keys."},
+    [PROBLEM_NO_SIGNING_KEY] = {409, "no_signing_key", "This server has no key to sign with."},
+    [PROBLEM_NOT_ENDED] = {409, "not_ended", "A match has a receipt once it has ended."},
+    [PROBLEM_NOT_SEALED] = {409, "not_sealed", "This is not sealed yet. Try again in a second."},
+    [PROBLEM_SEAL_BROKEN] = {500, "seal_broken",
+                             "Our records fail their own checks, so we will not vouch for them."},
+    [PROBLEM_STALE_PUZZLE] = {409, "stale_puzzle", "That is not your puzzle now. Read it again."},
+    [PROBLEM_ALREADY_SOLVED] = {409, "already_solved", "You have solved today's puzzle."},
+    [PROBLEM_NO_RUN] = {404, "no_run", "You have not started a Puzzle Rush."},
+    [PROBLEM_RUN_UNDER_WAY] = {409, "run_under_way", "Finish or resign your Puzzle Rush first."},
+    [PROBLEM_RUN_OVER] = {409, "run_over", "This Puzzle Rush has ended."},
+    [PROBLEM_NO_ROUTE] = {404, "not_found", "There is no such route. See /v1/openapi.json."},
+    [PROBLEM_WRONG_METHOD] = {405, "method_not_allowed", "See the Allow header."},
+    [PROBLEM_KEY_REUSED] = {422, "key_reused",
+                            "This Idempotency-Key was used for a different request."},
+    [PROBLEM_INTERNAL] = {500, "internal", "That failed on our side, and changed nothing."},
+    [PROBLEM_UNAVAILABLE] = {503, "unavailable",
+                             "The database is not answering. Try again shortly, with the same "
+                             "Idempotency-Key if you sent one."},
+    [PROBLEM_BUSY] = {503, "busy", "We are too busy for this just now. Try again shortly."},
+};
+
+struct problem problem_of(enum problem_kind kind)
+{
+    return PROBLEMS[kind];
+}
+
+struct problem problem_named(const char *code)
+{
+    for (size_t i = 0; i < sizeof PROBLEMS / sizeof PROBLEMS[0]; i++) {
+        if (strcmp(PROBLEMS[i].code, code) == 0) {
+            return PROBLEMS[i];
+        }
+    }
+    for (enum refusal refusal = REFUSAL_NOT_FOUND; refusal <= REFUSAL_DAMAGED; refusal++) {
+        if (strcmp(refusal_code(refusal), code) == 0) {
+            return problem_of_refusal(refusal);
+        }
+    }
+    return PROBLEMS[PROBLEM_INTERNAL];
+}
+
+static int status_of(enum refusal refusal)
+{
+    switch (refusal) {
+    case REFUSAL_NOT_FOUND:
+        return 404;
+    case REFUSAL_NOT_SEATED:
+    case REFUSAL_NOT_ELIGIBLE:
+    case REFUSAL_WRONG_CODE:
+        return 403;
+    case REFUSAL_DAMAGED:
+        return 500;
+    default:
+        return 409;
+    }
+}
+
+struct problem problem_of_refusal(enum refusal refusal)
+{
+    struct problem problem = {.status = status_of(refusal), .code = refusal_code(refusal)};
+    (void)snprintf(problem.detail, sizeof problem.detail, "%s", refusal_detail(refusal));
+    return problem;
+}
+
+struct problem problem_of_move(enum move_refusal refusal)
+{
+    struct problem problem = {.status = 422, .code = move_refusal_code(refusal)};
+    (void)snprintf(problem.detail, sizeof problem.detail, "%s", move_refusal_detail(refusal));
+    return problem;
+}
+
+bool problem_set(struct problem *problem, enum problem_kind kind, const char *format, ...)
+{
+    *problem = PROBLEMS[kind];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(problem->detail, sizeof problem->detail, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+json_t *problem_json(const struct problem *problem)
+{
+    return json_pack("{s:s, s:s, s:i, s:s, s:s}", "type", "about:blank", "title",
+                     http_status_text(problem->status), "status", problem->status, "code",
+                     problem->code, "detail", problem->detail);
+}

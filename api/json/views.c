@@ -1,0 +1,237 @@
+#include "api/json/views.h"
+
+#include "api/json/board_view.h"
+#include "api/json/ids.h"
+#include "api/rest/exchange.h"
+#include "api/rest/routes.h"
+#include "api/state.h"
+#include "lobby/match/presence.h"
+#include "lobby/store/catalog.h"
+#include "lobby/store/decode.h"
+
+static void set(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new_nocheck(object, key, value);
+}
+
+json_t *view_player(const struct player *player)
+{
+    return json_pack("{s:o, s:s}", "id", id_json(ID_PLAYER, player->id), "username",
+                     player->username);
+}
+
+json_t *view_seats(const struct roster *roster)
+{
+    json_t *seats = json_array();
+    for (int seat = 0; seat < roster->count; seat++) {
+        const struct player *player = &roster->seats[seat];
+        json_array_append_new(seats, json_pack("{s:i, s:o, s:s}", "seat", seat, "player_id",
+                                               id_json(ID_PLAYER, player->id), "username",
+                                               player->username));
+        if (player_computer_level(player) > 0) {
+            set(json_array_get(seats, (size_t)seat), "computer",
+                json_integer(player_computer_level(player)));
+        }
+    }
+    return seats;
+}
+
+json_t *view_result(const struct result *result)
+{
+    json_t *winners = json_array();
+    for (int seat = 0; seat < SEATS_MAX; seat++) {
+        if (result->winners & 1U << seat) {
+            json_array_append_new(winners, json_integer(seat));
+        }
+    }
+    return json_pack("{s:s, s:s, s:o}", "outcome", outcome_name(result->outcome), "reason",
+                     reason_name(result->reason), "winners", winners);
+}
+
+static json_t *view_settlement(const struct match *match, const struct result *result)
+{
+    struct settlement settlement = match_settlement(match, result);
+    json_t *payouts = json_array();
+    for (int seat = 0; seat < match->roster.count; seat++) {
+        if (settlement.payouts[seat] > 0) {
+            json_array_append_new(payouts, json_pack("{s:i, s:I}", "seat", seat, "amount",
+                                                     (json_int_t)settlement.payouts[seat]));
+        }
+    }
+    return json_pack("{s:I, s:I, s:o}", "pot", (json_int_t)settlement.pot, "fee",
+                     (json_int_t)settlement.fee, "payouts", payouts);
+}
+
+void view_add_ending(json_t *object, const struct match *match, const struct result *result)
+{
+    set(object, "result", result != NULL ? view_result(result) : json_null());
+    set(object, "settlement", result != NULL ? view_settlement(match, result) : json_null());
+    /* In a duel, the winner tells who it was. */
+    if (result != NULL && result->quitter != 0 && match->roster.terms.format != FORMAT_DUEL) {
+        set(object, "forfeited_by", json_integer(__builtin_ctz(result->quitter)));
+    }
+}
+
+json_t *view_quote(const struct terms *terms)
+{
+    struct quote quote = terms_quote(terms);
+    return json_pack("{s:I, s:I, s:I}", "pot", (json_int_t)quote.pot, "fee", (json_int_t)quote.fee,
+                     "payout", (json_int_t)quote.payout);
+}
+
+static json_t *view_terms(const struct roster *roster)
+{
+    const struct terms *terms = &roster->terms;
+    return json_pack("{s:o, s:s, s:I, s:s, s:s, s:s, s:i, s:i, s:o, s:b, s:s}", "id",
+                     id_json(ID_MATCH, roster->id), "status", status_name(roster->status), "stake",
+                     (json_int_t)terms->stake, "mode", mode_name(terms->mode), "format",
+                     format_name(terms->format), "clock", clock_kind_name(terms->clock), "turn_ms",
+                     terms->timing.turn_ms, "reconnect_ms", terms->timing.reconnect_ms, "quote",
+                     view_quote(terms), "private", roster->code[0] != '\0', "created_at",
+                     roster->created_at);
+}
+
+void view_add_clock(json_t *object, const struct match *match, int64_t now_ms)
+{
+    int turn = match_turn(match);
+    set(object, "turn", turn != SEAT_NONE ? json_integer(turn) : json_null());
+    set(object, "remaining_ms",
+        turn != SEAT_NONE ? json_integer(match_remaining_ms(match, now_ms)) : json_null());
+}
+
+json_t *view_absence(const struct match *match, int seat, int64_t now_ms)
+{
+    return !presence_shows_away(match, seat, now_ms) || !presence_matters(match, seat)
+               ? json_null()
+               : json_integer(presence_remaining_ms(match, seat, now_ms));
+}
+
+static json_t *view_departures(const struct match *match)
+{
+    json_t *list = json_array();
+    int ply = 0;
+    for (uint32_t i = 0; i < match->seq; i++) {
+        const struct event *event = &match->events[i];
+        ply = event->kind == EVENT_MOVED    ? event->moved.ply + 1
+              : event->kind == EVENT_UNDONE ? event->undone.ply
+                                            : ply;
+        if (event->kind == EVENT_ELIMINATED) {
+            json_array_append_new(list, json_pack("{s:i, s:s, s:i}", "seat", event->eliminated.seat,
+                                                  "reason", reason_name(event->eliminated.reason),
+                                                  "ply", ply));
+        }
+    }
+    return list;
+}
+
+static json_t *view_live_seats(const struct match *match, struct viewpoint viewpoint)
+{
+    const struct roster *roster = &match->roster;
+    json_t *seats = view_seats(roster);
+    for (int seat = 0; seat < roster->count; seat++) {
+        json_t *entry = json_array_get(seats, (size_t)seat);
+        if (viewpoint.live && status_is_in_play(roster->status)) {
+            set(entry, "connected",
+                json_boolean(!presence_shows_away(match, seat, viewpoint.now_ms)));
+            set(entry, "remaining_ms", view_absence(match, seat, viewpoint.now_ms));
+        }
+        if (terms_bank_ms(&roster->terms) > 0) {
+            set(entry, "bank_ms", json_integer(match_bank_ms(match, seat, viewpoint.now_ms)));
+        }
+    }
+    return seats;
+}
+
+/* The page that the same address serves: ws becomes http, and wss https. */
+json_t *view_invite_url(const char *socket_url, const char *code)
+{
+    const char *rest = socket_url + strlen("ws");
+    return json_sprintf("http%.*s/#/invite/%s", (int)(strlen(rest) - strlen(SOCKET_PATH)), rest,
+                        code);
+}
+
+json_t *view_match(const struct match *match, struct viewpoint viewpoint)
+{
+    const struct roster *roster = &match->roster;
+    int seat = match_seat_for(match, viewpoint.player_id);
+    json_t *view = view_terms(roster);
+    if (roster->rematch_of != 0) {
+        set(view, "rematch_of", id_json(ID_MATCH, roster->rematch_of));
+    } else if (seat != SEAT_NONE && roster->code[0] != '\0') {
+        set(view, "code", json_string(roster->code));
+        set(view, "invite_url", view_invite_url(viewpoint.socket_url, roster->code));
+    }
+    set(view, "origin", json_string(origin_name(roster->origin)));
+    set(view, "rated", json_boolean(roster->rated));
+    set(view, "socket_url", json_string(viewpoint.socket_url));
+    set(view, "seq", json_integer(match->seq));
+    set(view, "seats", view_live_seats(match, viewpoint));
+    if (roster->terms.format == FORMAT_FOUR) {
+        set(view, "eliminated", view_departures(match));
+    }
+
+    struct position sight = view_sight(match, seat);
+    set(view, "moves", view_line(match, seat));
+    view_add_clock(view, match, viewpoint.now_ms);
+    set(view, "position",
+        match_has_started(match) ? view_position(&sight, match_turn(match) == SEAT_NONE)
+                                 : json_null());
+    view_add_ending(view, match, match_result(match));
+    return view;
+}
+
+bool view_is_open_to(const struct exchange *exchange, const struct roster *roster)
+{
+    char code[QUERY_VALUE_SIZE];
+    exchange_query(exchange, "code", code);
+    return roster_seat_of(roster, exchange->caller.player.id) != SEAT_NONE ||
+           roster_admits(roster, code);
+}
+
+bool view_can_show(const struct record *record, struct problem *problem)
+{
+    if (record->found && !record->damaged) {
+        return true;
+    }
+    *problem = problem_of_refusal(record->found ? REFUSAL_DAMAGED : REFUSAL_NOT_FOUND);
+    return false;
+}
+
+json_t *view_record(const struct api *api, const struct record *record, int64_t player_id)
+{
+    const struct roster *roster = &record->roster;
+    /* Any node will answer for a match that is over, or wait with a player for an adoption. */
+    bool anywhere = record->socket_url == NULL || status_is_over(roster->status);
+    struct viewpoint viewpoint = {
+        .now_ms = api_now_ms(),
+        .socket_url = anywhere ? api->socket_url : record->socket_url,
+        .player_id = player_id,
+    };
+
+    /* The owner has the true clock. Others reckon it from when the last event was stored. */
+    const struct match *live = runtime_find(api->runtime, roster->id);
+    if (live != NULL && status_is_in_play(roster->status) && live->seq >= record->event_count) {
+        viewpoint.live = true;
+        return view_match(live, viewpoint);
+    }
+    struct match match;
+    bool replays = match_restore(&match, roster, record->events, record->event_count,
+                                 viewpoint.now_ms - record->last_event_ago_ms);
+    json_t *view = replays ? view_match(&match, viewpoint) : NULL;
+    match_free(&match);
+    return view;
+}
+
+json_t *view_records(const struct api *api, const PGresult *rows, int64_t player_id)
+{
+    json_t *items = json_array();
+    for (int row = 0; row < PQntuples(rows); row++) {
+        struct record record = catalog_read(rows, row);
+        json_t *view = record.damaged ? NULL : view_record(api, &record, player_id);
+        if (view != NULL) {
+            json_array_append_new(items, view);
+        }
+        record_free(&record);
+    }
+    return items;
+}

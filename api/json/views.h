@@ -1,0 +1,50 @@
+/* Players and matches as clients see them. Each result is a new reference. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <jansson.h>
+#include <libpq-fe.h>
+
+#include "api/json/problem.h"
+#include "lobby/match/match.h"
+#include "lobby/runtime/record.h"
+
+struct api;
+struct exchange;
+
+struct viewpoint {
+    int64_t now_ms;
+    const char *socket_url;
+    int64_t player_id; /* who looks, or 0; decides on a private lobby's code, and on walls in fog */
+    bool live;         /* the match is the owner's own, which knows who is connected */
+};
+
+json_t *view_player(const struct player *player);
+json_t *view_seats(const struct roster *roster);
+json_t *view_quote(const struct terms *terms);
+json_t *view_result(const struct result *result);
+json_t *view_invite_url(const char *socket_url, const char *code);
+
+/* Adds the result, which may be NULL, and its settlement. */
+void view_add_ending(json_t *object, const struct match *match, const struct result *result);
+json_t *view_match(const struct match *match, struct viewpoint viewpoint);
+
+/* Adds `turn` and `remaining_ms`, which are null unless the match is in play. */
+void view_add_clock(json_t *object, const struct match *match, int64_t now_ms);
+
+/* `remaining_ms` to come back, or null. */
+json_t *view_absence(const struct match *match, int seat, int64_t now_ms);
+
+/* To a caller with neither a seat nor its code, a private match does not exist. */
+bool view_is_open_to(const struct exchange *exchange, const struct roster *roster);
+
+/* False, with the problem, if the record is missing or unreadable. */
+bool view_can_show(const struct record *record, struct problem *problem);
+
+/* NULL if the record does not replay. `player_id` is who asks, or 0. */
+json_t *view_record(const struct api *api, const struct record *record, int64_t player_id);
+
+/* The rows of a catalog reply, as an array. */
+json_t *view_records(const struct api *api, const PGresult *rows, int64_t player_id);

@@ -1,0 +1,279 @@
+/* OpenSSL reads and writes our own buffers, since its memory BIOs never shrink. It is shown only
+ * whole records, so a peer that stalls inside one holds just the bytes that it sent, and a
+ * server's session does not exist until the first record is in. */
+#include "api/net/tls/tls.h"
+
+#include <assert.h>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+#include <openssl/x509v3.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/net/tls/tls_context.h"
+
+struct tls {
+    struct tls_context *context;
+    SSL *ssl;
+    struct buffer input;
+    size_t whole_bytes; /* at the front of the input */
+    size_t taken_bytes; /* of those, by OpenSSL during this call */
+    struct buffer output;
+    struct buffer failure;
+    int control_messages;
+    bool established;
+    bool ended;
+};
+
+static enum tls_result fail(struct tls *tls, const char *what, const char *why)
+{
+    if (tls->failure.bytes == 0) {
+        buffer_printf(&tls->failure, "%s: %s", what, why);
+    }
+    tls->established = false;
+    return TLS_FAILED;
+}
+
+static int read_input(BIO *bio, char *data, size_t room, size_t *bytes)
+{
+    struct tls *tls = BIO_get_data(bio);
+    size_t left = tls->failure.bytes > 0 ? 0 : tls->whole_bytes - tls->taken_bytes;
+    *bytes = room < left ? room : left;
+    BIO_clear_retry_flags(bio);
+    if (*bytes == 0) {
+        BIO_set_retry_read(bio);
+        return 0;
+    }
+    memcpy(data, tls->input.data + tls->taken_bytes, *bytes);
+    tls->taken_bytes += *bytes;
+    return 1;
+}
+
+static int write_output(BIO *bio, const char *data, size_t bytes, size_t *written)
+{
+    struct tls *tls = BIO_get_data(bio);
+    buffer_append(&tls->output, data, bytes);
+    *written = bytes;
+    return 1;
+}
+
+static long control(BIO *bio, int command, long number, void *pointer)
+{
+    (void)bio;
+    (void)number;
+    (void)pointer;
+    return command == BIO_CTRL_FLUSH;
+}
+
+/* OpenSSL would decline renegotiations and derive new keys for as long as a peer cares to ask. */
+static void on_message(int sent, int version, int type, const void *data, size_t bytes, SSL *ssl,
+                       void *unused)
+{
+    (void)version;
+    (void)unused;
+    struct tls *tls = SSL_get_app_data(ssl);
+    const uint8_t *message = data;
+    if (sent && type == SSL3_RT_ALERT && bytes == 2 && message[1] == SSL_AD_NO_RENEGOTIATION) {
+        fail(tls, "TLS failed", "the peer asked to renegotiate");
+    } else if (!sent && type == SSL3_RT_HANDSHAKE && tls->established &&
+               ++tls->control_messages > TLS_CONTROL_MESSAGES) {
+        fail(tls, "TLS failed", "too many control messages");
+    }
+}
+
+static BIO_METHOD *method_of(struct tls_context *context)
+{
+    if (context->method == NULL) {
+        context->method = BIO_meth_new(BIO_TYPE_SOURCE_SINK, "buffers");
+        if (context->method == NULL) {
+            abort();
+        }
+        BIO_meth_set_read_ex(context->method, read_input);
+        BIO_meth_set_write_ex(context->method, write_output);
+        BIO_meth_set_ctrl(context->method, control);
+    }
+    return context->method;
+}
+
+static void begin_session(struct tls *tls)
+{
+    tls->ssl = SSL_new(tls->context->ssl);
+    BIO *bio = BIO_new(method_of(tls->context));
+    if (tls->ssl == NULL || bio == NULL || SSL_set_app_data(tls->ssl, tls) != 1) {
+        abort();
+    }
+    BIO_set_data(bio, tls);
+    BIO_set_init(bio, 1);
+    SSL_set_bio(tls->ssl, bio, bio);
+    SSL_set_msg_callback(tls->ssl, on_message);
+}
+
+struct tls *tls_accept(struct tls_context *context)
+{
+    struct tls *tls = net_allocate(sizeof *tls);
+    tls->context = context;
+    return tls;
+}
+
+struct tls *tls_connect(struct tls_context *context, const char *host)
+{
+    struct tls *tls = tls_accept(context);
+    begin_session(tls);
+    SSL_set_connect_state(tls->ssl);
+    SSL_set_hostflags(tls->ssl, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
+    bool is_address = X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(tls->ssl), host) == 1;
+    if (!is_address &&
+        (SSL_set1_host(tls->ssl, host) != 1 || SSL_set_tlsext_host_name(tls->ssl, host) != 1)) {
+        fail(tls, "TLS failed", "the host name cannot be checked");
+    }
+    return tls;
+}
+
+void tls_free(struct tls *tls)
+{
+    if (tls != NULL) {
+        SSL_free(tls->ssl);
+        buffer_release(&tls->input);
+        buffer_release(&tls->output);
+        buffer_release(&tls->failure);
+        free(tls);
+    }
+}
+
+static void find_whole_records(struct tls *tls)
+{
+    while (tls->input.bytes - tls->whole_bytes >= SSL3_RT_HEADER_LENGTH) {
+        const uint8_t *header = (const uint8_t *)tls->input.data + tls->whole_bytes;
+        size_t length = (size_t)header[3] << 8 | header[4];
+        if (header[0] < SSL3_RT_CHANGE_CIPHER_SPEC || header[0] > SSL3_RT_APPLICATION_DATA ||
+            length > SSL3_RT_MAX_ENCRYPTED_LENGTH) {
+            fail(tls, "TLS failed", "the peer does not speak it");
+            return;
+        }
+        if (tls->input.bytes - tls->whole_bytes < SSL3_RT_HEADER_LENGTH + length) {
+            return;
+        }
+        tls->whole_bytes += SSL3_RT_HEADER_LENGTH + length;
+    }
+}
+
+bool tls_receive(struct tls *tls, const char *data, size_t bytes)
+{
+    buffer_append(&tls->input, data, bytes);
+    find_whole_records(tls);
+    return tls->whole_bytes > 0 || tls->failure.bytes > 0 ||
+           (tls->ssl != NULL && SSL_in_before(tls->ssl));
+}
+
+/* Ends a call into OpenSSL that returned `status`. */
+static enum tls_result conclude(struct tls *tls, int status)
+{
+    int error = SSL_get_error(tls->ssl, status);
+    const char *reason = ERR_reason_error_string(ERR_peek_error());
+    ERR_clear_error();
+    buffer_consume(&tls->input, tls->taken_bytes);
+    tls->whole_bytes -= tls->taken_bytes;
+    tls->taken_bytes = 0;
+
+    if (tls->failure.bytes > 0) {
+        return TLS_FAILED;
+    }
+    if (error == SSL_ERROR_NONE || error == SSL_ERROR_WANT_READ) {
+        return TLS_OK;
+    }
+    if (error == SSL_ERROR_ZERO_RETURN && tls->established) {
+        return TLS_ENDED;
+    }
+    long verdict = SSL_get_verify_result(tls->ssl);
+    if (verdict != X509_V_OK) {
+        return fail(tls, "the certificate is not trusted", X509_verify_cert_error_string(verdict));
+    }
+    return fail(tls, "TLS failed", reason != NULL ? reason : "the peer broke it off");
+}
+
+/* OpenSSL would reserve all that a hello announces, up to 128 KiB, before any of it had come. */
+static bool announces_modest_hello(const struct tls *tls)
+{
+    const uint8_t *record = (const uint8_t *)tls->input.data;
+    if (record[0] != SSL3_RT_HANDSHAKE || (record[3] << 8 | record[4]) < SSL3_HM_HEADER_LENGTH) {
+        return false;
+    }
+    const uint8_t *hello = record + SSL3_RT_HEADER_LENGTH;
+    return (hello[1] << 16 | hello[2] << 8 | hello[3]) <= TLS_HELLO_BYTES;
+}
+
+enum tls_result tls_shake(struct tls *tls)
+{
+    if (tls->failure.bytes > 0) {
+        return TLS_FAILED;
+    }
+    if (tls->ssl == NULL) {
+        assert(tls->whole_bytes > 0);
+        if (!announces_modest_hello(tls)) {
+            return fail(tls, "TLS failed", "the first record is not a usable hello");
+        }
+        begin_session(tls);
+        SSL_set_accept_state(tls->ssl);
+    }
+    ERR_clear_error();
+    int status = SSL_do_handshake(tls->ssl);
+    tls->established = status == 1;
+    return conclude(tls, status);
+}
+
+bool tls_is_established(const struct tls *tls)
+{
+    return tls->established;
+}
+
+enum tls_result tls_decrypt(struct tls *tls, struct buffer *plain)
+{
+    if (!tls->established) {
+        return TLS_FAILED;
+    }
+    tls->control_messages = 0;
+    char record[SSL3_RT_MAX_PLAIN_LENGTH];
+    int status = 1;
+    ERR_clear_error();
+    while (status > 0 && tls->taken_bytes < tls->whole_bytes) {
+        status = SSL_read(tls->ssl, record, sizeof record);
+        buffer_append(plain, record, status > 0 ? (size_t)status : 0);
+    }
+    return conclude(tls, status);
+}
+
+void tls_encrypt(struct tls *tls, struct buffer *plain)
+{
+    if (!tls->established || plain->bytes == 0) {
+        return;
+    }
+    size_t written;
+    ERR_clear_error();
+    int status = SSL_write_ex(tls->ssl, plain->data, plain->bytes, &written);
+    if (status != 1) {
+        conclude(tls, status);
+        fail(tls, "TLS failed", "the peer left a message unfinished");
+    }
+    buffer_release(plain);
+}
+
+void tls_end(struct tls *tls)
+{
+    if (tls->established && !tls->ended) {
+        tls->ended = true;
+        ERR_clear_error();
+        SSL_shutdown(tls->ssl);
+        ERR_clear_error();
+    }
+}
+
+struct buffer *tls_output(struct tls *tls)
+{
+    return &tls->output;
+}
+
+const char *tls_failure(const struct tls *tls)
+{
+    return tls->failure.data;
+}

@@ -1,0 +1,173 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/json/input.h"
+#include "api/rest/pagination.h"
+#include "api/rest/staff_action.h"
+#include "api/routes/handlers.h"
+#include "engine/base/names.h"
+#include "ledger/payments/approvals.h"
+
+void get_staff_withdrawals(struct exchange *exchange)
+{
+    static const char *const NAMES[] = {
+        [WITHDRAWALS_ALL] = "all", [WITHDRAWALS_PENDING] = "pending", [WITHDRAWALS_HELD] = "held"};
+    struct page page;
+    int filter =
+        page_read_status(exchange, NAMES, sizeof NAMES / sizeof NAMES[0], "all, pending or held");
+    if (filter >= 0 && page_read(exchange, ID_WITHDRAWAL, &page)) {
+        approvals_withdrawals(page_show(exchange), (enum withdrawal_filter)filter, page.before,
+                              page.size + 1);
+    }
+}
+
+void get_suspense(struct exchange *exchange)
+{
+    struct page page;
+    if (page_read(exchange, ID_DEPOSIT, &page)) {
+        approvals_suspense(page_show(exchange), page.before, page.size + 1);
+    }
+}
+
+void get_proposals(struct exchange *exchange)
+{
+    static const char *const NAMES[] = {"all", "pending"};
+    struct page page;
+    int filter =
+        page_read_status(exchange, NAMES, sizeof NAMES / sizeof NAMES[0], "all or pending");
+    if (filter >= 0 && page_read(exchange, ID_PROPOSAL, &page)) {
+        approvals_proposals(page_show(exchange), filter > 0, page.before, page.size + 1);
+    }
+}
+
+void post_withdrawal_decision(struct exchange *exchange)
+{
+    bool approved = false;
+    if (staff_action_read_switch(exchange, "approved", &approved)) {
+        approvals_decide_withdrawal(staff_action_of(exchange), exchange->path_id, approved);
+    }
+}
+
+void post_deposit_refund(struct exchange *exchange)
+{
+    if (staff_action_check_reason(exchange)) {
+        approvals_refund_deposit(staff_action_of(exchange), exchange->path_id);
+    }
+}
+
+void post_proposal_decision(struct exchange *exchange)
+{
+    bool approved = false;
+    if (staff_action_read_switch(exchange, "approved", &approved)) {
+        approvals_decide_proposal(staff_action_of(exchange), exchange->path_id, approved);
+    }
+}
+
+/* A request's body, and the columns of its proposal as they are read from it. */
+struct draft {
+    const json_t *body;
+    json_t *columns;
+    struct problem problem;
+};
+
+static bool take_id(struct draft *draft, const char *key, enum id_kind kind, enum need need)
+{
+    int64_t id = 0;
+    if (!input_id(draft->body, key, kind, need, &id, &draft->problem)) {
+        return false;
+    }
+    return id == 0 || json_object_set_new(draft->columns, key, json_integer(id)) == 0;
+}
+
+static bool take_amount(struct draft *draft)
+{
+    int64_t amount = 0;
+    return input_payment(draft->body, "amount", &amount, &draft->problem) &&
+           json_object_set_new(draft->columns, "amount", json_integer(amount)) == 0;
+}
+
+static bool take_reference(struct draft *draft)
+{
+    const char *reference = NULL;
+    return input_reference(draft->body, "reference", OPTIONAL, &reference, &draft->problem) &&
+           (reference == NULL ||
+            json_object_set_new(draft->columns, "reference", json_string(reference)) == 0);
+}
+
+/* The index in `names` of the field's value, or -1. */
+static int take_choice(struct draft *draft, const char *key, const char *const *names, size_t count,
+                       const char *allowed)
+{
+    int found = names_find(names, count, json_string_value(json_object_get(draft->body, key)));
+    if (found < 0) {
+        problem_set(&draft->problem, PROBLEM_BAD_FIELD, "%s must be %s.", key, allowed);
+    } else {
+        json_object_set_new(draft->columns, key, json_string(names[found]));
+    }
+    return found;
+}
+
+static int take_account(struct draft *draft, const char *key)
+{
+    static const char *const NAMES[] = {"wallet", "owed", "house", "cash", "fees"};
+    return take_choice(draft, key, NAMES, sizeof NAMES / sizeof NAMES[0],
+                       "wallet, owed, house, cash or fees");
+}
+
+static bool take_transfer(struct draft *draft)
+{
+    enum {
+        PERSONAL_ACCOUNTS = 2
+    }; /* the first of take_account's */
+    int debit = take_account(draft, "debit");
+    int credit = debit >= 0 ? take_account(draft, "credit") : -1;
+    if (credit < 0) {
+        return false;
+    }
+    if (credit == debit) {
+        return problem_set(&draft->problem, PROBLEM_BAD_FIELD, "debit and credit must differ.");
+    }
+    bool personal = debit < PERSONAL_ACCOUNTS || credit < PERSONAL_ACCOUNTS;
+    return take_amount(draft) && (!personal || take_id(draft, "player_id", ID_PLAYER, REQUIRED)) &&
+           take_id(draft, "corrects", ID_TRANSACTION, OPTIONAL) && take_reference(draft);
+}
+
+static bool take_goodwill(struct draft *draft)
+{
+    json_object_update_new(draft->columns,
+                           json_pack("{s:s, s:s}", "debit", "house", "credit", "wallet"));
+    return take_amount(draft) && take_id(draft, "player_id", ID_PLAYER, REQUIRED) &&
+           take_id(draft, "match_id", ID_MATCH, REQUIRED);
+}
+
+static bool take_outcome(struct draft *draft)
+{
+    static const char *const NAMES[] = {"paid", "failed"};
+    return take_id(draft, "withdrawal_id", ID_WITHDRAWAL, REQUIRED) &&
+           take_choice(draft, "outcome", NAMES, sizeof NAMES / sizeof NAMES[0], "paid or failed") >=
+               0 &&
+           take_reference(draft);
+}
+
+void post_proposal(struct exchange *exchange)
+{
+    static const char *const KINDS[] = {"transfer", "goodwill", "withdrawal_outcome"};
+    static bool (*const TAKE[])(struct draft *) = {take_transfer, take_goodwill, take_outcome};
+    if (!staff_action_check_reason(exchange)) {
+        return;
+    }
+    struct draft draft = {.body = exchange->body, .columns = json_object()};
+    int kind = take_choice(&draft, "kind", KINDS, sizeof KINDS / sizeof KINDS[0],
+                           "transfer, goodwill or withdrawal_outcome");
+    bool ok = kind >= 0 && TAKE[kind](&draft);
+    char *proposal = reply_text(draft.columns);
+    if (!ok) {
+        exchange_fail(exchange, draft.problem);
+    } else if (exchange->member.role != ROLE_FINANCE && TAKE[kind] != take_goodwill) {
+        problem_set(&draft.problem, PROBLEM_FORBIDDEN, "Your role may propose only goodwill.");
+        exchange_fail(exchange, draft.problem);
+    } else {
+        approvals_propose(staff_action_of(exchange), proposal);
+    }
+    free(proposal);
+}

@@ -1,0 +1,30 @@
+/* Reads and replays stored matches off the loop, since a game may have 1,500 events. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <jansson.h>
+#include <libpq-fe.h>
+
+#include "api/json/problem.h"
+#include "lobby/match/match.h"
+#include "lobby/runtime/record.h"
+
+struct exchange;
+
+struct stored_match {
+    struct record record;
+    struct match match;
+    json_t *view; /* as the caller sees it; NULL unless the record was found, and replays */
+};
+
+/* `matches` has one for each row, and lasts until this returns. */
+typedef void (*stored_matches_fn)(struct exchange *exchange, const struct stored_match *matches,
+                                  int count);
+
+/* Takes the rows of a catalog reply. */
+void stored_matches_replay(struct exchange *exchange, const PGresult *rows, stored_matches_fn done);
+
+/* False, with the problem, if it is missing, damaged, or private to others. */
+bool stored_match_can_show(const struct exchange *exchange, const struct stored_match *stored,
+                           struct problem *problem);

@@ -1,0 +1,40 @@
+/* A match as every spectator sees it: a copy that follows the stored events, and its messages, each
+ * encoded once. It is nobody's view, so in fog it has no walls. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lobby/match/match.h"
+#include "lobby/runtime/record.h"
+
+enum {
+    /* The most events that one read brings, and so the furthest that a spectator is behind. */
+    SPECTATOR_VIEW_NEWS_MAX = 32
+};
+
+struct api;
+
+/* Starts zeroed, which is before its first read. */
+struct spectator_view {
+    struct match match;
+    char *events[SPECTATOR_VIEW_NEWS_MAX]; /* the latest, by seq, each NULL until it is wanted */
+    char *state;
+    char *synced;
+};
+
+void spectator_view_free(struct spectator_view *show);
+
+/* Takes the whole record the first time, and after that one with only the next events. `read_ms` is
+ * when it was read. False if it does not replay. */
+bool spectator_view_follow(struct spectator_view *show, const struct record *record,
+                           int64_t read_ms);
+
+/* Forgets the messages that carry a running clock. */
+void spectator_view_forget_clock(struct spectator_view *show);
+
+/* Each text lasts until the show is next changed. `seq` is among the last SPECTATOR_VIEW_NEWS_MAX.
+ */
+const char *spectator_view_event(struct spectator_view *show, const struct api *api, uint32_t seq);
+const char *spectator_view_state(struct spectator_view *show, const struct api *api);
+const char *spectator_view_synced(struct spectator_view *show, const struct api *api);
