@@ -35,13 +35,13 @@ barricade_layer(api PARTS json rest routes ws jobs
   USES api_net api_auth lobby_store lobby_accounts lobby_audit lobby_puzzles lobby_queue
   lobby_ratings lobby_social lobby_arena)
 barricade_layer(ops/log USES PkgConfig::uv PkgConfig::jansson)
-barricade_layer(ops/cluster USES PkgConfig::uv PkgConfig::pq)
-barricade_layer(ops/settings USES api ops_log)
-barricade_layer(ops/node USES ops_settings engine_ai)
-barricade_layer(ops/load USES engine api_client PkgConfig::jansson)
-barricade_layer(ops/commands USES ops_node ops_cluster ops_load)
+barricade_layer(ops/devdb USES PkgConfig::uv PkgConfig::pq)
+barricade_layer(ops/config USES api ops_log)
+barricade_layer(ops/server USES ops_config engine_ai)
+barricade_layer(ops/loadgen USES engine api_client PkgConfig::jansson)
+barricade_layer(ops/cli USES ops_server ops_devdb ops_loadgen)
 
-barricade_version(ops_node)
+barricade_version(ops_server)
 
 barricade_embed(api openapi api/openapi.json)
 barricade_embed(api web api/web/*.* RECURSE)
@@ -54,7 +54,7 @@ barricade_embed(lobby_audit match_checks lobby/audit/*.sql)
 barricade_embed(lobby_audit chain_checks lobby/audit/chain/*.sql)
 
 add_executable(barricade ops/main.c)
-target_link_libraries(barricade PRIVATE ops_commands)
+target_link_libraries(barricade PRIVATE ops_cli)
 
 include(ops/cmake/package.cmake)
 

@@ -35,7 +35,7 @@ function(barricade_embed target symbol pattern)
 endfunction()
 
 # barricade_version(TARGET)
-# Builds what ops/node/version.h declares into TARGET. Every build asks git for the commit.
+# Builds what ops/server/version.h declares into TARGET. Every build asks git for the commit.
 function(barricade_version target)
   set(output ${PROJECT_BINARY_DIR}/embedded/version.c)
   add_custom_target(version

@@ -6,7 +6,7 @@ if(EXISTS ${SOURCE}/.git)
     OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 endif()
 file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[
-#include "ops/node/version.h"
+#include "ops/server/version.h"
 const char barricade_version[] = "@VERSION@";
 const char barricade_commit[] = "@commit@";
 ]] @ONLY)

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ops/load/call.h"
-#include "ops/load/duel.h"
+#include "ops/loadgen/call.h"
+#include "ops/loadgen/duel.h"
 #include "tests/bench/peer_load/dialects.h"
 
 enum {

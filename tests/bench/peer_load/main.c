@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ops/commands/arguments.h"
-#include "ops/load/options.h"
+#include "ops/cli/arguments.h"
+#include "ops/loadgen/options.h"
 #include "tests/bench/peer_load/dialects.h"
 
 int main(int argc, char **argv)

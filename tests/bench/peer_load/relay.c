@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ops/load/duel.h"
-#include "ops/load/scan.h"
+#include "ops/loadgen/duel.h"
+#include "ops/loadgen/scan.h"
 #include "tests/bench/peer_load/dialects.h"
 
 static void seat(struct duel *duel)

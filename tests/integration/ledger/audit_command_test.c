@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "lobby/audit/checks.h"
-#include "ops/commands/audit_command.h"
+#include "ops/cli/audit_command.h"
 #include "tests/integration/ledger/books.h"
 
 #define AS_SUPERUSER "set session_replication_role = replica;"

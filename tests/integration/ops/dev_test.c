@@ -12,8 +12,8 @@
 
 #include "ledger/pg/preflight.h"
 #include "ledger/pg/schema.h"
-#include "ops/commands/dev_command.h"
-#include "ops/commands/serve.h"
+#include "ops/cli/dev_command.h"
+#include "ops/cli/serve.h"
 #include "tests/integration/support/await.h"
 #include "tests/integration/support/scratch.h"
 

@@ -11,14 +11,14 @@
 #include <cmocka.h>
 
 #include "ledger/pg/schema.h"
-#include "ops/cluster/cluster.h"
+#include "ops/devdb/devdb.h"
 #include "tests/integration/support/scratch.h"
 
 struct database {
     char *dir;
     char *socket_dir;
-    struct cluster *cluster;
-    struct cluster_url url;
+    struct devdb *cluster;
+    struct devdb_url url;
     int created;
 };
 
@@ -38,15 +38,15 @@ struct database *database_open(void)
     database->dir = scratch_create();
     assert_true(asprintf(&database->socket_dir, "%s/postgres", database->dir) > 0);
     struct pg_error error;
-    database->cluster = cluster_open(database->dir, &error);
+    database->cluster = devdb_open(database->dir, &error);
     require(database->cluster != NULL, &error);
-    database->url = cluster_url(database->cluster, CLUSTER_DATABASE);
+    database->url = devdb_url(database->cluster, DEVDB_DATABASE);
     return database;
 }
 
 void database_close(struct database *database)
 {
-    cluster_close(database->cluster);
+    devdb_close(database->cluster);
     scratch_remove(database->dir);
     free(database->socket_dir);
     free(database);
@@ -73,13 +73,13 @@ const char *database_create_empty(struct database *database)
     snprintf(name, sizeof name, "test_%d", ++database->created);
     snprintf(sql, sizeof sql, "CREATE DATABASE %s", name);
 
-    database->url = cluster_url(database->cluster, CLUSTER_DATABASE);
+    database->url = devdb_url(database->cluster, DEVDB_DATABASE);
     PGconn *connection = database_connect(database);
     struct pg_error error;
     bool ok = pg_session_run(connection, sql, &error);
     PQfinish(connection);
     require(ok, &error);
-    database->url = cluster_url(database->cluster, name);
+    database->url = devdb_url(database->cluster, name);
     return database_url(database);
 }
 
@@ -106,7 +106,7 @@ PGconn *database_connect(const struct database *database)
 
 void database_stop(struct database *database)
 {
-    cluster_stop(database->cluster);
+    devdb_stop(database->cluster);
 }
 
 void database_kill(struct database *database)
@@ -115,13 +115,13 @@ void database_kill(struct database *database)
     if (pid != 0) {
         assert_int_equal(kill(pid, SIGKILL), 0);
     }
-    cluster_stop(database->cluster);
+    devdb_stop(database->cluster);
 }
 
 void database_start(struct database *database)
 {
     struct pg_error error;
-    require(cluster_start(database->cluster, &error), &error);
+    require(devdb_start(database->cluster, &error), &error);
 }
 
 void database_restart(struct database *database)
@@ -132,7 +132,7 @@ void database_restart(struct database *database)
 
 pid_t database_pid(struct database *database)
 {
-    return cluster_pid(database->cluster);
+    return devdb_pid(database->cluster);
 }
 
 const char *database_socket_dir(const struct database *database)

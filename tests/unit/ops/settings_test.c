@@ -11,10 +11,10 @@
 
 #include <cmocka.h>
 
-#include "ops/settings/settings.h"
-#include "ops/settings/settings_file.h"
-#include "ops/settings/settings_names.h"
-#include "ops/settings/settings_value.h"
+#include "ops/config/settings.h"
+#include "ops/config/settings_file.h"
+#include "ops/config/settings_names.h"
+#include "ops/config/settings_value.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define NONE WORDS(NULL)

@@ -1,0 +1,221 @@
+#include "ops/cli/serve.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "engine/base/instant.h"
+#include "ledger/books/installation.h"
+#include "ledger/pg/preflight.h"
+#include "ledger/pg/schema.h"
+#include "ops/server/node.h"
+
+enum {
+    /* With the 2 s that sockets get to close, the process is gone well within 10 s. */
+    HANDOVER_MAX_MS = 6500,
+    SIGNAL_COUNT = 3,
+};
+
+struct service {
+    struct node node;
+    uv_signal_t signals[SIGNAL_COUNT];
+    bool announced;
+    int64_t stop_by_ms;
+};
+
+static void warn_of_role(PGconn *connection, struct log *log)
+{
+    struct pg_error why;
+    if (!preflight_check_role(connection, &why)) {
+        /* As an error, so that no log level hides it. */
+        log_write(log, LOG_LEVEL_ERROR,
+                  "serving real money under a database role that can alter the schema or the "
+                  "postings; use one from `barricade migrate --serve-role NAME`",
+                  LOG_TEXT("why", why.text));
+    }
+}
+
+static bool check_database(const struct settings *settings, struct log *log, struct pg_error *error)
+{
+    PGconn *connection = pg_session_open(settings->database_url, error);
+    bool ok = connection != NULL && schema_check(connection, error) &&
+              (settings->sandbox || preflight_check_durability(connection, error)) &&
+              installation_claim(connection, settings->currency, settings->sandbox, error);
+    if (ok && !settings->sandbox) {
+        warn_of_role(connection, log);
+    }
+    PQfinish(connection);
+    return ok;
+}
+
+static void announce(const struct node *node)
+{
+    const char *scheme = node->settings->tls_cert != NULL ? "https" : "http";
+    const char *address = api_address(node->api);
+    printf("Barricade is listening on %s://%s (ops: http://%s)\n", scheme, address,
+           api_ops_address(node->api));
+    if (node->settings->sandbox) {
+        printf("This is a sandbox: the money is play money. To play, open %s://%s/\n", scheme,
+               address);
+        printf("Or in another terminal, try\n");
+        printf("  %s demo --url %s://%s\n", program_invocation_name, scheme, address);
+        printf("  curl %s://%s/v1/sandbox/sign-in -d '{\"username\":\"ada\"}'\n", scheme, address);
+        printf("The API is described at /v1/openapi.json. Stop with Ctrl-C.\n");
+    }
+    if (node->settings->dev_links != NULL) {
+        printf("\nThe staff pages, signed in until the next start:\n");
+        for (const struct staff_link *link = node->settings->dev_links; link->name != NULL;
+             link++) {
+            printf("  %-8s %s://%s/staff/#token=%s\n", role_name(link->role), scheme, address,
+                   link->token);
+        }
+        printf("Some deeds take two members of a role. For the token of a second, run\n");
+        printf("  %s staff add NAME --role ROLE --dir '%s'\n", program_invocation_name,
+               node->settings->dir);
+    }
+    (void)fflush(stdout);
+}
+
+/* Settings that are allowed, but leave the server of less use than its operator may think. */
+static void warn_of_gaps(const struct settings *settings, struct log *log)
+{
+    if (!settings->sandbox && settings->regions[strspn(settings->regions, ", ")] == '\0') {
+        log_write(log, LOG_LEVEL_WARN,
+                  "no regions are allowed, so nobody can stake; set --regions");
+    }
+    if (!settings->sandbox && settings->oidc_issuers[0] == '\0' &&
+        settings->google_client_ids[0] == '\0') {
+        log_write(log, LOG_LEVEL_WARN,
+                  "no issuer is listed, so nobody can sign in; set --google-client-ids or "
+                  "--oidc-issuers");
+    }
+    if (!settings->sandbox && settings->payouts_url == NULL) {
+        log_write(log, LOG_LEVEL_WARN, "withdrawals will wait unsent; set --payouts-url");
+    }
+    if (settings->public_url == NULL &&
+        (strncmp(settings->listen, "0.0.0.0:", strlen("0.0.0.0:")) == 0 ||
+         strncmp(settings->listen, "[::]:", strlen("[::]:")) == 0)) {
+        log_write(log, LOG_LEVEL_WARN,
+                  "socket_url will name a wildcard address, which other machines cannot reach; set "
+                  "--public-url");
+    }
+}
+
+static void stop(struct service *service)
+{
+    if (service->node.store.outdated) {
+        log_write(service->node.log, LOG_LEVEL_ERROR,
+                  "stopping: the database has been migrated to another version; start that one");
+    } else if (!runtime_is_drained(service->node.runtime)) {
+        log_write(service->node.log, LOG_LEVEL_WARN,
+                  "stopping without a handover; matches will be adopted when the lease runs out");
+    }
+    node_close(&service->node);
+    for (int i = 0; i < SIGNAL_COUNT; i++) {
+        uv_close((uv_handle_t *)&service->signals[i], NULL);
+    }
+}
+
+static void hand_over(struct service *service)
+{
+    log_write(service->node.log, LOG_LEVEL_INFO, "handing over",
+              LOG_INT("matches", runtime_table_count(service->node.runtime)));
+    service->stop_by_ms = loop_driver_now_ms(NULL) + HANDOVER_MAX_MS;
+    api_stop_accepting(service->node.api);
+    runtime_drain(service->node.runtime);
+}
+
+/* The banner may share its pipe with a log that nobody is reading. */
+static bool output_is_full(void)
+{
+    return poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, 0) == 0;
+}
+
+static void on_step(void *context)
+{
+    struct service *service = context;
+    struct runtime *runtime = service->node.runtime;
+    if (!service->announced && runtime_is_ready(runtime) && !output_is_full()) {
+        service->announced = true;
+        announce(&service->node);
+    }
+    if (service->stop_by_ms == NEVER_MS && runtime_is_dismissed(runtime)) {
+        hand_over(service);
+    }
+    if (service->node.store.outdated ||
+        (service->stop_by_ms != NEVER_MS &&
+         (runtime_is_drained(runtime) || loop_driver_now_ms(NULL) >= service->stop_by_ms))) {
+        stop(service);
+    }
+}
+
+static void on_hang_up(uv_signal_t *handle, int number)
+{
+    (void)number;
+    const struct node *node = &((struct service *)handle->data)->node;
+    char error[NET_ERROR_BYTES];
+    if (!api_reload_tls(node->api, error)) {
+        log_write(node->log, LOG_LEVEL_ERROR, "keeping the old certificate",
+                  LOG_TEXT("error", error));
+    } else if (node->settings->tls_cert != NULL) {
+        log_write(node->log, LOG_LEVEL_INFO, "reloaded the certificate");
+    }
+}
+
+static void on_stop_signal(uv_signal_t *handle, int number)
+{
+    struct service *service = handle->data;
+    if (service->stop_by_ms != NEVER_MS) {
+        /* A second Ctrl-C means now. A repeated SIGTERM is only a supervisor's habit. */
+        service->stop_by_ms = number == SIGINT ? LONG_AGO_MS : service->stop_by_ms;
+        return;
+    }
+    hand_over(service);
+}
+
+static void watch_signals(struct service *service, uv_loop_t *loop)
+{
+    static const int NUMBERS[SIGNAL_COUNT] = {SIGINT, SIGTERM, SIGHUP};
+    /* With nothing to reload, SIGHUP on a terminal has its old meaning: the terminal has gone. */
+    bool reloads = service->node.settings->tls_cert != NULL || !isatty(STDOUT_FILENO);
+    for (int i = 0; i < SIGNAL_COUNT; i++) {
+        uv_signal_init(loop, &service->signals[i]);
+        service->signals[i].data = service;
+        uv_signal_start(&service->signals[i],
+                        NUMBERS[i] == SIGHUP && reloads ? on_hang_up : on_stop_signal, NUMBERS[i]);
+    }
+}
+
+int serve_run(const struct settings *settings, struct log *log)
+{
+    struct pg_error database_error;
+    if (!check_database(settings, log, &database_error)) {
+        (void)fprintf(stderr, "barricade: %s\n", database_error.text);
+        return EXIT_FAILURE;
+    }
+
+    uv_loop_t loop;
+    if (uv_loop_init(&loop) != 0) {
+        abort();
+    }
+    struct service service = {.stop_by_ms = NEVER_MS};
+    service.node =
+        (struct node){.settings = settings, .log = log, .on_step = on_step, .context = &service};
+
+    char error[NET_ERROR_BYTES];
+    bool started = node_start(&service.node, &loop, error);
+    if (started) {
+        warn_of_gaps(settings, log);
+        watch_signals(&service, &loop);
+    } else {
+        (void)fprintf(stderr, "barricade: %s\n", error);
+    }
+    uv_run(&loop, UV_RUN_DEFAULT);
+    node_free(&service.node);
+    uv_loop_close(&loop);
+    return started && !service.node.store.outdated ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,144 @@
+#include "ops/server/node_log.h"
+
+#include <string.h>
+
+#include "api/json/ids.h"
+#include "ops/server/node.h"
+
+enum {
+    FIELDS_MAX = 10
+};
+
+/* Starts zeroed, and so always ends with a NULL key. */
+struct fields {
+    struct log_field list[FIELDS_MAX + 1];
+    char ids[FIELDS_MAX][ID_TEXT_SIZE];
+    int count;
+};
+
+static void add(struct fields *fields, struct log_field field)
+{
+    fields->list[fields->count++] = field;
+}
+
+static void add_text(struct fields *fields, const char *key, const char *text)
+{
+    if (text != NULL) {
+        add(fields, LOG_TEXT(key, text));
+    }
+}
+
+/* As the API spells it, so that one search finds both. */
+static void add_id(struct fields *fields, const char *key, enum id_kind kind, int64_t id)
+{
+    add_text(fields, key, id != 0 ? id_format(kind, id, fields->ids[fields->count]) : NULL);
+}
+
+void node_log_report(void *context, const struct report *report)
+{
+    static const struct {
+        const char *message;
+        const char *key;
+        enum log_level level;
+        enum id_kind id_kind; /* 0 if the value is a plain number */
+        bool has_cause;
+    } LINES[] = {
+        [REPORT_REGISTERED] = {"holding a lease", "node", LOG_LEVEL_INFO, .id_kind = ID_NODE},
+        [REPORT_RETIRED] = {"lost the lease", "matches", .level = LOG_LEVEL_WARN},
+        [REPORT_ADOPTED] = {"adopted", "matches", .level = LOG_LEVEL_INFO},
+        [REPORT_INCIDENT_BEGAN] = {"incident began", "ago_ms", LOG_LEVEL_WARN, .has_cause = true},
+        [REPORT_INCIDENT_ENDED] = {"incident ended", "lasted_ms", LOG_LEVEL_INFO,
+                                   .has_cause = true},
+        [REPORT_ORDER_BEGAN] = {"following an operator's order", "intervention", LOG_LEVEL_WARN,
+                                .id_kind = ID_INTERVENTION},
+        [REPORT_ORDER_ENDED] = {"an operator's order is over", "intervention", LOG_LEVEL_INFO,
+                                .id_kind = ID_INTERVENTION},
+        [REPORT_DAMAGED] = {"a match does not replay", "match", LOG_LEVEL_ERROR,
+                            .id_kind = ID_MATCH},
+        [REPORT_REJECTED] = {"the database refuses a write", "match", LOG_LEVEL_ERROR,
+                             .id_kind = ID_MATCH},
+    };
+    const struct node *node = context;
+    enum report_kind kind = report->kind;
+    struct fields fields = {0};
+    if (LINES[kind].id_kind != 0) {
+        add_id(&fields, LINES[kind].key, LINES[kind].id_kind, report->value);
+    } else {
+        add(&fields, LOG_INT(LINES[kind].key, report->value));
+    }
+    add_text(&fields, "cause", LINES[kind].has_cause ? cause_name(report->cause) : NULL);
+    log_write_fields(node->log, LINES[kind].level, LINES[kind].message, fields.list);
+}
+
+void node_log_event(void *context, const struct match *match, const struct event *event)
+{
+    /* Pauses come for all matches at once, and would crowd out the line that gives their cause. */
+    static const struct {
+        const char *message;
+        enum log_level level;
+    } LINES[] = {
+        [EVENT_STARTED] = {"match started", LOG_LEVEL_INFO},
+        [EVENT_MOVED] = {"moved", LOG_LEVEL_DEBUG},
+        [EVENT_ELIMINATED] = {"a seat went out", LOG_LEVEL_INFO},
+        [EVENT_UNDONE] = {"undone", LOG_LEVEL_DEBUG},
+        [EVENT_PAUSED] = {"match paused", LOG_LEVEL_DEBUG},
+        [EVENT_RESUMED] = {"match resumed", LOG_LEVEL_DEBUG},
+        [EVENT_ENDED] = {"match ended", LOG_LEVEL_INFO},
+    };
+    const struct node *node = context;
+    if (!log_is_on(node->log, LINES[event->kind].level)) {
+        return;
+    }
+    struct fields fields = {0};
+    char move[MOVE_TEXT_SIZE];
+    add_id(&fields, "match", ID_MATCH, match->roster.id);
+    add(&fields, LOG_INT("seq", event->seq));
+    if (event->kind == EVENT_STARTED) {
+        add(&fields, LOG_INT("stake", match->roster.terms.stake));
+    } else if (event->kind == EVENT_MOVED) {
+        move_format(event->moved.move, move);
+        add_text(&fields, "move", move);
+        add(&fields, LOG_INT("used_ms", event->moved.used_ms));
+    } else if (event->kind == EVENT_ELIMINATED) {
+        add(&fields, LOG_INT("seat", event->eliminated.seat));
+        add_text(&fields, "reason", reason_name(event->eliminated.reason));
+    } else if (event->kind == EVENT_PAUSED) {
+        add_text(&fields, "cause", cause_name(event->paused.cause));
+    } else if (event->kind == EVENT_ENDED) {
+        add_text(&fields, "outcome", outcome_name(event->ended.outcome));
+        add_text(&fields, "reason", reason_name(event->ended.reason));
+    }
+    log_write_fields(node->log, LINES[event->kind].level, LINES[event->kind].message, fields.list);
+}
+
+/* Reads are many and change nothing. A 429 or a 404 for no route can come at a flood's rate. */
+static enum log_level level_of(const struct answer *answer)
+{
+    const char *method = answer->trail->method;
+    if (answer->status == 500) {
+        return LOG_LEVEL_ERROR;
+    }
+    bool changes = method != NULL && strcmp(method, "GET") != 0;
+    return changes && answer->status != 429 ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG;
+}
+
+void node_log_answer(void *context, const struct answer *answer)
+{
+    const struct node *node = context;
+    const struct path_cuts *trail = answer->trail;
+    enum log_level level = level_of(answer);
+    if (!log_is_on(node->log, level)) {
+        return;
+    }
+    struct fields fields = {0};
+    add_text(&fields, "request", trail->id);
+    add_text(&fields, "method", trail->method);
+    add_text(&fields, "route", trail->route);
+    add(&fields, LOG_INT("status", answer->status));
+    add_text(&fields, "code", answer->code);
+    add_id(&fields, "match", ID_MATCH, trail->match_id);
+    add_id(&fields, "player", ID_PLAYER, trail->player_id);
+    add_id(&fields, "member", ID_STAFF, trail->member_id);
+    add(&fields, LOG_INT("took_ms", answer->took_ms));
+    log_write_fields(node->log, level, "request", fields.list);
+}
