@@ -14,6 +14,7 @@ PGresult *period_close(PGconn *connection, const struct period_close *close, str
     const char *params[] = {close->memo, PG_INT(close->member_id), close->shell_user, close->reason,
                             close->through};
     return pg_session_query(
-        connection, "select * from act($1, close_period(nullif($2::bigint, 0), $3, $4, $5))",
+        connection,
+        "select * from with_idempotency($1, close_period(nullif($2::bigint, 0), $3, $4, $5))",
         params, sizeof params / sizeof *params, error);
 }

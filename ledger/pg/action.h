@@ -12,8 +12,9 @@ struct action {
 };
 
 /* `function` is a call whose parameters start at $2. */
-#define ACTION_SEND(action, function, ...) \
-    PG_SEND((action).call, "select * from act($1, " function ")", (action).memo, __VA_ARGS__)
+#define ACTION_SEND(action, function, ...)                                                    \
+    PG_SEND((action).call, "select * from with_idempotency($1, " function ")", (action).memo, \
+            __VA_ARGS__)
 
 /* Points into the rows. */
 struct action_result {

@@ -18,7 +18,7 @@ void responsible_gaming_budgets(struct pg_call call, int64_t player_id)
 void responsible_gaming_blocks(struct pg_call call, int64_t player_id, int64_t before, int most)
 {
     PG_SEND(call,
-            "select blocked_id, shown_name(blocked_id) from blocks "
+            "select blocked_id, display_name(blocked_id) from blocks "
             "where player_id = $1 and blocked_id < $2 order by blocked_id desc limit $3",
             PG_INT(player_id), PG_INT(before), PG_INT(most));
 }

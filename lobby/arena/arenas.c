@@ -58,12 +58,12 @@ void arenas_join(struct action action, int64_t arena_id, int64_t player_id, cons
 
 void arenas_pause(struct action action, int64_t arena_id, int64_t player_id)
 {
-    ACTION_SEND(action, "step_out_of_arena($2, $3, 'paused', $4)", PG_INT(arena_id),
+    ACTION_SEND(action, "pause_or_leave_arena($2, $3, 'paused', $4)", PG_INT(arena_id),
                 PG_INT(player_id), PG_INT(ARENA_TOP_PLACES));
 }
 
 void arenas_leave(struct action action, int64_t arena_id, int64_t player_id)
 {
-    ACTION_SEND(action, "step_out_of_arena($2, $3, 'left', $4)", PG_INT(arena_id),
+    ACTION_SEND(action, "pause_or_leave_arena($2, $3, 'left', $4)", PG_INT(arena_id),
                 PG_INT(player_id), PG_INT(ARENA_TOP_PLACES));
 }

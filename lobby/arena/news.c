@@ -13,7 +13,7 @@ void arena_news_want(json_t *watchers, uint64_t socket, int64_t arena_id, int64_
 void arena_news_ask(struct pg_call call, const json_t *watchers)
 {
     char *text = json_dumps(watchers, JSON_COMPACT);
-    PG_SEND(call, "select * from arena_news($1, $2)", text, PG_INT(ARENA_TOP_PLACES));
+    PG_SEND(call, "select * from read_arena_updates($1, $2)", text, PG_INT(ARENA_TOP_PLACES));
     free(text);
 }
 

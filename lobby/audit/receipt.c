@@ -18,7 +18,7 @@ static const char FIND[] =
     "       case when s.seq = own.seq then " TRANSCRIPT_SQL("g.id") " end,"
     "       case when s.seq = own.seq then " SEAL_TRANSACTION_SQL("own.transaction_id") " end,"
     "       case when s.seq = own.seq then to_json(array("
-    "           select case when p.id < 0 then shown_name(p.id)"
+    "           select case when p.id < 0 then display_name(p.id)"
     "                       else (select username from players where id = p.id) end"
     "           from unnest(g.players) with ordinality p (id, seat) order by p.seat)) end"
     " from matches g"

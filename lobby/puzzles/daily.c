@@ -17,7 +17,7 @@ enum column {
 
 void daily_look(struct pg_call call, int64_t player_id)
 {
-    PG_SEND(call, "select * from look_at_daily($1)", PG_INT(player_id));
+    PG_SEND(call, "select * from read_daily($1)", PG_INT(player_id));
 }
 
 bool daily_read(const PGresult *rows, struct daily *daily)

@@ -18,7 +18,7 @@ enum column {
 
 void rush_look(struct pg_call call, int64_t player_id)
 {
-    PG_SEND(call, "select * from look_at_rush($1, $2)", PG_INT(player_id),
+    PG_SEND(call, "select * from read_rush($1, $2)", PG_INT(player_id),
             PG_INT(RUSH_PUZZLES_PER_GRADE));
 }
 

@@ -10,7 +10,7 @@ void chat_read(struct pg_call call, int64_t player_id, int64_t match_id)
 
 void chat_say(struct action action, int64_t player_id, int64_t match_id, const char *text)
 {
-    ACTION_SEND(action, "say($2, $3, $4)", PG_INT(player_id), PG_INT(match_id), text);
+    ACTION_SEND(action, "post_chat($2, $3, $4)", PG_INT(player_id), PG_INT(match_id), text);
 }
 
 void chat_mute(struct action action, int64_t player_id, int64_t match_id, bool muted)

@@ -50,7 +50,7 @@ void catalog_store_summaries(struct pg_call call, const char *views)
 
 void catalog_on_show(struct pg_call call, int64_t before, int most)
 {
-    PG_SEND(call, "select * from list_matches_on_show($1, $2)", PG_INT(before), PG_INT(most));
+    PG_SEND(call, "select * from list_watchable_matches($1, $2)", PG_INT(before), PG_INT(most));
 }
 
 struct record catalog_read(const PGresult *rows, int row)
@@ -63,7 +63,7 @@ void catalog_news(struct pg_call call, const int64_t *ids, const int64_t *seqs, 
 {
     char *id_array = encode_ids(ids, count);
     char *seq_array = encode_ids(seqs, count);
-    PG_SEND(call, "select * from read_match_news($1, $2, $3)", id_array, seq_array, PG_INT(most));
+    PG_SEND(call, "select * from read_new_events($1, $2, $3)", id_array, seq_array, PG_INT(most));
     free(id_array);
     free(seq_array);
 }

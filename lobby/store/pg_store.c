@@ -169,7 +169,7 @@ static void renew(struct store *store, const struct lease_request *request, stor
     struct errand errand = {.done.renewed = done, .context = context, .pg = pg};
     PG_SEND(errand_call(pg->pools.lease, on_renewed, errand),
             "select * from renew_lease($1, $2, $3, $4, $5, nullif($6, ''))"
-            " left join directives_for($1, $7) on true",
+            " left join interventions_for($1, $7) on true",
             PG_INT(request->node), request->socket_url, PG_INT(request->lease_ms),
             schema_checksum(), pg->version, pg->commit, PG_INT(STORE_DIRECTIVES_MAX));
 }

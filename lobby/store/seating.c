@@ -44,7 +44,7 @@ void seating_commit(struct pg_call call, const struct seating_change *change)
 
 void seating_look_at_player(struct pg_call call, int64_t player_id)
 {
-    PG_SEND(call, "select standing_of($1, '{}'), await_standby()", PG_INT(player_id));
+    PG_SEND(call, "select player_status($1, '{}'), await_standby()", PG_INT(player_id));
 }
 
 struct player_status seating_read_player_status(const PGresult *rows)

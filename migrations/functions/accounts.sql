@@ -4,7 +4,7 @@ create trigger breaks_only_lengthen before update on players for each row
     when (new.excluded_until < old.excluded_until or new.cooling_until < old.cooling_until)
     execute function refuse_change('nobody can shorten an exclusion or a cooling-off');
 
-create function shown_name(player bigint) returns text language plpgsql stable as $$
+create function display_name(player bigint) returns text language plpgsql stable as $$
 begin
     -- A seat of the computer's holds minus its level.
     return case when player < 0 then 'Computer ' || -player
@@ -18,7 +18,7 @@ create function lock_restrictions() returns void language sql as $$
 $$;
 
 -- This account, and every other that we can tell is the same human's.
-create function accounts_of_human(player bigint) returns bigint[] language sql stable as $$
+create function accounts_of_person(player bigint) returns bigint[] language sql stable as $$
     select player || array(select o.id from players p join players o using (person)
                            where p.id = player and o.id <> player)
 $$;

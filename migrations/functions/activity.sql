@@ -75,7 +75,7 @@ $$;
 -- `wanted` maps some kinds to a limit, or to null for none.
 create function set_budgets(player bigint, wanted json) returns json language plpgsql as $$
 begin
-    perform touch_player(player);
+    perform raise_player_version(player);
     perform set_budget(player, key::budget_kind, value::bigint) from json_each_text(wanted);
     return budgets_json(player);
 end $$;

@@ -4,7 +4,7 @@
 create function staff_withdrawal_json(w withdrawals) returns json language sql stable as $$
     select (withdrawal_json(w)::jsonb || jsonb_build_object(
         'player_id', 'p_' || w.player_id,
-        'username', shown_name(w.player_id),
+        'username', display_name(w.player_id),
         'owed', (select owed from wallets where id = w.player_id),
         'deposit_id', 'i_' || w.deposit_id,
         'holds', w.holds,
@@ -35,7 +35,7 @@ begin
     else
         perform end_withdrawal(w, 'rejected', null, null);
     end if;
-    perform log_deed(member, null,
+    perform log_staff_action(member, null,
                      case when approved then 'withdrawal.approve' else 'withdrawal.reject' end,
                      'w_' || w.id, reason);
     return (select staff_withdrawal_json(withdrawals) from withdrawals where id = w.id);
@@ -61,7 +61,7 @@ begin
     perform post_one('withdrawal', 'withdraw:' || w.id,
                      array[transfer('suspense', 'withdrawals', w.amount)]);
     perform order_payment(w);
-    perform log_deed(member, null, 'deposit.refund', 'i_' || d.id, reason);
+    perform log_staff_action(member, null, 'deposit.refund', 'i_' || d.id, reason);
     return staff_withdrawal_json(w);
 end $$;
 
@@ -94,7 +94,7 @@ begin
 end $$;
 
 -- Why `p` cannot be posted as things stand, or null. It locks what it reads.
-create function obstacle(p proposals) returns text language plpgsql as $$
+create function proposal_refusal(p proposals) returns text language plpgsql as $$
 declare
     w withdrawals;
     wallet wallets;
@@ -129,7 +129,7 @@ create function staff_propose(member bigint, reason text, wanted json) returns j
 language plpgsql as $$
 declare
     p proposals := json_populate_record(null::proposals, wanted);
-    refused text := obstacle(p);
+    refused text := proposal_refusal(p);
 begin
     if refused is not null then
         return refusal(refused);
@@ -140,7 +140,7 @@ begin
             coalesce(p.amount, (select amount from withdrawals where id = p.withdrawal_id)),
             p.corrects, p.match_id, p.withdrawal_id, p.outcome, p.reference)
     returning * into p;
-    perform log_deed(member, null, 'proposal.make', 'a_' || p.id, reason);
+    perform log_staff_action(member, null, 'proposal.make', 'a_' || p.id, reason);
     return proposal_json(p);
 end $$;
 
@@ -161,7 +161,7 @@ begin
                     when not approved then null
                     -- By name, since a member who is revoked and added again has a new id.
                     when lower(proposer_name) = lower(member_name) then 'own_proposal'
-                    else obstacle(p) end;
+                    else proposal_refusal(p) end;
     if refused is not null then
         return refusal(refused);
     end if;
@@ -177,7 +177,7 @@ begin
     end if;
     update proposals set decider = member, decided_at = now(), transaction_id = p.transaction_id
     where id = p.id returning * into p;
-    perform log_deed(member, null,
+    perform log_staff_action(member, null,
                      case when approved then 'proposal.approve' else 'proposal.reject' end,
                      'a_' || p.id, reason);
     return proposal_json(p);

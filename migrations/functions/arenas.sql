@@ -85,7 +85,7 @@ begin
         'remaining_ms', case when status = 'running' then ms_between(now(), arena.ends_at) end,
         'players', (select count(*) from arena_entries where arena_id = arena.id),
         'winner', (select json_build_object('id', 'p_' || (entry).player_id,
-                                            'username', shown_name((entry).player_id))
+                                            'username', display_name((entry).player_id))
                    from arena_places(arena.id)
                    where status = 'finished' and place = 1 and (entry).score > 0))::jsonb
         || jsonb_strip_nulls(jsonb_build_object('my_status', (
@@ -116,7 +116,7 @@ begin
     return json_build_object(
         'place', place,
         'player_id', 'p_' || entry.player_id,
-        'username', shown_name(entry.player_id),
+        'username', display_name(entry.player_id),
         'rating', (select rating from ratings where player_id = entry.player_id),
         'status', entry.status,
         'match_id', 'm_' || arena_game_of(entry.arena_id, entry.player_id),
@@ -155,7 +155,7 @@ begin
             'id', 'm_' || game,
             'status', (select status from matches where id = game),
             'seats', json_agg(json_build_object(
-                'seat', seat, 'player_id', 'p_' || player_id, 'username', shown_name(player_id),
+                'seat', seat, 'player_id', 'p_' || player_id, 'username', display_name(player_id),
                 'points', points) order by seat))
         from arena_seats where arena_id = arena and match_id = game);
 end $$;
@@ -207,7 +207,7 @@ end $$;
 
 -- For `watchers`, each [socket, arena, player]: a row for an arena with what all of them get, null
 -- if there is no such arena, and then a row for each of its sockets.
-create function arena_news(watchers json, size integer)
+create function read_arena_updates(watchers json, size integer)
 returns table (arena_id bigint, socket text, arena json, standings json, games json, me json)
 language plpgsql stable as $$
 declare
@@ -235,7 +235,7 @@ end $$;
 -- Rounds
 
 -- Tells every node that an arena is worth reading again. Only a hint: it may be missed.
-create function hint_arena(arena bigint) returns void language sql as $$
+create function notify_arena_changed(arena bigint) returns void language sql as $$
     select pg_notify('barricade', 'arena ' || arena)
 $$;
 
@@ -313,7 +313,7 @@ begin
         where arena_id = arena and status = 'active' and not arena_engages(arena, player_id)
         returning player_id)
     select array(select player_id from lost) into paused;
-    perform tell(array[player], json_build_object('type', 'arena_paused', 'id', 'r_' || arena))
+    perform notify_players(array[player], json_build_object('type', 'arena_paused', 'id', 'r_' || arena))
     from unnest(paused) player;
     return cardinality(paused) > 0;
 end $$;
@@ -379,7 +379,7 @@ begin
     for arena in select * from arenas where not closed and starts_at <= now()
                  for no key update skip locked loop
         if run_arena_round(arena) then
-            perform hint_arena(arena.id);
+            perform notify_arena_changed(arena.id);
         end if;
     end loop;
     return (select ms_between(now(), min(starts_at)) from arenas where not closed);
@@ -407,7 +407,7 @@ create function arena_snapshot(wanted bigint, player bigint, out standing json, 
 declare
     arena arenas := (select a from arenas a where id = wanted);
 begin
-    standing := standing_of(player, '{}');
+    standing := player_status(player, '{}');
     refusal := arena_refusal(arena);
     must_be_free := arena_status(arena) = 'running' and not arena_engages(wanted, player);
 end $$;
@@ -429,12 +429,12 @@ begin
     if arena.opened and not arena_engages(wanted, player) then
         perform issue_arena_tickets(arena, array[player]);
     end if;
-    perform hint_arena(wanted);
+    perform notify_arena_changed(wanted);
     return arena_view(wanted, player, 0, size);
 end $$;
 
 -- Pauses or leaves. A game that has started goes on, and counts.
-create function step_out_of_arena(wanted bigint, player bigint, new_status entry_status, size integer)
+create function pause_or_leave_arena(wanted bigint, player bigint, new_status entry_status, size integer)
 returns json language plpgsql as $$
 declare
     arena arenas := lock_arena(wanted);
@@ -452,7 +452,7 @@ begin
     delete from arena_entries
     where arena_id = wanted and player_id = player and status = 'left'
       and not exists (select from arena_seats where arena_id = wanted and player_id = player);
-    perform hint_arena(wanted);
+    perform notify_arena_changed(wanted);
     return arena_view(wanted, player, 0, size);
 end $$;
 
@@ -478,8 +478,8 @@ begin
     insert into arenas (name, mode, clock, starts_at, ends_at)
     values (new_name, its_mode, its_clock, start, start + duration_ms * interval '1 ms')
     returning * into arena;
-    perform log_deed(member, null, 'arena.schedule', 'r_' || arena.id, reason);
-    perform hint_arena(arena.id);
+    perform log_staff_action(member, null, 'arena.schedule', 'r_' || arena.id, reason);
+    perform notify_arena_changed(arena.id);
     return arena_json(arena, null);
 end $$;
 
@@ -494,7 +494,7 @@ begin
     perform withdraw_arena_tickets(wanted, arena_players(wanted));
     perform score_arena_games(arena);
     perform close_arena(wanted, true);
-    perform log_deed(member, null, 'arena.cancel', 'r_' || wanted, reason);
-    perform hint_arena(wanted);
+    perform log_staff_action(member, null, 'arena.cancel', 'r_' || wanted, reason);
+    perform notify_arena_changed(wanted);
     return (select arena_json(a, null) from arenas a where id = wanted);
 end $$;

@@ -11,7 +11,7 @@ create view chat_limits as
 -- A silence holds for every account of the human.
 create function silenced_until(player bigint) returns timestamptz language sql stable as $$
     select max(until) from silences
-    where player_id = any (accounts_of_human(player)) and until > now()
+    where player_id = any (accounts_of_person(player)) and until > now()
 $$;
 
 -- Null until the match has ended.
@@ -28,7 +28,7 @@ language sql stable as $$
 $$;
 
 -- Why a seated player may not write, or null.
-create function chat_hindrance(m matches, player bigint) returns text language sql stable as $$
+create function chat_refusal(m matches, player bigint) returns text language sql stable as $$
     select case when m.status <> 'playing' and (chat_closes_at(m) > now()) is not true then 'chat_closed'
                 when (select suspended from players where id = player) then 'suspended'
                 when silenced_until(player) is not null then 'silenced'
@@ -53,7 +53,7 @@ $$;
 
 create function chat_line_json(l chat_lines) returns jsonb language sql stable as $$
     select jsonb_build_object('id', 'l_' || l.id, 'seat', l.seat, 'player_id', 'p_' || l.player_id,
-                              'username', shown_name(l.player_id), 'text', l.text, 'at', rfc3339(l.at))
+                              'username', display_name(l.player_id), 'text', l.text, 'at', rfc3339(l.at))
 $$;
 
 -- Blocking hides the other's earlier lines from the blocker alone. If lines vanished for the one
@@ -69,7 +69,7 @@ begin
                        order by l.id),
         'muted', muted,
         'silenced_until', rfc3339(silenced_until(player)),
-        'hindrance', chat_hindrance(m, player),
+        'hindrance', chat_refusal(m, player),
         'closes_in_ms', case when m.status = 'ended' then
             greatest(0, ms_between(now(), chat_closes_at(m))) end,
         'lines_left', chat_lines_left(m.id, player),
@@ -84,8 +84,8 @@ language plpgsql stable as $$
 declare
     m matches := match_of(its_match);
 begin
-    if refuse_stranger(m, player) is not null then
-        return refusal(refuse_stranger(m, player));
+    if seat_refusal(m, player) is not null then
+        return refusal(seat_refusal(m, player));
     end if;
     return chat_json(m, player) || jsonb_build_object('characters_max', characters_max);
 end $$;
@@ -103,10 +103,10 @@ language sql stable as $$
     order by at desc offset (select lines_per_window - 1 from chat_limits) limit 1
 $$;
 
-create function say(player bigint, its_match bigint, said text) returns json language plpgsql as $$
+create function post_chat(player bigint, its_match bigint, said text) returns json language plpgsql as $$
 declare
     m matches := match_of(its_match);
-    code text := refuse_stranger(m, player);
+    code text := seat_refusal(m, player);
     wait_ms bigint;
     parted bigint[];
     line chat_lines;
@@ -116,7 +116,7 @@ begin
     end if;
     perform pg_advisory_xact_lock(hashtext('chatter'), hashtext(player::text));
     perform lock_chat(m.id);
-    code := chat_hindrance(m, player);
+    code := chat_refusal(m, player);
     if code is not null then
         return json_build_object('refusal', code, 'until', rfc3339(silenced_until(player)));
     end if;
@@ -133,7 +133,7 @@ begin
            line.at + lines_kept
     from chat_limits
     returning * into line;
-    perform tell(array(select distinct other from unnest(m.players) other
+    perform notify_players(array(select distinct other from unnest(m.players) other
                        where other = player
                           or other > 0 and other <> all (parted) and not has_muted(other, m.id)),
                  json_build_object('type', 'chat', 'id', 'm_' || m.id, 'line', chat_line_json(line)));
@@ -143,7 +143,7 @@ end $$;
 create function set_mute(player bigint, its_match bigint, muted boolean) returns json
 language plpgsql as $$
 declare
-    code text := refuse_stranger(match_of(its_match), player);
+    code text := seat_refusal(match_of(its_match), player);
 begin
     if code is not null then
         return refusal(code);
@@ -160,7 +160,7 @@ end $$;
 create function report_chat(player bigint, its_match bigint, accused bigint, its_note text)
 returns json language plpgsql as $$
 declare
-    code text := refuse_stranger(match_of(its_match), player);
+    code text := seat_refusal(match_of(its_match), player);
     last_line bigint;
     report bigint;
 begin
@@ -211,7 +211,7 @@ language sql stable as $$
             select jsonb_build_object('action', substr(action, length('player.') + 1),
                                       'at', rfc3339(at), 'by', actor, 'reason', reason)
             from staff_log l
-            where subject = any (array(select 'p_' || unnest(accounts_of_human(player))))
+            where subject = any (array(select 'p_' || unnest(accounts_of_person(player))))
               and action in ('player.silence', 'player.unsilence', 'player.suspend', 'player.reinstate')
             order by l.id desc limit history_shown))
     from players, chat_limits where id = player
@@ -246,23 +246,23 @@ begin
         insert into silences as s (player_id, until)
         values (r.accused_id, now() + silent_days * interval '24 hours')
         on conflict (player_id) do update set until = greatest(s.until, excluded.until);
-        perform log_deed(member, null, 'player.silence', 'p_' || r.accused_id, why);
+        perform log_staff_action(member, null, 'player.silence', 'p_' || r.accused_id, why);
     elsif wanted = 'suspend' then
         perform staff_suspend(member, why, r.accused_id, true);
     end if;
-    perform log_deed(member, null, 'chat_report.' || wanted, 'c_' || report, why);
+    perform log_staff_action(member, null, 'chat_report.' || wanted, 'c_' || report, why);
     return chat_report_json(r);
 end $$;
 
 create function staff_unsilence(member bigint, why text, player bigint) returns json
 language plpgsql as $$
 begin
-    delete from silences where player_id = any (accounts_of_human(player)) and until > now();
+    delete from silences where player_id = any (accounts_of_person(player)) and until > now();
     if not found then
         return refusal(case when exists (select from players where id = player)
                             then 'not_silenced' else 'unknown_player' end);
     end if;
-    perform log_deed(member, null, 'player.unsilence', 'p_' || player, why);
+    perform log_staff_action(member, null, 'player.unsilence', 'p_' || player, why);
     return conduct_json(player);
 end $$;
 

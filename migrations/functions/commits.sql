@@ -206,7 +206,7 @@ begin
     if cardinality(rated_ids) > 0 then
         perform rate_matches(rated_ids);
     end if;
-    perform hint(m) from unnest(ts) t join matches m on m.id = t.match_id where t.events is null;
+    perform notify_lobby_changed(m) from unnest(ts) t join matches m on m.id = t.match_id where t.events is null;
 end $$;
 
 create function commit_transitions(ts transition[]) returns table (id bigint, verdict text)

@@ -32,7 +32,7 @@ $$;
 
 -- Sends `message` to every socket of these players, on any node, if the transaction commits. It
 -- may be missed, so it must only say what they can also read. It must be under 7,000 bytes.
-create function tell(players bigint[], message json) returns void language sql as $$
+create function notify_players(players bigint[], message json) returns void language sql as $$
     select pg_notify('barricade', concat_ws(' ', 'tell', array_to_string(players, ','), message))
 $$;
 

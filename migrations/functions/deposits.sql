@@ -84,7 +84,7 @@ begin
         written_off = written_off + from_house
     where id = d.id;
     update chargebacks set booked = true, suspends = player where reference = c.reference;
-    perform touch_player(player);
+    perform raise_player_version(player);
 end $$;
 
 -- Money comes back to a deposit, by a reversal or a failed refund. The house is repaid first,
@@ -113,7 +113,7 @@ begin
 end $$;
 
 -- Books whatever is on record against this deposit and not yet booked.
-create function catch_up_chargebacks(deposit text) returns void language plpgsql as $$
+create function book_pending_chargebacks(deposit text) returns void language plpgsql as $$
 declare
     c chargebacks;
 begin
@@ -164,7 +164,7 @@ begin
         perform post_one('deposit', 'deposit:' || new_reference,
                          case when d.suspense_cause is null then credit_player('cash', player, paid)
                               else array[transfer('cash', 'suspense', paid)] end, new_reference);
-        perform catch_up_chargebacks(new_reference);
+        perform book_pending_chargebacks(new_reference);
     end if;
     return json_build_object(
         'status', case when d.suspense_cause is null then 'credited' else 'suspense' end);
@@ -184,7 +184,7 @@ begin
     if not found then
         return refusal('conflict');
     end if;
-    perform catch_up_chargebacks(deposit);
+    perform book_pending_chargebacks(deposit);
     return (select json_build_object('status', case when booked then 'booked' else 'waiting' end)
             from chargebacks where reference = new_reference);
 end $$;

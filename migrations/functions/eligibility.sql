@@ -32,7 +32,7 @@ begin
 end $$;
 
 -- All that eligibility reads about a player who would sit down with `others`.
-create function standing_of(player bigint, others bigint[]) returns json
+create function player_status(player bigint, others bigint[]) returns json
 language plpgsql stable as $$
 begin
     return (

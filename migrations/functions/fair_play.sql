@@ -19,7 +19,7 @@ end $$;
 create function is_flagged(player bigint) returns boolean language plpgsql stable as $$
 begin
     return exists (
-        select from unnest(accounts_of_human(player)) account
+        select from unnest(accounts_of_person(player)) account
         where (select true from flags where player_id = account and holds and status <> 'cleared' limit 1)
            or (select true from flags where other_id = account and holds and status <> 'cleared' limit 1));
 end $$;
@@ -69,7 +69,7 @@ begin
                            'reports', coalesce((f.facts -> 'reports')::bigint, 0) + 1),
         s.staked and (select reporter_id from suspicions
                       where accused_id = s.accused_id and staked and at > cleared order by at limit 1)
-                     <> all (accounts_of_human(s.reporter_id)));
+                     <> all (accounts_of_person(s.reporter_id)));
 end $$;
 
 create function report_outside_help(player bigint, its_match bigint, accused bigint, its_note text)
@@ -78,8 +78,8 @@ declare
     m matches := match_of(its_match);
     s suspicions;
 begin
-    if refuse_stranger(m, player) is not null then
-        return refusal(refuse_stranger(m, player));
+    if seat_refusal(m, player) is not null then
+        return refusal(seat_refusal(m, player));
     elsif m.status not in ('playing', 'ended') or accused = player or accused <> all (m.players) then
         return refusal('not_an_opponent');
     end if;
@@ -118,7 +118,7 @@ begin
         return query select flag_json(f) from flags f where status = wanted and id < before
                      order by id desc limit most;
     else
-        return query select flag_json(f) from flags_of(accounts_of_human(player)) f where id < before
+        return query select flag_json(f) from flags_of(accounts_of_person(player)) f where id < before
                      order by id desc limit most;
     end if;
 end $$;
@@ -155,7 +155,7 @@ begin
                      decider_id = member, reason = why
     where id = flag returning * into f;
     perform clear_evidence(f) where not confirmed;
-    perform log_deed(member, null, case when confirmed then 'flag.confirm' else 'flag.clear' end,
+    perform log_staff_action(member, null, case when confirmed then 'flag.confirm' else 'flag.clear' end,
                      'f_' || flag, why);
     return flag_json(f);
 end $$;

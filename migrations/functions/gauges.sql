@@ -10,7 +10,7 @@ begin
 end $$;
 
 -- The balance of `fees`, or null while the tally is more than `most` transactions behind.
-create function tally_fees(most bigint default 200000) returns bigint language plpgsql as $$
+create function total_fees(most bigint default 200000) returns bigint language plpgsql as $$
 declare
     -- Read before the lock gives us an xid, so that whoever drew a lower id has an older one.
     latest constant bigint := (select coalesce(max(id), 0) from transactions);
@@ -41,7 +41,7 @@ declare
     -- With no node that seals or sends, a queue is as long as history.
     counted_max constant integer := 100000;
 begin
-    fees := tally_fees();
+    fees := total_fees();
     nodes := (select count(*) from nodes where retired_at is null and lease_until > now());
     staking_paused := (select c.staking_paused::integer from controls c where only_row);
 

@@ -27,7 +27,7 @@ begin
            left(jsonb_strip_nulls(jsonb_build_object(
                'socket_url', socket_url,
                'invite_url', case when m.rematch_of is null then invite_prefix || m.code end,
-               'seats', (select jsonb_agg(seat || jsonb_build_object('username', shown_name(m.players[place]))
+               'seats', (select jsonb_agg(seat || jsonb_build_object('username', display_name(m.players[place]))
                                           order by place)
                          from jsonb_array_elements(s.seats) with ordinality each_seat (seat, place))
            ))::text, -1) || ', ' || substr(s.fields, 2)

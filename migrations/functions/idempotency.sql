@@ -11,7 +11,7 @@ begin
 end $$;
 
 -- Wraps a call to an action. `memo` is a reply without its body, or null if there is no key.
-create function act(memo json, result json, out refusal text, out reply text)
+create function with_idempotency(memo json, result json, out refusal text, out reply text)
 language plpgsql as $$
 begin
     refusal := result ->> 'refusal';
@@ -24,7 +24,7 @@ begin
 end $$;
 
 -- Undoes the caller's effect if another request has taken the key of `memo`, which may be null.
-create function remember_or_undo(memo json) returns boolean language plpgsql as $$
+create function require_idempotency_key(memo json) returns boolean language plpgsql as $$
 begin
     if memo is not null and not remember_reply(memo) then
         raise exception 'the idempotency key is taken' using errcode = 'BK001';

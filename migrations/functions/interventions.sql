@@ -24,7 +24,7 @@ $$;
 
 -- What `asker` must act on. On the way it ends what has lost its match or its node. Voids come
 -- last, since those that are cut off get their turn as the others end.
-create function directives_for(asker bigint, most integer)
+create function interventions_for(asker bigint, most integer)
 returns table (id bigint, kind intervention_kind, match_id bigint, age_ms bigint, seconded boolean)
 language plpgsql as $$
 begin
@@ -55,7 +55,7 @@ create function is_live_node(node bigint) returns boolean language sql stable as
     select exists (select from nodes where id = node and retired_at is null)
 $$;
 
-create function intervene(member bigint, why text, wanted intervention_kind, its_node bigint,
+create function add_intervention(member bigint, why text, wanted intervention_kind, its_node bigint,
                           its_match bigint, at_once boolean) returns json language plpgsql as $$
 declare
     v interventions;
@@ -63,7 +63,7 @@ begin
     insert into interventions (kind, node, match_id, reason, proposer, began_at)
     values (wanted, its_node, its_match, why, member, case when at_once then clock_timestamp() end)
     returning * into v;
-    perform log_deed(member, null,
+    perform log_staff_action(member, null,
                      wanted || case when at_once then '.order' else '.propose' end,
                      concat_ws(' ', 'v_' || v.id, 'n_' || its_node, 'm_' || its_match), why);
     return intervention_json(v);
@@ -99,7 +99,7 @@ begin
                      where m.live and m.status = 'playing' and m.stake > 0
                        and coalesce(m.id = its_match, m.owner = its_node, true)
                        and was_paused_by_hand(m));
-    return intervene(member, why, 'incident', its_node, its_match, not again);
+    return add_intervention(member, why, 'incident', its_node, its_match, not again);
 end $$;
 
 create function staff_void_match(member bigint, why text, its_match bigint) returns json
@@ -115,7 +115,7 @@ begin
                   where match_id = its_match and kind = 'void' and ended_at is null) then
         return refusal('already_ordered');
     end if;
-    return intervene(member, why, 'void', null, its_match, its_stake = 0);
+    return add_intervention(member, why, 'void', null, its_match, its_stake = 0);
 end $$;
 
 create function staff_drain_node(member bigint, why text, its_node bigint) returns json
@@ -134,7 +134,7 @@ begin
                                           and id <> all (draining || its_node)) then
         return refusal('last_node');
     end if;
-    return intervene(member, why, 'drain', its_node, null, true);
+    return add_intervention(member, why, 'drain', its_node, null, true);
 end $$;
 
 create function staff_clear_incident(member bigint, why text, incident bigint) returns json
@@ -151,7 +151,7 @@ begin
     end if;
     update interventions set ended_at = clock_timestamp(), ended_by = member where id = v.id
     returning * into v;
-    perform log_deed(member, null, 'incident.clear', 'v_' || v.id, why);
+    perform log_staff_action(member, null, 'incident.clear', 'v_' || v.id, why);
     return intervention_json(v);
 end $$;
 
@@ -181,7 +181,7 @@ begin
         update interventions set approver = member, began_at = coalesce(began_at, clock_timestamp())
         where id = v.id returning * into v;
     end if;
-    perform log_deed(member, null, v.kind || case when approved then '.approve' else '.reject' end,
+    perform log_staff_action(member, null, v.kind || case when approved then '.approve' else '.reject' end,
                      'v_' || v.id, why);
     return intervention_json(v);
 end $$;

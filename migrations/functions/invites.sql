@@ -28,20 +28,20 @@ begin
         'declined_by', 'p_' || decliner);
 end $$;
 
-create function tell_of_rematch() returns trigger language plpgsql as $$
+create function notify_rematch_changed() returns trigger language plpgsql as $$
 begin
     if new.status <> 'closed' then
         delete from rematch_refusals where match_id = new.rematch_of;
     end if;
-    perform tell(array(select distinct p from matches m, unnest(m.players) p
+    perform notify_players(array(select distinct p from matches m, unnest(m.players) p
                        where m.id = new.rematch_of and p > 0),
                  (rematch_json(new.rematch_of) || '{"type": "rematch"}')::json);
     return null;
 end $$;
 
-create trigger tell_of_rematch after insert or update of players on matches for each row
+create trigger notify_rematch_changed after insert or update of players on matches for each row
     when (new.rematch_of is not null and new.status <> 'playing')
-    execute function tell_of_rematch();
+    execute function notify_rematch_changed();
 
 -- As seating_snapshot gives, with the record of the rematch if there is one, and else of `before`.
 -- After a refusal, only who refused can ask.
@@ -53,11 +53,11 @@ declare
     lobby bigint := (rematch_lobby(before)).id;
 begin
     return query select
-        standing_of(player, m.players),
+        player_status(player, m.players),
         roster_record(coalesce(lobby, before)),
         nextval('pot_ids'),
         rfc3339(now()),
-        coalesce(refuse_stranger(m, player), case
+        coalesce(seat_refusal(m, player), case
             when lobby is not null then null
             when not exists (select from match_events where match_id = before and kind = 'ended'
                              and at > now() - rematch_window()) then 'rematch_closed'
@@ -68,7 +68,7 @@ end $$;
 
 create function read_rematch(player bigint, before bigint) returns json language plpgsql stable as $$
 declare
-    code text := refuse_stranger(match_of(before), player);
+    code text := seat_refusal(match_of(before), player);
 begin
     return case when code is null then rematch_json(before)::json else refusal(code) end;
 end $$;
@@ -76,7 +76,7 @@ end $$;
 -- Whoever has consented takes that back, and may ask again. Anyone else refuses for good.
 create function decline_rematch(player bigint, before bigint) returns json language plpgsql as $$
 declare
-    code text := refuse_stranger(match_of(before), player);
+    code text := seat_refusal(match_of(before), player);
     lobby matches;
 begin
     if code is not null then
@@ -94,7 +94,7 @@ begin
         select before, player where player <> all (lobby.players) on conflict do nothing;
         update matches set status = 'closed', players = '{}', version = version + 1
         where id = lobby.id returning * into lobby;
-        perform hint(lobby);
+        perform notify_lobby_changed(lobby);
     end if;
     return rematch_json(before);
 end $$;

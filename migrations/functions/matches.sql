@@ -36,7 +36,7 @@ begin
 end $$;
 
 -- The pause that a match is in, if any. A player can go out during one, which does not end it.
-create function standing_pause(its_match bigint) returns setof match_events
+create function current_pause(its_match bigint) returns setof match_events
 language sql stable as $$
     select * from (select * from match_events where match_id = its_match and kind <> 'eliminated'
                    order by seq desc limit 1) latest
@@ -67,10 +67,10 @@ create view match_records as
         'seats', array(
             select json_build_object(
                 'player_id', s.id,
-                'username', shown_name(s.id),
+                'username', display_name(s.id),
                 -- Against those who sat down earlier, so that of a blocked pair the later one goes.
                 'standing', case when m.status = 'readying'
-                                 then standing_of(s.id, m.players[:s.seat - 1]) end)
+                                 then player_status(s.id, m.players[:s.seat - 1]) end)
             from unnest(m.players) with ordinality s (id, seat) order by s.seat),
         'events', array(select to_json(e) from match_events e where match_id = m.id order by seq),
         'decided', (select events from decided_endings where match_id = m.id),

@@ -27,12 +27,12 @@ create view live_clocks as
                 else coalesce(p.cause, e.cause) end as cause
     from matches m,
          lateral (select * from match_events where match_id = m.id order by seq desc limit 1) e
-         left join lateral (select * from standing_pause(m.id) where e.kind = 'eliminated'
+         left join lateral (select * from current_pause(m.id) where e.kind = 'eliminated'
                             offset 0) p on true
     where m.live and m.status = 'playing';
 
 create function players_json(ids bigint[]) returns json[] language sql stable as $$
-    select array(select json_build_object('player_id', 'p_' || id, 'username', shown_name(id))
+    select array(select json_build_object('player_id', 'p_' || id, 'username', display_name(id))
                  from unnest(ids) id)
 $$;
 

@@ -98,7 +98,7 @@ begin
     insert into periods (through, closed_by, reason) values (last_day, closer, reason);
     insert into period_totals (through, kind, debits, credits, balance)
     select through, kind, debits, credits, balance from recomputed_totals where through = last_day;
-    perform log_deed(member, shell_user, 'period.close', iso_day(last_day), reason);
+    perform log_staff_action(member, shell_user, 'period.close', iso_day(last_day), reason);
     return json_build_object('from', iso_day(previous + 1), 'through', iso_day(last_day),
                              'closed_at', rfc3339(now()), 'closed_by', closer);
 end $$;

@@ -1,7 +1,7 @@
 -- Puzzles: the stock that nodes make, the daily puzzle, and Puzzle Rush. A puzzle is JSON with its
 -- answers. Whatever uses one takes a copy, so the stock can turn over freely.
 
-create function shelf_lack(wanted smallint) returns integer language sql stable as $$
+create function puzzles_lacking(wanted smallint) returns integer language sql stable as $$
     select greatest(0, (select size from puzzle_shelves where shelf = wanted)
                        - (select count(*) from puzzles where shelf = wanted and deals_left > 0))
 $$;
@@ -14,13 +14,13 @@ declare
 begin
     for item in select * from json_to_recordset(made) as m (shelf smallint, puzzle json) loop
         perform pg_advisory_xact_lock(hashtext('puzzle stock'), 0);
-        continue when shelf_lack(item.shelf) = 0;
+        continue when puzzles_lacking(item.shelf) = 0;
         insert into puzzles (shelf, puzzle) values (item.shelf, item.puzzle);
         delete from puzzles where id = (select id from puzzles p
                                         where p.shelf = item.shelf and deals_left <= 0
                                         order by id limit 1);
     end loop;
-    return query select s.shelf, shelf_lack(s.shelf) from puzzle_shelves s where s.shelf >= 0;
+    return query select s.shelf, puzzles_lacking(s.shelf) from puzzle_shelves s where s.shelf >= 0;
 end $$;
 
 create function puzzle_day(at timestamptz default now()) returns date language sql stable as $$
@@ -42,7 +42,7 @@ begin
 end $$;
 
 -- No row until today has a puzzle.
-create function look_at_daily(player bigint)
+create function read_daily(player bigint)
 returns table (day text, ends_at text, puzzle json, moves text, version bigint, mistakes integer,
                streak integer, best_streak integer, day_before text, puzzle_before json)
 language sql stable as $$
@@ -74,7 +74,7 @@ begin
     if not found then
         return false;
     end if;
-    return remember_or_undo(memo);
+    return require_idempotency_key(memo);
 end $$;
 
 -- A puzzle not yet `dealt`: of this grade, or else the nearest harder one, or else easier.
@@ -86,7 +86,7 @@ language sql as $$
 $$;
 
 -- One row, with nulls if the player has never run. The grade rises every `per_grade` puzzles.
-create function look_at_rush(player bigint, per_grade integer)
+create function read_rush(player bigint, per_grade integer)
 returns table (number integer, version integer, remaining_ms bigint, ending text, score integer,
                mistakes integer, best integer, puzzle json, moves text, drawn_id bigint, drawn json)
 language sql as $$
@@ -123,7 +123,7 @@ begin
     insert into rush_runs (player_id, number, ends_at)
     values (player, run, now() + span_ms * interval '1 ms');
     perform deal_puzzle(player, run, drawn, copy);
-    return remember_or_undo(memo);
+    return require_idempotency_key(memo);
 end $$;
 
 -- False if the run has changed since version `seen`. `drawn` is null unless a new puzzle follows.
@@ -144,7 +144,7 @@ begin
     insert into rush_bests as b (player_id, score) select player, new_score where new_score > 0
     on conflict (player_id) do update set score = new_score, reached_at = now()
     where b.score < new_score;
-    return remember_or_undo(memo);
+    return require_idempotency_key(memo);
 end $$;
 
 create function rush_scores_json(player bigint) returns json language sql stable as $$

@@ -56,7 +56,7 @@ begin
         update matches set status = 'closed', players = '{}', version = version + 1
         where id = seat.match_id and status = 'readying' returning * into lobby;
         if found then
-            perform hint(lobby);
+            perform notify_lobby_changed(lobby);
         end if;
         delete from engagements where player_id = player and match_id is not distinct from lobby.id;
         if found then
@@ -78,14 +78,14 @@ begin
     select array_agg(player_id) into back from freed;
     if back is not null then
         update tickets set front = true, seen_at = now() where player_id = any (back);
-        perform tell(back, json_build_object('type', 'requeued', 'id', 'm_' || lobby.id));
+        perform notify_players(back, json_build_object('type', 'requeued', 'id', 'm_' || lobby.id));
     end if;
 end $$;
 
 -- Whom a player with this ticket must not be offered. Eligibility would refuse most of them too,
 -- but only after each round had proposed them again. Pairing asks both sides, so a pair at its cap
 -- is named by the older account alone.
-create function shunned_by(ticket tickets, pair_cap integer) returns bigint[]
+create function excluded_opponents(ticket tickets, pair_cap integer) returns bigint[]
 language plpgsql stable as $$
 declare
     few constant integer := 16;
@@ -107,7 +107,7 @@ begin
             where (stake, mode, format, clock) = (ticket.stake, ticket.mode, ticket.format, ticket.clock)
               and player_id = any (array(select player_id from engagements where match_id is null)));
     end if;
-    return accounts_of_human(player) || array(
+    return accounts_of_person(player) || array(
         select distinct other from unnest(suspects) other
         where has_blocked(player, other)
            or capped and other > player and pair_games_today(player, other) >= pair_cap);
@@ -122,7 +122,7 @@ begin
     return query
     select t.id, t.player_id, t.arena_id, t.stake::bigint, t.mode, t.format, t.clock, t.rating,
            greatest(0, ms_between(t.queued_at, now())), ms_between(t.seen_at, now()),
-           t.last_opponent, array_to_string(shunned_by(t, pair_cap), ' ')
+           t.last_opponent, array_to_string(excluded_opponents(t, pair_cap), ' ')
     from tickets t
     where t.player_id = any (array(select e.player_id from engagements e where match_id is null
                                    order by since limit most))
@@ -141,7 +141,7 @@ begin
     for party in select array(select json_array_elements_text(p)::bigint)
                  from json_array_elements(parties) p loop
         lobby_id := nextval('pot_ids');
-        return query select lobby_id, now, shown_name(player), standing_of(player, party)
+        return query select lobby_id, now, display_name(player), player_status(player, party)
                      from unnest(party) player;
     end loop;
 end $$;
@@ -155,10 +155,10 @@ begin
                  for update skip locked);
 end $$;
 
-create type convening as (lobby json, tickets bigint[], account_versions bigint[]);
+create type paired_lobby as (lobby json, tickets bigint[], account_versions bigint[]);
 
 -- Opens a full lobby, unless one of its tickets or accounts has changed since the decision.
-create function convene(party convening) returns void language plpgsql as $$
+create function open_paired_lobby(party paired_lobby) returns void language plpgsql as $$
 declare
     lobby matches := json_populate_record(null::matches, party.lobby);
 begin
@@ -169,8 +169,8 @@ begin
     end if;
     lobby := open_lobby(lobby);
     update engagements set match_id = lobby.id where player_id = any (lobby.players);
-    perform hint(lobby);
-    perform tell(lobby.players, json_strip_nulls(json_build_object(
+    perform notify_lobby_changed(lobby);
+    perform notify_players(lobby.players, json_strip_nulls(json_build_object(
         'type', 'paired', 'id', 'm_' || lobby.id,
         'socket_url', (select socket_url from nodes where id = lobby.owner),
         'arena_id', (select 'r_' || arena_id from tickets where id = party.tickets[1]))));
@@ -179,14 +179,14 @@ end $$;
 -- A ticket to take away, unless its owner has been seen in the last `unseen_ms`.
 create type dismissal as (ticket bigint, code text, unseen_ms bigint);
 
-create function dismiss(loser dismissal) returns void language plpgsql as $$
+create function remove_ticket(loser dismissal) returns void language plpgsql as $$
 declare
     owners bigint[] := lock_waiting(array[loser.ticket]);
 begin
     if exists (select from tickets where player_id = any (owners)
                and ms_between(seen_at, clock_timestamp()) >= loser.unseen_ms) then
         delete from engagements where player_id = any (owners);
-        perform tell(owners, json_build_object('type', 'unqueued', 'code', loser.code));
+        perform notify_players(owners, json_build_object('type', 'unqueued', 'code', loser.code));
     end if;
 end $$;
 
@@ -197,8 +197,8 @@ declare
     seen bigint[];
 begin
     -- First, so that nobody is paired with a ticket that has lapsed.
-    perform dismiss(loser) from json_populate_recordset(null::dismissal, round -> 'dismissals') loser;
-    perform convene(party) from json_populate_recordset(null::convening, round -> 'parties') party;
+    perform remove_ticket(loser) from json_populate_recordset(null::dismissal, round -> 'dismissals') loser;
+    perform open_paired_lobby(party) from json_populate_recordset(null::paired_lobby, round -> 'parties') party;
     seen := lock_waiting(array(select json_array_elements_text(round -> 'seen')::bigint));
     update tickets set seen_at = now() where player_id = any (seen);
 end $$;

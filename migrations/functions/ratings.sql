@@ -30,7 +30,7 @@ end $$;
 create trigger open_rating after insert on players for each row execute function open_rating();
 
 -- Whoever writes a player's board entries first locks their row of `ratings`.
-create function relist() returns trigger language plpgsql as $$
+create function update_listing() returns trigger language plpgsql as $$
 declare
     shown boolean := new.closed_at is null and not new.suspended;
 begin
@@ -41,7 +41,7 @@ end $$;
 
 create trigger relist after update of closed_at, suspended on players for each row
     when (new.suspended <> old.suspended or (new.closed_at is null) <> (old.closed_at is null))
-    execute function relist();
+    execute function update_listing();
 
 create function count_scores() returns trigger language plpgsql as $$
 begin
@@ -147,7 +147,7 @@ $$;
 
 create function entry_json(entry board_entries, place bigint) returns json language sql stable as $$
     select json_build_object(
-        'place', place, 'player_id', 'p_' || entry.player_id, 'username', shown_name(entry.player_id),
+        'place', place, 'player_id', 'p_' || entry.player_id, 'username', display_name(entry.player_id),
         'rating', entry.rating, 'gain', case when entry.season <> all_time() then entry.score end,
         'wins', entry.wins, 'draws', entry.draws, 'losses', entry.losses)
 $$;
@@ -224,7 +224,7 @@ begin
         select json_build_object(
             'seat', s.place - 1,
             'player_id', 'p_' || p.id,
-            'username', case when s.id < 0 then shown_name(s.id) else p.username end,
+            'username', case when s.id < 0 then display_name(s.id) else p.username end,
             'rating', coalesce(c.before, (select rating from ratings where player_id = p.id)),
             'change', c.after - c.before,
             'after', case when c.after is not null then json_build_object('rating', c.after) end)

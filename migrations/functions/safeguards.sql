@@ -1,7 +1,7 @@
 -- What keeps a player safe: terms, verification, budgets, breaks and blocks. Each change raises
 -- the player's version first, which also orders it against a match that is starting.
 
-create function touch_player(player bigint) returns boolean language plpgsql as $$
+create function raise_player_version(player bigint) returns boolean language plpgsql as $$
 begin
     update players set version = version + 1 where id = player and username is not null;
     return found;
@@ -41,7 +41,7 @@ declare
     human bytea := sha256(convert_to(nullif(person_id, ''), 'UTF8'));
 begin
     perform lock_restrictions();
-    if not touch_player(player) then
+    if not raise_player_version(player) then
         return refusal('unknown_player');
     end if;
     update players
@@ -52,7 +52,7 @@ begin
     if human is not null then
         -- A verdict that came too late to count still says who the human is.
         update players set person = human where id = player and person is null;
-        perform share_restrictions(accounts_of_human(player));
+        perform share_restrictions(accounts_of_person(player));
     end if;
     return account_json(player);
 end $$;
@@ -66,7 +66,7 @@ begin
     set cooling_until = greatest(cooling_until, now() + make_interval(days => cooling_days)),
         excluded_until = greatest(excluded_until, now() + make_interval(months => excluded_months)),
         version = version + 1
-    where id = any (accounts_of_human(player));
+    where id = any (accounts_of_person(player));
     return account_json(player);
 end $$;
 
@@ -108,7 +108,7 @@ begin
         return refusal(case when other = player then 'own_account' else 'unknown_player' end);
     end if;
     -- A start checks the versions of both players, so raising one is enough.
-    perform touch_player(player);
+    perform raise_player_version(player);
     if blocked then
         insert into blocks (player_id, blocked_id) values (player, other) on conflict do nothing;
     else

@@ -175,7 +175,7 @@ end $$;
 
 -- Raises whatever flags the player's recent games call for. A repeat changes nothing. Their queued
 -- matches stay in the queue, since the other players have yet to be screened.
-create function screen(player bigint) returns void language plpgsql as $$
+create function check_fair_play(player bigint) returns void language plpgsql as $$
 declare
     queued bigint[] := queued_for_screening(player);
 begin

@@ -2,12 +2,12 @@
 -- snapshot still holds.
 
 -- Tells every node that a lobby is worth reading again. Only a hint: it may be missed.
-create function hint(lobby matches) returns void language sql as $$
+create function notify_lobby_changed(lobby matches) returns void language sql as $$
     select pg_notify('barricade', concat_ws(' ', lobby.id, lobby.version, coalesce(lobby.owner, 0)))
 $$;
 
 -- Null for someone with a seat. To others a private match does not exist.
-create function refuse_stranger(m matches, player bigint) returns text language sql immutable as $$
+create function seat_refusal(m matches, player bigint) returns text language sql immutable as $$
     select case when player = any (m.players) then null
                 when m.id is null or m.code is not null then 'not_found'
                 else 'not_seated' end
@@ -24,7 +24,7 @@ create function seating_snapshot(player bigint, lobby bigint)
 returns table (standing json, record json, new_id bigint, now text) language plpgsql as $$
 begin
     return query select
-        standing_of(player, (select players from matches where id = lobby)),
+        player_status(player, (select players from matches where id = lobby)),
         roster_record(lobby),
         case when lobby is null then nextval('pot_ids') end,
         rfc3339(now());
@@ -90,7 +90,7 @@ begin
     else
         delete from engagements where player_id = player and match_id = lobby.id;
     end if;
-    perform hint(lobby);
+    perform notify_lobby_changed(lobby);
     return true;
 exception when no_data_found or unique_violation then
     return false;

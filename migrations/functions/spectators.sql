@@ -1,13 +1,13 @@
 -- What spectators read. They write nothing.
 
 -- Without their moves, so that a page costs the same however long its games have run.
-create function list_matches_on_show(before bigint, most integer) returns setof json
+create function list_watchable_matches(before bigint, most integer) returns setof json
 language plpgsql stable as $$
 begin
     return query
     select json_strip_nulls(json_build_object(
         'id', 'm_' || m.id,
-        'status', case when exists (select from standing_pause(m.id)) then 'paused' else 'playing' end,
+        'status', case when exists (select from current_pause(m.id)) then 'paused' else 'playing' end,
         'stake', m.stake, 'mode', m.mode, 'format', m.format, 'clock', m.clock,
         'origin', m.origin, 'rated', m.rated,
         'started_at', (select rfc3339(at) from match_events where match_id = m.id and seq = 1),
@@ -18,7 +18,7 @@ begin
             select json_build_object(
                 'seat', s.seat - 1,
                 'player_id', 'p_' || s.id,
-                'username', shown_name(s.id),
+                'username', display_name(s.id),
                 'computer', case when s.id < 0 then -s.id end,
                 'rating', (select rating from ratings where player_id = s.id))
             from unnest(m.players) with ordinality s (id, seat) order by s.seat)))
@@ -29,7 +29,7 @@ end $$;
 
 -- For each match, up to `most` events after its seq, or the whole record if that seq is 0. A match
 -- with nothing new has no row.
-create function read_match_news(ids bigint[], seqs bigint[], most integer)
+create function read_new_events(ids bigint[], seqs bigint[], most integer)
 returns table (id bigint, news json) language plpgsql as $$
 begin
     return query

@@ -9,7 +9,7 @@ create trigger append_only before update or delete or truncate on staff_log
     execute function refuse_change('the staff log is append-only');
 
 -- Called in the transaction of the deed, so that there is never one without the other.
-create function log_deed(member bigint, shell_user text, action text, subject text, reason text)
+create function log_staff_action(member bigint, shell_user text, action text, subject text, reason text)
 returns void language plpgsql as $$
 begin
     -- One at a time, so that ids commit in order and the log can be paged by id.
@@ -28,7 +28,7 @@ begin
     insert into staff (name, role, token_sha256, expires_at)
     values (new_name, new_role, token, now() + ttl_ms * interval '1 ms') on conflict do nothing;
     if found then
-        perform log_deed(null, shell_user, 'staff.add', format('%s (%s)', new_name, new_role), reason);
+        perform log_staff_action(null, shell_user, 'staff.add', format('%s (%s)', new_name, new_role), reason);
         return true;
     end if;
     return false;
@@ -41,7 +41,7 @@ begin
     where lower(name) = lower(old_name collate "C") and revoked_at is null
     returning name into old_name;
     if found then
-        perform log_deed(null, shell_user, 'staff.revoke', old_name, reason);
+        perform log_staff_action(null, shell_user, 'staff.revoke', old_name, reason);
         return true;
     end if;
     return false;
@@ -59,7 +59,7 @@ begin
         now(), (select verification_at + interval '1 ms' from players where id = player));
     result := verify_player(player, decided_at, born, home, null);
     if result ->> 'refusal' is null then
-        perform log_deed(member, null,
+        perform log_staff_action(member, null,
                          case when born is null then 'player.unverify' else 'player.verify' end,
                          'p_' || player, reason);
     end if;
@@ -72,14 +72,14 @@ returns json language plpgsql as $$
 begin
     perform lock_restrictions();
     update players set suspended = wanted, version = version + 1
-    where id = any (accounts_of_human(player));
+    where id = any (accounts_of_person(player));
     if not found then
         return refusal('unknown_player');
     end if;
     if not wanted then
         perform forgive_chargebacks(player);
     end if;
-    perform log_deed(member, null, case when wanted then 'player.suspend' else 'player.reinstate' end,
+    perform log_staff_action(member, null, case when wanted then 'player.suspend' else 'player.reinstate' end,
                      'p_' || player, reason);
     return account_json(player);
 end $$;
@@ -91,7 +91,7 @@ create function staff_pause_staking(member bigint, reason text, wanted boolean) 
 language plpgsql as $$
 begin
     update controls set staking_paused = wanted, version = version + 1 where only_row;
-    perform log_deed(member, null, case when wanted then 'staking.pause' else 'staking.resume' end,
+    perform log_staff_action(member, null, case when wanted then 'staking.pause' else 'staking.resume' end,
                      null, reason);
     return json_build_object('paused', wanted);
 end $$;

@@ -44,11 +44,11 @@ begin
 end $$;
 
 -- A line of a timeline. Lines of one instant stand in the order of `rank`.
-create type moment as (at timestamptz, rank numeric, kind text, seat integer, facts jsonb);
+create type timeline_entry as (at timestamptz, rank numeric, kind text, seat integer, facts jsonb);
 
 -- An event bears the time of its write, which lies between its receipt and its announcement, when
 -- the next clock starts. Where those were far apart, or a deadline put a player out, a note has both.
-create function moments_of_play(m matches) returns setof moment language sql stable as $$
+create function timeline_of_play(m matches) returns setof timeline_entry language sql stable as $$
     with notes as materialized (
         select *, at - (facts ->> 'delay_ms')::bigint * interval '1 ms' as caused_at
         from match_notes where player_id = any (m.players) and match_id = m.id
@@ -101,7 +101,7 @@ create function moments_of_play(m matches) returns setof moment language sql sta
     from dropped_notes where player_id = any (m.players) and match_id = m.id
 $$;
 
-create function moments_of_money(m matches) returns setof moment language sql stable as $$
+create function timeline_of_money(m matches) returns setof timeline_entry language sql stable as $$
     with goodwill as materialized (select p from proposals p where match_id = m.id)
     select t.posted_at, 1e9, 'posting', null::integer,
            jsonb_build_object('transaction', transaction_json(t))
@@ -116,7 +116,7 @@ $$;
 
 -- No record says which node had a match when. So an order to a node, or to all of them, is this
 -- match's if the match paused for such a cause while the order stood.
-create function moments_of_staff(m matches) returns setof moment language sql stable as $$
+create function timeline_of_staff(m matches) returns setof timeline_entry language sql stable as $$
     select coalesce(v.began_at, v.proposed_at), 0, 'intervention', null::integer,
            jsonb_build_object('intervention', intervention_json(v))
     from interventions v
@@ -134,7 +134,7 @@ $$;
 
 create function player_card(player bigint) returns json language sql stable as $$
     select json_build_object(
-        'id', 'p_' || id, 'username', shown_name(id), 'suspended', suspended,
+        'id', 'p_' || id, 'username', display_name(id), 'suspended', suspended,
         'closed', closed_at is not null,
         'match_id', (select 'm_' || match_id from engagements where player_id = player))
     from players where id = player
@@ -142,7 +142,7 @@ $$;
 
 create function seat_card(player bigint) returns json language sql stable as $$
     select case when player > 0 then player_card(player) else json_build_object(
-        'id', 'p_' || player, 'username', shown_name(player), 'computer', -player,
+        'id', 'p_' || player, 'username', display_name(player), 'computer', -player,
         'suspended', false, 'closed', false, 'match_id', null) end
 $$;
 
@@ -151,7 +151,7 @@ create function match_card(m matches) returns jsonb language sql stable as $$
     select jsonb_build_object(
         'id', 'm_' || m.id, 'stake', m.stake, 'created_at', rfc3339(m.created_at),
         'mode', m.mode, 'format', m.format, 'clock', m.clock,
-        'status', case when exists (select from standing_pause(m.id)) then 'paused' else m.status::text end,
+        'status', case when exists (select from current_pause(m.id)) then 'paused' else m.status::text end,
         'forfeited_by', (select seat from match_events where match_id = m.id and kind = 'ended'),
         'players', array(select seat_card(id) from unnest(m.players) with ordinality s (id, seat)
                          order by seat),
@@ -162,7 +162,7 @@ $$;
 
 -- Staff could tell a player, so they see no more of a live game in fog than a spectator does. A
 -- refused move of any kind can give a wall away.
-create function veil(m matches, kind text, facts jsonb) returns jsonb language sql immutable as $$
+create function hide_fog(m matches, kind text, facts jsonb) returns jsonb language sql immutable as $$
     select case when m.mode = 'fog' and m.status = 'playing' and facts ? 'move'
                      and (kind <> 'moved' or facts ->> 'move' ~ '[hv]$')
                 then facts || '{"move": "?"}' else facts end
@@ -176,11 +176,11 @@ begin
             'now', rfc3339(now()),
             'turn_ms', m.turn_ms, 'reconnect_ms', m.reconnect_ms, 'rtt_max_ms', m.rtt_max_ms,
             'entries', array(
-                select veil(m, kind, facts) || jsonb_strip_nulls(jsonb_build_object(
+                select hide_fog(m, kind, facts) || jsonb_strip_nulls(jsonb_build_object(
                     'at', rfc3339(at), 'kind', kind, 'seat', seat))
-                from (select * from moments_of_play(m)
-                      union all select * from moments_of_money(m)
-                      union all select * from moments_of_staff(m)) moments
+                from (select * from timeline_of_play(m)
+                      union all select * from timeline_of_money(m)
+                      union all select * from timeline_of_staff(m)) moments
                 order by at, rank))
         from matches m where id = wanted);
 end $$;

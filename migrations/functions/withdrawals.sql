@@ -40,7 +40,7 @@ declare
     reply json;
 begin
     -- So that nobody outruns the screening job.
-    perform screen(player);
+    perform check_fair_play(player);
     wallet := lock_wallet(player);
     own := wallet.available - wallet.owed;
     if wanted > own then

@@ -21,7 +21,7 @@ const everyAction = (player, other, match, before) => `
          say(${player}, ${match}, 'Hi'), set_mute(${player}, ${match}, true),
          report_chat(${player}, ${match}, ${other}, null),
          report_outside_help(${player}, ${match}, ${other}, null),
-         step_out_of_arena(1, ${player}, 'left', 1), sign_out(${player}, 0),
+         pause_or_leave_arena(1, ${player}, 'left', 1), sign_out(${player}, 0),
          start_rush(null, ${player}, 1, 1000, 1, '{}'),
          commit_daily(null, ${player}, 0, current_date, '', 0, false, 0, 0);
   select change_seating(to_json(m), ${player}, 0, null) from matches m where id = ${match}`;

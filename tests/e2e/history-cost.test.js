@@ -43,7 +43,7 @@ function statements({ player, other, match, firstTransaction }) {
     budgets: `select budgets_json(${player})`,
     'setting budgets': `select set_budgets(${player}, '{"loss_week": 1000000000}')`,
     activity: `select activity_json(${player})`,
-    standing: `select standing_of(${player}, array[${other}])`,
+    standing: `select player_status(${player}, array[${other}])`,
     statement: `select wallet_statement(${player}, 9223372036854775807, 51)`,
     'a deep statement': `select wallet_statement(${player}, ${firstTransaction + 300}, 51)`,
     history: `select list_history(${player}, 9223372036854775807, 101, '', '')`,

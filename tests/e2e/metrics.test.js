@@ -208,7 +208,7 @@ describe('/metrics', () => {
   describe('the tally of fees', () => {
     const post = (debit, credit, amount) =>
       `select post_one('manual', gen_random_uuid()::text, array[transfer('${debit}', '${credit}', ${amount})])`;
-    const tally = (most = 1000) => sandbox.database.value(`tally_fees(${most})`);
+    const tally = (most = 1000) => sandbox.database.value(`total_fees(${most})`);
     const caughtUp = (most) =>
       until('the tally to catch up', async () => {
         await tally(most);

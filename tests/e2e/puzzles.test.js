@@ -346,7 +346,7 @@ describe('the supply of puzzles', () => {
       until(
         'full shelves',
         async () =>
-          (await database.value('select sum(shelf_lack(shelf)) from puzzle_shelves')) === 0 &&
+          (await database.value('select sum(puzzles_lacking(shelf)) from puzzle_shelves')) === 0 &&
           makers(node).length === 0,
         PATIENCE_MS,
       );

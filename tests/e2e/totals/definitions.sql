@@ -54,7 +54,7 @@ create function kept_figures(player bigint, other bigint, span interval, cursor 
 returns jsonb language sql as $$
     select jsonb_build_object(
         'net_loss', net_loss(player, span), 'activity', activity_json(player),
-        'pair_games', standing_of(player, array[other]) -> 'pair_games',
+        'pair_games', player_status(player, array[other]) -> 'pair_games',
         'deposited', deposited(player, span),
         'funded_wins', recent_funds(player, span) - deposited(player, span),
         'withdrawn', payment_total(player, 'withdrawn', now() - span),

@@ -75,7 +75,7 @@ static bool change_seating(struct subject *subject, struct roster *roster,
 static struct player_status player_status(struct subject *subject, int64_t player_id)
 {
     PGresult *rows =
-        QUERY(pg_of(subject)->admin, "select standing_of($1, '{}')", PG_INT(player_id));
+        QUERY(pg_of(subject)->admin, "select player_status($1, '{}')", PG_INT(player_id));
     struct player_status found;
     assert_true(player_status_decode(pg_text(rows, 0, 0), &found));
     PQclear(rows);
