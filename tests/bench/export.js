@@ -9,7 +9,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { bulk } from '../e2e/reports/ledger.js';
+import { bulk } from '../e2e/books/ledger.js';
 import { Cluster, postgresProgram, scratchFolder } from '../e2e/support/cluster.js';
 import { Database } from '../e2e/support/database.js';
 import { until } from '../e2e/support/wait.js';

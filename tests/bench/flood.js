@@ -6,7 +6,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 
-import { Flood, STRANGER_LANES } from '../e2e/door/flood.js';
+import { Flood, STRANGER_LANES } from '../e2e/network/flood.js';
 import { Match, WIN_FOR_SEAT_0 } from '../e2e/support/match.js';
 import { Sandbox } from '../e2e/support/sandbox.js';
 import { now, sleep } from '../e2e/support/wait.js';

@@ -9,7 +9,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { hire } from '../e2e/accounts/staff.js';
-import { DESKTOP, launchChromium, PHONE } from '../e2e/browser/browser.js';
+import { DESKTOP, launchChromium, PHONE } from '../e2e/pages/browser.js';
 import { flags, launch } from '../e2e/support/program.js';
 import { Sandbox, TIMELESS } from '../e2e/support/sandbox.js';
 import { until } from '../e2e/support/wait.js';

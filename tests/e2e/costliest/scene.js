@@ -1,7 +1,7 @@
 /** @file Sets up what the entries of the table need. All that it returns is plain data. */
 import { newSecret } from '../accounts/provider.js';
-import { shelve } from '../puzzles/stock.js';
-import { Key } from '../seal/chain.js';
+import { shelve } from '../social/stock.js';
+import { Key } from '../books/chain.js';
 import { giveHistory } from '../support/history.js';
 import { Match } from '../support/match.js';
 import { CALM } from '../support/node.js';

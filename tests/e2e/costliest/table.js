@@ -5,7 +5,7 @@
  */
 import { randomBytes, randomInt } from 'node:crypto';
 
-import { frame, handshake, head, join, PING, repeat } from '../door/wire.js';
+import { frame, handshake, head, join, PING, repeat } from '../network/wire.js';
 import { sleep } from '../support/wait.js';
 import { LONG_GAME, LONG_MODE } from './long-game.js';
 

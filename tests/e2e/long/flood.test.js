@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 
-import { Flood, FLOODER, STRANGER_LANES } from '../door/flood.js';
-import { playOut } from '../door/play.js';
+import { Flood, FLOODER, STRANGER_LANES } from '../network/flood.js';
+import { playOut } from '../network/play.js';
 import { WIN_FOR_SEAT_0 } from '../support/match.js';
 import { Sandbox } from '../support/sandbox.js';
 import { sleep } from '../support/wait.js';

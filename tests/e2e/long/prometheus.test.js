@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { Prometheus } from '../monitoring/prometheus.js';
-import { assertPromtoolIsContent } from '../monitoring/scrape.js';
-import { Key } from '../seal/chain.js';
+import { Prometheus } from '../operations/prometheus.js';
+import { assertPromtoolIsContent } from '../operations/scrape.js';
+import { Key } from '../books/chain.js';
 import { rowId } from '../support/database.js';
 import { flags, launch } from '../support/program.js';
 import { Sandbox, TIMELESS } from '../support/sandbox.js';

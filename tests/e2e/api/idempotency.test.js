@@ -1,0 +1,115 @@
+/** @file Idempotency-Key. */
+import assert from 'node:assert/strict';
+import { describe, it } from 'node:test';
+
+import { rowId } from '../support/database.js';
+import { bodyOf, problemOf } from '../support/rest.js';
+import { Sandbox, TIMELESS } from '../support/sandbox.js';
+
+const key = 'the key; \'quoted\' "twice" \\';
+const open = (player, body = { stake: 500 }) => player.post('/v1/lobbies', body, { key });
+
+function assertReplays(repeat, first) {
+  assert.deepEqual([repeat.status, repeat.text], [first.status, first.text]);
+  assert.equal(repeat.headers['idempotency-replayed'], 'true');
+}
+
+describe('an Idempotency-Key', () => {
+  const sandbox = Sandbox.forSuite(TIMELESS);
+
+  it('gets a repeat the first reply, whatever has happened since', async () => {
+    const player = await sandbox.player();
+    const first = await open(player, { stake: 500, private: true });
+    assert.equal(first.headers['idempotency-replayed'], undefined);
+    await player.leave(bodyOf(first, 201));
+    await sandbox.assertUnchangedBy(async () => {
+      assertReplays(await open(player, '{ "private": true,\n"stake": 500 }'), first);
+    });
+  });
+
+  it('works for joining and leaving too', async () => {
+    const [host, guest] = await sandbox.players(2);
+    const { id } = await host.host();
+    const call = (verb) => guest.post(`/v1/lobbies/${id}/${verb}`, undefined, { key: verb });
+    const [joined, left] = [await call('join'), await call('leave')];
+    assert.deepEqual([bodyOf(joined).status, bodyOf(left).status], ['readying', 'open']);
+    await sandbox.assertUnchangedBy(async () => {
+      assertReplays(await call('join'), joined);
+      assertReplays(await call('leave'), left);
+    });
+  });
+
+  it('is refused for another body or another path', async () => {
+    const player = await sandbox.player();
+    const first = await open(player);
+    await sandbox.assertUnchangedBy(async () => {
+      problemOf(await open(player, { stake: 501 }), 422, 'key_reused');
+      const leave = `/v1/lobbies/${first.body.id}/leave`;
+      problemOf(await player.post(leave, { stake: 500 }, { key }), 422, 'key_reused');
+      assertReplays(await open(player), first);
+    });
+  });
+
+  it('takes effect once when repeats race, on two nodes', async () => {
+    const player = await sandbox.player();
+    const twin = await sandbox.player({ username: player.username, node: await sandbox.addNode() });
+    const lock = await sandbox.database.hold('lock remembered_replies in exclusive mode');
+    const racing = Promise.all([player, twin, player, twin, player, twin].map((p) => open(p)));
+    await sandbox.database.blocked('change_seating', 2);
+    await lock.release();
+
+    const replies = await racing;
+    const [first, ...alsoFirst] = replies.filter(({ headers }) => !headers['idempotency-replayed']);
+    assert.deepEqual([first.status, alsoFirst], [201, []]);
+    replies.filter((reply) => reply !== first).forEach((reply) => assertReplays(reply, first));
+    const lobbies = `select count(*) from matches where ${rowId(player.id)} = any (players)`;
+    assert.equal(await sandbox.database.value(lobbies), 1);
+    await twin.node.stop();
+  });
+
+  it('remembers a refusal', async () => {
+    const player = await sandbox.player();
+    const lobby = await player.host();
+    const first = await open(player);
+    problemOf(first, 403, 'not_eligible');
+    await player.leave(lobby);
+    assertReplays(await open(player), first);
+    assert.equal(await player.seatedAt(), null);
+  });
+
+  it('commits with its effect, and so does not remember a failure of ours', async () => {
+    const player = await sandbox.player();
+    await sandbox.database.run(`create trigger broken before insert on engagements
+                                execute function refuse_change('a test says so')`);
+    await sandbox.assertUnchangedBy(async () => problemOf(await open(player), 500, 'internal'));
+    await sandbox.database.run('drop trigger broken on engagements');
+    bodyOf(await open(player), 201);
+  });
+
+  it('belongs to one account', async () => {
+    const [ada, bob] = await sandbox.players(2);
+    const lobbies = [bodyOf(await open(ada), 201), bodyOf(await open(bob), 201)];
+    assert.deepEqual(
+      lobbies.map(({ seats }) => seats[0].player_id),
+      [ada.id, bob.id],
+    );
+  });
+
+  it('is 1 to 255 printable characters, given once', async () => {
+    const player = await sandbox.player();
+    const send = (key) => player.post('/v1/lobbies', { stake: 500 }, { key });
+    await sandbox.assertUnchangedBy(async () => {
+      for (const wrong of ['', 'k'.repeat(256), 'clé', 'a\tb', ['one', 'two']]) {
+        problemOf(await send(wrong), 400, 'bad_idempotency_key');
+      }
+    });
+    bodyOf(await send('k'.repeat(255)), 201);
+  });
+
+  it('outlives the node', async () => {
+    const player = await sandbox.player();
+    const first = await open(player);
+    await sandbox.node.restart();
+    assertReplays(await open(player), first);
+  });
+});

@@ -1,0 +1,42 @@
+/** @file A later version may add a column to any table, while this version's nodes still serve. */
+import assert from 'node:assert/strict';
+import { it } from 'node:test';
+
+import { Venue } from '../payments/venue.js';
+import { Match, WIN_FOR_SEAT_0 } from '../support/match.js';
+import { openOnFirstDay, runJourney } from './upgrade/journey.js';
+import { adopted, readReplies } from './upgrade/replies.js';
+
+async function playToPayout(venue) {
+  const players = [await venue.player({ funds: 1000 }), await venue.player({ funds: 1000 })];
+  const match = await Match.start(players, { stake: 500 });
+  await match.play(...WIN_FOR_SEAT_0);
+  await match.ended();
+  assert.deepEqual(await match.money(), [
+    [1420, 0],
+    [500, 0],
+  ]);
+}
+
+it('everything works after a column is added to every table', async (t) => {
+  const venue = new Venue();
+  // Closing runs the audit.
+  t.after(() => venue.close());
+  await openOnFirstDay(venue);
+  // So that the node's connections have prepared their statements on the old tables.
+  await playToPayout(venue);
+
+  const tables = await venue.database.value(`
+    select array_agg(oid::regclass::text) from pg_class
+    where relnamespace = 'public'::regnamespace and relkind in ('r', 'p') and not relispartition`);
+  assert(tables.includes('matches'));
+  // A transaction each, since one that held several tables could deadlock with the node.
+  const alter = (table) => `begin; alter table ${table} add column x integer not null default 0;`;
+  await venue.database.run(tables.map((table) => `${alter(table)} commit;`).join('\n'));
+
+  await playToPayout(venue);
+  const record = await runJourney(venue);
+  await venue.node.start();
+  await adopted(venue, record);
+  await readReplies(venue, record);
+});

@@ -1,0 +1,300 @@
+/**
+ * @file Two days on a real-money server, which leave something of every kind in its database.
+ * The database's clock is set, so that the first day can be closed and no run meets a midnight.
+ */
+import assert from 'node:assert/strict';
+
+import { verify } from '../../accounts/provider.js';
+import { hire } from '../../accounts/staff.js';
+import { act, HOUR_MS, lose } from '../../accounts/standing.js';
+import { SHORT_LEASE } from '../../faults/rig.js';
+import { chargeback, failed, paid } from '../../payments/events.js';
+import { withdraw } from '../../payments/venue.js';
+import { rightMove, shelve, wrongMove } from '../../social/stock.js';
+import { sealed, succeed } from '../../books/chain.js';
+import { Cluster, TEMPLATE } from '../../support/cluster.js';
+import { Database } from '../../support/database.js';
+import { bodyOf } from '../../support/rest.js';
+import { until } from '../../support/wait.js';
+import * as games from './games.js';
+import { SETTINGS } from './settings.js';
+
+const FIRST_DAY = '2026-10-14';
+const FIRST_START = new Date(`${FIRST_DAY}T23:30:00Z`);
+const SECOND_START = new Date(FIRST_START.getTime() + HOUR_MS);
+
+const NAMES = 'ada bob cat dan eve fay gus hal ivy jon kim lee'.split(' ');
+const FUNDS = 20_000;
+
+/** Opens a Venue on the first day, on the file's shared cluster. */
+export async function openOnFirstDay(venue) {
+  const cluster = await Cluster.shared();
+  await cluster.restartAt(FIRST_START);
+  // The template was migrated by the true clock, so its jobs would not be due for a long time.
+  const server = new Database(cluster.url('postgres'));
+  await server.run(`drop database ${TEMPLATE}`);
+  await server.run(`create database ${TEMPLATE}`);
+  await venue.open(SETTINGS);
+}
+
+async function signUp(venue, username) {
+  const player = await venue.issuer.player(venue.node, { username });
+  await act(player, '/v1/me/terms', { version: '1' });
+  await verify(player, { person_id: `person_${username}` });
+  player.funding = await venue.deposit(player, FUNDS);
+  return [username, player];
+}
+
+async function hireStaff(venue) {
+  return {
+    finance: venue.finance,
+    approver: venue.approver,
+    support: await hire(venue, 'support'),
+    auditor: await hire(venue, 'auditor'),
+    ops: await hire(venue, 'ops'),
+    secondOps: await hire(venue, 'ops'),
+  };
+}
+
+async function solve(player, path) {
+  let state = await act(player, `${path}/moves`, wrongMove((await player.read(path)).puzzle));
+  do {
+    state = await act(player, `${path}/moves`, rightMove(state.puzzle));
+  } while (state.verdict === 'right');
+  assert.equal(state.verdict, 'solved');
+}
+
+class Journey {
+  matches = [];
+  arenas = [];
+
+  constructor(venue, players, staff) {
+    Object.assign(this, { venue, players, staff });
+  }
+
+  async keep(playing) {
+    const match = await playing;
+    this.matches.push(match);
+    return match;
+  }
+
+  async arena(name, duration_ms, players) {
+    const plan = { name, duration_ms, clock: '5m', reason: 'Weekly' };
+    const arena = await act(this.staff.ops, '/v1/staff/arenas', plan);
+    this.arenas.push(arena.id);
+    await this.keep(games.inArena(players, arena));
+  }
+
+  async firstDay() {
+    const { venue } = this;
+    const { ada, bob, cat, dan, eve, fay } = this.players;
+    await act(ada, '/v1/me/budgets', { loss_day: 9000, loss_week: 12_000, stake: 2000 });
+    await act(bob, '/v1/me/budgets', { deposit_week: FUNDS + 1000, loss_month: 15_000 });
+    await Promise.all([
+      this.keep(games.scripted([ada, bob], games.DUELS[0])),
+      this.arena('Late arena', HOUR_MS / 4, [cat, dan]),
+      solve(eve, '/v1/puzzles/daily'),
+    ]);
+    await this.keep(games.timedOut(venue, [eve, fay]));
+    await venue.node.restart(SHORT_LEASE);
+    await this.keep(games.crashed(venue, [ada, cat]));
+  }
+
+  async nextDay() {
+    const { node, cluster, database } = this.venue;
+    await sealed(database);
+    await node.stop();
+    await cluster.restartAt(SECOND_START);
+    await node.start({ 'lease-ms': SETTINGS['lease-ms'] });
+    const close = ['--through', FIRST_DAY, '--reason', 'First day', '--database-url', database.url];
+    await succeed('ledger', 'close', ...close);
+    await until('the first arena to finish', async () => {
+      const { arena } = await this.staff.ops.read(`/v1/staff/arenas/${this.arenas[0]}`);
+      return arena.status === 'finished';
+    });
+  }
+
+  async inSequence(players, scripts) {
+    for (const game of scripts) {
+      await this.keep(games.scripted(players, game));
+    }
+  }
+
+  async chatAndReports() {
+    const { cat, dan } = this.players;
+    const { support, ops, secondOps } = this.staff;
+    const queued = await this.keep(games.fromTheQueue([cat, dan]));
+    const path = `/v1/matches/${queued.id}`;
+    await act(dan, `${path}/chat`, { text: 'Good game, «cat» 🙂' });
+    await act(cat, `${path}/chat`, { text: 'You "cheat"' });
+    await act(dan, `${path}/chat/report`, { player_id: cat.id, note: 'Rude' });
+    await act(cat, `${path}/chat/report`, { player_id: dan.id });
+    await act(dan, `${path}/chat/mute`);
+    await act(cat, `${path}/suspicions`, { player_id: dan.id, note: 'Too good' });
+    const { items } = await support.read('/v1/staff/chat-reports');
+    const silence = { action: 'silence', days: 3, reason: 'Insults' };
+    await act(support, `/v1/staff/chat-reports/${items[0].id}/decision`, silence);
+
+    const rematch = await this.keep(games.rematchOf(queued));
+    await act(cat, `/v1/matches/${rematch.id}/rematch`);
+    await act(dan, `/v1/matches/${rematch.id}/rematch/decline`);
+    await until('the rematch to be off', async () => (await cat.seatedAt()) === null);
+    this.voidedMatch = await this.keep(games.voided([cat, dan], ops, secondOps));
+  }
+
+  /** The withdrawal raises the flag, which then holds it. */
+  async flagged() {
+    const { ivy, jon } = this.players;
+    for (const stake of [100, 200, 300]) {
+      await this.keep(lose(ivy, jon, stake));
+    }
+    const { holds } = await this.venue.order(await withdraw(jon, 400));
+    assert(holds.includes('flagged'));
+    const [flag] = (await this.staff.support.read(`/v1/staff/flags?player_id=${jon.id}`)).items;
+    const decision = { confirmed: true, reason: 'Three in a row' };
+    await act(this.staff.support, `/v1/staff/flags/${flag.id}/decision`, decision);
+  }
+
+  async alone() {
+    const { kim, lee, eve } = this.players;
+    await this.keep(games.againstTheComputer(kim));
+    await this.keep(games.onOneDevice(lee));
+    await solve(eve, '/v1/puzzles/daily');
+    bodyOf(await kim.post('/v1/puzzles/rush'), 201);
+    await solve(kim, '/v1/puzzles/rush');
+    await act(kim, '/v1/puzzles/rush/resign');
+    await this.arena('Night arena', 2 * HOUR_MS, [kim, lee]);
+  }
+
+  async sentWithdrawal(player, amount) {
+    const order = await withdraw(player, amount);
+    bodyOf(await this.venue.decideWithdrawal(order, true));
+    await this.venue.sent(order);
+    return order;
+  }
+
+  async payments() {
+    const { venue } = this;
+    const { ada, bob, cat, dan, ivy, lee } = this.players;
+    await venue.deposit(bob, 600);
+    await venue.deposit(bob, 5000, 'suspense');
+    const refund = await venue.refund(await venue.deposit({ id: 'p_999999' }, 750, 'suspense'));
+    assert.equal(await venue.deliver(paid(refund)), 'paid');
+
+    assert.equal(await venue.deliver(paid(await this.sentWithdrawal(ada, 1200))), 'paid');
+    assert.equal(await venue.deliver(failed(await this.sentWithdrawal(bob, 800))), 'failed');
+    await this.sentWithdrawal(cat, 900);
+    bodyOf(await venue.decideWithdrawal(await withdraw(dan, 350), false));
+    // The player has lost some of the deposit, so the rest is owed.
+    assert.equal(await venue.deliver(chargeback(ivy.funding)), 'booked');
+
+    const transfer = { kind: 'transfer', debit: 'house', amount: 125 };
+    await venue.postByHand({ ...transfer, credit: 'wallet', player_id: lee.id });
+    const goodwill = { player_id: dan.id, match_id: this.voidedMatch.id, amount: 50 };
+    await venue.postByHand({ kind: 'goodwill', ...goodwill });
+    bodyOf(await venue.propose({ ...transfer, credit: 'cash' }));
+
+    const repeat = { caller: 'lee', target: '/v1/withdrawals', body: { amount: 222 }, key: 'once' };
+    const reply = bodyOf(await lee.post(repeat.target, repeat.body, { key: repeat.key }));
+    this.repeat = { ...repeat, reply };
+  }
+
+  async safeguards() {
+    const { ada, ivy, jon, kim } = this.players;
+    await act(ada, '/v1/me/budgets', { loss_week: 18_000 });
+    await act(ada, `/v1/players/${ivy.id}/block`);
+    await act(kim, `/v1/players/${ada.id}/block`);
+    await act(jon, '/v1/me/cool-off', { days: 7 });
+    await act(ivy, '/v1/me/self-exclusion', { months: 6 });
+  }
+
+  /** Stops the node in mid-game, and notes the clocks as the players last saw them. */
+  async stopInPlay() {
+    const { ada, bob, cat, dan, eve, fay, gus, hal } = this.players;
+    const { node, database } = this.venue;
+    const { id } = await cat.host({ stake: 275 });
+    await cat.attach(id);
+    const payouts = [{ seat: 0, amount: 506 }];
+    this.lobby = { id, host: 'cat', guest: 'kim', settlement: { pot: 550, fee: 44, payouts } };
+    await games.takeTicket(dan, { stake: 125, clock: '3m' });
+    const live = [
+      [games.LIVE_DUEL, await games.leftLive([ada, bob], games.LIVE_DUEL)],
+      [games.LIVE_FOUR, await games.leftLive([eve, fay, gus, hal], games.LIVE_FOUR)],
+    ];
+    await sealed(database);
+    await node.stop();
+
+    this.live = [];
+    for (const [{ terms, moves, stopAt, settlement, out = [] }, match] of live) {
+      const { socket } = match.mover;
+      const paused = await socket.next('paused');
+      const banks = new Map(socket.all('moved').map(({ seat, bank_ms }) => [seat, bank_ms]));
+      const turn = match.seats.indexOf(match.mover);
+      const usedMs = socket.all('moved').at(-1).remaining_ms - paused.remaining_ms;
+      assert(usedMs > 0);
+      banks.set(turn, banks.get(turn) - usedMs);
+      this.live.push({
+        id: match.id,
+        stake: terms.stake,
+        seats: match.seats.map(({ username }) => username),
+        out,
+        turn,
+        remaining_ms: paused.remaining_ms,
+        banks_ms: Object.fromEntries(banks),
+        moves,
+        ply: stopAt,
+        settlement,
+      });
+    }
+  }
+
+  /** All that a later reader needs, as plain data. */
+  record() {
+    const each = (callers, pick) =>
+      Object.fromEntries(Object.entries(callers).map(([name, one]) => [name, pick(one)]));
+    return {
+      players: each(this.players, ({ id, token }) => ({ id, token })),
+      staff: each(this.staff, ({ name, token }) => ({ name, token })),
+      ended: this.matches.map(({ id, players }) => ({
+        id,
+        players: players.map(({ username }) => username),
+      })),
+      live: this.live,
+      lobby: this.lobby,
+      arenas: this.arenas,
+      repeat: this.repeat,
+    };
+  }
+}
+
+/** Runs the journey on a venue from `openOnFirstDay`, and leaves its node stopped. */
+export async function runJourney(venue) {
+  const { database } = venue;
+  const shelves = await database.rows('select shelf, size from puzzle_shelves');
+  await shelve(database);
+  const players = [];
+  for (const name of NAMES) {
+    players.push(await signUp(venue, name));
+  }
+  const journey = new Journey(venue, Object.fromEntries(players), await hireStaff(venue));
+  const { ada, bob, eve, fay, gus, hal } = journey.players;
+
+  await journey.firstDay();
+  await journey.nextDay();
+  await Promise.all([
+    journey.inSequence([ada, bob], games.DUELS),
+    journey.inSequence([eve, fay, gus, hal], games.GAMES_OF_FOUR),
+    journey.chatAndReports(),
+    journey.flagged(),
+    journey.alone(),
+  ]);
+  await journey.payments();
+  await journey.safeguards();
+  await journey.stopInPlay();
+
+  // `shelve` set the sizes to 0, which an operator's database would not have.
+  const sizes = shelves.map(({ shelf, size }) => `(${shelf}, ${size})`);
+  await database.run(`update puzzle_shelves p set size = s.size
+                      from (values ${sizes}) s (shelf, size) where p.shelf = s.shelf`);
+  return journey.record();
+}
