@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "api/net/cidr.h"
 #include "api/net/http/http.h"
+#include "api/rest/cidr.h"
 #include "lobby/seating/region.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include "api/auth/webhook.h"
 #include "api/client/http_client.h"
-#include "api/net/cidr.h"
+#include "api/rest/cidr.h"
 #include "lobby/seating/eligibility.h"
 #include "lobby/seating/region.h"
 #include "ops/config/issuer_list.h"

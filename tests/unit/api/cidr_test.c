@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/net/cidr.h"
+#include "api/rest/cidr.h"
 
 static struct ip ip_of(const char *text)
 {

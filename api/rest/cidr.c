@@ -1,4 +1,4 @@
-#include "api/net/cidr.h"
+#include "api/rest/cidr.h"
 
 #include <arpa/inet.h>
 #include <limits.h>
