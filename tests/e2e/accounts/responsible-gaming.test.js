@@ -260,7 +260,7 @@ describe('safeguards', () => {
       const post = (sent = body) => player.post(path, sent, { key: path });
       const lock = await sandbox.database.hold('lock remembered_replies in exclusive mode');
       const racing = [post(), post()];
-      await sandbox.database.blocked('act(', 2);
+      await sandbox.database.blocked('with_idempotency(', 2);
       await lock.release();
       const replies = [...(await Promise.all(racing)), await post()];
 

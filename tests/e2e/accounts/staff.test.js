@@ -183,7 +183,7 @@ describe('staff', () => {
       member.post('/v1/staff/staking', { paused: false, reason: 'Once' }, { key: 'k' });
     const lock = await sandbox.database.hold('lock remembered_replies in exclusive mode');
     const racing = [post(ops), post(ops)];
-    await sandbox.database.blocked('act(', 2);
+    await sandbox.database.blocked('with_idempotency(', 2);
     await lock.release();
     [...(await Promise.all(racing)), await post(ops), await post(other)].forEach((reply) =>
       bodyOf(reply),

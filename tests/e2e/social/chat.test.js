@@ -167,7 +167,7 @@ describe('chat', () => {
       const lock = await sandbox.database.hold(`select lock_chat(${rowId(match.id)})`);
       const callers = [ada, ada, ada, afar(ada), afar(ada), afar(ada)];
       const replies = Promise.all(callers.map((caller) => caller.post(path, longest)));
-      await sandbox.database.blocked('say(', 2);
+      await sandbox.database.blocked('post_chat(', 2);
       await lock.release();
       return statuses(await replies);
     }
