@@ -100,7 +100,7 @@ struct api *api_new(uv_loop_t *loop, const struct api_options *options, char err
 {
     struct api *api = memory_zeroed(1, sizeof *api);
     api->options = *options;
-    api->audience = outbound_audience();
+    api->transport = outbound_transport();
 
     struct net_server_options public = {
         .listen = options->listen,
@@ -134,9 +134,9 @@ struct api *api_new(uv_loop_t *loop, const struct api_options *options, char err
     return api;
 }
 
-struct audience *api_audience(struct api *api)
+struct transport *api_transport(struct api *api)
 {
-    return &api->audience;
+    return &api->transport;
 }
 
 const char *api_socket_url(const struct api *api)

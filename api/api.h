@@ -76,8 +76,8 @@ struct api;
 struct api *api_new(uv_loop_t *loop, const struct api_options *options,
                     char error[NET_ERROR_BYTES]);
 
-/* The runtime needs the audience and the socket URL; give it back before the loop runs. */
-struct audience *api_audience(struct api *api);
+/* The runtime needs the transport and the socket URL; give it back before the loop runs. */
+struct transport *api_transport(struct api *api);
 const char *api_socket_url(const struct api *api);
 void api_set_runtime(struct api *api, struct runtime *runtime);
 

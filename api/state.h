@@ -18,7 +18,7 @@
 #include "lobby/arena/rounds.h"
 
 struct api {
-    struct audience audience;
+    struct transport transport;
     struct api_options options;
     struct runtime *runtime;
     struct net_server *server;

@@ -188,7 +188,7 @@ bool view_is_open_to(const struct exchange *exchange, const struct roster *roste
            roster_admits(roster, code);
 }
 
-bool view_can_show(const struct record *record, struct problem *problem)
+bool view_can_show(const struct match_record *record, struct problem *problem)
 {
     if (record->found && !record->damaged) {
         return true;
@@ -197,7 +197,7 @@ bool view_can_show(const struct record *record, struct problem *problem)
     return false;
 }
 
-json_t *view_record(const struct api *api, const struct record *record, int64_t player_id)
+json_t *view_record(const struct api *api, const struct match_record *record, int64_t player_id)
 {
     const struct roster *roster = &record->roster;
     /* Any node will answer for a match that is over, or wait with a player for an adoption. */
@@ -226,7 +226,7 @@ json_t *view_records(const struct api *api, const PGresult *rows, int64_t player
 {
     json_t *items = json_array();
     for (int row = 0; row < PQntuples(rows); row++) {
-        struct record record = catalog_read(rows, row);
+        struct match_record record = catalog_read(rows, row);
         json_t *view = record.damaged ? NULL : view_record(api, &record, player_id);
         if (view != NULL) {
             json_array_append_new(items, view);

@@ -9,7 +9,7 @@
 
 #include "api/json/problem.h"
 #include "lobby/match/match.h"
-#include "lobby/runtime/record.h"
+#include "lobby/runtime/store.h"
 
 struct api;
 struct exchange;
@@ -41,10 +41,10 @@ json_t *view_absence(const struct match *match, int seat, int64_t now_ms);
 bool view_is_open_to(const struct exchange *exchange, const struct roster *roster);
 
 /* False, with the problem, if the record is missing or unreadable. */
-bool view_can_show(const struct record *record, struct problem *problem);
+bool view_can_show(const struct match_record *record, struct problem *problem);
 
 /* NULL if the record does not replay. `player_id` is who asks, or 0. */
-json_t *view_record(const struct api *api, const struct record *record, int64_t player_id);
+json_t *view_record(const struct api *api, const struct match_record *record, int64_t player_id);
 
 /* The rows of a catalog reply, as an array. */
 json_t *view_records(const struct api *api, const PGresult *rows, int64_t player_id);

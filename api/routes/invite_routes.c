@@ -69,7 +69,7 @@ static void offer_rematch(struct exchange *exchange, struct seating_snapshot *sn
         return;
     }
     struct seating_snapshot fresh = *snapshot;
-    fresh.record = (struct record){0};
+    fresh.record = (struct match_record){0};
     struct roster *roster = seating_new_roster(&fresh, &terms);
     roster_lock(roster, random_number());
     roster_reopen(roster, &exchange->caller.player, &before);

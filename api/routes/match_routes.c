@@ -97,7 +97,7 @@ static void on_ledger_lines(struct exchange *exchange, const PGresult *rows)
 
 static void on_match_for_ledger(struct exchange *exchange, const PGresult *rows)
 {
-    struct record record = catalog_read(rows, 0);
+    struct match_record record = catalog_read(rows, 0);
     struct problem problem;
     if (!view_can_show(&record, &problem)) {
         exchange_fail(exchange, problem);

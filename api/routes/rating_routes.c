@@ -139,7 +139,7 @@ void get_ratings(struct exchange *exchange)
 
 static void on_match_for_ratings(struct exchange *exchange, const PGresult *rows)
 {
-    struct record record = catalog_read(rows, 0);
+    struct match_record record = catalog_read(rows, 0);
     struct problem problem = problem_of_refusal(REFUSAL_NOT_FOUND);
     if (view_can_show(&record, &problem) && view_is_open_to(exchange, &record.roster)) {
         leaderboards_match_ratings(exchange_read(exchange, on_ranked), exchange->path_id);

@@ -18,7 +18,7 @@ struct batch {
 };
 
 /* Any node will answer for a match that is over, or wait with a player for an adoption. */
-static struct viewpoint viewpoint_on(const struct batch *batch, const struct record *record)
+static struct viewpoint viewpoint_on(const struct batch *batch, const struct match_record *record)
 {
     struct viewpoint viewpoint = batch->viewpoint;
     if (record->socket_url != NULL && !status_is_over(record->roster.status)) {
@@ -33,7 +33,7 @@ static void replay_rows(void *context, const PGresult *rows)
     for (int row = 0; row < batch->count; row++) {
         struct stored_match *stored = &batch->matches[row];
         stored->record = catalog_read(rows, row);
-        const struct record *record = &stored->record;
+        const struct match_record *record = &stored->record;
         if (record->found && !record->damaged &&
             match_restore(&stored->match, &record->roster, record->events, record->event_count,
                           batch->viewpoint.now_ms - record->last_event_ago_ms)) {
@@ -46,7 +46,7 @@ static void replay_rows(void *context, const PGresult *rows)
 static void prefer_live(const struct api *api, const struct batch *batch,
                         struct stored_match *stored)
 {
-    const struct record *record = &stored->record;
+    const struct match_record *record = &stored->record;
     if (record->damaged || !status_is_in_play(record->roster.status)) {
         return;
     }

@@ -8,12 +8,12 @@
 
 #include "api/json/problem.h"
 #include "lobby/match/match.h"
-#include "lobby/runtime/record.h"
+#include "lobby/runtime/store.h"
 
 struct exchange;
 
 struct stored_match {
-    struct record record;
+    struct match_record record;
     struct match match;
     json_t *view; /* as the caller sees it; NULL unless the record was found, and replays */
 };

@@ -56,7 +56,7 @@ static void unsubscribe(struct session *session, const struct message *message)
 }
 
 /* A request about a match that is not the sender's may have to read all of it from the database. */
-static void charge_for_look_up(const struct session *session, const struct request *request,
+static void charge_for_look_up(const struct session *session, const struct match_request *request,
                                int64_t now_ms)
 {
     if (!request->has_seat && request->match_id != session->match_id) {
@@ -77,7 +77,7 @@ static bool carry_out(struct session *session, struct message *message, int64_t 
             return fail(problem, PROBLEM_TOKEN_EXPIRED);
         }
         message->request.player_id = session->player_id;
-        message->request.viewer = session->id;
+        message->request.socket_id = session->id;
         message->request.address = session->address;
         message->request.local = subscriber_is_local(session->address);
         message->request.has_seat = message->request.match_id == session->own_match_id;

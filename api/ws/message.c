@@ -28,7 +28,8 @@ static bool read_match_id(struct message *message, struct problem *problem)
     return message->request.match_id != 0;
 }
 
-static bool read_request(struct message *message, enum request_kind kind, struct problem *problem)
+static bool read_request(struct message *message, enum match_request_kind kind,
+                         struct problem *problem)
 {
     message->request.kind = kind;
     return read_match_id(message, problem);

@@ -33,7 +33,7 @@ struct message {
     int64_t n;
     enum topic topic;
     int64_t arena_id;
-    struct request request;
+    struct match_request request;
 };
 
 /* On failure, `kind` is still set if the type was a known one. */

@@ -63,7 +63,7 @@ static bool take_id(struct cursor *cursor, int64_t *id)
 }
 
 /* Notation holds nothing that JSON would escape. */
-static bool take_move(struct cursor *cursor, struct request *request)
+static bool take_move(struct cursor *cursor, struct match_request *request)
 {
     const char *quote =
         take(cursor, "\"") ? memchr(cursor->at, '"', (size_t)(cursor->end - cursor->at)) : NULL;

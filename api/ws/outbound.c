@@ -13,31 +13,31 @@
 #include "engine/base/memory.h"
 #include "engine/visibility.h"
 
-static_assert(offsetof(struct api, audience) == 0, "the audience is cast back");
+static_assert(offsetof(struct api, transport) == 0, "the audience is cast back");
 
 enum {
     SHORT_MESSAGE_SIZE = 256,
     EVENTS_PER_MESSAGE = 50,
 };
 
-static json_t *message(const char *type, const struct notice *notice)
+static json_t *message(const char *type, const struct outgoing *outgoing)
 {
-    return json_pack("{s:s, s:o}", "type", type, "id", id_json(ID_MATCH, notice->match_id));
+    return json_pack("{s:s, s:o}", "type", type, "id", id_json(ID_MATCH, outgoing->match_id));
 }
 
 /* Takes `fields`. */
-static json_t *message_with(const char *type, const struct notice *notice, json_t *fields)
+static json_t *message_with(const char *type, const struct outgoing *outgoing, json_t *fields)
 {
-    json_t *json = message(type, notice);
+    json_t *json = message(type, outgoing);
     json_object_update_new(json, fields);
     return json;
 }
 
 /* Only in fog; any other move is spelt out below. */
-static void add_moved(json_t *json, const struct notice *notice, int64_t player_id)
+static void add_moved(json_t *json, const struct outgoing *outgoing, int64_t player_id)
 {
-    const struct match *match = notice->match;
-    const struct event *event = notice->event;
+    const struct match *match = outgoing->match;
+    const struct event *event = outgoing->event;
     json_object_update_new(
         json, json_pack("{s:i, s:i}", "ply", event->moved.ply, "seat", event->moved.seat));
     if (terms_bank_ms(&match->roster.terms) > 0) {
@@ -49,20 +49,20 @@ static void add_moved(json_t *json, const struct notice *notice, int64_t player_
                          is_next ? event->turn : roster_seat_of(&match->roster, player_id));
 }
 
-static json_t *event_message(const struct notice *notice, int64_t player_id)
+static json_t *event_message(const struct outgoing *outgoing, int64_t player_id)
 {
-    const struct event *event = notice->event;
-    json_t *json = message(event_kind_name(event->kind), notice);
+    const struct event *event = outgoing->event;
+    json_t *json = message(event_kind_name(event->kind), outgoing);
     json_object_set_new(json, "seq", json_integer(event->seq));
     switch (event->kind) {
     case EVENT_ENDED:
-        view_add_ending(json, notice->match, &event->ended);
+        view_add_ending(json, outgoing->match, &event->ended);
         return json;
     case EVENT_STARTED:
-        json_object_set_new(json, "seats", view_seats(&notice->match->roster));
+        json_object_set_new(json, "seats", view_seats(&outgoing->match->roster));
         break;
     case EVENT_MOVED:
-        add_moved(json, notice, player_id);
+        add_moved(json, outgoing, player_id);
         break;
     case EVENT_ELIMINATED:
         json_object_update_new(json, json_pack("{s:i, s:s}", "seat", event->eliminated.seat,
@@ -83,90 +83,94 @@ static json_t *event_message(const struct notice *notice, int64_t player_id)
     return json;
 }
 
-static json_t *match_message(const char *type, const struct api *api, const struct notice *notice,
-                             int64_t player_id)
+static json_t *match_message(const char *type, const struct api *api,
+                             const struct outgoing *outgoing, int64_t player_id)
 {
     /* Only the runtime knows who is connected, and it speaks only to players. */
-    struct viewpoint viewpoint = {notice->now_ms, api->socket_url, player_id,
+    struct viewpoint viewpoint = {outgoing->now_ms, api->socket_url, player_id,
                                   .live = player_id != 0};
-    return message_with(type, notice,
-                        json_pack("{s:o}", "match", view_match(notice->match, viewpoint)));
+    return message_with(type, outgoing,
+                        json_pack("{s:o}", "match", view_match(outgoing->match, viewpoint)));
 }
 
-static json_t *synced_message(const struct notice *notice)
+static json_t *synced_message(const struct outgoing *outgoing)
 {
-    const struct match *match = notice->match;
-    json_t *json = message_with("synced", notice,
+    const struct match *match = outgoing->match;
+    json_t *json = message_with("synced", outgoing,
                                 json_pack("{s:i, s:s}", "last_seq", match->seq, "status",
                                           status_name(match->roster.status)));
-    view_add_clock(json, match, notice->now_ms);
+    view_add_clock(json, match, outgoing->now_ms);
     return json;
 }
 
-static json_t *ready_check_message(const struct notice *notice)
+static json_t *ready_check_message(const struct outgoing *outgoing)
 {
-    const struct terms *terms = &notice->match->roster.terms;
+    const struct terms *terms = &outgoing->match->roster.terms;
     struct quote quote = terms_quote(terms);
-    return message_with("ready_check", notice,
+    return message_with("ready_check", outgoing,
                         json_pack("{s:I, s:I, s:I, s:I, s:I}", "stake", (json_int_t)terms->stake,
                                   "pot", (json_int_t)quote.pot, "fee", (json_int_t)quote.fee,
                                   "payout", (json_int_t)quote.payout, "remaining_ms",
-                                  (json_int_t)notice->remaining_ms));
+                                  (json_int_t)outgoing->remaining_ms));
 }
 
-static json_t *presence_message(const struct notice *notice)
+static json_t *presence_message(const struct outgoing *outgoing)
 {
-    const struct match *match = notice->match;
-    return message_with("presence", notice,
-                        json_pack("{s:i, s:b, s:o}", "seat", notice->seat, "connected",
-                                  match->presence[notice->seat].connected, "remaining_ms",
-                                  view_absence(match, notice->seat, notice->now_ms)));
+    const struct match *match = outgoing->match;
+    return message_with("presence", outgoing,
+                        json_pack("{s:i, s:b, s:o}", "seat", outgoing->seat, "connected",
+                                  match->presence[outgoing->seat].connected, "remaining_ms",
+                                  view_absence(match, outgoing->seat, outgoing->now_ms)));
 }
 
-static json_t *error_message(const struct notice *notice)
+static json_t *error_message(const struct outgoing *outgoing)
 {
-    json_t *json = message_with(
-        "error", notice, json_pack("{s:s, s:s}", "code", notice->code, "detail", notice->detail));
-    if (notice->has_ply) {
-        json_object_set_new(json, "ply", json_integer(notice->ply));
+    json_t *json =
+        message_with("error", outgoing,
+                     json_pack("{s:s, s:s}", "code", outgoing->code, "detail", outgoing->detail));
+    if (outgoing->has_ply) {
+        json_object_set_new(json, "ply", json_integer(outgoing->ply));
     }
     return json;
 }
 
-static json_t *notice_message(const struct api *api, const struct notice *notice, int64_t player_id)
+static json_t *outgoing_json(const struct api *api, const struct outgoing *outgoing,
+                             int64_t player_id)
 {
-    switch (notice->kind) {
-    case NOTICE_STATE:
-        return match_message("state", api, notice, player_id);
-    case NOTICE_LOBBY:
-        return match_message("lobby", api, notice, player_id);
-    case NOTICE_EVENT:
-        return event_message(notice, player_id);
-    case NOTICE_SYNCED:
-        return synced_message(notice);
-    case NOTICE_READY_CHECK:
-        return ready_check_message(notice);
-    case NOTICE_CONNECTION:
-        return message_with("connection", notice,
-                            json_pack("{s:I, s:i}", "rtt_ms", (json_int_t)notice->rtt_ms,
-                                      "rtt_max_ms", notice->match->roster.terms.timing.rtt_max_ms));
-    case NOTICE_UNSEATED:
-        return message_with("unseated", notice,
+    switch (outgoing->kind) {
+    case OUTGOING_STATE:
+        return match_message("state", api, outgoing, player_id);
+    case OUTGOING_LOBBY:
+        return match_message("lobby", api, outgoing, player_id);
+    case OUTGOING_EVENT:
+        return event_message(outgoing, player_id);
+    case OUTGOING_SYNCED:
+        return synced_message(outgoing);
+    case OUTGOING_READY_CHECK:
+        return ready_check_message(outgoing);
+    case OUTGOING_CONNECTION:
+        return message_with("connection", outgoing,
+                            json_pack("{s:I, s:i}", "rtt_ms", (json_int_t)outgoing->rtt_ms,
+                                      "rtt_max_ms",
+                                      outgoing->match->roster.terms.timing.rtt_max_ms));
+    case OUTGOING_UNSEATED:
+        return message_with("unseated", outgoing,
                             json_pack("{s:o, s:s}", "player_id",
-                                      id_json(ID_PLAYER, notice->player_id), "code", notice->code));
-    case NOTICE_PRESENCE:
-        return presence_message(notice);
-    case NOTICE_HELD:
-        return message_with("paused", notice,
+                                      id_json(ID_PLAYER, outgoing->player_id), "code",
+                                      outgoing->code));
+    case OUTGOING_PRESENCE:
+        return presence_message(outgoing);
+    case OUTGOING_PAUSED:
+        return message_with("paused", outgoing,
                             json_pack("{s:s}", "cause", cause_name(CAUSE_DATABASE)));
-    case NOTICE_SUPERSEDED:
-        return message("superseded", notice);
-    case NOTICE_REDIRECT:
-        return message_with("redirect", notice,
-                            json_pack("{s:s}", "socket_url", notice->socket_url));
-    case NOTICE_REFUSED:
-        return error_message(notice);
-    case NOTICE_PING:
+    case OUTGOING_SUPERSEDED:
+        return message("superseded", outgoing);
+    case OUTGOING_REDIRECT:
+        return message_with("redirect", outgoing,
+                            json_pack("{s:s}", "socket_url", outgoing->socket_url));
+    case OUTGOING_REFUSED:
+        return error_message(outgoing);
+    case OUTGOING_PING:
         break;
     }
     abort();
@@ -191,101 +195,103 @@ static char *spell_moved(char *at, const struct match *match, const struct event
 
 /* Nearly every message is a move or a ping. Neither holds a user's text, so they are spelt out.
  * Returns the length, or 0 for any other notice. */
-static size_t spell_short_message(const struct notice *notice, char text[SHORT_MESSAGE_SIZE])
+static size_t spell_short_message(const struct outgoing *outgoing, char text[SHORT_MESSAGE_SIZE])
 {
     char *end = NULL;
-    if (notice->kind == NOTICE_PING) {
-        end = append_number(text, "{\"type\":\"ping\",\"n\":", (uint64_t)notice->n);
-        if (notice->rtt_ms >= 0) {
-            end = append_number(end, ",\"rtt_ms\":", (uint64_t)notice->rtt_ms);
+    if (outgoing->kind == OUTGOING_PING) {
+        end = append_number(text, "{\"type\":\"ping\",\"n\":", (uint64_t)outgoing->n);
+        if (outgoing->rtt_ms >= 0) {
+            end = append_number(end, ",\"rtt_ms\":", (uint64_t)outgoing->rtt_ms);
         }
-    } else if (notice->kind == NOTICE_EVENT && notice->event->kind == EVENT_MOVED) {
-        end = spell_moved(text, notice->match, notice->event);
+    } else if (outgoing->kind == OUTGOING_EVENT && outgoing->event->kind == EVENT_MOVED) {
+        end = spell_moved(text, outgoing->match, outgoing->event);
     }
     return end != NULL ? (size_t)(append_text(end, "}") - text) : 0;
 }
 
-static void send_to(const struct api *api, const uint64_t *viewers, size_t count, const char *text,
-                    size_t bytes)
+static void send_to(const struct api *api, const uint64_t *socket_ids, size_t count,
+                    const char *text, size_t bytes)
 {
     for (size_t i = 0; i < count; i++) {
-        websocket_send(api->server, viewers[i], text, bytes);
+        websocket_send(api->server, socket_ids[i], text, bytes);
     }
 }
 
 /* Takes `json`. */
-static void send_json_to(const struct api *api, const uint64_t *viewers, size_t count, json_t *json)
+static void send_json_to(const struct api *api, const uint64_t *socket_ids, size_t count,
+                         json_t *json)
 {
     char *text = reply_text(json);
-    send_to(api, viewers, count, text, strlen(text));
+    send_to(api, socket_ids, count, text, strlen(text));
     free(text);
 }
 
-static bool depends_on_viewer(const struct notice *notice)
+static bool depends_on_player(const struct outgoing *outgoing)
 {
-    return notice->kind == NOTICE_STATE || notice->kind == NOTICE_LOBBY ||
-           (notice->kind == NOTICE_EVENT && visibility_is_limited(&notice->match->game.position));
+    return outgoing->kind == OUTGOING_STATE || outgoing->kind == OUTGOING_LOBBY ||
+           (outgoing->kind == OUTGOING_EVENT &&
+            visibility_is_limited(&outgoing->match->game.position));
 }
 
 /* A state lists every move, so a long one counts as several messages of whoever asked for it. */
 static void charge_for_state(struct api *api, const struct session *session,
-                             const struct notice *notice)
+                             const struct outgoing *outgoing)
 {
-    if (notice->kind == NOTICE_STATE) {
+    if (outgoing->kind == OUTGOING_STATE) {
         limiter_charge(&api->limits.messages, (uint64_t)session->player_id,
-                       (int)(notice->match->seq / EVENTS_PER_MESSAGE), notice->now_ms);
+                       (int)(outgoing->match->seq / EVENTS_PER_MESSAGE), outgoing->now_ms);
     }
 }
 
-static void tell(struct audience *audience, const uint64_t *viewers, size_t count,
-                 const struct notice *notice)
+static void send_message(struct transport *transport, const uint64_t *socket_ids, size_t count,
+                         const struct outgoing *outgoing)
 {
-    struct api *api = (struct api *)audience;
-    if (notice->kind == NOTICE_REFUSED) {
-        refusals_add(&api->traffic.socket_refusals, notice->code, count);
+    struct api *api = (struct api *)transport;
+    if (outgoing->kind == OUTGOING_REFUSED) {
+        refusals_add(&api->traffic.socket_refusals, outgoing->code, count);
     }
-    if (depends_on_viewer(notice)) {
+    if (depends_on_player(outgoing)) {
         for (size_t i = 0; i < count; i++) {
-            const struct session *session = session_find(api, viewers[i]);
+            const struct session *session = session_find(api, socket_ids[i]);
             if (session != NULL) {
-                session_send(session, notice_message(api, notice, session->player_id));
-                charge_for_state(api, session, notice);
+                session_send(session, outgoing_json(api, outgoing, session->player_id));
+                charge_for_state(api, session, outgoing);
             }
         }
         return;
     }
     char spelt[SHORT_MESSAGE_SIZE];
-    size_t bytes = spell_short_message(notice, spelt);
+    size_t bytes = spell_short_message(outgoing, spelt);
     if (bytes > 0) {
-        send_to(api, viewers, count, spelt, bytes);
+        send_to(api, socket_ids, count, spelt, bytes);
     } else {
-        send_json_to(api, viewers, count, notice_message(api, notice, 0));
+        send_json_to(api, socket_ids, count, outgoing_json(api, outgoing, 0));
     }
 }
 
-char *notice_for_spectators(const struct api *api, const struct notice *notice)
+char *outbound_for_spectators(const struct api *api, const struct outgoing *outgoing)
 {
     char spelt[SHORT_MESSAGE_SIZE];
-    size_t bytes = depends_on_viewer(notice) ? 0 : spell_short_message(notice, spelt);
+    size_t bytes = depends_on_player(outgoing) ? 0 : spell_short_message(outgoing, spelt);
     if (bytes == 0) {
-        return reply_text(notice_message(api, notice, 0));
+        return reply_text(outgoing_json(api, outgoing, 0));
     }
     spelt[bytes] = '\0';
     return memory_copy_text(spelt);
 }
 
-void notice_refuse(const struct session *session, const struct request *request,
+void notice_refuse(const struct session *session, const struct match_request *request,
                    const struct problem *problem)
 {
-    struct notice notice = {
-        .kind = NOTICE_REFUSED,
+    struct outgoing outgoing = {
+        .kind = OUTGOING_REFUSED,
         .match_id = request->match_id,
         .code = problem->code,
         .detail = problem->detail,
         .has_ply = request->kind == REQUEST_MOVE,
         .ply = request->move.ply,
     };
-    tell(&session->api->audience, &session->id, 1, &notice);
+    send_message(&session->api->transport, &session->id, 1, &outgoing);
 }
 
 static bool only_watches(const struct match *match, int64_t player_id)
@@ -294,10 +300,10 @@ static bool only_watches(const struct match *match, int64_t player_id)
            (roster_seats_of(&match->roster, player_id) & match->game.position.still_in) == 0;
 }
 
-static void seat(struct audience *audience, uint64_t viewer, int64_t match_id, bool holds)
+static void seat(struct transport *transport, uint64_t socket_id, int64_t match_id, bool holds)
 {
-    struct api *api = (struct api *)audience;
-    struct session *session = session_find(api, viewer);
+    struct api *api = (struct api *)transport;
+    struct session *session = session_find(api, socket_id);
     if (session == NULL) {
         return;
     }
@@ -310,32 +316,32 @@ static void seat(struct audience *audience, uint64_t viewer, int64_t match_id, b
     }
 }
 
-static void vacate(struct audience *audience, int64_t player_id, int64_t match_id)
+static void on_vacated(struct transport *transport, int64_t player_id, int64_t match_id)
 {
-    const struct notice notice = {.match_id = match_id};
-    for (const struct session *session = session_of_player((struct api *)audience, player_id);
+    const struct outgoing outgoing = {.match_id = match_id};
+    for (const struct session *session = session_of_player((struct api *)transport, player_id);
          session != NULL; session = LIST_NEXT(session, of_player)) {
         if (session->match_id != match_id && session->lasting_match_id == match_id) {
-            session_send(session, message("vacated", &notice));
+            session_send(session, message("vacated", &outgoing));
         }
     }
 }
 
-static bool is_open(struct audience *audience, uint64_t viewer)
+static bool is_open(struct transport *transport, uint64_t socket_id)
 {
-    return session_find((struct api *)audience, viewer) != NULL;
+    return session_find((struct api *)transport, socket_id) != NULL;
 }
 
-static void usher(struct audience *audience, const struct request *attach,
-                  const struct roster *roster)
+static void spectate(struct transport *transport, const struct match_request *attach,
+                     const struct roster *roster)
 {
-    struct session *session = session_find((struct api *)audience, attach->viewer);
+    struct session *session = session_find((struct api *)transport, attach->socket_id);
     if (session != NULL) {
         spectators_admit(session, roster, attach->after);
     }
 }
 
-struct audience outbound_audience(void)
+struct transport outbound_transport(void)
 {
-    return (struct audience){tell, seat, vacate, is_open, usher};
+    return (struct transport){send_message, seat, on_vacated, is_open, spectate};
 }

@@ -97,7 +97,8 @@ static bool is_ahead_of_players(const struct api *api, const struct box *box, ui
 static int take_news(struct api *api, struct box *box)
 {
     bool is_first = !match_has_started(&box->show.match);
-    struct record record = is_first ? record_decode(box->news) : record_decode_events(box->news);
+    struct match_record record =
+        is_first ? record_decode(box->news) : record_decode_events(box->news);
     free(box->news);
     box->news = NULL;
     if (is_ahead_of_players(api, box, record.event_count)) {

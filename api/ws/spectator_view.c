@@ -27,7 +27,7 @@ void spectator_view_free(struct spectator_view *show)
     match_free(&show->match);
 }
 
-bool spectator_view_follow(struct spectator_view *show, const struct record *record,
+bool spectator_view_follow(struct spectator_view *show, const struct match_record *record,
                            int64_t read_ms)
 {
     struct match *match = &show->match;
@@ -50,13 +50,13 @@ bool spectator_view_follow(struct spectator_view *show, const struct record *rec
 }
 
 static const char *encode_once(char **text, const struct spectator_view *show,
-                               const struct api *api, struct notice notice)
+                               const struct api *api, struct outgoing outgoing)
 {
     if (*text == NULL) {
-        notice.match_id = show->match.roster.id;
-        notice.match = &show->match;
-        notice.now_ms = api_now_ms();
-        *text = notice_for_spectators(api, &notice);
+        outgoing.match_id = show->match.roster.id;
+        outgoing.match = &show->match;
+        outgoing.now_ms = api_now_ms();
+        *text = outbound_for_spectators(api, &outgoing);
     }
     return *text;
 }
@@ -64,16 +64,16 @@ static const char *encode_once(char **text, const struct spectator_view *show,
 const char *spectator_view_event(struct spectator_view *show, const struct api *api, uint32_t seq)
 {
     assert(seq > 0 && show->match.seq - seq < SPECTATOR_VIEW_NEWS_MAX);
-    struct notice notice = {.kind = NOTICE_EVENT, .event = &show->match.events[seq - 1]};
-    return encode_once(&show->events[seq % SPECTATOR_VIEW_NEWS_MAX], show, api, notice);
+    struct outgoing outgoing = {.kind = OUTGOING_EVENT, .event = &show->match.events[seq - 1]};
+    return encode_once(&show->events[seq % SPECTATOR_VIEW_NEWS_MAX], show, api, outgoing);
 }
 
 const char *spectator_view_state(struct spectator_view *show, const struct api *api)
 {
-    return encode_once(&show->state, show, api, (struct notice){.kind = NOTICE_STATE});
+    return encode_once(&show->state, show, api, (struct outgoing){.kind = OUTGOING_STATE});
 }
 
 const char *spectator_view_synced(struct spectator_view *show, const struct api *api)
 {
-    return encode_once(&show->synced, show, api, (struct notice){.kind = NOTICE_SYNCED});
+    return encode_once(&show->synced, show, api, (struct outgoing){.kind = OUTGOING_SYNCED});
 }

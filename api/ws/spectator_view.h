@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "lobby/match/match.h"
-#include "lobby/runtime/record.h"
+#include "lobby/runtime/store.h"
 
 enum {
     /* The most events that one read brings, and so the furthest that a spectator is behind. */
@@ -27,7 +27,7 @@ void spectator_view_free(struct spectator_view *show);
 
 /* Takes the whole record the first time, and after that one with only the next events. `read_ms` is
  * when it was read. False if it does not replay. */
-bool spectator_view_follow(struct spectator_view *show, const struct record *record,
+bool spectator_view_follow(struct spectator_view *show, const struct match_record *record,
                            int64_t read_ms);
 
 /* Forgets the messages that carry a running clock. */

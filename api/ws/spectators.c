@@ -121,7 +121,7 @@ void spectators_admit(struct session *session, const struct roster *roster, int6
     struct spectator *spectator = find_spectator(session, roster->id);
     struct problem problem;
     if (spectator == NULL && !has_room(session, roster->id, &problem)) {
-        notice_refuse(session, &(struct request){.match_id = roster->id}, &problem);
+        notice_refuse(session, &(struct match_request){.match_id = roster->id}, &problem);
         return;
     }
     if (spectator == NULL) {
@@ -134,7 +134,7 @@ void spectators_admit(struct session *session, const struct roster *roster, int6
     spectator_broadcast_wake(session->api);
 }
 
-bool spectators_intercept(struct session *session, const struct request *request)
+bool spectators_intercept(struct session *session, const struct match_request *request)
 {
     const struct box *box = spectators_find(&session->api->gallery, request->match_id);
     if (box == NULL || roster_seat_of(&box->roster, session->player_id) != SEAT_NONE) {
@@ -213,7 +213,7 @@ void spectators_detach_all(struct session *session)
 
 void spectators_evacuate(struct spectators *gallery, struct box *box, enum refusal refusal)
 {
-    struct request attach = {.match_id = box->match_id};
+    struct match_request attach = {.match_id = box->match_id};
     struct problem problem = problem_of_refusal(refusal);
     struct spectator *next = NULL;
     for (struct spectator *spectator = LIST_FIRST(&box->spectators); spectator != NULL;

@@ -74,7 +74,7 @@ void spectators_admit(struct session *session, const struct roster *roster, int6
 
 /* Answers a request from outside the seats of a watched match, so that it never reaches the
  * runtime. False for any other. */
-bool spectators_intercept(struct session *session, const struct request *request);
+bool spectators_intercept(struct session *session, const struct match_request *request);
 
 /* Answers `detached`, whether or not it was watching. Refuses a socket that holds a seat there. */
 bool spectators_detach(struct session *session, int64_t match_id, struct problem *problem);

@@ -180,7 +180,7 @@ static struct span rest_of_turn(const struct step *step)
     const struct match *match = step->match;
     int64_t allowed_ms = match->clock.allowed_ms;
     int64_t floor_ms = step->event.kind == EVENT_PAUSED
-                           ? min_ms(HOLD_FLOOR_MS, match_whole_turn_ms(match, match_turn(match)))
+                           ? min_ms(PAUSE_FLOOR_MS, match_whole_turn_ms(match, match_turn(match)))
                            : 0;
     int64_t ran_ms = match->roster.status == STATUS_PLAYING ? most_elapsed_ms(step) : 0;
     return (struct span){max_ms(floor_ms, allowed_ms - ran_ms), max_ms(floor_ms, allowed_ms)};

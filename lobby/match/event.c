@@ -10,7 +10,7 @@ static const char *const KINDS[] = {
 
 static const char *const CAUSES[] = {
     [CAUSE_CRASH] = "crash",           [CAUSE_DATABASE] = "database",
-    [CAUSE_STALL] = "stall",           [CAUSE_CROWD] = "network",
+    [CAUSE_STALL] = "stall",           [CAUSE_MASS_DISCONNECT] = "network",
     [CAUSE_DISCONNECT] = "disconnect", [CAUSE_OPERATOR] = "operator",
     [CAUSE_HANDOVER] = "handover",     [CAUSE_AWAITING] = "awaiting_player",
 };

@@ -20,12 +20,12 @@ enum event_kind {
 
 /* Why a match pauses. */
 enum cause {
-    CAUSE_CRASH,      /* its node died, or lost its lease */
-    CAUSE_DATABASE,   /* the database did not answer */
-    CAUSE_STALL,      /* the event loop stood still */
-    CAUSE_CROWD,      /* most of the node's staked players dropped at once */
-    CAUSE_OPERATOR,   /* an operator declared an incident */
-    CAUSE_DISCONNECT, /* all of this match's players dropped at once */
+    CAUSE_CRASH,           /* its node died, or lost its lease */
+    CAUSE_DATABASE,        /* the database did not answer */
+    CAUSE_STALL,           /* the event loop stood still */
+    CAUSE_MASS_DISCONNECT, /* most of the node's staked players dropped at once */
+    CAUSE_OPERATOR,        /* an operator declared an incident */
+    CAUSE_DISCONNECT,      /* all of this match's players dropped at once */
     /* The rest are no incidents. */
     CAUSE_HANDOVER, /* its node is shutting down */
     CAUSE_AWAITING, /* the turn came to a player who is not yet back from an earlier pause */

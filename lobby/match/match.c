@@ -120,10 +120,10 @@ void match_apply(struct match *match, const struct event *event, int64_t now_ms)
     case EVENT_PAUSED:
         status = STATUS_PAUSED;
         match->clock.refreshed |= cause_restarts_turn(event->paused.cause);
-        match->hold.crowd_pauses += event->paused.cause == CAUSE_CROWD;
-        match->hold.disconnect_pauses += event->paused.cause == CAUSE_DISCONNECT;
+        match->pause.mass_disconnects += event->paused.cause == CAUSE_MASS_DISCONNECT;
+        match->pause.disconnects += event->paused.cause == CAUSE_DISCONNECT;
         /* A hold that began while this event was being committed still wants its own. */
-        match->hold.owes_pause &= event->paused.cause != match->hold.cause;
+        match->pause.owes_event &= event->paused.cause != match->pause.cause;
         break;
     case EVENT_ENDED:
         status = STATUS_ENDED;
@@ -186,8 +186,8 @@ static int64_t lag_credit_ms(const struct match *match, int64_t lag_ms)
 
 int32_t match_used_ms(const struct match *match, int64_t at_ms, int64_t lag_ms)
 {
-    if (match->hold.owes_pause) {
-        at_ms = min_ms(at_ms, match->hold.since_ms);
+    if (match->pause.owes_event) {
+        at_ms = min_ms(at_ms, match->pause.since_ms);
     }
     int64_t used_ms = at_ms - match->clock.started_ms - lag_credit_ms(match, lag_ms);
     return (int32_t)max_ms(0, min_ms(used_ms, match->clock.allowed_ms));

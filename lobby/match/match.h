@@ -37,16 +37,16 @@ struct presence {
     int64_t deadline_ms; /* for coming back; NEVER_MS while present */
 };
 
-struct hold {
+struct pause {
     enum cause cause;
     bool active;      /* the trouble lasts */
-    bool owes_pause;  /* no `paused` event records it yet */
+    bool owes_event;  /* no `paused` event records it yet */
     bool fatal;       /* it lasted long enough to void the match */
     int64_t since_ms; /* its first symptom */
     int64_t declared_ms;
     int64_t return_by_ms;
-    int crowd_pauses; /* these two over the whole match */
-    int disconnect_pauses;
+    int mass_disconnects; /* these two over the whole match */
+    int disconnects;
 };
 
 struct match {
@@ -59,7 +59,7 @@ struct match {
     int checkpoint_count;
     struct turn_clock clock;
     struct presence presence[SEATS_MAX];
-    struct hold hold;
+    struct pause pause;
 };
 
 /* A match before any event. Nobody is connected. */

@@ -6,35 +6,35 @@
 /* People can bring these about, so their length alone voids no match. */
 static bool is_man_made(enum cause cause)
 {
-    return cause == CAUSE_CROWD || cause == CAUSE_DISCONNECT || cause == CAUSE_OPERATOR;
+    return cause == CAUSE_MASS_DISCONNECT || cause == CAUSE_DISCONNECT || cause == CAUSE_OPERATOR;
 }
 
-bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms)
+bool pause_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms)
 {
-    struct hold *hold = &match->hold;
+    struct pause *pause = &match->pause;
     /* Trouble that can void a match must not hide behind a hold that cannot. */
-    bool takes_over = is_man_made(hold->cause) && !is_man_made(cause) && cause_is_incident(cause);
+    bool takes_over = is_man_made(pause->cause) && !is_man_made(cause) && cause_is_incident(cause);
     /* Nor must a fresh turn hide behind a hold that gives none. */
-    takes_over |= hold->cause == CAUSE_DISCONNECT && cause_restarts_turn(cause);
-    if ((hold->active && !takes_over) || status_is_over(match->roster.status) ||
-        (cause == CAUSE_CROWD && hold->crowd_pauses >= HOLD_CROWD_PAUSES_MAX)) {
+    takes_over |= pause->cause == CAUSE_DISCONNECT && cause_restarts_turn(cause);
+    if ((pause->active && !takes_over) || status_is_over(match->roster.status) ||
+        (cause == CAUSE_MASS_DISCONNECT && pause->mass_disconnects >= PAUSE_MASS_DISCONNECTS_MAX)) {
         return false;
     }
-    if (takes_over && hold->cause == CAUSE_OPERATOR && status_is_in_play(match->roster.status)) {
-        hold_end(match, now_ms); /* so that the time to return which it has earned carries over */
+    if (takes_over && pause->cause == CAUSE_OPERATOR && status_is_in_play(match->roster.status)) {
+        pause_end(match, now_ms); /* so that the time to return which it has earned carries over */
     }
-    hold->active = true;
+    pause->active = true;
     /* If the last hold is still unrecorded, the clock has stood since that one. */
-    if (!hold->owes_pause) {
-        hold->cause = cause;
-        hold->since_ms = since_ms;
-        hold->declared_ms = now_ms;
+    if (!pause->owes_event) {
+        pause->cause = cause;
+        pause->since_ms = since_ms;
+        pause->declared_ms = now_ms;
     } else if (takes_over) {
-        hold->cause = cause;
-        hold->since_ms = min_ms(hold->since_ms, since_ms);
+        pause->cause = cause;
+        pause->since_ms = min_ms(pause->since_ms, since_ms);
     }
     /* A lobby owes one too, in case its start is being committed. */
-    hold->owes_pause = true;
+    pause->owes_event = true;
     return true;
 }
 
@@ -46,7 +46,7 @@ static bool keeps_its_absence(const struct presence *presence, enum cause cause)
     case CAUSE_HANDOVER:
         return presence->deadline_ms != NEVER_MS;
     case CAUSE_STALL:
-    case CAUSE_CROWD:
+    case CAUSE_MASS_DISCONNECT:
         return presence->awaited;
     default:
         return false;
@@ -60,7 +60,7 @@ static int64_t return_left_ms(const struct match *match)
     for (int seat = 0; seat < match->roster.count; seat++) {
         int64_t deadline_ms = match->presence[seat].deadline_ms;
         if (deadline_ms != NEVER_MS && presence_matters(match, seat)) {
-            most_ms = max_ms(most_ms, deadline_ms - match->hold.since_ms);
+            most_ms = max_ms(most_ms, deadline_ms - match->pause.since_ms);
         }
     }
     return most_ms;
@@ -69,43 +69,43 @@ static int64_t return_left_ms(const struct match *match)
 static void await_players(struct match *match, int64_t now_ms)
 {
     const struct timing *timing = &match->roster.terms.timing;
-    struct hold *hold = &match->hold;
-    int64_t outage_ms = now_ms - hold->since_ms;
+    struct pause *pause = &match->pause;
+    int64_t outage_ms = now_ms - pause->since_ms;
 
-    hold->fatal |= outage_ms > timing->outage_void_ms && !is_man_made(hold->cause);
-    hold->return_by_ms =
+    pause->fatal |= outage_ms > timing->outage_void_ms && !is_man_made(pause->cause);
+    pause->return_by_ms =
         now_ms + max_ms(max_ms(timing->return_ms, outage_ms), return_left_ms(match));
 
-    int64_t floor_ms = min_ms(HOLD_FLOOR_MS, timing->reconnect_ms);
+    int64_t floor_ms = min_ms(PAUSE_FLOOR_MS, timing->reconnect_ms);
     for (int seat = 0; seat < match->roster.count; seat++) {
         if (player_computer_level(&match->roster.seats[seat]) > 0) {
             continue;
         }
         struct presence *presence = &match->presence[seat];
         presence->deadline_ms =
-            keeps_its_absence(presence, hold->cause)
-                ? now_ms + max_ms(floor_ms, presence->deadline_ms - hold->since_ms)
-                : hold->return_by_ms;
+            keeps_its_absence(presence, pause->cause)
+                ? now_ms + max_ms(floor_ms, presence->deadline_ms - pause->since_ms)
+                : pause->return_by_ms;
         /* Connected seats too: their socket may have died unnoticed. Any byte clears this. */
         presence->awaited = true;
     }
 }
 
-void hold_end(struct match *match, int64_t now_ms)
+void pause_end(struct match *match, int64_t now_ms)
 {
-    if (!match->hold.active) {
+    if (!match->pause.active) {
         return;
     }
-    match->hold.active = false;
+    match->pause.active = false;
     if (status_is_in_play(match->roster.status)) {
         await_players(match, now_ms);
     } else {
-        match->hold.owes_pause = false;
+        match->pause.owes_event = false;
         presence_restart(match, now_ms);
     }
 }
 
-const struct event *hold_pause_in_force(const struct match *match)
+const struct event *pause_event_in_force(const struct match *match)
 {
     if (match->roster.status != STATUS_PAUSED) {
         return NULL;
@@ -129,17 +129,17 @@ static void forget_absences(struct match *match, int64_t since_ms)
     }
 }
 
-void hold_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t now_ms)
+void pause_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t now_ms)
 {
-    const struct event *pause = hold_pause_in_force(match);
+    const struct event *pause = pause_event_in_force(match);
     bool planned = handed_over && pause != NULL && pause->paused.cause == CAUSE_HANDOVER;
 
-    hold_begin(match, planned ? CAUSE_HANDOVER : CAUSE_CRASH, since_ms, now_ms);
+    pause_begin(match, planned ? CAUSE_HANDOVER : CAUSE_CRASH, since_ms, now_ms);
     if (!planned) {
         forget_absences(match, since_ms);
         return;
     }
-    match->hold.owes_pause = false;
+    match->pause.owes_event = false;
     for (int seat = 0; seat < match->roster.count; seat++) {
         int64_t away_ms = pause->paused.away_s[seat] * INT64_C(1000);
         match->presence[seat].deadline_ms = away_ms > 0 ? since_ms + away_ms : NEVER_MS;
@@ -152,10 +152,10 @@ static int32_t resumed_turn_ms(const struct match *match, enum cause cause, int6
     if (cause_restarts_turn(cause) && !match->clock.refreshed) {
         return turn_ms;
     }
-    return (int32_t)max_ms(match_remaining_ms(match, now_ms), min_ms(HOLD_FLOOR_MS, turn_ms));
+    return (int32_t)max_ms(match_remaining_ms(match, now_ms), min_ms(PAUSE_FLOOR_MS, turn_ms));
 }
 
-struct event hold_pause_event(const struct match *match, enum cause cause, int64_t now_ms)
+struct event pause_event(const struct match *match, enum cause cause, int64_t now_ms)
 {
     struct event event = {
         .kind = EVENT_PAUSED,
@@ -164,7 +164,7 @@ struct event hold_pause_event(const struct match *match, enum cause cause, int64
         .paused.cause = cause,
     };
     if (cause_is_incident(cause)) {
-        event.paused.symptom_ms = (int32_t)min_ms(INT32_MAX, now_ms - match->hold.since_ms);
+        event.paused.symptom_ms = (int32_t)min_ms(INT32_MAX, now_ms - match->pause.since_ms);
     }
     for (int seat = 0; cause == CAUSE_HANDOVER && seat < match->roster.count; seat++) {
         int64_t left_ms = presence_remaining_ms(match, seat, now_ms);

@@ -9,24 +9,24 @@
 
 enum {
     /* The least that a resumed turn, or a resumed absence, is given. */
-    HOLD_FLOOR_MS = 10000,
+    PAUSE_FLOOR_MS = 10000,
     /* Enough players acting together can stage a mass drop, so it buys a match only so much. */
-    HOLD_CROWD_PAUSES_MAX = 3,
-    HOLD_DISCONNECT_PAUSES_MAX = 3,
+    PAUSE_MASS_DISCONNECTS_MAX = 3,
+    PAUSE_DISCONNECTS_MAX = 3,
 };
 
 /* Trouble began at `since_ms`. Returns whether that changed anything: a held match stays held
  * under the first cause, unless people could have brought that about. */
-bool hold_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms);
+bool pause_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms);
 
 /* The trouble is over. Does nothing unless the match is held. */
-void hold_end(struct match *match, int64_t now_ms);
+void pause_end(struct match *match, int64_t now_ms);
 
 /* The latest `paused` event, or NULL unless the match is paused. Seats may have gone out since. */
-const struct event *hold_pause_in_force(const struct match *match);
+const struct event *pause_event_in_force(const struct match *match);
 
 /* Holds a match that was just restored. Its last owner was last seen at `since_ms`. */
-void hold_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t now_ms);
+void pause_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t now_ms);
 
 /* The `paused` event for `cause`, which holds what the turn will resume with. */
-struct event hold_pause_event(const struct match *match, enum cause cause, int64_t now_ms);
+struct event pause_event(const struct match *match, enum cause cause, int64_t now_ms);

@@ -28,7 +28,7 @@ static int64_t return_by_ms(const struct match *match, int64_t left_ms)
     /* In a pause, this player came back and found nothing to do. Whoever never came must lose
      * first. */
     return match->roster.status == STATUS_PAUSED
-               ? max_ms(by_ms, match->hold.return_by_ms + PRESENCE_TOGETHER_MS + 1)
+               ? max_ms(by_ms, match->pause.return_by_ms + PRESENCE_TOGETHER_MS + 1)
                : by_ms;
 }
 
@@ -121,5 +121,5 @@ int64_t presence_remaining_ms(const struct match *match, int seat, int64_t now_m
     if (deadline_ms == NEVER_MS || !presence_matters(match, seat)) {
         return -1;
     }
-    return max_ms(0, deadline_ms - (match->hold.active ? match->hold.since_ms : now_ms));
+    return max_ms(0, deadline_ms - (match->pause.active ? match->pause.since_ms : now_ms));
 }

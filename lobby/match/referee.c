@@ -115,7 +115,7 @@ static const struct event *find_repeat(const struct match *match, int seat,
 static bool was_playing(const struct match *match, int64_t received_ms)
 {
     return match->roster.status == STATUS_PLAYING && received_ms <= match_turn_deadline_ms(match) &&
-           (!match->hold.owes_pause || received_ms <= match->hold.declared_ms);
+           (!match->pause.owes_event || received_ms <= match->pause.declared_ms);
 }
 
 struct ruling referee_move(const struct match *match, int seat, const struct move_command *command)
@@ -144,7 +144,7 @@ struct ruling referee_move(const struct match *match, int seat, const struct mov
 
 struct ruling referee_resign(const struct match *match, int seat, int64_t received_ms)
 {
-    if (!status_is_in_play(match->roster.status) || match->hold.fatal ||
+    if (!status_is_in_play(match->roster.status) || match->pause.fatal ||
         !position_is_in(&match->game.position, seat) ||
         received_ms > referee_next_expiry(match).deadline_ms) {
         return (struct ruling){.refusal = REFUSAL_NOT_PLAYING};
@@ -185,13 +185,13 @@ struct decision referee_void(const struct match *match, enum reason reason)
 struct decision referee_proceed(const struct match *match, int64_t now_ms)
 {
     assert(status_is_in_play(match->roster.status));
-    if (match->hold.fatal) {
+    if (match->pause.fatal) {
         return referee_void(match, REASON_INCIDENT);
     }
-    if (match->hold.owes_pause) {
-        return just(match, hold_pause_event(match, match->hold.cause, now_ms));
+    if (match->pause.owes_event) {
+        return just(match, pause_event(match, match->pause.cause, now_ms));
     }
-    if (match->hold.active) {
+    if (match->pause.active) {
         return (struct decision){0};
     }
 
@@ -209,14 +209,14 @@ struct decision referee_proceed(const struct match *match, int64_t now_ms)
     }
     if (mover->awaited) {
         /* A turn can be shorter than the time to come back, and must not cut that short. */
-        return just(match, hold_pause_event(match, CAUSE_AWAITING, now_ms));
+        return just(match, pause_event(match, CAUSE_AWAITING, now_ms));
     }
     return (struct decision){0};
 }
 
 struct expiry referee_next_expiry(const struct match *match)
 {
-    if (match->hold.active || match->hold.owes_pause) {
+    if (match->pause.active || match->pause.owes_event) {
         return (struct expiry){NEVER_MS, SEAT_NONE, REASON_INCIDENT};
     }
     struct expiry timeout = {match_turn_deadline_ms(match), match_turn(match), REASON_TIMEOUT};

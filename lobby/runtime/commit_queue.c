@@ -55,8 +55,8 @@ static void on_written(void *context, bool ok)
 {
     struct lane *lane = context;
     if (ok) {
-        struct stats *tally = &lane->runtime->tally;
-        struct lane_tally *own = lane->for_money ? &tally->money : &tally->moves;
+        struct runtime_stats *stats = &lane->runtime->stats;
+        struct commit_stats *own = lane->for_money ? &stats->money : &stats->moves;
         histogram_add(&own->commit_ms, runtime_now_ms(lane->runtime) - lane->sent_ms);
         histogram_add(&own->batch_size, (int64_t)lane->in_flight);
         lane->unanswered_ms = NEVER_MS;

@@ -9,7 +9,7 @@ static void ask(struct table *table, int64_t now_ms)
     int seat = match_turn(match);
     struct game seen = match->game;
     seen.position = visibility_of(&seen.position, seat);
-    struct question question = {
+    struct ai_request ai_request = {
         .match_id = table->id,
         .seq = match->seq,
         .level = player_computer_level(&match->roster.seats[seat]),
@@ -17,7 +17,7 @@ static void ask(struct table *table, int64_t now_ms)
         .game = &seen,
         .blocked = table->thought.blocked,
     };
-    table->runtime->options.think(table->runtime->options.context, &question);
+    table->runtime->options.request_ai_move(table->runtime->options.context, &ai_request);
 }
 
 struct decision computer_decide(struct table *table, int64_t now_ms)
@@ -46,7 +46,7 @@ struct decision computer_decide(struct table *table, int64_t now_ms)
     return ruling.decision;
 }
 
-void runtime_thought(struct runtime *runtime, int64_t match_id, uint32_t seq, struct move move)
+void runtime_ai_reply(struct runtime *runtime, int64_t match_id, uint32_t seq, struct move move)
 {
     struct table *table = table_find(runtime, match_id);
     if (table != NULL && table->open && table->thought.seq == seq) {

@@ -16,8 +16,8 @@ struct drop {
 static unsigned watched_seats(const struct table *table)
 {
     const struct match *match = &table->match;
-    if (match->roster.status != STATUS_PLAYING || match->hold.active || match->hold.owes_pause ||
-        match->hold.disconnect_pauses >= HOLD_DISCONNECT_PAUSES_MAX) {
+    if (match->roster.status != STATUS_PLAYING || match->pause.active || match->pause.owes_event ||
+        match->pause.disconnects >= PAUSE_DISCONNECTS_MAX) {
         return 0;
     }
     unsigned accounts = roster_accounts(&match->roster);
@@ -39,7 +39,7 @@ static bool find_drop(const struct table *table, int seat, struct drop *drop)
     const struct place *place = &table->places[seat];
     const struct presence *presence = &table->match.presence[seat];
     int64_t open_until_ms =
-        place->viewer != 0 ? table->runtime->heard_through_ms : place->closed_ms;
+        place->socket_id != 0 ? table->runtime->heard_through_ms : place->closed_ms;
     bool mute = place->link.unanswered_ms + CROWD_OVERDUE_MS <= open_until_ms;
     *drop = mute ? (struct drop){place->link.heard_ms, place->link.unanswered_ms}
                  : (struct drop){presence->left_ms, presence->left_ms};
@@ -66,7 +66,7 @@ static bool hold_if_all_dropped(struct table *table, unsigned seats, int64_t dea
     if (overlap.from_ms - overlap.to_ms > PRESENCE_HIDDEN_MS || first_ms > deadline_ms) {
         return false;
     }
-    return hold_begin(&table->match, CAUSE_DISCONNECT, first_ms, runtime_now_ms(table->runtime));
+    return pause_begin(&table->match, CAUSE_DISCONNECT, first_ms, runtime_now_ms(table->runtime));
 }
 
 void disconnect_check(struct table *table)
@@ -92,7 +92,7 @@ bool disconnect_is_ruled_out(struct table *table, const struct expiry *expiry)
     int64_t overdue_ms = LONG_AGO_MS;
     for (int seat = 0; seat < SEATS_MAX; seat++) {
         const struct place *place = &table->places[seat];
-        if (!(seats & 1U << seat) || place->viewer == 0) {
+        if (!(seats & 1U << seat) || place->socket_id == 0) {
             continue;
         }
         if (place->link.heard_ms > expiry->deadline_ms) {
@@ -116,9 +116,9 @@ bool disconnect_is_ruled_out(struct table *table, const struct expiry *expiry)
 
 bool disconnect_awaits_crowd(struct table *table)
 {
-    const struct hold *hold = &table->match.hold;
+    const struct pause *pause = &table->match.pause;
     const struct runtime *runtime = table->runtime;
-    return hold->active && hold->cause == CAUSE_DISCONNECT &&
+    return pause->active && pause->cause == CAUSE_DISCONNECT &&
            runtime->seats >= (size_t)runtime->options.crowd_min &&
-           !table_reached(table, hold->declared_ms + INT64_C(2) * CROWD_SCAN_EVERY_MS);
+           !table_reached(table, pause->declared_ms + INT64_C(2) * CROWD_SCAN_EVERY_MS);
 }

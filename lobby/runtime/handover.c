@@ -34,7 +34,7 @@ void handover_hold(struct table *table)
     if (handover->stage != HANDOVER_NONE &&
         (!status_is_in_play(match->roster.status) ||
          referee_next_expiry(match).deadline_ms >= handover->stopped_ms)) {
-        hold_begin(match, CAUSE_HANDOVER, handover->stopped_ms, handover->began_ms);
+        pause_begin(match, CAUSE_HANDOVER, handover->stopped_ms, handover->began_ms);
     }
 }
 
@@ -47,7 +47,7 @@ static bool all_written(const struct runtime *runtime)
 {
     for (const struct table *table = runtime->tables; table != NULL; table = table->hh.next) {
         const struct match *match = &table->match;
-        bool owes_verdict = match->roster.status == STATUS_PAUSED && !match->hold.active;
+        bool owes_verdict = match->roster.status == STATUS_PAUSED && !match->pause.active;
         if (table->open &&
             (table->pending != NULL || match->roster.status == STATUS_PLAYING || owes_verdict)) {
             return false;

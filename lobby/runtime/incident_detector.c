@@ -43,12 +43,13 @@ static void declare(struct runtime *runtime, enum cause cause, int64_t since_ms,
     int64_t now_ms = runtime_now_ms(runtime);
     watch->until_ms = max_ms(watch->until_ms, until_ms);
     /* Real trouble takes over from a mass drop, which does not hold every match. */
-    if (watch->active && (watch->cause != CAUSE_CROWD || cause == CAUSE_CROWD)) {
+    if (watch->active &&
+        (watch->cause != CAUSE_MASS_DISCONNECT || cause == CAUSE_MASS_DISCONNECT)) {
         return;
     }
     watch->active = true;
     watch->cause = cause;
-    runtime->tally.incidents[cause]++;
+    runtime->stats.incidents[cause]++;
     /* Whatever is noticed first, a database that was silent already is the first symptom. */
     watch->since_ms = min_ms(since_ms, watch->suspected_ms);
     runtime_report(runtime,
@@ -102,7 +103,7 @@ static void watch_database(struct runtime *runtime, int64_t now_ms)
     for (struct table *table = runtime->tables; !was_away && table != NULL;
          table = table->hh.next) {
         if (table->open && table->match.roster.status == STATUS_PLAYING) {
-            places_tell_all(table, (struct notice){.kind = NOTICE_HELD});
+            places_tell_all(table, (struct outgoing){.kind = OUTGOING_PAUSED});
         }
     }
 }
@@ -112,7 +113,7 @@ static void watch_crowd(struct runtime *runtime, int64_t now_ms)
     int64_t since_ms = runtime->watch.active ? NEVER_MS : crowd_scan(runtime, now_ms);
     if (since_ms != NEVER_MS) {
         /* Long enough to cover those who are still to drop. */
-        declare(runtime, CAUSE_CROWD, since_ms, since_ms + CROWD_WINDOW_MS);
+        declare(runtime, CAUSE_MASS_DISCONNECT, since_ms, since_ms + CROWD_WINDOW_MS);
     }
 }
 

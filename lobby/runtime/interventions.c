@@ -9,33 +9,33 @@
 
 void orders_free(struct orders *orders)
 {
-    free(orders->directives);
+    free(orders->interventions);
     *orders = (struct orders){0};
 }
 
-static const struct directive *find(const struct orders *orders, int64_t id)
+static const struct intervention *find(const struct orders *orders, int64_t id)
 {
     for (size_t i = 0; i < orders->count; i++) {
-        if (orders->directives[i].id == id) {
-            return &orders->directives[i];
+        if (orders->interventions[i].id == id) {
+            return &orders->interventions[i];
         }
     }
     return NULL;
 }
 
-/* Reports the directives of `these` that `those` lacks. Returns whether any differ. */
+/* Reports the interventions of `these` that `those` lacks. Returns whether any differ. */
 static bool report_missing(struct runtime *runtime, const struct orders *these,
                            const struct orders *those, enum report_kind kind)
 {
     bool differ = false;
     for (size_t i = 0; i < these->count; i++) {
-        const struct directive *directive = &these->directives[i];
-        const struct directive *same = find(those, directive->id);
-        differ |= same == NULL || same->seconded != directive->seconded;
+        const struct intervention *intervention = &these->interventions[i];
+        const struct intervention *same = find(those, intervention->id);
+        differ |= same == NULL || same->seconded != intervention->seconded;
         if (same == NULL) {
-            runtime->tally.incidents[CAUSE_OPERATOR] +=
-                kind == REPORT_ORDER_BEGAN && directive->kind == DIRECTIVE_INCIDENT;
-            runtime_report(runtime, (struct report){.kind = kind, .value = directive->id});
+            runtime->stats.incidents[CAUSE_OPERATOR] +=
+                kind == REPORT_INTERVENTION_BEGAN && intervention->kind == INTERVENTION_INCIDENT;
+            runtime_report(runtime, (struct report){.kind = kind, .value = intervention->id});
         }
     }
     return differ;
@@ -45,13 +45,13 @@ void orders_take(struct runtime *runtime, const struct lease_reply *reply, int64
 {
     struct orders before = runtime->orders;
     struct orders *now = &runtime->orders;
-    *now = (struct orders){.count = reply->directive_count, .asked_ms = asked_ms};
+    *now = (struct orders){.count = reply->intervention_count, .asked_ms = asked_ms};
     if (now->count > 0) {
-        now->directives = memory_resize(NULL, now->count, sizeof *now->directives);
-        memcpy(now->directives, reply->directives, now->count * sizeof *now->directives);
+        now->interventions = memory_resize(NULL, now->count, sizeof *now->interventions);
+        memcpy(now->interventions, reply->interventions, now->count * sizeof *now->interventions);
     }
-    bool changed = report_missing(runtime, now, &before, REPORT_ORDER_BEGAN);
-    changed |= report_missing(runtime, &before, now, REPORT_ORDER_ENDED);
+    bool changed = report_missing(runtime, now, &before, REPORT_INTERVENTION_BEGAN);
+    changed |= report_missing(runtime, &before, now, REPORT_INTERVENTION_ENDED);
     orders_free(&before);
     if (changed) {
         table_advance_all(runtime);
@@ -63,16 +63,16 @@ struct order orders_for(const struct table *table)
     const struct orders *orders = &table->runtime->orders;
     struct order order = {.paused_ms = NEVER_MS, .voiding_ms = NEVER_MS};
     for (size_t i = 0; i < orders->count; i++) {
-        const struct directive *directive = &orders->directives[i];
-        if (directive->match_id != 0 && directive->match_id != table->id) {
+        const struct intervention *intervention = &orders->interventions[i];
+        if (intervention->match_id != 0 && intervention->match_id != table->id) {
             continue;
         }
-        order.voided |= directive->kind == DIRECTIVE_VOID;
-        if (directive->kind == DIRECTIVE_INCIDENT) {
-            int64_t since_ms = orders->asked_ms - directive->age_ms;
+        order.voided |= intervention->kind == INTERVENTION_VOID;
+        if (intervention->kind == INTERVENTION_INCIDENT) {
+            int64_t since_ms = orders->asked_ms - intervention->age_ms;
             order.paused_ms = min_ms(order.paused_ms, since_ms);
             /* Or one operator could void a staked match alone, by waiting. */
-            if (directive->seconded || table->match.roster.terms.stake == 0) {
+            if (intervention->seconded || table->match.roster.terms.stake == 0) {
                 order.voiding_ms = min_ms(order.voiding_ms, since_ms);
             }
         }
@@ -80,10 +80,10 @@ struct order orders_for(const struct table *table)
     return order;
 }
 
-bool orders_include(const struct orders *orders, enum directive_kind kind)
+bool orders_include(const struct orders *orders, enum intervention_kind kind)
 {
     for (size_t i = 0; i < orders->count; i++) {
-        if (orders->directives[i].kind == kind) {
+        if (orders->interventions[i].kind == kind) {
             return true;
         }
     }

@@ -13,7 +13,7 @@ struct table;
 
 /* Starts zeroed. */
 struct orders {
-    struct directive *directives;
+    struct intervention *interventions;
     size_t count;
     int64_t asked_ms; /* what their ages count back from */
 };
@@ -27,8 +27,8 @@ struct order {
 
 void orders_free(struct orders *orders);
 
-/* Takes the directives of a renewal that was sent at `asked_ms`, and acts on what is new. */
+/* Takes the interventions of a renewal that was sent at `asked_ms`, and acts on what is new. */
 void orders_take(struct runtime *runtime, const struct lease_reply *reply, int64_t asked_ms);
 
 struct order orders_for(const struct table *table);
-bool orders_include(const struct orders *orders, enum directive_kind kind);
+bool orders_include(const struct orders *orders, enum intervention_kind kind);

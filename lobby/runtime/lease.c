@@ -35,15 +35,15 @@ void lease_hurry(struct runtime *runtime, int64_t after_ms)
     }
 }
 
-static void adopt(struct runtime *runtime, struct overdue overdue);
+static void adopt(struct runtime *runtime, struct overdue_node overdue);
 
-static void on_adopted(void *context, bool ok, const struct holding *held, size_t count)
+static void on_adopted(void *context, bool ok, const struct owned_match *held, size_t count)
 {
     struct runtime *runtime = context;
     runtime->lease.adopting = false;
     if (!ok) {
         /* They may be ours all the same. */
-        runtime_resurvey(runtime);
+        runtime_resync(runtime);
         return;
     }
     for (size_t i = 0; i < count; i++) {
@@ -53,11 +53,11 @@ static void on_adopted(void *context, bool ok, const struct holding *held, size_
         runtime_report(runtime, (struct report){.kind = REPORT_ADOPTED, .value = (int64_t)count});
     }
     if (count == STORE_ADOPT_MAX) {
-        adopt(runtime, (struct overdue){0});
+        adopt(runtime, (struct overdue_node){0});
     }
 }
 
-static void adopt(struct runtime *runtime, struct overdue overdue)
+static void adopt(struct runtime *runtime, struct overdue_node overdue)
 {
     /* Renewals can succeed while moves do not, and then a match is better off elsewhere. */
     if (!runtime->lease.adopting && runtime->handover.stage == HANDOVER_NONE &&
@@ -72,7 +72,7 @@ static void adopt(struct runtime *runtime, struct overdue overdue)
 static void start_over(struct runtime *runtime)
 {
     runtime_report(runtime, (struct report){.kind = REPORT_RETIRED,
-                                            .value = (int64_t)runtime_table_count(runtime)});
+                                            .value = (int64_t)runtime_match_count(runtime)});
     lease_init(runtime);
     table_evict_all(runtime);
 }
@@ -116,7 +116,7 @@ static void on_renewed(void *context, bool ok, const struct lease_reply *reply)
     if (may_retire && reply->overdue.node != 0) {
         adopt(runtime, reply->overdue);
     } else if (reply->orphans) {
-        adopt(runtime, (struct overdue){0});
+        adopt(runtime, (struct overdue_node){0});
     }
 }
 

@@ -163,20 +163,20 @@ static void tend_hold(struct table *table)
     struct match *match = &table->match;
     handover_hold(table);
     int64_t ordered_ms = orders_for(table).paused_ms;
-    if (!match->hold.active) {
+    if (!match->pause.active) {
         if (ordered_ms != NEVER_MS) {
-            hold_begin(match, CAUSE_OPERATOR, ordered_ms, runtime_now_ms(table->runtime));
+            pause_begin(match, CAUSE_OPERATOR, ordered_ms, runtime_now_ms(table->runtime));
         }
         return;
     }
     if (!is_trouble_over(table) ||
-        (ordered_ms != NEVER_MS && match->hold.cause == CAUSE_OPERATOR)) {
+        (ordered_ms != NEVER_MS && match->pause.cause == CAUSE_OPERATOR)) {
         return;
     }
     int64_t now_ms = runtime_now_ms(table->runtime);
-    hold_end(match, now_ms);
+    pause_end(match, now_ms);
     if (ordered_ms != NEVER_MS) {
-        hold_begin(match, CAUSE_OPERATOR, now_ms, now_ms);
+        pause_begin(match, CAUSE_OPERATOR, now_ms, now_ms);
         return;
     }
     places_start_afresh(table);
@@ -278,7 +278,7 @@ void table_written(struct table *table)
     table_advance(table);
 }
 
-void table_loaded(struct table *table, const struct record *record)
+void table_loaded(struct table *table, const struct match_record *record)
 {
     request_queue_note_loaded(table);
     if (!table->open) {
@@ -329,8 +329,8 @@ void table_hold_all(struct runtime *runtime, enum cause cause, int64_t since_ms)
         if (table->open) {
             /* One that awaits a verdict in a handover is not held yet, but its clock has stopped.
              */
-            hold_begin(&table->match, cause, min_ms(since_ms, runtime->handover.stopped_ms),
-                       now_ms);
+            pause_begin(&table->match, cause, min_ms(since_ms, runtime->handover.stopped_ms),
+                        now_ms);
         }
     }
     table_advance_all(runtime);

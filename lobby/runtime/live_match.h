@@ -16,7 +16,6 @@
 #include "lobby/match/heartbeat.h"
 #include "lobby/match/match.h"
 #include "lobby/runtime/computer.h"
-#include "lobby/runtime/record.h"
 #include "lobby/runtime/store.h"
 #include "lobby/runtime/timer_heap.h"
 #include "lobby/seating/ready_check.h"
@@ -27,7 +26,7 @@ struct pending;
 
 /* The socket side of a seat. */
 struct place {
-    uint64_t viewer; /* 0 if none */
+    uint64_t socket_id; /* 0 if none */
     uint64_t address;
     int64_t closed_ms; /* when its last socket closed, or was replaced */
     bool local;
@@ -101,11 +100,11 @@ void table_write(struct table *table, const struct write *write);
 void table_hint(struct runtime *runtime, int64_t id, int32_t version);
 
 void table_written(struct table *table);
-void table_loaded(struct table *table, const struct record *record);
+void table_loaded(struct table *table, const struct match_record *record);
 
 void table_advance_all(struct runtime *runtime);
 void table_unpark_all(struct runtime *runtime);
 void table_hold_all(struct runtime *runtime, enum cause cause, int64_t since_ms);
 
-/* Gives every match up. Their viewers wait to be sent on to the new owner. */
+/* Gives every match up. Their sockets wait to be sent on to the new owner. */
 void table_evict_all(struct runtime *runtime);

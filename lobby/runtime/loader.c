@@ -32,7 +32,7 @@ void loader_request(struct table *table)
     TAILQ_INSERT_TAIL(queue_of(table), table, load_queue);
 }
 
-static void on_loaded(void *context, bool ok, const struct record *records)
+static void on_loaded(void *context, bool ok, const struct match_record *records)
 {
     struct runtime *runtime = context;
     struct loader *loader = &runtime->loader;
@@ -73,7 +73,7 @@ static void send_load(struct runtime *runtime)
     store->load(store, loader->batch, loader->in_flight, on_loaded, runtime);
 }
 
-static void on_surveyed(void *context, bool ok, const struct holding *held, size_t count)
+static void on_surveyed(void *context, bool ok, const struct owned_match *held, size_t count)
 {
     struct runtime *runtime = context;
     runtime->loader.surveying = false;

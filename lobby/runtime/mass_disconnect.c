@@ -48,13 +48,14 @@ static void count_seat(struct census *census, const struct table *table, int sea
     const struct place *place = &table->places[seat];
     const struct presence *presence = &table->match.presence[seat];
     /* Whoever is not back from an earlier incident is no part of this one. */
-    bool earlier = presence->awaited && table->match.hold.cause != CAUSE_DISCONNECT;
+    bool earlier = presence->awaited && table->match.pause.cause != CAUSE_DISCONNECT;
     if (earlier || !presence_matters(&table->match, seat)) {
         return;
     }
     int64_t overdue_ms = place->link.unanswered_ms + CROWD_OVERDUE_MS;
     bool closed = place->closed_ms > census->from_ms;
-    bool mute = place->viewer != 0 && overdue_ms > census->from_ms && overdue_ms <= census->to_ms;
+    bool mute =
+        place->socket_id != 0 && overdue_ms > census->from_ms && overdue_ms <= census->to_ms;
 
     if (closed || mute) {
         headcount_add(&census->dropped, place->address);

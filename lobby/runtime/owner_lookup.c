@@ -25,15 +25,15 @@ static void refuse_damaged(struct table *table)
     request_queue_refuse_all(table, REFUSAL_DAMAGED);
 }
 
-static void take_up(struct table *table, const struct record *record, int64_t now_ms)
+static void take_up(struct table *table, const struct match_record *record, int64_t now_ms)
 {
     struct match *match = &table->match;
     const struct watch *watch = &table->runtime->watch;
     if (match_has_started(match) || record->epoch > 1) {
-        hold_adopt(match, record->handed_over, now_ms - record->orphaned_ago_ms, now_ms);
-        table->unconfirmed = match_has_started(match) && match->hold.owes_pause;
+        pause_adopt(match, record->handed_over, now_ms - record->orphaned_ago_ms, now_ms);
+        table->unconfirmed = match_has_started(match) && match->pause.owes_event;
     } else if (watch->active) {
-        hold_begin(match, watch->cause, watch->since_ms, now_ms);
+        pause_begin(match, watch->cause, watch->since_ms, now_ms);
     }
     if (match->roster.status == STATUS_READYING) {
         pregame_begin_check(table, false);
@@ -43,7 +43,7 @@ static void take_up(struct table *table, const struct record *record, int64_t no
     }
 }
 
-static void open_table(struct table *table, const struct record *record)
+static void open_table(struct table *table, const struct match_record *record)
 {
     int64_t now_ms = runtime_now_ms(table->runtime);
     if (!match_restore(&table->match, &record->roster, record->events, record->event_count,
@@ -66,7 +66,7 @@ static void open_table(struct table *table, const struct record *record)
 
 /* Nobody is sent to a node before it has renewed its lease under our eyes. A dead one never does,
  * so its players wait here for the adoption instead of knocking on a closed door. */
-static void wait_or_redirect(struct table *table, const struct record *record)
+static void wait_or_redirect(struct table *table, const struct match_record *record)
 {
     request_queue_answer_strangers(table, &record->roster);
     if (record->owner != 0 && record->owner != table->runtime->lease.node &&
@@ -78,7 +78,7 @@ static void wait_or_redirect(struct table *table, const struct record *record)
     table->retry_ms = runtime_now_ms(table->runtime) + LOOK_AGAIN_MS;
 }
 
-void owner_lookup_loaded(struct table *table, const struct record *record)
+void owner_lookup_loaded(struct table *table, const struct match_record *record)
 {
     const struct runtime *runtime = table->runtime;
     bool ours = record->owner == runtime->lease.node && runtime->handover.stage == HANDOVER_NONE;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "lobby/runtime/live_match.h"
-#include "lobby/runtime/record.h"
+#include "lobby/runtime/store.h"
 
 void owner_lookup_advance(struct table *table);
-void owner_lookup_loaded(struct table *table, const struct record *record);
+void owner_lookup_loaded(struct table *table, const struct match_record *record);

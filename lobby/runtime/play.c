@@ -28,8 +28,8 @@ void play_committed(struct table *table, const struct write *write)
     for (int i = 0; i < write->decision.count; i++) {
         match_apply(&table->match, &write->decision.events[i], now_ms);
         const struct event *event = &table->match.events[table->match.seq - 1];
-        places_tell_all(table, (struct notice){.kind = NOTICE_EVENT, .event = event});
-        stats_event(&runtime->tally, event, now_ms - write->caused_ms);
+        places_tell_all(table, (struct outgoing){.kind = OUTGOING_EVENT, .event = event});
+        stats_event(&runtime->stats, event, now_ms - write->caused_ms);
         timeline_record_event(table, event, now_ms - write->caused_ms);
         if (runtime->options.on_event != NULL) {
             runtime->options.on_event(runtime->options.context, &table->match, event);
@@ -47,7 +47,7 @@ void play_committed(struct table *table, const struct write *write)
 static bool is_heard_or_lost(struct table *table, int seat, int64_t since_ms)
 {
     const struct place *place = &table->places[seat];
-    if (place->viewer == 0 || place->link.heard_ms > since_ms) {
+    if (place->socket_id == 0 || place->link.heard_ms > since_ms) {
         return true;
     }
     if (place->link.unanswered_ms == NEVER_MS) {
@@ -90,8 +90,8 @@ static struct decision ordered_ending(struct table *table)
 static bool awaits_tokens(struct table *table)
 {
     const struct match *match = &table->match;
-    return match->hold.owes_pause && match->roster.status == STATUS_PLAYING &&
-           !table->unconfirmed && !table_knows_senders(table, match->hold.declared_ms);
+    return match->pause.owes_event && match->roster.status == STATUS_PLAYING &&
+           !table->unconfirmed && !table_knows_senders(table, match->pause.declared_ms);
 }
 
 void play_advance(struct table *table)

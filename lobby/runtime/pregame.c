@@ -7,19 +7,19 @@
 
 void pregame_show_check(struct table *table, int seat)
 {
-    if (table->match.hold.active) {
+    if (table->match.pause.active) {
         return; /* it begins again when the hold ends */
     }
     int64_t remaining_ms = max_ms(0, table->check.deadline_ms - runtime_now_ms(table->runtime));
-    places_tell(table, table->places[seat].viewer,
-                (struct notice){.kind = NOTICE_READY_CHECK, .remaining_ms = remaining_ms});
+    places_tell(table, table->places[seat].socket_id,
+                (struct outgoing){.kind = OUTGOING_READY_CHECK, .remaining_ms = remaining_ms});
 }
 
 void pregame_begin_check(struct table *table, bool excused)
 {
     table->check = ready_begin(&table->match.roster.terms, excused, runtime_now_ms(table->runtime));
     for (int seat = 0; seat < table->match.roster.count; seat++) {
-        if (table->places[seat].viewer != 0) {
+        if (table->places[seat].socket_id != 0) {
             pregame_show_check(table, seat);
             places_ping(table, seat, HEARTBEAT_SAMPLES);
         }
@@ -28,7 +28,7 @@ void pregame_begin_check(struct table *table, bool excused)
 
 void pregame_measure(struct table *table, int seat, int64_t at_ms)
 {
-    if (table->places[seat].viewer != 0) {
+    if (table->places[seat].socket_id != 0) {
         ready_measure(&table->check, &table->match.roster.terms, seat, &table->places[seat].link,
                       at_ms);
     }
@@ -38,18 +38,18 @@ void pregame_show_connection(struct table *table, int seat)
 {
     int64_t rtt_ms = heartbeat_settled_ms(&table->places[seat].link);
     if (rtt_ms >= 0 && !(table->check.passed & 1U << seat)) {
-        places_tell(table, table->places[seat].viewer,
-                    (struct notice){.kind = NOTICE_CONNECTION, .rtt_ms = rtt_ms});
+        places_tell(table, table->places[seat].socket_id,
+                    (struct outgoing){.kind = OUTGOING_CONNECTION, .rtt_ms = rtt_ms});
     }
 }
 
 static void follow(struct table *table, const struct roster *roster)
 {
     /* Whoever leaves hears of it too, before their socket is let go. */
-    uint64_t viewers[SEATS_MAX];
-    size_t count = places_viewers(table, viewers);
+    uint64_t socket_ids[SEATS_MAX];
+    size_t count = places_viewers(table, socket_ids);
     places_reseat(table, roster);
-    places_tell_some(table, viewers, count, (struct notice){.kind = NOTICE_LOBBY});
+    places_tell_some(table, socket_ids, count, (struct outgoing){.kind = OUTGOING_LOBBY});
     if (roster->status == STATUS_READYING) {
         pregame_begin_check(table, false);
     }
@@ -73,13 +73,13 @@ static void tell_unseated(struct table *table, int64_t player_id, const char *co
 {
     const struct roster *roster = &table->match.roster;
     for (int seat = 0; seat < roster->count; seat++) {
-        struct notice notice = {
-            .kind = NOTICE_UNSEATED,
+        struct outgoing outgoing = {
+            .kind = OUTGOING_UNSEATED,
             .player_id = player_id,
             .code = roster->seats[seat].id == player_id ? code : ineligible_public_code(code),
         };
-        if (table->places[seat].viewer != 0) {
-            places_tell(table, table->places[seat].viewer, notice);
+        if (table->places[seat].socket_id != 0) {
+            places_tell(table, table->places[seat].socket_id, outgoing);
         }
     }
 }
@@ -110,7 +110,7 @@ static unsigned find_housemates(const struct table *table, const struct roster *
     return pairs;
 }
 
-static void start(struct table *table, const struct record *record)
+static void start(struct table *table, const struct match_record *record)
 {
     struct write write = {
         .kind = WRITE_START,
@@ -133,11 +133,11 @@ static void start(struct table *table, const struct record *record)
 
 static bool may_start(const struct table *table)
 {
-    return table->match.roster.status == STATUS_READYING && !table->match.hold.active &&
+    return table->match.roster.status == STATUS_READYING && !table->match.pause.active &&
            ready_all_passed(&table->check, &table->match.roster);
 }
 
-void pregame_loaded(struct table *table, const struct record *record)
+void pregame_loaded(struct table *table, const struct match_record *record)
 {
     /* A record can show our own write before its answer comes, and only the answer counts. */
     table->owed_record = table->pending != NULL;
@@ -165,7 +165,7 @@ void pregame_advance(struct table *table)
         if (!table->load_sent && table_reached(table, table->retry_ms)) {
             loader_request(table);
         }
-    } else if (match->hold.active) {
+    } else if (match->pause.active) {
         return;
     } else if (match->roster.status == STATUS_READYING) {
         if (table_may_enforce(table, table->check.deadline_ms)) {

@@ -5,11 +5,10 @@
 #include <stdbool.h>
 
 #include "lobby/runtime/live_match.h"
-#include "lobby/runtime/record.h"
 #include "lobby/runtime/store.h"
 
 void pregame_advance(struct table *table);
-void pregame_loaded(struct table *table, const struct record *record);
+void pregame_loaded(struct table *table, const struct match_record *record);
 void pregame_unseated(struct table *table, const struct write *write);
 
 void pregame_begin_check(struct table *table, bool excused);

@@ -7,13 +7,13 @@
 #include "lobby/runtime/state.h"
 #include "lobby/runtime/timeline_record.h"
 
-static void refuse(struct table *table, const struct request *request, const char *code,
+static void refuse(struct table *table, const struct match_request *request, const char *code,
                    const char *detail)
 {
     timeline_record_refusal(table, request, code);
-    places_tell(table, request->viewer,
-                (struct notice){
-                    .kind = NOTICE_REFUSED,
+    places_tell(table, request->socket_id,
+                (struct outgoing){
+                    .kind = OUTGOING_REFUSED,
                     .code = code,
                     .detail = detail,
                     .has_ply = request->kind == REQUEST_MOVE,
@@ -21,38 +21,38 @@ static void refuse(struct table *table, const struct request *request, const cha
                 });
 }
 
-void answer_refuse(struct table *table, const struct request *request, enum refusal refusal)
+void answer_refuse(struct table *table, const struct match_request *request, enum refusal refusal)
 {
     refuse(table, request, refusal_code(refusal), refusal_detail(refusal));
 }
 
-static void catch_up(struct table *table, int seat, const struct request *attach)
+static void catch_up(struct table *table, int seat, const struct match_request *attach)
 {
     const struct match *match = &table->match;
     if (!runtime_replays(match, attach->after)) {
-        places_tell(table, attach->viewer, (struct notice){.kind = NOTICE_STATE});
+        places_tell(table, attach->socket_id, (struct outgoing){.kind = OUTGOING_STATE});
         return;
     }
     for (int64_t i = attach->after; i < match->seq; i++) {
-        places_tell(table, attach->viewer,
-                    (struct notice){.kind = NOTICE_EVENT, .event = &match->events[i]});
+        places_tell(table, attach->socket_id,
+                    (struct outgoing){.kind = OUTGOING_EVENT, .event = &match->events[i]});
     }
-    places_tell(table, attach->viewer, (struct notice){.kind = NOTICE_SYNCED});
+    places_tell(table, attach->socket_id, (struct outgoing){.kind = OUTGOING_SYNCED});
 
     bool in_play = status_is_in_play(match->roster.status);
     for (int other = 0; in_play && other < match->roster.count; other++) {
         if (other != seat && presence_matters(match, other) &&
             presence_shows_away(match, other, runtime_now_ms(table->runtime))) {
-            places_tell(table, attach->viewer,
-                        (struct notice){.kind = NOTICE_PRESENCE, .seat = other});
+            places_tell(table, attach->socket_id,
+                        (struct outgoing){.kind = OUTGOING_PRESENCE, .seat = other});
         }
     }
 }
 
-static void answer_attach(struct table *table, int seat, const struct request *attach)
+static void answer_attach(struct table *table, int seat, const struct match_request *attach)
 {
-    struct audience *audience = table->runtime->options.audience;
-    if (!audience->is_open(audience, attach->viewer)) {
+    struct transport *transport = table->runtime->options.transport;
+    if (!transport->is_open(transport, attach->socket_id)) {
         return;
     }
     if (status_is_over(table->match.roster.status)) {
@@ -72,7 +72,7 @@ static void answer_ready(struct table *table, int seat, const struct letter *let
 {
     const struct match *match = &table->match;
     /* A second `ready` can cross the start, and one sent during a hold is asked for again. */
-    if (match_has_started(match) || match->hold.active) {
+    if (match_has_started(match) || match->pause.active) {
         return;
     }
     if (!letter->attached) {
@@ -87,10 +87,10 @@ static void answer_ready(struct table *table, int seat, const struct letter *let
 
 static void carry_out(struct table *table, const struct letter *letter, struct ruling ruling)
 {
-    const struct request *request = &letter->request;
+    const struct match_request *request = &letter->request;
     if (ruling.repeat != NULL) {
-        places_tell(table, request->viewer,
-                    (struct notice){.kind = NOTICE_EVENT, .event = ruling.repeat});
+        places_tell(table, request->socket_id,
+                    (struct outgoing){.kind = OUTGOING_EVENT, .event = ruling.repeat});
     } else if (!letter->attached && ruling.refusal != REFUSAL_NOT_PLAYING) {
         answer_refuse(table, request, REFUSAL_NOT_ATTACHED);
     } else if (ruling.refusal == REFUSAL_ILLEGAL_MOVE) {
@@ -105,21 +105,21 @@ static void carry_out(struct table *table, const struct letter *letter, struct r
 
 void answer_stranger(struct table *table, const struct letter *letter, const struct roster *roster)
 {
-    const struct request *request = &letter->request;
-    struct audience *audience = table->runtime->options.audience;
+    const struct match_request *request = &letter->request;
+    struct transport *transport = table->runtime->options.transport;
     if (roster->status == STATUS_CLOSED) {
         answer_refuse(table, request, REFUSAL_LOBBY_CLOSED);
     } else if (request->kind != REQUEST_ATTACH || status_is_lobby(roster->status) ||
                !roster_admits(roster, NULL)) {
         answer_refuse(table, request, REFUSAL_NOT_SEATED);
     } else if (!letter->unwatched) {
-        audience->usher(audience, request, roster);
+        transport->spectate(transport, request, roster);
     }
 }
 
 void answer_letter(struct table *table, const struct letter *letter)
 {
-    const struct request *request = &letter->request;
+    const struct match_request *request = &letter->request;
     const struct match *match = &table->match;
     int seat = roster_seat_of(&match->roster, request->player_id);
     if (seat == SEAT_NONE) {

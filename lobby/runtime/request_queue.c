@@ -10,7 +10,7 @@
 
 /* Bytes that are read just after a deadline may have arrived before it. They get the benefit of
  * the doubt, until the sockets have been read through that deadline. */
-static int64_t receipt_ms(const struct table *table, const struct request *request)
+static int64_t receipt_ms(const struct table *table, const struct match_request *request)
 {
     struct receipt_time received =
         request->received.by_ms != 0 ? request->received : runtime_receipt_time(table->runtime);
@@ -21,11 +21,11 @@ static int64_t receipt_ms(const struct table *table, const struct request *reque
     return in_doubt ? min_ms(received.by_ms, deadline_ms) : received.by_ms;
 }
 
-static struct letter *letter_new(const struct table *table, const struct request *request)
+static struct letter *letter_new(const struct table *table, const struct match_request *request)
 {
     struct letter letter = {.request = *request, .received_ms = receipt_ms(table, request)};
     letter.request.move.received_ms = letter.received_ms;
-    letter.request.move.lag_ms = places_lag_ms(table, places_seat_of(table, request->viewer));
+    letter.request.move.lag_ms = places_lag_ms(table, places_seat_of(table, request->socket_id));
     return memory_copy(&letter, sizeof letter);
 }
 
@@ -35,16 +35,16 @@ static void discard(struct table *table, struct letter *letter)
     free(letter);
 }
 
-void request_queue_add(struct table *table, const struct request *request)
+void request_queue_add(struct table *table, const struct match_request *request)
 {
-    bool attached = places_seat_of(table, request->viewer) != SEAT_NONE;
+    bool attached = places_seat_of(table, request->socket_id) != SEAT_NONE;
     int waiting = 0;
     const struct letter *earlier = NULL;
     TAILQ_FOREACH (earlier, &table->inbox, queue) {
         if (earlier->request.player_id == request->player_id) {
             waiting++;
             if (earlier->request.kind == REQUEST_ATTACH) {
-                attached = earlier->request.viewer == request->viewer;
+                attached = earlier->request.socket_id == request->socket_id;
             }
         }
     }
@@ -57,7 +57,7 @@ void request_queue_add(struct table *table, const struct request *request)
     TAILQ_INSERT_TAIL(&table->inbox, letter, queue);
 }
 
-void request_queue_put_first(struct table *table, const struct request *request)
+void request_queue_put_first(struct table *table, const struct match_request *request)
 {
     struct letter *letter = letter_new(table, request);
     TAILQ_INSERT_HEAD(&table->inbox, letter, queue);
@@ -67,18 +67,18 @@ void request_queue_put_first(struct table *table, const struct request *request)
  * being committed, sent again. */
 static bool is_sure_to_be_refused(const struct table *table, const struct letter *letter)
 {
-    const struct hold *hold = &table->match.hold;
+    const struct pause *pause = &table->match.pause;
     const struct write *write = table->pending != NULL ? &table->pending->write : NULL;
     bool move_under_way = write != NULL && write->decision.events[0].kind == EVENT_MOVED &&
                           write->decision.events[0].moved.ply == letter->request.move.ply;
-    return letter->request.kind == REQUEST_MOVE && hold->active && hold->owes_pause &&
-           letter->received_ms > hold->declared_ms && !move_under_way;
+    return letter->request.kind == REQUEST_MOVE && pause->active && pause->owes_event &&
+           letter->received_ms > pause->declared_ms && !move_under_way;
 }
 
 static bool must_wait(struct table *table, const struct letter *letter)
 {
     const struct roster *roster = &table->match.roster;
-    const struct request *request = &letter->request;
+    const struct match_request *request = &letter->request;
     if (status_is_over(roster->status)) {
         return false;
     }
@@ -169,11 +169,11 @@ void request_queue_answer_strangers(struct table *table, const struct roster *ro
     }
 }
 
-void request_queue_unwatch(struct table *table, uint64_t viewer)
+void request_queue_unwatch(struct table *table, uint64_t socket_id)
 {
     struct letter *letter = NULL;
     TAILQ_FOREACH (letter, &table->inbox, queue) {
-        letter->unwatched |= letter->request.viewer == viewer;
+        letter->unwatched |= letter->request.socket_id == socket_id;
     }
 }
 
@@ -183,10 +183,10 @@ void request_queue_redirect(struct table *table, const char *socket_url)
     const struct letter *letter = NULL;
     TAILQ_FOREACH (letter, &table->inbox, queue) {
         /* One redirect answers an attach and the commands sent behind it. */
-        if (!letter->attached && letter->request.viewer != told) {
-            told = letter->request.viewer;
+        if (!letter->attached && letter->request.socket_id != told) {
+            told = letter->request.socket_id;
             places_tell(table, told,
-                        (struct notice){.kind = NOTICE_REDIRECT, .socket_url = socket_url});
+                        (struct outgoing){.kind = OUTGOING_REDIRECT, .socket_url = socket_url});
         }
     }
     request_queue_clear(table);
@@ -194,11 +194,11 @@ void request_queue_redirect(struct table *table, const char *socket_url)
 
 void request_queue_drop_closed(struct table *table)
 {
-    struct audience *audience = table->runtime->options.audience;
+    struct transport *transport = table->runtime->options.transport;
     struct letter *next = NULL;
     for (struct letter *letter = TAILQ_FIRST(&table->inbox); letter != NULL; letter = next) {
         next = TAILQ_NEXT(letter, queue);
-        if (!audience->is_open(audience, letter->request.viewer)) {
+        if (!transport->is_open(transport, letter->request.socket_id)) {
             discard(table, letter);
         }
     }

@@ -21,7 +21,7 @@ enum freshness {
 };
 
 struct letter {
-    struct request request;
+    struct match_request request;
     int64_t received_ms;
     bool attached;  /* its socket held the seat, or was about to, when it came */
     bool unwatched; /* its socket has since asked not to watch */
@@ -29,8 +29,8 @@ struct letter {
     TAILQ_ENTRY(letter) queue;
 };
 
-void request_queue_add(struct table *table, const struct request *request);
-void request_queue_put_first(struct table *table, const struct request *request);
+void request_queue_add(struct table *table, const struct match_request *request);
+void request_queue_put_first(struct table *table, const struct match_request *request);
 
 /* Within an advance of an open table: answers all that need wait no longer. */
 void request_queue_serve(struct table *table);
@@ -45,7 +45,7 @@ void request_queue_note_loaded(struct table *table);
 void request_queue_refuse_all(struct table *table, enum refusal refusal);
 void request_queue_answer_strangers(struct table *table, const struct roster *roster);
 
-void request_queue_unwatch(struct table *table, uint64_t viewer);
+void request_queue_unwatch(struct table *table, uint64_t socket_id);
 void request_queue_redirect(struct table *table, const char *socket_url);
 void request_queue_drop_closed(struct table *table);
 void request_queue_clear(struct table *table);

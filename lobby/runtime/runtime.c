@@ -60,7 +60,7 @@ void runtime_step(struct runtime *runtime, int64_t heard_through_ms)
     /* Incidents first: they stop the clocks that the tables are about to read. */
     watch_step(runtime);
     while (next_table_wake_ms(runtime) <= runtime->heard_through_ms) {
-        histogram_add(&runtime->tally.timer_late_ms,
+        histogram_add(&runtime->stats.timer_late_ms,
                       runtime_now_ms(runtime) - next_table_wake_ms(runtime));
         table_advance((struct table *)timer_heap_first(&runtime->agenda));
     }
@@ -87,13 +87,13 @@ int64_t runtime_next_batch_ms(const struct runtime *runtime)
     return runtime->moves.busy_until_ms;
 }
 
-void runtime_request(struct runtime *runtime, const struct request *request)
+void runtime_request(struct runtime *runtime, const struct match_request *request)
 {
-    assert(request->viewer != 0);
+    assert(request->socket_id != 0);
     struct table *table = table_get(runtime, request->match_id);
     bool is_new = !request->has_seat && !table->open && !table->load_queued && !table->load_sent &&
                   TAILQ_EMPTY(&table->inbox);
-    if (!is_new || runtime_table_count(runtime) - runtime->open_tables <= RUNTIME_LOOKUPS_MAX) {
+    if (!is_new || runtime_match_count(runtime) - runtime->open_tables <= RUNTIME_LOOKUPS_MAX) {
         table->load_is_urgent |= request->has_seat;
         request_queue_add(table, request);
     } else {
@@ -102,11 +102,11 @@ void runtime_request(struct runtime *runtime, const struct request *request)
     table_advance(table);
 }
 
-void runtime_unwatch(struct runtime *runtime, int64_t match_id, uint64_t viewer)
+void runtime_unwatch(struct runtime *runtime, int64_t match_id, uint64_t socket_id)
 {
     struct table *table = table_find(runtime, match_id);
     if (table != NULL) {
-        request_queue_unwatch(table, viewer);
+        request_queue_unwatch(table, socket_id);
     }
 }
 
@@ -116,19 +116,19 @@ bool runtime_replays(const struct match *match, int64_t after)
            match->seq - after <= REPLAY_EVENTS_MAX;
 }
 
-/* NULL unless `viewer` holds a seat in the match. */
-static struct table *find_seat(const struct runtime *runtime, int64_t match_id, uint64_t viewer,
+/* NULL unless `socket` holds a seat in the match. */
+static struct table *find_seat(const struct runtime *runtime, int64_t match_id, uint64_t socket_id,
                                int *seat)
 {
     struct table *table = table_find(runtime, match_id);
-    *seat = table != NULL ? places_seat_of(table, viewer) : SEAT_NONE;
+    *seat = table != NULL ? places_seat_of(table, socket_id) : SEAT_NONE;
     return *seat != SEAT_NONE ? table : NULL;
 }
 
-void runtime_heard(struct runtime *runtime, int64_t match_id, uint64_t viewer)
+void runtime_heard(struct runtime *runtime, int64_t match_id, uint64_t socket_id)
 {
     int seat = SEAT_NONE;
-    struct table *table = find_seat(runtime, match_id, viewer, &seat);
+    struct table *table = find_seat(runtime, match_id, socket_id, &seat);
     if (table == NULL) {
         return;
     }
@@ -142,17 +142,17 @@ void runtime_heard(struct runtime *runtime, int64_t match_id, uint64_t viewer)
     }
 }
 
-void runtime_pong(struct runtime *runtime, int64_t match_id, uint64_t viewer, int64_t n)
+void runtime_pong(struct runtime *runtime, int64_t match_id, uint64_t socket_id, int64_t n)
 {
     int seat = SEAT_NONE;
-    struct table *table = find_seat(runtime, match_id, viewer, &seat);
+    struct table *table = find_seat(runtime, match_id, socket_id, &seat);
     if (table == NULL) {
         return;
     }
     int64_t now_ms = runtime_now_ms(runtime);
     int64_t rtt_ms = heartbeat_ponged(&table->places[seat].link, n, now_ms);
     if (rtt_ms >= 0) {
-        histogram_add(&runtime->tally.round_trip_ms, rtt_ms);
+        histogram_add(&runtime->stats.round_trip_ms, rtt_ms);
         if (heartbeat_turned_slow(&table->places[seat].link,
                                   table->match.roster.terms.timing.rtt_max_ms)) {
             timeline_record_seat(table, seat, (struct note){.kind = NOTE_SLOW});
@@ -165,10 +165,10 @@ void runtime_pong(struct runtime *runtime, int64_t match_id, uint64_t viewer, in
     }
 }
 
-void runtime_closed(struct runtime *runtime, int64_t match_id, uint64_t viewer, int close_code)
+void runtime_closed(struct runtime *runtime, int64_t match_id, uint64_t socket_id, int close_code)
 {
     int seat = SEAT_NONE;
-    struct table *table = find_seat(runtime, match_id, viewer, &seat);
+    struct table *table = find_seat(runtime, match_id, socket_id, &seat);
     if (table != NULL) {
         places_closed(table, seat);
         timeline_record_seat(
@@ -178,14 +178,15 @@ void runtime_closed(struct runtime *runtime, int64_t match_id, uint64_t viewer, 
     }
 }
 
-void runtime_hint(struct runtime *runtime, int64_t match_id, int32_t version, int64_t owner)
+void runtime_lobby_changed(struct runtime *runtime, int64_t match_id, int32_t version,
+                           int64_t owner)
 {
     if (owner == runtime->lease.node) {
         table_hint(runtime, match_id, version);
     }
 }
 
-void runtime_resurvey(struct runtime *runtime)
+void runtime_resync(struct runtime *runtime)
 {
     runtime->loader.next_survey_ms = LONG_AGO_MS;
 }
@@ -211,17 +212,17 @@ void runtime_token_checked(struct runtime *runtime, int64_t match_id, int64_t ca
     if (now_ms - came_ms < runtime->options.database_silence_ms || table == NULL || !table->open) {
         return;
     }
-    const struct hold *hold = &table->match.hold;
-    bool made_up_for = hold->active || (hold->declared_ms != 0 && hold->declared_ms >= came_ms);
+    const struct pause *pause = &table->match.pause;
+    bool made_up_for = pause->active || (pause->declared_ms != 0 && pause->declared_ms >= came_ms);
     if (!made_up_for && came_ms <= referee_next_expiry(&table->match).deadline_ms) {
-        hold_begin(&table->match, CAUSE_DATABASE, came_ms, now_ms);
+        pause_begin(&table->match, CAUSE_DATABASE, came_ms, now_ms);
         table_advance(table);
     }
 }
 
-bool runtime_is_dismissed(const struct runtime *runtime)
+bool runtime_drain_is_requested(const struct runtime *runtime)
 {
-    return orders_include(&runtime->orders, DIRECTIVE_DRAIN);
+    return orders_include(&runtime->orders, INTERVENTION_DRAIN);
 }
 
 void runtime_drain(struct runtime *runtime)
@@ -257,7 +258,7 @@ const struct match *runtime_find(const struct runtime *runtime, int64_t match_id
     return ours && status_is_in_play(table->match.roster.status) ? &table->match : NULL;
 }
 
-size_t runtime_table_count(const struct runtime *runtime)
+size_t runtime_match_count(const struct runtime *runtime)
 {
     return HASH_COUNT(runtime->tables);
 }

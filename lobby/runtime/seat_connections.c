@@ -26,65 +26,65 @@ void places_init(struct table *table)
     }
 }
 
-int places_seat_of(const struct table *table, uint64_t viewer)
+int places_seat_of(const struct table *table, uint64_t socket_id)
 {
     for (int seat = 0; seat < table->match.roster.count; seat++) {
-        if (table->places[seat].viewer == viewer) {
+        if (table->places[seat].socket_id == socket_id) {
             return seat;
         }
     }
     return SEAT_NONE;
 }
 
-size_t places_viewers(const struct table *table, uint64_t viewers[SEATS_MAX])
+size_t places_viewers(const struct table *table, uint64_t socket_ids[SEATS_MAX])
 {
     size_t count = 0;
     for (int seat = 0; seat < table->match.roster.count; seat++) {
-        if (table->places[seat].viewer != 0) {
-            viewers[count++] = table->places[seat].viewer;
+        if (table->places[seat].socket_id != 0) {
+            socket_ids[count++] = table->places[seat].socket_id;
         }
     }
     return count;
 }
 
-void places_tell_some(struct table *table, const uint64_t *viewers, size_t count,
-                      struct notice notice)
+void places_tell_some(struct table *table, const uint64_t *socket_ids, size_t count,
+                      struct outgoing outgoing)
 {
-    struct audience *audience = table->runtime->options.audience;
-    notice.match_id = table->id;
-    notice.match = table->open ? &table->match : NULL;
-    notice.now_ms = runtime_now_ms(table->runtime);
+    struct transport *transport = table->runtime->options.transport;
+    outgoing.match_id = table->id;
+    outgoing.match = table->open ? &table->match : NULL;
+    outgoing.now_ms = runtime_now_ms(table->runtime);
     if (count > 0) {
-        audience->tell(audience, viewers, count, &notice);
+        transport->send_message(transport, socket_ids, count, &outgoing);
     }
 }
 
-void places_tell(struct table *table, uint64_t viewer, struct notice notice)
+void places_tell(struct table *table, uint64_t socket_id, struct outgoing outgoing)
 {
-    places_tell_some(table, &viewer, 1, notice);
+    places_tell_some(table, &socket_id, 1, outgoing);
 }
 
-void places_tell_all(struct table *table, struct notice notice)
+void places_tell_all(struct table *table, struct outgoing outgoing)
 {
-    uint64_t viewers[SEATS_MAX];
-    places_tell_some(table, viewers, places_viewers(table, viewers), notice);
+    uint64_t socket_ids[SEATS_MAX];
+    places_tell_some(table, socket_ids, places_viewers(table, socket_ids), outgoing);
 }
 
 static void let_go(struct table *table, struct place *place)
 {
-    struct audience *audience = table->runtime->options.audience;
-    if (place->viewer != 0) {
-        audience->seat(audience, place->viewer, table->id, false);
-        place->viewer = 0;
+    struct transport *transport = table->runtime->options.transport;
+    if (place->socket_id != 0) {
+        transport->set_seated(transport, place->socket_id, table->id, false);
+        place->socket_id = 0;
     }
 }
 
-void places_take(struct table *table, int seat, const struct request *attach)
+void places_take(struct table *table, int seat, const struct match_request *attach)
 {
     struct place *place = &table->places[seat];
-    if (place->viewer != attach->viewer) {
-        if (place->viewer != 0) {
-            places_tell(table, place->viewer, (struct notice){.kind = NOTICE_SUPERSEDED});
+    if (place->socket_id != attach->socket_id) {
+        if (place->socket_id != 0) {
+            places_tell(table, place->socket_id, (struct outgoing){.kind = OUTGOING_SUPERSEDED});
             timeline_record_seat(table, seat,
                                  (struct note){.kind = NOTE_DETACHED, .code = "superseded"});
             let_go(table, place);
@@ -97,14 +97,14 @@ void places_take(struct table *table, int seat, const struct request *attach)
         if (table->match.presence[seat].deadline_ms == NEVER_MS) {
             place->closed_ms = runtime_now_ms(table->runtime);
         }
-        place->viewer = attach->viewer;
+        place->socket_id = attach->socket_id;
         place->address = attach->address;
         place->local = attach->local;
         place->link = heartbeat_new(runtime_now_ms(table->runtime));
         ready_revoke(&table->check, seat);
 
-        struct audience *audience = table->runtime->options.audience;
-        audience->seat(audience, place->viewer, table->id, true);
+        struct transport *transport = table->runtime->options.transport;
+        transport->set_seated(transport, place->socket_id, table->id, true);
     }
     places_heard(table, seat);
 }
@@ -117,13 +117,13 @@ void places_heard(struct table *table, int seat)
 
 static void leave(struct table *table, int seat, int64_t left_ms)
 {
-    table->runtime->tally.disconnects += table->match.presence[seat].connected &&
+    table->runtime->stats.disconnects += table->match.presence[seat].connected &&
                                          match_has_started(&table->match) &&
                                          presence_matters(&table->match, seat);
     presence_leave(&table->match, seat, left_ms);
     ready_revoke(&table->check, seat);
-    struct audience *audience = table->runtime->options.audience;
-    audience->vacate(audience, table->match.roster.seats[seat].id, table->id);
+    struct transport *transport = table->runtime->options.transport;
+    transport->on_vacated(transport, table->match.roster.seats[seat].id, table->id);
 }
 
 int64_t places_lag_ms(const struct table *table, int seat)
@@ -134,7 +134,7 @@ int64_t places_lag_ms(const struct table *table, int seat)
 void places_closed(struct table *table, int seat)
 {
     struct place *place = &table->places[seat];
-    place->viewer = 0;
+    place->socket_id = 0;
     place->closed_ms = runtime_now_ms(table->runtime);
     leave(table, seat, place->closed_ms);
 }
@@ -145,16 +145,17 @@ void places_ping(struct table *table, int seat, int count)
     for (int i = 0; i < count; i++) {
         int32_t n = (int32_t)(runtime_random(table->runtime) & INT32_MAX);
         heartbeat_pinged(&place->link, n, runtime_now_ms(table->runtime));
-        places_tell(table, place->viewer,
-                    (struct notice){
-                        .kind = NOTICE_PING, .n = n, .rtt_ms = heartbeat_lowest_ms(&place->link)});
+        places_tell(table, place->socket_id,
+                    (struct outgoing){.kind = OUTGOING_PING,
+                                      .n = n,
+                                      .rtt_ms = heartbeat_lowest_ms(&place->link)});
     }
 }
 
 void places_ping_all(struct table *table)
 {
     for (int seat = 0; seat < table->match.roster.count; seat++) {
-        if (table->places[seat].viewer != 0) {
+        if (table->places[seat].socket_id != 0) {
             places_ping(table, seat, 1);
         }
     }
@@ -165,7 +166,7 @@ void places_ping_along(struct table *table, int64_t now_ms)
     int64_t silence_ms = table->match.roster.terms.timing.silence_ms;
     for (int seat = 0; seat < table->match.roster.count; seat++) {
         const struct place *place = &table->places[seat];
-        if (place->viewer != 0 && now_ms >= heartbeat_early_ping_ms(&place->link, silence_ms)) {
+        if (place->socket_id != 0 && now_ms >= heartbeat_early_ping_ms(&place->link, silence_ms)) {
             places_ping(table, seat, 1);
         }
     }
@@ -179,7 +180,7 @@ static void tend_link(struct table *table, int seat)
     while (table_reached(table, heartbeat_next_ping_ms(link, silence_ms))) {
         places_ping(table, seat, 1);
     }
-    if (table->match.presence[seat].connected && !table->match.hold.active &&
+    if (table->match.presence[seat].connected && !table->match.pause.active &&
         table_reached(table, link->heard_ms + silence_ms + 1)) {
         leave(table, seat, link->heard_ms);
         timeline_record_seat(table, seat, (struct note){.kind = NOTE_SILENT});
@@ -204,17 +205,18 @@ static void tell_presence(struct table *table, int seat)
     uint64_t others[SEATS_MAX];
     size_t count = 0;
     for (int other = 0; other < table->match.roster.count; other++) {
-        if (other != seat && table->places[other].viewer != 0) {
-            others[count++] = table->places[other].viewer;
+        if (other != seat && table->places[other].socket_id != 0) {
+            others[count++] = table->places[other].socket_id;
         }
     }
-    places_tell_some(table, others, count, (struct notice){.kind = NOTICE_PRESENCE, .seat = seat});
+    places_tell_some(table, others, count,
+                     (struct outgoing){.kind = OUTGOING_PRESENCE, .seat = seat});
 }
 
 void places_tend(struct table *table)
 {
     for (int seat = 0; seat < table->match.roster.count; seat++) {
-        if (table->places[seat].viewer != 0) {
+        if (table->places[seat].socket_id != 0) {
             tend_link(table, seat);
         }
     }
@@ -229,7 +231,7 @@ void places_tend(struct table *table)
 void places_start_afresh(struct table *table)
 {
     for (int seat = 0; seat < table->match.roster.count; seat++) {
-        if (table->places[seat].viewer != 0) {
+        if (table->places[seat].socket_id != 0) {
             heartbeat_heard(&table->places[seat].link, runtime_now_ms(table->runtime));
         }
     }
@@ -275,15 +277,15 @@ void places_evict(struct table *table)
     const struct match *match = &table->match;
     for (int seat = 0; seat < match->roster.count; seat++) {
         const struct place *place = &table->places[seat];
-        struct request attach = {
+        struct match_request attach = {
             .kind = REQUEST_ATTACH,
             .match_id = table->id,
             .player_id = match->roster.seats[seat].id,
-            .viewer = place->viewer,
+            .socket_id = place->socket_id,
             .address = place->address,
             .after = match->seq,
         };
-        if (place->viewer != 0) {
+        if (place->socket_id != 0) {
             timeline_record_seat(table, seat,
                                  (struct note){.kind = NOTE_DETACHED, .code = "handed_over"});
             request_queue_put_first(table, &attach);

@@ -4,25 +4,25 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "lobby/runtime/audience.h"
 #include "lobby/runtime/live_match.h"
 #include "lobby/runtime/runtime.h"
+#include "lobby/runtime/transport.h"
 
 void places_init(struct table *table);
 
-/* The seat that `viewer` holds, or SEAT_NONE. */
-int places_seat_of(const struct table *table, uint64_t viewer);
+/* The seat that `socket` holds, or SEAT_NONE. */
+int places_seat_of(const struct table *table, uint64_t socket_id);
 
-size_t places_viewers(const struct table *table, uint64_t viewers[SEATS_MAX]);
+size_t places_viewers(const struct table *table, uint64_t socket_ids[SEATS_MAX]);
 
 /* These fill in the notice's match, its id and the time. */
-void places_tell(struct table *table, uint64_t viewer, struct notice notice);
-void places_tell_some(struct table *table, const uint64_t *viewers, size_t count,
-                      struct notice notice);
-void places_tell_all(struct table *table, struct notice notice);
+void places_tell(struct table *table, uint64_t socket_id, struct outgoing outgoing);
+void places_tell_some(struct table *table, const uint64_t *socket_ids, size_t count,
+                      struct outgoing outgoing);
+void places_tell_all(struct table *table, struct outgoing outgoing);
 
 /* The newest socket holds the seat. */
-void places_take(struct table *table, int seat, const struct request *attach);
+void places_take(struct table *table, int seat, const struct match_request *attach);
 void places_heard(struct table *table, int seat);
 void places_closed(struct table *table, int seat);
 

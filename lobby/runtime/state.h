@@ -32,7 +32,7 @@ struct runtime {
     struct watch watch;
     struct orders orders;
     struct handover handover;
-    struct stats tally;
+    struct runtime_stats stats;
 };
 
 static inline int64_t runtime_now_ms(const struct runtime *runtime)

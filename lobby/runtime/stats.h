@@ -11,12 +11,12 @@
 
 struct runtime;
 
-struct lane_tally {
+struct commit_stats {
     struct histogram commit_ms; /* of the batches that were answered */
     struct histogram batch_size;
 };
 
-struct stats {
+struct runtime_stats {
     uint64_t starts;
     uint64_t endings[OUTCOME_COUNT][REASON_COUNT];
     uint64_t pauses[CAUSE_COUNT];
@@ -28,21 +28,21 @@ struct stats {
     struct histogram move_ms;   /* from receipt to announcement */
     struct histogram payout_ms; /* from the last move, resignation or deadline to its commit */
     struct histogram round_trip_ms;
-    struct lane_tally moves;
-    struct lane_tally money;
+    struct commit_stats moves;
+    struct commit_stats money;
 };
 
 /* The lobbies and matches that are run here. */
-struct stock {
+struct runtime_gauges {
     size_t by_status[STATUS_COUNT];
     int64_t oldest_unsettled_ms; /* the longest that a result has waited for its commit, or 0 */
     bool in_incident;
 };
 
-const struct stats *stats_of(const struct runtime *runtime);
+const struct runtime_stats *runtime_stats(const struct runtime *runtime);
 
 /* Walks every table. */
-struct stock stats_take_stock(const struct runtime *runtime);
+struct runtime_gauges runtime_gauges(const struct runtime *runtime);
 
 /* The event has committed, `waited_ms` after what caused it. */
-void stats_event(struct stats *tally, const struct event *event, int64_t waited_ms);
+void stats_event(struct runtime_stats *stats, const struct event *event, int64_t waited_ms);

@@ -12,8 +12,32 @@
 
 #include "ledger/money/posting.h"
 #include "lobby/match/referee.h"
-#include "lobby/runtime/record.h"
+#include "lobby/seating/eligibility.h"
 #include "lobby/seating/ready_check.h"
+#include "lobby/seating/roster.h"
+
+/* A lobby or a match as the store holds it, from one snapshot. Its pointers belong to whoever hands
+ * it out. */
+struct match_record {
+    bool found;
+    bool damaged; /* found, but not in a form that this program reads */
+
+    struct roster roster; /* a paused match is STATUS_PLAYING here */
+    const struct event *events;
+    uint32_t event_count;
+    int64_t last_event_ago_ms;
+    struct decision decided; /* an ending that was to follow them, and found a row locked */
+    struct player_status player_statuses[SEATS_MAX]; /* by seat, while readying */
+
+    int32_t epoch;
+    int64_t owner;          /* 0 if none */
+    int64_t owner_beats;    /* rises with each renewal of the owner's lease */
+    const char *socket_url; /* the owner's, or NULL */
+
+    /* How long ago the last owner before this one was last seen, and if it left on purpose. */
+    int64_t orphaned_ago_ms;
+    bool handed_over;
+};
 
 enum write_kind {
     WRITE_EVENT,  /* one event that moves no money */
@@ -57,21 +81,21 @@ struct lease_request {
 };
 
 /* A node as it was seen with its lease run out. */
-struct overdue {
+struct overdue_node {
     int64_t node; /* 0 if none */
     int64_t beats;
 };
 
-enum directive_kind {
-    DIRECTIVE_INCIDENT,
-    DIRECTIVE_VOID,
-    DIRECTIVE_DRAIN,
+enum intervention_kind {
+    INTERVENTION_INCIDENT,
+    INTERVENTION_VOID,
+    INTERVENTION_DRAIN,
 };
 
 /* An operator's order to this node. It stands for as long as renewals list it. */
-struct directive {
+struct intervention {
     int64_t id;
-    enum directive_kind kind;
+    enum intervention_kind kind;
     bool seconded;    /* a second operator has approved it */
     int64_t match_id; /* 0 for every match */
     int64_t age_ms;
@@ -80,27 +104,28 @@ struct directive {
 struct lease_reply {
     bool held;    /* false if this node was retired, which is final */
     bool orphans; /* some live match has no owner */
-    struct overdue overdue;
-    const struct directive *directives;
-    size_t directive_count;
+    struct overdue_node overdue;
+    const struct intervention *interventions;
+    size_t intervention_count;
 };
 
-struct holding {
+struct owned_match {
     int64_t match_id;
     int32_t version;
 };
 
 enum {
     STORE_ADOPT_MAX = 256,
-    STORE_DIRECTIVES_MAX = 256,
+    STORE_INTERVENTIONS_MAX = 256,
 };
 
 typedef void (*store_written_fn)(void *context, bool ok);
 typedef void (*store_renewed_fn)(void *context, bool ok, const struct lease_reply *reply);
-typedef void (*store_listed_fn)(void *context, bool ok, const struct holding *held, size_t count);
+typedef void (*store_listed_fn)(void *context, bool ok, const struct owned_match *held,
+                                size_t count);
 typedef void (*store_retired_fn)(void *context, bool ok, bool others_alive);
 /* `records` has one entry for each id asked for, in order. */
-typedef void (*store_loaded_fn)(void *context, bool ok, const struct record *records);
+typedef void (*store_loaded_fn)(void *context, bool ok, const struct match_record *records);
 
 /* For a store to keep, while the call is under way. */
 union store_callback {
@@ -128,8 +153,8 @@ struct store {
 
     /* Retires `overdue` unless it has renewed since, then gives `node` some matches that have no
      * owner. Does nothing unless `node` holds a lease. */
-    void (*adopt)(struct store *store, int64_t node, struct overdue overdue, store_listed_fn done,
-                  void *context);
+    void (*adopt)(struct store *store, int64_t node, struct overdue_node overdue,
+                  store_listed_fn done, void *context);
 
     /* Lists every live lobby and match that `node` owns. */
     void (*survey)(struct store *store, int64_t node, store_listed_fn done, void *context);

@@ -9,13 +9,13 @@
 static void observe(const struct table *table, int seat, struct note note, int64_t at_ms)
 {
     const struct runtime_options *options = &table->runtime->options;
-    if (options->observe == NULL || player_computer_level(&table->match.roster.seats[seat]) > 0) {
+    if (options->on_note == NULL || player_computer_level(&table->match.roster.seats[seat]) > 0) {
         return;
     }
     const struct match *match = &table->match;
     const struct heartbeat *link = &table->places[seat].link;
-    bool held = match->roster.status == STATUS_PLAYING && match->hold.owes_pause &&
-                at_ms > match->hold.declared_ms;
+    bool held = match->roster.status == STATUS_PLAYING && match->pause.owes_event &&
+                at_ms > match->pause.declared_ms;
 
     note.match_id = table->id;
     note.player_id = match->roster.seats[seat].id;
@@ -26,7 +26,7 @@ static void observe(const struct table *table, int seat, struct note note, int64
     note.trips = heartbeat_round_trips(link);
     note.quiet_ms = at_ms - link->heard_ms;
     note.return_ms = presence_remaining_ms(match, seat, at_ms);
-    options->observe(options->context, &note);
+    options->on_note(options->context, &note);
 }
 
 void timeline_record_seat(const struct table *table, int seat, struct note note)
@@ -34,7 +34,7 @@ void timeline_record_seat(const struct table *table, int seat, struct note note)
     observe(table, seat, note, runtime_now_ms(table->runtime));
 }
 
-void timeline_record_refusal(const struct table *table, const struct request *request,
+void timeline_record_refusal(const struct table *table, const struct match_request *request,
                              const char *code)
 {
     int seat = table->open ? roster_seat_of(&table->match.roster, request->player_id) : SEAT_NONE;
@@ -60,7 +60,7 @@ static void witness_going(const struct table *table, int seat, bool quit, enum r
         timeline_record_seat(table, seat,
                              (struct note){.kind = NOTE_EXPIRED, .delay_ms = delay_ms});
     }
-    if (table->places[seat].viewer != 0) {
+    if (table->places[seat].socket_id != 0) {
         timeline_record_seat(table, seat, (struct note){.kind = NOTE_CONNECTED});
     }
 }

@@ -11,7 +11,7 @@
 void timeline_record_seat(const struct table *table, int seat, struct note note);
 
 /* Only a seated player's moves and resignations are noted. The table need not be open. */
-void timeline_record_refusal(const struct table *table, const struct request *request,
+void timeline_record_refusal(const struct table *table, const struct match_request *request,
                              const char *code);
 
 /* Once the event has been applied. */

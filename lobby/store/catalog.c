@@ -53,7 +53,7 @@ void catalog_on_show(struct pg_call call, int64_t before, int most)
     PG_SEND(call, "select * from list_watchable_matches($1, $2)", PG_INT(before), PG_INT(most));
 }
 
-struct record catalog_read(const PGresult *rows, int row)
+struct match_record catalog_read(const PGresult *rows, int row)
 {
     return record_decode(pg_text(rows, row, 0));
 }

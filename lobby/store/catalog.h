@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "ledger/pg/call.h"
-#include "lobby/runtime/record.h"
+#include "lobby/runtime/store.h"
 
 /* One row, whose record may be not found. */
 void catalog_find(struct pg_call call, int64_t match_id);
@@ -40,7 +40,7 @@ void catalog_store_summaries(struct pg_call call, const char *views);
 void catalog_on_show(struct pg_call call, int64_t before, int most);
 
 /* Release with record_free. */
-struct record catalog_read(const PGresult *rows, int row);
+struct match_record catalog_read(const PGresult *rows, int row);
 
 /* A row for each of `ids` that has events after its entry in `seqs`, in no order. */
 void catalog_news(struct pg_call call, const int64_t *ids, const int64_t *seqs, size_t count,

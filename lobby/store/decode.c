@@ -96,7 +96,7 @@ static bool read_event(const json_t *row, struct event *event)
     }
 }
 
-static bool read_events(const json_t *rows, struct record *record)
+static bool read_events(const json_t *rows, struct match_record *record)
 {
     struct event *events = memory_zeroed(json_array_size(rows), sizeof *events);
     record->events = events;
@@ -160,7 +160,7 @@ static struct player_status read_player_status(const json_t *row)
     return player_status;
 }
 
-static bool read_seats(const json_t *seats, struct record *record)
+static bool read_seats(const json_t *seats, struct match_record *record)
 {
     struct roster *roster = &record->roster;
     if (json_array_size(seats) > (size_t)terms_seats(&roster->terms)) {
@@ -201,7 +201,7 @@ static bool read_terms(const json_t *match, struct terms *terms)
            amount_multiply(terms->stake, terms_seats(terms), &pot);
 }
 
-static bool read_record(const json_t *root, struct record *record)
+static bool read_record(const json_t *root, struct match_record *record)
 {
     const json_t *match = json_object_get(root, "match");
     struct roster *roster = &record->roster;
@@ -233,9 +233,9 @@ static bool read_record(const json_t *root, struct record *record)
            read_decided(json_object_get(root, "decided"), &record->decided);
 }
 
-struct record record_decode(const char *text)
+struct match_record record_decode(const char *text)
 {
-    struct record record = {.found = text != NULL};
+    struct match_record record = {.found = text != NULL};
     if (record.found) {
         json_t *root = json_loads(text, 0, NULL);
         record.damaged = !read_record(root, &record);
@@ -244,20 +244,21 @@ struct record record_decode(const char *text)
     return record;
 }
 
-struct record record_decode_events(const char *text)
+struct match_record record_decode_events(const char *text)
 {
     json_t *root = json_loads(text, 0, NULL);
-    struct record record = {.found = true, .last_event_ago_ms = number(root, "last_event_ago_ms")};
+    struct match_record record = {.found = true,
+                                  .last_event_ago_ms = number(root, "last_event_ago_ms")};
     record.damaged = !read_events(json_object_get(root, "events"), &record);
     json_decref(root);
     return record;
 }
 
-void record_free(struct record *record)
+void record_free(struct match_record *record)
 {
     free((void *)record->events);
     free((void *)record->socket_url);
-    *record = (struct record){0};
+    *record = (struct match_record){0};
 }
 
 bool player_status_decode(const char *text, struct player_status *player_status)

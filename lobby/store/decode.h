@@ -3,12 +3,12 @@
 
 #include <stdbool.h>
 
-#include "lobby/runtime/record.h"
+#include "lobby/runtime/store.h"
 
 /* NULL text gives a record that is not found. Release with record_free. */
-struct record record_decode(const char *text);
+struct match_record record_decode(const char *text);
 /* The same, for a text with only `events` and `last_event_ago_ms`. */
-struct record record_decode_events(const char *text);
-void record_free(struct record *record);
+struct match_record record_decode_events(const char *text);
+void record_free(struct match_record *record);
 
 bool player_status_decode(const char *text, struct player_status *player_status);

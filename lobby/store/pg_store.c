@@ -104,7 +104,7 @@ static void on_loaded(void *context, const struct pg_reply *reply)
     size_t count = row_count(reply);
     assert(reply->status != PG_OK || count == errand.count);
 
-    struct record *records = memory_zeroed(count, sizeof *records);
+    struct match_record *records = memory_zeroed(count, sizeof *records);
     for (size_t i = 0; i < count; i++) {
         records[i] = record_decode(pg_text(reply->rows, (int)i, 0));
     }
@@ -125,19 +125,20 @@ static void load(struct store *store, const int64_t *ids, size_t count, store_lo
     free(array);
 }
 
-/* Each row repeats the lease, and has one directive or none. */
+/* Each row repeats the lease, and has one intervention or none. */
 static size_t read_directives(const PGresult *rows,
-                              struct directive directives[STORE_DIRECTIVES_MAX])
+                              struct intervention interventions[STORE_INTERVENTIONS_MAX])
 {
-    static const char *const KINDS[] = {
-        [DIRECTIVE_INCIDENT] = "incident", [DIRECTIVE_VOID] = "void", [DIRECTIVE_DRAIN] = "drain"};
+    static const char *const KINDS[] = {[INTERVENTION_INCIDENT] = "incident",
+                                        [INTERVENTION_VOID] = "void",
+                                        [INTERVENTION_DRAIN] = "drain"};
     size_t count = 0;
-    for (int row = 0; row < PQntuples(rows) && count < STORE_DIRECTIVES_MAX; row++) {
+    for (int row = 0; row < PQntuples(rows) && count < STORE_INTERVENTIONS_MAX; row++) {
         int kind = NAMES_FIND(KINDS, pg_text(rows, row, 5));
         if (kind >= 0) {
-            directives[count++] = (struct directive){
+            interventions[count++] = (struct intervention){
                 .id = pg_int(rows, row, 4),
-                .kind = (enum directive_kind)kind,
+                .kind = (enum intervention_kind)kind,
                 .match_id = pg_int(rows, row, 6),
                 .age_ms = pg_int(rows, row, 7),
                 .seconded = pg_bool(rows, row, 8),
@@ -150,13 +151,13 @@ static size_t read_directives(const PGresult *rows,
 static void on_renewed(void *context, const struct pg_reply *reply)
 {
     struct errand errand = errand_take(context);
-    struct directive directives[STORE_DIRECTIVES_MAX];
-    struct lease_reply lease = {.directives = directives};
+    struct intervention interventions[STORE_INTERVENTIONS_MAX];
+    struct lease_reply lease = {.interventions = interventions};
     if (reply->status == PG_OK) {
-        lease.directive_count = read_directives(reply->rows, directives);
+        lease.intervention_count = read_directives(reply->rows, interventions);
         lease.held = pg_bool(reply->rows, 0, 0);
         lease.orphans = pg_bool(reply->rows, 0, 1);
-        lease.overdue = (struct overdue){pg_int(reply->rows, 0, 2), pg_int(reply->rows, 0, 3)};
+        lease.overdue = (struct overdue_node){pg_int(reply->rows, 0, 2), pg_int(reply->rows, 0, 3)};
     }
     errand.pg->outdated |= strcmp(reply->sqlstate, OTHER_SCHEMA) == 0;
     errand.done.renewed(errand.context, reply->status == PG_OK, &lease);
@@ -171,14 +172,14 @@ static void renew(struct store *store, const struct lease_request *request, stor
             "select * from renew_lease($1, $2, $3, $4, $5, nullif($6, ''))"
             " left join interventions_for($1, $7) on true",
             PG_INT(request->node), request->socket_url, PG_INT(request->lease_ms),
-            schema_checksum(), pg->version, pg->commit, PG_INT(STORE_DIRECTIVES_MAX));
+            schema_checksum(), pg->version, pg->commit, PG_INT(STORE_INTERVENTIONS_MAX));
 }
 
 static void on_listed(void *context, const struct pg_reply *reply)
 {
     struct errand errand = errand_take(context);
     size_t count = row_count(reply);
-    struct holding *held = memory_zeroed(count, sizeof *held);
+    struct owned_match *held = memory_zeroed(count, sizeof *held);
     for (int row = 0; (size_t)row < count; row++) {
         held[row].match_id = pg_int(reply->rows, row, 0);
         held[row].version = (int32_t)pg_int(reply->rows, row, 1);
@@ -187,8 +188,8 @@ static void on_listed(void *context, const struct pg_reply *reply)
     free(held);
 }
 
-static void adopt(struct store *store, int64_t node, struct overdue overdue, store_listed_fn done,
-                  void *context)
+static void adopt(struct store *store, int64_t node, struct overdue_node overdue,
+                  store_listed_fn done, void *context)
 {
     struct errand errand = {.done.listed = done, .context = context};
     PG_SEND(errand_call(pools_of(store)->records, on_listed, errand),

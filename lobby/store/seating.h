@@ -6,12 +6,12 @@
 #include <stdint.h>
 
 #include "ledger/pg/call.h"
-#include "lobby/runtime/record.h"
+#include "lobby/runtime/store.h"
 
 struct seating_snapshot {
     struct player_status player_status;
-    struct record record; /* release with record_free */
-    int64_t new_id;       /* for the lobby that is about to be opened */
+    struct match_record record; /* release with record_free */
+    int64_t new_id;             /* for the lobby that is about to be opened */
     char now[TIMESTAMP_SIZE];
 };
 

@@ -123,7 +123,7 @@ static void stop(struct service *service)
 static void hand_over(struct service *service)
 {
     log_write(service->node.log, LOG_LEVEL_INFO, "handing over",
-              LOG_INT("matches", runtime_table_count(service->node.runtime)));
+              LOG_INT("matches", runtime_match_count(service->node.runtime)));
     service->stop_by_ms = loop_driver_now_ms(NULL) + HANDOVER_MAX_MS;
     api_stop_accepting(service->node.api);
     runtime_drain(service->node.runtime);
@@ -143,7 +143,7 @@ static void on_step(void *context)
         service->announced = true;
         announce(&service->node);
     }
-    if (service->stop_by_ms == NEVER_MS && runtime_is_dismissed(runtime)) {
+    if (service->stop_by_ms == NEVER_MS && runtime_drain_is_requested(runtime)) {
         hand_over(service);
     }
     if (service->node.store.outdated ||

@@ -172,20 +172,22 @@ static void forget(struct ai_pool *thinking, int64_t match_id)
     }
 }
 
-void ai_pool_ask(struct ai_pool *thinking, const struct question *question, uint64_t seed)
+void ai_pool_ask(struct ai_pool *thinking, const struct ai_request *ai_request, uint64_t seed)
 {
     if (uv_is_closing((uv_handle_t *)&thinking->patrol)) {
         return;
     }
-    forget(thinking, question->match_id);
+    forget(thinking, ai_request->match_id);
 
     struct job *job = allocate(1, sizeof *job);
-    int64_t share_ms = question->remaining_ms / CLOCK_SHARES;
-    job->match_id = question->match_id;
-    job->seq = question->seq;
-    game_copy(&job->game, question->game);
-    job->task = (struct ai_task){
-        .game = &job->game, .level = question->level, .blocked = question->blocked, .seed = seed};
+    int64_t share_ms = ai_request->remaining_ms / CLOCK_SHARES;
+    job->match_id = ai_request->match_id;
+    job->seq = ai_request->seq;
+    game_copy(&job->game, ai_request->game);
+    job->task = (struct ai_task){.game = &job->game,
+                                 .level = ai_request->level,
+                                 .blocked = ai_request->blocked,
+                                 .seed = seed};
     job->asked_ms = loop_driver_now_ms(NULL);
     job->due_ms = job->asked_ms + min_ms(thinking->think_ms, share_ms);
     job->overdue_ms = job->due_ms + max_ms(GRACE_MIN_MS, min_ms(GRACE_MAX_MS, share_ms));

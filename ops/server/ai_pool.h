@@ -33,7 +33,7 @@ struct ai_pool {
 int ai_pool_start(struct ai_pool *thinking, uv_loop_t *loop);
 
 /* Replaces any earlier question about the match. Never answers inside the call. */
-void ai_pool_ask(struct ai_pool *thinking, const struct question *question, uint64_t seed);
+void ai_pool_ask(struct ai_pool *thinking, const struct ai_request *ai_request, uint64_t seed);
 
 /* Nothing is answered after this. Free it once the loop has run dry. */
 void ai_pool_close(struct ai_pool *thinking);

@@ -28,64 +28,64 @@ static void histogram(struct prometheus *out, const char *name, const struct his
 
 static void write_state(struct prometheus *out, const struct runtime *runtime)
 {
-    struct stock stock = stats_take_stock(runtime);
+    struct runtime_gauges live = runtime_gauges(runtime);
     expose_gauge(out, "barricade_matches", "Lobbies and matches that this node runs.");
     for (enum status status = 0; status < STATUS_ENDED; status++) {
-        expose_count(out, LABEL("state", status_name(status)), stock.by_status[status]);
+        expose_count(out, LABEL("state", status_name(status)), live.by_status[status]);
     }
-    gauge(out, "barricade_oldest_unsettled_result_age_seconds", stock.oldest_unsettled_ms,
+    gauge(out, "barricade_oldest_unsettled_result_age_seconds", live.oldest_unsettled_ms,
           "The longest that a decided result has been waiting for its commit.");
     gauge(out, "barricade_ready", runtime_is_ready(runtime), "1 while /readyz passes.");
     gauge(out, "barricade_database_up", !runtime_database_is_away(runtime),
           "0 while the database has been silent for long enough to pause play.");
-    gauge(out, "barricade_incident_active", stock.in_incident,
+    gauge(out, "barricade_incident_active", live.in_incident,
           "1 while an incident pauses matches on this node.");
 }
 
-static void write_outcomes(struct prometheus *out, const struct stats *tally)
+static void write_outcomes(struct prometheus *out, const struct runtime_stats *stats)
 {
-    counter(out, "barricade_match_starts_total", tally->starts, "Matches started.");
+    counter(out, "barricade_match_starts_total", stats->starts, "Matches started.");
     expose_counter(out, "barricade_match_endings_total", "Matches ended.");
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         for (int reason = 0; reason < REASON_COUNT; reason++) {
             expose_count(out,
                          LABELS("outcome", outcome_name((enum outcome)outcome), "reason",
                                 reason_name((enum reason)reason)),
-                         tally->endings[outcome][reason]);
+                         stats->endings[outcome][reason]);
         }
     }
     expose_counter(out, "barricade_match_pauses_total", "Stored pauses of matches.");
     for (int cause = 0; cause < CAUSE_COUNT; cause++) {
-        expose_count(out, LABEL("cause", cause_name((enum cause)cause)), tally->pauses[cause]);
+        expose_count(out, LABEL("cause", cause_name((enum cause)cause)), stats->pauses[cause]);
     }
     expose_counter(out, "barricade_incidents_total", "Incidents that this node took part in.");
     /* A node does not live to count its crash, and a disconnect is one match's. */
     for (enum cause cause = CAUSE_DATABASE; cause_restarts_turn(cause); cause++) {
-        expose_count(out, LABEL("cause", cause_name(cause)), tally->incidents[cause]);
+        expose_count(out, LABEL("cause", cause_name(cause)), stats->incidents[cause]);
     }
-    counter(out, "barricade_disconnects_total", tally->disconnects,
+    counter(out, "barricade_disconnects_total", stats->disconnects,
             "Seats in play whose socket closed or fell silent.");
 }
 
-static void write_timing(struct prometheus *out, const struct stats *tally)
+static void write_timing(struct prometheus *out, const struct runtime_stats *stats)
 {
-    histogram(out, "barricade_turn_duration_seconds", &tally->turn_used_ms,
+    histogram(out, "barricade_turn_duration_seconds", &stats->turn_used_ms,
               "Time that players used for a move.");
-    histogram(out, "barricade_timer_lateness_seconds", &tally->timer_late_ms,
+    histogram(out, "barricade_timer_lateness_seconds", &stats->timer_late_ms,
               "How long after its time a timer of a match fired.");
-    histogram(out, "barricade_move_duration_seconds", &tally->move_ms,
+    histogram(out, "barricade_move_duration_seconds", &stats->move_ms,
               "From the receipt of a move to its announcement.");
-    histogram(out, "barricade_settlement_duration_seconds", &tally->payout_ms,
+    histogram(out, "barricade_settlement_duration_seconds", &stats->payout_ms,
               "From the last move, resignation or deadline to the committed payout.");
-    histogram(out, "barricade_round_trip_seconds", &tally->round_trip_ms,
+    histogram(out, "barricade_round_trip_seconds", &stats->round_trip_ms,
               "From a ping of a seated player to its pong.");
 
     expose_histogram(out, "barricade_commit_duration_seconds", "From a batch to its answer.");
-    expose_buckets(out, LABEL("lane", "moves"), &tally->moves.commit_ms);
-    expose_buckets(out, LABEL("lane", "money"), &tally->money.commit_ms);
+    expose_buckets(out, LABEL("lane", "moves"), &stats->moves.commit_ms);
+    expose_buckets(out, LABEL("lane", "money"), &stats->money.commit_ms);
     expose_histogram(out, "barricade_commit_batch_writes", "Writes that one commit carried.");
-    expose_buckets(out, LABEL("lane", "moves"), &tally->moves.batch_size);
-    expose_buckets(out, LABEL("lane", "money"), &tally->money.batch_size);
+    expose_buckets(out, LABEL("lane", "moves"), &stats->moves.batch_size);
+    expose_buckets(out, LABEL("lane", "money"), &stats->money.batch_size);
 }
 
 static void write_refusals(struct prometheus *out, const char *transport,
@@ -191,8 +191,8 @@ void metrics_write(struct node *node, struct buffer *text)
 {
     struct prometheus out = {.text = text};
     write_state(&out, node->runtime);
-    write_outcomes(&out, stats_of(node->runtime));
-    write_timing(&out, stats_of(node->runtime));
+    write_outcomes(&out, runtime_stats(node->runtime));
+    write_timing(&out, runtime_stats(node->runtime));
     write_traffic(&out, node->api);
     write_sockets(&out, api_server(node->api));
     write_thinking(&out, &node->thinking);

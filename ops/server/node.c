@@ -34,16 +34,16 @@ static void on_report(void *context, const struct report *report)
     incident_writer_note(&node->incidents, report);
 }
 
-static void think(void *context, const struct question *question)
+static void think(void *context, const struct ai_request *ai_request)
 {
     struct node *node = context;
-    ai_pool_ask(&node->thinking, question, draw_random(node));
+    ai_pool_ask(&node->thinking, ai_request, draw_random(node));
 }
 
 static void on_thought(void *context, int64_t match_id, uint32_t seq, struct move move)
 {
     struct node *node = context;
-    runtime_thought(node->runtime, match_id, seq, move);
+    runtime_ai_reply(node->runtime, match_id, seq, move);
 }
 
 static void on_hint(void *context, const char *payload)
@@ -51,9 +51,9 @@ static void on_hint(void *context, const char *payload)
     struct node *node = context;
     struct hint hint;
     if (payload == NULL) {
-        runtime_resurvey(node->runtime);
+        runtime_resync(node->runtime);
     } else if (pg_store_read_hint(payload, &hint)) {
-        runtime_hint(node->runtime, hint.match_id, hint.version, hint.owner);
+        runtime_lobby_changed(node->runtime, hint.match_id, hint.version, hint.owner);
     }
     api_notified(node->api, payload);
 }
@@ -123,14 +123,14 @@ static struct runtime *start_runtime(struct node *node)
 {
     struct runtime_options options = node_runtime_options(node->settings);
     options.store = &node->store.store;
-    options.audience = api_audience(node->api);
+    options.transport = api_transport(node->api);
     options.socket_url = api_socket_url(node->api);
     options.now_ms = loop_driver_now_ms;
     options.random = draw_random;
-    options.observe = take_note;
+    options.on_note = take_note;
     options.report = on_report;
     options.on_event = node_log_event;
-    options.think = think;
+    options.request_ai_move = think;
     options.context = node;
     return runtime_new(&options);
 }

@@ -12,15 +12,15 @@ static struct sampler_mark mark_now(const struct loop_driver *pump)
     return (struct sampler_mark){
         .at_ms = loop_driver_now_ms(NULL),
         .cpu_ms = cpu.tv_sec * 1000 + cpu.tv_nsec / 1000000,
-        .tally = *stats_of(pump->runtime),
+        .stats = *runtime_stats(pump->runtime),
         .lag_ms = pump->lag_ms,
     };
 }
 
 static struct sample sample_between(const struct sampler_mark *from, const struct sampler_mark *to)
 {
-    const struct stats *was = &from->tally;
-    const struct stats *is = &to->tally;
+    const struct runtime_stats *was = &from->stats;
+    const struct runtime_stats *is = &to->stats;
     return (struct sample){
         .span_ms = max_ms(1, min_ms(INT32_MAX, to->at_ms - from->at_ms)),
         .moves = (int64_t)(is->move_ms.count - was->move_ms.count),
@@ -57,12 +57,12 @@ static void take_sample(uv_timer_t *timer)
     struct sample sample = sample_between(&sampler->last, &mark);
     sampler->last = mark;
 
-    struct stock stock = stats_take_stock(runtime);
+    struct runtime_gauges live = runtime_gauges(runtime);
     size_t memory_bytes = 0;
     (void)uv_resident_set_memory(&memory_bytes);
     sample.node = runtime_node(runtime);
-    sample.playing = (int64_t)stock.by_status[STATUS_PLAYING];
-    sample.paused = (int64_t)stock.by_status[STATUS_PAUSED];
+    sample.playing = (int64_t)live.by_status[STATUS_PLAYING];
+    sample.paused = (int64_t)live.by_status[STATUS_PAUSED];
     sample.memory_bytes = (int64_t)memory_bytes;
     sampler->storing = true;
     overview_store_sample((struct pg_call){sampler->pool, on_stored, sampler, PG_NODE}, &sample);

@@ -19,7 +19,7 @@ enum {
 struct sampler_mark {
     int64_t at_ms;
     int64_t cpu_ms;
-    struct stats tally;
+    struct runtime_stats stats;
     struct histogram lag_ms;
 };
 

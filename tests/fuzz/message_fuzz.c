@@ -56,8 +56,8 @@ static void check_skim(const char *text, size_t bytes)
     struct message parsed;
     struct problem problem;
     bool readable = message_parse(&raw, &parsed, &problem);
-    const struct request *a = &skimmed.request;
-    const struct request *b = &parsed.request;
+    const struct match_request *a = &skimmed.request;
+    const struct match_request *b = &parsed.request;
     assert(readable && skimmed.kind == parsed.kind && skimmed.n == parsed.n);
     assert(a->kind == b->kind && a->match_id == b->match_id && strcmp(a->said, b->said) == 0);
     assert(a->move.ply == b->move.ply && a->move.readable == b->move.readable);

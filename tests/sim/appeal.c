@@ -106,13 +106,13 @@ static bool has_cause(const struct dossier *dossier, const struct node *node, en
         return history->database_ms >= since_ms && !dossier_was_undisturbed(dossier);
     case CAUSE_STALL:
         return history->frozen_ms >= since_ms && !dossier_was_undisturbed(dossier);
-    case CAUSE_CROWD:
+    case CAUSE_MASS_DISCONNECT:
         return dossier->crowd_pauses < APPEAL_CROWD_PAUSES_MAX;
     case CAUSE_DISCONNECT:
         return dossier->disconnect_pauses < APPEAL_DISCONNECT_PAUSES_MAX &&
                all_were_quiet(dossier, symptom_ms);
     case CAUSE_OPERATOR:
-        return dossier_was_ordered(dossier, DIRECTIVE_INCIDENT, world_now_ms(dossier->world),
+        return dossier_was_ordered(dossier, INTERVENTION_INCIDENT, world_now_ms(dossier->world),
                                    since_ms);
     case CAUSE_HANDOVER:
         return node->drained_ms != NEVER_MS;
@@ -227,7 +227,7 @@ void appeal_clock(struct dossier *dossier, const struct event *event, bool same_
         }
         dossier->refreshed |= incident;
         dossier->pauses++;
-        dossier->crowd_pauses += cause == CAUSE_CROWD;
+        dossier->crowd_pauses += cause == CAUSE_MASS_DISCONNECT;
         dossier->disconnect_pauses += cause == CAUSE_DISCONNECT;
         dossier->awaitings_left =
             cause == CAUSE_AWAITING ? dossier->awaitings_left - 1 : dossier->row->roster.count;

@@ -21,7 +21,7 @@ static bool follows_long_order(const struct dossier *dossier)
     for (size_t i = 0; i < tables->intervention_count; i++) {
         const struct intervention_row *row = &tables->interventions[i];
         int64_t lasted_ms = min_ms(row->ended_ms, world_now_ms(dossier->world)) - row->began_ms;
-        if (row->kind == DIRECTIVE_INCIDENT && intervention_covers(row, dossier->row) &&
+        if (row->kind == INTERVENTION_INCIDENT && intervention_covers(row, dossier->row) &&
             (row->seconded || terms->stake == 0) && row->ended_ms > dossier->opened_ms &&
             lasted_ms > terms->timing.outage_void_ms - APPEAL_SLACK_MS) {
             return true;
@@ -58,8 +58,8 @@ static void appeal_timeout(struct dossier *dossier, int loser)
             "early deadline", "seat %d was timed out with time left", loser);
     REQUIRE(dossier, !dossier->move_in_time, "move stands", "seat %d had moved in time", loser);
     REQUIRE(dossier,
-            !dossier_was_ordered(dossier, DIRECTIVE_INCIDENT, deadline_ms, now_ms) &&
-                !dossier_was_ordered(dossier, DIRECTIVE_VOID, deadline_ms, now_ms),
+            !dossier_was_ordered(dossier, INTERVENTION_INCIDENT, deadline_ms, now_ms) &&
+                !dossier_was_ordered(dossier, INTERVENTION_VOID, deadline_ms, now_ms),
             "loss in an incident", "seat %d was timed out against an operator's order", loser);
     REQUIRE(dossier, !dossier->interrupted, "loss in an incident",
             "seat %d was timed out in a turn that an incident touched", loser);
@@ -189,8 +189,8 @@ static void appeal_void(struct dossier *dossier, const struct node *node, enum r
 {
     if (reason == REASON_OPERATOR) {
         int64_t now_ms = world_now_ms(dossier->world);
-        REQUIRE(dossier, dossier_was_ordered(dossier, DIRECTIVE_VOID, now_ms, now_ms), "no refund",
-                "it was voided by hand, with no order");
+        REQUIRE(dossier, dossier_was_ordered(dossier, INTERVENTION_VOID, now_ms, now_ms),
+                "no refund", "it was voided by hand, with no order");
         return;
     }
     if (reason == REASON_INCIDENT &&

@@ -181,7 +181,7 @@ static bool matches_equal(const struct match *a, const struct match *b)
         audit_same_position(&a->game.position, &b->game.position) && a->undos == b->undos &&
         a->clock.allowed_ms == b->clock.allowed_ms && a->clock.refreshed == b->clock.refreshed &&
         memcmp(a->clock.banks_ms, b->clock.banks_ms, sizeof a->clock.banks_ms) == 0 &&
-        a->hold.crowd_pauses == b->hold.crowd_pauses;
+        a->pause.mass_disconnects == b->pause.crowd_pauses;
     for (uint32_t i = 0; equal && i < a->seq; i++) {
         equal = events_equal(&a->events[i], &b->events[i]);
     }
@@ -193,7 +193,7 @@ static bool matches_equal(const struct match *a, const struct match *b)
 
 static void check_replay(struct world *world, const struct match *live)
 {
-    struct record record = tables_load(&world->tables, live->roster.id);
+    struct match_record record = tables_load(&world->tables, live->roster.id);
     /* The store may be a write ahead. */
     if (record.event_count > live->seq) {
         record.roster.status = STATUS_PLAYING;
@@ -218,22 +218,22 @@ static void check_live(const struct dossier *dossier, const struct match *live)
     }
 }
 
-void audit_announced(struct node *node, const struct notice *notice)
+void audit_announced(struct node *node, const struct outgoing *outgoing)
 {
-    bool has_seq = notice->kind == NOTICE_EVENT || notice->kind == NOTICE_STATE ||
-                   notice->kind == NOTICE_SYNCED;
-    if (!has_seq || notice->match->seq == 0) {
+    bool has_seq = outgoing->kind == OUTGOING_EVENT || outgoing->kind == OUTGOING_STATE ||
+                   outgoing->kind == OUTGOING_SYNCED;
+    if (!has_seq || outgoing->match->seq == 0) {
         return;
     }
     struct world *world = node->world;
-    int64_t id = notice->match_id;
+    int64_t id = outgoing->match_id;
     struct dossier *dossier = dossier_of(world, id);
     const struct match_row *row = dossier->row;
-    const struct match *live = notice->match;
+    const struct match *live = outgoing->match;
     const struct event *event =
-        notice->event != NULL ? notice->event : &live->events[live->seq - 1];
-    TRACE(world, id, "%s announces %s#%u", node->name, notice->event != NULL ? "" : "the state at ",
-          event->seq);
+        outgoing->event != NULL ? outgoing->event : &live->events[live->seq - 1];
+    TRACE(world, id, "%s announces %s#%u", node->name,
+          outgoing->event != NULL ? "" : "the state at ", event->seq);
 
     bool stored =
         live->seq <= row->event_count && events_equal(event, &row->events[event->seq - 1].event);
@@ -260,19 +260,19 @@ void audit_announced(struct node *node, const struct notice *notice)
     }
 }
 
-void audit_shown(struct socket *socket, const struct notice *notice)
+void audit_shown(struct socket *socket, const struct outgoing *outgoing)
 {
     struct world *world = socket->node->world;
     if (!socket->open) {
         return; /* a request can outlive its socket, and its answer then reaches nobody */
     }
-    if (notice->kind == NOTICE_STATE) {
-        socket->shown_seq = notice->match->seq;
-    } else if (notice->kind == NOTICE_EVENT || notice->kind == NOTICE_SYNCED) {
-        int64_t seq = notice->event != NULL ? notice->event->seq : notice->match->seq;
-        CHECK(world, seq <= socket->shown_seq + (notice->event != NULL), "no gaps",
+    if (outgoing->kind == OUTGOING_STATE) {
+        socket->shown_seq = outgoing->match->seq;
+    } else if (outgoing->kind == OUTGOING_EVENT || outgoing->kind == OUTGOING_SYNCED) {
+        int64_t seq = outgoing->event != NULL ? outgoing->event->seq : outgoing->match->seq;
+        CHECK(world, seq <= socket->shown_seq + (outgoing->event != NULL), "no gaps",
               socket->match_id, "socket %" PRIu64 " went from #%" PRId64 " to #%" PRId64,
-              socket->viewer, socket->shown_seq, seq);
+              socket->socket_id, socket->shown_seq, seq);
         socket->shown_seq = seq > socket->shown_seq ? seq : socket->shown_seq;
     }
 }
@@ -281,7 +281,7 @@ bool audit_is_drained(const struct world *world)
 {
     for (int i = 0; i < world->plan.nodes; i++) {
         const struct runtime *runtime = world->nodes[i].runtime;
-        if (runtime != NULL && runtime_table_count(runtime) > 0) {
+        if (runtime != NULL && runtime_match_count(runtime) > 0) {
             return false;
         }
     }

@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 #include "engine/position.h"
-#include "lobby/runtime/audience.h"
 #include "lobby/runtime/store.h"
+#include "lobby/runtime/transport.h"
 
 struct node;
 struct socket;
@@ -15,9 +15,9 @@ struct world;
 /* The store has judged a write of `node`'s. `epoch_then` is the match's, when the store began. */
 void audit_written(struct node *node, const struct write *write, bool is_new, int32_t epoch_then);
 
-/* Once for a notice, and once for each viewer of it. */
-void audit_announced(struct node *node, const struct notice *notice);
-void audit_shown(struct socket *socket, const struct notice *notice);
+/* Once for a notice, and once for each socket of it. */
+void audit_announced(struct node *node, const struct outgoing *outgoing);
+void audit_shown(struct socket *socket, const struct outgoing *outgoing);
 
 bool audit_same_position(const struct position *a, const struct position *b);
 

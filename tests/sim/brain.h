@@ -11,4 +11,4 @@ enum {
     BRAIN_STEADY_MS = 500 /* how long it takes when it is not erratic */
 };
 
-void brain_think(struct node *node, const struct question *question);
+void brain_think(struct node *node, const struct ai_request *ai_request);

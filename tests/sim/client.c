@@ -93,7 +93,7 @@ void client_connect(struct client *client, struct node *node)
         return;
     }
     client->socket = socket_open(client, node, client->match_id);
-    client->newest_viewer = client->socket->viewer;
+    client->newest_viewer = client->socket->socket_id;
     client->heard_ms = world_now_ms(client->world);
     int64_t after = client->view.seq > 0 ? (int64_t)client->view.seq : AFTER_NOTHING;
     client_send(client, (struct up){.kind = UP_ATTACH, .number = after});
@@ -167,39 +167,39 @@ void client_receive(struct client *client, struct socket *socket, const struct d
         return;
     }
     switch (down->kind) {
-    case NOTICE_PING:
+    case OUTGOING_PING:
         client_send(client, (struct up){.kind = UP_PONG, .number = down->n});
         break;
-    case NOTICE_STATE:
-    case NOTICE_LOBBY:
-    case NOTICE_SYNCED:
+    case OUTGOING_STATE:
+    case OUTGOING_LOBBY:
+    case OUTGOING_SYNCED:
         client->view = down->view;
         note_view(client);
         break;
-    case NOTICE_EVENT:
+    case OUTGOING_EVENT:
         if (down->event.seq == client->view.seq + 1) {
             follow_event(&client->view, down);
             note_view(client);
         }
         break;
-    case NOTICE_READY_CHECK:
+    case OUTGOING_READY_CHECK:
         pass_on(client, NEWS_READY_CHECK);
         break;
-    case NOTICE_REDIRECT:
+    case OUTGOING_REDIRECT:
         hang_up(client);
         client_connect(client, &client->world->nodes[down->node]);
         break;
-    case NOTICE_REFUSED:
+    case OUTGOING_REFUSED:
         note_refusal(client, down->code);
         break;
-    case NOTICE_SUPERSEDED: /* by an older socket of its own, whose attach was slower */
+    case OUTGOING_SUPERSEDED: /* by an older socket of its own, whose attach was slower */
         hang_up(client);
         client_connect(client, socket->node);
         break;
-    case NOTICE_CONNECTION:
-    case NOTICE_UNSEATED:
-    case NOTICE_PRESENCE:
-    case NOTICE_HELD:
+    case OUTGOING_CONNECTION:
+    case OUTGOING_UNSEATED:
+    case OUTGOING_PRESENCE:
+    case OUTGOING_PAUSED:
         break;
     }
 }

@@ -94,8 +94,8 @@ bool dossier_was_undisturbed(const struct dossier *dossier)
     return dossier->world->faulty_until_ms < dossier->sent_ms - PAUSE_DELAY_MAX_MS;
 }
 
-bool dossier_was_ordered(const struct dossier *dossier, enum directive_kind kind, int64_t from_ms,
-                         int64_t until_ms)
+bool dossier_was_ordered(const struct dossier *dossier, enum intervention_kind kind,
+                         int64_t from_ms, int64_t until_ms)
 {
     const struct tables *tables = &dossier->world->tables;
     for (size_t i = 0; i < tables->intervention_count; i++) {

@@ -122,5 +122,5 @@ void dossier_note_absence(struct dossier *dossier, int seat, int64_t at_ms);
 bool dossier_was_undisturbed(const struct dossier *dossier);
 
 /* Whether an order of this kind for the match began by `from_ms` and lasted beyond `until_ms`. */
-bool dossier_was_ordered(const struct dossier *dossier, enum directive_kind kind, int64_t from_ms,
-                         int64_t until_ms);
+bool dossier_was_ordered(const struct dossier *dossier, enum intervention_kind kind,
+                         int64_t from_ms, int64_t until_ms);

@@ -180,7 +180,7 @@ void fairness_move_read(struct socket *socket, const struct up *move, int64_t ar
     dossier->move_too_late = !dossier->move_possible &&
                              node->heard_through_ms > deadline_ms + dossier_most_grace_ms(dossier);
     dossier->move_possible |= !dossier->move_too_late;
-    bool is_newest = socket->client->newest_viewer == socket->viewer;
+    bool is_newest = socket->client->newest_viewer == socket->socket_id;
     if (socket->seated && is_newest && deadline_ms != NEVER_MS && arrived_ms <= deadline_ms) {
         dossier->move = dossier->move_in_time ? dossier->move : move->move;
         dossier->move_in_time = true;

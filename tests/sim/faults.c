@@ -101,7 +101,7 @@ void fault_declare(struct world *world, struct intervention_row scope, int64_t f
 {
     TRACE(world, scope.match_id, "FAULT an operator declares an incident%s%s for %" PRId64 " ms",
           scope.node != 0 ? " on one node" : "", scope.seconded ? ", seconded," : "", for_ms);
-    scope.kind = DIRECTIVE_INCIDENT;
+    scope.kind = INTERVENTION_INCIDENT;
     scope.ended_ms = world_now_ms(world) + for_ms;
     interventions_add(&world->tables, scope);
     world->faulty_until_ms = max_ms(world->faulty_until_ms, scope.ended_ms);
@@ -110,7 +110,7 @@ void fault_declare(struct world *world, struct intervention_row scope, int64_t f
 void fault_void(struct world *world, int64_t match_id)
 {
     TRACE(world, match_id, "FAULT operators void match %" PRId64, match_id);
-    interventions_add(&world->tables, (struct intervention_row){.kind = DIRECTIVE_VOID,
+    interventions_add(&world->tables, (struct intervention_row){.kind = INTERVENTION_VOID,
                                                                 .match_id = match_id,
                                                                 .seconded = true,
                                                                 .ended_ms = NEVER_MS});

@@ -25,17 +25,17 @@ static bool is_for(const struct tables *tables, const struct intervention_row *r
 
 void interventions_direct(const struct tables *tables, int64_t node, struct lease_reply *reply)
 {
-    struct directive *directives = NULL;
+    struct intervention *interventions = NULL;
     size_t count = 0;
     for (size_t i = 0; i < tables->intervention_count; i++) {
         const struct intervention_row *row = &tables->interventions[i];
         if (is_for(tables, row, node)) {
-            directives = memory_resize(directives, count + 1, sizeof *directives);
-            directives[count++] =
-                (struct directive){(int64_t)i + 1, row->kind, row->seconded, row->match_id,
-                                   tables->clock->now_ms - row->began_ms};
+            interventions = memory_resize(interventions, count + 1, sizeof *interventions);
+            interventions[count++] =
+                (struct intervention){(int64_t)i + 1, row->kind, row->seconded, row->match_id,
+                                      tables->clock->now_ms - row->began_ms};
         }
     }
-    reply->directives = directives;
-    reply->directive_count = count;
+    reply->interventions = interventions;
+    reply->intervention_count = count;
 }

@@ -11,5 +11,5 @@ void interventions_add(struct tables *tables, struct intervention_row row);
 /* Whether it is about this match, under its present owner. */
 bool intervention_covers(const struct intervention_row *row, const struct match_row *match);
 
-/* Fills in the reply's directives, which the caller frees. */
+/* Fills in the reply's interventions, which the caller frees. */
 void interventions_direct(const struct tables *tables, int64_t node, struct lease_reply *reply);

@@ -27,7 +27,7 @@ struct lease_reply leases_renew(struct tables *tables, const struct lease_reques
     for (size_t i = 0; i < tables->node_count && reply.overdue.node == 0; i++) {
         const struct node_row *other = &tables->nodes[i];
         if (!other->retired && other->lease_until_ms < now_ms) {
-            reply.overdue = (struct overdue){other->id, other->beats};
+            reply.overdue = (struct overdue_node){other->id, other->beats};
         }
     }
     const struct match_row *row = NULL;
@@ -72,10 +72,10 @@ bool leases_retire(struct tables *tables, int64_t node, bool planned)
 static void list(struct holdings *holdings, const struct match_row *row)
 {
     holdings->held = memory_resize(holdings->held, holdings->count + 1, sizeof *holdings->held);
-    holdings->held[holdings->count++] = (struct holding){row->roster.id, row->roster.version};
+    holdings->held[holdings->count++] = (struct owned_match){row->roster.id, row->roster.version};
 }
 
-struct holdings leases_adopt(struct tables *tables, int64_t node, struct overdue overdue)
+struct holdings leases_adopt(struct tables *tables, int64_t node, struct overdue_node overdue)
 {
     struct holdings adopted = {0};
     if (!holds_lease(tables, tables_node(tables, node))) {

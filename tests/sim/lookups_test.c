@@ -9,22 +9,22 @@
 #include "lobby/runtime/runtime.h"
 
 struct listener {
-    struct audience audience;
+    struct transport transport;
     int refusals;
 };
 
-static void tell(struct audience *audience, const uint64_t *viewers, size_t count,
-                 const struct notice *notice)
+static void send_message(struct transport *transport, const uint64_t *socket_ids, size_t count,
+                         const struct outgoing *outgoing)
 {
-    (void)viewers;
-    assert_string_equal(notice->code, "backlog");
-    ((struct listener *)audience)->refusals += (int)count;
+    (void)socket_ids;
+    assert_string_equal(outgoing->code, "backlog");
+    ((struct listener *)transport)->refusals += (int)count;
 }
 
-static bool is_open(struct audience *audience, uint64_t viewer)
+static bool is_open(struct transport *transport, uint64_t socket_id)
 {
-    (void)audience;
-    return viewer != 0;
+    (void)transport;
+    return socket_id != 0;
 }
 
 static int64_t now_ms(void *context)
@@ -41,21 +41,24 @@ static uint64_t not_random(void *context)
 
 static void attach(struct runtime *runtime, int64_t match_id)
 {
-    runtime_request(runtime,
-                    &(struct request){REQUEST_ATTACH, match_id, .player_id = 1, .viewer = 1});
+    runtime_request(
+        runtime, &(struct match_request){REQUEST_ATTACH, match_id, .player_id = 1, .socket_id = 1});
 }
 
 static void only_so_many_matches_wait_to_be_read(void **state)
 {
     (void)state;
-    struct listener listener = {.audience = {.tell = tell, .is_open = is_open}};
-    struct runtime *runtime = runtime_new(&(struct runtime_options){
-        .audience = &listener.audience, .now_ms = now_ms, .random = not_random, .stall_ms = 1000});
+    struct listener listener = {.transport = {.send_message = send_message, .is_open = is_open}};
+    struct runtime *runtime =
+        runtime_new(&(struct runtime_options){.transport = &listener.transport,
+                                              .now_ms = now_ms,
+                                              .random = not_random,
+                                              .stall_ms = 1000});
     for (int id = 1; id <= RUNTIME_LOOKUPS_MAX + 5; id++) {
         attach(runtime, id);
     }
     assert_int_equal(listener.refusals, 5);
-    assert_int_equal(runtime_table_count(runtime), RUNTIME_LOOKUPS_MAX);
+    assert_int_equal(runtime_match_count(runtime), RUNTIME_LOOKUPS_MAX);
 
     attach(runtime, 1);
     assert_int_equal(listener.refusals, 5);

@@ -13,7 +13,7 @@ enum {
     TURNS_PER_MS_MAX = 1000
 };
 
-static_assert(offsetof(struct node, audience) == 0, "the audience is cast back");
+static_assert(offsetof(struct node, transport) == 0, "the audience is cast back");
 
 static int64_t now_ms(void *context)
 {
@@ -26,9 +26,9 @@ static uint64_t draw(void *context)
     return dice_roll(&((struct node *)context)->world->dice);
 }
 
-static void think(void *context, const struct question *question)
+static void think(void *context, const struct ai_request *ai_request)
 {
-    brain_think(context, question);
+    brain_think(context, ai_request);
 }
 
 static void count_incident(struct node *node, bool begins)
@@ -57,12 +57,13 @@ static void report(void *context, const struct report *report)
         node->in_incident = false;
         count_incident(node, false);
         break;
-    case REPORT_ORDER_BEGAN:
-    case REPORT_ORDER_ENDED:
+    case REPORT_INTERVENTION_BEGAN:
+    case REPORT_INTERVENTION_ENDED:
         TRACE(world, 0, "node %s %s order %" PRId64, node->name,
-              report->kind == REPORT_ORDER_BEGAN ? "follows" : "is done with", report->value);
-        if (world->tables.interventions[report->value - 1].kind == DIRECTIVE_INCIDENT) {
-            count_incident(node, report->kind == REPORT_ORDER_BEGAN);
+              report->kind == REPORT_INTERVENTION_BEGAN ? "follows" : "is done with",
+              report->value);
+        if (world->tables.interventions[report->value - 1].kind == INTERVENTION_INCIDENT) {
+            count_incident(node, report->kind == REPORT_INTERVENTION_BEGAN);
         }
         break;
     case REPORT_RETIRED:
@@ -78,21 +79,21 @@ static void report(void *context, const struct report *report)
     }
 }
 
-static void tell(struct audience *audience, const uint64_t *viewers, size_t count,
-                 const struct notice *notice)
+static void send_message(struct transport *transport, const uint64_t *socket_ids, size_t count,
+                         const struct outgoing *outgoing)
 {
-    struct node *node = (struct node *)audience;
-    audit_announced(node, notice);
+    struct node *node = (struct node *)transport;
+    audit_announced(node, outgoing);
     for (size_t i = 0; i < count; i++) {
-        struct socket *socket = socket_of(node->world, viewers[i]);
-        audit_shown(socket, notice);
-        socket_tell(socket, notice);
+        struct socket *socket = socket_of(node->world, socket_ids[i]);
+        audit_shown(socket, outgoing);
+        socket_tell(socket, outgoing);
     }
 }
 
-static void seat(struct audience *audience, uint64_t viewer, int64_t match_id, bool holds)
+static void seat(struct transport *transport, uint64_t socket_id, int64_t match_id, bool holds)
 {
-    struct socket *socket = socket_of(((struct node *)audience)->world, viewer);
+    struct socket *socket = socket_of(((struct node *)transport)->world, socket_id);
     assert(socket->match_id == match_id);
     socket->seated = holds;
     if (holds) {
@@ -102,28 +103,28 @@ static void seat(struct audience *audience, uint64_t viewer, int64_t match_id, b
 }
 
 /* A client has one socket, so there is no other to tell. */
-static void vacate(struct audience *audience, int64_t player_id, int64_t match_id)
+static void on_vacated(struct transport *transport, int64_t player_id, int64_t match_id)
 {
-    (void)audience;
+    (void)transport;
     (void)player_id;
     (void)match_id;
 }
 
-static bool is_open(struct audience *audience, uint64_t viewer)
+static bool is_open(struct transport *transport, uint64_t socket_id)
 {
-    return socket_of(((struct node *)audience)->world, viewer)->open;
+    return socket_of(((struct node *)transport)->world, socket_id)->open;
 }
 
 /* A client that lost its seat while it was away. It came to play, so it is sent off to do that. */
-static void usher(struct audience *audience, const struct request *attach,
-                  const struct roster *roster)
+static void spectate(struct transport *transport, const struct match_request *attach,
+                     const struct roster *roster)
 {
     assert(roster_seat_of(roster, attach->player_id) == SEAT_NONE);
     assert(roster->code[0] == '\0' && !status_is_lobby(roster->status));
-    tell(audience, &attach->viewer, 1,
-         &(struct notice){.kind = NOTICE_REFUSED,
-                          .match_id = roster->id,
-                          .code = refusal_code(REFUSAL_NOT_SEATED)});
+    send_message(transport, &attach->socket_id, 1,
+                 &(struct outgoing){.kind = OUTGOING_REFUSED,
+                                    .match_id = roster->id,
+                                    .code = refusal_code(REFUSAL_NOT_SEATED)});
 }
 
 static void read_input(struct node *node)
@@ -169,7 +170,7 @@ static void turn(void *subject)
 void node_init(struct node *node, struct world *world, int index)
 {
     *node = (struct node){
-        .audience = {tell, seat, vacate, is_open, usher},
+        .transport = {send_message, seat, on_vacated, is_open, spectate},
         .world = world,
         .name = {(char)('A' + index)},
         .turn = {.run = turn, .subject = node},
@@ -195,11 +196,11 @@ void node_boot(struct node *node)
     node->history.frozen_ms = node->history.incident_ms = node->history.reported_ms = LONG_AGO_MS;
     node->runtime = runtime_new(&(struct runtime_options){
         .store = &node->wire.store,
-        .audience = &node->audience,
+        .transport = &node->transport,
         .now_ms = now_ms,
         .random = draw,
         .report = report,
-        .think = think,
+        .request_ai_move = think,
         .context = node,
         .socket_url = node->name,
         .policy = world->policy,

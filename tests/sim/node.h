@@ -32,7 +32,7 @@ struct history {
 };
 
 struct node {
-    struct audience audience;
+    struct transport transport;
     struct world *world;
     char name[2]; /* also its socket_url */
     struct wire wire;

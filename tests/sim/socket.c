@@ -32,7 +32,7 @@ struct socket *socket_open(struct client *client, struct node *node, int64_t mat
     struct socket *socket = memory_zeroed(1, sizeof *socket);
     world->sockets[world->socket_count++] = socket;
     *socket = (struct socket){
-        .viewer = world->socket_count,
+        .socket_id = world->socket_count,
         .client = client,
         .node = node,
         .life = node->life,
@@ -43,9 +43,9 @@ struct socket *socket_open(struct client *client, struct node *node, int64_t mat
     return socket;
 }
 
-struct socket *socket_of(const struct world *world, uint64_t viewer)
+struct socket *socket_of(const struct world *world, uint64_t socket_id)
 {
-    return world->sockets[viewer - 1];
+    return world->sockets[socket_id - 1];
 }
 
 static struct packet *dispatch(struct socket *socket, int64_t *last_ms, void (*run)(void *subject))
@@ -64,17 +64,17 @@ static struct packet *dispatch(struct socket *socket, int64_t *last_ms, void (*r
 
 static void tell_closed(struct socket *socket);
 
-static void request(const struct packet *packet, enum request_kind kind)
+static void request(const struct packet *packet, enum match_request_kind kind)
 {
     const struct socket *socket = packet->socket;
     const struct up *up = &packet->up;
     runtime_request(
         socket->node->runtime,
-        &(struct request){
+        &(struct match_request){
             .kind = kind,
             .match_id = socket->match_id,
             .player_id = socket->client->id,
-            .viewer = socket->viewer,
+            .socket_id = socket->socket_id,
             .has_seat = socket->node->world->tables.wallets[socket->client->id].match_id ==
                         socket->match_id,
             .address = socket->client->address,
@@ -133,7 +133,7 @@ static void hand_to_runtime(const struct packet *packet)
     struct socket *socket = packet->socket;
     struct runtime *runtime = socket->node->runtime;
     if (socket->seated && packet->up.kind != UP_CLOSE) {
-        runtime_heard(runtime, socket->match_id, socket->viewer);
+        runtime_heard(runtime, socket->match_id, socket->socket_id);
     }
     switch (packet->up.kind) {
     case UP_ATTACH:
@@ -156,11 +156,11 @@ static void hand_to_runtime(const struct packet *packet)
         break;
     case UP_PONG:
         note_pong(socket, packet->up.number);
-        runtime_pong(runtime, socket->match_id, socket->viewer, packet->up.number);
+        runtime_pong(runtime, socket->match_id, socket->socket_id, packet->up.number);
         break;
     case UP_CLOSE:
         socket->open = socket->seated = false;
-        runtime_closed(runtime, socket->match_id, socket->viewer, 0);
+        runtime_closed(runtime, socket->match_id, socket->socket_id, 0);
         break;
     }
 }
@@ -190,7 +190,7 @@ static void trace_up(const struct socket *socket, const struct up *up)
     }
     TRACE(socket->node->world, socket->match_id,
           "player %" PRId64 " to %s, socket %" PRIu64 ": %s%s", socket->client->id,
-          socket->node->name, socket->viewer, NAMES[up->kind], text);
+          socket->node->name, socket->socket_id, NAMES[up->kind], text);
 }
 
 static void arrive_up(void *subject)
@@ -243,28 +243,28 @@ static struct view view_of(const struct match *match, int64_t player_id, int64_t
     };
 }
 
-void socket_tell(struct socket *socket, const struct notice *notice)
+void socket_tell(struct socket *socket, const struct outgoing *outgoing)
 {
     struct world *world = socket->node->world;
-    struct down down = {.kind = notice->kind, .n = notice->n, .code = notice->code};
-    if (notice->kind == NOTICE_REDIRECT) {
-        down.node = notice->socket_url[0] - 'A';
+    struct down down = {.kind = outgoing->kind, .n = outgoing->n, .code = outgoing->code};
+    if (outgoing->kind == OUTGOING_REDIRECT) {
+        down.node = outgoing->socket_url[0] - 'A';
         world->totals.redirects++;
         TRACE(world, socket->match_id, "%s redirects player %" PRId64 " to %s", socket->node->name,
-              socket->client->id, notice->socket_url);
-    } else if (notice->kind == NOTICE_REFUSED) {
+              socket->client->id, outgoing->socket_url);
+    } else if (outgoing->kind == OUTGOING_REFUSED) {
         world->totals.refusals++;
         TRACE(world, socket->match_id, "%s refuses player %" PRId64 ": %s", socket->node->name,
-              socket->client->id, notice->code);
-    } else if (notice->kind == NOTICE_PING) {
+              socket->client->id, outgoing->code);
+    } else if (outgoing->kind == OUTGOING_PING) {
         int slot = socket->trips.pings++ % TRIPS_OPEN_MAX;
-        socket->trips.open[slot].n = notice->n + INT64_C(1);
+        socket->trips.open[slot].n = outgoing->n + INT64_C(1);
         socket->trips.open[slot].sent_ms = world_now_ms(world);
-    } else if (notice->kind != NOTICE_CONNECTION) {
-        down.view = view_of(notice->match, socket->client->id, notice->now_ms);
+    } else if (outgoing->kind != OUTGOING_CONNECTION) {
+        down.view = view_of(outgoing->match, socket->client->id, outgoing->now_ms);
     }
-    if (notice->event != NULL) {
-        down.event = *notice->event;
+    if (outgoing->event != NULL) {
+        down.event = *outgoing->event;
     }
     dispatch(socket, &socket->down_ms, arrive_down)->down = down;
 }

@@ -42,7 +42,7 @@ struct view {
 /* From a node to a player. */
 struct down {
     bool closed; /* and nothing else */
-    enum notice_kind kind;
+    enum outgoing_kind kind;
     struct view view;   /* state, lobby, synced; of an event, only the seats */
     struct event event; /* event */
     int32_t n;          /* ping */
@@ -68,7 +68,7 @@ struct trips {
 };
 
 struct socket {
-    uint64_t viewer;
+    uint64_t socket_id;
     struct client *client;
     struct node *node;
     int life; /* the node's */
@@ -81,17 +81,17 @@ struct socket {
     int64_t down_ms;
 
     int64_t knocked_ms; /* when an attach that is still unanswered arrived, or NEVER_MS */
-    int64_t shown_seq;  /* the viewer has every event up to this one */
+    int64_t shown_seq;  /* the socket has every event up to this one */
     struct trips trips;
 };
 
 /* The world owns it. The node must be up. */
 struct socket *socket_open(struct client *client, struct node *node, int64_t match_id);
 
-struct socket *socket_of(const struct world *world, uint64_t viewer);
+struct socket *socket_of(const struct world *world, uint64_t socket_id);
 
 void socket_send(struct socket *socket, struct up up);
-void socket_tell(struct socket *socket, const struct notice *notice);
+void socket_tell(struct socket *socket, const struct outgoing *outgoing);
 
 /* Whether a ping has gone unanswered for this long. */
 bool socket_owes_pong(const struct socket *socket, int64_t for_ms);

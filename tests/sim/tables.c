@@ -62,14 +62,14 @@ struct player_status tables_player_status(const struct tables *tables, int64_t p
     return player_status;
 }
 
-struct record tables_load(const struct tables *tables, int64_t id)
+struct match_record tables_load(const struct tables *tables, int64_t id)
 {
     const struct match_row *row = tables_match(tables, id);
     if (row == NULL) {
-        return (struct record){0};
+        return (struct match_record){0};
     }
     int64_t now_ms = tables->clock->now_ms;
-    struct record record = {
+    struct match_record record = {
         .found = true,
         .roster = row->roster,
         .event_count = row->event_count,

@@ -60,7 +60,7 @@ struct node_row {
 };
 
 struct intervention_row {
-    enum directive_kind kind;
+    enum intervention_kind kind;
     int64_t node; /* 0 for any, and likewise the match */
     int64_t match_id;
     bool seconded;
@@ -92,7 +92,7 @@ const struct event_row *tables_last_event(const struct match_row *row);
 struct player_status tables_player_status(const struct tables *tables, int64_t player_id);
 
 /* The caller frees its events. */
-struct record tables_load(const struct tables *tables, int64_t id);
+struct match_record tables_load(const struct tables *tables, int64_t id);
 
 /* Money from outside, or back out. */
 void tables_fund(struct tables *tables, int64_t player_id, int64_t change);

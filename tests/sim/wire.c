@@ -42,9 +42,9 @@ struct call {
     size_t count;
     struct write *const *writes; /* the caller's; `items` are copies that can outlive them */
     struct item *items;
-    struct record *records; /* each holds its id until it is read */
+    struct match_record *records; /* each holds its id until it is read */
     struct lease_request request;
-    struct overdue overdue;
+    struct overdue_node overdue;
 
     bool ok;
     struct lease_reply lease;
@@ -61,7 +61,7 @@ static void call_free(void *subject)
     free(call->records);
     free(call->items);
     free(call->holdings.held);
-    free((void *)call->lease.directives);
+    free((void *)call->lease.interventions);
     free(call);
 }
 
@@ -343,8 +343,8 @@ static void renew(struct store *store, const struct lease_request *request, stor
     call->request = *request;
 }
 
-static void adopt(struct store *store, int64_t node, struct overdue overdue, store_listed_fn done,
-                  void *context)
+static void adopt(struct store *store, int64_t node, struct overdue_node overdue,
+                  store_listed_fn done, void *context)
 {
     struct call *call = send_call(store, CALL_ADOPT, POOL_RECORDS, context);
     call->done.listed = done;

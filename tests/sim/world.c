@@ -72,9 +72,9 @@ static void read_hint(void *subject)
 {
     struct hint *hint = subject;
     if (hint->match_id != 0) {
-        runtime_hint(hint->node->runtime, hint->match_id, hint->version, hint->owner);
+        runtime_lobby_changed(hint->node->runtime, hint->match_id, hint->version, hint->owner);
     } else {
-        runtime_resurvey(hint->node->runtime);
+        runtime_resync(hint->node->runtime);
     }
     free(hint);
 }

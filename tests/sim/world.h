@@ -28,7 +28,7 @@ struct world {
     struct tables tables;
     struct node nodes[NODES_MAX];
     struct client clients[WALLETS_MAX + 1]; /* by player id, from 1 */
-    struct socket **sockets;                /* by viewer - 1 */
+    struct socket **sockets;                /* by socket - 1 */
     uint64_t socket_count;
 
     struct dossier **dossiers; /* by match id - 1 */

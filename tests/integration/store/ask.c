@@ -60,7 +60,7 @@ enum verdict ask_write(struct subject *subject, struct write write)
     return write.verdict;
 }
 
-static void on_loaded(void *context, bool ok, const struct record *records)
+static void on_loaded(void *context, bool ok, const struct match_record *records)
 {
     struct answer *answer = context;
     on_written(answer, ok);
@@ -98,10 +98,10 @@ static void on_renewed(void *context, bool ok, const struct lease_reply *reply)
     on_written(answer, ok);
     if (ok) {
         answer->lease = *reply;
-        answer->lease.directives = NULL;
-        assert_in_range(reply->directive_count, 0, DIRECTED_MAX);
-        for (size_t i = 0; i < reply->directive_count; i++) {
-            answer->directed.directives[answer->directed.count++] = reply->directives[i];
+        answer->lease.interventions = NULL;
+        assert_in_range(reply->intervention_count, 0, DIRECTED_MAX);
+        for (size_t i = 0; i < reply->intervention_count; i++) {
+            answer->directed.interventions[answer->directed.count++] = reply->interventions[i];
         }
     }
 }
@@ -125,9 +125,9 @@ struct directed ask_directives(struct subject *subject, int64_t node)
     return renew(subject, node, ASK_LEASE_MS).directed;
 }
 
-struct overdue ask_until_overdue(struct subject *subject, int64_t node)
+struct overdue_node ask_until_overdue(struct subject *subject, int64_t node)
 {
-    struct overdue overdue = {0};
+    struct overdue_node overdue = {0};
     time_t give_up = time(NULL) + PATIENCE_S;
     while (overdue.node == 0 && time(NULL) < give_up) {
         overdue = ask_renew(subject, node, ASK_LEASE_MS).overdue;
@@ -138,10 +138,11 @@ struct overdue ask_until_overdue(struct subject *subject, int64_t node)
 
 static int by_id(const void *a, const void *b)
 {
-    return (int)(((const struct holding *)a)->match_id - ((const struct holding *)b)->match_id);
+    return (int)(((const struct owned_match *)a)->match_id -
+                 ((const struct owned_match *)b)->match_id);
 }
 
-static void on_listed(void *context, bool ok, const struct holding *held, size_t count)
+static void on_listed(void *context, bool ok, const struct owned_match *held, size_t count)
 {
     struct answer *answer = context;
     on_written(answer, ok && count <= ASK_LISTED_MAX);
@@ -152,7 +153,7 @@ static void on_listed(void *context, bool ok, const struct holding *held, size_t
     }
 }
 
-struct listed ask_adopt(struct subject *subject, int64_t node, struct overdue overdue)
+struct listed ask_adopt(struct subject *subject, int64_t node, struct overdue_node overdue)
 {
     struct answer answer = {0};
     subject->store->adopt(subject->store, node, overdue, on_listed, &answer);

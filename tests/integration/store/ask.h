@@ -21,7 +21,7 @@ enum {
 
 /* A record that outlives its call. Its own two pointers are NULL. */
 struct loaded {
-    struct record record;
+    struct match_record record;
     struct event events[ASK_EVENTS_MAX];
     char socket_url[ASK_URL_SIZE];
 };
@@ -32,12 +32,12 @@ enum {
 
 struct directed {
     size_t count;
-    struct directive directives[DIRECTED_MAX];
+    struct intervention interventions[DIRECTED_MAX];
 };
 
 struct listed {
     size_t count;
-    struct holding held[ASK_LISTED_MAX]; /* by id */
+    struct owned_match held[ASK_LISTED_MAX]; /* by id */
 };
 
 /* All must be for one lane. */
@@ -49,12 +49,12 @@ struct loaded ask_load(struct subject *subject, int64_t id);
 
 struct lease_reply ask_renew(struct subject *subject, int64_t node, int64_t lease_ms);
 struct directed ask_directives(struct subject *subject, int64_t node);
-struct listed ask_adopt(struct subject *subject, int64_t node, struct overdue overdue);
+struct listed ask_adopt(struct subject *subject, int64_t node, struct overdue_node overdue);
 struct listed ask_survey(struct subject *subject, int64_t node);
 bool ask_retire(struct subject *subject, int64_t node);
 
 /* Renews `node` until it is told of an overdue one. */
-struct overdue ask_until_overdue(struct subject *subject, int64_t node);
+struct overdue_node ask_until_overdue(struct subject *subject, int64_t node);
 
 struct roster make_lobby(struct subject *subject, int64_t owner, int64_t player_id, int64_t stake);
 

@@ -2,7 +2,7 @@
  * PostgreSQL both pass this. */
 #include "tests/integration/store/ask.h"
 
-static const struct overdue NOBODY = {0};
+static const struct overdue_node NOBODY = {0};
 
 /* Nodes 1 and 2 hold leases. */
 static struct subject *begin(void **state)
@@ -32,7 +32,7 @@ static void a_start_takes_the_stakes_and_the_seat_order_once(void **state)
     struct write start = write_start(subject, &roster);
     assert_int_equal(ask_write(subject, start), VERDICT_COMMITTED);
     assert_int_equal(ask_write(subject, start), VERDICT_COMMITTED);
-    struct record record = ask_load(subject, roster.id).record;
+    struct match_record record = ask_load(subject, roster.id).record;
     assert_int_equal(record.roster.status, STATUS_PLAYING);
     assert_int_equal(record.roster.version, 3);
     assert_int_equal(record.roster.seats[0].id, 2);
@@ -245,7 +245,8 @@ static void a_lobby_loads_with_its_terms_and_its_chosen_order(void **state)
     struct subject *subject = begin(state);
     struct terms terms = {.mode = MODE_CENTER, .format = FORMAT_TEAMS, .clock = CLOCK_KIND_5M};
     struct company company = {.computers = 3, .levels = {1, 4, 5}, .chooses_seat = true, .seat = 2};
-    struct record record = ask_load(subject, make_table(subject, 1, terms, company).id).record;
+    struct match_record record =
+        ask_load(subject, make_table(subject, 1, terms, company).id).record;
     assert_true(record.found && !record.damaged && record.roster.keeps_order);
     assert_int_equal(record.roster.terms.mode, MODE_CENTER);
     assert_int_equal(record.roster.terms.format, FORMAT_TEAMS);
@@ -402,7 +403,7 @@ static void a_load_answers_in_order_with_the_owner_and_the_player_statuses(void 
     ask_load_all(subject, (int64_t[]){open.id, 999, full.id}, 3, loaded);
     assert_int_equal(loaded[0].record.roster.id, open.id);
     assert_false(loaded[1].record.found);
-    const struct record *record = &loaded[2].record;
+    const struct match_record *record = &loaded[2].record;
     assert_true(record->found && !record->damaged && !record->handed_over);
     assert_memory_equal(&record->roster.terms.timing, &full.terms.timing, sizeof(struct timing));
     assert_int_equal(record->roster.terms.stake, ASK_STAKE);
@@ -443,7 +444,7 @@ static void retiring_is_final_and_safe_to_repeat(void **state)
     assert_true(ask_retire(subject, 1));
     assert_false(ask_renew(subject, 1, ASK_LEASE_MS).held);
     assert_int_equal(ask_adopt(subject, 1, NOBODY).count, 0);
-    struct record record = ask_load(subject, roster.id).record;
+    struct match_record record = ask_load(subject, roster.id).record;
     assert_int_equal(record.owner, 0);
     assert_int_equal(record.epoch, 2);
     assert_true(record.handed_over);
@@ -475,11 +476,11 @@ static void a_node_whose_lease_ran_out_loses_its_matches(void **state)
     struct roster roster = make_match(subject, 1, 1);
     assert_int_equal(ask_renew(subject, 2, ASK_LEASE_MS).overdue.node, 0);
     ask_renew(subject, 1, 1);
-    struct overdue overdue = ask_until_overdue(subject, 2);
+    struct overdue_node overdue = ask_until_overdue(subject, 2);
     assert_int_equal(overdue.node, 1);
     assert_int_equal(ask_adopt(subject, 2, overdue).held[0].match_id, roster.id);
     assert_int_equal(ask_adopt(subject, 2, overdue).count, 0);
-    struct record record = ask_load(subject, roster.id).record;
+    struct match_record record = ask_load(subject, roster.id).record;
     assert_int_equal(record.owner, 2);
     assert_int_equal(record.epoch, 2);
     assert_false(record.handed_over);
@@ -492,7 +493,7 @@ static void a_node_that_renews_before_the_adoption_keeps_them(void **state)
     struct subject *subject = begin(state);
     struct roster roster = make_match(subject, 1, 1);
     ask_renew(subject, 1, 1);
-    struct overdue overdue = ask_until_overdue(subject, 2);
+    struct overdue_node overdue = ask_until_overdue(subject, 2);
     assert_true(ask_renew(subject, 1, ASK_LEASE_MS).held);
     assert_int_equal(ask_adopt(subject, 2, overdue).count, 0);
     assert_int_equal(ask_write(subject, write_move(&roster, 2)), VERDICT_COMMITTED);
@@ -512,18 +513,18 @@ static void a_node_without_a_lease_adopts_nothing(void **state)
 static void a_renewal_lists_the_orders_for_that_node(void **state)
 {
     struct subject *subject = begin(state);
-    subject->order(subject, 0, (struct directive){.kind = DIRECTIVE_INCIDENT});
-    subject->order(subject, 2, (struct directive){.kind = DIRECTIVE_DRAIN});
+    subject->order(subject, 0, (struct intervention){.kind = INTERVENTION_INCIDENT});
+    subject->order(subject, 2, (struct intervention){.kind = INTERVENTION_DRAIN});
     struct directed first = ask_directives(subject, 1);
     assert_int_equal(first.count, 1);
-    assert_int_equal(first.directives[0].kind, DIRECTIVE_INCIDENT);
-    assert_int_equal(first.directives[0].match_id, 0);
-    assert_false(first.directives[0].seconded);
-    assert_in_range(first.directives[0].age_ms, 0, ASK_LEASE_MS);
+    assert_int_equal(first.interventions[0].kind, INTERVENTION_INCIDENT);
+    assert_int_equal(first.interventions[0].match_id, 0);
+    assert_false(first.interventions[0].seconded);
+    assert_in_range(first.interventions[0].age_ms, 0, ASK_LEASE_MS);
     struct directed second = ask_directives(subject, 2);
     assert_int_equal(second.count, 2);
-    assert_int_equal(second.directives[0].id, first.directives[0].id);
-    assert_int_equal(second.directives[1].kind, DIRECTIVE_DRAIN);
+    assert_int_equal(second.interventions[0].id, first.interventions[0].id);
+    assert_int_equal(second.interventions[1].kind, INTERVENTION_DRAIN);
 }
 
 static void an_order_for_a_match_follows_its_owner_until_it_ends(void **state)
@@ -532,11 +533,11 @@ static void an_order_for_a_match_follows_its_owner_until_it_ends(void **state)
     struct roster roster = make_match(subject, 1, 1);
     subject->order(
         subject, 0,
-        (struct directive){.kind = DIRECTIVE_VOID, .match_id = roster.id, .seconded = true});
-    assert_int_equal(ask_directives(subject, 1).directives[0].match_id, roster.id);
+        (struct intervention){.kind = INTERVENTION_VOID, .match_id = roster.id, .seconded = true});
+    assert_int_equal(ask_directives(subject, 1).interventions[0].match_id, roster.id);
     assert_int_equal(ask_directives(subject, 2).count, 0);
     hand_over(subject);
-    assert_true(ask_directives(subject, 2).directives[0].seconded);
+    assert_true(ask_directives(subject, 2).interventions[0].seconded);
     assert_int_equal(ask_write(subject, in_epoch(write_end(&roster, 2, 1), 2)), VERDICT_COMMITTED);
     assert_int_equal(ask_directives(subject, 2).count, 0);
 }

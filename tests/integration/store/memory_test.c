@@ -46,11 +46,11 @@ static void fund(struct subject *subject, int64_t player_id, int64_t amount)
     world_fund(world_of(subject), player_id, amount);
 }
 
-static void order(struct subject *subject, int64_t node, struct directive directive)
+static void order(struct subject *subject, int64_t node, struct intervention intervention)
 {
     interventions_add(&world_of(subject)->tables,
-                      (struct intervention_row){directive.kind, node, directive.match_id,
-                                                directive.seconded, .ended_ms = NEVER_MS});
+                      (struct intervention_row){intervention.kind, node, intervention.match_id,
+                                                intervention.seconded, .ended_ms = NEVER_MS});
 }
 
 static void lock_wallet(struct subject *subject, int64_t player_id)

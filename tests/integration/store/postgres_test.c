@@ -96,7 +96,7 @@ static void fund(struct subject *subject, int64_t player_id, int64_t amount)
                   PG_INT(player_id), PG_INT(amount)));
 }
 
-static void order(struct subject *subject, int64_t node, struct directive directive)
+static void order(struct subject *subject, int64_t node, struct intervention intervention)
 {
     PQclear(QUERY(
         pg_of(subject)->admin,
@@ -106,8 +106,8 @@ static void order(struct subject *subject, int64_t node, struct directive direct
         "insert into interventions (kind, node, match_id, reason, proposer, approver, began_at) "
         "select (enum_range(null::intervention_kind))[$1::int + 1], nullif($2::bigint, 0), "
         "nullif($3::bigint, 0), 'Test', min(id), case when $4 then max(id) end, now() from two",
-        PG_INT(directive.kind), PG_INT(node), PG_INT(directive.match_id),
-        PG_BOOL(directive.seconded)));
+        PG_INT(intervention.kind), PG_INT(node), PG_INT(intervention.match_id),
+        PG_BOOL(intervention.seconded)));
 }
 
 static void lock_wallet(struct subject *subject, int64_t player_id)

@@ -28,7 +28,7 @@ struct subject {
     void (*fund)(struct subject *subject, int64_t player_id, int64_t amount);
 
     /* An operator's order begins, for `node` or with 0 for any. The store gives it its id. */
-    void (*order)(struct subject *subject, int64_t node, struct directive directive);
+    void (*order)(struct subject *subject, int64_t node, struct intervention intervention);
 
     /* One at a time; 0 unlocks it. */
     void (*lock_wallet)(struct subject *subject, int64_t player_id);

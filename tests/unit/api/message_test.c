@@ -49,9 +49,9 @@ static struct message read_as(enum message_kind kind, const char *quoted)
     return message;
 }
 
-static struct request request_of(enum request_kind kind, const char *quoted)
+static struct match_request request_of(enum match_request_kind kind, const char *quoted)
 {
-    struct request request = read_as(MESSAGE_REQUEST, quoted).request;
+    struct match_request request = read_as(MESSAGE_REQUEST, quoted).request;
     assert_int_equal(request.kind, kind);
     assert_int_equal(request.match_id, 7);
     assert_int_equal(request.player_id, 0);

@@ -130,8 +130,8 @@ static void a_handover_stores_the_bank(void **state)
     table_suffer(&old, CAUSE_HANDOVER, 50000, 50000, "paused handover, 1 has 60000");
     struct match match;
     assert_true(match_restore(&match, &old.roster, old.events, old.seq, 0));
-    hold_adopt(&match, true, 0, 3000);
-    hold_end(&match, 3000);
+    pause_adopt(&match, true, 0, 3000);
+    pause_end(&match, 3000);
     resume(&match, 4000, "resumed, 1 has 60000");
     assert_int_equal(match_bank_ms(&match, 0, 5000), 160000);
     assert_int_equal(match_bank_ms(&match, 1, 5000), 149000);

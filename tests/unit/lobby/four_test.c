@@ -114,7 +114,7 @@ static void an_elimination_in_an_unrecorded_hold_charges_the_mover_nothing(void 
 {
     (void)state;
     struct match match = four(500);
-    assert_true(hold_begin(&match, CAUSE_HANDOVER, 30000, 30000));
+    assert_true(pause_begin(&match, CAUSE_HANDOVER, 30000, 30000));
     table_resign(&match, 3, 200000, "eliminated 3 resigned, 0 has 60000");
     duel_proceed(&match, 210000, "paused handover, 0 has 60000");
     match_free(&match);

@@ -5,8 +5,8 @@
 static void suffer(struct match *match, enum cause cause, int64_t from_ms, int64_t to_ms,
                    const char *events)
 {
-    assert_true(hold_begin(match, cause, from_ms, from_ms));
-    hold_end(match, to_ms);
+    assert_true(pause_begin(match, cause, from_ms, from_ms));
+    pause_end(match, to_ms);
     duel_proceed(match, to_ms, events);
 }
 
@@ -24,8 +24,8 @@ static void adopt(struct match *match, bool handed_over, int64_t last_event_ms, 
     struct match old = *match;
     assert_true(match_restore(match, &old.roster, old.events, old.seq, last_event_ms));
     match_free(&old);
-    hold_adopt(match, handed_over, since_ms, now_ms);
-    hold_end(match, now_ms);
+    pause_adopt(match, handed_over, since_ms, now_ms);
+    pause_end(match, now_ms);
 }
 
 static void a_hold_stops_every_clock_from_its_first_symptom(void **state)
@@ -34,8 +34,8 @@ static void a_hold_stops_every_clock_from_its_first_symptom(void **state)
     struct match match;
     duel_start(&match);
     presence_leave(&match, 1, 50000);
-    assert_true(hold_begin(&match, CAUSE_DATABASE, 80000, 82000));
-    assert_false(hold_begin(&match, CAUSE_STALL, 83000, 84000));
+    assert_true(pause_begin(&match, CAUSE_DATABASE, 80000, 82000));
+    assert_false(pause_begin(&match, CAUSE_STALL, 83000, 84000));
     assert_int_equal(match_remaining_ms(&match, 200000), 10000);
     assert_int_equal(presence_remaining_ms(&match, 1, 200000), 30000);
     assert_int_equal(referee_next_expiry(&match).deadline_ms, NEVER_MS);
@@ -52,7 +52,7 @@ static void a_move_received_before_the_hold_was_declared_stands(void **state)
     (void)state;
     struct match match;
     duel_start(&match);
-    assert_true(hold_begin(&match, CAUSE_DATABASE, 1000, 3000));
+    assert_true(pause_begin(&match, CAUSE_DATABASE, 1000, 3000));
     assert_int_equal(duel_ask(&match, 0, 0, "e2", 3001).refusal, REFUSAL_NOT_PLAYING);
     struct decision decision = duel_ask(&match, 0, 0, "e2", 3000).decision;
     duel_expect(decision, "moved e2 by 0 in 1000, 1 has 90000");
@@ -141,12 +141,12 @@ static void an_outage_of_over_ten_minutes_voids(void **state)
     suffer(&match, CAUSE_DATABASE, 0, OUTAGE_VOID_MS, "paused database, 0 has 90000");
     all_return(&match, 1000000, "resumed, 0 has 90000");
 
-    assert_true(hold_begin(&match, CAUSE_DATABASE, 1000000, 1002000));
-    hold_end(&match, 1000001 + OUTAGE_VOID_MS);
+    assert_true(pause_begin(&match, CAUSE_DATABASE, 1000000, 1002000));
+    pause_end(&match, 1000001 + OUTAGE_VOID_MS);
     assert_int_equal(referee_resign(&match, 0, 1600001).refusal, REFUSAL_NOT_PLAYING);
     duel_proceed(&match, 1600001, "ended void incident 0");
     assert_true(match_settlement(&match, match_result(&match)).refund);
-    assert_false(hold_begin(&match, CAUSE_STALL, 1600002, 1600002));
+    assert_false(pause_begin(&match, CAUSE_STALL, 1600002, 1600002));
     match_free(&match);
 }
 
@@ -156,13 +156,14 @@ static void mass_drops_never_void_and_pause_a_match_only_so_often(void **state)
     struct match match;
     duel_start(&match);
     int64_t now_ms = 0;
-    for (int i = 0; i < HOLD_CROWD_PAUSES_MAX; i++) {
-        suffer(&match, CAUSE_CROWD, now_ms, now_ms + 700000, "paused network, 0 has 90000");
+    for (int i = 0; i < PAUSE_MASS_DISCONNECTS_MAX; i++) {
+        suffer(&match, CAUSE_MASS_DISCONNECT, now_ms, now_ms + 700000,
+               "paused network, 0 has 90000");
         now_ms += 700000;
         all_return(&match, now_ms, "resumed, 0 has 90000");
     }
-    assert_false(hold_begin(&match, CAUSE_CROWD, now_ms, now_ms));
-    assert_true(hold_begin(&match, CAUSE_STALL, now_ms, now_ms));
+    assert_false(pause_begin(&match, CAUSE_MASS_DISCONNECT, now_ms, now_ms));
+    assert_true(pause_begin(&match, CAUSE_STALL, now_ms, now_ms));
     match_free(&match);
 }
 
@@ -185,7 +186,7 @@ static void a_handover_keeps_the_turn_and_the_absences(void **state)
     struct match match;
     duel_start(&match);
     presence_leave(&match, 1, 500);
-    assert_true(hold_begin(&match, CAUSE_HANDOVER, 30000, 30000));
+    assert_true(pause_begin(&match, CAUSE_HANDOVER, 30000, 30000));
     duel_proceed(&match, 30000, "paused handover, 0 has 60000");
 
     adopt(&match, true, 30000, 30000, 40000);
@@ -234,8 +235,8 @@ static void a_held_lobby_restarts_its_absences_and_owes_no_pause(void **state)
     struct match match;
     match_init(&match, &roster, 0);
     presence_arrive(&match, 0);
-    assert_true(hold_begin(&match, CAUSE_DATABASE, 50000, 52000));
-    hold_end(&match, 700000);
+    assert_true(pause_begin(&match, CAUSE_DATABASE, 50000, 52000));
+    pause_end(&match, 700000);
     assert_int_equal(presence_remaining_ms(&match, 0, 700000), -1);
     assert_int_equal(presence_remaining_ms(&match, 1, 700000), RECONNECT_MS);
     duel_apply(&match, referee_start(&match), 700000);

@@ -25,8 +25,8 @@ static struct stored store(uint32_t count)
 {
     struct match match;
     duel_start(&match);
-    hold_begin(&match, CAUSE_STALL, 0, 0);
-    hold_end(&match, 0);
+    pause_begin(&match, CAUSE_STALL, 0, 0);
+    pause_end(&match, 0);
     duel_proceed(&match, 0, "paused stall, 0 has 90000");
     presence_arrive(&match, 0);
     duel_proceed(&match, 0, "resumed, 0 has 90000");

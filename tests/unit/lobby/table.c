@@ -65,8 +65,8 @@ void table_expire(struct match *match, int64_t deadline_ms, const char *events)
 void table_suffer(struct match *match, enum cause cause, int64_t from_ms, int64_t to_ms,
                   const char *events)
 {
-    assert_true(hold_begin(match, cause, from_ms, from_ms));
-    hold_end(match, to_ms);
+    assert_true(pause_begin(match, cause, from_ms, from_ms));
+    pause_end(match, to_ms);
     expect_and_apply(match, (struct ruling){.decision = referee_proceed(match, to_ms)}, to_ms,
                      events);
 }

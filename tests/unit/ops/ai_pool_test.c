@@ -58,9 +58,9 @@ static int tear_down(void **state)
 
 static void ask(struct rig *rig, int64_t match_id, uint32_t seq, int level, int32_t remaining_ms)
 {
-    struct question question = {match_id, seq, level, remaining_ms, .game = &rig->game};
+    struct ai_request ai_request = {match_id, seq, level, remaining_ms, .game = &rig->game};
     int answers = rig->answers;
-    ai_pool_ask(&rig->thinking, &question, 1);
+    ai_pool_ask(&rig->thinking, &ai_request, 1);
     assert_int_equal(rig->answers, answers);
 }
 

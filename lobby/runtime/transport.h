@@ -1,0 +1,66 @@
+/* How the runtime reaches players. A socket is a socket, named by an id that is never 0 and never
+ * used twice. None of these calls may call back into the runtime. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lobby/match/match.h"
+
+enum outgoing_kind {
+    OUTGOING_STATE,       /* match */
+    OUTGOING_LOBBY,       /* match: someone came or went */
+    OUTGOING_EVENT,       /* match, event */
+    OUTGOING_SYNCED,      /* match: the socket has now had every event */
+    OUTGOING_READY_CHECK, /* match, remaining_ms */
+    OUTGOING_CONNECTION,  /* match, rtt_ms */
+    OUTGOING_UNSEATED,    /* player_id, code */
+    OUTGOING_PRESENCE,    /* match, seat */
+    OUTGOING_PAUSED,      /* paused, which cannot be stored while the database is away */
+    OUTGOING_PING,        /* n, and rtt_ms or -1 */
+    OUTGOING_SUPERSEDED,  /* a newer socket holds the seat */
+    OUTGOING_REDIRECT,    /* socket_url */
+    OUTGOING_REFUSED,     /* code, detail, and ply if has_ply */
+};
+
+/* Valid during the call that carries it. */
+struct outgoing {
+    enum outgoing_kind kind;
+    int64_t match_id;
+    int64_t now_ms;
+    const struct match *match;
+    const struct event *event;
+    int64_t remaining_ms;
+    int64_t rtt_ms;
+    int64_t player_id;
+    int seat;
+    int32_t n;
+    const char *code;
+    const char *detail;
+    const char *socket_url;
+    bool has_ply;
+    int64_t ply;
+};
+
+struct match_request;
+
+struct transport {
+    /* One call for all who get the same notice, so that it is encoded once. */
+    void (*send_message)(struct transport *transport, const uint64_t *socket_ids, size_t count,
+                         const struct outgoing *outgoing);
+
+    /* The socket has taken, or no longer holds, a seat in this match. */
+    void (*set_seated)(struct transport *transport, uint64_t socket_id, int64_t match_id,
+                       bool holds);
+
+    /* The socket that held the player's seat has closed or gone silent. */
+    void (*on_vacated)(struct transport *transport, int64_t player_id, int64_t match_id);
+
+    /* Asked after a wait, so that a socket which closed meanwhile is never seated. */
+    bool (*is_open)(struct transport *transport, uint64_t socket_id);
+
+    /* Takes over the attach of someone who may only watch. The runtime keeps nothing of them. */
+    void (*spectate)(struct transport *transport, const struct match_request *attach,
+                     const struct roster *roster);
+};
