@@ -6,7 +6,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 
-import { Flood, STRANGER_LANES } from '../e2e/network/flood.js';
+import { Flood, STRANGER_SENDERS } from '../e2e/network/flood.js';
 import { Match, WIN_FOR_SEAT_0 } from '../e2e/support/match.js';
 import { Sandbox } from '../e2e/support/sandbox.js';
 import { now, sleep } from '../e2e/support/wait.js';
@@ -58,7 +58,7 @@ row('Stage', 'Moves', 'Resident, MiB', 'Median move, ms', 'Slowest move, ms');
 row(...Array(5).fill('---'));
 await stage('Before', node, moves);
 
-const flood = new Flood(node, { stalled: STALLED, lanes: STRANGER_LANES });
+const flood = new Flood(node, { stalled: STALLED, senders: STRANGER_SENDERS });
 await flood.underWay(STALLED);
 for (let s = STAGE_S; s <= floodS; s += STAGE_S) {
   await stage(`Flood, to ${s} s`, node, moves);

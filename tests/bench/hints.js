@@ -5,28 +5,28 @@
  */
 import fs from 'node:fs';
 
-import { Dice } from '../e2e/chaos/dice.js';
-import { Sandbox, TIMELESS } from '../e2e/support/sandbox.js';
+import { Rng } from '../e2e/support/rng.js';
+import { Sandbox, NO_TIMEOUTS } from '../e2e/support/sandbox.js';
 
 const REQUESTS = 300;
 const LONGEST = 998;
 const OPENING = 'e2 e8 e3 e7 e4 e6 e3h d6h c3h f6h d4v b6h';
 const TEN_TO_SHIFT = 'a1h d9 c1h c9 g1h b9 a3h a9 c3h a8 e3h b8 g3h c8 a5h d8 c5h e8 e5h f8';
 
-const sandbox = await new Sandbox().open(TIMELESS);
+const sandbox = await new Sandbox().open(NO_TIMEOUTS);
 const ask = async (body) => (await sandbox.node.request('POST', '/v1/hints', { body })).body;
 
 /** The pawns wander, since a line of pawn moves is the dearest to check for repetition. */
 async function longestGame() {
-  const dice = new Dice('hints');
+  const rng = new Rng('hints');
   const moves = TEN_TO_SHIFT.split(' ');
   const opening = moves.length;
   while (moves.length <= LONGEST) {
     const { position, result } = await ask({ mode: 'shifting', moves });
     if (result === null) {
-      moves.push(dice.pick(position.legal_moves.filter(({ length }) => length === 2)));
+      moves.push(rng.pick(position.legal_moves.filter(({ length }) => length === 2)));
     } else {
-      moves.splice(Math.max(opening, moves.length - dice.between(1, 20)));
+      moves.splice(Math.max(opening, moves.length - rng.between(1, 20)));
     }
   }
   return moves.slice(0, LONGEST);

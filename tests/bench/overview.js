@@ -8,10 +8,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import { hire } from '../e2e/accounts/staff.js';
+import { addStaff } from '../e2e/accounts/staff.js';
 import { DESKTOP, launchChromium, PHONE } from '../e2e/pages/browser.js';
 import { flags, launch } from '../e2e/support/program.js';
-import { Sandbox, TIMELESS } from '../e2e/support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../e2e/support/sandbox.js';
 import { until } from '../e2e/support/wait.js';
 
 const [MATCHES, FOLDER] = [Number(process.argv[2] ?? 5000), process.argv[3]];
@@ -100,9 +100,12 @@ async function photograph(page) {
   }
 }
 
-const sandbox = await new Sandbox().open({ ...TIMELESS, 'turn-ms': 90_000 }, { ownCluster: true });
+const sandbox = await new Sandbox().open(
+  { ...NO_TIMEOUTS, 'turn-ms': 90_000 },
+  { ownCluster: true },
+);
 const browser = await launchChromium();
-const member = await hire(sandbox, 'ops');
+const member = await addStaff(sandbox, 'ops');
 await sandbox.database.run(A_DAY);
 const url = `http://${sandbox.node.address}`;
 const load = launch([

@@ -2,9 +2,9 @@
  * @file What each route and message costs as its sender's history grows, what the costliest do to a
  * bystander, and whether screening keeps up. tests/bench/routes runs it.
  */
-import { everyRoute, setScene } from '../e2e/costliest/scene.js';
+import { everyRoute, createFixture } from '../e2e/costliest/fixture.js';
 import { TABLE } from '../e2e/costliest/table.js';
-import { DEFAULTS } from '../e2e/faults/rig.js';
+import { DEFAULTS } from '../e2e/faults/helpers.js';
 import { giveHistory } from '../e2e/support/history.js';
 import { Sandbox } from '../e2e/support/sandbox.js';
 import { now, until } from '../e2e/support/wait.js';
@@ -54,10 +54,10 @@ function printCall(name, costs) {
 }
 
 /** @returns {Promise<{entry: object, name: string, costs: object[]}[]>} */
-async function measureTable(sandbox, scene) {
-  const meter = new Meter(sandbox, scene);
+async function measureTable(sandbox, fixture) {
+  const meter = new Meter(sandbox, fixture);
   const [players, quitters] = [0, 1].map((half) =>
-    scene.accounts.slice(half * games.length, (half + 1) * games.length),
+    fixture.accounts.slice(half * games.length, (half + 1) * games.length),
   );
   const accountsFor = ({ by }) =>
     ({ stranger: [null], soloist: [null], quitter: quitters })[by] ?? players;
@@ -94,7 +94,7 @@ function costliestOf(calls) {
   return [...new Set([top(own, 'loopMs'), top(own, 'databaseMs'), top(locking, 'databaseMs')])];
 }
 
-async function measureBystanders(sandbox, scene, entries) {
+async function measureBystanders(sandbox, fixture, entries) {
   out.heading(
     'Beside',
     'Calls served',
@@ -110,7 +110,13 @@ async function measureBystanders(sandbox, scene, entries) {
   for (const entry of [null, ...entries]) {
     // A new start, for a whole burst.
     await sandbox.node.restart({ ...DEFAULTS, 'rate-limits': null });
-    const seen = await standBy(sandbox, scene, scene.accounts[games.length - 1], entry, windowMs);
+    const seen = await standBy(
+      sandbox,
+      fixture,
+      fixture.accounts[games.length - 1],
+      entry,
+      windowMs,
+    );
     const { served, refused, calls, errors, payoutsMs, ownLossMs } = seen;
     const payouts = [payoutsMs.length, quantile(payoutsMs, 0.5), quantile(payoutsMs, 1)];
     out.row(
@@ -151,12 +157,12 @@ const began = now();
 const sandbox = await new Sandbox().open(everyRoute(), { ownCluster: true });
 try {
   await Meter.prepare(sandbox);
-  const scene = await setScene(sandbox, { histories: [...games, ...games], longGames: 100 });
+  const fixture = await createFixture(sandbox, { histories: [...games, ...games], longGames: 100 });
   console.log(`Set up in ${Math.round((now() - began) / 1000)} s`);
-  const calls = await measureTable(sandbox, scene);
+  const calls = await measureTable(sandbox, fixture);
   if (options.only === '') {
-    const windows = await measureBystanders(sandbox, scene, costliestOf(calls));
-    const screened = await measureScreening(sandbox, scene.accounts[games.length - 1]);
+    const windows = await measureBystanders(sandbox, fixture, costliestOf(calls));
+    const screened = await measureScreening(sandbox, fixture.accounts[games.length - 1]);
 
     const count = (misses) => calls.filter(({ costs }) => misses(costs)).length;
     const payoutsMs = windows.flatMap(({ payoutsMs, ownLossMs = 0 }) => [...payoutsMs, ownLossMs]);

@@ -29,10 +29,10 @@ async function playToTheBrink(winner, loser) {
 }
 
 /**
- * @param {import('../../e2e/costliest/scene.js').Account} account
+ * @param {import('../../e2e/costliest/fixture.js').Account} account
  * @param {import('../../e2e/costliest/table.js').Entry | null} entry null sends nothing
  */
-export async function standBy(sandbox, scene, account, entry, forMs) {
+export async function standBy(sandbox, fixture, account, entry, forMs) {
   const seen = { served: 0, refused: 0, calls: 0, errors: [], payoutsMs: [] };
   const [reader, opponent, ...pair] = await Promise.all(
     [1, 2, 3, 4].map((number) => sandbox.player({ from: `127.4.0.${number}` })),
@@ -53,7 +53,7 @@ export async function standBy(sandbox, scene, account, entry, forMs) {
     const caller = new Caller(sandbox.node.address, account);
     while (entry && now() < endsAt) {
       try {
-        await entry.send(caller, account, scene);
+        await entry.send(caller, account, fixture);
         seen.served++;
       } catch (error) {
         if (!(error instanceof Unexpected)) {

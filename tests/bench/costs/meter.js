@@ -47,8 +47,8 @@ export class Meter {
     await node.start();
   }
 
-  constructor({ cluster, node }, scene) {
-    Object.assign(this, { node, scene });
+  constructor({ cluster, node }, fixture) {
+    Object.assign(this, { node, fixture });
     this.psql = new Child(postgresProgram('psql'), ['-XqAt', cluster.url('postgres')]);
     this.lines = readline.createInterface(this.psql.process.stdout)[Symbol.asyncIterator]();
   }
@@ -85,11 +85,11 @@ export class Meter {
         calls.set(name, calls.get(name) ?? accounts.map(() => []));
         return this.#sample(name, send, calls.get(name)[index]);
       };
-      return new Caller(this.node.address, senderOf(entry, account, this.scene), around);
+      return new Caller(this.node.address, senderOf(entry, account, this.fixture), around);
     });
     for (let i = 0; i < count; i++) {
       for (const [index, caller] of callers.entries()) {
-        await entry.send(caller, accounts[index], this.scene);
+        await entry.send(caller, accounts[index], this.fixture);
       }
     }
     callers.forEach((caller) => caller.close());

@@ -2,7 +2,7 @@
 import { Match } from '../../e2e/support/match.js';
 import { Player } from '../../e2e/support/player.js';
 import { request } from '../../e2e/support/rest.js';
-import { awaitTurn, step } from '../../e2e/support/runner.js';
+import { awaitTurn, step } from '../../e2e/support/play-computer.js';
 import { Socket } from '../../e2e/support/socket.js';
 
 const TERMS = { stake: 0, computers: [5], seat: 0 };

@@ -1,5 +1,5 @@
 /** @file How often the real screening flags scripted ordinary play, and scripted chip dumping. */
-import { Dice } from '../../e2e/chaos/dice.js';
+import { Rng } from '../../e2e/support/rng.js';
 import { Cluster } from '../../e2e/support/cluster.js';
 import { Database } from '../../e2e/support/database.js';
 import { screenAll } from '../../e2e/support/history.js';
@@ -13,8 +13,8 @@ const options = out.readOptions({
   players: [5000, 'ordinary players'],
   seed: [1, 'of the script'],
 });
-const dice = new Dice(options.seed);
-const random = () => dice.between(0, 2 ** 32 - 1) / 2 ** 32;
+const rng = new Rng(options.seed);
+const random = () => rng.between(0, 2 ** 32 - 1) / 2 ** 32;
 const month = scriptMonth(random, options.players, PAIRS_PER_SCHEME);
 
 /** Only the rows that screening reads, with no money behind them. Seat 0 resigns. */

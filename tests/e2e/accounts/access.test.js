@@ -7,11 +7,11 @@ import { before, describe, it } from 'node:test';
 
 import { SECRET, signed } from './provider.js';
 import { ROLES, ROUTES } from './routes.js';
-import { hire } from './staff.js';
+import { addStaff } from './staff.js';
 import { PAYMENTS_SECRET } from '../payments/events.js';
-import { shelve } from '../social/stock.js';
+import { insertPuzzles } from '../social/known-puzzles.js';
 import { Match } from '../support/match.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 /** `player` is the one whose match and id are in the path. `another` has nothing to do with them. */
 const PLAYERS = ['player', 'another'];
@@ -21,7 +21,7 @@ const READERS = ['finance', 'auditor'];
 const all = (callers, status) => Object.fromEntries(callers.map((caller) => [caller, status]));
 const ownMatch = (status) => ({ player: status, another: 404 });
 
-/** The status for each caller who gets past the door. The rest must be turned away. */
+/** The status for each caller who is let in. The rest must be turned away. */
 const ADMITTED = {
   'GET /healthz': all(ANYONE, 200),
   'GET /readyz': all(ANYONE, 200),
@@ -179,7 +179,7 @@ const BODY = {
 
 describe('access', () => {
   const sandbox = Sandbox.forSuite({
-    ...TIMELESS,
+    ...NO_TIMEOUTS,
     'identity-secret': SECRET,
     'payments-secret': PAYMENTS_SECRET,
   });
@@ -191,8 +191,8 @@ describe('access', () => {
       ['player', 'opponent'].map((username) => sandbox.player({ username })),
     );
     match = await Match.start(players, { stake: 500, private: true });
-    await shelve(sandbox.database);
-    await Promise.all(ROLES.map(async (role) => (staff[role] = await hire(sandbox, role))));
+    await insertPuzzles(sandbox.database);
+    await Promise.all(ROLES.map(async (role) => (staff[role] = await addStaff(sandbox, role))));
   });
 
   /** Players sign in afresh, since some routes sign them out. */

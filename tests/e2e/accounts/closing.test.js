@@ -5,19 +5,12 @@ import { after, before, describe, it } from 'node:test';
 
 import { Issuer, signIn } from './issuer.js';
 import { SECRET, send, signed, verified, verify } from './provider.js';
-import { hire } from './staff.js';
-import {
-  accountOf,
-  act,
-  ageBreaks,
-  lose,
-  reasonsOf,
-  unseatedAtStart,
-} from './standing.js';
+import { addStaff } from './staff.js';
+import { accountOf, postOk, ageBreaks, lose, reasonsOf, unseatedAtStart } from './helpers.js';
 import { rowId } from '../support/database.js';
 import { seat } from '../support/match.js';
 import { problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const RETENTION_DAYS = 30;
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
@@ -29,18 +22,18 @@ describe('closing an account', () => {
   before(async () => {
     issuer = await Issuer.start();
     await sandbox.open({
-      ...TIMELESS,
+      ...NO_TIMEOUTS,
       'identity-secret': SECRET,
       'oidc-issuers': issuer.listing,
       'retention-days': RETENTION_DAYS,
     });
-    support = await hire(sandbox, 'support');
+    support = await addStaff(sandbox, 'support');
   });
   after(() => sandbox.close().finally(() => issuer.stop()));
 
   async function player({ sub, username, ...verdict } = {}) {
     const one = await issuer.player(sandbox.node, { sub, username });
-    await act(one, '/v1/me/terms', { version: '1' });
+    await postOk(one, '/v1/me/terms', { version: '1' });
     await verify(one, verdict);
     return one;
   }
@@ -54,7 +47,7 @@ describe('closing an account', () => {
   }
 
   async function erase(one) {
-    await act(one, '/v1/me/close');
+    await postOk(one, '/v1/me/close');
     await sweepAfter(RETENTION_DAYS, one);
   }
 
@@ -71,7 +64,7 @@ describe('closing an account', () => {
     const lobby = await match.seats[0].host();
     problemOf(await match.seats[0].post('/v1/me/close'), 409, 'account_in_use');
     await match.seats[0].leave(lobby);
-    await act(match.seats[0], '/v1/me/close');
+    await postOk(match.seats[0], '/v1/me/close');
   });
 
   it('wins against a join that waits for it', async () => {
@@ -88,10 +81,10 @@ describe('closing an account', () => {
     const one = await player();
     const elsewhere = await issuer.player(sandbox.node, one);
     const socket = await elsewhere.connect();
-    await act(one, '/v1/me/budgets', { stake: 100 });
+    await postOk(one, '/v1/me/budgets', { stake: 100 });
     const account = await accountOf(one);
 
-    assert((await act(one, '/v1/me/close')).closed_at);
+    assert((await postOk(one, '/v1/me/close')).closed_at);
     assert.equal((await socket.closed()).code, 4401);
     for (const caller of [one, elsewhere]) {
       problemOf(await caller.get('/v1/me'), 401, 'unauthorized');
@@ -115,10 +108,10 @@ describe('closing an account', () => {
     const [one, opponent] = [await player({ ...facts, person_id: 'person-1' }), await player()];
     const match = await lose(one, opponent);
     const id = await seat([opponent, one]);
-    await act(one, '/v1/me/budgets', { loss_day: 0, deposit_week: 987_654_321 });
+    await postOk(one, '/v1/me/budgets', { loss_day: 0, deposit_week: 987_654_321 });
     await unseatedAtStart(id, [opponent, one], one);
-    await act(one, `/v1/players/${opponent.id}/block`);
-    await act(opponent, `/v1/players/${one.id}/block`);
+    await postOk(one, `/v1/players/${opponent.id}/block`);
+    await postOk(opponent, `/v1/players/${one.id}/block`);
     await one.post('/v1/me/terms', { version: '1' }, { key: 'holds-the-account' });
 
     const traces = [
@@ -162,7 +155,7 @@ describe('closing an account', () => {
 
   it('keeps an exclusion for the same identity, and for the same person under another', async () => {
     const one = await player({ person_id: 'person-2' });
-    const until = (await act(one, '/v1/me/self-exclusion', { months: 12 })).self_excluded_until;
+    const until = (await postOk(one, '/v1/me/self-exclusion', { months: 12 })).self_excluded_until;
     await erase(one);
     assert.deepEqual(await stored([one.username]), []);
 
@@ -177,7 +170,7 @@ describe('closing an account', () => {
 
   it('keeps a suspension likewise, until staff lift it for good', async () => {
     const suspend = ({ id }, suspended) =>
-      act(support, `/v1/staff/players/${id}/suspension`, { suspended, reason: 'Collusion' });
+      postOk(support, `/v1/staff/players/${id}/suspension`, { suspended, reason: 'Collusion' });
     const one = await player({ person_id: 'person-4' });
     await suspend(one, true);
     await erase(one);
@@ -192,7 +185,7 @@ describe('closing an account', () => {
   it('forgets the hashes too once the restriction is over', async () => {
     const one = await player({ person_id: 'person-5' });
     const hashes = ['person-5', `${issuer.url} ${one.sub}`].map(sha256);
-    await act(one, '/v1/me/cool-off', { days: 42 });
+    await postOk(one, '/v1/me/cool-off', { days: 42 });
     await erase(one);
     assert.deepEqual(await stored(hashes), hashes);
     await ageBreaks(sandbox.database, one, '42 days');

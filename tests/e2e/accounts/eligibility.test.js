@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
 import { deliver, revoked, SECRET, verify } from './provider.js';
-import { hire } from './staff.js';
+import { addStaff } from './staff.js';
 import {
-  act,
+  postOk,
   DAY_MS,
   expectAuditFinding,
   HOUR_MS,
@@ -13,12 +13,12 @@ import {
   refusedSeat,
   toldOfUnseating,
   unseatedAtStart,
-} from './standing.js';
+} from './helpers.js';
 import { OPENAPI_TEXT } from '../support/contract.js';
 import { rowId } from '../support/database.js';
 import { Match, seat } from '../support/match.js';
 import { bodyOf, problemOf, reasonCodes } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const PROXY = '127.0.0.9';
 
@@ -40,7 +40,7 @@ async function assertNothingStaked(...players) {
 
 describe('eligibility', () => {
   const sandbox = Sandbox.forSuite({
-    ...TIMELESS,
+    ...NO_TIMEOUTS,
     regions: 'GB,US-NJ:21,CA:19,CA-AB:18',
     'identity-secret': SECRET,
     'trusted-proxies': PROXY,
@@ -48,30 +48,33 @@ describe('eligibility', () => {
   });
   let support, ops;
   before(async () => {
-    [support, ops] = await Promise.all([hire(sandbox, 'support'), hire(sandbox, 'ops')]);
+    [support, ops] = await Promise.all([addStaff(sandbox, 'support'), addStaff(sandbox, 'ops')]);
   });
-  const pause = (paused) => act(ops, '/v1/staff/staking', { paused, reason: 'Maintenance' });
+  const pause = (paused) => postOk(ops, '/v1/staff/staking', { paused, reason: 'Maintenance' });
 
   /** How a guest comes to fail; whether that stops free games too; whether the host is told why. */
   const CAUSES = {
     unverified: { cause: (guest) => deliver(guest.node, revoked(guest)) },
     underage: { cause: (guest) => verify(guest, { birth_date: born(17) }) },
     region_blocked: { cause: (guest) => verify(guest, { region: 'FR' }) },
-    over_budget: { cause: (guest) => act(guest, '/v1/me/budgets', { stake: 499 }) },
+    over_budget: { cause: (guest) => postOk(guest, '/v1/me/budgets', { stake: 499 }) },
     self_excluded: {
       stopsFree: true,
-      cause: (guest) => act(guest, '/v1/me/self-exclusion', { months: 6 }),
+      cause: (guest) => postOk(guest, '/v1/me/self-exclusion', { months: 6 }),
     },
-    cooling_off: { stopsFree: true, cause: (guest) => act(guest, '/v1/me/cool-off', { days: 1 }) },
+    cooling_off: {
+      stopsFree: true,
+      cause: (guest) => postOk(guest, '/v1/me/cool-off', { days: 1 }),
+    },
     suspended: {
       stopsFree: true,
       cause: ({ id }) =>
-        act(support, `/v1/staff/players/${id}/suspension`, { suspended: true, reason: 'Abuse' }),
+        postOk(support, `/v1/staff/players/${id}/suspension`, { suspended: true, reason: 'Abuse' }),
     },
     opponent_blocked: {
       stopsFree: true,
       open: true,
-      cause: (guest, host) => act(host, `/v1/players/${guest.id}/block`),
+      cause: (guest, host) => postOk(host, `/v1/players/${guest.id}/block`),
     },
     balance_limit: {
       open: true,
@@ -139,7 +142,7 @@ describe('eligibility', () => {
 
   for (const [code, change] of Object.entries(CHANGED_SETTINGS)) {
     it(`${code} follows a change of settings between joining and the start`, async (t) => {
-      const own = await Sandbox.start(t, TIMELESS);
+      const own = await Sandbox.start(t, NO_TIMEOUTS);
       const [host, ...pair] = await own.players(3);
       const [lobby, id] = [await host.host(), await seat(pair)];
       await own.node.restart(change);
@@ -154,7 +157,7 @@ describe('eligibility', () => {
   }
 
   it('insufficient_funds unseats at the start, and then refuses a join', async (t) => {
-    const own = await Sandbox.start(t, TIMELESS);
+    const own = await Sandbox.start(t, NO_TIMEOUTS);
     const [host, guest] = await own.players(2);
     const id = await seat([host, guest]);
     // No route takes money from a seated player, so this posting is one that the audit rejects.

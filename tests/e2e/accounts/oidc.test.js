@@ -5,15 +5,15 @@ import { after, before, describe, it } from 'node:test';
 
 import { CLIENT_ID, Issuer, signIn } from './issuer.js';
 import { SECRET, verify } from './provider.js';
-import { act, lose, reasonsOf, refusedSeat, unseatedAtStart } from './standing.js';
+import { postOk, lose, reasonsOf, refusedSeat, unseatedAtStart } from './helpers.js';
 import { ROUTES } from './routes.js';
 import { deliver, deposit, PAYMENTS_SECRET } from '../payments/events.js';
 import { rowId } from '../support/database.js';
 import { Match, seat, WIN_FOR_SEAT_0 } from '../support/match.js';
-import { CALM } from '../support/node.js';
+import { NO_INCIDENTS } from '../support/node.js';
 import { barricade, flags } from '../support/program.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const encode = (json) => Buffer.from(JSON.stringify(json)).toString('base64url');
 const nowS = () => Math.floor(Date.now() / 1000);
@@ -30,7 +30,7 @@ describe('a server for real money', () => {
       Issuer.start(),
     ]);
     await server.open({
-      ...TIMELESS,
+      ...NO_TIMEOUTS,
       sandbox: 'off',
       regions: 'GB',
       'pair-cap': 2,
@@ -52,7 +52,7 @@ describe('a server for real money', () => {
 
   async function staker() {
     const one = await player();
-    await act(one, '/v1/me/terms', { version: '2030-01' });
+    await postOk(one, '/v1/me/terms', { version: '2030-01' });
     await Promise.all([verify(one), fund(one, 2000)]);
     return one;
   }
@@ -76,8 +76,8 @@ describe('a server for real money', () => {
         { format: 'teams', seats: 4, modes: ['classic', 'center'], staked: false },
         { format: 'four', seats: 4, modes, staked: false },
       ],
-      turn_ms: TIMELESS['turn-ms'],
-      reconnect_ms: TIMELESS['reconnect-ms'],
+      turn_ms: NO_TIMEOUTS['turn-ms'],
+      reconnect_ms: NO_TIMEOUTS['reconnect-ms'],
     });
   });
 
@@ -250,11 +250,11 @@ describe('a server for real money', () => {
     }
 
     problemOf(await phone.post('/v1/sign-out', { everywhere: 'yes' }), 400, 'bad_field');
-    assert.deepEqual(await act(phone, '/v1/sign-out'), { signed_out: 1 });
+    assert.deepEqual(await postOk(phone, '/v1/sign-out'), { signed_out: 1 });
     await assertSignedOut(phone, onPhone);
     await Promise.all([...onLaptop, ...onTablet].map((socket) => socket.roundTrip()));
 
-    assert.deepEqual(await act(laptop, '/v1/sign-out', { everywhere: true }), { signed_out: 2 });
+    assert.deepEqual(await postOk(laptop, '/v1/sign-out', { everywhere: true }), { signed_out: 2 });
     await assertSignedOut(laptop, onLaptop);
     await assertSignedOut(tablet, onTablet);
     await Promise.all(others.map((socket) => socket.roundTrip()));
@@ -264,7 +264,7 @@ describe('a server for real money', () => {
   it('keeps the seat of a player who signs out in a match', async () => {
     const match = await Match.start([await staker(), await staker()]);
     const [mover] = match.seats;
-    await act(mover, '/v1/sign-out');
+    await postOk(mover, '/v1/sign-out');
     await mover.socket.closed();
     match.seats[0] = await player(mover);
     assert.equal((await match.seats[0].attach(match.id)).match.status, 'playing');
@@ -282,7 +282,7 @@ describe('a server for real money', () => {
         'terms_not_accepted',
       ]);
       problemOf(await one.post('/v1/me/terms', { version: '1' }), 409, 'wrong_terms_version');
-      await act(one, '/v1/me/terms', { version: (await one.read('/v1/info')).terms.version });
+      await postOk(one, '/v1/me/terms', { version: (await one.read('/v1/info')).terms.version });
       assert.deepEqual(await reasonsOf(one, 0), []);
       await verify(one);
       assert.deepEqual(await reasonsOf(one), ['insufficient_funds']);
@@ -298,7 +298,7 @@ describe('a server for real money', () => {
 
     const [winner, loser] = match.seats;
     problemOf(await winner.post('/v1/me/close'), 409, 'balance_not_empty');
-    await act(loser, '/v1/me/close');
+    await postOk(loser, '/v1/me/close');
   });
 
   it('caps the staked games of a pair in 24 hours, at joining and at the start', async () => {
@@ -361,7 +361,7 @@ describe('a server for real money', () => {
     async function assertRefuses({ database }, sandbox, message) {
       const ending = await barricade([
         'serve',
-        ...flags({ ...CALM, sandbox, 'database-url': database.url }),
+        ...flags({ ...NO_INCIDENTS, sandbox, 'database-url': database.url }),
       ]);
       assert.equal(ending.code, 1);
       assert.match(ending.stderr, message);

@@ -4,22 +4,22 @@ import { describe, it } from 'node:test';
 
 import {
   accountOf,
-  act,
+  postOk,
   ageBreaks,
   assertAhead,
   DAY_MS,
   lose,
   reasonsOf,
   refusedSeat,
-} from './standing.js';
+} from './helpers.js';
 import { rowId } from '../support/database.js';
 import { DRAW_BY_REPETITION, Match } from '../support/match.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 describe('safeguards', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
-  const setBudgets = (player, budgets) => act(player, '/v1/me/budgets', budgets);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
+  const setBudgets = (player, budgets) => postOk(player, '/v1/me/budgets', budgets);
   const budgetsOf = (player) => player.read('/v1/me/budgets');
   const ageBudgets = ({ id }, interval) =>
     sandbox.database
@@ -131,9 +131,9 @@ describe('safeguards', () => {
   it('lengthens a break, lets nobody shorten it, and ends it on time', async () => {
     const player = await sandbox.player();
     const coolOff = async (days) =>
-      (await act(player, '/v1/me/cool-off', { days })).cooling_off_until;
+      (await postOk(player, '/v1/me/cool-off', { days })).cooling_off_until;
     const exclude = async (months) =>
-      (await act(player, '/v1/me/self-exclusion', { months })).self_excluded_until;
+      (await postOk(player, '/v1/me/self-exclusion', { months })).self_excluded_until;
     const askedMs = Date.now();
     assertAhead(await coolOff(1), DAY_MS, askedMs);
     const [cooling, excluded] = [await coolOff(42), await exclude(48)];
@@ -157,9 +157,9 @@ describe('safeguards', () => {
   it('lets a live match finish and pay out', async () => {
     const match = await sandbox.match();
     const [mover, other] = match.seats;
-    await act(mover, '/v1/me/self-exclusion', { months: 6 });
-    await act(mover, `/v1/players/${other.id}/block`);
-    await act(other, '/v1/me/cool-off', { days: 1 });
+    await postOk(mover, '/v1/me/self-exclusion', { months: 6 });
+    await postOk(mover, `/v1/players/${other.id}/block`);
+    await postOk(other, '/v1/me/cool-off', { days: 1 });
     assert.equal((await setBudgets(other, { loss_day: 0 })).loss_day.used, 500);
     await mover.socket.drop();
     await mover.attach(match.id);
@@ -173,9 +173,12 @@ describe('safeguards', () => {
 
   it('keeps a pair apart whichever of them hosts, until the blocker lifts it', async () => {
     const [ada, bob] = await sandbox.players(2);
-    assert.deepEqual(await act(ada, `/v1/players/${bob.id}/block`), { id: bob.id, blocked: true });
-    await act(ada, `/v1/players/${bob.id}/block`);
-    await act(bob, `/v1/players/${ada.id}/unblock`);
+    assert.deepEqual(await postOk(ada, `/v1/players/${bob.id}/block`), {
+      id: bob.id,
+      blocked: true,
+    });
+    await postOk(ada, `/v1/players/${bob.id}/block`);
+    await postOk(bob, `/v1/players/${ada.id}/unblock`);
     for (const [host, guest] of [
       [ada, bob],
       [bob, ada],
@@ -185,7 +188,7 @@ describe('safeguards', () => {
       await host.leave(lobby);
     }
     assert.deepEqual((await bob.read('/v1/me/blocks')).items, []);
-    await act(ada, `/v1/players/${bob.id}/unblock`);
+    await postOk(ada, `/v1/players/${bob.id}/unblock`);
     await Match.start([ada, bob]);
   });
 
@@ -194,7 +197,7 @@ describe('safeguards', () => {
     const blocked = [];
     for (let i = 0; i < 3; i++) {
       const { id, username } = await sandbox.player();
-      await act(player, `/v1/players/${id}/block`);
+      await postOk(player, `/v1/players/${id}/block`);
       blocked.unshift({ id, username });
     }
     assert.deepEqual(await player.pages('/v1/me/blocks', 2), [

@@ -9,13 +9,13 @@ import { Database, rowId } from '../support/database.js';
 import { Match } from '../support/match.js';
 import { Node } from '../support/node.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { assertNotEarly, now, until } from '../support/wait.js';
 
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 
 describe('signing in', () => {
-  const sandbox = Sandbox.forSuite({ ...TIMELESS, 'log-level': 'debug' });
+  const sandbox = Sandbox.forSuite({ ...NO_TIMEOUTS, 'log-level': 'debug' });
   const signIn = (body) => sandbox.node.request('POST', '/v1/sandbox/sign-in', { body });
   const expire = ({ token }) =>
     sandbox.database.run(
@@ -126,7 +126,7 @@ describe('signing in', () => {
     await assertTurnedAway(mover.token, 'token_expired');
   });
 
-  it('does not revive an expired token for a seat that was taken afterwards', async () => {
+  it('does not startWithRetry an expired token for a seat that was taken afterwards', async () => {
     const [host, stale] = await sandbox.players(2);
     const lobby = await host.host();
     await expire(stale);

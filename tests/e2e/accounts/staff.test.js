@@ -2,19 +2,19 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { hire, staffCommand } from './staff.js';
-import { accountOf, act, assertAhead, DAY_MS, reasonsOf } from './standing.js';
+import { addStaff, staffCommand } from './staff.js';
+import { accountOf, postOk, assertAhead, DAY_MS, reasonsOf } from './helpers.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 describe('staff', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   const staff = (...args) => staffCommand(sandbox, ...args);
   const whoIs = (token) => sandbox.node.request('GET', '/v1/staff/me', { token });
   let auditor, support, ops;
   before(async () => {
     [auditor, support, ops] = await Promise.all(
-      ['auditor', 'support', 'ops'].map((role) => hire(sandbox, role)),
+      ['auditor', 'support', 'ops'].map((role) => addStaff(sandbox, role)),
     );
   });
 
@@ -89,7 +89,7 @@ describe('staff', () => {
     }));
 
   it('tokens expire', async () => {
-    const { name, token } = await hire(sandbox, 'ops', '--staff-token-ttl-ms=1');
+    const { name, token } = await addStaff(sandbox, 'ops', '--staff-token-ttl-ms=1');
     assert.equal((await listed(name))[0][1], 'expired');
     problemOf(await whoIs(token), 401, 'token_expired');
   });
@@ -122,7 +122,7 @@ describe('staff', () => {
     ];
     for (const [member, action, target, body, reasons] of deeds) {
       const reason = `Why ${action}`;
-      await act(member, target, { ...body, reason });
+      await postOk(member, target, { ...body, reason });
       assert.deepEqual(await reasonsOf(player), reasons);
       assert.deepEqual(await logged(1), [
         [member.name, action, member === ops ? null : player.id, reason],
@@ -168,8 +168,8 @@ describe('staff', () => {
       'é'.repeat(500),
     ];
     for (const reason of reasons) {
-      await act(ops, '/v1/staff/staking', { paused: false, reason });
-      await hire(sandbox, 'finance', `--reason=${reason}`);
+      await postOk(ops, '/v1/staff/staking', { paused: false, reason });
+      await addStaff(sandbox, 'finance', `--reason=${reason}`);
       assert.deepEqual(
         (await logged(2)).map((entry) => entry[3]),
         [reason, reason],
@@ -178,7 +178,7 @@ describe('staff', () => {
   });
 
   it('deeds are logged once for an Idempotency-Key, which is per member', async () => {
-    const other = await hire(sandbox, 'ops');
+    const other = await addStaff(sandbox, 'ops');
     const post = (member) =>
       member.post('/v1/staff/staking', { paused: false, reason: 'Once' }, { key: 'k' });
     const lock = await sandbox.database.hold('lock remembered_replies in exclusive mode');
@@ -195,7 +195,7 @@ describe('staff', () => {
   it('log is read by the page, and it and the roll cannot be rewritten', async () => {
     const ids = (await auditor.pages('/v1/staff/log', 2)).flat().map(({ id }) => id);
     assert.equal(new Set(ids).size, await sandbox.database.value('select count(*) from staff_log'));
-    assert.equal((await staff('revoke', (await hire(sandbox, 'ops')).name)).code, 0);
+    assert.equal((await staff('revoke', (await addStaff(sandbox, 'ops')).name)).code, 0);
     const rewrites = [
       "update staff_log set reason = 'other'",
       'delete from staff_log',

@@ -2,28 +2,19 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
-import {
-  deliver,
-  newSecret,
-  revoked,
-  SECRET,
-  send,
-  signed,
-  verified,
-  verify,
-} from './provider.js';
-import { hire } from './staff.js';
-import { accountOf, act, DAY_MS, reasonsOf } from './standing.js';
+import { deliver, newSecret, revoked, SECRET, send, signed, verified, verify } from './provider.js';
+import { addStaff } from './staff.js';
+import { accountOf, postOk, DAY_MS, reasonsOf } from './helpers.js';
 import { rowId } from '../support/database.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const fromNow = (ms) => new Date(Date.now() + ms);
 
 describe('the identity webhook', () => {
-  const sandbox = Sandbox.forSuite({ ...TIMELESS, 'identity-secret': SECRET });
+  const sandbox = Sandbox.forSuite({ ...NO_TIMEOUTS, 'identity-secret': SECRET });
   const regionOf = async (player) => (await accountOf(player)).region;
-  const exclude = (player) => act(player, '/v1/me/self-exclusion', { months: 6 });
+  const exclude = (player) => postOk(player, '/v1/me/self-exclusion', { months: 6 });
 
   it('verifies, revokes, and is not undone by a repeat', async () => {
     const player = await sandbox.player();
@@ -76,11 +67,11 @@ describe('the identity webhook', () => {
   });
 
   it('yields to staff, even when its clock runs ahead', async () => {
-    const [player, support] = [await sandbox.player(), await hire(sandbox, 'support')];
+    const [player, support] = [await sandbox.player(), await addStaff(sandbox, 'support')];
     const early = { ...verified(player), timestamp: fromNow(120_000) };
     await deliver(sandbox.node, early);
     const verdict = { verified: true, birth_date: '1980-01-01', region: 'IE', reason: 'Moved' };
-    await act(support, `/v1/staff/players/${player.id}/verification`, verdict);
+    await postOk(support, `/v1/staff/players/${player.id}/verification`, verdict);
     await deliver(sandbox.node, early);
     assert.equal(await regionOf(player), 'IE');
   });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
 import { problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const WRONG_AMOUNTS = [
   ['-1', /negative/],
@@ -40,7 +40,7 @@ const MALFORMED_JSON = [
 const UNKNOWN_IDS = ['m_999999', 'm_0', 'm_01', 'm_-1', 'p_1', '1', "m_1'--", 'm_'.padEnd(60, '9')];
 
 describe('bad input', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   const refuses = (name, act) => it(name, () => sandbox.assertUnchangedBy(act));
   let match, lobby, stranger, socket;
 

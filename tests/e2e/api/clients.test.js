@@ -13,8 +13,8 @@ import {
   PONG,
   post,
   repeat,
-  Wire,
-} from '../network/wire.js';
+  RawClient,
+} from '../network/raw-client.js';
 import { Sandbox } from '../support/sandbox.js';
 import { sleep } from '../support/wait.js';
 
@@ -26,8 +26,8 @@ const assertAda = ({ status, body }) =>
 
 describe('ordinary clients', () => {
   const sandbox = Sandbox.forSuite();
-  const open = (t, bytes) => Wire.open(t, sandbox.node, bytes);
-  const ask = (t, bytes) => Wire.ask(t, sandbox.node, bytes);
+  const open = (t, bytes) => RawClient.open(t, sandbox.node, bytes);
+  const ask = (t, bytes) => RawClient.ask(t, sandbox.node, bytes);
   const auth = async () => JSON.stringify({ type: 'auth', token: (await sandbox.player()).token });
 
   async function assertWelcomed(wire) {
@@ -140,7 +140,7 @@ describe('ordinary clients', () => {
 describe('pages in a browser', () => {
   const [APP, OTHER] = ['https://app.example', 'https://other.example'];
   const sandbox = Sandbox.forSuite({ origins: `http://localhost:3000, ${APP}` });
-  const ask = (t, bytes) => Wire.ask(t, sandbox.node, bytes);
+  const ask = (t, bytes) => RawClient.ask(t, sandbox.node, bytes);
   const preflight = (Origin) =>
     head('OPTIONS', '/v1/lobbies', { Origin, 'Access-Control-Request-Method': 'POST' });
 
@@ -205,7 +205,7 @@ describe('behind a proxy', () => {
     const requests = Array.from({ length: 60 }, (_, i) =>
       head('GET', '/v1/info', { 'X-Forwarded-For': hops(i) }),
     );
-    const wire = await Wire.open(t, sandbox.node, join(...requests), from);
+    const wire = await RawClient.open(t, sandbox.node, join(...requests), from);
     return (await wire.replies(60)).some(({ status }) => status === 429);
   }
 
@@ -226,7 +226,9 @@ describe('behind a proxy', () => {
         Authorization: `Bearer ${token}`,
         'X-Region': region,
       });
-      return (await Wire.ask(t, sandbox.node, request, from)).body.reasons.map(({ code }) => code);
+      return (await RawClient.ask(t, sandbox.node, request, from)).body.reasons.map(
+        ({ code }) => code,
+      );
     };
     assert.deepEqual(await reasons(PROXY, 'GB'), []);
     assert.deepEqual(await reasons(PROXY, 'FR'), ['region_blocked']);

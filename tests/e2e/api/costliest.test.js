@@ -3,14 +3,14 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { Caller } from '../costliest/caller.js';
-import { everyRoute, setScene } from '../costliest/scene.js';
+import { everyRoute, createFixture } from '../costliest/fixture.js';
 import { senderOf, TABLE } from '../costliest/table.js';
 import { Sandbox } from '../support/sandbox.js';
 
 test('every route and message that the program serves has an entry that works', async (t) => {
   const sandbox = await Sandbox.start(t, everyRoute());
-  const scene = await setScene(sandbox, { histories: [200, 2], longGames: 1, crowd: 2 });
-  const [player, quitter] = scene.accounts;
+  const fixture = await createFixture(sandbox, { histories: [200, 2], longGames: 1, crowd: 2 });
+  const [player, quitter] = fixture.accounts;
 
   const sent = new Set();
   const failures = [];
@@ -18,17 +18,17 @@ test('every route and message that the program serves has an entry that works', 
     const account = entry.by === 'quitter' ? quitter : player;
     const caller = new Caller(
       sandbox.node.address,
-      senderOf(entry, account, scene),
+      senderOf(entry, account, fixture),
       (name, send) => {
         sent.add(name.split(',')[0]);
         return send();
       },
     );
-    await entry.send(caller, account, scene).catch(({ message }) => failures.push(message));
+    await entry.send(caller, account, fixture).catch(({ message }) => failures.push(message));
     caller.close();
   }
 
   assert.deepEqual(failures, []);
-  const missing = [...scene.routes, ...scene.messages].filter((name) => !sent.has(name));
+  const missing = [...fixture.routes, ...fixture.messages].filter((name) => !sent.has(name));
   assert.deepEqual(missing, [], `Add to tests/e2e/costliest/table.js: ${missing.join(', ')}`);
 });

@@ -4,7 +4,7 @@ import { describe, it } from 'node:test';
 
 import { WIN_FOR_SEAT_0 } from '../support/match.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const words = (text) => text.split(' ');
 const steps = ({ position }) => position.legal_moves.filter((move) => move.length === 2);
@@ -16,7 +16,7 @@ const MANY_SHIFTS = {
 };
 
 describe('hints', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   const ask = (body) => sandbox.node.request('POST', '/v1/hints', { body });
   const hints = async (body) => bodyOf(await ask(body));
 

@@ -4,7 +4,7 @@ import { describe, it } from 'node:test';
 
 import { rowId } from '../support/database.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const key = 'the key; \'quoted\' "twice" \\';
 const open = (player, body = { stake: 500 }) => player.post('/v1/lobbies', body, { key });
@@ -15,7 +15,7 @@ function assertReplays(repeat, first) {
 }
 
 describe('an Idempotency-Key', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
 
   it('gets a repeat the first reply, whatever has happened since', async () => {
     const player = await sandbox.player();

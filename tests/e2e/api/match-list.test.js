@@ -5,11 +5,11 @@ import { describe, it } from 'node:test';
 import { rowId } from '../support/database.js';
 import { giveHistory } from '../support/history.js';
 import { Match } from '../support/match.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { DUELS, GAMES_OF_FOUR } from '../database/upgrade/games.js';
 
 describe("a player's list of matches", () => {
-  const sandbox = Sandbox.forSuite({ ...TIMELESS, 'staked-formats': 'duel,teams,four' });
+  const sandbox = Sandbox.forSuite({ ...NO_TIMEOUTS, 'staked-formats': 'duel,teams,four' });
 
   const listOf = async (player) => (await player.pages('/v1/me/matches', 100)).flat();
   const eachOf = (player, items) =>

@@ -5,7 +5,7 @@ import { describe, it } from 'node:test';
 import { bulk, HOSTILE_MEMO, HOSTILE_REFERENCE, Ledger, unguarded } from './ledger.js';
 import { succeed } from './chain.js';
 import { Child } from '../support/child.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 /* The locale in which hledger reads least. */
 const env = { ...process.env, LC_ALL: 'C' };
@@ -103,7 +103,7 @@ describe('the export of a busy ledger', () => {
 
 describe('the export of real play', () => {
   it('passes with one match settled and one running, downloaded by an auditor', async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     await (await sandbox.match({ stake: 99 })).resign(0);
     await sandbox.match({ stake: 500 });
     const books = Object.assign(new Ledger(), { database: sandbox.database });

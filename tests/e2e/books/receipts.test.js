@@ -7,10 +7,10 @@ import { rowId } from '../support/database.js';
 import { DRAW_BY_REPETITION, WIN_FOR_SEAT_0 } from '../support/match.js';
 import { barricade } from '../support/program.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const key = new Key();
-const SIGNING = { ...TIMELESS, 'signing-key': key.file };
+const SIGNING = { ...NO_TIMEOUTS, 'signing-key': key.file };
 
 const ask = (match) => match.seats[0].get(`/v1/matches/${match.id}/receipt`);
 const verifyText = (content, trusted = key) =>

@@ -6,11 +6,11 @@ import { describe, it } from 'node:test';
 import { audit, forge, Key, save, sealed, succeed, tamper } from './chain.js';
 import { barricade } from '../support/program.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const key = new Key();
-const SIGNING = { ...TIMELESS, 'signing-key': key.file };
+const SIGNING = { ...NO_TIMEOUTS, 'signing-key': key.file };
 
 const gifts = (count, player = 1) => `
   select count(post_one('play_money', 'gift:' || gen_random_uuid(),
@@ -74,7 +74,7 @@ describe('the sealer', () => {
   });
 
   it('waits for a key, and changes keys only when told the old one', async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     const { database, node } = sandbox;
     const match = await sandbox.match();
     await match.resign(0);

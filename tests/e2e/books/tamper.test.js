@@ -15,13 +15,13 @@ import {
 } from './chain.js';
 import { rowId } from '../support/database.js';
 import { DRAW_BY_REPETITION, WIN_FOR_SEAT_0 } from '../support/match.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const key = new Key();
 const trusting = { 'public-key': key.publicFile };
 
 describe('the audit of sealed books', () => {
-  const sandbox = Sandbox.forSuite({ ...TIMELESS, 'signing-key': key.file });
+  const sandbox = Sandbox.forSuite({ ...NO_TIMEOUTS, 'signing-key': key.file });
   let won, resigned, free, first, gift, last, head;
 
   const idOf = (where) => sandbox.database.value(`select max(id) from transactions where ${where}`);

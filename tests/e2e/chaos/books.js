@@ -3,7 +3,7 @@ import { barricade } from '../support/program.js';
 
 const MS = (time) => `(extract(epoch from ${time}) * 1000)::bigint`;
 
-/** The public ones since the scene was set. The neighbours' own lobbies are private. */
+/** The public ones since the fixture was made. The neighbours' own lobbies are private. */
 const MATCHES = (since) => `
   select 'm_' || id as id, status, coalesce((select held from pots where id = m.id), 0) as held,
          array(select json_strip_nulls(json_build_object(
@@ -23,7 +23,7 @@ const ADOPTIONS = (since) => `
 const byId = (rows) => Object.fromEntries(rows.map(({ id, ...row }) => [id, row]));
 
 /**
- * @param {number} since the last match of the scene
+ * @param {number} since the last match of the fixture
  * @returns {Promise<import('./check.js').Books>}
  */
 export async function readBooks(database, since) {

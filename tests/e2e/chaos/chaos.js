@@ -1,15 +1,15 @@
 /** @file One chaos run: three nodes on default settings, PostgreSQL, players, neighbours and faults. */
 import assert from 'node:assert/strict';
 
-import { everyRoute, setScene } from '../costliest/scene.js';
-import { DEFAULTS } from '../faults/rig.js';
+import { everyRoute, createFixture } from '../costliest/fixture.js';
+import { DEFAULTS } from '../faults/helpers.js';
 import { Sandbox } from '../support/sandbox.js';
 import { now, sleep, until } from '../support/wait.js';
 import { readAdoptions, readBooks } from './books.js';
 import { AFTERMATH_MS, check, eachDecided, timeOf } from './check.js';
 import { describeFault, inflict, isAimed, NODES, plan, takeAim } from './faults.js';
-import { Hiccups } from './hiccups.js';
-import { Cues, LosingPair } from './loser.js';
+import { StallProbe } from './stall-probe.js';
+import { Triggers, LosingPair } from './losing-pair.js';
 import { Neighbours, SEATLESS_ACCOUNTS } from './neighbours.js';
 import { Pair } from './pair.js';
 
@@ -44,17 +44,17 @@ class Run {
   /** Whatever went wrong that is not one of the checks. */
   mishaps = [];
 
-  /** @param {import('../costliest/scene.js').Scene} scene */
-  constructor(sandbox, scene, { seed, matches }) {
-    Object.assign(this, { sandbox, scene, matches });
+  /** @param {import('../costliest/fixture.js').Fixture} fixture */
+  constructor(sandbox, fixture, { seed, matches }) {
+    Object.assign(this, { sandbox, fixture, matches });
     const { cluster, nodes } = sandbox;
-    this.neighbours = new Neighbours(nodes, scene, seed);
-    this.stage = {
+    this.neighbours = new Neighbours(nodes, fixture, seed);
+    this.context = {
       seed,
       cluster,
       nodes,
       neighbours: this.neighbours,
-      cues: new Cues(),
+      triggers: new Triggers(),
       cutOff: new Set(),
       patienceMs: PATIENCE_MS,
       clients: () => this.pairs.flatMap(({ clients }) => clients),
@@ -64,10 +64,10 @@ class Run {
     const length = Math.ceil(matches * PAIRS_PER_MATCH);
     const homeOf = (number) => (number < QUIET_PAIRS ? quiet : busy);
     this.pairs = [
-      ...Array.from({ length }, (_, number) => new Pair(this.stage, number, homeOf(number))),
-      ...scene.accounts
+      ...Array.from({ length }, (_, number) => new Pair(this.context, number, homeOf(number))),
+      ...fixture.accounts
         .slice(SEATLESS_ACCOUNTS)
-        .map((loser, number) => new LosingPair(this.stage, length + number, quiet, loser)),
+        .map((loser, number) => new LosingPair(this.context, length + number, quiet, loser)),
     ];
     this.playing = Promise.all(this.pairs.map((pair) => this.#keepPlaying(pair)));
   }
@@ -116,10 +116,10 @@ class Run {
     // The last round must not excuse what an aimed fault brings about.
     await sleep(aimed ? AFTERMATH_MS - CALM_MS : 0);
     const inPlay = await this.#fullPlay();
-    const faults = aimed ? [await takeAim(this.stage, planned[0])] : planned;
+    const faults = aimed ? [await takeAim(this.context, planned[0])] : planned;
 
     const beganAt = Date.now();
-    const outcomes = await Promise.allSettled(faults.map((fault) => inflict(this.stage, fault)));
+    const outcomes = await Promise.allSettled(faults.map((fault) => inflict(this.context, fault)));
     outcomes.forEach(({ reason }) => assert.ifError(reason));
     const inflicted = outcomes.map(({ value }) => ({ ...value, to: Infinity }));
     this.faults.push(...inflicted);
@@ -184,12 +184,12 @@ class Run {
     };
   }
 
-  /** @param {number} since the last match of the scene */
-  async judge(since, hiccups) {
+  /** @param {number} since the last match of the fixture */
+  async judge(since, stallProbe) {
     const { database } = this.sandbox;
     const accounts = this.pairs.flatMap((pair) => pair.accounts);
     const books = await readBooks(database, since);
-    const faults = [...this.faults, ...hiccups];
+    const faults = [...this.faults, ...stallProbe];
     const surprises = this.pairs.flatMap((pair) => pair.surprises).map((e) => JSON.stringify(e));
     const findings = {
       ...check(accounts, books, faults),
@@ -206,7 +206,7 @@ export const FULL = { seed: 1, faults: 100, matches: 200, losers: 4, history: 20
 
 /**
  * @param {typeof FULL & {sharedMachine?: boolean}} options `history` is each selfish account's
- *   games, and `crowd` a stranger's connections. On a shared machine, its hiccups count as faults
+ *   games, and `crowd` a stranger's connections. On a shared machine, its stalls count as faults
  * @param {(line: string) => void} [progress]
  * @returns {Promise<{accounts: object[], books: object, faults: object[], findings: object,
  *   figures: object}>}
@@ -219,14 +219,14 @@ export async function runChaos(options, progress = () => {}) {
   const sandbox = await new Sandbox().open(settings, { ownCluster: true });
   const histories = Array(SEATLESS_ACCOUNTS + losers).fill(history);
   const longGames = Math.floor(history / GAMES_PER_LONG_GAME);
-  const scene = await setScene(sandbox, { histories, longGames, crowd });
+  const fixture = await createFixture(sandbox, { histories, longGames, crowd });
   const since = await sandbox.database.value('select max(id) from matches');
   await sandbox.addNode();
   await sandbox.addNode(SHORT_TURNS);
-  progress(`${timeOf(Date.now())}: the scene is set`);
+  progress(`${timeOf(Date.now())}: the fixture is set`);
 
-  const hiccups = sharedMachine ? new Hiccups() : null;
-  const run = new Run(sandbox, scene, options);
+  const stallProbe = sharedMachine ? new StallProbe() : null;
+  const run = new Run(sandbox, fixture, options);
   try {
     await run.meetNeighbours();
     progress(`${timeOf(Date.now())}: the neighbours have sent the whole table`);
@@ -242,11 +242,11 @@ export async function runChaos(options, progress = () => {}) {
     run.mishaps.push([error.message, ...logs].join('\n\n'));
     await run.finish(0);
   }
-  await hiccups?.stop();
+  await stallProbe?.stop();
 
-  const outcome = await run.judge(since, hiccups?.seen ?? []);
+  const outcome = await run.judge(since, stallProbe?.seen ?? []);
   await sandbox.close().catch((error) => outcome.findings['other errors'].push(error.message));
-  Object.assign(outcome.figures, hiccups && { hiccups: hiccups.seen.length }, {
+  Object.assign(outcome.figures, stallProbe && { stallProbe: stallProbe.seen.length }, {
     seconds: seconds(),
   });
   return outcome;

@@ -48,12 +48,12 @@ export class Client {
   /**
    * @param {Game} game
    * @param {{id: string, token: string, from: string, selfish?: boolean}} player
-   * @param {{nodes: import('../support/node.js').Node[], cutOff: Set<string>}} stage
+   * @param {{nodes: import('../support/node.js').Node[], cutOff: Set<string>}} context
    *   `cutOff` has the addresses of the nodes that cannot be reached
-   * @param {import('./dice.js').Dice} dice
+   * @param {import('../support/rng.js').Rng} rng
    */
-  constructor(game, player, { nodes, cutOff }, dice) {
-    Object.assign(this, { game, player, nodes, cutOff, dice });
+  constructor(game, player, { nodes, cutOff }, rng) {
+    Object.assign(this, { game, player, nodes, cutOff, rng });
     this.#connect();
   }
 
@@ -91,7 +91,7 @@ export class Client {
   /** Loses its socket, and tries again soon. */
   drop() {
     this.#hangUp();
-    this.#watchdog = setTimeout(() => this.#connect(), this.dice.between(...RECONNECT_MS));
+    this.#watchdog = setTimeout(() => this.#connect(), this.rng.between(...RECONNECT_MS));
   }
 
   stop(ended = false) {
@@ -99,7 +99,7 @@ export class Client {
     this.resolve(ended);
   }
 
-  #connect(url = this.dice.pick(this.nodes).socketUrl, { hurry = false } = {}) {
+  #connect(url = this.rng.pick(this.nodes).socketUrl, { hurry = false } = {}) {
     if (this.cutOff.has(new URL(url).host)) {
       return this.drop();
     }

@@ -1,7 +1,7 @@
 /** @file The faults: a plan drawn from the seed, and how each is inflicted and lifted. */
-import { freeze, revive } from '../faults/rig.js';
+import { freeze, startWithRetry } from '../faults/helpers.js';
 import { now, sleep, until } from '../support/wait.js';
-import { Dice } from './dice.js';
+import { Rng } from '../support/rng.js';
 
 const OVERLAP_PERCENT = 60;
 const OVERLAP_AFTER_MS = [0, 1500];
@@ -24,7 +24,7 @@ const restart = (mode) => async (cluster, forMs) => {
 async function kill(node, forMs) {
   await node.kill();
   await sleep(forMs);
-  await revive(node);
+  await startWithRetry(node);
 }
 
 async function terminate(node, forMs) {
@@ -32,46 +32,46 @@ async function terminate(node, forMs) {
   await node.stop();
   const exitMs = now() - began;
   await sleep(forMs);
-  await revive(node);
+  await startWithRetry(node);
   return { exitMs };
 }
 
-const clientsAt = (stage, node) =>
-  stage.clients().filter(({ address }) => address === node.address);
+const clientsAt = (context, node) =>
+  context.clients().filter(({ address }) => address === node.address);
 
 /** As when a proxy restarts: every player's socket closes, and no new one gets through. */
-async function cut(node, forMs, stage) {
-  stage.cutOff.add(node.address);
-  clientsAt(stage, node).forEach((client) => client.drop());
+async function cut(node, forMs, context) {
+  context.cutOff.add(node.address);
+  clientsAt(context, node).forEach((client) => client.drop());
   await sleep(forMs);
-  stage.cutOff.delete(node.address);
+  context.cutOff.delete(node.address);
 }
 
 /** Too short for an incident. Meanwhile many who are to move do so on a new socket. */
-async function freezeBriefly(cluster, forMs, stage) {
+async function freezeBriefly(cluster, forMs, context) {
   const frozen = freeze(cluster, forMs);
-  stage
+  context
     .clients()
     .filter((client) => client.toMove && !client.player.selfish)
-    .filter((client) => client.dice.chance(RECONNECT_PERCENT))
+    .filter((client) => client.rng.chance(RECONNECT_PERCENT))
     .forEach((client) => client.moveIn(0, { reconnect: true }));
   await frozen;
 }
 
-async function awaitQuiet(stage) {
-  const node = stage.nodes[QUIET_NODE];
+async function awaitQuiet(context) {
+  const node = context.nodes[QUIET_NODE];
   const isQuiet = () => {
-    const clients = clientsAt(stage, node);
+    const clients = clientsAt(context, node);
     return clients.length <= QUIET_PLAYERS && clients.some(({ inPlay }) => inPlay);
   };
-  await until('a quiet node', isQuiet, stage.patienceMs);
+  await until('a quiet node', isQuiet, context.patienceMs);
   return node.address;
 }
 
-const awaitCue = (moment) => async (stage) => {
+const awaitCue = (moment) => async (context) => {
   let address;
-  const given = stage.cues.await(moment).then((cue) => (address = cue));
-  await Promise.race([given, until(`a ${moment}`, () => address, stage.patienceMs)]);
+  const given = context.triggers.await(moment).then((trigger) => (address = trigger));
+  await Promise.race([given, until(`a ${moment}`, () => address, context.patienceMs)]);
   return address;
 };
 
@@ -122,11 +122,11 @@ const KINDS = {
 export const KIND_COUNT = Object.keys(KINDS).length;
 
 /** Every kind once, in a drawn order, again and again: even a short run has them all. */
-function* drawKinds(dice) {
+function* drawKinds(rng) {
   for (;;) {
     const left = Object.keys(KINDS);
     while (left.length > 0) {
-      yield left.splice(dice.between(0, left.length - 1), 1)[0];
+      yield left.splice(rng.between(0, left.length - 1), 1)[0];
     }
   }
 }
@@ -136,23 +136,23 @@ function* drawKinds(dice) {
  * @returns {{kind: string, victim: number | 'database', afterMs: number, forMs: number}[][]}
  */
 export function plan(seed, count) {
-  const dice = new Dice(seed, 'faults');
-  const kinds = drawKinds(dice);
+  const rng = new Rng(seed, 'faults');
+  const kinds = drawKinds(rng);
   const rounds = [];
   for (let i = 0; i < count; i++) {
     const kind = kinds.next().value;
     const { of, forMs, afterMs = [0, 0], aim } = KINDS[kind];
-    const victim = of === 'node' ? dice.between(0, NODES - 1) : 'database';
+    const victim = of === 'node' ? rng.between(0, NODES - 1) : 'database';
     const fault = {
       kind,
       victim,
-      afterMs: dice.between(...afterMs),
-      forMs: dice.between(...forMs),
+      afterMs: rng.between(...afterMs),
+      forMs: rng.between(...forMs),
     };
     const round = rounds.at(-1);
     const fits = (other) => !aim && !isAimed(other) && other.victim !== victim;
-    if (round?.every(fits) && dice.chance(OVERLAP_PERCENT)) {
-      round.push({ ...fault, afterMs: dice.between(...OVERLAP_AFTER_MS) });
+    if (round?.every(fits) && rng.chance(OVERLAP_PERCENT)) {
+      round.push({ ...fault, afterMs: rng.between(...OVERLAP_AFTER_MS) });
     } else {
       rounds.push([fault]);
     }
@@ -165,21 +165,21 @@ export function isAimed({ kind }) {
 }
 
 /** Waits for an aimed fault's moment, and returns it with the victim of that moment. */
-export async function takeAim(stage, fault) {
-  const address = await KINDS[fault.kind].aim(stage);
-  const node = stage.nodes.findIndex((node) => node.address === address);
+export async function takeAim(context, fault) {
+  const address = await KINDS[fault.kind].aim(context);
+  const node = context.nodes.findIndex((node) => node.address === address);
   return fault.victim === 'database' ? fault : { ...fault, victim: node };
 }
 
 /** Returns once the victim runs again: when it began, what it explains, and a SIGTERM's `exitMs`. */
-export async function inflict(stage, { kind, victim, afterMs, forMs }) {
+export async function inflict(context, { kind, victim, afterMs, forMs }) {
   if (afterMs > 0) {
     await sleep(afterMs);
   }
   const { inflict, causes } = KINDS[kind];
   const from = Date.now();
-  const target = victim === 'database' ? stage.cluster : stage.nodes[victim];
-  return { kind, causes, from, ...(await inflict(target, forMs, stage)) };
+  const target = victim === 'database' ? context.cluster : context.nodes[victim];
+  return { kind, causes, from, ...(await inflict(target, forMs, context)) };
 }
 
 export function describeFault({ kind, victim, forMs }) {

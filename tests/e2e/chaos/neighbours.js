@@ -8,7 +8,7 @@ import { isMainThread, parentPort, Worker, workerData } from 'node:worker_thread
 import { Caller, Unexpected } from '../costliest/caller.js';
 import { senderOf, TABLE } from '../costliest/table.js';
 import { now, sleep, sleepUntil } from '../support/wait.js';
-import { Dice } from './dice.js';
+import { Rng } from '../support/rng.js';
 
 const LIFE_MS = 3_600_000;
 const IN_FLIGHT = 6;
@@ -38,10 +38,10 @@ export class Neighbours {
   #counters = new Int32Array(new SharedArrayBuffer(4 * (FIRST_ENTRY + TABLE.length)));
   #worker;
 
-  /** @param {import('../costliest/scene.js').Scene} scene */
-  constructor(nodes, scene, seed) {
+  /** @param {import('../costliest/fixture.js').Fixture} fixture */
+  constructor(nodes, fixture, seed) {
     const addresses = nodes.map(({ address }) => address);
-    const neighbours = { addresses, scene, seed, counters: this.#counters };
+    const neighbours = { addresses, fixture, seed, counters: this.#counters };
     this.#worker = new Worker(new URL(import.meta.url), { workerData: { neighbours } });
     this.#worker.on('message', (error) => this.errors.push(error));
     this.#worker.on('error', (error) => this.errors.push(error.stack));
@@ -77,13 +77,13 @@ export class Neighbours {
 class Sender {
   #nextAt = now();
 
-  /** @param {import('../costliest/scene.js').Account} account */
+  /** @param {import('../costliest/fixture.js').Account} account */
   constructor(plan, account, from) {
     Object.assign(this, plan, { account, from });
   }
 
   #callerFor(entry, address, around) {
-    const { token, from } = senderOf(entry, this.account, this.scene);
+    const { token, from } = senderOf(entry, this.account, this.fixture);
     return new Caller(address, { token, from: this.from ?? from }, around);
   }
 
@@ -109,7 +109,7 @@ class Sender {
       Atomics.add(this.counters, CALLS, 1);
       return send();
     };
-    const lane = async () => {
+    const worker = async () => {
       const caller = this.#callerFor(entry, address, paced);
       do {
         await this.#sendOnce(entry, caller);
@@ -117,12 +117,12 @@ class Sender {
       caller.close();
     };
     const alone = entry.floods || !['stranger', 'player'].includes(entry.by);
-    await Promise.all(Array.from({ length: alone ? 1 : IN_FLIGHT }, lane));
+    await Promise.all(Array.from({ length: alone ? 1 : IN_FLIGHT }, worker));
   }
 
   async #sendOnce(entry, caller) {
     try {
-      await entry.send(caller, this.account, this.scene);
+      await entry.send(caller, this.account, this.fixture);
       Atomics.add(this.counters, FIRST_ENTRY + TABLE.indexOf(entry), 1);
     } catch (error) {
       if (!(error instanceof Unexpected)) {
@@ -160,7 +160,7 @@ class Sender {
 
 /** A loser sends two entries at once, of which one writes to their own rows. */
 function serveSurges(plan, accounts) {
-  const dice = new Dice(plan.seed, 'surges');
+  const rng = new Rng(plan.seed, 'surges');
   const entries = entriesBy('player');
   const locking = entries.filter(({ locks }) => locks);
   const endsAt = new Map();
@@ -172,7 +172,7 @@ function serveSurges(plan, accounts) {
     } else if (!underWay) {
       endsAt.set(id, now() + SURGE_MAX_MS);
       const account = accounts.find((account) => account.id === id);
-      for (const entry of [locking[surges++ % locking.length], dice.pick(entries)]) {
+      for (const entry of [locking[surges++ % locking.length], rng.pick(entries)]) {
         const goOn = () => now() < endsAt.get(id);
         new Sender(plan, account).repeat(entry, address, goOn, PER_SECOND.account);
       }
@@ -183,7 +183,7 @@ function serveSurges(plan, accounts) {
 /** Each list is shared out, so that a short run gets through all of it. */
 function run(plan) {
   setTimeout(() => process.exit(), LIFE_MS);
-  const [quitter, ...others] = plan.scene.accounts;
+  const [quitter, ...others] = plan.fixture.accounts;
   const seatless = others.splice(0, SEATLESS_ACCOUNTS - 1);
   const share = (entries, number, count) => entries.filter((_, i) => i % count === number);
 

@@ -6,7 +6,7 @@ import { DRAW_BY_REPETITION, WIN_FOR_SEAT_0, WIN_FOR_SEAT_1 } from '../support/m
 import { bodyOf } from '../support/rest.js';
 import { now, sleep } from '../support/wait.js';
 import { Client } from './client.js';
-import { Dice } from './dice.js';
+import { Rng } from '../support/rng.js';
 
 const STAKE = [25, 200];
 const THINK_MS = [100, 900];
@@ -28,13 +28,13 @@ export class Pair {
   #abandoned = false;
 
   /**
-   * @param {{nodes: import('../support/node.js').Node[], cutOff: Set<string>, seed: number}} stage
+   * @param {{nodes: import('../support/node.js').Node[], cutOff: Set<string>, seed: number}} context
    * @param {import('../support/node.js').Node[]} home the nodes where it opens its lobbies
    */
-  constructor(stage, number, home) {
-    Object.assign(this, { stage, number, home });
-    this.games = new Dice(stage.seed, 'games', number);
-    this.whims = new Dice(stage.seed, 'whims', number);
+  constructor(context, number, home) {
+    Object.assign(this, { context, number, home });
+    this.games = new Rng(context.seed, 'games', number);
+    this.whims = new Rng(context.seed, 'whims', number);
   }
 
   get inPlay() {
@@ -83,7 +83,7 @@ export class Pair {
   }
 
   /** Asks any node, again and again under one key, until one gives an answer. */
-  async #call(player, method, target, body, nodes = this.stage.nodes) {
+  async #call(player, method, target, body, nodes = this.context.nodes) {
     const options = { token: player.token, from: player.from, key: randomUUID(), body };
     for (const deadline = now() + RETRY_FOR_MS; now() < deadline && !this.#abandoned;) {
       try {
@@ -124,7 +124,7 @@ export class Pair {
     const { id } = bodyOf(await this.#call(host, 'POST', '/v1/lobbies', { stake }, this.home), 201);
     bodyOf(await this.#call(guest, 'POST', `/v1/lobbies/${id}/join`));
 
-    const seat = (player) => new Client({ id, ...game }, player, this.stage, this.whims);
+    const seat = (player) => new Client({ id, ...game }, player, this.context, this.whims);
     this.clients = this.#abandoned ? [] : this.#players.map(seat);
     const finish = async (client) => {
       const ended = await client.done;

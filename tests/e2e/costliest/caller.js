@@ -10,7 +10,7 @@ import { text as readText } from 'node:stream/consumers';
 
 import WebSocket from 'ws';
 
-import { dial } from '../network/wire.js';
+import { dial } from '../network/raw-client.js';
 import { PATIENCE_MS, sleep } from '../support/wait.js';
 
 const KEY_CHARS = 255;

@@ -5,7 +5,7 @@
  */
 import { randomBytes, randomInt } from 'node:crypto';
 
-import { frame, handshake, head, join, PING, repeat } from '../network/wire.js';
+import { frame, handshake, head, join, PING, repeat } from '../network/raw-client.js';
 import { sleep } from '../support/wait.js';
 import { LONG_GAME, LONG_MODE } from './long-game.js';
 
@@ -13,10 +13,10 @@ import { LONG_GAME, LONG_MODE } from './long-game.js';
  * @typedef {object} Entry
  * @property {string} name
  * @property {'stranger' | 'player' | 'unseated' | 'soloist' | 'quitter'} by who can send it: anyone;
- *   any account; one without a seat, whose wallet may change; the scene's soloist; or an account
+ *   any account; one without a seat, whose wallet may change; the fixture's soloist; or an account
  *   that can do without its tokens and its right to play
- * @property {(caller: import('./caller.js').Caller, own: import('./scene.js').Account,
- *   scene: import('./scene.js').Scene) => Promise<unknown>} send
+ * @property {(caller: import('./caller.js').Caller, own: import('./fixture.js').Account,
+ *   fixture: import('./fixture.js').Fixture) => Promise<unknown>} send
  * @property {boolean} [locks] it writes to the sender's own rows, which an ending may need
  * @property {boolean} [floods] it keeps up a load for a time, and waits for no answer
  */
@@ -61,7 +61,7 @@ function firstAndDeepPage(path) {
 
 const ofLongGame = (own) => ({ id: own.longGame });
 const ofStakedGame = (own) => ({ id: own.stakedGame });
-const arenaPage = (own, scene) => ({ id: scene.arena, query: PAGE });
+const arenaPage = (own, fixture) => ({ id: fixture.arena, query: PAGE });
 const LOCKS = { locks: true };
 
 /** Staff and providers have credentials. A stranger can only have made-up ones looked up. */
@@ -193,7 +193,7 @@ const PLAYER = [
   },
 
   request('GET /v1/matches/{id}', ofLongGame),
-  request('GET /v1/matches/{id}, live', (own, scene) => ({ id: scene.liveDuel })),
+  request('GET /v1/matches/{id}, live', (own, fixture) => ({ id: fixture.liveDuel })),
   request('GET /v1/matches/{id}/hints', (own) => ({ id: own.longGame, query: { ply: LAST_PLY } })),
   request('GET /v1/matches/{id}/ratings', ofStakedGame),
   request('GET /v1/matches/{id}/ledger', ofStakedGame),
@@ -338,6 +338,6 @@ export const TABLE = Object.entries({
 }).flatMap(([by, entries]) => entries.map((entry) => ({ ...entry, by })));
 
 /** The address and token from which an entry goes out, if `account` is there to send it. */
-export function senderOf({ by }, account, scene) {
-  return { stranger: { from: '127.3.0.1' }, soloist: scene.soloist }[by] ?? account;
+export function senderOf({ by }, account, fixture) {
+  return { stranger: { from: '127.3.0.1' }, soloist: fixture.soloist }[by] ?? account;
 }

@@ -2,13 +2,13 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 
-import { Venue } from '../payments/venue.js';
+import { RealMoneySandbox } from '../payments/real-money-sandbox.js';
 import { Match, WIN_FOR_SEAT_0 } from '../support/match.js';
 import { openOnFirstDay, runJourney } from './upgrade/journey.js';
 import { adopted, readReplies } from './upgrade/replies.js';
 
-async function playToPayout(venue) {
-  const players = [await venue.player({ funds: 1000 }), await venue.player({ funds: 1000 })];
+async function playToPayout(sandbox) {
+  const players = [await sandbox.player({ funds: 1000 }), await sandbox.player({ funds: 1000 })];
   const match = await Match.start(players, { stake: 500 });
   await match.play(...WIN_FOR_SEAT_0);
   await match.ended();
@@ -19,24 +19,24 @@ async function playToPayout(venue) {
 }
 
 it('everything works after a column is added to every table', async (t) => {
-  const venue = new Venue();
+  const sandbox = new RealMoneySandbox();
   // Closing runs the audit.
-  t.after(() => venue.close());
-  await openOnFirstDay(venue);
+  t.after(() => sandbox.close());
+  await openOnFirstDay(sandbox);
   // So that the node's connections have prepared their statements on the old tables.
-  await playToPayout(venue);
+  await playToPayout(sandbox);
 
-  const tables = await venue.database.value(`
+  const tables = await sandbox.database.value(`
     select array_agg(oid::regclass::text) from pg_class
     where relnamespace = 'public'::regnamespace and relkind in ('r', 'p') and not relispartition`);
   assert(tables.includes('matches'));
   // A transaction each, since one that held several tables could deadlock with the node.
   const alter = (table) => `begin; alter table ${table} add column x integer not null default 0;`;
-  await venue.database.run(tables.map((table) => `${alter(table)} commit;`).join('\n'));
+  await sandbox.database.run(tables.map((table) => `${alter(table)} commit;`).join('\n'));
 
-  await playToPayout(venue);
-  const record = await runJourney(venue);
-  await venue.node.start();
-  await adopted(venue, record);
-  await readReplies(venue, record);
+  await playToPayout(sandbox);
+  const record = await runJourney(sandbox);
+  await sandbox.node.start();
+  await adopted(sandbox, record);
+  await readReplies(sandbox, record);
 });

@@ -4,14 +4,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'node:test';
 
-import { advance, comeBack, playOut, SHORT_LEASE } from '../faults/rig.js';
+import { advance, comeBack, playOut, SHORT_LEASE } from '../faults/helpers.js';
 import { output } from '../support/child.js';
 import { Cluster, postgresProgram, scratchFolder } from '../support/cluster.js';
 import { Database, rowId } from '../support/database.js';
 import { WIN_FOR_SEAT_0 } from '../support/match.js';
 import { Node } from '../support/node.js';
 import { barricade } from '../support/program.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const GUIDE = fs.readFileSync(new URL('../../../docs/backup.md', import.meta.url), 'utf8');
@@ -75,7 +75,7 @@ describe('a backup taken during play', { concurrency: true }, () => {
       const file = (name) => path.join(folder, name);
       await barricade(['key', 'generate', file('key')]);
       const key = ['--signing-key', file('key')];
-      const settings = { ...TIMELESS, ...SHORT_LEASE, 'signing-key': file('key') };
+      const settings = { ...NO_TIMEOUTS, ...SHORT_LEASE, 'signing-key': file('key') };
       const sandbox = await Sandbox.start(t, settings);
       await playOut(await sandbox.match());
       const live = await sandbox.match();

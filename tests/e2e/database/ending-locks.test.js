@@ -6,7 +6,7 @@ import { rowId } from '../support/database.js';
 import { giveHistory } from '../support/history.js';
 import { DRAW_BY_REPETITION, Match, WIN_FOR_SEAT_0 } from '../support/match.js';
 import { bodyOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 /** The statement behind each thing that a seated player can ask for, but a withdrawal that is paid. */
@@ -27,7 +27,7 @@ const everyAction = (player, other, match, before) => `
   select change_seating(to_json(m), ${player}, 0, null) from matches m where id = ${match}`;
 
 describe('an ending', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
 
   async function attachAll(id, players) {
     for (const player of players) {

@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { playOut, SHORT_LEASE } from '../faults/rig.js';
+import { playOut, SHORT_LEASE } from '../faults/helpers.js';
 import { Match } from '../support/match.js';
-import { CALM } from '../support/node.js';
+import { NO_INCIDENTS } from '../support/node.js';
 import { barricade, flags } from '../support/program.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const run = (command, { url }) => barricade([command, '--database-url', url]);
@@ -18,7 +18,10 @@ test('serve refuses the functions of another build, and migrate loads its own', 
   const { database, node } = await Sandbox.start(t);
   await node.stop();
   await outdate(database);
-  const refused = await barricade(['serve', ...flags({ ...CALM, 'database-url': database.url })]);
+  const refused = await barricade([
+    'serve',
+    ...flags({ ...NO_INCIDENTS, 'database-url': database.url }),
+  ]);
   assert.equal(refused.code, 1);
   assert.match(refused.stderr, /functions of another build.*barricade migrate/);
 
@@ -27,7 +30,7 @@ test('serve refuses the functions of another build, and migrate loads its own', 
 });
 
 test('migrate changes nothing under a lease, and a stop and a start lose no time', async (t) => {
-  const sandbox = await Sandbox.start(t, TIMELESS);
+  const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
   const { database, node } = sandbox;
   const match = await sandbox.match({ stake: 500, clock: '5m' });
   await match.play('e2');

@@ -6,13 +6,13 @@ import assert from 'node:assert/strict';
 import { it } from 'node:test';
 
 import { barricade, flags } from '../support/program.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const MATCHES = 40;
 
 it('a move, a join and an ending find their match by its id', async (t) => {
-  const sandbox = await Sandbox.start(t, TIMELESS);
+  const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
   const { database, node } = sandbox;
   await database.run(`
     insert into matches (status, version, players, stake, mode, format, clock, seat_count,

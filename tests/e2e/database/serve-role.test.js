@@ -4,14 +4,14 @@ import { describe, it } from 'node:test';
 
 import { Cluster } from '../support/cluster.js';
 import { asServeRole, Database, rowId, SERVE_ROLE } from '../support/database.js';
-import { CALM } from '../support/node.js';
+import { NO_INCIDENTS } from '../support/node.js';
 import { barricade, flags, launch, listening } from '../support/program.js';
 import { request } from '../support/rest.js';
 import { Sandbox } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const migrate = (url, ...args) => barricade(['migrate', '--database-url', url, ...args]);
-const realMoney = (url) => ['serve', ...flags({ ...CALM, 'database-url': url })];
+const realMoney = (url) => ['serve', ...flags({ ...NO_INCIDENTS, 'database-url': url })];
 
 describe('the serve role', () => {
   const sandbox = Sandbox.forSuite();

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, before, describe, it } from 'node:test';
 
-import { comeBack } from '../faults/rig.js';
+import { comeBack } from '../faults/helpers.js';
 import { audit, save, sealed, succeed } from '../books/chain.js';
 import { Cluster } from '../support/cluster.js';
 import { Database } from '../support/database.js';

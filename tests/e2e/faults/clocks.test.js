@@ -12,7 +12,7 @@ import {
   REFUNDED,
   SEAT_1_PAID,
   SHORT_LEASE,
-} from './rig.js';
+} from './helpers.js';
 import { Match } from '../support/match.js';
 import { Sandbox } from '../support/sandbox.js';
 import { sleep, until } from '../support/wait.js';

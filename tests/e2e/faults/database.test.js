@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 
-import { Relay } from './relay.js';
+import { DatabaseProxy } from './database-proxy.js';
 import {
   advance,
   comeBack,
@@ -14,7 +14,7 @@ import {
   SEAT_0_PAID,
   SEAT_1_PAID,
   SHORT_LEASE,
-} from './rig.js';
+} from './helpers.js';
 import { rowId } from '../support/database.js';
 import { Match, seat, WIN_FOR_SEAT_0 } from '../support/match.js';
 import { bodyOf, problemOf, request } from '../support/rest.js';
@@ -83,9 +83,9 @@ describe('the database', { concurrency: 4 }, () => {
   for (const then of ['stay silent', 'hang up']) {
     test(`each write happens once if its reply is lost and we ${then}`, async (t) => {
       const sandbox = await Sandbox.start(t, NOTICE_SILENCE);
-      const relay = await Relay.insert(sandbox);
+      const proxy = await DatabaseProxy.insert(sandbox);
       const losing = async (text, action) =>
-        (await Promise.all([relay.loseReply(text, then), action()]))[1];
+        (await Promise.all([proxy.loseReply(text, then), action()]))[1];
       const [host, guest] = await sandbox.players(2);
 
       const open = () => host.post('/v1/lobbies', { stake: 500 }, { key: 'once' });
@@ -134,11 +134,11 @@ describe('the database', { concurrency: 4 }, () => {
 
   test('a cut connection pauses play', async (t) => {
     const sandbox = await Sandbox.start(t, settings);
-    const relay = await Relay.insert(sandbox);
+    const proxy = await DatabaseProxy.insert(sandbox);
     await sitOut(
       sandbox,
-      () => relay.cut(),
-      () => relay.mend(),
+      () => proxy.cut(),
+      () => proxy.mend(),
     );
   });
 

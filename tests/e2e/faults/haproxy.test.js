@@ -5,7 +5,7 @@ import http from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, test } from 'node:test';
 
-import { freeAddress, startFront } from './front.js';
+import { freeAddress, startHaproxy } from './haproxy.js';
 import {
   advance,
   attachAt,
@@ -14,29 +14,29 @@ import {
   playOut,
   ready,
   SHORT_LEASE,
-} from './rig.js';
+} from './helpers.js';
 import { Match } from '../support/match.js';
 import { bodyOf, problemOf } from '../support/rest.js';
 import { Sandbox } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
-/** A match on node a, three moves in, whose players know only the front's address. */
+/** A match on node a, three moves in, whose players know only the proxy's address. */
 async function setUp(t, settings, options) {
   const address = await freeAddress();
   const publicUrl = (name) => ({ 'public-url': `http://${address}/node/${name}` });
   const sandbox = await Sandbox.start(t, { ...settings, ...publicUrl('a') }, options);
   const [a, b] = [sandbox.node, await sandbox.addNode(publicUrl('b'))];
-  const front = await startFront(t, address, [a, b]);
+  const proxy = await startHaproxy(t, address, [a, b]);
   const urlOf = (name) => `ws://${address}/node/${name}/v1/ws`;
 
-  const seats = [await sandbox.player({ node: a }), await sandbox.player({ node: front })];
+  const seats = [await sandbox.player({ node: a }), await sandbox.player({ node: proxy })];
   const lobby = await seats[0].host();
   assert.equal((await seats[1].join(lobby)).socket_url, urlOf('a'));
-  await comeBack({ id: lobby.id, seats }, front);
+  await comeBack({ id: lobby.id, seats }, proxy);
   await Promise.all(seats.map(({ socket }) => socket.next('ready_check')));
   const match = await Match.confirm(lobby.id, seats);
   await advance(match, 3);
-  return { sandbox, a, b, front, urlOf, match };
+  return { sandbox, a, b, proxy, urlOf, match };
 }
 
 /** Enough calls in a row for every node to get its share. */
@@ -69,7 +69,7 @@ describe('HAProxy', { concurrency: 4 }, () => {
   });
 
   test('a deploy of one node after the other refuses no call', async (t) => {
-    const { sandbox, a, b, front, urlOf, match } = await setUp(t);
+    const { sandbox, a, b, proxy, urlOf, match } = await setUp(t);
     for (const [node, name, next] of [
       [a, 'a', 'b'],
       [b, 'b', 'a'],
@@ -86,13 +86,13 @@ describe('HAProxy', { concurrency: 4 }, () => {
       await stopped;
       await advance(match, 2);
       await node.start();
-      await inRotation(await sandbox.player({ node: front }), urlOf(name));
+      await inRotation(await sandbox.player({ node: proxy }), urlOf(name));
     }
     await playOut(match);
   });
 
   test('without a database, REST answers 503 and sockets stay', async (t) => {
-    const { sandbox, front, match } = await setUp(t, NOTICE_SILENCE, { ownCluster: true });
+    const { sandbox, proxy, match } = await setUp(t, NOTICE_SILENCE, { ownCluster: true });
     await sandbox.cluster.stop();
     const reply = await until('HAProxy to answer by itself', async () => {
       const reply = await match.mover.get('/v1/wallet');
@@ -101,7 +101,7 @@ describe('HAProxy', { concurrency: 4 }, () => {
     problemOf(reply, 503, 'unavailable');
     assert.equal(reply.headers['retry-after'], '1');
     await sandbox.cluster.start();
-    await Promise.all([front, ...sandbox.nodes].map((node) => ready(node)));
+    await Promise.all([proxy, ...sandbox.nodes].map((node) => ready(node)));
     await playOut(match);
   });
 
@@ -116,7 +116,7 @@ describe('HAProxy', { concurrency: 4 }, () => {
       return { address: `127.0.0.1:${server.address().port}` };
     };
     const nodes = [await echo('a'), await echo('b')];
-    const { address } = await startFront(t, await freeAddress(), nodes);
+    const { address } = await startHaproxy(t, await freeAddress(), nodes);
 
     for (const name of ['b', 'b', 'a', 'a']) {
       const call = http.get(`http://${address}/node/${name}/v1/ws?q=1`, {

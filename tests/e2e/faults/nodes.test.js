@@ -11,7 +11,7 @@ import {
   playOut,
   SHORT_LEASE,
   storedEvents,
-} from './rig.js';
+} from './helpers.js';
 import { Match, seat, WIN_FOR_SEAT_0 } from '../support/match.js';
 import { bodyOf } from '../support/rest.js';
 import { Sandbox } from '../support/sandbox.js';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 
 import { Replicas } from './replicas.js';
-import { advance, NOTICE_SILENCE, playOut, ready, storedEvents } from './rig.js';
+import { advance, NOTICE_SILENCE, playOut, ready, storedEvents } from './helpers.js';
 import { WIN_FOR_SEAT_0 } from '../support/match.js';
 import { bodyOf, problemOf } from '../support/rest.js';
 import { sleep, until } from '../support/wait.js';

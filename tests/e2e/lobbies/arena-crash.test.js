@@ -2,20 +2,20 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
-import { act } from '../accounts/standing.js';
+import { addStaff } from '../accounts/staff.js';
+import { postOk } from '../accounts/helpers.js';
 import { Entrant } from './entrant.js';
 import { recount } from './recount.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const PLAYERS = 50;
 
 it('50 players finish an arena through a kill -9, and its standings equal a recount', async (t) => {
-  const sandbox = await Sandbox.start(t, { ...TIMELESS, 'lease-ms': 2000 });
+  const sandbox = await Sandbox.start(t, { ...NO_TIMEOUTS, 'lease-ms': 2000 });
   const { database, node } = sandbox;
   const plan = { name: 'Crash test', duration_ms: 3_600_000, reason: 'Trying' };
-  const arena = await act(await hire(sandbox, 'ops'), '/v1/staff/arenas', plan);
+  const arena = await postOk(await addStaff(sandbox, 'ops'), '/v1/staff/arenas', plan);
   const path = `/v1/arenas/${arena.id}`;
   const players = await sandbox.players(PLAYERS);
   const entrants = players.map((player) => new Entrant(player));
@@ -29,7 +29,7 @@ it('50 players finish an arena through a kill -9, and its standings equal a reco
   try {
     await until('the sockets', () => entrants.every(({ socket }) => socket));
     for (const player of players) {
-      await act(player, `${path}/join`);
+      await postOk(player, `${path}/join`);
     }
     await allHavePlayed(3);
 

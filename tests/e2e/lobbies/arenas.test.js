@@ -2,24 +2,26 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
-import { act, DAY_MS, HOUR_MS } from '../accounts/standing.js';
+import { addStaff } from '../accounts/staff.js';
+import { postOk, DAY_MS, HOUR_MS } from '../accounts/helpers.js';
 import { rowId } from '../support/database.js';
 import { DRAW_BY_REPETITION, Match } from '../support/match.js';
 import { problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const PLAN = { name: 'Winter <b>arena</b>', duration_ms: HOUR_MS, reason: 'Trying' };
 const fromNow = (ms) => new Date(Date.now() + ms).toISOString();
 
 describe('an arena', { concurrency: true }, () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   let ops, far;
-  before(async () => ([ops, far] = await Promise.all([hire(sandbox, 'ops'), sandbox.addNode()])));
+  before(
+    async () => ([ops, far] = await Promise.all([addStaff(sandbox, 'ops'), sandbox.addNode()])),
+  );
 
   async function schedule(plan) {
-    const { id } = await act(ops, '/v1/staff/arenas', { ...PLAN, ...plan });
+    const { id } = await postOk(ops, '/v1/staff/arenas', { ...PLAN, ...plan });
     const path = `/v1/arenas/${id}`;
     const view = () => ops.read(`/v1/staff/arenas/${id}`);
     return {
@@ -29,7 +31,7 @@ describe('an arena', { concurrency: true }, () => {
       async enter(player) {
         player ??= await sandbox.player();
         player.inbox ??= await player.connect();
-        await act(player, `${path}/join`);
+        await postOk(player, `${path}/join`);
         return player;
       },
       lines: async () => (await view()).standings.items,
@@ -101,14 +103,14 @@ describe('an arena', { concurrency: true }, () => {
     const arena = await schedule();
     const [ada, bob] = [await arena.enter(), await arena.enter()];
     const match = await nextGame([ada, bob]);
-    assert.equal((await act(ada, `${arena.path}/pause`)).me.status, 'paused');
+    assert.equal((await postOk(ada, `${arena.path}/pause`)).me.status, 'paused');
     await giveUp(match, bob);
     await until('the score', async () => (await arena.lines())[0].score === 2);
     assert.equal((await ada.read('/v1/queue')).ticket, null);
 
     await arena.enter(ada);
     const id = await paired([ada, bob]);
-    const { me } = await act(ada, `${arena.path}/leave`);
+    const { me } = await postOk(ada, `${arena.path}/leave`);
     assert.deepEqual([me.status, me.score, await ada.seatedAt()], ['left', 2, null]);
     await bob.inbox.next('requeued', { id });
     problemOf(await ada.post(`${arena.path}/pause`), 409, 'not_in_arena');

@@ -2,14 +2,14 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { act } from '../accounts/standing.js';
+import { postOk } from '../accounts/helpers.js';
 import { rowId } from '../support/database.js';
 import { Match } from '../support/match.js';
 import { bodyOf, problemOf, reasonCodes } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 describe('friends', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   let far;
   before(async () => (far = await sandbox.addNode()));
 
@@ -39,7 +39,7 @@ describe('friends', () => {
     const shown = bodyOf(await preview(afar(friend), typed));
     assert.deepEqual([shown.id, shown.quote.payout, shown.code], [id, 920, undefined]);
 
-    const lobby = await act(afar(friend), '/v1/invite/join', { code: typed });
+    const lobby = await postOk(afar(friend), '/v1/invite/join', { code: typed });
     problemOf(await late.post('/v1/invite/join', { code }), 409, 'lobby_full');
     await attachAll(lobby, [host, friend]);
     const match = await Match.confirm(id, [host, friend]);
@@ -63,7 +63,7 @@ describe('friends', () => {
     const { match, path, players } = await finished({ stake: 500, mode: 'flag', clock: '5m' });
     const [ada, bob] = players;
     const money = await match.money();
-    const lobby = await act(ada, path);
+    const lobby = await postOk(ada, path);
     assert.deepEqual(
       [lobby.status, lobby.stake, lobby.mode, lobby.clock, lobby.rated, lobby.rematch_of],
       ['open', 500, 'flag', '5m', false, match.id],
@@ -79,7 +79,7 @@ describe('friends', () => {
     problemOf(await stranger.post('/v1/invite/join', { code }), 403, 'wrong_code');
     problemOf(await stranger.post(path), 403, 'not_seated');
 
-    assert.equal((await act(afar(bob), path)).id, lobby.id);
+    assert.equal((await postOk(afar(bob), path)).id, lobby.id);
     await ada.socket.next('rematch', { status: 'agreed' });
     await attachAll(lobby, players);
     assert.deepEqual(await match.money(), money);
@@ -90,7 +90,7 @@ describe('friends', () => {
 
   it('who ask at the same moment on two nodes share one rematch', async () => {
     const { path, players } = await finished();
-    const lobbies = await Promise.all([act(players[0], path), act(afar(players[1]), path)]);
+    const lobbies = await Promise.all([postOk(players[0], path), postOk(afar(players[1]), path)]);
     assert.equal(lobbies[0].id, lobbies[1].id);
     assert.equal((await players[0].read(path)).status, 'agreed');
   });
@@ -98,22 +98,22 @@ describe('friends', () => {
   it('cannot be asked again after declining, but can ask themselves', async () => {
     const { path, players } = await finished();
     const [ada, bob] = players;
-    await act(ada, path);
-    assert.equal((await act(ada, `${path}/decline`)).status, 'none');
-    await act(ada, path);
-    await act(afar(bob), `${path}/decline`);
+    await postOk(ada, path);
+    assert.equal((await postOk(ada, `${path}/decline`)).status, 'none');
+    await postOk(ada, path);
+    await postOk(afar(bob), `${path}/decline`);
     await ada.socket.next('rematch', { status: 'declined', declined_by: bob.id });
     assert.equal(await ada.seatedAt(), null);
     problemOf(await ada.post(path), 409, 'rematch_declined');
-    await act(bob, path);
-    assert.equal((await act(ada, path)).status, 'readying');
+    await postOk(bob, path);
+    assert.equal((await postOk(ada, path)).status, 'readying');
   });
 
   it('of four all have to consent, and one who leaves calls it off', async () => {
     const { path, players } = await finished({ stake: 0, format: 'teams' });
     let lobby;
     for (const player of players.slice(0, 3)) {
-      lobby = await act(player, path);
+      lobby = await postOk(player, path);
     }
     assert.equal(lobby.status, 'open');
     await players[1].leave(lobby);
@@ -125,7 +125,7 @@ describe('friends', () => {
     for (const terms of [{ computers: [2], seat: 1 }, { one_device: true }]) {
       const { match, path, players } = await finished({ stake: 0, ...terms });
       const names = ({ seats }) => seats.map(({ username }) => username);
-      const lobby = await act(players[0], path);
+      const lobby = await postOk(players[0], path);
       assert.deepEqual([lobby.status, names(lobby)], ['readying', names(match.started)]);
     }
   });
@@ -135,7 +135,7 @@ describe('friends', () => {
     problemOf(await live.seats[0].post(`/v1/matches/${live.id}/rematch`), 409, 'rematch_closed');
 
     const { match, path, players } = await finished();
-    await act(players[1], `/v1/players/${players[0].id}/block`);
+    await postOk(players[1], `/v1/players/${players[0].id}/block`);
     const refused = problemOf(await players[0].post(path), 403, 'not_eligible');
     assert.deepEqual(reasonCodes(refused), ['opponent_blocked']);
     const age = (interval) =>

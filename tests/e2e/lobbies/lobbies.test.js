@@ -4,7 +4,7 @@ import { describe, it } from 'node:test';
 
 import { Match, seat } from '../support/match.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { assertNotEarly, now, sleep, until } from '../support/wait.js';
 
 const ids = (items) => items.map(({ id }) => id);
@@ -12,7 +12,7 @@ const seated = ({ seats }) => seats.map((seat) => seat.player_id);
 const tryTo = (verb, player, id, body) => player.post(`/v1/lobbies/${id}/${verb}`, body);
 
 describe('a lobby', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
 
   it('opens with its terms, a quote and its host seated', async () => {
     const host = await sandbox.player();
@@ -129,7 +129,7 @@ describe('a lobby', () => {
 
 describe('lobbies', { concurrency: 4 }, () => {
   it('are listed while open, newest first and in pages', async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     const [guest, ...hosts] = await sandbox.players(6);
     const lobbies = [];
     for (const host of hosts) {
@@ -140,7 +140,7 @@ describe('lobbies', { concurrency: 4 }, () => {
   });
 
   it('reach a subscriber as they come and go, from any node', async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     const [first, second, secret, guest] = await sandbox.players(4);
     const watcher = await sandbox.player({ node: await sandbox.addNode() });
     const [socket, other] = [await watcher.connect(), await watcher.connect()];

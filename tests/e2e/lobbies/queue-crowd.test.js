@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 
-import { Dice } from '../chaos/dice.js';
+import { Rng } from '../support/rng.js';
 import { rowId } from '../support/database.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { sleep, until } from '../support/wait.js';
 
 const SEED = process.env.QUEUE_SEED ?? 1;
@@ -36,15 +36,15 @@ async function standBy(player, nodes) {
 }
 
 /** One ticket, asked for on both nodes at once. Returns whether the cancel was confirmed. */
-async function queueAndCancel(player, nodes, dice) {
+async function queueAndCancel(player, nodes, rng) {
   const ask = (node, method, body) => node.request(method, '/v1/queue', { ...player, body });
-  const body = dice.pick(GAMES);
+  const body = rng.pick(GAMES);
   const replies = await Promise.all(nodes.map((node) => ask(node, 'POST', body)));
   const tickets = replies.filter(({ status }) => status === 202).length;
   replies.forEach((reply) => reply.status === 202 || problemOf(reply, 403, 'not_eligible'));
 
-  await sleep(dice.pick(LINGERS_MS));
-  const reply = await ask(dice.pick(nodes), 'DELETE');
+  await sleep(rng.pick(LINGERS_MS));
+  const reply = await ask(rng.pick(nodes), 'DELETE');
   if (reply.status === 409) {
     await until('the game to end', async () => (await player.seatedAt()) === null);
     return { tickets, cancelled: 0 };
@@ -54,17 +54,17 @@ async function queueAndCancel(player, nodes, dice) {
 }
 
 it('never gives two seats, oneself as opponent, or a game after a cancel', async (t) => {
-  const sandbox = await Sandbox.start(t, TIMELESS);
+  const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
   await sandbox.addNode();
   const { nodes, database } = sandbox;
 
   /** By player: the tickets that were not cancelled, each of which must be exactly one game. */
   const games = {};
   let cancels = 0;
-  async function visit(player, dice) {
+  async function visit(player, rng) {
     for (let i = 0; i < TICKETS_EACH; i++) {
-      await sleep(dice.between(0, REST_MAX_MS));
-      const { tickets, cancelled } = await queueAndCancel(player, nodes, dice);
+      await sleep(rng.between(0, REST_MAX_MS));
+      const { tickets, cancelled } = await queueAndCancel(player, nodes, rng);
       assert(tickets > 0);
       cancels += cancelled;
       if (tickets > cancelled) {
@@ -78,7 +78,7 @@ it('never gives two seats, oneself as opponent, or a game after a cancel', async
     await Promise.all(some.map((player) => standBy(player, nodes)));
     players.push(...some);
   }
-  await Promise.all(players.map((player, index) => visit(player, new Dice(SEED, index))));
+  await Promise.all(players.map((player, index) => visit(player, new Rng(SEED, index))));
 
   const played = await database.value(`select json_object_agg(player_id, count) from
     (select player_id, count(*) from appearances group by 1) a`);

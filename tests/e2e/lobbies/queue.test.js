@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { lose } from '../accounts/standing.js';
-import { Venue } from '../payments/venue.js';
+import { lose } from '../accounts/helpers.js';
+import { RealMoneySandbox } from '../payments/real-money-sandbox.js';
 import { rowId } from '../support/database.js';
 import { Match } from '../support/match.js';
 import { bodyOf, problemOf, reasonCodes } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { Socket } from '../support/socket.js';
 import { assertNotEarly, now, until } from '../support/wait.js';
 
@@ -43,7 +43,7 @@ async function meet(players) {
 }
 
 describe('the queue', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   before(() => sandbox.addNode());
   /** A stake of its own keeps each test's players apart. */
   let stake = 100;
@@ -165,7 +165,7 @@ describe('the queue', () => {
 
 describe('a ticket', () => {
   it('goes to the front when its owner passed a check that another failed', async (t) => {
-    const sandbox = await Sandbox.start(t, { ...TIMELESS, 'ready-ms': 3000 });
+    const sandbox = await Sandbox.start(t, { ...NO_TIMEOUTS, 'ready-ms': 3000 });
     const [older, keen, idle, newcomer] = await sandbox.players(4);
     for (const other of [keen, idle]) {
       bodyOf(await older.post(`/v1/players/${other.id}/block`));
@@ -198,7 +198,7 @@ describe('a ticket', () => {
     // However long we are down, its owner has the usual time to come back.
     await Promise.all(sandbox.nodes.map((node) => node.kill()));
     await sandbox.database.run("update tickets set seen_at = now() - interval '1 hour'");
-    await sandbox.node.start({ 'reconnect-ms': TIMELESS['reconnect-ms'] / 4 });
+    await sandbox.node.start({ 'reconnect-ms': NO_TIMEOUTS['reconnect-ms'] / 4 });
     await enter(patient, { stake: 100 });
     present.node = sandbox.node;
     assert.equal(await lobbyOf(patient), await present.seatedAt());
@@ -206,16 +206,18 @@ describe('a ticket', () => {
 });
 
 it('passes over a blocked player, a pair at its cap and the same human', async (t) => {
-  const venue = await Venue.start(t, { 'pair-cap': 1 });
-  const [first, capped, blocker, blocked, twin, stranger] = await venue.players(6, { funds: 500 });
+  const sandbox = await RealMoneySandbox.start(t, { 'pair-cap': 1 });
+  const [first, capped, blocker, blocked, twin, stranger] = await sandbox.players(6, {
+    funds: 500,
+  });
   await lose(capped, first, 100);
   bodyOf(await blocker.post(`/v1/players/${first.id}/block`));
   bodyOf(await first.post(`/v1/players/${blocked.id}/block`));
-  await venue.database.run(
+  await sandbox.database.run(
     `update players set person = 'one' where id in (${rowId(first.id)}, ${rowId(twin.id)})`,
   );
   // Level, so that nearness cannot be why the stranger is chosen. The audit wants them back.
-  await venue.database.run('update ratings set staked_rating = 1000');
+  await sandbox.database.run('update ratings set staked_rating = 1000');
   for (const shunned of [capped, blocker, blocked, twin]) {
     await line([first, shunned, stranger], { stake: 100 });
     const id = await lobbyOf(stranger);
@@ -224,5 +226,5 @@ it('passes over a blocked player, a pair at its cap and the same human', async (
       assert.deepEqual(bodyOf(await cancel(player)), { cancelled: true });
     }
   }
-  await venue.database.run('update ratings set staked_rating = rating');
+  await sandbox.database.run('update ratings set staked_rating = rating');
 });

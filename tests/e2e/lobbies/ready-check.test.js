@@ -4,7 +4,7 @@ import { describe, it } from 'node:test';
 
 import { Match, seat } from '../support/match.js';
 import { problemOf, reasonCodes } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { assertNotEarly, now, until } from '../support/wait.js';
 
 const READY_MS = 5000;
@@ -90,7 +90,7 @@ describe('the ready check', { concurrency: true }, () => {
 });
 
 describe('a ready check with time to spare', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
 
   it('shows the figures, pings three times, and is repeated on attach', async () => {
     const [host, guest] = await sandbox.players(2);

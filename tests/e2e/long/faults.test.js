@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 
-import { advance, comeBack, DEFAULTS, playOut, ready, REFUNDED } from '../faults/rig.js';
+import { advance, comeBack, DEFAULTS, playOut, ready, REFUNDED } from '../faults/helpers.js';
 import { Sandbox } from '../support/sandbox.js';
 import { now, sleep, until } from '../support/wait.js';
 

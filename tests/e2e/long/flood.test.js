@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 
-import { Flood, FLOODER, STRANGER_LANES } from '../network/flood.js';
+import { Flood, FLOODER, STRANGER_SENDERS } from '../network/flood.js';
 import { playOut } from '../network/play.js';
 import { WIN_FOR_SEAT_0 } from '../support/match.js';
 import { Sandbox } from '../support/sandbox.js';
@@ -13,7 +13,7 @@ const THINKING_MS = 4000;
 it("players reconnect from the flooder's own address before each move, and are paid", async (t) => {
   const sandbox = await Sandbox.start(t, { 'rate-limits': 'on', 'max-connections': 2100 });
   const match = await sandbox.match();
-  const flood = new Flood(sandbox.node, { stalled: 2000, lanes: STRANGER_LANES });
+  const flood = new Flood(sandbox.node, { stalled: 2000, senders: STRANGER_SENDERS });
   try {
     await flood.underWay(2000);
     for (const move of WIN_FOR_SEAT_0.slice(0, -1)) {

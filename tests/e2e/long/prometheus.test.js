@@ -7,14 +7,14 @@ import { assertPromtoolIsContent } from '../operations/scrape.js';
 import { Key } from '../books/chain.js';
 import { rowId } from '../support/database.js';
 import { flags, launch } from '../support/program.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const MATCHES = 20;
 const ALERT_PATIENCE_MS = 120_000;
 
 test('Prometheus follows a cluster, and alerts when it should', async (t) => {
-  const settings = { ...TIMELESS, 'database-silence-ms': 5000, 'signing-key': new Key().file };
+  const settings = { ...NO_TIMEOUTS, 'database-silence-ms': 5000, 'signing-key': new Key().file };
   const sandbox = await Sandbox.start(t, settings, { ownCluster: true });
   await sandbox.addNode();
   const { cluster, database, node, nodes } = sandbox;

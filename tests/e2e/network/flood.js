@@ -6,14 +6,14 @@ import assert from 'node:assert/strict';
 import { isMainThread, Worker, workerData } from 'node:worker_threads';
 
 import { sleep, until } from '../support/wait.js';
-import { dial, frame, handshake, head, join, PING, post, repeat } from './wire.js';
+import { dial, frame, handshake, head, join, PING, post, repeat } from './raw-client.js';
 
 export const FLOODER = '127.0.0.66';
 const LIFE_MS = 180_000;
 const OPENED_AT_ONCE = 100;
 
-/** Counters that the two threads share. Those of the lanes follow. */
-const [STALLED, FIRST_LANE] = [0, 1];
+/** Counters that the two threads share. Those of the senders follow. */
+const [STALLED, FIRST_SENDER] = [0, 1];
 
 const STALLS = [
   '',
@@ -26,10 +26,10 @@ const STALLS = [
 const dense = (bytes) => `{"type":"pong","n":[${'{},'.repeat(bytes / 3 - 10)}{}]}`;
 
 /**
- * A lane sends its `bytes` on one connection after another. If `deaf`, it reads nothing. With
+ * A sender sends its `bytes` on one connection after another. If `deaf`, it reads nothing. With
  * `everyMs`, it opens one that often, whether or not the last has closed.
  */
-export const STRANGER_LANES = [
+export const STRANGER_SENDERS = [
   { bytes: repeat(10, head('GET', '/v1/me', { Authorization: 'Bearer bar_unknown' })) },
   { bytes: repeat(200, head('GET', '/v1/openapi.json')), deaf: true },
   { bytes: repeat(2, post('/v1/sandbox/sign-in', dense(64_000))) },
@@ -40,7 +40,7 @@ export const STRANGER_LANES = [
 ];
 
 /** For the player who is to make move number `ply`. */
-export function opponentLanes({ token }, id, ply) {
+export function opponentSenders({ token }, id, ply) {
   const attach = frame({ type: 'attach', id });
   const seated = (count, ...frames) =>
     join(handshake(), frame({ type: 'auth', token }), attach, repeat(count, ...frames));
@@ -59,12 +59,12 @@ export class Flood {
   #error = null;
 
   /**
-   * @param {{stalled?: number, stalls?: (string | Buffer)[], lanes: object[]}} plan a stalled
+   * @param {{stalled?: number, stalls?: (string | Buffer)[], senders: object[]}} plan a stalled
    *   connection sends one of `stalls` and stays open, and one that closes is replaced
    */
-  constructor({ address }, { stalled = 0, stalls = STALLS, lanes }) {
-    this.#counters = new Int32Array(new SharedArrayBuffer(4 * (FIRST_LANE + lanes.length)));
-    const plan = { address, stalled, stalls, lanes, counters: this.#counters };
+  constructor({ address }, { stalled = 0, stalls = STALLS, senders }) {
+    this.#counters = new Int32Array(new SharedArrayBuffer(4 * (FIRST_SENDER + senders.length)));
+    const plan = { address, stalled, stalls, senders, counters: this.#counters };
     this.#worker = new Worker(new URL(import.meta.url), { workerData: plan });
     this.#worker.on('error', (error) => (this.#error = error));
   }
@@ -74,17 +74,19 @@ export class Flood {
     return Atomics.load(this.#counters, STALLED);
   }
 
-  /** How many connections each lane has been through. */
+  /** How many connections each sender has been through. */
   get rounds() {
-    return [...this.#counters.slice(FIRST_LANE)];
+    return [...this.#counters.slice(FIRST_SENDER)];
   }
 
-  /** Waits until `stalled` connections are open, and every lane has been round once more. */
+  /** Waits until `stalled` connections are open, and every sender has been round once more. */
   underWay(stalled = 0) {
     const before = this.rounds;
     return until('the flood', () => {
       assert.ifError(this.#error);
-      return this.stalled >= stalled && this.rounds.every((count, lane) => count > before[lane]);
+      return (
+        this.stalled >= stalled && this.rounds.every((count, sender) => count > before[sender])
+      );
     });
   }
 
@@ -108,7 +110,7 @@ function stall(plan, bytes) {
   return event(tcp, 'connect');
 }
 
-async function runLane({ address, counters }, { bytes, deaf, everyMs }, lane) {
+async function runSender({ address, counters }, { bytes, deaf, everyMs }, sender) {
   for (;;) {
     const tcp = dial(address, FLOODER);
     const closed = event(tcp, 'close');
@@ -121,7 +123,9 @@ async function runLane({ address, counters }, { bytes, deaf, everyMs }, lane) {
     } else {
       tcp.resume().end(bytes);
     }
-    const counted = closed.then(() => Atomics.add(counters, FIRST_LANE + lane, Number(connected)));
+    const counted = closed.then(() =>
+      Atomics.add(counters, FIRST_SENDER + sender, Number(connected)),
+    );
     await (everyMs ? sleep(everyMs) : counted);
   }
 }
@@ -133,7 +137,7 @@ async function run(plan) {
     const { stalls } = plan;
     await Promise.all(Array.from({ length }, (_, i) => stall(plan, stalls[i % stalls.length])));
   }
-  await Promise.all(plan.lanes.map((lane, i) => runLane(plan, lane, i)));
+  await Promise.all(plan.senders.map((sender, i) => runSender(plan, sender, i)));
 }
 
 if (!isMainThread) {

@@ -2,16 +2,16 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 
-import { Flood, opponentLanes, STRANGER_LANES } from './flood.js';
+import { Flood, opponentSenders, STRANGER_SENDERS } from './flood.js';
 import { assertSeat0Won, assertUndisturbed, playOut } from './play.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { sleep, until } from '../support/wait.js';
 
 const RETRY_AFTER_MS = 1000;
 
 it('a match plays to its payout beside 2,000 stalled connections and a flood', async (t) => {
   const sandbox = await Sandbox.start(t, { 'rate-limits': 'on', 'request-ms': 600_000 });
-  const flood = new Flood(sandbox.node, { stalled: 2000, lanes: STRANGER_LANES });
+  const flood = new Flood(sandbox.node, { stalled: 2000, senders: STRANGER_SENDERS });
   try {
     await flood.underWay(2000);
     const match = await sandbox.match();
@@ -28,13 +28,13 @@ it('a match plays to its payout beside 2,000 stalled connections and a flood', a
 
 for (const limits of ['on', 'off']) {
   it(`an opponent's flood costs the other player nothing, with rate limits ${limits}`, async (t) => {
-    const sandbox = await Sandbox.start(t, { ...TIMELESS, 'rate-limits': limits });
+    const sandbox = await Sandbox.start(t, { ...NO_TIMEOUTS, 'rate-limits': limits });
     const match = await sandbox.match();
     const [player, opponent] = match.seats;
     await opponent.socket.close();
     await player.socket.next('presence', { connected: false });
 
-    const flood = new Flood(sandbox.node, { lanes: opponentLanes(opponent, match.id, 1) });
+    const flood = new Flood(sandbox.node, { senders: opponentSenders(opponent, match.id, 1) });
     try {
       await flood.underWay();
       await player.socket.next('presence', { connected: true });
@@ -57,7 +57,7 @@ for (const limits of ['on', 'off']) {
       });
     await insist({ type: 'move', ply: 1, move: 'e8' }, 'moved');
     const { turn, remaining_ms } = await player.socket.next('moved', { ply: 1 });
-    assert.deepEqual([turn, remaining_ms], [0, TIMELESS['turn-ms']]);
+    assert.deepEqual([turn, remaining_ms], [0, NO_TIMEOUTS['turn-ms']]);
     await insist({ type: 'resign' }, 'ended');
     assertSeat0Won(await match.ended(), 'resigned');
     assertUndisturbed(player.socket);

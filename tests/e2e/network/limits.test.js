@@ -3,9 +3,18 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
 import { assertSeat0Won, assertUndisturbed, playOut } from './play.js';
-import { assertProblem, frame, handshake, head, join, post, repeat, Wire } from './wire.js';
+import {
+  assertProblem,
+  frame,
+  handshake,
+  head,
+  join,
+  post,
+  repeat,
+  RawClient,
+} from './raw-client.js';
 import { Match } from '../support/match.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { assertNotEarly, now, sleep, until } from '../support/wait.js';
 
 const KIB = 1024;
@@ -22,11 +31,11 @@ async function assertTurnedAway(socket) {
 }
 
 describe('sizes', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
-  const status = async (t, bytes) => (await Wire.ask(t, sandbox.node, bytes)).status;
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
+  const status = async (t, bytes) => (await RawClient.ask(t, sandbox.node, bytes)).status;
 
   async function assertRefused(t, bytes, wanted, code) {
-    const wire = await Wire.open(t, sandbox.node, bytes);
+    const wire = await RawClient.open(t, sandbox.node, bytes);
     assertProblem(await wire.reply(), wanted, code);
     assert.equal(await wire.closed(), '');
   }
@@ -60,7 +69,7 @@ describe('sizes', () => {
   it('bulky input keeps its place among what one connection sends', async (t) => {
     const bulky = post(SIGN_IN, nested(17).padEnd(4 * KIB));
     const messages = times(6, (i) => frame(`{"type":"x","id":"${i}"}`.padEnd(i % 2 ? 0 : 4 * KIB)));
-    const wire = await Wire.open(
+    const wire = await RawClient.open(
       t,
       sandbox.node,
       join(bulky, INFO, bulky, handshake(), ...messages),
@@ -75,7 +84,7 @@ describe('sizes', () => {
 
   it('JSON 16 deep', async (t) => {
     assert.equal(await status(t, post(SIGN_IN, nested(16))), 200);
-    assertProblem(await Wire.ask(t, sandbox.node, post(SIGN_IN, nested(17))), 400, 'bad_json');
+    assertProblem(await RawClient.ask(t, sandbox.node, post(SIGN_IN, nested(17))), 400, 'bad_json');
     const socket = await (await sandbox.player()).connect();
     assert.match((await socket.refused(nested(8000), 'bad_json')).detail, /16 deep/);
   });
@@ -92,7 +101,7 @@ describe('sizes', () => {
     const [quick, slow] = match.seats;
     const { id } = match;
     const auth = frame({ type: 'auth', token: slow.token });
-    const wire = await Wire.open(t, sandbox.node, join(handshake(), auth));
+    const wire = await RawClient.open(t, sandbox.node, join(handshake(), auth));
     wire.tcp.pause();
     const asking = repeat(100, frame({ type: 'attach', id }));
     await until('the slow reader to be closed', () => {
@@ -110,7 +119,7 @@ describe('sizes', () => {
   it('with --rate-limits off, no rate applies', async (t) => {
     const node = await sandbox.addNode({ 'address-rate': 1, 'account-rate': 1, 'message-rate': 1 });
     const player = await sandbox.player({ node });
-    const wire = await Wire.open(t, node, repeat(50, head('GET', '/v1/me', bearer(player))));
+    const wire = await RawClient.open(t, node, repeat(50, head('GET', '/v1/me', bearer(player))));
     (await wire.replies(50)).forEach(({ status }) => assert.equal(status, 200));
     const socket = await player.connect();
     times(50, () => socket.send({ type: 'pong', n: 0 }));
@@ -125,7 +134,7 @@ describe('time', { concurrency: true }, () => {
   it('a request that drips gets 408', async (t) => {
     for (const start of ['GET /', head('POST', SIGN_IN, { 'Content-Length': 60_000 })]) {
       const before = now();
-      const wire = await Wire.open(t, sandbox.node, start);
+      const wire = await RawClient.open(t, sandbox.node, start);
       const drip = setInterval(() => wire.send('x'), 100);
       assertProblem(await wire.reply().finally(() => clearInterval(drip)), 408, 'request_timeout');
       assertNotEarly(before, now(), REQUEST_MS);
@@ -134,7 +143,7 @@ describe('time', { concurrency: true }, () => {
 
   it('a connection that says nothing is closed', async (t) => {
     const before = now();
-    assert.equal(await (await Wire.open(t, sandbox.node)).closed(), '');
+    assert.equal(await (await RawClient.open(t, sandbox.node)).closed(), '');
     assertNotEarly(before, now(), REQUEST_MS);
   });
 
@@ -154,7 +163,7 @@ describe('time', { concurrency: true }, () => {
 describe('rates', () => {
   /** Each burst is ten times its rate. */
   const sandbox = Sandbox.forSuite({
-    ...TIMELESS,
+    ...NO_TIMEOUTS,
     'rate-limits': 'on',
     'address-rate': 1,
     'account-rate': 1,
@@ -165,21 +174,23 @@ describe('rates', () => {
   const newPlayer = () => sandbox.player({ from: newAddress() });
 
   async function exhaust(t, from) {
-    const replies = await (await Wire.open(t, sandbox.node, repeat(50, INFO), from)).replies(50);
+    const replies = await (
+      await RawClient.open(t, sandbox.node, repeat(50, INFO), from)
+    ).replies(50);
     return replies.findIndex(({ status }) => status === 429);
   }
 
   it('an address gets 429 after its burst, and Retry-After is true', async (t) => {
     const from = newAddress();
     assert((await exhaust(t, from)) >= 10);
-    const ask = (bytes) => Wire.ask(t, sandbox.node, bytes, from);
+    const ask = (bytes) => RawClient.ask(t, sandbox.node, bytes, from);
     const refusal = await until('a refusal', async () => {
       const reply = await ask(INFO);
       return reply.status !== 200 && reply;
     });
     assertProblem(refusal, 429, 'rate_limited');
     assert.equal((await ask(head('GET', '/readyz'))).status, 200);
-    assert.equal((await Wire.ask(t, sandbox.node, INFO, newAddress())).status, 200);
+    assert.equal((await RawClient.ask(t, sandbox.node, INFO, newAddress())).status, 200);
     await sleep(1000 * refusal.headers['retry-after'] + 1);
     assert.equal((await ask(INFO)).status, 200);
   });
@@ -188,7 +199,7 @@ describe('rates', () => {
     const [player, other] = [await newPlayer(), await newPlayer()];
     const request = head('GET', '/v1/me', bearer(player));
     const replies = await Promise.all(
-      times(40, () => Wire.ask(t, sandbox.node, request, newAddress())),
+      times(40, () => RawClient.ask(t, sandbox.node, request, newAddress())),
     );
     const refusals = replies.filter(({ status }) => status !== 200);
     assert(refusals.length > 0 && refusals.length < replies.length);
@@ -221,7 +232,9 @@ describe('rates', () => {
   ]) {
     it(`a small ${what} overtakes the bulky ones of other connections`, async (t) => {
       const { node } = sandbox;
-      const wires = await Promise.all(times(101, () => Wire.open(t, node, opening, newAddress())));
+      const wires = await Promise.all(
+        times(101, () => RawClient.open(t, node, opening, newAddress())),
+      );
       await Promise.all(wires.map((wire) => wire.reply()));
       const order = [];
       wires.forEach((wire) => wire.tcp.once('data', () => order.push(wire)));
@@ -274,7 +287,7 @@ describe('rates', () => {
 describe('connections', () => {
   const CAP = 16;
   const start = (t) =>
-    Sandbox.start(t, { ...TIMELESS, 'max-connections': CAP, 'request-ms': 600_000 });
+    Sandbox.start(t, { ...NO_TIMEOUTS, 'max-connections': CAP, 'request-ms': 600_000 });
 
   it('a seated player gets back in, whatever strangers fill the cap with', async (t) => {
     const sandbox = await start(t);
@@ -283,9 +296,9 @@ describe('connections', () => {
     const idler = await sandbox.player();
     const crowds = {
       async e2() {
-        const first = await Wire.open(t, node, `${INFO}GET /`);
+        const first = await RawClient.open(t, node, `${INFO}GET /`);
         await first.reply();
-        await Promise.all(times(2 * CAP, () => Wire.open(t, node, 'GET /')));
+        await Promise.all(times(2 * CAP, () => RawClient.open(t, node, 'GET /')));
         await first.closed();
       },
       async d9() {
@@ -316,11 +329,11 @@ describe('connections', () => {
     const lock = await sandbox.database.hold('lock table wallets');
     const waiting = [];
     while (waiting.length < CAP) {
-      waiting.push(await Wire.open(t, sandbox.node, request));
+      waiting.push(await RawClient.open(t, sandbox.node, request));
       await waiting.at(-1).reply();
     }
     await sandbox.database.blocked();
-    assertProblem(await Wire.ask(t, sandbox.node, INFO), 503, 'too_many_connections');
+    assertProblem(await RawClient.ask(t, sandbox.node, INFO), 503, 'too_many_connections');
     await lock.release();
     for (const wire of waiting) {
       assert.equal((await wire.reply()).status, 200);

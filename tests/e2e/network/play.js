@@ -1,4 +1,4 @@
-/** @file What a match must look like when nothing at the door has touched it. */
+/** @file What a match must look like when no other client has touched it. */
 import assert from 'node:assert/strict';
 
 import { WIN_FOR_SEAT_0 } from '../support/match.js';

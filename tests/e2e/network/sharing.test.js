@@ -19,8 +19,8 @@ import {
   PONG,
   post,
   repeat,
-  Wire,
-} from './wire.js';
+  RawClient,
+} from './raw-client.js';
 import { projectPath, scrape } from '../operations/scrape.js';
 import { WIN_FOR_SEAT_0 } from '../support/match.js';
 import { Sandbox } from '../support/sandbox.js';
@@ -67,7 +67,7 @@ it('1,200 connections of wrong paths and 80 bad tokens a second pause no match',
   const flood = new Flood(sandbox.node, {
     stalled: 1200,
     stalls: [repeat(1000, NOWHERE)],
-    lanes: [{ bytes: BAD_AUTH, everyMs: 12 }],
+    senders: [{ bytes: BAD_AUTH, everyMs: 12 }],
   });
   try {
     await flood.underWay(1200);
@@ -194,7 +194,7 @@ describe('what counts against an address', () => {
       frame({ type: 'attach', id: match.id }),
       frame({ type: 'move', id: match.id, ply: 0, move: 'e2' }),
     );
-    await Wire.open(t, sandbox.node, bytes, from);
+    await RawClient.open(t, sandbox.node, bytes, from);
     await match.seats[1].socket.next('moved', { move: 'e2' });
   });
 
@@ -223,7 +223,9 @@ describe('the loop', () => {
 
   /** Connections that have been answered once, and `answered`, which counts their next replies. */
   async function openCrowd(t, length, from) {
-    const wires = await Promise.all(times(length, () => Wire.open(t, sandbox.node, INFO, from())));
+    const wires = await Promise.all(
+      times(length, () => RawClient.open(t, sandbox.node, INFO, from())),
+    );
     await Promise.all(wires.map((wire) => wire.reply()));
     const crowd = { wires, answered: 0 };
     wires.forEach(({ tcp }) => tcp.once('data', () => crowd.answered++));
@@ -246,7 +248,11 @@ describe('the loop', () => {
         { type: 'attach', id },
         { type: 'move', id, ply: 0, move: 'e2' },
       ];
-      await Wire.open(t, sandbox.node, join(handshake(), ...messages.map((each) => frame(each))));
+      await RawClient.open(
+        t,
+        sandbox.node,
+        join(handshake(), ...messages.map((each) => frame(each))),
+      );
     });
     await Promise.all([playing, returning].map(({ seats }) => seats[1].socket.next('moved')));
     assert(crowd.answered < 200, `${crowd.answered} were answered first`);
@@ -291,11 +297,11 @@ describe('the loop', () => {
   async function outcomeOfWaitingMove(t, lateMs) {
     const TURN_MS = 2000;
     const node = await sandbox.addNode({ 'turn-ms': TURN_MS, 'rate-limits': 'off' });
-    const sockets = await Promise.all(times(150, () => Wire.open(t, node, handshake())));
+    const sockets = await Promise.all(times(150, () => RawClient.open(t, node, handshake())));
     await Promise.all(sockets.map((wire) => wire.reply()));
     const { id, seats } = await sandbox.match(undefined, { node });
     const deadline = now() + TURN_MS;
-    const wire = await Wire.open(t, node, handshake());
+    const wire = await RawClient.open(t, node, handshake());
     await wire.reply();
 
     node.signal('SIGSTOP');
@@ -403,7 +409,7 @@ describe('the pools', () => {
     const lock = await sandbox.database.hold('lock table tokens');
     // The first reply shows that the second request has been read.
     const ask = (token, source) =>
-      Wire.open(t, sandbox.node, INFO + head('GET', '/v1/me', bearer({ token })), source);
+      RawClient.open(t, sandbox.node, INFO + head('GET', '/v1/me', bearer({ token })), source);
     const wires = await Promise.all(times(400, () => ask('bar_unknown', from)));
     await Promise.all(wires.map((wire) => wire.reply()));
     const wire = await ask(bystander.token, newAddress());

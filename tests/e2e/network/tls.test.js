@@ -5,8 +5,8 @@ import { after, before, describe, it } from 'node:test';
 
 import { playOut } from './play.js';
 import { certificate, SecureSandbox } from './secure.js';
-import { head, Wire } from './wire.js';
-import { CALM } from '../support/node.js';
+import { head, RawClient } from './raw-client.js';
+import { NO_INCIDENTS } from '../support/node.js';
 import { barricade, flags, launch } from '../support/program.js';
 import { until } from '../support/wait.js';
 
@@ -54,7 +54,7 @@ describe('with a certificate', () => {
   });
 
   it('plain HTTP is not served', async (t) => {
-    const wire = await Wire.open(t, sandbox.node, head('GET', '/healthz'));
+    const wire = await RawClient.open(t, sandbox.node, head('GET', '/healthz'));
     assert.doesNotMatch(await wire.closed(), /200 OK/);
   });
 
@@ -98,7 +98,7 @@ describe('with a certificate', () => {
       [good.cert, other.key, /key \S+: it does not match/],
       [locked.cert, locked.key, /key \S+: it is encrypted/],
     ]) {
-      const settings = { ...CALM, sandbox: 'on', 'database-url': sandbox.database.url };
+      const settings = { ...NO_INCIDENTS, sandbox: 'on', 'database-url': sandbox.database.url };
       const ending = await barricade([
         'serve',
         ...flags({ ...settings, 'tls-cert': cert, 'tls-key': key }),

@@ -6,8 +6,14 @@ import { describe, it } from 'node:test';
 
 import { childrenOf, Cluster, scratchFolder } from '../support/cluster.js';
 import { Database } from '../support/database.js';
-import { CALM } from '../support/node.js';
-import { assertNoSanitizerReport, barricade, flags, launch, listening } from '../support/program.js';
+import { NO_INCIDENTS } from '../support/node.js';
+import {
+  assertNoSanitizerReport,
+  barricade,
+  flags,
+  launch,
+  listening,
+} from '../support/program.js';
 import { bodyOf, request } from '../support/rest.js';
 import { Sandbox } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
@@ -34,7 +40,7 @@ function newDevFolder() {
 
 /** Starts `barricade dev` in a process group of its own, as a shell would. */
 async function startDev(t, dir) {
-  const child = launch(['dev', ...flags({ ...CALM, dir })], { detached: true });
+  const child = launch(['dev', ...flags({ ...NO_INCIDENTS, dir })], { detached: true });
   t.after(() => child.signal('SIGKILL'));
   const { address } = await listening(child);
   const pidFile = fs.readFileSync(path.join(dir, 'postgres/data/postmaster.pid'), 'utf8');
@@ -100,7 +106,7 @@ describe('barricade dev', { concurrency: true }, () => {
 
 describe('barricade serve', () => {
   async function assertRefuses(url, message, settings) {
-    const all = { ...CALM, sandbox: 'on', 'database-url': url, ...settings };
+    const all = { ...NO_INCIDENTS, sandbox: 'on', 'database-url': url, ...settings };
     const { code, stdout, stderr } = await barricade(['serve', ...flags(all)]);
     assert.deepEqual([code, stdout], [1, '']);
     assert.match(stderr, message);

@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
-import { advance, comeBack, pauseCauses, playOut, REFUNDED } from '../faults/rig.js';
+import { addStaff } from '../accounts/staff.js';
+import { advance, comeBack, pauseCauses, playOut, REFUNDED } from '../faults/helpers.js';
 import { rowId } from '../support/database.js';
 import { seat } from '../support/match.js';
 import { bodyOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const order = (member, path, body) =>
@@ -26,12 +26,12 @@ async function nodeOf({ database }, { id }) {
 }
 
 describe('interventions', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   let ada, bob, auditor;
 
   before(async () => {
     [ada, bob, auditor] = await Promise.all(
-      ['ops', 'ops', 'auditor'].map((role) => hire(sandbox, role)),
+      ['ops', 'ops', 'auditor'].map((role) => addStaff(sandbox, role)),
     );
   });
 
@@ -155,8 +155,8 @@ describe('interventions', () => {
 });
 
 it('a long incident voids a staked match only once it is seconded', async (t) => {
-  const sandbox = await Sandbox.start(t, { ...TIMELESS, 'outage-void-ms': 1000 });
-  const [ada, bob] = await Promise.all([hire(sandbox, 'ops'), hire(sandbox, 'ops')]);
+  const sandbox = await Sandbox.start(t, { ...NO_TIMEOUTS, 'outage-void-ms': 1000 });
+  const [ada, bob] = await Promise.all([addStaff(sandbox, 'ops'), addStaff(sandbox, 'ops')]);
   const [staked, free] = await Promise.all([sandbox.match(), sandbox.match({ stake: 0 })]);
   const incident = await ordered(ada, 'incidents', { node: await nodeOf(sandbox, staked) });
   assert.equal((await free.ended()).result.reason, 'incident');

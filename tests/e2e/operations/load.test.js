@@ -4,7 +4,7 @@ import { describe, it } from 'node:test';
 import { Database } from '../support/database.js';
 import { Node } from '../support/node.js';
 import { barricade, flags, launch } from '../support/program.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const loadArgs = (node, options) => [
   'load',
@@ -16,7 +16,7 @@ const jsonLines = (text) => text.trim().split('\n').map(JSON.parse);
 const NO_ERRORS = { unanswered: 0, refusals: 0, lost_matches: 0, early_timeouts: 0 };
 
 describe('barricade load', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   const count = (rows) => sandbox.database.value(`select count(*) from ${rows}`);
 
   it('commits every move that it offers, walls too, and settles its matches', async () => {

@@ -10,14 +10,14 @@ import { metricsReach, scrape } from './scrape.js';
 import { Child, output } from '../support/child.js';
 import { scratchFolder } from '../support/cluster.js';
 import { Match, WIN_FOR_SEAT_0 } from '../support/match.js';
-import { CALM } from '../support/node.js';
+import { NO_INCIDENTS } from '../support/node.js';
 import { flags } from '../support/program.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 describe('the log', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   const line = (fits) => until('a line', () => sandbox.node.log.find(fits));
 
   async function assertLogged(reply, fields) {
@@ -101,7 +101,12 @@ describe('the log', () => {
     const filler = fs.openSync(fifo, fs.constants.O_RDWR | fs.constants.O_NONBLOCK);
     assert.throws(() => fs.writeFileSync(filler, Buffer.alloc(2 ** 21)), { code: 'EAGAIN' });
 
-    const settings = { ...CALM, listen: node.address, sandbox: 'on', 'database-url': database.url };
+    const settings = {
+      ...NO_INCIDENTS,
+      listen: node.address,
+      sandbox: 'on',
+      'database-url': database.url,
+    };
     const serve = [process.env.BARRICADE, 'serve', ...flags(settings)];
     const child = new Child('sh', ['-c', 'exec "$@" >"$0" 2>&1', fifo, ...serve]);
     const isReady = () =>

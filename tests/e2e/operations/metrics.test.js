@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
+import { addStaff } from '../accounts/staff.js';
 import {
   assertPromtoolIsContent,
   metricsReach,
@@ -14,7 +14,7 @@ import { output } from '../support/child.js';
 import { rowId } from '../support/database.js';
 import { WIN_FOR_SEAT_0 } from '../support/match.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { sleep, until } from '../support/wait.js';
 
 const RULES = projectText('ops/deploy/alerts.yml');
@@ -45,7 +45,7 @@ describe('the alerts', () => {
 
 describe('/metrics', () => {
   const sandbox = new Sandbox();
-  before(() => sandbox.open(TIMELESS, { ownCluster: true }));
+  before(() => sandbox.open(NO_TIMEOUTS, { ownCluster: true }));
   after(() => sandbox.close());
   const reach = (wanted) => metricsReach(sandbox.node, wanted);
 
@@ -128,7 +128,7 @@ describe('/metrics', () => {
 
   it("shows an operator's doings, the backlogs and the last audit", async () => {
     const { database } = sandbox;
-    const operator = await hire(sandbox, 'ops');
+    const operator = await addStaff(sandbox, 'ops');
     const reason = 'A drill';
     const incident = bodyOf(await operator.post('/v1/staff/incidents', { reason }));
     await database.audit();

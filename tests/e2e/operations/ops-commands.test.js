@@ -2,18 +2,18 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
-import { REFUNDED } from '../faults/rig.js';
+import { addStaff } from '../accounts/staff.js';
+import { REFUNDED } from '../faults/helpers.js';
 import { barricade } from '../support/program.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 describe('barricade ops', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   let ada, bob, support, finance;
 
   before(async () => {
     [ada, bob, support, finance] = await Promise.all(
-      ['ops', 'ops', 'support', 'finance'].map((role) => hire(sandbox, role)),
+      ['ops', 'ops', 'support', 'finance'].map((role) => addStaff(sandbox, role)),
     );
   });
 

@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
+import { addStaff } from '../accounts/staff.js';
 import { bodyOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
-const HOUR_MS = TIMELESS['turn-ms'];
+const HOUR_MS = NO_TIMEOUTS['turn-ms'];
 
 const overviewOf = (member, query = '') => member.read(`/v1/staff/overview?${query}`);
 const order = async (member, path, body) =>
@@ -21,12 +21,12 @@ function awaitOverview(member, what, pick) {
 }
 
 describe('the overview of two nodes', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   let ada, far, first, second, free;
   const listed = async (query) => (await overviewOf(ada, query)).matches.items.map(({ id }) => id);
 
   before(async () => {
-    [ada, far] = await Promise.all([hire(sandbox, 'ops'), sandbox.addNode()]);
+    [ada, far] = await Promise.all([addStaff(sandbox, 'ops'), sandbox.addNode()]);
     first = await sandbox.match({ stake: 500 });
     second = await sandbox.match({ stake: 99 }, { node: far });
     free = await sandbox.match({ stake: 0 });
@@ -151,9 +151,9 @@ describe('the overview of two nodes', () => {
 
 describe('incidents that nobody declared', () => {
   it('show an outage once it is over, a crash, and no planned stop', async (t) => {
-    const settings = { ...TIMELESS, 'database-silence-ms': 1000, 'lease-ms': 3000 };
+    const settings = { ...NO_TIMEOUTS, 'database-silence-ms': 1000, 'lease-ms': 3000 };
     const sandbox = await Sandbox.start(t, settings, { ownCluster: true });
-    const ada = await hire(sandbox, 'ops');
+    const ada = await addStaff(sandbox, 'ops');
     const doomed = await sandbox.addNode();
     const { nodes } = await overviewOf(ada);
     const idOf = ({ socketUrl }) => nodes.find(({ socket_url }) => socket_url === socketUrl).id;

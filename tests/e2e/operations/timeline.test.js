@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
+import { addStaff } from '../accounts/staff.js';
 import { rowId } from '../support/database.js';
 import { Match } from '../support/match.js';
 import { bodyOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { sleep, until } from '../support/wait.js';
 
 const SHEAF_MAX = 100;
@@ -27,13 +27,16 @@ async function refuse(match, seat, move, code, ply = match.ply) {
 }
 
 describe('the timeline', { concurrency: true }, () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   let support;
   let ops;
 
   before(
     async () =>
-      ([support, ops] = await Promise.all([hire(sandbox, 'support'), hire(sandbox, 'ops')])),
+      ([support, ops] = await Promise.all([
+        addStaff(sandbox, 'support'),
+        addStaff(sandbox, 'ops'),
+      ])),
   );
 
   it('has accepted and refused moves in the order received, and the postings', async () => {
@@ -57,7 +60,7 @@ describe('the timeline', { concurrency: true }, () => {
         ['untimely', 0, 'e3', 'not_playing'],
       ],
     );
-    assert.equal(moves[1].used_ms + moves[1].left_ms, TIMELESS['turn-ms']);
+    assert.equal(moves[1].used_ms + moves[1].left_ms, NO_TIMEOUTS['turn-ms']);
     assert.equal(moves[4].status, 'ended');
     assert.deepEqual(
       only(entries, 'posting').map(({ transaction }) => transaction.kind),
@@ -234,8 +237,8 @@ describe('notes', () => {
   const sweep = (days) => sandbox.database.runJobs(days);
 
   before(async () => {
-    await sandbox.open(TIMELESS, { ownCluster: true });
-    support = await hire(sandbox, 'support');
+    await sandbox.open(NO_TIMEOUTS, { ownCluster: true });
+    support = await addStaff(sandbox, 'support');
   });
   after(() => sandbox.close());
 

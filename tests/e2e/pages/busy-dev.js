@@ -9,11 +9,11 @@ import { Webhook } from 'standardwebhooks';
 import { scratchFolder } from '../support/cluster.js';
 import { Database } from '../support/database.js';
 import { Match, WIN_FOR_SEAT_0 } from '../support/match.js';
-import { CALM, Node } from '../support/node.js';
+import { NO_INCIDENTS, Node } from '../support/node.js';
 import { Player } from '../support/player.js';
 import { barricade, flags, launch, listening } from '../support/program.js';
 import { bodyOf } from '../support/rest.js';
-import { TIMELESS } from '../support/sandbox.js';
+import { NO_TIMEOUTS } from '../support/sandbox.js';
 
 export const MARKUP = '<img src=x onerror=alert(1)><b>bold</b>&amp;';
 
@@ -23,7 +23,12 @@ export const WALLED_WIN = ['b3h', 'g6v', 'a7h', 'g2h', ...WIN_FOR_SEAT_0];
 const NAMES = ['ada', 'bram', 'chen', 'dara', 'emil', 'femi', 'gita', 'hugo'];
 const ROUNDS = 7;
 const SECRET = `whsec_${randomBytes(32).toString('base64')}`;
-const SETTINGS = { ...CALM, ...TIMELESS, 'payments-secret': SECRET, 'large-withdrawal': 2000 };
+const SETTINGS = {
+  ...NO_INCIDENTS,
+  ...NO_TIMEOUTS,
+  'payments-secret': SECRET,
+  'large-withdrawal': 2000,
+};
 
 export class BusyDev {
   /** The one that `dev` printed. */

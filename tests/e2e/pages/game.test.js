@@ -3,14 +3,14 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
-import { act } from '../accounts/standing.js';
+import { addStaff } from '../accounts/staff.js';
+import { postOk } from '../accounts/helpers.js';
 import { useBrowser } from './browser.js';
 import { PlayerTab, TOUCH_PHONE } from './player-tab.js';
 import { seating } from './seating.js';
 import { Key } from '../books/chain.js';
 import { inTurn, Match, WIN_FOR_SEAT_0 } from '../support/match.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const MARKUP = '<img src=x onerror=f()> &amp; <b>hi</b>';
@@ -18,7 +18,7 @@ const MARKUP = '<img src=x onerror=f()> &amp; <b>hi</b>';
 describe('a game in the browser', () => {
   useBrowser();
   const sandbox = Sandbox.forSuite({
-    ...TIMELESS,
+    ...NO_TIMEOUTS,
     'lease-ms': 3000,
     'signing-key': new Key().file,
   });
@@ -220,7 +220,7 @@ describe('a game in the browser', () => {
   it('keeps markup in chat as text, and can mute and report', async (t) => {
     const { own, rival, id } = await duel(t);
     const lines = own.page.getByRole('log', { name: 'Messages' });
-    await act(rival, `/v1/matches/${id}/chat`, { text: MARKUP });
+    await postOk(rival, `/v1/matches/${id}/chat`, { text: MARKUP });
     await lines.getByText(MARKUP).waitFor();
     await own.page.getByLabel('Message', { exact: true }).pressSequentially('fpu? <i>\n');
     await until('our line', () => rival.socket.all('chat').length === 2);
@@ -245,10 +245,10 @@ describe('a game in the browser', () => {
     await rival.attach(id);
     await own.page.locator('.notice').waitFor({ state: 'detached' });
 
-    const ops = await hire(sandbox, 'ops');
-    const incident = await act(ops, '/v1/staff/incidents', { reason: 'Drill', match_id: id });
+    const ops = await addStaff(sandbox, 'ops');
+    const incident = await postOk(ops, '/v1/staff/incidents', { reason: 'Drill', match_id: id });
     await own.sees('Our staff have stopped it');
-    await act(ops, `/v1/staff/incidents/${incident.id}/clear`, { reason: 'Over' });
+    await postOk(ops, `/v1/staff/incidents/${incident.id}/clear`, { reason: 'Over' });
     await own.move(at('e2'));
     assert.equal(await accepted(), at('e2'));
 

@@ -3,27 +3,27 @@ import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
 import { Issuer } from '../accounts/issuer.js';
-import { hire } from '../accounts/staff.js';
-import { act, HOUR_MS, lose } from '../accounts/standing.js';
+import { addStaff } from '../accounts/staff.js';
+import { postOk, HOUR_MS, lose } from '../accounts/helpers.js';
 import { useBrowser } from './browser.js';
 import { PlayerTab, TOUCH_PHONE } from './player-tab.js';
-import { rightMove, shelve, wrongMove } from '../social/stock.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { rightMove, insertPuzzles, wrongMove } from '../social/known-puzzles.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const GOOGLE = 'https://accounts.google.com';
 
 describe("the players' page", () => {
   useBrowser();
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   const signIn = (t, place = '/', options = {}) =>
     PlayerTab.signIn(t, sandbox.node, place, options);
   let arena;
 
   before(async () => {
-    await shelve(sandbox.database);
+    await insertPuzzles(sandbox.database);
     const plan = { name: '<b>Blitz</b>', duration_ms: HOUR_MS, reason: 'Trying' };
-    arena = await act(await hire(sandbox, 'ops'), '/v1/staff/arenas', plan);
+    arena = await postOk(await addStaff(sandbox, 'ops'), '/v1/staff/arenas', plan);
   });
 
   async function resign(own) {
@@ -107,7 +107,7 @@ describe("the players' page", () => {
     await bob.page
       .getByRole('row', { name: new RegExp(`^1 ${bob.player.username} paused 2 2`) })
       .waitFor();
-    await act(ada.player, `/v1/arenas/${arena.id}/leave`);
+    await postOk(ada.player, `/v1/arenas/${arena.id}/leave`);
   });
 
   it('solves the daily puzzle, and runs a Rush through a reload', async (t) => {
@@ -206,17 +206,17 @@ describe("the players' page", () => {
   }
 
   describe('for real money', () => {
-    async function venue(t) {
+    async function startRealMoney(t) {
       const issuer = await Issuer.start();
       t.after(() => issuer.stop());
       const settings = { sandbox: 'off', regions: 'GB', 'oidc-issuers': issuer.listing };
       const real = await Sandbox.start(t, { ...settings, 'google-client-ids': 'web' });
-      await shelve(real.database);
+      await insertPuzzles(real.database);
       return { issuer, node: real.node };
     }
 
     it('signs in at an issuer, takes a name and the terms, and stays signed in', async (t) => {
-      const { issuer, node } = await venue(t);
+      const { issuer, node } = await startRealMoney(t);
       const own = await PlayerTab.open(t, node);
       await own.press(`Sign in with ${new URL(issuer.url).host}`);
       await own.page.getByRole('textbox', { name: 'Name' }).fill('ada');
@@ -232,7 +232,7 @@ describe("the players' page", () => {
     });
 
     it("takes Google's answer only if it bears our state and nonce", async (t) => {
-      const { issuer, node } = await venue(t);
+      const { issuer, node } = await startRealMoney(t);
       const own = await PlayerTab.open(t, node);
       await issuer.player(node, { sub: 'grace', username: 'grace' });
       let forged;

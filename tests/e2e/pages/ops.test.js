@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
+import { addStaff } from '../accounts/staff.js';
 import { open, PHONE, useBrowser } from './browser.js';
 import { MARKUP } from './busy-dev.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const TURN_MS = 6000;
@@ -26,7 +26,7 @@ const act = (tab, name, Reason = 'A test') =>
 
 describe('the ops page of two nodes', () => {
   useBrowser();
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   let ada, bob, hasty, staked, free;
 
   async function openAs(t, { token }, options) {
@@ -37,8 +37,8 @@ describe('the ops page of two nodes', () => {
 
   before(async () => {
     [ada, bob, hasty] = await Promise.all([
-      hire(sandbox, 'ops'),
-      hire(sandbox, 'ops'),
+      addStaff(sandbox, 'ops'),
+      addStaff(sandbox, 'ops'),
       sandbox.addNode({ 'turn-ms': TURN_MS }),
     ]);
     staked = await sandbox.match({ stake: 750 });
@@ -175,7 +175,7 @@ describe('the ops page of two nodes', () => {
     await sandbox.database.run(`
       insert into node_samples (at, node, span_ms, playing, paused, moves, endings, cpu_ms, memory_bytes)
       values (now() - interval '15 minutes', 1, 5000, 4321, 0, 0, 0, 0, 1)`);
-    const tab = await openAs(t, await hire(sandbox, 'auditor'), { viewport: PHONE });
+    const tab = await openAs(t, await addStaff(sandbox, 'auditor'), { viewport: PHONE });
     const { page } = tab;
     await tab.follow(link(page, 'Operations'), 'Operations');
     const buttons = await page.locator('main button').allInnerTexts();

@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
-import { act } from '../accounts/standing.js';
+import { addStaff } from '../accounts/staff.js';
+import { postOk } from '../accounts/helpers.js';
 import { useBrowser } from './browser.js';
 import { seating } from './seating.js';
 import { SocketProxy } from './socket-proxy.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 /** Runs in the page. A headless browser has no screen to keep on, and never hides a tab. */
@@ -61,7 +61,7 @@ async function resign(own) {
 
 describe('a page that loses its seat or its socket', () => {
   useBrowser();
-  const sandbox = Sandbox.forSuite({ ...TIMELESS, 'lease-ms': 3000 });
+  const sandbox = Sandbox.forSuite({ ...NO_TIMEOUTS, 'lease-ms': 3000 });
   const seats = seating(sandbox);
 
   /** Runs one of `seats` with a proxy, a screen and a clock that the test works. */
@@ -113,12 +113,12 @@ describe('a page that loses its seat or its socket', () => {
 
     it('that a pause refuses is kept, can be changed, and is played as the pause ends', async (t) => {
       const { own, rival, id, at, accepted, proxy } = await start(t);
-      const ops = await hire(sandbox, 'ops');
+      const ops = await addStaff(sandbox, 'ops');
       let deliver;
       proxy.upstream = ({ type }, pass) =>
         type === 'move' && !deliver ? (deliver = pass) : pass();
       await own.move(at('e2'));
-      const incident = await act(ops, '/v1/staff/incidents', { reason: 'Drill', match_id: id });
+      const incident = await postOk(ops, '/v1/staff/incidents', { reason: 'Drill', match_id: id });
       await rival.socket.next('paused');
       deliver();
       await until('the refusal', () => proxy.received.some(({ code }) => code === 'not_playing'));
@@ -126,7 +126,7 @@ describe('a page that loses its seat or its socket', () => {
       await assertNotToldToMove(own);
       await own.move(at('d1'));
       await own.sees(`${at('d1')} is waiting.`);
-      await act(ops, `/v1/staff/incidents/${incident.id}/clear`, { reason: 'Over' });
+      await postOk(ops, `/v1/staff/incidents/${incident.id}/clear`, { reason: 'Over' });
       assert.equal(await accepted(), at('d1'));
     });
 
@@ -421,7 +421,7 @@ describe('a page that loses its seat or its socket', () => {
       await reply('e8');
       await own.hasMoves(game.ply);
       const shown = await secondsOf(own.page.locator('.near .timer'));
-      assert.equal(shown, Math.ceil((TIMELESS['turn-ms'] - measured()) / 1000));
+      assert.equal(shown, Math.ceil((NO_TIMEOUTS['turn-ms'] - measured()) / 1000));
     });
   });
 

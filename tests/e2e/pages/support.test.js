@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
-import { act, DAY_MS } from '../accounts/standing.js';
+import { addStaff } from '../accounts/staff.js';
+import { postOk, DAY_MS } from '../accounts/helpers.js';
 import { open, PHONE, useBrowser } from './browser.js';
 import { inTurn, Match } from '../support/match.js';
 import { bodyOf } from '../support/rest.js';
-import { EVERY_FORMAT_STAKED, Sandbox, TIMELESS } from '../support/sandbox.js';
+import { EVERY_FORMAT_STAKED, Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const MARKUP = '<img src=x onerror=f()>';
 
@@ -19,7 +19,7 @@ const says = (within, text) => within.getByText(text).first().waitFor();
 
 describe('the support pages', () => {
   useBrowser();
-  const sandbox = Sandbox.forSuite({ ...TIMELESS, ...EVERY_FORMAT_STAKED });
+  const sandbox = Sandbox.forSuite({ ...NO_TIMEOUTS, ...EVERY_FORMAT_STAKED });
   const staff = {};
   let lost, hurried;
 
@@ -40,10 +40,10 @@ describe('the support pages', () => {
   }
 
   before(async () => {
-    const hired = ['support', 'ops', 'finance', 'auditor'].map(
-      async (role) => (staff[role] = await hire(sandbox, role)),
+    const added = ['support', 'ops', 'finance', 'auditor'].map(
+      async (role) => (staff[role] = await addStaff(sandbox, role)),
     );
-    await Promise.all(hired);
+    await Promise.all(added);
     hurried = await sandbox.addNode({ 'turn-ms': 3000 });
     lost = await loseOnTime();
   });
@@ -245,10 +245,13 @@ describe('the support pages', () => {
     const chat = `/v1/matches/${match.id}/chat`;
     const said = ['Good luck', MARKUP, 'W'.repeat(200), 'שלום <b>&amp;</b> 😀'];
     for (const [index, text] of said.entries()) {
-      await act(index === 0 ? reporter : accused, chat, { text });
+      await postOk(index === 0 ? reporter : accused, chat, { text });
     }
-    const { id } = await act(reporter, `${chat}/report`, { player_id: accused.id, note: MARKUP });
-    const counter = await act(accused, `${chat}/report`, { player_id: reporter.id });
+    const { id } = await postOk(reporter, `${chat}/report`, {
+      player_id: accused.id,
+      note: MARKUP,
+    });
+    const counter = await postOk(accused, `${chat}/report`, { player_id: reporter.id });
 
     const tab = await openAs(t, 'support', '/chat-reports', 'Chat reports');
     const { page } = tab;
@@ -306,7 +309,7 @@ describe('the support pages', () => {
     const player = await sandbox.player();
     const [arena] = (await player.read('/v1/arenas')).items;
     assert.deepEqual([arena.starts_at, arena.duration_ms], [`${start}:00.000Z`, 1_800_000]);
-    await act(player, `/v1/arenas/${arena.id}/join`);
+    await postOk(player, `/v1/arenas/${arena.id}/join`);
     await tab.follow(page.getByRole('link', { name: MARKUP }), 'Tournament');
     await says(page, `1. ${player.username}`);
     await tab.decide(button(page, 'Call off'), { Reason: 'Clash' }, 'Tournament');

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
 import { newSecret, SECRET, signed } from '../accounts/provider.js';
-import { act } from '../accounts/standing.js';
+import { postOk } from '../accounts/helpers.js';
 import {
   amended,
   AMOUNT_MAX,
@@ -23,79 +23,81 @@ import {
   repeatWithKey,
   statement,
   times,
-  Venue,
+  RealMoneySandbox,
   verdicts,
   withdraw,
-} from './venue.js';
+} from './real-money-sandbox.js';
 import { bodyOf, problemOf } from '../support/rest.js';
 import { Sandbox } from '../support/sandbox.js';
 
 const NOBODY = { id: 'p_999999' };
 
 describe('money in', () => {
-  const venue = Venue.forSuite();
-  before(() => venue.addNode());
+  const sandbox = RealMoneySandbox.forSuite();
+  before(() => sandbox.addNode());
 
   it('credits a reference once, however often and wherever it comes', async () => {
-    const player = await venue.player();
+    const player = await sandbox.player();
     const event = deposit(player, 2500);
-    const moved = await venue.moved(async () => {
-      const replies = await venue.sendAtOnce(times(20, () => event));
+    const moved = await sandbox.moved(async () => {
+      const replies = await sandbox.sendAtOnce(times(20, () => event));
       assert.deepEqual(verdicts(replies), Array(20).fill('credited'));
     });
     assert.deepEqual(moved, { cash: -2500, wallet: 2500 });
-    await venue.assertUnchangedBy(async () => assert.equal(await venue.deliver(event), 'credited'));
+    await sandbox.assertUnchangedBy(async () =>
+      assert.equal(await sandbox.deliver(event), 'credited'),
+    );
     assert.deepEqual(await statement(player), [['deposit', 2500]]);
   });
 
   it('loses none of many deposits that come at once', async () => {
-    const player = await venue.player();
-    await venue.sendAtOnce(times(40, (i) => deposit(player, i + 1)));
+    const player = await sandbox.player();
+    await sandbox.sendAtOnce(times(40, (i) => deposit(player, i + 1)));
     assert.deepEqual(await balance(player), [820, 0]);
   });
 
   it('calls the same reference with another amount or player a conflict', async () => {
-    const [player, other] = await venue.players(2);
-    const event = await venue.deposit(player, 2500);
-    await venue.assertUnchangedBy(async () => {
+    const [player, other] = await sandbox.players(2);
+    const event = await sandbox.deposit(player, 2500);
+    await sandbox.assertUnchangedBy(async () => {
       for (const change of [{ amount: 2501 }, { player_id: other.id }]) {
-        problemOf(await venue.send(amended(event, change)), 409, 'conflict');
+        problemOf(await sandbox.send(amended(event, change)), 409, 'conflict');
       }
     });
   });
 
   it('takes one of two amounts that race under one reference', async () => {
-    const player = await venue.player();
+    const player = await sandbox.player();
     const small = deposit(player, 100);
-    const replies = await venue.sendAtOnce([small, amended(small, { amount: 200 })]);
+    const replies = await sandbox.sendAtOnce([small, amended(small, { amount: 200 })]);
     assert.deepEqual(verdicts(replies), ['conflict', 'credited']);
     assert.deepEqual(await balance(player), [replies[0].status === 200 ? 100 : 200, 0]);
   });
 
   it('refuses a delivery that is unsigned, signed by another, altered or stale', async () => {
-    const event = deposit(await venue.player(), 2500);
+    const event = deposit(await sandbox.player(), 2500);
     const good = signed(event, { secret: PAYMENTS_SECRET });
-    await venue.assertUnchangedBy(async () => {
+    await sandbox.assertUnchangedBy(async () => {
       const replies = await Promise.all([
-        post(venue.node, { body: good.body }),
-        post(venue.node, { ...good, body: good.body.replace('"amount":2500', '"amount":9500') }),
-        venue.send(event, { secret: newSecret() }),
-        venue.send(event, { secret: SECRET }),
-        venue.send(event, { sentAt: new Date(Date.now() - 600_000) }),
-        venue.send(event, { sentAt: new Date(Date.now() + 600_000) }),
+        post(sandbox.node, { body: good.body }),
+        post(sandbox.node, { ...good, body: good.body.replace('"amount":2500', '"amount":9500') }),
+        sandbox.send(event, { secret: newSecret() }),
+        sandbox.send(event, { secret: SECRET }),
+        sandbox.send(event, { sentAt: new Date(Date.now() - 600_000) }),
+        sandbox.send(event, { sentAt: new Date(Date.now() + 600_000) }),
       ]);
       replies.forEach((reply) => problemOf(reply, 401, 'bad_signature'));
     });
-    bodyOf(await post(venue.node, good));
+    bodyOf(await post(sandbox.node, good));
   });
 
   it('refuses a wrong currency, amount or reference in any event', async () => {
-    const money = deposit(await venue.player(), 2500);
+    const money = deposit(await sandbox.player(), 2500);
     const events = [money, chargeback(money), reversal(chargeback(money))];
-    await venue.assertUnchangedBy(async () => {
+    await sandbox.assertUnchangedBy(async () => {
       for (const event of [...events, paid({ id: 'w_1', amount: 5 })]) {
         const refused = async (change, ...problem) =>
-          problemOf(await venue.send(amended(event, change)), ...problem);
+          problemOf(await sandbox.send(amended(event, change)), ...problem);
         await refused({ currency: 'EUR' }, 422, 'wrong_currency');
         await refused({ currency: null }, 400, 'bad_field');
         for (const amount of [0, -1, 25.5, '2500', null, AMOUNT_MAX + 1, 1e19]) {
@@ -104,94 +106,94 @@ describe('money in', () => {
         for (const reference of ['', 'two\nlines', 'x'.repeat(256), 7]) {
           await refused({ reference }, 400, 'bad_field');
         }
-        problemOf(await venue.send({ type: event.type, data: [] }), 400, 'bad_field');
+        problemOf(await sandbox.send({ type: event.type, data: [] }), 400, 'bad_field');
       }
-      problemOf(await venue.send({ data: money.data }), 400, 'bad_field');
-      assert.equal(await venue.deliver({ ...money, type: 'deposit.pending' }), 'ignored');
+      problemOf(await sandbox.send({ data: money.data }), 400, 'bad_field');
+      assert.equal(await sandbox.deliver({ ...money, type: 'deposit.pending' }), 'ignored');
     });
   });
 
   it('keeps a reference as text, and takes the currency in any letter case', async () => {
     const reference = `'"; drop table deposits; -- \\ é`.padEnd(254, 'x');
     const event = amended(deposit(NOBODY, 5), { reference, currency: 'usd' });
-    assert.equal(await venue.deliver(event), 'suspense');
-    assert.equal((await venue.inSuspense(event)).in_suspense, 5);
+    assert.equal(await sandbox.deliver(event), 'suspense');
+    assert.equal((await sandbox.inSuspense(event)).in_suspense, 5);
   });
 
   const CAUSES = [
     ['unknown_player', (player) => Object.assign(player, NOBODY)],
     ['unknown_player', (player) => Object.assign(player, { id: 'customer 12' })],
-    ['account_closed', (player) => act(player, '/v1/me/close')],
-    ['self_excluded', (player) => act(player, '/v1/me/self-exclusion', { months: 6 })],
-    ['cooling_off', (player) => act(player, '/v1/me/cool-off', { days: 1 })],
-    ['over_budget', (player) => act(player, '/v1/me/budgets', { deposit_day: 999 })],
-    ['over_budget', (player) => act(player, '/v1/me/budgets', { deposit_week: 999 })],
-    ['over_budget', (player) => act(player, '/v1/me/budgets', { deposit_month: 0 })],
-    ['balance_limit', (player) => venue.deposit(player, BALANCE_MAX - 999)],
+    ['account_closed', (player) => postOk(player, '/v1/me/close')],
+    ['self_excluded', (player) => postOk(player, '/v1/me/self-exclusion', { months: 6 })],
+    ['cooling_off', (player) => postOk(player, '/v1/me/cool-off', { days: 1 })],
+    ['over_budget', (player) => postOk(player, '/v1/me/budgets', { deposit_day: 999 })],
+    ['over_budget', (player) => postOk(player, '/v1/me/budgets', { deposit_week: 999 })],
+    ['over_budget', (player) => postOk(player, '/v1/me/budgets', { deposit_month: 0 })],
+    ['balance_limit', (player) => sandbox.deposit(player, BALANCE_MAX - 999)],
   ];
   for (const [cause, arrange] of CAUSES) {
     it(`puts a deposit in suspense for ${cause}`, async () => {
-      const player = await venue.player();
+      const player = await sandbox.player();
       await arrange(player);
       const event = deposit(player, 1000);
-      const moved = await venue.moved(async () => {
-        assert.deepEqual(verdicts(await venue.sendAtOnce([event, event])), [
+      const moved = await sandbox.moved(async () => {
+        assert.deepEqual(verdicts(await sandbox.sendAtOnce([event, event])), [
           'suspense',
           'suspense',
         ]);
       });
       assert.deepEqual(moved, { cash: -1000, suspense: 1000 });
-      const item = await venue.inSuspense(event);
+      const item = await sandbox.inSuspense(event);
       assert.deepEqual([item.cause, item.player_id, item.in_suspense], [cause, player.id, 1000]);
     });
   }
 
   it('keeps room for money that may come back, and for a debt', async () => {
-    const player = await venue.player();
-    await venue.deposit(player, AMOUNT_MAX, 'suspense');
-    const all = await venue.deposit(player, BALANCE_MAX);
+    const player = await sandbox.player();
+    await sandbox.deposit(player, AMOUNT_MAX, 'suspense');
+    const all = await sandbox.deposit(player, BALANCE_MAX);
     const away = await withdraw(player, BALANCE_MAX);
-    await venue.deposit(player, BALANCE_MAX, 'suspense');
-    bodyOf(await venue.decideWithdrawal(away, false));
+    await sandbox.deposit(player, BALANCE_MAX, 'suspense');
+    bodyOf(await sandbox.decideWithdrawal(away, false));
     assert.deepEqual(await balance(player), [BALANCE_MAX, 0]);
 
     const gone = await withdraw(player, BALANCE_MAX);
-    bodyOf(await venue.decideWithdrawal(gone, true));
-    await venue.deliver(paid(gone));
-    await venue.deposit(player, BALANCE_MAX, 'suspense');
+    bodyOf(await sandbox.decideWithdrawal(gone, true));
+    await sandbox.deliver(paid(gone));
+    await sandbox.deposit(player, BALANCE_MAX, 'suspense');
     const taken = chargeback(all, AMOUNT_MAX);
-    await venue.deliver(taken);
+    await sandbox.deliver(taken);
     assert.deepEqual(await balance(player), [0, BALANCE_MAX]);
-    await venue.deliver(reversal(taken));
+    await sandbox.deliver(reversal(taken));
     assert.deepEqual(await balance(player), [0, 0]);
   });
 
   it('holds deposits that race to a budget, which then rolls on', async () => {
-    const player = await venue.player();
-    await act(player, '/v1/me/budgets', { deposit_day: 1000 });
-    const lock = await venue.lock(player);
-    const replies = venue.sendAtOnce(times(12, () => deposit(player, 300)));
-    await venue.database.blocked('receive_deposit', 4);
+    const player = await sandbox.player();
+    await postOk(player, '/v1/me/budgets', { deposit_day: 1000 });
+    const lock = await sandbox.lock(player);
+    const replies = sandbox.sendAtOnce(times(12, () => deposit(player, 300)));
+    await sandbox.database.blocked('receive_deposit', 4);
     await lock.release();
     assert.equal(verdicts(await replies).lastIndexOf('credited'), 2);
 
-    await venue.deposit(player, 101, 'suspense');
-    await venue.deposit(player, 100);
+    await sandbox.deposit(player, 101, 'suspense');
+    await sandbox.deposit(player, 100);
     assert.equal((await player.read('/v1/me/budgets')).deposit_day.used, 1000);
-    await venue.ageDeposits(player, '24 hours');
-    await venue.deposit(player, 1000);
+    await sandbox.ageDeposits(player, '24 hours');
+    await sandbox.deposit(player, 1000);
     assert.deepEqual(await balance(player), [2000, 0]);
   });
 
   it('refunds from suspense once, and again only if that fails', async () => {
-    const event = await venue.deposit(NOBODY, 700, 'suspense');
-    const target = `/v1/staff/deposits/${(await venue.inSuspense(event)).id}/refund`;
-    problemOf(await venue.finance.post(target, {}), 400, 'bad_field');
-    const first = await repeatWithKey(venue.finance, target, { reason: 'Nobody by that id' });
-    problemOf(await venue.approver.post(target, { reason: 'Again' }), 409, 'already_decided');
-    assert.equal(await venue.inSuspense(event), undefined);
+    const event = await sandbox.deposit(NOBODY, 700, 'suspense');
+    const target = `/v1/staff/deposits/${(await sandbox.inSuspense(event)).id}/refund`;
+    problemOf(await sandbox.finance.post(target, {}), 400, 'bad_field');
+    const first = await repeatWithKey(sandbox.finance, target, { reason: 'Nobody by that id' });
+    problemOf(await sandbox.approver.post(target, { reason: 'Again' }), 409, 'already_decided');
+    assert.equal(await sandbox.inSuspense(event), undefined);
 
-    const { order } = await venue.provider.received(first);
+    const { order } = await sandbox.provider.received(first);
     assert.equal(order.type, 'refund.requested');
     assert.deepEqual(order.data, {
       id: first.id,
@@ -200,26 +202,27 @@ describe('money in', () => {
       sandbox: false,
       deposit_reference: event.data.reference,
     });
-    const moved = await venue.moved(async () => {
-      assert.equal(await venue.deliver(failed(first)), 'failed');
-      assert.equal(await venue.deliver(paid(await venue.refund(event))), 'paid');
+    const moved = await sandbox.moved(async () => {
+      assert.equal(await sandbox.deliver(failed(first)), 'failed');
+      assert.equal(await sandbox.deliver(paid(await sandbox.refund(event))), 'paid');
     });
     assert.deepEqual(moved, { withdrawals: -700, cash: 700 });
-    assert.equal(await venue.deliver(event), 'suspense');
-    assert.equal(await venue.inSuspense(event), undefined);
+    assert.equal(await sandbox.deliver(event), 'suspense');
+    assert.equal(await sandbox.inSuspense(event), undefined);
   });
 
   it('refunds no deposit that was credited, and none that it does not know', async () => {
-    await venue.deposit(await venue.player(), 700);
-    const id = await venue.database.value('select max(id) from deposits');
-    const refund = (n) => venue.finance.post(`/v1/staff/deposits/i_${n}/refund`, { reason: 'Try' });
+    await sandbox.deposit(await sandbox.player(), 700);
+    const id = await sandbox.database.value('select max(id) from deposits');
+    const refund = (n) =>
+      sandbox.finance.post(`/v1/staff/deposits/i_${n}/refund`, { reason: 'Try' });
     problemOf(await refund(id), 409, 'already_decided');
     problemOf(await refund(id + 1), 404, 'unknown_deposit');
   });
 
   it('books each event once through a kill -9, repeated and out of order', async () => {
-    const [doomed, survivor] = venue.nodes;
-    const [stuck, free] = await venue.players(2);
+    const [doomed, survivor] = sandbox.nodes;
+    const [stuck, free] = await sandbox.players(2);
     const eventsOf = (player) => {
       const deposits = times(10, () => deposit(player, 1000));
       const [kept, undone] = [chargeback(deposits[0], 400), chargeback(deposits[1])];
@@ -229,9 +232,9 @@ describe('money in', () => {
     await Promise.all(early.slice(0, 7).map((event) => deliver(doomed, event)));
 
     // What waits for the lock goes on after the kill, with nobody to hear the answer.
-    const lock = await venue.lock(stuck);
+    const lock = await sandbox.lock(stuck);
     const cutOff = Promise.allSettled(late.map((event) => send(doomed, event)));
-    await venue.database.blocked('receive_', 2);
+    await sandbox.database.blocked('receive_', 2);
     await doomed.kill();
     assert((await cutOff).some(({ status }) => status === 'rejected'));
     const again = Promise.all(late.map((event) => deliver(survivor, event)));
@@ -240,7 +243,7 @@ describe('money in', () => {
     assert.deepEqual(await balance(free), [4600, 0]);
 
     const all = [...early, ...late].reverse();
-    (await venue.sendAtOnce([...all, ...all])).forEach((reply) => bodyOf(reply));
+    (await sandbox.sendAtOnce([...all, ...all])).forEach((reply) => bodyOf(reply));
     assert.deepEqual(await balance(free), [9600, 0]);
     assert.deepEqual(await balance(stuck), [9600, 0]);
   });

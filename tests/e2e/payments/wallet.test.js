@@ -5,10 +5,10 @@ import { describe, it } from 'node:test';
 import { rowId } from '../support/database.js';
 import { DRAW_BY_REPETITION, Match, seat } from '../support/match.js';
 import { problemOf, reasonCodes } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 describe('a wallet', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
 
   /** The first player wins for 500, loses for 99, draws for 200 and wins a free game. */
   async function playFourMatches(players) {

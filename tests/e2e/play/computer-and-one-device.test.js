@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { comeBack } from '../faults/rig.js';
+import { comeBack } from '../faults/helpers.js';
 import { Key, verified } from '../books/chain.js';
 import { inTurn, Match, seat, WIN_FOR_SEAT_0 } from '../support/match.js';
 import { problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const key = new Key();
 const SHORT_MS = 3000;
@@ -15,7 +15,7 @@ const ONE_DEVICE = { stake: 0, one_device: true };
 const holders = ({ seats }) => seats.map(({ computer, player_id }) => computer ?? player_id);
 
 describe('company', () => {
-  const sandbox = Sandbox.forSuite({ ...TIMELESS, 'signing-key': key.file });
+  const sandbox = Sandbox.forSuite({ ...NO_TIMEOUTS, 'signing-key': key.file });
   let impatient;
 
   before(async () => {

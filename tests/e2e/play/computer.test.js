@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { describe, it } from 'node:test';
 
-import { comeBack, SHORT_LEASE } from '../faults/rig.js';
-import { awaitTurn, runToTheEnd, step } from '../support/runner.js';
+import { comeBack, SHORT_LEASE } from '../faults/helpers.js';
+import { awaitTurn, runToTheEnd, step } from '../support/play-computer.js';
 import { Sandbox } from '../support/sandbox.js';
 
 const SCHED_IDLE = 5;

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
 import { DRAW_BY_REPETITION, Match, seat, WIN_FOR_SEAT_0 } from '../support/match.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { assertNotEarly, now, sleep, sleepUntil } from '../support/wait.js';
 
 const TURN_MS = 3000;
@@ -39,7 +39,7 @@ const refund = (outcome, reason) => ({
 });
 
 describe('a match ends', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
 
   it('at the goal, where two stakes of 500 pay 920 and a fee of 80', async () => {
     const match = await sandbox.match({ stake: 500 });

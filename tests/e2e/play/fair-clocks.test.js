@@ -10,10 +10,10 @@ import {
   SEAT_0_PAID,
   SEAT_1_PAID,
   storedEvents,
-} from '../faults/rig.js';
+} from '../faults/helpers.js';
 import { rowId } from '../support/database.js';
 import { Match, WIN_FOR_SEAT_0 } from '../support/match.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { assertNotEarly, now, sleep, sleepUntil, until } from '../support/wait.js';
 
 const TURN_MS = 4000;
@@ -79,7 +79,7 @@ describe('a socket whose token is being checked', { concurrency: 4 }, () => {
   });
 
   test("pauses its own match if that takes too long, and a stranger's pauses none", async (t) => {
-    const sandbox = await Sandbox.start(t, { ...TIMELESS, 'database-silence-ms': null });
+    const sandbox = await Sandbox.start(t, { ...NO_TIMEOUTS, 'database-silence-ms': null });
     const [kept, bystanding] = [await sandbox.match(), await sandbox.match()];
     const lock = await sandbox.database.hold('lock table tokens');
     const stranger = await sandbox.node.open();
@@ -151,7 +151,7 @@ describe('an absence', { concurrency: 3 }, () => {
   });
 
   test('of one is kept from the other for two seconds, however they ask', async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     const match = await sandbox.match();
     const [leaver, other] = match.seats;
     const leftAt = now();
@@ -173,7 +173,7 @@ describe('an absence', { concurrency: 3 }, () => {
   });
 
   test("is told at once to the player's own superseded socket", async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     const match = await sandbox.match();
     const [player] = match.seats;
     const first = player.socket;

@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { Dice } from '../chaos/dice.js';
-import { HALF, Twins } from './twins.js';
-import { World } from './world.js';
+import { Rng } from '../support/rng.js';
+import { HALF, FogGamePair } from './fog-game-pair.js';
+import { FogRecorder } from './fog-recorder.js';
 import { Key } from '../books/chain.js';
 import { problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const SEED = process.env.FOG_SEED ?? 1;
 
@@ -29,7 +29,7 @@ const PAIRS = {
 
 describe('fog', () => {
   const sandbox = Sandbox.forSuite({
-    ...TIMELESS,
+    ...NO_TIMEOUTS,
     'staked-formats': 'duel,four',
     'signing-key': new Key().file,
   });
@@ -87,31 +87,31 @@ describe('fog', () => {
     // All the games go in step, so that one restart serves them all.
     before(async () => {
       for (const [name, [cast, terms]] of Object.entries(PAIRS)) {
-        const twins = await Twins.invent(sandbox.node, new Dice(SEED, name), cast);
+        const games = await FogGamePair.invent(sandbox.node, new Rng(SEED, name), cast);
         pairs[name] = await Promise.all(
-          [0, 1].map((which) => World.start(sandbox, twins, which, terms)),
+          [0, 1].map((which) => FogRecorder.start(sandbox, games, which, terms)),
         );
       }
       const inAll = (act) => Promise.all(Object.values(pairs).flat().map(act));
-      await inAll((world) => world.playTo(HALF + 4));
-      await inAll((world) => world.lookEverywhere());
-      await inAll((world) => world.stopListening());
+      await inAll((recorder) => recorder.playTo(HALF + 4));
+      await inAll((recorder) => recorder.lookEverywhere());
+      await inAll((recorder) => recorder.stopListening());
       await sandbox.node.restart();
-      await inAll((world) => world.comeBack());
-      await inAll((world) => world.playTo(world.line.length));
-      await inAll((world) => world.lookEverywhere());
+      await inAll((recorder) => recorder.comeBack());
+      await inAll((recorder) => recorder.playTo(recorder.line.length));
+      await inAll((recorder) => recorder.lookEverywhere());
     });
 
     for (const name of Object.keys(PAIRS)) {
       it(`in ${name}`, () => {
-        const [first, second] = pairs[name].map((world) => world.record());
+        const [first, second] = pairs[name].map((recorder) => recorder.record());
         first.forEach((line, index) => assert.equal(second[index], line));
         assert.equal(second.length, first.length);
       });
     }
 
     it('in games that reach what could give a wall away', () => {
-      const all = Object.values(pairs).flatMap(([world]) => world.record());
+      const all = Object.values(pairs).flatMap(([recorder]) => recorder.record());
       const signs = [
         '"move":"\\?"',
         '"seen":\\["',

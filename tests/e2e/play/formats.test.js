@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
-import { act, refusedSeat } from '../accounts/standing.js';
+import { addStaff } from '../accounts/staff.js';
+import { postOk, refusedSeat } from '../accounts/helpers.js';
 import { rowId } from '../support/database.js';
 import { inTurn, Match } from '../support/match.js';
 import { problemOf } from '../support/rest.js';
-import { EVERY_FORMAT_STAKED, Sandbox, TIMELESS } from '../support/sandbox.js';
+import { EVERY_FORMAT_STAKED, Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const SHORT_MS = 3000;
 const TEAMS = { stake: 333, format: 'teams' };
@@ -31,7 +31,7 @@ async function assertEnding(match, ended, { outcome = 'win', reason, by, fee = 1
 const pick = ({ seat, reason, turn }) => ({ seat, reason, turn });
 
 describe('four seats', () => {
-  const sandbox = Sandbox.forSuite({ ...TIMELESS, ...EVERY_FORMAT_STAKED });
+  const sandbox = Sandbox.forSuite({ ...NO_TIMEOUTS, ...EVERY_FORMAT_STAKED });
   /** Options for a match on a node with short turns, or little time to come back. */
   let hurried, impatient;
 
@@ -138,19 +138,19 @@ describe('four seats', () => {
     });
 
     it('go out by not coming back from a pause, which then ends for the rest', async () => {
-      const ops = await hire(sandbox, 'ops');
+      const ops = await addStaff(sandbox, 'ops');
       const match = await sandbox.match(FOUR, impatient);
-      const incident = await act(ops, '/v1/staff/incidents', {
+      const incident = await postOk(ops, '/v1/staff/incidents', {
         reason: 'Drill',
         match_id: match.id,
       });
       await match.mover.socket.next('paused');
       await match.mover.socket.drop();
-      await act(ops, `/v1/staff/incidents/${incident.id}/clear`, { reason: 'Over' });
+      await postOk(ops, `/v1/staff/incidents/${incident.id}/clear`, { reason: 'Over' });
 
       assert.deepEqual(pick(await match.eliminated()), { seat: 0, reason: 'abandoned', turn: 1 });
       const { turn, remaining_ms } = await match.mover.socket.next('resumed');
-      assert.deepEqual([turn, remaining_ms], [1, TIMELESS['turn-ms']]);
+      assert.deepEqual([turn, remaining_ms], [1, NO_TIMEOUTS['turn-ms']]);
       await match.play('b5');
       const { entries } = await ops.read(`/v1/staff/matches/${match.id}/timeline`);
       assert.equal(entries.find(({ kind }) => kind === 'eliminated').deadline_at, undefined);
@@ -217,7 +217,7 @@ describe('four seats', () => {
 
   it('keep a blocked pair apart, whoever else sits between them', async () => {
     const [host, second, third] = await sandbox.players(3);
-    await act(second, `/v1/players/${third.id}/block`);
+    await postOk(second, `/v1/players/${third.id}/block`);
     const lobby = await host.host(FOUR);
     await second.join(lobby);
     assert.deepEqual(await refusedSeat(third, lobby), ['opponent_blocked']);

@@ -8,7 +8,7 @@ import { describe, it } from 'node:test';
 import { rowId } from '../support/database.js';
 import { Match, seat, WIN_FOR_SEAT_0 } from '../support/match.js';
 import { bodyOf, problemOf, reasonCodes } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { now, sleep, sleepUntil, until } from '../support/wait.js';
 
 const LIMIT_MS = 3000;
@@ -30,7 +30,7 @@ async function race({ database }, calls) {
 
 describe('seats', () => {
   it('simultaneous joins do not overfill a lobby', async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     const node = await sandbox.addNode();
     const lobby = await (await sandbox.player()).host();
     const guests = [...(await sandbox.players(3)), ...(await sandbox.players(3, { node }))];
@@ -45,7 +45,7 @@ describe('seats', () => {
   });
 
   it('one account does not start two games at once', async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     const [player, ...hosts] = await sandbox.players(5);
     const twin = await sandbox.player({ username: player.username, node: await sandbox.addNode() });
     // A node runs two writes of one account at a time.
@@ -67,7 +67,7 @@ describe('seats', () => {
   });
 
   it('one account does not meet itself', async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     const player = await sandbox.player({ username: 'narcissus' });
     const twin = await sandbox.player({ username: 'NARCISSUS', node: await sandbox.addNode() });
     const lobby = await player.host();
@@ -85,7 +85,7 @@ describe('seats', () => {
 });
 
 describe('a move received in time does not lose on time', { concurrency: true }, () => {
-  const settings = { ...TIMELESS, 'turn-ms': LIMIT_MS };
+  const settings = { ...NO_TIMEOUTS, 'turn-ms': LIMIT_MS };
 
   it('when it commits after the deadline, and the wait is charged to nobody', async (t) => {
     const sandbox = await Sandbox.start(t, settings);
@@ -135,7 +135,7 @@ describe('a move received in time does not lose on time', { concurrency: true },
 
 describe('reconnecting', { concurrency: true }, () => {
   it('a move resent after a reconnect is not played twice', async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     const match = await sandbox.match();
     const [mover, other] = match.seats;
     const resend = async () => {
@@ -176,7 +176,7 @@ describe('reconnecting', { concurrency: true }, () => {
   });
 
   it("an old socket's close does not mark a reconnected player absent", async (t) => {
-    const sandbox = await Sandbox.start(t, { ...TIMELESS, 'reconnect-ms': LIMIT_MS });
+    const sandbox = await Sandbox.start(t, { ...NO_TIMEOUTS, 'reconnect-ms': LIMIT_MS });
     const match = await sandbox.match();
     const [player, other] = match.seats;
     for (const end of ['close', 'drop']) {
@@ -192,7 +192,7 @@ describe('reconnecting', { concurrency: true }, () => {
 
 describe('a socket that closes during a database wait leaves no ghost', { concurrency: 3 }, () => {
   // Silence never counts here, so a ghost would keep its seat for good.
-  const settings = { ...TIMELESS, 'reconnect-ms': LIMIT_MS };
+  const settings = { ...NO_TIMEOUTS, 'reconnect-ms': LIMIT_MS };
 
   /** Drops the socket that `send` returns while `statement` waits for `lock`. */
   async function dropDuring({ database, node }, lock, statement, send) {
@@ -264,7 +264,7 @@ describe('a socket that closes during a database wait leaves no ghost', { concur
   });
 
   it('while its subscription waits', async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     const player = await sandbox.player();
     const [gone, staying] = [await player.connect(), await player.connect()];
     await dropDuring(sandbox, 'lock match_events', "status = ''open''", () => {
@@ -276,7 +276,7 @@ describe('a socket that closes during a database wait leaves no ghost', { concur
   });
 
   it('while its HTTP request waits, whose reply the key recovers', async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     const player = await sandbox.player();
     const open = (signal) => player.post('/v1/lobbies', { stake: 500 }, { key: 'k', signal });
     await dropDuring(sandbox, 'lock engagements in exclusive mode', 'change_seating', () => {
@@ -291,7 +291,7 @@ describe('a socket that closes during a database wait leaves no ghost', { concur
 
 describe('a balance does not wrap', () => {
   const STAKE = 10 ** 12;
-  const sandbox = Sandbox.forSuite({ ...TIMELESS, 'stake-max': STAKE });
+  const sandbox = Sandbox.forSuite({ ...NO_TIMEOUTS, 'stake-max': STAKE });
 
   it('past 32 bits, nor lose a cent just under 2^53', async () => {
     const players = await sandbox.players(2);

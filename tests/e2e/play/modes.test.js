@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { comeBack, pauseCauses, SHORT_LEASE, storedEvents } from '../faults/rig.js';
+import { comeBack, pauseCauses, SHORT_LEASE, storedEvents } from '../faults/helpers.js';
 import { audit, Key, tamperedCopy, verified } from '../books/chain.js';
 import { rowId } from '../support/database.js';
 import { inTurn } from '../support/match.js';
-import { EVERY_FORMAT_STAKED, Sandbox, TIMELESS } from '../support/sandbox.js';
+import { EVERY_FORMAT_STAKED, Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const key = new Key();
@@ -97,7 +97,7 @@ const CLOCKS = Object.keys(BANKS_MS).flatMap((clock) => [0, 25].map((stake) => (
 
 describe('the whole game', () => {
   const sandbox = Sandbox.forSuite({
-    ...TIMELESS,
+    ...NO_TIMEOUTS,
     ...SHORT_LEASE,
     ...EVERY_FORMAT_STAKED,
     'turn-ms': TURN_MS,

@@ -4,7 +4,7 @@ import { describe, it } from 'node:test';
 
 import { seat, WIN_FOR_SEAT_0 } from '../support/match.js';
 import { barricade } from '../support/program.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 /** Asserts that a move is refused with `code`, and that the error names its match and ply. */
@@ -14,14 +14,14 @@ async function refuse(match, code, move, { ply = match.ply, player = match.mover
 }
 
 describe('a move', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
 
   it('is announced to both in plain notation, and shows in the position', async () => {
     const match = await sandbox.match();
     await match.play('E2');
     const { remaining_ms, ...moved } = await match.play('HE3');
     const expected = { type: 'moved', id: match.id, seq: 3, ply: 1, seat: 1, move: 'e3h', turn: 0 };
-    assert.deepEqual([moved, remaining_ms], [expected, TIMELESS['turn-ms']]);
+    assert.deepEqual([moved, remaining_ms], [expected, NO_TIMEOUTS['turn-ms']]);
 
     const { pawns, walls, walls_left, legal_moves } = (await match.read()).position;
     assert.deepEqual([pawns, walls, walls_left], [['e2', 'e9'], ['e3h'], [10, 9]]);
@@ -139,7 +139,7 @@ describe('a move', () => {
 });
 
 describe('attaching again', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
 
   it('gives exactly the events after `after`, and then those that happen', async () => {
     const match = await sandbox.match();

@@ -4,7 +4,7 @@ import { before, describe, it } from 'node:test';
 
 import { Match, WIN_FOR_SEAT_0 } from '../support/match.js';
 import { problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const FREE = { stake: 0 };
 
@@ -12,7 +12,7 @@ const FREE = { stake: 0 };
 const timeless = (events) => events.map((event) => ({ ...event, remaining_ms: null }));
 
 describe('a spectator', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   let far;
   before(async () => (far = await sandbox.addNode()));
 

@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
-import { act, DAY_MS, reasonsOf } from '../accounts/standing.js';
+import { addStaff } from '../accounts/staff.js';
+import { postOk, DAY_MS, reasonsOf } from '../accounts/helpers.js';
 import { rowId } from '../support/database.js';
 import { Match } from '../support/match.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const QUEUE = '/v1/staff/chat-reports';
@@ -20,13 +20,13 @@ const hears = (socket, line) =>
 const statuses = (replies) => replies.map(({ status }) => status).sort();
 
 describe('chat', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   let far, support, colleague, auditor;
 
   before(async () => {
     far = await sandbox.addNode();
     [support, colleague, auditor] = await Promise.all(
-      ['support', 'support', 'auditor'].map((role) => hire(sandbox, role)),
+      ['support', 'support', 'auditor'].map((role) => addStaff(sandbox, role)),
     );
     colleague.node = far;
   });
@@ -40,9 +40,9 @@ describe('chat', () => {
       match,
       path,
       seats: match.seats,
-      say: (player, text) => act(player, path, { text }),
+      say: (player, text) => postOk(player, path, { text }),
       seenBy: async (player) => texts((await player.read(path)).lines),
-      report: (player, { id }, note) => act(player, `${path}/report`, { player_id: id, note }),
+      report: (player, { id }, note) => postOk(player, `${path}/report`, { player_id: id, note }),
       /** Moves its lines back in time. */
       age: (interval) =>
         sandbox.database.run(`update chat_lines
@@ -204,7 +204,7 @@ describe('chat', () => {
       select from players where id in (${ids}) for update;
       select from wallets where id in (${ids}) for update`);
     await say(seats[1], 'Still here');
-    await act(seats[0], `${path}/mute`);
+    await postOk(seats[0], `${path}/mute`);
     const made = await report(seats[0], seats[1]);
     bodyOf(await decide(support, made, { action: 'silence', days: 1 }));
     await locks.release();
@@ -215,14 +215,14 @@ describe('chat', () => {
     const [ada, bob] = seats;
     await hears(ada.socket, await say(bob, 'before'));
     const view = await bob.read(path);
-    await act(afar(ada), `${path}/mute`);
-    await act(ada, `${path}/mute`);
+    await postOk(afar(ada), `${path}/mute`);
+    await postOk(ada, `${path}/mute`);
     assert.deepEqual(await bob.read(path), view);
 
     await say(bob, 'during');
     await hears(ada.socket, await say(ada, 'mine'));
     assert.deepEqual([(await ada.read(path)).muted, await seenBy(ada)], [true, ['mine']]);
-    await act(ada, `${path}/unmute`);
+    await postOk(ada, `${path}/unmute`);
     await hears(ada.socket, await say(bob, 'after'));
     assert.deepEqual(await seenBy(ada), ['before', 'during', 'mine', 'after']);
   });
@@ -233,7 +233,7 @@ describe('chat', () => {
     await say(ada, 'a1');
     await say(bob, 'b1');
     const view = await bob.read(path);
-    await act(ada, `/v1/players/${bob.id}/block`);
+    await postOk(ada, `/v1/players/${bob.id}/block`);
     assert.deepEqual(await bob.read(path), view);
 
     await say(ada, 'a2');
@@ -258,7 +258,7 @@ describe('chat', () => {
       lines.map((line) => line.withheld_from),
       [[], [], [bob.id], [ada.id], []],
     );
-    await act(ada, `/v1/players/${bob.id}/unblock`);
+    await postOk(ada, `/v1/players/${bob.id}/unblock`);
     assert.deepEqual(await seenBy(ada), expected[0]);
   });
 
@@ -432,7 +432,7 @@ describe('chat', () => {
     const by = await report(leaver, stayer, 'TRACE of a note');
     const against = await report(stayer, leaver, 'TRACE about them');
     await match.resign(0);
-    await act(leaver, '/v1/me/close');
+    await postOk(leaver, '/v1/me/close');
     await sandbox.database.run(`select erase_accounts('0 days', 10)`);
 
     assert.doesNotMatch(JSON.stringify(await sandbox.database.snapshot()), /TRACE/);

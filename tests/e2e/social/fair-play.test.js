@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
-import { act } from '../accounts/standing.js';
-import { balance, Venue, withdraw } from '../payments/venue.js';
+import { addStaff } from '../accounts/staff.js';
+import { postOk } from '../accounts/helpers.js';
+import { balance, RealMoneySandbox, withdraw } from '../payments/real-money-sandbox.js';
 import { inTurn, Match } from '../support/match.js';
 import { problemOf } from '../support/rest.js';
 
@@ -12,12 +12,12 @@ import { problemOf } from '../support/rest.js';
 const OPENING = inTurn('d1 c1 b1 a1 a2', 'd9 c9 b9 a9 a8');
 
 describe('fair play', () => {
-  const venue = Venue.forSuite();
+  const sandbox = RealMoneySandbox.forSuite();
   let support;
-  before(async () => (support = await hire(venue, 'support')));
+  before(async () => (support = await addStaff(sandbox, 'support')));
 
   const people = (count) =>
-    Promise.all(Array.from({ length: count }, () => venue.player({ funds: 20_000 })));
+    Promise.all(Array.from({ length: count }, () => sandbox.player({ funds: 20_000 })));
 
   async function lose(loser, winner, { stake = 500, moves = OPENING, times = 1 } = {}) {
     let match;
@@ -32,10 +32,10 @@ describe('fair play', () => {
 
   const listed = async ({ id }) => (await support.read(`/v1/staff/flags?player_id=${id}`)).items;
   async function swept(player) {
-    await venue.database.runJobs();
+    await sandbox.database.runJobs();
     return listed(player);
   }
-  const holdsOf = async (player) => (await venue.order(await withdraw(player, 100))).holds;
+  const holdsOf = async (player) => (await sandbox.order(await withdraw(player, 100))).holds;
   const decide = ({ id }, confirmed) =>
     support.post(`/v1/staff/flags/${id}/decision`, { confirmed, reason: 'Looked into' });
 
@@ -51,7 +51,7 @@ describe('fair play', () => {
       [flag.kind, flag.player.id, flag.other.id, flag.facts, others],
       ['one_way', mule.id, boss.id, { games: 7, staked: 7000, net: 7000 }, []],
     );
-    const { matches } = await venue.finance.read(`/v1/staff/flags/${flag.id}`);
+    const { matches } = await sandbox.finance.read(`/v1/staff/flags/${flag.id}`);
     assert.deepEqual([matches.length, matches[0].id, matches[0].moves], [7, last.id, 10]);
     assert.deepEqual(await balance(boss), [20_000 + 7 * 840 - 200, 0]);
   });
@@ -126,7 +126,7 @@ describe('fair play', () => {
     const { reports } = await support.read(`/v1/staff/flags/${flag.id}`);
     assert.deepEqual([reports[0].reporter.id, reports[0].note], [bob.id, '=1+1 <b>']);
 
-    await act(support, `/v1/staff/flags/${flag.id}/decision`, {
+    await postOk(support, `/v1/staff/flags/${flag.id}/decision`, {
       confirmed: false,
       reason: 'Clean',
     });

@@ -9,14 +9,14 @@ import {
   lineOf,
   moveIn,
   rightMove,
-  shelve,
-  STOCK,
+  insertPuzzles,
+  KNOWN_PUZZLES,
   wrongMove,
-} from './stock.js';
+} from './known-puzzles.js';
 import { rowId } from '../support/database.js';
 import { barricade } from '../support/program.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const DAILY = '/v1/puzzles/daily';
@@ -28,17 +28,17 @@ const start = async (player) => bodyOf(await player.post(RUSH), 201);
 const statuses = (replies) => replies.map(({ status }) => status).sort();
 
 /** Plays the current puzzle to its end, and gives the last reply. */
-async function solve(player, game, stock) {
+async function solve(player, game, known) {
   let state = await player.read(game);
   do {
-    state = await play(player, game, rightMove(state.puzzle, stock));
+    state = await play(player, game, rightMove(state.puzzle, known));
   } while (state.verdict === 'right');
   assert.equal(state.verdict, 'solved');
   return state;
 }
 
 describe('puzzles', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   let other;
 
   /** The same player, through the second node. */
@@ -58,7 +58,7 @@ describe('puzzles', () => {
   }
 
   before(async () => {
-    await shelve(sandbox.database);
+    await insertPuzzles(sandbox.database);
     other = await sandbox.addNode();
   });
 
@@ -337,7 +337,7 @@ describe('the supply of puzzles', () => {
     );
 
   it('starts when first asked, at idle priority, replaces worn puzzles, and rests', async (t) => {
-    const sandbox = await Sandbox.start(t, TIMELESS);
+    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
     const { database, node } = sandbox;
     await database.run('update puzzle_shelves set size = (shelf <= 1)::integer');
     const player = await sandbox.player();
@@ -358,7 +358,7 @@ describe('the supply of puzzles', () => {
     ]);
     const today = await database.value('select puzzle from daily_puzzles');
     assert(bodyOf(daily).puzzle.grade >= 3);
-    assert(STOCK.every(({ line }) => line !== today.line));
+    assert(KNOWN_PUZZLES.every(({ line }) => line !== today.line));
     assert.equal((await solve(player, DAILY, [today])).streak, 1);
 
     await database.run('update puzzles set deals_left = 0 where shelf = 1');
@@ -373,9 +373,9 @@ describe('the supply of puzzles', () => {
   });
 
   it('is printed by seed', async () => {
-    const { seed } = STOCK[0];
+    const { seed } = KNOWN_PUZZLES[0];
     const { stdout } = await barricade(['puzzles', '--seed', `${seed}`, '--count', '1']);
-    assert.deepEqual(JSON.parse(stdout), STOCK[0]);
+    assert.deepEqual(JSON.parse(stdout), KNOWN_PUZZLES[0]);
     assert.equal((await barricade(['puzzles', '--grade', '6'])).code, 2);
     assert.equal((await barricade(['puzzles', 'many'])).code, 2);
   });

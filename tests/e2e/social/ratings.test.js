@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { hire } from '../accounts/staff.js';
+import { addStaff } from '../accounts/staff.js';
 import { rowId } from '../support/database.js';
 import { DRAW_BY_REPETITION, Match } from '../support/match.js';
 import { barricade } from '../support/program.js';
 import { bodyOf, problemOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
 const FREE = { stake: 0 };
@@ -81,7 +81,7 @@ function scripted(firstId, duels) {
 }
 
 describe('ratings', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   const at = async (...ratings) => playerAt(sandbox, await sandbox.player(), ...ratings);
   const both = async ({ id }) =>
     sandbox.database.value(
@@ -165,7 +165,7 @@ describe('ratings', () => {
   });
 
   it('stay as they are after an invited, computer, one-device, four-seat or void game', async () => {
-    const ops = await hire(sandbox, 'ops');
+    const ops = await addStaff(sandbox, 'ops');
     const endings = [
       [{ private: true }, (match) => match.resign(0)],
       [{ computers: [1] }, (match) => match.resign(match.seats.findIndex(Boolean))],
@@ -285,7 +285,7 @@ describe('ratings', () => {
 });
 
 describe('leaderboards', () => {
-  const sandbox = Sandbox.forSuite(TIMELESS);
+  const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
   const players = {};
   const places = (items) => items.map(({ place, username }) => `${place} ${username}`);
   const board = async () => places((await players.idle.pages('/v1/leaderboard', 2)).flat());
@@ -315,7 +315,7 @@ describe('leaderboards', () => {
   });
 
   it('leave out an account while it is suspended or closed', async () => {
-    const support = await hire(sandbox, 'support');
+    const support = await addStaff(sandbox, 'support');
     const suspend = async (suspended) => {
       const path = `/v1/staff/players/${players.eve.id}/suspension`;
       bodyOf(await support.post(path, { suspended, reason: 'Trying' }));
@@ -374,7 +374,7 @@ describe('leaderboards', () => {
 });
 
 it('a season turns at midnight UTC, keeps its standings, and carries ratings over', async (t) => {
-  const sandbox = await Sandbox.start(t, TIMELESS);
+  const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
   const { database } = sandbox;
   const [ada, bob] = [await sandbox.player(), await sandbox.player()];
   const setClock = (time) =>

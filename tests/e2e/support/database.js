@@ -10,7 +10,7 @@ const PSQL = postgresProgram('psql');
 const psqlArgs = (url) => ['-XqAt', '-v', 'ON_ERROR_STOP=1', url];
 
 /** Tables that change while nothing happens. */
-const RESTLESS = [
+const BACKGROUND_TABLES = [
   'nodes',
   'jobs',
   'match_notes',
@@ -95,7 +95,7 @@ export class Database {
       "select array_agg(tablename) from pg_tables where schemaname = 'public'",
     );
     const columns = tables
-      .filter((table) => !RESTLESS.includes(table))
+      .filter((table) => !BACKGROUND_TABLES.includes(table))
       .map((table) => `array(select t::text from ${table} t order by 1) as ${table}`);
     return (await this.rows(`select ${columns.join(', ')}`))[0];
   }

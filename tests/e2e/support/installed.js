@@ -5,7 +5,7 @@ import path from 'node:path';
 
 import { Child, output } from './child.js';
 import { scratchFolder } from './cluster.js';
-import { CALM } from './node.js';
+import { NO_INCIDENTS } from './node.js';
 import { flags, listening } from './program.js';
 
 /** Asserts that the copy under `prefix` is whole, and runs `dev`, `demo` and the audit. */
@@ -22,7 +22,7 @@ export async function assertInstalled(t, prefix) {
   const cwd = scratchFolder();
   fs.chmodSync(cwd, 0o755);
   const program = path.join(prefix, 'bin/barricade');
-  const dev = new Child(program, ['dev', ...flags({ ...CALM, dir: 'dev' })], { cwd });
+  const dev = new Child(program, ['dev', ...flags({ ...NO_INCIDENTS, dir: 'dev' })], { cwd });
   t.after(() => dev.signal('SIGKILL'));
   const url = `http://${(await listening(dev)).address}`;
   assert.match(await output(program, ['demo', '--url', url], { cwd }), /Pot 1000, fee 80\./);

@@ -8,7 +8,7 @@ import { request } from './rest.js';
 import { Socket } from './socket.js';
 
 /** A busy test machine must not count as an incident or a bad link. A null setting undoes one. */
-export const CALM = {
+export const NO_INCIDENTS = {
   listen: '127.0.0.1:0',
   'ops-listen': '127.0.0.1:0',
   'stall-ms': 600_000,
@@ -26,7 +26,7 @@ export class Node {
   #stopped = true;
 
   constructor(databaseUrl, settings) {
-    this.#settings = { ...CALM, sandbox: 'on', 'database-url': databaseUrl, ...settings };
+    this.#settings = { ...NO_INCIDENTS, sandbox: 'on', 'database-url': databaseUrl, ...settings };
   }
 
   get socketUrl() {

@@ -19,7 +19,7 @@ import { Player } from './player.js';
 const HOUR_MS = 3_600_000;
 
 /** Settings under which nothing runs out while a test looks on. */
-export const TIMELESS = {
+export const NO_TIMEOUTS = {
   'turn-ms': HOUR_MS,
   'reconnect-ms': HOUR_MS,
   'ready-ms': HOUR_MS,
@@ -42,7 +42,7 @@ export class Sandbox {
 
   /**
    * @param {import('node:test').TestContext} t
-   * @param {object} [settings] flags without their dashes, on top of CALM in node.js
+   * @param {object} [settings] flags without their dashes, on top of NO_INCIDENTS in node.js
    * @param {{ownCluster?: boolean}} [options] for a test that stops or freezes PostgreSQL
    */
   static async start(t, settings, options) {

@@ -1,11 +1,11 @@
 /** @file The games of the journey. Each takes players who are free, and returns the match. */
 import assert from 'node:assert/strict';
 
-import { act } from '../../accounts/standing.js';
-import { advance, comeBack, pauseCauses } from '../../faults/rig.js';
+import { postOk } from '../../accounts/helpers.js';
+import { advance, comeBack, pauseCauses } from '../../faults/helpers.js';
 import { bodyOf } from '../../support/rest.js';
 import { DRAW_BY_REPETITION, inTurn, Match, WIN_FOR_SEAT_0 } from '../../support/match.js';
-import { awaitTurn, step } from '../../support/runner.js';
+import { awaitTurn, step } from '../../support/play-computer.js';
 import { until } from '../../support/wait.js';
 
 const UP = 'e2 e3 e4 e5 e6 e7 e8 e9';
@@ -108,12 +108,12 @@ async function resignLate(match, loser) {
 }
 
 /** On a node of its own, since a match keeps the turn time of the node that opened it. */
-export async function timedOut(venue, players) {
-  const hurried = await venue.addNode({ 'turn-ms': 200 });
+export async function timedOut(sandbox, players) {
+  const hurried = await sandbox.addNode({ 'turn-ms': 200 });
   players.forEach((player) => (player.node = hurried));
   const match = await Match.start(players, { stake: 250 });
   assertReason(await match.ended(), 'timeout');
-  players.forEach((player) => (player.node = venue.node));
+  players.forEach((player) => (player.node = sandbox.node));
   await hurried.stop();
   return match;
 }
@@ -133,8 +133,11 @@ export async function crashed({ node, database }, players) {
 export async function voided(players, proposer, approver) {
   const match = await Match.start(players, { stake: 400 });
   await match.play('e2', 'e8');
-  const { id } = await act(proposer, `/v1/staff/matches/${match.id}/void`, { reason: 'Stuck' });
-  await act(approver, `/v1/staff/interventions/${id}/decision`, { approved: true, reason: 'Yes' });
+  const { id } = await postOk(proposer, `/v1/staff/matches/${match.id}/void`, { reason: 'Stuck' });
+  await postOk(approver, `/v1/staff/interventions/${id}/decision`, {
+    approved: true,
+    reason: 'Yes',
+  });
   assertReason(await match.ended(), 'operator');
   return match;
 }
@@ -192,16 +195,16 @@ export async function fromTheQueue(players) {
 export async function rematchOf({ id, players }) {
   let lobby;
   for (const player of players) {
-    lobby = await act(player, `/v1/matches/${id}/rematch`);
+    lobby = await postOk(player, `/v1/matches/${id}/rematch`);
   }
   return resignLate(await confirm(lobby.id, players), players[1]);
 }
 
 export async function inArena(players, { id }) {
   const path = `/v1/arenas/${id}`;
-  const match = await paired(players, (player) => act(player, `${path}/join`));
+  const match = await paired(players, (player) => postOk(player, `${path}/join`));
   // Before the end, or they would be paired again.
-  await Promise.all(players.map((player) => act(player, `${path}/pause`)));
+  await Promise.all(players.map((player) => postOk(player, `${path}/pause`)));
   await resignLate(match, players[1]);
   await until('the score', async () => (await players[0].read(path)).standings.items[0].score > 0);
   return match;

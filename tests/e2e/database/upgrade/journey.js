@@ -5,12 +5,12 @@
 import assert from 'node:assert/strict';
 
 import { verify } from '../../accounts/provider.js';
-import { hire } from '../../accounts/staff.js';
-import { act, HOUR_MS, lose } from '../../accounts/standing.js';
-import { SHORT_LEASE } from '../../faults/rig.js';
+import { addStaff } from '../../accounts/staff.js';
+import { postOk, HOUR_MS, lose } from '../../accounts/helpers.js';
+import { SHORT_LEASE } from '../../faults/helpers.js';
 import { chargeback, failed, paid } from '../../payments/events.js';
-import { withdraw } from '../../payments/venue.js';
-import { rightMove, shelve, wrongMove } from '../../social/stock.js';
+import { withdraw } from '../../payments/real-money-sandbox.js';
+import { rightMove, insertPuzzles, wrongMove } from '../../social/known-puzzles.js';
 import { sealed, succeed } from '../../books/chain.js';
 import { Cluster, TEMPLATE } from '../../support/cluster.js';
 import { Database } from '../../support/database.js';
@@ -26,40 +26,40 @@ const SECOND_START = new Date(FIRST_START.getTime() + HOUR_MS);
 const NAMES = 'ada bob cat dan eve fay gus hal ivy jon kim lee'.split(' ');
 const FUNDS = 20_000;
 
-/** Opens a Venue on the first day, on the file's shared cluster. */
-export async function openOnFirstDay(venue) {
+/** Opens a RealMoneySandbox on the first day, on the file's shared cluster. */
+export async function openOnFirstDay(sandbox) {
   const cluster = await Cluster.shared();
   await cluster.restartAt(FIRST_START);
   // The template was migrated by the true clock, so its jobs would not be due for a long time.
   const server = new Database(cluster.url('postgres'));
   await server.run(`drop database ${TEMPLATE}`);
   await server.run(`create database ${TEMPLATE}`);
-  await venue.open(SETTINGS);
+  await sandbox.open(SETTINGS);
 }
 
-async function signUp(venue, username) {
-  const player = await venue.issuer.player(venue.node, { username });
-  await act(player, '/v1/me/terms', { version: '1' });
+async function signUp(sandbox, username) {
+  const player = await sandbox.issuer.player(sandbox.node, { username });
+  await postOk(player, '/v1/me/terms', { version: '1' });
   await verify(player, { person_id: `person_${username}` });
-  player.funding = await venue.deposit(player, FUNDS);
+  player.funding = await sandbox.deposit(player, FUNDS);
   return [username, player];
 }
 
-async function hireStaff(venue) {
+async function hireStaff(sandbox) {
   return {
-    finance: venue.finance,
-    approver: venue.approver,
-    support: await hire(venue, 'support'),
-    auditor: await hire(venue, 'auditor'),
-    ops: await hire(venue, 'ops'),
-    secondOps: await hire(venue, 'ops'),
+    finance: sandbox.finance,
+    approver: sandbox.approver,
+    support: await addStaff(sandbox, 'support'),
+    auditor: await addStaff(sandbox, 'auditor'),
+    ops: await addStaff(sandbox, 'ops'),
+    secondOps: await addStaff(sandbox, 'ops'),
   };
 }
 
 async function solve(player, path) {
-  let state = await act(player, `${path}/moves`, wrongMove((await player.read(path)).puzzle));
+  let state = await postOk(player, `${path}/moves`, wrongMove((await player.read(path)).puzzle));
   do {
-    state = await act(player, `${path}/moves`, rightMove(state.puzzle));
+    state = await postOk(player, `${path}/moves`, rightMove(state.puzzle));
   } while (state.verdict === 'right');
   assert.equal(state.verdict, 'solved');
 }
@@ -68,8 +68,8 @@ class Journey {
   matches = [];
   arenas = [];
 
-  constructor(venue, players, staff) {
-    Object.assign(this, { venue, players, staff });
+  constructor(sandbox, players, staff) {
+    Object.assign(this, { sandbox, players, staff });
   }
 
   async keep(playing) {
@@ -80,28 +80,28 @@ class Journey {
 
   async arena(name, duration_ms, players) {
     const plan = { name, duration_ms, clock: '5m', reason: 'Weekly' };
-    const arena = await act(this.staff.ops, '/v1/staff/arenas', plan);
+    const arena = await postOk(this.staff.ops, '/v1/staff/arenas', plan);
     this.arenas.push(arena.id);
     await this.keep(games.inArena(players, arena));
   }
 
   async firstDay() {
-    const { venue } = this;
+    const { sandbox } = this;
     const { ada, bob, cat, dan, eve, fay } = this.players;
-    await act(ada, '/v1/me/budgets', { loss_day: 9000, loss_week: 12_000, stake: 2000 });
-    await act(bob, '/v1/me/budgets', { deposit_week: FUNDS + 1000, loss_month: 15_000 });
+    await postOk(ada, '/v1/me/budgets', { loss_day: 9000, loss_week: 12_000, stake: 2000 });
+    await postOk(bob, '/v1/me/budgets', { deposit_week: FUNDS + 1000, loss_month: 15_000 });
     await Promise.all([
       this.keep(games.scripted([ada, bob], games.DUELS[0])),
       this.arena('Late arena', HOUR_MS / 4, [cat, dan]),
       solve(eve, '/v1/puzzles/daily'),
     ]);
-    await this.keep(games.timedOut(venue, [eve, fay]));
-    await venue.node.restart(SHORT_LEASE);
-    await this.keep(games.crashed(venue, [ada, cat]));
+    await this.keep(games.timedOut(sandbox, [eve, fay]));
+    await sandbox.node.restart(SHORT_LEASE);
+    await this.keep(games.crashed(sandbox, [ada, cat]));
   }
 
   async nextDay() {
-    const { node, cluster, database } = this.venue;
+    const { node, cluster, database } = this.sandbox;
     await sealed(database);
     await node.stop();
     await cluster.restartAt(SECOND_START);
@@ -125,19 +125,19 @@ class Journey {
     const { support, ops, secondOps } = this.staff;
     const queued = await this.keep(games.fromTheQueue([cat, dan]));
     const path = `/v1/matches/${queued.id}`;
-    await act(dan, `${path}/chat`, { text: 'Good game, «cat» 🙂' });
-    await act(cat, `${path}/chat`, { text: 'You "cheat"' });
-    await act(dan, `${path}/chat/report`, { player_id: cat.id, note: 'Rude' });
-    await act(cat, `${path}/chat/report`, { player_id: dan.id });
-    await act(dan, `${path}/chat/mute`);
-    await act(cat, `${path}/suspicions`, { player_id: dan.id, note: 'Too good' });
+    await postOk(dan, `${path}/chat`, { text: 'Good game, «cat» 🙂' });
+    await postOk(cat, `${path}/chat`, { text: 'You "cheat"' });
+    await postOk(dan, `${path}/chat/report`, { player_id: cat.id, note: 'Rude' });
+    await postOk(cat, `${path}/chat/report`, { player_id: dan.id });
+    await postOk(dan, `${path}/chat/mute`);
+    await postOk(cat, `${path}/suspicions`, { player_id: dan.id, note: 'Too good' });
     const { items } = await support.read('/v1/staff/chat-reports');
     const silence = { action: 'silence', days: 3, reason: 'Insults' };
-    await act(support, `/v1/staff/chat-reports/${items[0].id}/decision`, silence);
+    await postOk(support, `/v1/staff/chat-reports/${items[0].id}/decision`, silence);
 
     const rematch = await this.keep(games.rematchOf(queued));
-    await act(cat, `/v1/matches/${rematch.id}/rematch`);
-    await act(dan, `/v1/matches/${rematch.id}/rematch/decline`);
+    await postOk(cat, `/v1/matches/${rematch.id}/rematch`);
+    await postOk(dan, `/v1/matches/${rematch.id}/rematch/decline`);
     await until('the rematch to be off', async () => (await cat.seatedAt()) === null);
     this.voidedMatch = await this.keep(games.voided([cat, dan], ops, secondOps));
   }
@@ -148,11 +148,11 @@ class Journey {
     for (const stake of [100, 200, 300]) {
       await this.keep(lose(ivy, jon, stake));
     }
-    const { holds } = await this.venue.order(await withdraw(jon, 400));
+    const { holds } = await this.sandbox.order(await withdraw(jon, 400));
     assert(holds.includes('flagged'));
     const [flag] = (await this.staff.support.read(`/v1/staff/flags?player_id=${jon.id}`)).items;
     const decision = { confirmed: true, reason: 'Three in a row' };
-    await act(this.staff.support, `/v1/staff/flags/${flag.id}/decision`, decision);
+    await postOk(this.staff.support, `/v1/staff/flags/${flag.id}/decision`, decision);
   }
 
   async alone() {
@@ -162,37 +162,37 @@ class Journey {
     await solve(eve, '/v1/puzzles/daily');
     bodyOf(await kim.post('/v1/puzzles/rush'), 201);
     await solve(kim, '/v1/puzzles/rush');
-    await act(kim, '/v1/puzzles/rush/resign');
+    await postOk(kim, '/v1/puzzles/rush/resign');
     await this.arena('Night arena', 2 * HOUR_MS, [kim, lee]);
   }
 
   async sentWithdrawal(player, amount) {
     const order = await withdraw(player, amount);
-    bodyOf(await this.venue.decideWithdrawal(order, true));
-    await this.venue.sent(order);
+    bodyOf(await this.sandbox.decideWithdrawal(order, true));
+    await this.sandbox.sent(order);
     return order;
   }
 
   async payments() {
-    const { venue } = this;
+    const { sandbox } = this;
     const { ada, bob, cat, dan, ivy, lee } = this.players;
-    await venue.deposit(bob, 600);
-    await venue.deposit(bob, 5000, 'suspense');
-    const refund = await venue.refund(await venue.deposit({ id: 'p_999999' }, 750, 'suspense'));
-    assert.equal(await venue.deliver(paid(refund)), 'paid');
+    await sandbox.deposit(bob, 600);
+    await sandbox.deposit(bob, 5000, 'suspense');
+    const refund = await sandbox.refund(await sandbox.deposit({ id: 'p_999999' }, 750, 'suspense'));
+    assert.equal(await sandbox.deliver(paid(refund)), 'paid');
 
-    assert.equal(await venue.deliver(paid(await this.sentWithdrawal(ada, 1200))), 'paid');
-    assert.equal(await venue.deliver(failed(await this.sentWithdrawal(bob, 800))), 'failed');
+    assert.equal(await sandbox.deliver(paid(await this.sentWithdrawal(ada, 1200))), 'paid');
+    assert.equal(await sandbox.deliver(failed(await this.sentWithdrawal(bob, 800))), 'failed');
     await this.sentWithdrawal(cat, 900);
-    bodyOf(await venue.decideWithdrawal(await withdraw(dan, 350), false));
+    bodyOf(await sandbox.decideWithdrawal(await withdraw(dan, 350), false));
     // The player has lost some of the deposit, so the rest is owed.
-    assert.equal(await venue.deliver(chargeback(ivy.funding)), 'booked');
+    assert.equal(await sandbox.deliver(chargeback(ivy.funding)), 'booked');
 
     const transfer = { kind: 'transfer', debit: 'house', amount: 125 };
-    await venue.postByHand({ ...transfer, credit: 'wallet', player_id: lee.id });
+    await sandbox.postByHand({ ...transfer, credit: 'wallet', player_id: lee.id });
     const goodwill = { player_id: dan.id, match_id: this.voidedMatch.id, amount: 50 };
-    await venue.postByHand({ kind: 'goodwill', ...goodwill });
-    bodyOf(await venue.propose({ ...transfer, credit: 'cash' }));
+    await sandbox.postByHand({ kind: 'goodwill', ...goodwill });
+    bodyOf(await sandbox.propose({ ...transfer, credit: 'cash' }));
 
     const repeat = { caller: 'lee', target: '/v1/withdrawals', body: { amount: 222 }, key: 'once' };
     const reply = bodyOf(await lee.post(repeat.target, repeat.body, { key: repeat.key }));
@@ -201,17 +201,17 @@ class Journey {
 
   async safeguards() {
     const { ada, ivy, jon, kim } = this.players;
-    await act(ada, '/v1/me/budgets', { loss_week: 18_000 });
-    await act(ada, `/v1/players/${ivy.id}/block`);
-    await act(kim, `/v1/players/${ada.id}/block`);
-    await act(jon, '/v1/me/cool-off', { days: 7 });
-    await act(ivy, '/v1/me/self-exclusion', { months: 6 });
+    await postOk(ada, '/v1/me/budgets', { loss_week: 18_000 });
+    await postOk(ada, `/v1/players/${ivy.id}/block`);
+    await postOk(kim, `/v1/players/${ada.id}/block`);
+    await postOk(jon, '/v1/me/cool-off', { days: 7 });
+    await postOk(ivy, '/v1/me/self-exclusion', { months: 6 });
   }
 
   /** Stops the node in mid-game, and notes the clocks as the players last saw them. */
   async stopInPlay() {
     const { ada, bob, cat, dan, eve, fay, gus, hal } = this.players;
-    const { node, database } = this.venue;
+    const { node, database } = this.sandbox;
     const { id } = await cat.host({ stake: 275 });
     await cat.attach(id);
     const payouts = [{ seat: 0, amount: 506 }];
@@ -267,16 +267,16 @@ class Journey {
   }
 }
 
-/** Runs the journey on a venue from `openOnFirstDay`, and leaves its node stopped. */
-export async function runJourney(venue) {
-  const { database } = venue;
+/** Runs the journey on a sandbox from `openOnFirstDay`, and leaves its node stopped. */
+export async function runJourney(sandbox) {
+  const { database } = sandbox;
   const shelves = await database.rows('select shelf, size from puzzle_shelves');
-  await shelve(database);
+  await insertPuzzles(database);
   const players = [];
   for (const name of NAMES) {
-    players.push(await signUp(venue, name));
+    players.push(await signUp(sandbox, name));
   }
-  const journey = new Journey(venue, Object.fromEntries(players), await hireStaff(venue));
+  const journey = new Journey(sandbox, Object.fromEntries(players), await hireStaff(sandbox));
   const { ada, bob, eve, fay, gus, hal } = journey.players;
 
   await journey.firstDay();
@@ -292,7 +292,7 @@ export async function runJourney(venue) {
   await journey.safeguards();
   await journey.stopInPlay();
 
-  // `shelve` set the sizes to 0, which an operator's database would not have.
+  // `insertPuzzles` set the sizes to 0, which an operator's database would not have.
   const sizes = shelves.map(({ shelf, size }) => `(${shelf}, ${size})`);
   await database.run(`update puzzle_shelves p set size = s.size
                       from (values ${sizes}) s (shelf, size) where p.shelf = s.shelf`);

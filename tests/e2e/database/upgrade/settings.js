@@ -2,7 +2,7 @@
 import crypto from 'node:crypto';
 
 import { save } from '../../books/chain.js';
-import { EVERY_FORMAT_STAKED, TIMELESS } from '../../support/sandbox.js';
+import { EVERY_FORMAT_STAKED, NO_TIMEOUTS } from '../../support/sandbox.js';
 
 const ED25519_PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 
@@ -16,7 +16,7 @@ const key = crypto.createPrivateKey({
 export const SIGNING_KEY_FILE = save(key.export({ type: 'pkcs8', format: 'pem' }));
 
 export const SETTINGS = {
-  ...TIMELESS,
+  ...NO_TIMEOUTS,
   ...EVERY_FORMAT_STAKED,
   // Less than a bank of 10 minutes, so that the turn and the bank differ.
   'turn-ms': 400_000,

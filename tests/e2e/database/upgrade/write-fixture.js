@@ -6,7 +6,7 @@
  */
 import fs from 'node:fs';
 
-import { Venue } from '../../payments/venue.js';
+import { RealMoneySandbox } from '../../payments/real-money-sandbox.js';
 import { succeed } from '../../books/chain.js';
 import { output } from '../../support/child.js';
 import { postgresProgram } from '../../support/cluster.js';
@@ -17,11 +17,11 @@ import { adopted, readReplies } from './replies.js';
 import { SETTINGS, SIGNING_KEY_FILE } from './settings.js';
 
 async function saveDatabase(fixture) {
-  const venue = new Venue();
+  const sandbox = new RealMoneySandbox();
   try {
-    await openOnFirstDay(venue);
-    const record = await runJourney(venue);
-    const { database } = venue;
+    await openOnFirstDay(sandbox);
+    const record = await runJourney(sandbox);
+    const { database } = sandbox;
     const key = ['--signing-key', SIGNING_KEY_FILE];
     const head = await succeed('ledger', 'head', '--database-url', database.url, ...key);
     await database.audit();
@@ -34,9 +34,9 @@ async function saveDatabase(fixture) {
     fs.writeFileSync(fixture.headFile, head);
     fs.writeFileSync(fixture.publicKeyFile, await succeed('key', 'public', ...key));
   } finally {
-    await venue.close();
+    await sandbox.close();
   }
-  return venue.cluster;
+  return sandbox.cluster;
 }
 
 /** From the restored dump, so that the release answers just what a later version will be asked. */

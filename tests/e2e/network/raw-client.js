@@ -48,13 +48,13 @@ export function dial(address, from) {
   return net.connect({ host, port, localAddress: from, noDelay: true }).on('error', () => {});
 }
 
-export class Wire extends EventEmitter {
+export class RawClient extends EventEmitter {
   ended = false;
   #unread = Buffer.alloc(0);
 
   /** Connects and sends `bytes`. The connection goes with the test `t`. */
   static async open(t, node, bytes = '', from = undefined) {
-    const wire = new Wire(dial(node.address, from));
+    const wire = new RawClient(dial(node.address, from));
     t.after(() => wire.tcp.destroy());
     await once(wire.tcp, 'connect');
     await wire.send(bytes);
@@ -63,7 +63,7 @@ export class Wire extends EventEmitter {
 
   /** The reply to one request, on a connection of its own. */
   static async ask(t, node, bytes, from) {
-    return (await Wire.open(t, node, bytes, from)).reply();
+    return (await RawClient.open(t, node, bytes, from)).reply();
   }
 
   constructor(tcp) {

@@ -24,7 +24,7 @@ export const REFUNDED = [
 ];
 
 /** A node does not start while the database is away, so this tries again as a supervisor would. */
-export function revive(node, changes) {
+export function startWithRetry(node, changes) {
   const refused = (error) => assert.equal(node.child.ending?.code, 1, error.message);
   return until('a node to start', () => node.start(changes).catch(refused));
 }

@@ -1,12 +1,12 @@
 /** @file Sets up what the entries of the table need. All that it returns is plain data. */
 import { newSecret } from '../accounts/provider.js';
-import { shelve } from '../social/stock.js';
+import { insertPuzzles } from '../social/known-puzzles.js';
 import { Key } from '../books/chain.js';
 import { giveHistory } from '../support/history.js';
 import { Match } from '../support/match.js';
-import { CALM } from '../support/node.js';
+import { NO_INCIDENTS } from '../support/node.js';
 import { bodyOf } from '../support/rest.js';
-import { TIMELESS } from '../support/sandbox.js';
+import { NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 import { LONG_GAME, LONG_MODE, useEveryUndo } from './long-game.js';
 
@@ -23,8 +23,8 @@ export const everyRoute = () => ({
   'signing-key': new Key().file,
 });
 
-/** A match keeps the times that it was opened with, so the scene's outlast any run. */
-const SETTING_UP = { ...TIMELESS, 'return-ms': DAY_MS, 'outage-void-ms': DAY_MS };
+/** A match keeps the times that it was opened with, so the fixture's outlast any run. */
+const SETTING_UP = { ...NO_TIMEOUTS, 'return-ms': DAY_MS, 'outage-void-ms': DAY_MS };
 const ONE_DEVICE = { stake: 0, mode: LONG_MODE, one_device: true };
 
 /**
@@ -39,7 +39,7 @@ const ONE_DEVICE = { stake: 0, mode: LONG_MODE, one_device: true };
  * @property {{id: string, code: string}} lobby the rival's, with a seat free
  * @property {Object<string, string>} cursors by path, that of the last full page
  *
- * @typedef {object} Scene
+ * @typedef {object} Fixture
  * @property {Account[]} accounts
  * @property {{id: string, token: string, from: string, game: string}} soloist in a long game on one device
  * @property {string} endedDuel long and public
@@ -125,17 +125,17 @@ async function readSurface(node) {
 }
 
 /**
- * Plays the scene's games on a node of its own, which then hands those in play to the others.
+ * Plays the fixture's games on a node of its own, which then hands those in play to the others.
  * @param {import('../support/sandbox.js').Sandbox} sandbox
  * @param {{histories: number[], longGames: number, crowd?: number}} options an account for each
  *   count of earlier games, of which `longGames` run almost to the cap
- * @returns {Promise<Scene>}
+ * @returns {Promise<Fixture>}
  */
-export async function setScene(sandbox, { histories, longGames, crowd }) {
+export async function createFixture(sandbox, { histories, longGames, crowd }) {
   // Enough to play at once, and few enough that nodes go on to make more.
-  await shelve(sandbox.database);
+  await insertPuzzles(sandbox.database);
   await sandbox.database.run('update puzzle_shelves set size = 10');
-  const node = await sandbox.addNode({ ...CALM, ...SETTING_UP, 'commit-window-ms': 0 });
+  const node = await sandbox.addNode({ ...NO_INCIDENTS, ...SETTING_UP, 'commit-window-ms': 0 });
   const players = [];
   for (const games of histories) {
     players.push(await sandbox.player({ node, from: `127.2.0.${players.length + 1}` }));

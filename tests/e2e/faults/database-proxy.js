@@ -5,28 +5,28 @@ import path from 'node:path';
 
 import { scratchFolder } from '../support/cluster.js';
 import { until } from '../support/wait.js';
-import { revive } from './rig.js';
+import { startWithRetry } from './helpers.js';
 
 const SOCKET_NAME = '.s.PGSQL.5432';
 /** ReadyForQuery outside a transaction: the commit is done. */
 const COMMITTED = Buffer.from('Z\0\0\0\x05I');
 
-export class Relay {
+export class DatabaseProxy {
   #ends = new Set();
   #trap = null;
   #refusing = false;
 
-  /** Starts the sandbox's first node again, behind a relay. */
+  /** Starts the sandbox's first node again, behind a proxy. */
   static async insert({ cluster, database, node }) {
-    const relay = new Relay();
+    const proxy = new DatabaseProxy();
     const folder = scratchFolder();
     const upstream = path.join(cluster.folder, SOCKET_NAME);
-    const server = net.createServer((client) => relay.#link(client, net.connect(upstream)));
+    const server = net.createServer((client) => proxy.#link(client, net.connect(upstream)));
     await once(server.listen(path.join(folder, SOCKET_NAME)), 'listening');
     server.unref();
     await node.stop();
-    await revive(node, { 'database-url': database.url.replace(cluster.folder, folder) });
-    return relay;
+    await startWithRetry(node, { 'database-url': database.url.replace(cluster.folder, folder) });
+    return proxy;
   }
 
   #link(client, server) {

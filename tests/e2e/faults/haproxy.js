@@ -12,7 +12,7 @@ const CONFIG = fileURLToPath(new URL('../../../ops/deploy/haproxy.cfg', import.m
 export const freeAddress = async () => `127.0.0.1:${await reservePort()}`;
 
 /** Starts it for the length of the test. To a player, what this returns is one more node. */
-export async function startFront(t, address, [a, b]) {
+export async function startHaproxy(t, address, [a, b]) {
   const env = {
     PATH: `${process.env.PATH}:/usr/sbin`,
     FRONT: address,

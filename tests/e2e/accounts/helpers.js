@@ -10,7 +10,7 @@ export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
 
 /** The body of a POST that must succeed. */
-export const act = async (caller, target, body) => bodyOf(await caller.post(target, body));
+export const postOk = async (caller, target, body) => bodyOf(await caller.post(target, body));
 
 export const accountOf = (player) => player.read('/v1/me/account');
 

@@ -28,7 +28,7 @@ const overlap = (a, b) => {
   return a[2] === b[2] && apart(along) <= 1 && apart(1 - along) === 0;
 };
 
-export class Twins {
+export class FogGamePair {
   /** The two lines of play. */
   lines = [[], []];
   /** By ply: who moves, and where the observer's pawn is afterwards, if it is on the board. */
@@ -36,16 +36,16 @@ export class Twins {
 
   /**
    * @param {import('../support/node.js').Node} node judges moves by the true board
-   * @param {import('../chaos/dice.js').Dice} dice
+   * @param {import('../support/rng.js').Rng} rng
    * @param {{format: string, observer?: number, quitter?: number}} cast with no observer, any wall
    *   may differ
    */
-  static async invent(node, dice, cast) {
-    const twins = Object.assign(new Twins(), { node, dice }, cast);
-    await twins.#playFirst();
-    await twins.#varySecond();
-    const [first, second] = twins.lines.map((line) => String(line.slice(0, HALF)));
-    return first !== second ? twins : Twins.invent(node, dice, cast);
+  static async invent(node, rng, cast) {
+    const games = Object.assign(new FogGamePair(), { node, rng }, cast);
+    await games.#playFirst();
+    await games.#varySecond();
+    const [first, second] = games.lines.map((line) => String(line.slice(0, HALF)));
+    return first !== second ? games : FogGamePair.invent(node, rng, cast);
   }
 
   async #judge(moves) {
@@ -61,7 +61,7 @@ export class Twins {
       const { turn, position, paths } = await this.#judge(line);
       const { legal_moves: legal, pawns } = position;
       const advances = paths[turn].length > 3 && legal.includes(paths[turn][0]);
-      const move = advances && this.dice.chance(45) ? paths[turn][0] : this.dice.pick(legal);
+      const move = advances && this.rng.chance(45) ? paths[turn][0] : this.rng.pick(legal);
       const walks = turn === this.observer && !isWall(move);
       this.#plies.push({ seat: turn, square: walks ? move : pawns[this.observer] });
       line.push(move);
@@ -90,7 +90,7 @@ export class Twins {
       const beside = unseen.filter((other) => seen.some((known) => overlap(other, turned(known))));
       const kinds = [[turned(wall)], beside, beside, unseen].filter(({ length }) => length > 0);
       for (let tries = 0; tries < TRIES && second[ply] === wall; tries++) {
-        const other = this.dice.pick(this.dice.pick(kinds));
+        const other = this.rng.pick(this.rng.pick(kinds));
         const line = second.map((move, at) => (at === ply ? other : move));
         second = (await this.#judge(line)).position ? line : second;
       }

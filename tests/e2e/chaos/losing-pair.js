@@ -1,6 +1,6 @@
 /**
  * @file A pair in which a player with a long history always loses, to a goal or on time, and keeps
- * costly requests in flight around each loss. Its matches give the cues for the aimed faults.
+ * costly requests in flight around each loss. Its matches give the triggers for the aimed faults.
  */
 import { WIN_FOR_SEAT_0, WIN_FOR_SEAT_1 } from '../support/match.js';
 import { Pair } from './pair.js';
@@ -13,7 +13,7 @@ const SURGE_LEAD_MS = 700;
 const LATE_MS = 1500;
 
 /** Where a fault waits for its moment, which the first match to get there gives it. */
-export class Cues {
+export class Triggers {
   #waiting = new Map();
 
   /**
@@ -24,7 +24,7 @@ export class Cues {
     return new Promise((resolve) => this.#waiting.set(moment, resolve));
   }
 
-  /** The function that gives the cue, if a fault waits for this one. */
+  /** The function that fires the trigger, if a fault waits for this one. */
   take(moment) {
     const give = this.#waiting.get(moment);
     this.#waiting.delete(moment);
@@ -34,11 +34,11 @@ export class Cues {
 
 export class LosingPair extends Pair {
   /**
-   * @param {import('../costliest/scene.js').Account} loser
-   * @param {{cues: Cues, neighbours: import('./neighbours.js').Neighbours}} stage and see Pair
+   * @param {import('../costliest/fixture.js').Account} loser
+   * @param {{triggers: Triggers, neighbours: import('./neighbours.js').Neighbours}} context and see Pair
    */
-  constructor(stage, number, home, loser) {
-    super(stage, number, home);
+  constructor(context, number, home, loser) {
+    super(context, number, home);
     this.loser = loser;
   }
 
@@ -62,10 +62,10 @@ export class LosingPair extends Pair {
         if (!loses(client)) {
           return this.#win(client);
         }
-        const cue = this.stage.cues.take('deadline');
-        if (cue || mayStall) {
+        const trigger = this.context.triggers.take('deadline');
+        if (trigger || mayStall) {
           mayStall = false;
-          return this.#stall(client, cue);
+          return this.#stall(client, trigger);
         }
         client.moveIn(0);
       },
@@ -76,30 +76,30 @@ export class LosingPair extends Pair {
   #surgeBefore(client, inMs) {
     const { address } = client;
     const surge = () =>
-      this.clients.includes(client) && this.stage.neighbours.surge(this.loser, address);
+      this.clients.includes(client) && this.context.neighbours.surge(this.loser, address);
     setTimeout(surge, inMs - SURGE_LEAD_MS).unref();
   }
 
-  #stall(client, cue) {
+  #stall(client, trigger) {
     const { address, remainingMs } = client;
     client.stall();
     this.#surgeBefore(client, remainingMs);
-    setTimeout(() => cue?.(address), remainingMs).unref();
+    setTimeout(() => trigger?.(address), remainingMs).unref();
   }
 
   #win(client) {
-    const { cues } = this.stage;
+    const { triggers } = this.context;
     const { address } = client;
-    const late = cues.take('late win');
-    const cue = late ?? cues.take('win');
+    const late = triggers.take('late win');
+    const trigger = late ?? triggers.take('win');
     const inMs = late ? client.remainingMs - LATE_MS : SURGE_LEAD_MS;
     this.#surgeBefore(client, inMs);
-    setTimeout(() => cue?.(address), inMs).unref();
-    // Just after the cue, so that the database is frozen by the time that the token is looked up.
+    setTimeout(() => trigger?.(address), inMs).unref();
+    // Just after the trigger, so that the database is frozen by the time that the token is looked up.
     client.moveIn(inMs + 1, { reconnect: Boolean(late) });
   }
 
   onMatchOver() {
-    this.stage.neighbours.relent(this.loser);
+    this.context.neighbours.relent(this.loser);
   }
 }

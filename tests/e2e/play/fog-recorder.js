@@ -1,10 +1,10 @@
-/** @file Plays one of two twin games, and writes down all that an observer and a spectator get. */
+/** @file Plays one game of a FogGamePair, and writes down all that an observer and a spectator get. */
 import assert from 'node:assert/strict';
 
 import { ROUTES } from '../accounts/routes.js';
 import { OPENAPI_TEXT } from '../support/contract.js';
 import { Match } from '../support/match.js';
-import { HALF, isWall } from './twins.js';
+import { HALF, isWall } from './fog-game-pair.js';
 
 /** Every route and message is tried, a new one too, unless it is listed here. */
 const ROUTES_LEFT_OUT = /^\/v1\/(ws|openapi\.json|me\/close|matches|puzzles\b.*)$/;
@@ -22,30 +22,37 @@ const OTHER_MESSAGES = Object.keys(
 /** The length of a reply follows from its body, in which ids and times vary. */
 const VARYING_HEADERS = ['date', 'x-request-id', 'content-length'];
 
-export class World {
+export class FogRecorder {
   /** What came over REST, in order. */
   #replies = [];
   /** The observer's sockets, each with the part of its messages that counts. */
   #stretches = [];
   #keys = 0;
 
-  /** @param {import('./twins.js').Twins} twins */
-  static async start(sandbox, twins, which, terms) {
-    const [spectator, ...players] = await sandbox.players(twins.format === 'four' ? 5 : 3);
-    const { id } = await players[0].host({ ...terms, mode: 'fog', format: twins.format });
+  /** @param {import('./fog-game-pair.js').FogGamePair} games */
+  static async start(sandbox, games, which, terms) {
+    const [spectator, ...players] = await sandbox.players(games.format === 'four' ? 5 : 3);
+    const { id } = await players[0].host({ ...terms, mode: 'fog', format: games.format });
     for (const player of players) {
       await (player === players[0] || player.join({ id }));
       await player.attach(id);
     }
     await Promise.all(players.map(({ socket }) => socket.next('ready_check')));
     const match = await Match.confirm(id, players);
-    const line = twins.lines[which];
-    const observer = match.seats[twins.observer];
-    const world = Object.assign(new World(), { sandbox, twins, line, match, spectator, observer });
+    const line = games.lines[which];
+    const observer = match.seats[games.observer];
+    const recorder = Object.assign(new FogRecorder(), {
+      sandbox,
+      games,
+      line,
+      match,
+      spectator,
+      observer,
+    });
     spectator.socket = await spectator.connect();
     // What came before depends on the draw for seats.
-    world.#listen(({ messages }) => messages.findIndex(({ type }) => type === 'started') + 1);
-    return world;
+    recorder.#listen(({ messages }) => messages.findIndex(({ type }) => type === 'started') + 1);
+    return recorder;
   }
 
   get #viewers() {
@@ -82,22 +89,22 @@ export class World {
 
   /** Plays on until `count` moves are made. */
   async playTo(count) {
-    const { match, twins, observer } = this;
+    const { match, games, observer } = this;
     for (; match.ply < count; match.ply++) {
       const { ply } = match;
-      const mover = match.seats[twins.seatAt(ply)];
+      const mover = match.seats[games.seatAt(ply)];
       if (mover === observer) {
         await this.#tryRefusedMoves();
       }
       match.send(this.line[ply], { socket: mover.socket });
       await this.#everyone('moved', { ply });
-      if (ply + 1 === HALF && twins.quitter !== undefined) {
-        match.seats[twins.quitter].socket.send({ type: 'resign', id: match.id });
+      if (ply + 1 === HALF && games.quitter !== undefined) {
+        match.seats[games.quitter].socket.send({ type: 'resign', id: match.id });
         await this.#everyone('eliminated');
       }
       if (observer) {
         const { position } = await this.#ask(observer, { type: 'hints' }, 'hints');
-        const known = (move, at) => at <= ply && isWall(move) && twins.sees(move, at, ply + 1);
+        const known = (move, at) => at <= ply && isWall(move) && games.sees(move, at, ply + 1);
         assert.deepEqual(position.walls, this.line.filter(known).sort());
       }
     }
@@ -105,7 +112,7 @@ export class World {
 
   async #tryRefusedMoves() {
     const { ply } = this.match;
-    for (const move of [...(await this.twins.refusedAt(ply)), '-', '?', 'xa1h']) {
+    for (const move of [...(await this.games.refusedAt(ply)), '-', '?', 'xa1h']) {
       await this.#ask(this.observer, { type: 'move', ply, move }, 'error');
     }
   }
@@ -113,7 +120,7 @@ export class World {
   /** After a restart. The seat to move comes last, since that resumes the match. */
   async comeBack() {
     const { id, seats, ply } = this.match;
-    const mover = seats[this.twins.seatAt(ply)];
+    const mover = seats[this.games.seatAt(ply)];
     for (const player of [...seats.filter((other) => other !== mover), mover]) {
       await player.attach(id);
     }
@@ -153,7 +160,7 @@ export class World {
       await attach(after);
     }
     // The observer's own moves are repeated. The rest are right guesses in one game only.
-    for (const [ply, move] of this.twins.lines[0].slice(0, this.match.ply).entries()) {
+    for (const [ply, move] of this.games.lines[0].slice(0, this.match.ply).entries()) {
       viewer.socket.sendRaw({ type: 'move', id: this.match.id, ply, move });
       await this.#settle(viewer);
     }

@@ -7,9 +7,9 @@ import { sleep } from '../support/wait.js';
 
 const PROBE_EVERY_MS = 50;
 /** Under half of any time that makes an incident. */
-const HICCUP_MS = 400;
+const STALL_MS = 400;
 
-export class Hiccups {
+export class StallProbe {
   /** @type {import('./check.js').Disturbance[]} */
   seen = [];
   #stopped = false;
@@ -23,9 +23,9 @@ export class Hiccups {
       await sleep(PROBE_EVERY_MS);
       await file.write('.', 0);
       await file.datasync();
-      if (Date.now() - from > PROBE_EVERY_MS + HICCUP_MS) {
+      if (Date.now() - from > PROBE_EVERY_MS + STALL_MS) {
         this.seen.push({
-          kind: 'hiccup',
+          kind: 'machine stall',
           causes: ['stall', 'database', 'crash'],
           from,
           to: Date.now(),

@@ -1,7 +1,7 @@
 /** @file Seeded choices. Each name is a stream of its own, so timing cannot reorder them. */
 import { createHash } from 'node:crypto';
 
-export class Dice {
+export class Rng {
   #name;
   #draws = 0;
 

@@ -6,11 +6,11 @@ import assert from 'node:assert/strict';
 
 import { Issuer } from '../accounts/issuer.js';
 import { SECRET, verify } from '../accounts/provider.js';
-import { hire } from '../accounts/staff.js';
-import { act } from '../accounts/standing.js';
+import { addStaff } from '../accounts/staff.js';
+import { postOk } from '../accounts/helpers.js';
 import { rowId } from '../support/database.js';
 import { bodyOf } from '../support/rest.js';
-import { Sandbox, TIMELESS } from '../support/sandbox.js';
+import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 import { deliver, deposit, PAYMENTS_SECRET, send } from './events.js';
 import { Provider } from './provider.js';
@@ -30,7 +30,7 @@ export const statement = async (player) =>
     .map(({ kind, amount }) => [kind, amount])
     .reverse();
 
-export const withdraw = (player, amount) => act(player, '/v1/withdrawals', { amount });
+export const withdraw = (player, amount) => postOk(player, '/v1/withdrawals', { amount });
 
 /** Each reply's problem code, or else its status, sorted. */
 export const verdicts = (replies) => replies.map(({ body }) => body.code ?? body.status).sort();
@@ -44,13 +44,13 @@ export async function repeatWithKey(caller, target, body) {
   return replies[0].body;
 }
 
-export class Venue extends Sandbox {
+export class RealMoneySandbox extends Sandbox {
   provider = new Provider();
 
   async open(settings) {
     [this.issuer] = await Promise.all([Issuer.start(), this.provider.start()]);
     await super.open({
-      ...TIMELESS,
+      ...NO_TIMEOUTS,
       sandbox: 'off',
       regions: 'GB',
       'pair-cap': 1000,
@@ -63,15 +63,15 @@ export class Venue extends Sandbox {
       'log-level': 'debug',
       ...settings,
     });
-    this.finance = await hire(this, 'finance');
-    this.approver = await hire(this, 'finance');
+    this.finance = await addStaff(this, 'finance');
+    this.approver = await addStaff(this, 'finance');
     return this;
   }
 
   /** A player who may stake, and has `funds` from a deposit of long ago. */
   async player({ funds = 0, verified = true } = {}) {
     const player = await this.issuer.player(this.node);
-    await act(player, '/v1/me/terms', { version: '1' });
+    await postOk(player, '/v1/me/terms', { version: '1' });
     if (verified) {
       await verify(player);
     }
@@ -115,7 +115,7 @@ export class Venue extends Sandbox {
 
   async refund(event) {
     const { id } = await this.inSuspense(event);
-    return act(this.finance, `/v1/staff/deposits/${id}/refund`, { reason: 'Not ours to keep' });
+    return postOk(this.finance, `/v1/staff/deposits/${id}/refund`, { reason: 'Not ours to keep' });
   }
 
   /** A withdrawal or a refund as finance sees it. */
