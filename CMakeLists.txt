@@ -10,7 +10,7 @@ include(ops/cmake/dependencies.cmake)
 include(ops/cmake/layers.cmake)
 
 # A layer is the C files of one folder, and may use only what stands after USES.
-barricade_layer(engine/base USES PkgConfig::crypto)
+barricade_layer(engine/base USES PkgConfig::crypto PkgConfig::utf8proc)
 barricade_layer(engine PARTS modes USES engine_base)
 barricade_layer(engine/ai USES engine)
 barricade_layer(engine/puzzles USES engine_ai)
@@ -36,8 +36,8 @@ barricade_layer(api/auth USES api_client PkgConfig::crypto PkgConfig::jansson)
 barricade_layer(api PARTS json rest routes ws jobs
   USES api_net api_auth lobby_store lobby_accounts lobby_audit lobby_puzzles lobby_queue
   lobby_ratings lobby_social lobby_arena)
-barricade_layer(ops/log USES PkgConfig::uv PkgConfig::jansson)
-barricade_layer(ops/devdb USES PkgConfig::uv PkgConfig::pq)
+barricade_layer(ops/log USES engine_base PkgConfig::uv PkgConfig::jansson)
+barricade_layer(ops/devdb USES engine_base PkgConfig::uv PkgConfig::pq)
 barricade_layer(ops/config USES api ops_log)
 barricade_layer(ops/server USES ops_config engine_ai)
 barricade_layer(ops/loadgen USES engine api_client PkgConfig::jansson)

@@ -27,21 +27,15 @@ static void on_ops_request(void *context, uint64_t id, const struct http_request
 static char *make_socket_url(const struct api *api)
 {
     const char *base = api->options.public_url;
-    char *url = NULL;
-    int length = 0;
     if (base == NULL) {
-        length = asprintf(&url, "%s://%s" SOCKET_PATH, api->options.tls_cert != NULL ? "wss" : "ws",
-                          api_address(api));
-    } else if (strncmp(base, "http", strlen("http")) == 0) {
+        return memory_printf("%s://%s" SOCKET_PATH, api->options.tls_cert != NULL ? "wss" : "ws",
+                             api_address(api));
+    }
+    if (strncmp(base, "http", strlen("http")) == 0) {
         /* http becomes ws, and https wss. */
-        length = asprintf(&url, "ws%s" SOCKET_PATH, base + strlen("http"));
-    } else {
-        length = asprintf(&url, "%s" SOCKET_PATH, base);
+        return memory_printf("ws%s" SOCKET_PATH, base + strlen("http"));
     }
-    if (length < 0) {
-        abort();
-    }
-    return url;
+    return memory_printf("%s" SOCKET_PATH, base);
 }
 
 static void free_unused(void *context)

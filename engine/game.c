@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
+
 enum {
     HISTORY_FIRST_CAPACITY = 8
 };
@@ -17,10 +19,7 @@ void game_init(struct game *game, enum mode mode, enum format format)
 static void history_grow(struct game_history *history, int capacity)
 {
     history->capacity = (uint16_t)capacity;
-    history->keys = realloc(history->keys, history->capacity * sizeof *history->keys);
-    if (history->keys == NULL) {
-        abort();
-    }
+    history->keys = memory_resize(history->keys, history->capacity, sizeof *history->keys);
 }
 
 void game_copy(struct game *copy, const struct game *game)

@@ -9,6 +9,7 @@
 
 #include <jansson.h>
 
+#include "engine/base/memory.h"
 #include "ops/cli/action_command.h"
 #include "ops/cli/arguments.h"
 #include "ops/cli/audit_command.h"
@@ -130,15 +131,6 @@ static const struct command commands[] = {
     {0},
 };
 
-static void *allocate_or_abort(size_t size)
-{
-    void *memory = malloc(size);
-    if (memory == NULL) {
-        abort();
-    }
-    return memory;
-}
-
 static void prepare_process(void)
 {
     /* If one of these were closed, a socket would take its number and receive our output. */
@@ -153,7 +145,7 @@ static void prepare_process(void)
         descriptors.rlim_cur = descriptors.rlim_max;
         setrlimit(RLIMIT_NOFILE, &descriptors);
     }
-    json_set_alloc_funcs(allocate_or_abort, free);
+    json_set_alloc_funcs(memory_allocate, free);
 }
 
 static void print_commands(FILE *out)

@@ -13,6 +13,7 @@
 #include "api/auth/key_cache.h"
 #include "api/client/http_client.h"
 #include "api/net/buffer.h"
+#include "engine/base/memory.h"
 
 struct issuer {
     char *url;
@@ -113,7 +114,7 @@ void issuers_verify(struct issuers *issuers, const char *id_token,
                     void (*done)(void *context, const struct id_token_verdict *verdict),
                     void *context)
 {
-    struct check *check = net_allocate(sizeof *check);
+    struct check *check = memory_zeroed(1, sizeof *check);
     check->done = done;
     check->context = context;
     uv_idle_init(issuers->loop, &check->ending);
@@ -139,7 +140,7 @@ void issuers_verify(struct issuers *issuers, const char *id_token,
 
 static char *copy_text(const char *text)
 {
-    return memcpy(net_allocate(strlen(text) + 1), text, strlen(text) + 1);
+    return memcpy(memory_zeroed(1, strlen(text) + 1), text, strlen(text) + 1);
 }
 
 static char **copy_list(const char *const *texts)
@@ -148,7 +149,7 @@ static char **copy_list(const char *const *texts)
     while (texts[count] != NULL) {
         count++;
     }
-    char **copy = net_allocate((count + 1) * sizeof *copy);
+    char **copy = memory_zeroed(1, (count + 1) * sizeof *copy);
     for (size_t i = 0; i < count; i++) {
         copy[i] = copy_text(texts[i]);
     }
@@ -160,7 +161,7 @@ struct issuers *issuers_new(uv_loop_t *loop, const struct issuer_config *configs
                                                const char *message),
                             void *context)
 {
-    struct issuers *issuers = net_allocate(sizeof *issuers + count * sizeof *issuers->list);
+    struct issuers *issuers = memory_zeroed(1, sizeof *issuers + count * sizeof *issuers->list);
     issuers->loop = loop;
     issuers->fetcher = fetcher_new(loop);
     issuers->timing = key_timing_default;

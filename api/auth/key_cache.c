@@ -12,6 +12,7 @@
 #include "api/auth/discovery.h"
 #include "api/auth/jwks.h"
 #include "api/net/buffer.h"
+#include "engine/base/memory.h"
 
 enum {
     MINUTE_MS = 60 * 1000,
@@ -248,7 +249,7 @@ void key_cache_ask(struct key_cache *cache, struct key_question *question)
 
 struct key_cache *key_cache_new(const struct key_cache_options *options)
 {
-    struct key_cache *cache = net_allocate(sizeof *cache);
+    struct key_cache *cache = memory_zeroed(1, sizeof *cache);
     cache->options = *options;
     STAILQ_INIT(&cache->waiting);
     uv_timer_init(options->loop, &cache->timer);

@@ -6,6 +6,7 @@
 #include "api/client/client.h"
 #include "api/client/tcp_connect.h"
 #include "api/net/http/http_parser.h"
+#include "engine/base/memory.h"
 
 enum {
     RESPONSE_HEADER_COUNT = 256
@@ -162,7 +163,7 @@ static void on_deadline(void *owner)
 struct call *call_start(struct stream_group *group, const struct call_options *options,
                         const char *refusal)
 {
-    struct call *call = net_allocate(sizeof *call);
+    struct call *call = memory_zeroed(1, sizeof *call);
     call->group = group;
     call->options = *options;
     call->deadline = (struct task){.run = on_deadline, .owner = call};

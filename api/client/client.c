@@ -2,7 +2,6 @@
 #include "api/client/client.h"
 
 #include <assert.h>
-#include <openssl/rand.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +12,8 @@
 #include "api/net/tls/tls_context.h"
 #include "api/net/ws/handshake.h"
 #include "api/net/ws/ws_conn.h"
+#include "engine/base/digest.h"
+#include "engine/base/memory.h"
 
 enum {
     ERROR_BYTES = 128
@@ -67,7 +68,7 @@ static void close_if_empty(struct net_client *client)
 
 static struct job *add_job(struct net_client *client, void *context)
 {
-    struct job *job = net_allocate(sizeof *job);
+    struct job *job = memory_zeroed(1, sizeof *job);
     job->id = ++client->last_id;
     job->client = client;
     job->context = context;
@@ -156,7 +157,7 @@ static void on_channel_closed(void *owner, uint16_t code, int error)
 
 struct net_client *net_client_new(uv_loop_t *loop)
 {
-    struct net_client *client = net_allocate(sizeof *client);
+    struct net_client *client = memory_zeroed(1, sizeof *client);
     stream_group_init(&client->group, loop);
     client->ws_conn_options = (struct ws_conn_options){
         .is_client = true,
@@ -248,9 +249,7 @@ uint64_t net_client_connect(struct net_client *client,
     };
     const char *refusal = begin_request(client, "ws", &request, &call);
     uint8_t nonce[HANDSHAKE_NONCE_BYTES];
-    if (RAND_bytes(nonce, sizeof nonce) != 1) {
-        abort();
-    }
+    random_fill(nonce, sizeof nonce);
     handshake_write_headers(&call.request, nonce, job->handshake_answer);
     buffer_append_text(&call.request, "\r\n");
     job->call = call_start(&client->group, &call, refusal);

@@ -15,6 +15,7 @@
 
 #include "api/net/buffer.h"
 #include "api/net/http/http_writer.h"
+#include "engine/base/memory.h"
 
 enum {
     IDLE_CONNECTIONS_MAX = 8
@@ -100,7 +101,7 @@ static void on_ended(uv_handle_t *handle)
 {
     struct transfer *transfer = handle->data;
     struct http_response *response = &transfer->result.response;
-    struct http_header *headers = net_allocate((response->header_count + 1) * sizeof *headers);
+    struct http_header *headers = memory_zeroed(1, (response->header_count + 1) * sizeof *headers);
     const char *text = transfer->head.data;
     for (size_t i = 0; i < response->header_count; i++) {
         headers[i].name = text;
@@ -234,7 +235,7 @@ static int on_watch_wanted(CURL *easy, curl_socket_t socket, int what, void *con
         return 0;
     }
     if (watch == NULL) {
-        watch = net_allocate(sizeof *watch);
+        watch = memory_zeroed(1, sizeof *watch);
         if (uv_poll_init_socket(fetcher->loop, &watch->poll, socket) != 0) {
             free(watch);
             return 0; /* This transfer times out. An error here would end all the others too. */
@@ -359,7 +360,7 @@ static void launch(struct fetcher *fetcher, struct transfer *transfer,
 void fetch_start(struct fetcher *fetcher, const struct fetch_request *request,
                  void (*done)(void *context, const struct fetch_result *result), void *context)
 {
-    struct transfer *transfer = net_allocate(sizeof *transfer);
+    struct transfer *transfer = memory_zeroed(1, sizeof *transfer);
     transfer->done = done;
     transfer->context = context;
     bool loopback = false;
@@ -380,7 +381,7 @@ struct fetcher *fetcher_new(uv_loop_t *loop)
 {
     signal(SIGPIPE, SIG_IGN);
     require(curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK); /* counted, so safe to repeat */
-    struct fetcher *fetcher = net_allocate(sizeof *fetcher);
+    struct fetcher *fetcher = memory_zeroed(1, sizeof *fetcher);
     fetcher->loop = loop;
     uv_timer_init(loop, &fetcher->timer);
     fetcher->timer.data = fetcher;

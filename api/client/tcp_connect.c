@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/base/memory.h"
+
 struct tcp_connect {
     struct stream_group *group;
     void (*on_done)(void *owner, struct stream *stream, const char *error); /* NULL if cancelled */
@@ -78,7 +80,7 @@ tcp_connect_start(struct stream_group *group, const struct url_endpoint *endpoin
                   void (*on_done)(void *owner, struct stream *stream, const char *error),
                   void *owner)
 {
-    struct tcp_connect *dial = net_allocate(sizeof *dial);
+    struct tcp_connect *dial = memory_zeroed(1, sizeof *dial);
     dial->group = group;
     dial->on_done = on_done;
     dial->owner = owner;

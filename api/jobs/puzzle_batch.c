@@ -3,10 +3,10 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/random.h>
 
 #include <uv.h>
 
+#include "engine/base/digest.h"
 #include "engine/base/memory.h"
 #include "engine/puzzles/maker.h"
 
@@ -28,10 +28,8 @@ static void *run(void *argument)
     uint64_t began_ns = uv_hrtime();
     for (int games = 0; games < GAMES_MAX && !is_done(batch, began_ns); games++) {
         /* Each seed is new and is never kept, so no puzzle tells anything of another. */
-        uint64_t seed = 0;
         struct stock_item *item = &batch->items[batch->count];
-        if (getrandom(&seed, sizeof seed, 0) == sizeof seed &&
-            puzzle_make(batch->solver, seed, &item->puzzle)) {
+        if (puzzle_make(batch->solver, random_number(), &item->puzzle)) {
             item->shelf = stock_place(&batch->lack, item->puzzle.grade);
             batch->count += item->shelf != SHELF_NONE;
         }

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
+
 enum {
     FIRST_CAPACITY_BYTES = 256
 };
@@ -17,10 +19,7 @@ char *buffer_extend(struct buffer *buffer, size_t bytes)
     if (buffer->data == NULL || needed > buffer->capacity) {
         size_t doubled = buffer->capacity > 0 ? 2 * buffer->capacity : FIRST_CAPACITY_BYTES;
         buffer->capacity = needed > doubled ? needed : doubled;
-        buffer->data = realloc(buffer->data, buffer->capacity);
-        if (buffer->data == NULL) {
-            abort();
-        }
+        buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
     }
     char *added = buffer->data + buffer->bytes;
     buffer->bytes += bytes;
@@ -79,13 +78,4 @@ struct buffer buffer_take(struct buffer *buffer)
 void buffer_release(struct buffer *buffer)
 {
     free(buffer_take(buffer).data);
-}
-
-void *net_allocate(size_t bytes)
-{
-    void *memory = calloc(1, bytes);
-    if (memory == NULL) {
-        abort();
-    }
-    return memory;
 }

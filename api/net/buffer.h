@@ -27,6 +27,3 @@ void buffer_consume(struct buffer *buffer, size_t bytes);
 struct buffer buffer_take(struct buffer *buffer);
 
 void buffer_release(struct buffer *buffer);
-
-/* Zeroed memory for free(). Like everything here, it aborts when there is none. */
-void *net_allocate(size_t bytes);

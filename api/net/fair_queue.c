@@ -5,6 +5,7 @@
 #include <uthash.h>
 
 #include "api/net/buffer.h"
+#include "engine/base/memory.h"
 
 enum {
     /* A task that took longer was most likely interrupted. */
@@ -40,7 +41,7 @@ void fair_queue_add(struct fair_queue *queue, struct task *task)
     struct fair_share *share;
     HASH_FIND(hh, line->shares, &key, sizeof key, share);
     if (share == NULL) {
-        share = net_allocate(sizeof *share);
+        share = memory_zeroed(1, sizeof *share);
         share->key = key;
         share->credit_ns = FAIR_QUANTUM_NS;
         HASH_ADD(hh, line->shares, key, sizeof key, share);

@@ -9,6 +9,7 @@
 #include "api/net/connection.h"
 #include "api/net/http/http_conn.h"
 #include "api/net/tls/tls_context.h"
+#include "engine/base/memory.h"
 
 /* Every move looks here, and each link of a chain is a miss of the cache. The default is 10. */
 #undef HASH_BKT_CAPACITY_THRESH
@@ -122,7 +123,7 @@ void connection_remove(struct connection *connection)
 
 static void add_connection(struct net_server *server, struct stream *stream, bool refused)
 {
-    struct connection *connection = net_allocate(sizeof *connection);
+    struct connection *connection = memory_zeroed(1, sizeof *connection);
     connection->id = ++server->last_id;
     connection->server = server;
     connection->stream = stream;
@@ -235,7 +236,7 @@ struct net_server *net_server_start(uv_loop_t *loop, const struct net_server_opt
         return NULL;
     }
 
-    struct net_server *server = net_allocate(sizeof *server);
+    struct net_server *server = memory_zeroed(1, sizeof *server);
     server->listener = listener;
     server->tls = tls;
     server->options = *options;

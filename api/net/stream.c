@@ -16,6 +16,8 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
+#include "engine/base/memory.h"
+
 enum {
     /* The coarsest that the kernel keeps time. */
     KERNEL_TICK_MS = 10
@@ -386,7 +388,7 @@ static void on_written(uv_write_t *request, int error)
 
 static void write_slowly(struct stream *stream, struct buffer *wire, size_t offset)
 {
-    struct slow_write *slow = net_allocate(sizeof *slow);
+    struct slow_write *slow = memory_zeroed(1, sizeof *slow);
     slow->request.data = slow;
     slow->data = buffer_take(wire);
     uv_buf_t rest = {.base = slow->data.data + offset, .len = slow->data.bytes - offset};
@@ -504,7 +506,7 @@ static struct task task_of(struct stream *stream, void (*run)(void *owner))
 
 struct stream *stream_new(struct stream_group *group)
 {
-    struct stream *stream = net_allocate(sizeof *stream);
+    struct stream *stream = memory_zeroed(1, sizeof *stream);
     stream->group = group;
     stream->backlog_ms = INT64_MAX;
     stream->catch_up = task_of(stream, catch_up);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
+
 static bool key_valid(const char *key)
 {
     size_t length = 0;
@@ -23,9 +25,7 @@ static void take_fingerprint(const struct http_request *request, const json_t *b
               text != NULL ? strlen(text) : request->body_bytes, content);
     free(text);
 
-    if (asprintf(&text, "%s %s", request->path, content) < 0) {
-        abort();
-    }
+    text = memory_printf("%s %s", request->path, content);
     digest_of(text, strlen(text), fingerprint);
     free(text);
 }

@@ -2,9 +2,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/json/ids.h"
 #include "api/state.h"
+#include "engine/base/memory.h"
 #include "lobby/arena/news.h"
 
 static void read_stale(struct api *api);
@@ -44,16 +46,11 @@ static void tell(void *context, const struct arena_news *news)
         return;
     }
     char id[ID_TEXT_SIZE];
-    char *text = NULL;
-    int bytes = asprintf(
-        &text,
+    char *text = memory_printf(
         "{\"type\":\"arena\",\"id\":\"%s\",\"arena\":%s,\"standings\":%s,\"games\":%s,\"me\":%s}",
         id_format(ID_ARENA, news->arena_id, id), news->arena, news->standings, news->games,
         news->me);
-    if (bytes < 0) {
-        abort();
-    }
-    websocket_send(api->server, session->id, text, (size_t)bytes);
+    websocket_send(api->server, session->id, text, strlen(text));
     free(text);
 }
 

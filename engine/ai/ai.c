@@ -7,6 +7,7 @@
 #include "engine/ai/endgame.h"
 #include "engine/ai/search.h"
 #include "engine/ai/splitmix.h"
+#include "engine/base/memory.h"
 
 struct ai {
     struct search *search;
@@ -30,10 +31,7 @@ static const struct level LEVELS[AI_LEVEL_MAX + 1] = {
 
 struct ai *ai_new(void)
 {
-    struct ai *ai = calloc(1, sizeof *ai);
-    if (ai == NULL) {
-        abort();
-    }
+    struct ai *ai = memory_zeroed(1, sizeof *ai);
     ai->search = search_new(&network_trained);
     return ai;
 }

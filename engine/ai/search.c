@@ -6,6 +6,7 @@
 #include "engine/ai/candidates.h"
 #include "engine/ai/duel_score.h"
 #include "engine/ai/ttable.h"
+#include "engine/base/memory.h"
 
 enum {
     PLY_MAX = 64,
@@ -73,10 +74,7 @@ struct sweep {
 
 struct search *search_new(const struct network *network)
 {
-    struct search *search = calloc(1, sizeof *search);
-    if (search == NULL) {
-        abort();
-    }
+    struct search *search = memory_zeroed(1, sizeof *search);
     /* A page fault takes a lock of the whole process, so none is left for the searching thread. */
     for (size_t offset = 0; offset < sizeof *search; offset += PAGE_BYTES) {
         ((volatile char *)search)[offset] = 0;

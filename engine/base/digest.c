@@ -5,14 +5,28 @@
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
-static void to_hex(const unsigned char bytes[DIGEST_BYTES], char hex[DIGEST_SIZE])
+static const char DIGITS[] = "0123456789abcdef";
+
+void hex_write(char *hex, const unsigned char *bytes, size_t count)
 {
-    static const char DIGITS[] = "0123456789abcdef";
-    for (size_t i = 0; i < DIGEST_BYTES; i++) {
+    for (size_t i = 0; i < count; i++) {
         hex[2 * i] = DIGITS[bytes[i] >> 4];
         hex[2 * i + 1] = DIGITS[bytes[i] & 0xf];
     }
-    hex[DIGEST_SIZE - 1] = '\0';
+    hex[2 * count] = '\0';
+}
+
+bool hex_read(const char *hex, unsigned char *bytes, size_t count)
+{
+    if (strspn(hex, DIGITS) != 2 * count || hex[2 * count] != '\0') {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        ptrdiff_t high = strchr(DIGITS, hex[2 * i]) - DIGITS;
+        ptrdiff_t low = strchr(DIGITS, hex[2 * i + 1]) - DIGITS;
+        bytes[i] = (unsigned char)(high << 4 | low);
+    }
+    return true;
 }
 
 const char *digest_of(const void *data, size_t bytes, char digest[DIGEST_SIZE])
@@ -21,7 +35,7 @@ const char *digest_of(const void *data, size_t bytes, char digest[DIGEST_SIZE])
     if (SHA256(data, bytes, hash) == NULL) {
         abort();
     }
-    to_hex(hash, digest);
+    hex_write(digest, hash, sizeof hash);
     return digest;
 }
 
@@ -43,5 +57,5 @@ void digest_random(char digest[DIGEST_SIZE])
 {
     unsigned char bytes[DIGEST_BYTES];
     random_fill(bytes, sizeof bytes);
-    to_hex(bytes, digest);
+    hex_write(digest, bytes, sizeof bytes);
 }

@@ -1,6 +1,7 @@
 /* SHA-256 as hexadecimal text, and unpredictable numbers. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -21,3 +22,9 @@ void digest_random(char digest[DIGEST_SIZE]);
 
 void random_fill(void *memory, size_t bytes);
 uint64_t random_number(void);
+
+/* `hex` takes 2 * count + 1 bytes. */
+void hex_write(char *hex, const unsigned char *bytes, size_t count);
+
+/* False unless `hex` is just what hex_write gives for `count` bytes. */
+bool hex_read(const char *hex, unsigned char *bytes, size_t count);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
+
 enum {
     FACT_BITS = 16
 };
@@ -243,10 +245,7 @@ static bool wins(struct puzzle_solver *solver, const struct node *node, int seat
 
 struct puzzle_solver *puzzle_solver_new(const atomic_bool *stop)
 {
-    struct puzzle_solver *solver = calloc(1, sizeof *solver);
-    if (solver == NULL) {
-        abort();
-    }
+    struct puzzle_solver *solver = memory_zeroed(1, sizeof *solver);
     solver->stop = stop;
     solver->goals[0] = board_edge(NORTH);
     solver->goals[1] = board_edge(SOUTH);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
 #include "ledger/pg/call.h"
 #include "ledger/pg/failure.h"
 #include "ledger/pg/schema.h"
@@ -65,11 +66,8 @@ bool audit_begin(struct audit *audit, struct pg_error *error)
 
 static bool open_cursor(PGconn *connection, const char *query, struct pg_error *error)
 {
-    char *sql = NULL;
-    if (asprintf(&sql, "declare scan no scroll cursor for " WITH_ENTRIES "select * from (\n%s\n) q",
-                 query) < 0) {
-        abort();
-    }
+    char *sql = memory_printf(
+        "declare scan no scroll cursor for " WITH_ENTRIES "select * from (\n%s\n) q", query);
     bool ok = pg_session_run(connection, sql, error);
     free(sql);
     return ok;

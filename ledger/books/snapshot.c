@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
 #include "ledger/pg/call.h"
 #include "ledger/pg/failure.h"
 #include "ledger/pg/schema.h"
@@ -51,10 +52,7 @@ static const char *text_of(const char *name)
 
 static bool open_cursor(struct snapshot *snapshot, struct snapshot_query query)
 {
-    char *sql = NULL;
-    if (asprintf(&sql, "declare reading no scroll cursor for\n%s", text_of(query.name)) < 0) {
-        abort();
-    }
+    char *sql = memory_printf("declare reading no scroll cursor for\n%s", text_of(query.name));
     PGresult *result = pg_session_query(snapshot->connection, sql, query.params, query.param_count,
                                         snapshot->error);
     bool opened = result != NULL;

@@ -4,6 +4,7 @@
 #include <netdb.h>
 #include <stdlib.h>
 
+#include "engine/base/memory.h"
 #include "ledger/pg/failure.h"
 
 static void try_next(struct pg_dial *dial);
@@ -149,10 +150,7 @@ static void on_resolved(uv_getaddrinfo_t *lookup, int status, struct addrinfo *a
 static void resolve(struct pg_dial *dial)
 {
     static const struct addrinfo hints = {.ai_family = AF_UNSPEC, .ai_socktype = SOCK_STREAM};
-    uv_getaddrinfo_t *lookup = malloc(sizeof *lookup);
-    if (lookup == NULL) {
-        abort();
-    }
+    uv_getaddrinfo_t *lookup = memory_allocate(sizeof *lookup);
     lookup->data = dial;
     int status = uv_getaddrinfo(dial->timer.loop, lookup, on_resolved, current_host(dial)->name,
                                 NULL, &hints);

@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <stdlib.h>
 
+#include "engine/base/memory.h"
 #include "ledger/pg/connect.h"
 #include "ledger/pg/failure.h"
 #include "ledger/pg/prepared.h"
@@ -322,10 +323,7 @@ static void on_dialed(void *context, PGconn *server, const char *message)
 struct pg_connection *pg_connection_open(uv_loop_t *loop,
                                          const struct pg_connection_options *options)
 {
-    struct pg_connection *connection = malloc(sizeof *connection);
-    if (connection == NULL) {
-        abort();
-    }
+    struct pg_connection *connection = memory_allocate(sizeof *connection);
     *connection = (struct pg_connection){.options = *options, .state = DIALING};
     uv_timer_init(loop, &connection->timer);
     connection->timer.data = connection;

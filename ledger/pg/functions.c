@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "engine/base/memory.h"
 #include "ledger/pg/failure.h"
 
 /* Each object of the schema that holds no data, as DROP names it, and its bare name. By name and
@@ -117,10 +118,7 @@ static bool try_file(PGconn *connection, const char *name, const char *text, boo
 
 static bool load_files(PGconn *connection, struct sql_files files, struct pg_error *error)
 {
-    bool *loaded = calloc((size_t)files.count + 1, sizeof *loaded);
-    if (loaded == NULL) {
-        abort();
-    }
+    bool *loaded = memory_zeroed((size_t)files.count + 1, sizeof *loaded);
     int left = files.count;
     for (int before = left + 1; 0 < left && left < before;) {
         before = left;

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "engine/base/memory.h"
 #include "ledger/pg/connection.h"
 #include "ledger/pg/hosts.h"
 #include "ledger/pg/queue.h"
@@ -220,10 +221,7 @@ struct pg_pool *pg_pool_open(uv_loop_t *loop, const struct pg_pool_options *opti
     assert(options->connections > 0 && options->queue_max > 0 && options->wait_ms > 0 &&
            options->answer_ms > 0);
     struct pg_pool *pool =
-        calloc(1, sizeof *pool + options->connections * sizeof(struct pg_connection *));
-    if (pool == NULL) {
-        abort();
-    }
+        memory_zeroed(1, sizeof *pool + options->connections * sizeof(struct pg_connection *));
     pool->options = *options;
     pool->options.url = NULL;
     pg_hosts_init(&pool->hosts, options->url, options->name);

@@ -7,6 +7,8 @@
 #define uthash_fatal(message) abort()
 #include <uthash.h>
 
+#include "engine/base/memory.h"
+
 enum {
     NAME_SIZE = 24
 };
@@ -32,10 +34,7 @@ const char *pg_prepared_find(struct pg_prepared *set, const char *sql)
 
 const char *pg_prepared_add(struct pg_prepared **set, const char *sql)
 {
-    struct pg_prepared *entry = calloc(1, sizeof *entry);
-    if (entry == NULL) {
-        abort();
-    }
+    struct pg_prepared *entry = memory_zeroed(1, sizeof *entry);
     entry->sql = sql;
     /* Only the newest entry is ever removed, so the count names no other. */
     snprintf(entry->name, sizeof entry->name, "s%u", HASH_COUNT(*set));

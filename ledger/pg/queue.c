@@ -5,6 +5,8 @@
 
 #include <uthash.h>
 
+#include "engine/base/memory.h"
+
 enum {
     QUANTUM_US = 1000,
     /* A statement that took longer was most likely kept waiting by something else. */
@@ -79,10 +81,7 @@ void pg_queue_add(struct pg_queue *queue, struct pg_statement *statement)
     }
     struct pg_share *share = find_share(queue, statement->owner);
     if (share == NULL) {
-        share = calloc(1, sizeof *share);
-        if (share == NULL) {
-            abort();
-        }
+        share = memory_zeroed(1, sizeof *share);
         share->owner = statement->owner;
         STAILQ_INIT(&share->waiting);
         HASH_ADD(hh, queue->shares, owner, sizeof share->owner, share);

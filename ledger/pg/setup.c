@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
+
 /* synchronous_commit is set even when it is right, so that a reload cannot lower it later.
  * Warnings must reach us, since one of them is the only sign of an unreplicated commit. */
 const char pg_setup_common[] =
@@ -48,13 +50,10 @@ char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channe
     }
     /* The server gives up a little before we do, which saves the connection. */
     uint64_t timeout_ms = answer_ms - answer_ms / 10;
-    char *sql = NULL;
-    if (asprintf(&sql, AWAIT_PREDECESSOR "%s%s%sSET statement_timeout = %" PRIu64 ";%s%s",
-                 predecessor_pid, needs_durability ? require_durability : "", pg_setup_common,
-                 planner, timeout_ms, quoted != NULL ? "LISTEN " : "",
-                 quoted != NULL ? quoted : "") < 0) {
-        abort();
-    }
+    char *sql = memory_printf(AWAIT_PREDECESSOR "%s%s%sSET statement_timeout = %" PRIu64 ";%s%s",
+                              predecessor_pid, needs_durability ? require_durability : "",
+                              pg_setup_common, planner, timeout_ms, quoted != NULL ? "LISTEN " : "",
+                              quoted != NULL ? quoted : "");
     PQfreemem(quoted);
     return sql;
 }

@@ -2,14 +2,13 @@
 
 #include <stdlib.h>
 
+#include "engine/base/memory.h"
+
 bool pg_watch_set(struct pg_watch *watch, uv_loop_t *loop, int socket, int events,
                   uv_poll_cb on_ready, void *context)
 {
     if (watch->poll == NULL) {
-        uv_poll_t *poll = malloc(sizeof *poll);
-        if (poll == NULL) {
-            abort();
-        }
+        uv_poll_t *poll = memory_allocate(sizeof *poll);
         if (socket < 0 || uv_poll_init(loop, poll, socket) != 0) {
             free(poll);
             return false;

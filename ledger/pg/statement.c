@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
+
 struct pg_statement *pg_statement_new(const char *sql, const char *const *params, int count,
                                       pg_reply_fn done, void *context)
 {
@@ -12,10 +14,7 @@ struct pg_statement *pg_statement_new(const char *sql, const char *const *params
     for (int i = 0; i < count; i++) {
         size += params[i] != NULL ? strlen(params[i]) + 1 : 0;
     }
-    struct pg_statement *statement = malloc(size);
-    if (statement == NULL) {
-        abort();
-    }
+    struct pg_statement *statement = memory_allocate(size);
     *statement =
         (struct pg_statement){.sql = sql, .done = done, .context = context, .count = count};
     char *text = (char *)&statement->params[count];

@@ -3,19 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
 #include "ledger/reconcile/reconcile_links.h"
 #include "ledger/reconcile/statement/reference.h"
 
-static void *allocate_chunk(size_t bytes)
-{
-    void *chunk = malloc(bytes);
-    if (chunk == NULL) {
-        abort();
-    }
-    return chunk;
-}
-
-#define obstack_chunk_alloc allocate_chunk
+#define obstack_chunk_alloc memory_allocate
 #define obstack_chunk_free free
 #undef utarray_oom
 #define utarray_oom() abort()

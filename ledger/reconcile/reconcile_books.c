@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "engine/base/memory.h"
 #include "ledger/pg/call.h"
 #include "ledger/pg/failure.h"
 #include "ledger/pg/schema.h"
@@ -52,10 +53,7 @@ static void add_row(struct reconciliation *reconciliation, const PGresult *rows,
 bool reconcile_books_load(PGconn *connection, struct reconciliation *reconciliation,
                           struct pg_error *error)
 {
-    char *sql = NULL;
-    if (asprintf(&sql, "%s%s", BEGIN, reconcile_entries_texts[0]) < 0) {
-        abort();
-    }
+    char *sql = memory_printf("%s%s", BEGIN, reconcile_entries_texts[0]);
     bool ok = pg_session_run(connection, sql, error);
     free(sql);
     for (int count = 1; ok && count > 0;) {

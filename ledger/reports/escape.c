@@ -3,12 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum {
-    DELETE = 0x7f,
-    C1_LEAD = 0xc2,
-    C1_FIRST = 0x80,
-    C1_LAST = 0x9f
-};
+#include "engine/base/text.h"
 
 void escape_json(FILE *out, const char *text)
 {
@@ -65,10 +60,5 @@ void escape_csv(FILE *out, const char *text)
 
 void escape_line(FILE *out, const char *text)
 {
-    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
-        bool is_c1 = at[0] == C1_LEAD && at[1] >= C1_FIRST && at[1] <= C1_LAST;
-        bool blanked = is_c1 || *at < ' ' || *at == DELETE;
-        (void)putc_unlocked(blanked ? ' ' : *at, out);
-        at += is_c1 ? 1 : 0;
-    }
+    text_print(out, text, ' ');
 }

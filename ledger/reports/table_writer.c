@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
+#include "engine/base/text.h"
 #include "ledger/money/currency.h"
 #include "ledger/reports/escape.h"
 
 enum {
-    GUTTER = 2,
-    CONTINUATION_MASK = 0xc0,
-    CONTINUATION = 0x80
+    GUTTER = 2
 };
 
 bool table_writer_format_parse(const char *text, enum table_writer_format *format)
@@ -99,8 +99,8 @@ static void write_csv_row(const struct table_writer *sheet, const char *const ce
 static size_t fit(struct table_writer *sheet, size_t column, const char *text)
 {
     size_t width = 0;
-    for (; *text != '\0'; text++) {
-        width += ((unsigned char)*text & CONTINUATION_MASK) != CONTINUATION ? 1 : 0;
+    for (int32_t character = 0; *text != '\0'; width++) {
+        text += text_decode(text, &character);
     }
     if (width > sheet->widths[column]) {
         sheet->widths[column] = width < TABLE_WRITER_MAX_WIDTH ? width : TABLE_WRITER_MAX_WIDTH;
@@ -140,10 +140,7 @@ static void hold_table_row(struct table_writer *sheet, const char *const cells[]
     for (size_t i = 0; i < sheet->column_count; i++) {
         char decimal[CURRENCY_DECIMAL_SIZE];
         fit(sheet, i, shown(sheet, i, cells[i], decimal));
-        row[i] = cells[i] != NULL ? strdup(cells[i]) : NULL;
-        if (cells[i] != NULL && row[i] == NULL) {
-            abort();
-        }
+        row[i] = cells[i] != NULL ? memory_copy_text(cells[i]) : NULL;
     }
 }
 
@@ -178,11 +175,8 @@ void table_writer_begin(struct table_writer *sheet)
     } else if (sheet->format == TABLE_WRITER_CSV) {
         write_csv_head(sheet);
     } else {
-        sheet->held =
-            (char **)calloc(TABLE_WRITER_LOOKAHEAD_ROWS * sheet->column_count, sizeof(char *));
-        if (sheet->held == NULL) {
-            abort();
-        }
+        sheet->held = (char **)memory_zeroed(TABLE_WRITER_LOOKAHEAD_ROWS * sheet->column_count,
+                                             sizeof(char *));
     }
 }
 

@@ -12,6 +12,7 @@
 #include <openssl/evp.h>
 #include <openssl/pem.h>
 
+#include "engine/base/memory.h"
 #include "ledger/pg/failure.h"
 #include "ledger/seal/seal_hash.h"
 #include "ledger/seal/seal_text.h"
@@ -42,8 +43,7 @@ static bool write_new_key(int fd)
 bool key_generate(const char *path, struct pg_error *error)
 {
     /* Under another name until it is whole, so that a crash leaves no half of a key. */
-    char *draft = NULL;
-    must(asprintf(&draft, "%s.XXXXXX", path) >= 0);
+    char *draft = memory_printf("%s.XXXXXX", path);
     int fd = mkostemp(draft, O_CLOEXEC);
     bool made = fd >= 0 && write_new_key(fd) && link(draft, path) == 0;
     if (!made) {
@@ -63,8 +63,7 @@ char *key_public_pem(const struct key *key)
     must(out != NULL && PEM_write_bio_PUBKEY(out, key->pair) == 1);
     char *bytes = NULL;
     long length = BIO_get_mem_data(out, &bytes);
-    char *pem = strndup(bytes, (size_t)length);
-    must(pem != NULL);
+    char *pem = memory_printf("%.*s", (int)length, bytes);
     BIO_free(out);
     return pem;
 }

@@ -7,6 +7,5 @@ enum {
     TEXT_FILE_MAX_BYTES = 4 * 1024 * 1024
 };
 
-/* The file as UTF-8 without a byte order mark, for free(), or NULL. It may be in UTF-16, which is
- * what `>` writes in Windows PowerShell. */
+/* The text of a UTF-8 file without its byte order mark, for free(), or NULL. */
 char *text_load(const char *path, struct pg_error *error);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
+
 void token_new(char token[TOKEN_SIZE])
 {
     char secret[DIGEST_SIZE];
@@ -22,10 +24,7 @@ void tokens_sign_in(struct pg_call call, struct sign_in sign_in, const char *iss
                     const char *subject)
 {
     /* An issuer is a URL and holds no space, so no two pairs give one text. */
-    char *pair = NULL;
-    if (asprintf(&pair, "%s %s", issuer, subject) < 0) {
-        abort();
-    }
+    char *pair = memory_printf("%s %s", issuer, subject);
     PG_SEND(call, "select * from sign_in(decode($1, 'hex'), $2, decode($3, 'hex'), $4, $5)",
             DIGEST_OF(pair), sign_in.username, DIGEST_OF(sign_in.token), PG_INT(sign_in.ttl_ms),
             PG_INT(SANDBOX_PLAY_MONEY));

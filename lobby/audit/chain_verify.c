@@ -108,7 +108,7 @@ static void check_link(struct walker *walker, const struct seal *seal, const cha
         audit_find(walk->audit, "chain", subject,
                    "entry %" PRId64 " does not follow from the one before", seal->seq);
     }
-    (void)snprintf(walk->tip_hash.hex, HASH_SIZE, "%s", seal->hash);
+    (void)snprintf(walk->tip_hash.hex, DIGEST_SIZE, "%s", seal->hash);
 }
 
 /* A good signature on the tip covers the whole chain. Only without one do the earlier heads matter,

@@ -150,7 +150,7 @@ static void judge_tip(struct sealer *sealer, const PGresult *rows, char why[SEAL
         return;
     }
     sealer->tip_seq = tip.seq;
-    (void)snprintf(sealer->tip_hash.hex, HASH_SIZE, "%s", tip.hash);
+    (void)snprintf(sealer->tip_hash.hex, DIGEST_SIZE, "%s", tip.hash);
 }
 
 static void on_tip(void *context, const struct pg_reply *reply)

@@ -9,6 +9,7 @@
 #include <uv.h>
 
 #include "engine/ai/ai.h"
+#include "engine/base/memory.h"
 #include "engine/game.h"
 #include "engine/notation.h"
 #include "engine/perft.h"
@@ -78,10 +79,7 @@ static void line_append(struct move_history *line, char byte)
 {
     if (line->length == line->capacity) {
         line->capacity = line->capacity == 0 ? LINE_FIRST_CAPACITY : 2 * line->capacity;
-        line->bytes = realloc(line->bytes, line->capacity);
-        if (line->bytes == NULL) {
-            abort();
-        }
+        line->bytes = memory_resize(line->bytes, line->capacity, 1);
     }
     line->bytes[line->length++] = byte;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "api/client/client.h"
+#include "engine/base/text.h"
 
 struct call {
     struct net_client *client;
@@ -34,11 +35,7 @@ const char *staff_client_text(const json_t *object, const char *key)
 
 void staff_client_print(FILE *out, const char *text)
 {
-    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
-        bool c1 = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0; /* U+0080 to U+009F */
-        (void)fputc(*at < ' ' || *at == 0x7F || c1 ? '?' : *at, out);
-        at += c1;
-    }
+    text_print(out, text, '?');
 }
 
 static void explain(const struct call *call, const struct http_response *response,

@@ -5,6 +5,7 @@ pkg_check_modules(crypto REQUIRED IMPORTED_TARGET libcrypto>=3)
 pkg_check_modules(ssl REQUIRED IMPORTED_TARGET libssl>=3)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson>=2.14)
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl>=7.87)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 find_path(UTHASH_INCLUDE_DIR uthash.h REQUIRED)
 include_directories(SYSTEM ${UTHASH_INCLUDE_DIR})

@@ -9,6 +9,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "engine/base/memory.h"
 #include "ops/config/settings_file.h"
 #include "ops/config/settings_names.h"
 #include "ops/config/settings_value.h"
@@ -57,10 +58,8 @@ __attribute__((format(printf, 2, 3))) static bool refuse(struct loader *loader, 
 /* Returns `head` and `tail` joined, in memory that lasts until settings_free. */
 static char *keep(struct settings *settings, const char *head, const char *tail)
 {
-    struct settings_string *string = malloc(sizeof *string + strlen(head) + strlen(tail) + 1);
-    if (string == NULL) {
-        abort();
-    }
+    struct settings_string *string =
+        memory_allocate(sizeof *string + strlen(head) + strlen(tail) + 1);
     stpcpy(stpcpy(string->text, head), tail);
     SLIST_INSERT_HEAD(&settings->strings, string, link);
     return string->text;

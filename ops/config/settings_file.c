@@ -4,8 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "engine/base/text.h"
+
 #define BLANKS " \t"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define NO_BREAK_SPACE "\xC2\xA0"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 
@@ -22,8 +23,8 @@ bool settings_file_read(struct settings_file *file, const char *path)
         file->problem = strerror(errno);
     } else if (length > SETTINGS_FILE_BYTES_MAX) {
         file->problem = "it is larger than 64 KiB";
-    } else if (strlen(file->text) != length) {
-        file->problem = "it is UTF-16 or binary; save it as UTF-8";
+    } else if (strlen(file->text) != length || !text_is_utf8(file->text, length)) {
+        file->problem = "it is not UTF-8 text; save it as UTF-8";
     }
     fclose(stream);
     return file->problem == NULL;
@@ -37,9 +38,7 @@ static char *take_line(struct settings_file *file)
     *end = '\0';
     file->line++;
     /* On any line, since files get joined. */
-    if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
-        line += strlen(BYTE_ORDER_MARK);
-    }
+    line = text_skip_byte_order_mark(line);
     return line + strspn(line, BLANKS);
 }
 

@@ -10,6 +10,7 @@
 
 #include <uv.h>
 
+#include "engine/base/memory.h"
 #include "ops/devdb/folder.h"
 #include "ops/devdb/process.h"
 #include "ops/devdb/programs.h"
@@ -180,10 +181,7 @@ static bool reach_server(struct devdb *cluster, bool visitor, struct pg_error *e
 
 static struct devdb *open_as(const char *dir, bool visitor, struct pg_error *error)
 {
-    struct devdb *cluster = calloc(1, sizeof *cluster);
-    if (cluster == NULL) {
-        abort();
-    }
+    struct devdb *cluster = memory_zeroed(1, sizeof *cluster);
     if (!devdb_folder_open(&cluster->folder, dir, !visitor, error) ||
         !reach_server(cluster, visitor, error)) {
         devdb_close(cluster);

@@ -12,6 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/base/memory.h"
+
 enum {
     PATH_SHOWN_BYTES = 200, /* leaves room in an error for its cause */
     LOG_TAIL_BYTES = 2048,
@@ -120,10 +122,8 @@ int devdb_folder_file(const struct devdb_folder *folder, const char *name, struc
 bool devdb_folder_open(struct devdb_folder *folder, const char *dir, bool create,
                        struct pg_error *error)
 {
-    *folder = (struct devdb_folder){strdup(dir), .top = -1, .home = -1, .lock = -1, .log = -1};
-    if (folder->path == NULL) {
-        abort();
-    }
+    *folder =
+        (struct devdb_folder){memory_copy_text(dir), .top = -1, .home = -1, .lock = -1, .log = -1};
     if (!open_folders(folder, create, error) || !choose_user(folder, error)) {
         return false;
     }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
 #include "ops/loadgen/duel.h"
 
 struct call {
@@ -54,7 +55,7 @@ void player_call(struct player *player, json_t *body,
     va_end(arguments);
 
     struct load *load = player->duel->load;
-    struct call *call = net_allocate(sizeof *call);
+    struct call *call = memory_zeroed(1, sizeof *call);
     *call = (struct call){.player = player, .on_reply = on_reply};
     (void)snprintf(call->url, sizeof call->url, "%s%s", load->plan->url, filled);
     char bearer[sizeof "Bearer " + sizeof player->token];

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/base/memory.h"
 #include "ops/loadgen/dialect.h"
 #include "ops/loadgen/duel.h"
 #include "ops/loadgen/pace.h"
@@ -168,11 +169,11 @@ static void prepare_duels(struct load *load)
 {
     int matches = load->plan->matches;
     int scripts = matches < SCRIPTS_MAX ? matches : SCRIPTS_MAX;
-    load->scripts = net_allocate((size_t)scripts * sizeof *load->scripts);
+    load->scripts = memory_zeroed(1, (size_t)scripts * sizeof *load->scripts);
     for (int i = 0; i < scripts; i++) {
         script_write(&load->scripts[i], (unsigned)i, plan_plies(load->plan));
     }
-    load->duels = net_allocate((size_t)matches * sizeof *load->duels);
+    load->duels = memory_zeroed(1, (size_t)matches * sizeof *load->duels);
     for (int i = 0; i < matches; i++) {
         struct duel *duel = &load->duels[i];
         *duel = (struct duel){

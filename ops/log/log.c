@@ -12,6 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/base/memory.h"
 #include "ops/log/log_line.h"
 
 struct buffer {
@@ -135,10 +136,7 @@ static void *run_writer(void *context)
 
 struct log *log_open(int fd, enum log_level level)
 {
-    struct log *log = calloc(1, sizeof *log);
-    if (log == NULL) {
-        abort();
-    }
+    struct log *log = memory_zeroed(1, sizeof *log);
     log->fd = fd;
     log->terminal = isatty(fd) == 1;
     log->level = level;

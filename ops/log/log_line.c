@@ -6,11 +6,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "engine/base/text.h"
+
 enum {
     KEY_BYTES_MAX = 64,
     /* The longest field, and after it the longest end of a line. */
     FIELD_ROOM_BYTES = KEY_BYTES_MAX + LOG_LINE_TEXT_BYTES + 64,
-    REPLACEMENT_CHARACTER = 0xFFFD,
 };
 
 const char *log_level_name(enum log_level level)
@@ -31,49 +32,19 @@ __attribute__((format(printf, 2, 3))) static void put(struct log_line *line, con
     line->length += (size_t)length;
 }
 
-/* Reads one character and returns its size. A byte that is not UTF-8 reads as U+FFFD. */
-static int decode(const unsigned char *bytes, uint32_t *code)
-{
-    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    *code = bytes[0] < 0x80 ? bytes[0] : REPLACEMENT_CHARACTER;
-    if (bytes[0] < 0xC0 || bytes[0] > 0xF4) {
-        return 1;
-    }
-    int size = 2 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    uint32_t value = bytes[0] & (0x7FU >> size);
-    for (int i = 1; i < size; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return 1;
-        }
-        value = value << 6 | (bytes[i] & 0x3FU);
-    }
-    if (value < least[size] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF)) {
-        return 1;
-    }
-    *code = value;
-    return size;
-}
-
-/* Whatever could end the line, command a terminal or turn the direction of the text. */
-static bool must_escape(uint32_t code)
-{
-    return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
-           (code >= 0x2066 && code <= 0x2069) || code == REPLACEMENT_CHARACTER;
-}
-
 static void put_escaped(struct log_line *line, const char *text)
 {
     size_t end = line->length + LOG_LINE_TEXT_BYTES;
     while (*text != '\0' && line->length < end) {
-        uint32_t code = 0;
-        int size = decode((const unsigned char *)text, &code);
+        int32_t code = 0;
+        size_t size = text_decode(text, &code);
         if (code == '"' || code == '\\' || code == '\n') {
             put(line, "\\%c", code == '\n' ? 'n' : *text);
-        } else if (must_escape(code)) {
-            put(line, "\\u%04" PRIx32, code);
+        } else if (text_is_unsafe(code) || code == TEXT_REPLACEMENT_CHARACTER) {
+            put(line, "\\u%04" PRIx32, (uint32_t)code);
         } else {
-            memcpy(line->text + line->length, text, (size_t)size);
-            line->length += (size_t)size;
+            memcpy(line->text + line->length, text, size);
+            line->length += size;
         }
         text += size;
     }

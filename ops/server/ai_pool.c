@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "engine/base/instant.h"
+#include "engine/base/memory.h"
 #include "ops/server/ai_thread.h"
 #include "ops/server/loop_driver.h"
 
@@ -34,15 +35,6 @@ struct desk {
     struct ai_thread thinker;
     struct job *job; /* NULL while idle */
 };
-
-static void *allocate(size_t count, size_t size)
-{
-    void *memory = calloc(count, size);
-    if (memory == NULL) {
-        abort();
-    }
-    return memory;
-}
 
 static void job_free(struct job *job)
 {
@@ -179,7 +171,7 @@ void ai_pool_ask(struct ai_pool *thinking, const struct ai_request *ai_request, 
     }
     forget(thinking, ai_request->match_id);
 
-    struct job *job = allocate(1, sizeof *job);
+    struct job *job = memory_zeroed(1, sizeof *job);
     int64_t share_ms = ai_request->remaining_ms / CLOCK_SHARES;
     job->match_id = ai_request->match_id;
     job->seq = ai_request->seq;
@@ -212,7 +204,7 @@ int ai_pool_start(struct ai_pool *thinking, uv_loop_t *loop)
     thinking->patrol.data = thinking;
     uv_poll_start(&thinking->listener, UV_READABLE, on_bell);
 
-    thinking->desks = allocate((size_t)thinking->threads, sizeof *thinking->desks);
+    thinking->desks = memory_zeroed((size_t)thinking->threads, sizeof *thinking->desks);
     int refusal = 0;
     for (int i = 0; i < thinking->threads; i++) {
         int error = ai_thread_start(&thinking->desks[i].thinker, thinking->bell);

@@ -9,6 +9,7 @@
 
 #include "api/net/buffer.h"
 #include "api/net/server.h"
+#include "engine/base/memory.h"
 
 /* Autobahn's largest message is 16 MiB. */
 enum {
@@ -25,7 +26,7 @@ static void on_request(void *context, uint64_t id, const struct http_request *re
 {
     struct echo *echo = context;
     if (http_headers_list(request->headers, request->header_count, "Upgrade", "websocket")) {
-        uint64_t *socket = net_allocate(sizeof *socket);
+        uint64_t *socket = memory_zeroed(1, sizeof *socket);
         *socket = id;
         if (!websocket_accept(echo->server, id, socket)) {
             free(socket);

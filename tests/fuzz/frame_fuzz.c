@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "api/net/ws/frame.h"
+#include "engine/base/text.h"
 #include "tests/fuzz/fuzz.h"
 
 enum {
@@ -39,7 +40,7 @@ static struct buffer trace_all(bool masked, const char *data, size_t bytes, size
         if (event.result == FRAME_WHOLE) {
             const struct buffer *payload = &event.payload;
             assert(event.opcode < FRAME_CLOSE || payload->bytes <= FRAME_CONTROL_BYTES);
-            assert(event.opcode != FRAME_TEXT || utf8_is_valid(payload->data, payload->bytes));
+            assert(event.opcode != FRAME_TEXT || text_is_utf8(payload->data, payload->bytes));
             buffer_printf(&trace, "%d at %zu:", event.opcode, at);
             buffer_append(&trace, payload->data, payload->bytes);
         }

@@ -10,6 +10,7 @@
 #include "api/auth/discovery.h"
 #include "api/auth/jwks.h"
 #include "api/auth/jwt.h"
+#include "engine/base/memory.h"
 #include "tests/fuzz/fuzz.h"
 
 #define DIGITS_17 "wXyZ0123456789-_a"
@@ -33,7 +34,7 @@ const struct fuzz_seed fuzz_seeds[] = {
 
 static void append_base64url(struct buffer *out, const char *data, size_t bytes)
 {
-    char *text = net_allocate(bytes * 2 + 4);
+    char *text = memory_zeroed(1, bytes * 2 + 4);
     EVP_EncodeBlock((unsigned char *)text, (const unsigned char *)data, (int)bytes);
     for (const char *at = text; *at != '\0' && *at != '='; at++) {
         buffer_append(out, *at == '+' ? "-" : *at == '/' ? "_" : at, 1);

@@ -7,6 +7,7 @@
 
 #include "api/auth/webhook.h"
 #include "api/net/buffer.h"
+#include "engine/base/memory.h"
 #include "tests/fuzz/fuzz.h"
 
 enum {
@@ -34,7 +35,7 @@ static const char *take_line(char **rest, char *end)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
-    char *text = memcpy(net_allocate(bytes + 1), data, bytes);
+    char *text = memcpy(memory_zeroed(1, bytes + 1), data, bytes);
     char *rest = text;
     char *end = text + bytes;
     struct webhook_secret secret = {.bytes = WEBHOOK_KEY_MIN_BYTES};

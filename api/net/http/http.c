@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "api/net/buffer.h"
-#include "api/net/utf8.h"
+#include "engine/base/text.h"
 
 const char *http_headers_find(const struct http_header *headers, size_t count, const char *name)
 {
@@ -89,7 +89,7 @@ static bool decode(const char *text, const char *end, struct buffer *decoded)
         }
         buffer_append(decoded, &byte, 1);
     }
-    return utf8_is_valid(decoded->data, decoded->bytes);
+    return text_is_utf8(decoded->data, decoded->bytes);
 }
 
 static bool decodes_to(const char *text, const char *end, const char *expected)

@@ -16,6 +16,7 @@
 #include "api/net/http/http_parser.h"
 #include "api/net/http/http_writer.h"
 #include "api/net/ws/handshake.h"
+#include "engine/base/memory.h"
 
 enum dialogue_state {
     DIALOGUE_IDLE,
@@ -338,7 +339,7 @@ void http_conn_start(struct connection *connection)
         .on_turn = dispatch,
         .on_closed = on_closed,
     };
-    struct dialogue *dialogue = net_allocate(sizeof *dialogue);
+    struct dialogue *dialogue = memory_zeroed(1, sizeof *dialogue);
     connection->dialogue = dialogue;
     dialogue->connection = connection;
     dialogue->server = connection->server;

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "engine/base/memory.h"
+
 enum {
     LLHTTP_SKIP_BODY = 1
 };
@@ -67,7 +69,7 @@ static int on_value_complete(llhttp_t *llhttp)
 
 static bool index_headers(struct http_parser *parser)
 {
-    parser->headers = net_allocate((parser->header_count + 1) * sizeof *parser->headers);
+    parser->headers = memory_zeroed(1, (parser->header_count + 1) * sizeof *parser->headers);
     const char *text = buffer_text(&parser->head);
     if (parser->has_target) {
         text += strlen(text) + 1;

@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "api/net/tls/tls_context.h"
+#include "engine/base/memory.h"
 
 struct tls {
     struct tls_context *context;
@@ -111,7 +112,7 @@ static void begin_session(struct tls *tls)
 
 struct tls *tls_accept(struct tls_context *context)
 {
-    struct tls *tls = net_allocate(sizeof *tls);
+    struct tls *tls = memory_zeroed(1, sizeof *tls);
     tls->context = context;
     return tls;
 }

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "api/net/buffer.h"
+#include "engine/base/memory.h"
 
 static const unsigned char protocols[] = "\x08http/1.1";
 
@@ -128,7 +129,7 @@ bool tls_context_reload(struct tls_context *context, char error[TLS_ERROR_BYTES]
 static char *copy_path(const char *path)
 {
     size_t bytes = strlen(path) + 1;
-    return memcpy(net_allocate(bytes), path, bytes);
+    return memcpy(memory_zeroed(1, bytes), path, bytes);
 }
 
 struct tls_context *tls_context_for_server(const char *cert_path, const char *key_path,
@@ -138,7 +139,7 @@ struct tls_context *tls_context_for_server(const char *cert_path, const char *ke
         snprintf(error, TLS_ERROR_BYTES, "TLS needs both a certificate and a key");
         return NULL;
     }
-    struct tls_context *context = net_allocate(sizeof *context);
+    struct tls_context *context = memory_zeroed(1, sizeof *context);
     context->cert_path = copy_path(cert_path);
     context->key_path = copy_path(key_path);
     if (!tls_context_reload(context, error)) {
@@ -150,7 +151,7 @@ struct tls_context *tls_context_for_server(const char *cert_path, const char *ke
 
 struct tls_context *tls_context_for_client(void)
 {
-    struct tls_context *context = net_allocate(sizeof *context);
+    struct tls_context *context = memory_zeroed(1, sizeof *context);
     context->ssl = new_ssl(TLS_client_method());
     SSL_CTX_set_verify(context->ssl, SSL_VERIFY_PEER, NULL);
     /* Missing roots are no error here: each handshake then fails, and says why. */

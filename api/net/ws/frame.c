@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/net/ws/websocket.h"
+#include "engine/base/text.h"
 
 enum {
     /* The first byte. */
@@ -126,6 +127,16 @@ static void read_header_byte(struct frame_reader *reader, char byte, struct fram
 }
 
 /* Memory grows with the bytes that arrive, never with the length that a header claims. */
+/* Checks the text as it arrives, so that a bad message fails without waiting for its end. */
+static bool may_be_utf8(struct frame_reader *reader)
+{
+    const char *rest = reader->message.data + reader->valid_bytes;
+    size_t bytes = reader->message.bytes - reader->valid_bytes;
+    size_t valid = text_valid_bytes(rest, bytes);
+    reader->valid_bytes += valid;
+    return valid == bytes || text_is_partial_character(rest + valid, bytes - valid);
+}
+
 static size_t read_payload(struct frame_reader *reader, const char *data, size_t bytes,
                            struct frame_event *event)
 {
@@ -141,7 +152,7 @@ static size_t read_payload(struct frame_reader *reader, const char *data, size_t
     reader->payload_read_bytes += taken;
 
     bool is_text = !is_control(reader) && reader->message_opcode == FRAME_TEXT;
-    if (is_text && !utf8_check(&reader->utf8, added, taken)) {
+    if (is_text && !may_be_utf8(reader)) {
         fail(event, WEBSOCKET_INVALID_TEXT, "the text is not UTF-8");
     }
     return taken;
@@ -158,7 +169,7 @@ static void read_close_code(struct frame_event *event)
     event->code = (uint16_t)((uint8_t)data[0] << 8 | (uint8_t)data[1]); /* or the buffer's NUL */
     if (bytes < CODE_BYTES || !frame_code_is_valid(event->code)) {
         fail(event, WEBSOCKET_PROTOCOL_ERROR, "the close code is not valid");
-    } else if (!utf8_is_valid(data + CODE_BYTES, bytes - CODE_BYTES)) {
+    } else if (!text_is_utf8(data + CODE_BYTES, bytes - CODE_BYTES)) {
         fail(event, WEBSOCKET_INVALID_TEXT, "the close reason is not UTF-8");
     }
 }
@@ -176,11 +187,13 @@ static void end_frame(struct frame_reader *reader, struct frame_event *event)
         if (event->opcode == FRAME_CLOSE) {
             read_close_code(event);
         }
-    } else if (reader->utf8.owed > 0) {
+    } else if (reader->message_opcode == FRAME_TEXT &&
+               reader->valid_bytes < reader->message.bytes) {
         fail(event, WEBSOCKET_INVALID_TEXT, "the text ends inside a character");
     } else {
         event->opcode = reader->message_opcode;
         event->payload = buffer_take(&reader->message);
+        reader->valid_bytes = 0;
         reader->message_opcode = FRAME_CONTINUATION;
     }
 }
@@ -246,7 +259,7 @@ void frame_write_close(struct buffer *output, uint16_t code, const char *reason,
     uint8_t payload[FRAME_CONTROL_BYTES] = {(uint8_t)(code >> 8), (uint8_t)code};
     size_t reason_bytes = 0;
     if (reason != NULL) {
-        reason_bytes = utf8_fit(reason, sizeof payload - CODE_BYTES);
+        reason_bytes = text_fit(reason, sizeof payload - CODE_BYTES);
         memcpy(payload + CODE_BYTES, reason, reason_bytes);
     }
     frame_write(output, FRAME_CLOSE, payload, CODE_BYTES + reason_bytes, mask);

@@ -6,7 +6,6 @@
 #include <stdint.h>
 
 #include "api/net/buffer.h"
-#include "api/net/utf8.h"
 
 enum {
     FRAME_HEADER_BYTES = 14,
@@ -31,7 +30,7 @@ struct frame_reader {
     uint8_t header[FRAME_HEADER_BYTES];
     uint8_t header_bytes;
     uint8_t message_opcode; /* FRAME_CONTINUATION between messages */
-    struct utf8_checker utf8;
+    size_t valid_bytes;     /* how much of a text message is known to be whole characters */
     size_t payload_bytes;
     size_t payload_read_bytes;
     struct buffer message;

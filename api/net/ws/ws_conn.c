@@ -6,8 +6,10 @@
  * One deadline, set with our close frame, bounds the rest. */
 #include "api/net/ws/ws_conn.h"
 
-#include <openssl/rand.h>
 #include <stdlib.h>
+
+#include "engine/base/digest.h"
+#include "engine/base/memory.h"
 
 struct ws_conn {
     struct stream *stream;
@@ -30,9 +32,7 @@ static const uint8_t *choose_mask(const struct ws_conn *channel, uint8_t mask[FR
     if (!channel->options->is_client) {
         return NULL;
     }
-    if (RAND_bytes(mask, FRAME_MASK_BYTES) != 1) {
-        abort();
-    }
+    random_fill(mask, FRAME_MASK_BYTES);
     return mask;
 }
 
@@ -212,7 +212,7 @@ struct ws_conn *ws_conn_open(struct stream *stream, const struct ws_conn_options
         .on_turn = on_turn,
         .on_closed = on_closed,
     };
-    struct ws_conn *channel = net_allocate(sizeof *channel);
+    struct ws_conn *channel = memory_zeroed(1, sizeof *channel);
     *channel = (struct ws_conn){
         .stream = stream,
         .options = options,

@@ -12,6 +12,7 @@
 
 #include "api/client/http_client.h"
 #include "api/net/buffer.h"
+#include "engine/base/memory.h"
 #include "tests/integration/auth/site.h"
 
 struct rig {
@@ -94,7 +95,7 @@ static void expect(struct rig *rig, struct fetch_request request, enum fetch_out
 
 static int set_up(void **state)
 {
-    struct rig *rig = net_allocate(sizeof *rig);
+    struct rig *rig = memory_zeroed(1, sizeof *rig);
     site_open(&rig->site, on_request, rig);
     rig->fetcher = fetcher_new(&rig->site.loop);
     *state = rig;

@@ -10,6 +10,7 @@
 
 #include "api/auth/issuers.h"
 #include "api/auth/key_cache.h"
+#include "engine/base/memory.h"
 #include "tests/integration/auth/site.h"
 #include "tests/unit/auth/mint.h"
 
@@ -181,7 +182,7 @@ static void cache_a_stale_key(struct rig *rig)
 
 static int set_up(void **state)
 {
-    struct rig *rig = net_allocate(sizeof *rig);
+    struct rig *rig = memory_zeroed(1, sizeof *rig);
     site_open(&rig->site, on_request, rig);
     rig->discovery = rig->keys = (struct page){.status = 200, .cache_control = "max-age=3600"};
     publish_discovery(rig, rig->site.url);

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/base/memory.h"
 #include "tests/integration/net/rig.h"
 
 enum {
@@ -69,7 +70,7 @@ void certificates_issue(struct certificates *certificates, const char *names, in
 
 struct certificates *certificates_new(void)
 {
-    struct certificates *made = net_allocate(sizeof *made);
+    struct certificates *made = memory_zeroed(1, sizeof *made);
     char folder[] = "/tmp/barricade-tls-XXXXXX";
     assert_non_null(mkdtemp(folder));
     snprintf(made->folder, sizeof made->folder, "%s", folder);

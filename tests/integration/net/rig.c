@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
+
 static uint64_t now_ms(void)
 {
     return uv_hrtime() / 1000000;
@@ -36,7 +38,7 @@ void rig_reply(struct rig *rig, uint64_t id, const char *body)
 
 static void upgrade(struct rig *rig, uint64_t id, bool paused)
 {
-    uint64_t *socket = net_allocate(sizeof *socket);
+    uint64_t *socket = memory_zeroed(1, sizeof *socket);
     *socket = id;
     if (!websocket_accept(rig->server, id, socket)) {
         free(socket);
@@ -101,7 +103,7 @@ static void on_closed(void *context, void *socket, uint16_t code)
 
 int rig_setup(void **state)
 {
-    struct rig *rig = net_allocate(sizeof *rig);
+    struct rig *rig = memory_zeroed(1, sizeof *rig);
     rig->give_up_ms = now_ms() + RIG_PATIENCE_MS;
     *state = rig;
     return uv_loop_init(&rig->loop);

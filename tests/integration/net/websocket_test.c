@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/net/ws/ws_conn.h"
+#include "engine/base/memory.h"
 #include "tests/integration/net/rig.h"
 
 static void reads_a_frame_in_the_packet_of_the_handshake(void **state)
@@ -21,7 +22,7 @@ static void accepts_an_upgrade_later(void **state)
     struct peer *peer = peer_connect(rig);
     PEER_SEND(peer, "GET /later HTTP/1.1\r\n" HANDSHAKE_HEADERS "\x81\x82" M "hi");
     RIG_AWAIT(rig, rig->id != 0);
-    uint64_t *socket = net_allocate(sizeof *socket);
+    uint64_t *socket = memory_zeroed(1, sizeof *socket);
     *socket = rig->id;
     assert_true(websocket_accept(rig->server, rig->id, socket));
     assert_false(websocket_accept(rig->server, rig->id, socket));

@@ -6,13 +6,15 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
+
 enum {
     NUMBER_BYTES = 512
 };
 
 void mint_base64url(struct buffer *out, const void *data, size_t bytes)
 {
-    char *text = net_allocate(bytes * 2 + 4);
+    char *text = memory_zeroed(1, bytes * 2 + 4);
     EVP_EncodeBlock((unsigned char *)text, data, (int)bytes);
     for (const char *at = text; *at != '\0' && *at != '='; at++) {
         buffer_append(out, *at == '+' ? "-" : *at == '/' ? "_" : at, 1);

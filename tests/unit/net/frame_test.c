@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "api/net/ws/frame.h"
+#include "engine/base/text.h"
 
 /* A mask of zeros keeps the payloads readable. */
 #define M "\0\0\0\0"
@@ -177,7 +178,7 @@ static void utf8_agrees_with_its_definition(void **state)
             }
             text[0] = (char)((0xFF00U >> length) | rest);
             bool scalar = point <= 0x10FFFF && (point < 0xD800 || point > 0xDFFF);
-            assert_int_equal(utf8_is_valid(text, length), scalar && point >= ends[length - 1]);
+            assert_int_equal(text_is_utf8(text, length), scalar && point >= ends[length - 1]);
         }
     }
 }
