@@ -1,5 +1,6 @@
 /** @file Receipts, from the route to `barricade receipt verify`. */
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { before, describe, it } from 'node:test';
 
 import { forge, Key, save, sealed, staffToken, tamper } from './chain.js';
@@ -94,10 +95,31 @@ describe('a receipt', () => {
       value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
     const pretty = `\ufeff${JSON.stringify(receipt, reversed, '\t').replaceAll('\n', '\r\n')}\r\n`;
     const escaped = JSON.stringify(receipt).replaceAll('_', '\\u005f');
-    const utf16 = () => Buffer.from(pretty, 'utf16le');
-    for (const content of [pretty, escaped, utf16(), utf16().swap16()]) {
+    for (const content of [pretty, escaped]) {
       assert.equal((await verifyText(content)).code, 0);
     }
+  });
+
+  it('is refused with the remedy unless it and the key are UTF-8', async () => {
+    const encodings = [
+      (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+      (text) => Buffer.from(text, 'utf16le').swap16(),
+      (text) => Buffer.from(`\xe9\n${text}`, 'latin1'),
+    ];
+    const text = JSON.stringify(receipt);
+    const pem = readFileSync(key.publicFile, 'utf8');
+    for (const encode of encodings) {
+      const results = [
+        await verifyText(encode(text)),
+        await verifyText(text, { publicFile: save(encode(pem)) }),
+      ];
+      for (const { code, stderr } of results) {
+        assert.equal(code, 2);
+        assert.match(stderr, /is not UTF-8 text; save it as UTF-8/);
+      }
+    }
+    const windows = { publicFile: save(`\ufeff${pem.replaceAll('\n', '\r\n')}`) };
+    assert.equal((await verifyText(text, windows)).code, 0);
   });
 
   const CHANGES = [

@@ -216,6 +216,7 @@ static void refuses_files_that_it_could_misread(void **state)
     expect_error(config("config = other"), NONE, "cannot name another");
     write_config_bytes("\xFF\xFE#\0", 4);
     expect_error(WORDS("--config", CONFIG), NONE, "save it as UTF-8");
+    expect_error(config("dir = /caf\xE9"), NONE, "it is not UTF-8 text; save it as UTF-8");
     expect_error(WORDS("--config", "/dev/zero"), NONE, "larger than");
 }
 
