@@ -4,24 +4,77 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/allowances.h"
-#include "api/rest/routes.h"
+#include "api/json/views.h"
+#include "api/rest/rate_limits.h"
+#include "api/rest/static_files.h"
+#include "api/routes/handlers.h"
 #include "api/state.h"
+#include "api/ws/message_fast.h"
 #include "api/ws/notifications.h"
 #include "api/ws/outbound.h"
-#include "engine/base/digest.h"
 #include "engine/base/memory.h"
 
 static void on_request(void *context, uint64_t id, const struct http_request *request)
 {
     struct api *api = context;
-    routes_serve(api, api->server, id, request);
+    router_serve(&api->router, id, request);
 }
 
 static void on_ops_request(void *context, uint64_t id, const struct http_request *request)
 {
     struct api *api = context;
-    routes_serve(api, api->ops_server, id, request);
+    router_serve(&api->ops_router, id, request);
+}
+
+static uint64_t client_of_peer(void *context, const char *peer)
+{
+    const struct api *api = context;
+    struct ip ip;
+    return client_address_is_proxy(&api->options.proxies, peer, &ip)
+               ? client_of_proxy()
+               : client_of_address(ip_subscriber(ip));
+}
+
+static void on_cost(void *context, uint64_t client, uint64_t cpu_us)
+{
+    struct api *api = context;
+    rate_limits_charge_client(&api->limits, client, cpu_us / RATE_LOOP_US, api_now_ms());
+}
+
+static void on_overhead(void *context, uint64_t client)
+{
+    on_cost(context, client, RATE_LOOP_US);
+}
+
+/* The address's rate closes only a socket that lingers without `auth`: any other may be a seated
+ * player's, on its way back. */
+static void on_frame(void *context, void *socket, bool opening)
+{
+    struct api *api = context;
+    struct session *session = socket;
+    int64_t now_ms = api_now_ms();
+    bool allowed =
+        session->match_id != 0 ||
+        limiter_allow_part(&api->limits.addresses, session->address, RATE_LIGHT_PARTS, now_ms) ||
+        opening || session->token_check != NULL;
+    if (session->player_id != 0) {
+        allowed = limiter_allow_part(&api->limits.messages, (uint64_t)session->player_id,
+                                     RATE_LIGHT_PARTS, now_ms);
+    }
+    if (!allowed) {
+        session_turn_away(session, PROBLEM_RATE_LIMITED);
+    }
+}
+
+static bool is_urgent(const struct websocket_message *raw)
+{
+    struct message message;
+    return skim_message(raw, &message);
+}
+
+static void on_socket(void *context, const struct reply_target *target)
+{
+    session_accept(context, target);
 }
 
 static char *make_socket_url(const struct api *api)
@@ -54,10 +107,7 @@ static void on_tick(uv_timer_t *timer)
     if (runtime_is_ready(api->runtime)) {
         arena_rounds_tick(&api->arena_rounds, api->options.writes, api_now_ms());
     }
-    limiter_sweep(&api->limits.addresses, api_now_ms());
-    limiter_sweep(&api->limits.accounts, api_now_ms());
-    limiter_sweep(&api->limits.messages, api_now_ms());
-    limiter_sweep(&api->limits.excess, api_now_ms());
+    rate_limits_sweep(&api->limits, api_now_ms());
     if (api->revocation.owed && !runtime_database_is_away(api->runtime)) {
         api->revocation.owed = false;
         revocation_check(api, 0);
@@ -70,11 +120,11 @@ static void start_services(struct api *api, uv_loop_t *loop)
     api->socket_url = make_socket_url(api);
     api->issuers = issuers_new(loop, options->issuers, options->issuer_count,
                                options->on_issuer_trouble, options->context);
-    api->limits.addresses =
-        (struct limiter){.per_s = options->address_rate, .salt = random_number()};
-    api->limits.accounts = (struct limiter){.per_s = options->account_rate};
-    api->limits.messages = (struct limiter){.per_s = options->message_rate};
-    api->limits.excess = (struct limiter){.per_s = ALLOWANCE_EXCESS_PER_S, .salt = random_number()};
+    api->limits =
+        rate_limits_new(options->address_rate, options->account_rate, options->message_rate);
+    api->pools = (struct request_pools){loop, options->reads, options->writes, false};
+    api->players_policy =
+        static_files_policy(api->socket_url, options->issuers, options->issuer_count);
     auth_init(api, loop);
     lobby_feed_init(api, loop);
     matchmaker_init(api, loop);
@@ -104,7 +154,7 @@ struct api *api_new(uv_loop_t *loop, const struct api_options *options, char err
         .context = api,
         .on_request = on_request,
         .websocket = session_handlers(),
-        .sharing = allowances_sharing(),
+        .sharing = {client_of_peer, on_cost, on_overhead, on_frame, is_urgent},
     };
     api->server = net_server_start(loop, &public, error);
     if (api->server == NULL) {
@@ -140,7 +190,29 @@ const char *api_socket_url(const struct api *api)
 
 void api_set_runtime(struct api *api, struct runtime *runtime)
 {
+    const struct api_options *options = &api->options;
     api->runtime = runtime;
+    api->capacity = (struct capacity){api->server, runtime, 0};
+    api->feature = (struct feature){ROUTES, api};
+    api->router = (struct router){
+        .listener = {api->server, true, &api->limits, &api->traffic, options->on_reply,
+                     options->context},
+        .features = &api->feature,
+        .feature_count = 1,
+        .pools = &api->pools,
+        .runtime = runtime,
+        .proxies = &options->proxies,
+        .identity_secret = &options->identity_secret,
+        .payments_secret = &options->payments_secret,
+        .sandbox = options->sandbox,
+        .players_policy = api->players_policy,
+        .on_socket = on_socket,
+        .socket_context = api,
+        .write_metrics = options->write_metrics,
+    };
+    api->ops_router = api->router;
+    api->ops_router.listener.server = api->ops_server;
+    api->ops_router.listener.is_public = false;
 }
 
 const char *api_address(const struct api *api)
@@ -158,7 +230,7 @@ const struct net_server *api_server(const struct api *api)
     return api->server;
 }
 
-const struct http_stats *api_traffic(const struct api *api)
+const struct http_stats *api_http_stats(const struct api *api)
 {
     return &api->traffic;
 }
@@ -191,6 +263,7 @@ void api_stop_accepting(struct api *api)
 
 void api_close(struct api *api)
 {
+    api->pools.closed = true;
     uv_close((uv_handle_t *)&api->tick, NULL);
     issuers_close(api->issuers);
     payout_sender_close(api);
@@ -213,10 +286,8 @@ void api_free(struct api *api)
     issuers_free(api->issuers);
     payout_sender_free(api);
     puzzle_supply_free(&api->puzzles);
-    limiter_free(&api->limits.addresses);
-    limiter_free(&api->limits.accounts);
-    limiter_free(&api->limits.messages);
-    limiter_free(&api->limits.excess);
+    rate_limits_free(&api->limits);
+    free(api->players_policy);
     free(api->socket_url);
     free(api);
 }

@@ -9,10 +9,10 @@
 
 #include "api/auth/issuers.h"
 #include "api/auth/webhook.h"
-#include "api/http_stats.h"
 #include "api/net/buffer.h"
 #include "api/net/server.h"
 #include "api/rest/client_address.h"
+#include "api/rest/http_stats.h"
 #include "ledger/payments/payments.h"
 #include "ledger/pg/pool.h"
 #include "ledger/seal/key.h"
@@ -27,7 +27,7 @@ struct api_options {
     const char *public_url; /* NULL to derive it from the address as bound */
     const char *tls_cert;   /* both NULL for plain HTTP */
     const char *tls_key;
-    struct client_address front;
+    struct proxy_settings proxies;
 
     struct net_limits net_limits;
     int64_t auth_ms;      /* for a socket to authenticate */
@@ -57,7 +57,7 @@ struct api_options {
                              const char *code);
     struct review review;
 
-    void (*on_answer)(void *context, const struct answer *answer); /* on the public listener */
+    void (*on_reply)(void *context, const struct sent_reply *reply); /* on the public listener */
     void (*write_metrics)(void *context, struct buffer *text);
 
     bool sandbox;
@@ -86,7 +86,7 @@ const char *api_ops_address(const struct api *api);
 
 /* Of the public listener. */
 const struct net_server *api_server(const struct api *api);
-const struct http_stats *api_traffic(const struct api *api);
+const struct http_stats *api_http_stats(const struct api *api);
 
 /* Takes each notification from PostgreSQL, and NULL when some may have been missed. */
 void api_notified(struct api *api, const char *payload);

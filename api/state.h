@@ -7,7 +7,10 @@
 #include "api/jobs/matchmaker.h"
 #include "api/jobs/payout_sender.h"
 #include "api/jobs/puzzle_supply.h"
-#include "api/limiter.h"
+#include "api/net/clock.h"
+#include "api/rest/capacity.h"
+#include "api/rest/rate_limits.h"
+#include "api/rest/router.h"
 #include "api/rest/worker.h"
 #include "api/ws/auth.h"
 #include "api/ws/lobby_feed.h"
@@ -25,18 +28,17 @@ struct api {
     struct net_server *ops_server;
     char *socket_url;
 
-    size_t opening_seats; /* of lobbies on their way to the runtime */
+    struct capacity capacity;
     struct issuers *issuers;
     uv_timer_t tick;
     struct workers workers;
 
-    struct {
-        struct limiter addresses; /* requests, and what else allowances.h counts */
-        struct limiter accounts;  /* requests */
-        struct limiter messages;  /* by account */
-        struct limiter excess;    /* requests over a rate, by client */
-        int64_t look_up_us;       /* the moving average of a request's token look-up */
-    } limits;
+    struct rate_limits limits;
+    struct request_pools pools;
+    struct feature feature;
+    struct router router;
+    struct router ops_router;
+    char *players_policy;
     struct payout_sender courier;
     struct revocation revocation;
     struct sessions sessions;
@@ -51,8 +53,4 @@ struct api {
     struct http_stats traffic;
 };
 
-/* The clock that the runtime runs on, too. */
-static inline int64_t api_now_ms(void)
-{
-    return (int64_t)(uv_hrtime() / 1000000);
-}
+#define API(request) ((struct api *)(request)->deps)

@@ -1,6 +1,6 @@
 #include "api/jobs/matchmaker.h"
 
-#include "api/rest/join.h"
+#include "api/routes/join.h"
 #include "api/state.h"
 #include "engine/base/instant.h"
 
@@ -82,7 +82,7 @@ static void on_tickets(void *context, const struct pg_reply *reply)
     struct terms settings = join_terms(api);
     round_read_tickets(round, reply->rows, &settings);
     take_attendance(api);
-    if (round_pair(round, join_room(api))) {
+    if (round_pair(round, capacity_free_seats(&api->capacity))) {
         round_ask_for_player_statuses(
             (struct pg_call){api->options.reads, on_player_statuses, api, PG_NODE}, round);
     } else {

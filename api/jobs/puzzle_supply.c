@@ -9,21 +9,21 @@ enum {
     WAIT_MAX_MS = 10000,
 };
 
-static void turn_away(struct exchange *exchange)
+static void turn_away(struct rest_request *request)
 {
     struct problem problem;
     problem_set(&problem, PROBLEM_BUSY, "More puzzles are being made. Try again shortly.");
-    exchange_turn_away(exchange, problem);
+    request_reject(request, problem);
 }
 
 /* Hands those whose wait ends by `until_ms` to `release`, which may add waiters. */
 static void release_waiters(struct puzzle_supply *supply, uint64_t until_ms,
-                            void (*release)(struct exchange *exchange))
+                            void (*release)(struct rest_request *request))
 {
-    struct exchange *released[PUZZLE_WAITERS_MAX];
+    struct rest_request *released[PUZZLE_WAITERS_MAX];
     int count = 0;
     for (; count < supply->waiter_count && supply->waiters[count].until_ms <= until_ms; count++) {
-        released[count] = supply->waiters[count].exchange;
+        released[count] = supply->waiters[count].request;
     }
     supply->waiter_count -= count;
     memmove(supply->waiters, supply->waiters + count,
@@ -33,7 +33,7 @@ static void release_waiters(struct puzzle_supply *supply, uint64_t until_ms,
     }
 }
 
-static void fall_asleep(struct puzzle_supply *supply, void (*release)(struct exchange *exchange))
+static void fall_asleep(struct puzzle_supply *supply, void (*release)(struct rest_request *request))
 {
     supply->awake = false;
     uv_timer_stop(&supply->timer);
@@ -52,14 +52,14 @@ static void on_stocked(void *context, const struct pg_reply *reply)
     }
     struct stock_lack lack = stock_read_lack(reply->rows);
     if (stock_is_full(&lack)) {
-        fall_asleep(supply, exchange_begin);
+        fall_asleep(supply, request_begin);
         return;
     }
     supply->batch = puzzle_batch_start(lack);
     if (supply->batch == NULL) {
         fall_asleep(supply, turn_away);
     } else {
-        release_waiters(supply, UINT64_MAX, exchange_begin);
+        release_waiters(supply, UINT64_MAX, request_begin);
     }
 }
 
@@ -97,14 +97,14 @@ void puzzle_supply_wake(struct puzzle_supply *supply)
     }
 }
 
-void puzzle_supply_await(struct puzzle_supply *supply, struct exchange *exchange)
+void puzzle_supply_await(struct puzzle_supply *supply, struct rest_request *request)
 {
     if (supply->closed || supply->waiter_count == PUZZLE_WAITERS_MAX) {
-        turn_away(exchange);
+        turn_away(request);
         return;
     }
     supply->waiters[supply->waiter_count++] =
-        (struct puzzle_waiter){exchange, uv_now(supply->timer.loop) + WAIT_MAX_MS};
+        (struct puzzle_waiter){request, uv_now(supply->timer.loop) + WAIT_MAX_MS};
     puzzle_supply_wake(supply);
 }
 

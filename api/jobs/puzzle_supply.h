@@ -11,7 +11,7 @@
 
 #include <uv.h>
 
-#include "api/rest/exchange.h"
+#include "api/rest/request.h"
 
 enum {
     PUZZLE_WAITERS_MAX = 256
@@ -25,7 +25,7 @@ struct puzzle_supply {
     struct puzzle_batch *batch;
     int waiter_count;
     struct puzzle_waiter {
-        struct exchange *exchange;
+        struct rest_request *request;
         uint64_t until_ms;
     } waiters[PUZZLE_WAITERS_MAX];
 };
@@ -36,7 +36,7 @@ void puzzle_supply_wake(struct puzzle_supply *supply);
 
 /* For a request that found no puzzle. Its handler runs again after the next delivery, unless that
  * is too long in coming. */
-void puzzle_supply_await(struct puzzle_supply *supply, struct exchange *exchange);
+void puzzle_supply_await(struct puzzle_supply *supply, struct rest_request *request);
 
 void puzzle_supply_close(struct puzzle_supply *supply);
 void puzzle_supply_free(struct puzzle_supply *supply);

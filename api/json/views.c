@@ -1,10 +1,10 @@
 #include "api/json/views.h"
 
+#include <string.h>
+
 #include "api/json/board_view.h"
 #include "api/json/ids.h"
-#include "api/rest/exchange.h"
-#include "api/rest/routes.h"
-#include "api/state.h"
+#include "api/net/clock.h"
 #include "lobby/match/presence.h"
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"
@@ -180,14 +180,6 @@ json_t *view_match(const struct match *match, struct viewpoint viewpoint)
     return view;
 }
 
-bool view_is_open_to(const struct exchange *exchange, const struct roster *roster)
-{
-    char code[QUERY_VALUE_SIZE];
-    exchange_query(exchange, "code", code);
-    return roster_seat_of(roster, exchange->caller.player.id) != SEAT_NONE ||
-           roster_admits(roster, code);
-}
-
 bool view_can_show(const struct match_record *record, struct problem *problem)
 {
     if (record->found && !record->damaged) {
@@ -197,19 +189,20 @@ bool view_can_show(const struct match_record *record, struct problem *problem)
     return false;
 }
 
-json_t *view_record(const struct api *api, const struct match_record *record, int64_t player_id)
+json_t *view_record(const struct runtime *runtime, const char *socket_url,
+                    const struct match_record *record, int64_t player_id)
 {
     const struct roster *roster = &record->roster;
     /* Any node will answer for a match that is over, or wait with a player for an adoption. */
     bool anywhere = record->socket_url == NULL || status_is_over(roster->status);
     struct viewpoint viewpoint = {
         .now_ms = api_now_ms(),
-        .socket_url = anywhere ? api->socket_url : record->socket_url,
+        .socket_url = anywhere ? socket_url : record->socket_url,
         .player_id = player_id,
     };
 
     /* The owner has the true clock. Others reckon it from when the last event was stored. */
-    const struct match *live = runtime_find(api->runtime, roster->id);
+    const struct match *live = runtime_find(runtime, roster->id);
     if (live != NULL && status_is_in_play(roster->status) && live->seq >= record->event_count) {
         viewpoint.live = true;
         return view_match(live, viewpoint);
@@ -222,12 +215,13 @@ json_t *view_record(const struct api *api, const struct match_record *record, in
     return view;
 }
 
-json_t *view_records(const struct api *api, const PGresult *rows, int64_t player_id)
+json_t *view_records(const struct runtime *runtime, const char *socket_url, const PGresult *rows,
+                     int64_t player_id)
 {
     json_t *items = json_array();
     for (int row = 0; row < PQntuples(rows); row++) {
         struct match_record record = catalog_read(rows, row);
-        json_t *view = record.damaged ? NULL : view_record(api, &record, player_id);
+        json_t *view = record.damaged ? NULL : view_record(runtime, socket_url, &record, player_id);
         if (view != NULL) {
             json_array_append_new(items, view);
         }

@@ -9,10 +9,10 @@
 
 #include "api/json/problem.h"
 #include "lobby/match/match.h"
+#include "lobby/runtime/runtime.h"
 #include "lobby/runtime/store.h"
 
-struct api;
-struct exchange;
+#define SOCKET_PATH "/v1/ws"
 
 struct viewpoint {
     int64_t now_ms;
@@ -37,14 +37,13 @@ void view_add_clock(json_t *object, const struct match *match, int64_t now_ms);
 /* `remaining_ms` to come back, or null. */
 json_t *view_absence(const struct match *match, int seat, int64_t now_ms);
 
-/* To a caller with neither a seat nor its code, a private match does not exist. */
-bool view_is_open_to(const struct exchange *exchange, const struct roster *roster);
-
 /* False, with the problem, if the record is missing or unreadable. */
 bool view_can_show(const struct match_record *record, struct problem *problem);
 
 /* NULL if the record does not replay. `player_id` is who asks, or 0. */
-json_t *view_record(const struct api *api, const struct match_record *record, int64_t player_id);
+json_t *view_record(const struct runtime *runtime, const char *socket_url,
+                    const struct match_record *record, int64_t player_id);
 
 /* The rows of a catalog reply, as an array. */
-json_t *view_records(const struct api *api, const PGresult *rows, int64_t player_id);
+json_t *view_records(const struct runtime *runtime, const char *socket_url, const PGresult *rows,
+                     int64_t player_id);

@@ -25,6 +25,12 @@ struct connection {
     bool evicted; /* closing, and its place is another's already */
     bool is_protected;
     UT_hash_handle hh;
+    struct {
+        struct task task;
+        uint64_t client;
+        void (*run)(void *context, bool connected);
+        void *context;
+    } deferred;
 };
 
 struct net_server {

@@ -87,6 +87,30 @@ void net_set_client(struct net_server *server, uint64_t id, uint64_t client)
     }
 }
 
+static void run_deferred(void *owner)
+{
+    const struct connection *connection = owner;
+    connection->deferred.run(connection->deferred.context, true);
+}
+
+bool net_defer(struct net_server *server, uint64_t id, uint64_t client,
+               void (*run)(void *context, bool connected), void *context)
+{
+    struct connection *connection = connection_find(server, id);
+    if (connection == NULL || connection->deferred.task.waiting) {
+        return false;
+    }
+    connection->deferred.client = client;
+    connection->deferred.run = run;
+    connection->deferred.context = context;
+    connection->deferred.task = (struct task){.run = run_deferred,
+                                              .owner = connection,
+                                              .line = TASK_BULKY,
+                                              .client = &connection->deferred.client};
+    scheduler_enqueue(&server->group.scheduler, &connection->deferred.task);
+    return true;
+}
+
 int64_t net_backlog_ms(struct net_server *server, uint64_t id)
 {
     struct connection *connection =
@@ -117,6 +141,10 @@ void connection_remove(struct connection *connection)
     }
     connection_claim(connection, EVICTION_KEPT);
     HASH_DELETE(hh, server->connections, connection);
+    if (connection->deferred.task.waiting) {
+        task_cancel(&connection->deferred.task);
+        connection->deferred.run(connection->deferred.context, false);
+    }
     free(connection);
     close_if_empty(server);
 }

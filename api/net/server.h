@@ -104,6 +104,12 @@ const struct net_counters *net_server_counters(const struct net_server *server);
 /* Whose share of the loop the connection's work takes from now on, and who pays for this task. */
 void net_set_client(struct net_server *server, uint64_t id, uint64_t client);
 
+/* Runs costly work for the request that waits on `id` later, in `client`'s share of the loop. `run`
+ * fires once, with `connected` false if the connection went first. Returns false, and `run` never
+ * fires, if it has gone already or has such work waiting. */
+bool net_defer(struct net_server *server, uint64_t id, uint64_t client,
+               void (*run)(void *context, bool connected), void *context);
+
 /* Since when input of this connection, or of any, has waited for its share of the loop, if that is
  * a first request, a socket's first frames or a protected socket's. Otherwise INT64_MAX. */
 int64_t net_backlog_ms(struct net_server *server, uint64_t id);

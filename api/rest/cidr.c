@@ -106,7 +106,7 @@ static bool share_prefix(const struct ip *a, const struct ip *b, int bits)
            (rest == 0 || (a->bytes[whole] ^ b->bytes[whole]) >> (CHAR_BIT - rest) == 0);
 }
 
-bool cidr_hold(const struct cidr *networks, struct ip ip)
+bool cidr_contains(const struct cidr *networks, struct ip ip)
 {
     for (int i = 0; i < networks->count; i++) {
         if (share_prefix(&networks->entries[i].ip, &ip, networks->entries[i].bits)) {

@@ -34,4 +34,4 @@ bool subscriber_is_local(uint64_t subscriber);
 
 /* The list may be empty. */
 bool cidr_parse(const char *text, struct cidr *networks);
-bool cidr_hold(const struct cidr *networks, struct ip ip);
+bool cidr_contains(const struct cidr *networks, struct ip ip);

@@ -62,7 +62,7 @@ static bool origin_allowed(const char *list, const char *origin, const char *hos
 static bool follow_hops(const struct cidr *trusted, const char *hops, struct ip *ip)
 {
     const char *end = hops + strlen(hops);
-    while (end > hops && cidr_hold(trusted, *ip)) {
+    while (end > hops && cidr_contains(trusted, *ip)) {
         const char *start = end;
         while (start > hops && strchr(SEPARATORS, start[-1]) == NULL) {
             start--;
@@ -91,36 +91,38 @@ static void read_location(const char *header, const struct http_request *request
     }
 }
 
-bool client_address_is_proxy(const struct client_address *front, const char *peer, struct ip *ip)
+bool client_address_is_proxy(const struct proxy_settings *proxies, const char *socket_peer,
+                             struct ip *ip)
 {
     *ip = (struct ip){0};
-    return ip_parse(peer, strcspn(peer, "%"), ip) && cidr_hold(&front->trusted_proxies, *ip);
+    return ip_parse(socket_peer, strcspn(socket_peer, "%"), ip) &&
+           cidr_contains(&proxies->trusted_proxies, *ip);
 }
 
-bool client_address_identify(const struct client_address *front, const struct http_request *request,
-                             struct visitor *visitor)
+bool client_address_identify(const struct proxy_settings *proxies,
+                             const struct http_request *request, struct peer *peer)
 {
-    *visitor = (struct visitor){0};
+    *peer = (struct peer){0};
     struct ip ip;
-    if (client_address_is_proxy(front, request->peer, &ip)) {
-        read_location(front->location_header, request, visitor->location);
+    if (client_address_is_proxy(proxies, request->peer, &ip)) {
+        read_location(proxies->location_header, request, peer->location);
         for (size_t i = request->header_count; i-- > 0;) {
             if (strcasecmp(request->headers[i].name, "X-Forwarded-For") == 0 &&
-                !follow_hops(&front->trusted_proxies, request->headers[i].value, &ip)) {
+                !follow_hops(&proxies->trusted_proxies, request->headers[i].value, &ip)) {
                 break;
             }
         }
     }
-    visitor->address = ip_subscriber(ip);
+    peer->address = ip_subscriber(ip);
 
     const char *origin = http_request_header(request, "Origin");
     if (origin == NULL) {
         return true;
     }
     if (http_request_header_count(request, "Origin") > 1 ||
-        !origin_allowed(front->origins, origin, http_request_header(request, "Host"))) {
+        !origin_allowed(proxies->origins, origin, http_request_header(request, "Host"))) {
         return false;
     }
-    (void)snprintf(visitor->origin, sizeof visitor->origin, "%s", origin);
+    (void)snprintf(peer->origin, sizeof peer->origin, "%s", origin);
     return true;
 }

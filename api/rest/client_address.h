@@ -13,13 +13,13 @@ enum {
     ORIGIN_SIZE = 128
 };
 
-struct client_address {
+struct proxy_settings {
     struct cidr trusted_proxies;
     const char *location_header; /* or NULL */
     const char *origins;         /* as origins_valid takes them */
 };
 
-struct visitor {
+struct peer {
     uint64_t address;           /* from ip_subscriber */
     char location[REGION_SIZE]; /* "" if none was reported */
     char origin[ORIGIN_SIZE];   /* "" unless a page sent the request, and is allowed to */
@@ -29,8 +29,9 @@ struct visitor {
 bool origins_valid(const char *list);
 
 /* Whether the other end of a connection is a listed proxy. `ip` is its address, or zeros. */
-bool client_address_is_proxy(const struct client_address *front, const char *peer, struct ip *ip);
+bool client_address_is_proxy(const struct proxy_settings *proxies, const char *socket_peer,
+                             struct ip *ip);
 
 /* False if the request comes from a page that is not allowed. */
-bool client_address_identify(const struct client_address *front, const struct http_request *request,
-                             struct visitor *visitor);
+bool client_address_identify(const struct proxy_settings *proxies,
+                             const struct http_request *request, struct peer *peer);

@@ -3,73 +3,73 @@
 #include "engine/base/names.h"
 #include "ledger/money/amount.h"
 
-bool page_read_size(struct exchange *exchange)
+bool pagination_read_size(struct rest_request *request)
 {
     char text[QUERY_VALUE_SIZE];
     int64_t size = PAGE_SIZE_DEFAULT;
-    if (exchange_query(exchange, "limit", text) != HTTP_QUERY_ABSENT &&
+    if (request_query(request, "limit", text) != HTTP_QUERY_ABSENT &&
         (!amount_parse(text, &size) || size < 1 || size > PAGE_SIZE_MAX)) {
         struct problem problem;
         problem_set(&problem, PROBLEM_BAD_FIELD, "limit must be from 1 to %d.", PAGE_SIZE_MAX);
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
         return false;
     }
-    exchange->page_size = (int)size;
+    request->page_size = (int)size;
     return true;
 }
 
 /* An empty cursor is the first page, as a client's loop may well send it. */
-bool page_is_first(const struct exchange *exchange, char cursor[QUERY_VALUE_SIZE])
+bool pagination_is_first(const struct rest_request *request, char cursor[QUERY_VALUE_SIZE])
 {
-    return exchange_query(exchange, "cursor", cursor) != HTTP_QUERY_MALFORMED && cursor[0] == '\0';
+    return request_query(request, "cursor", cursor) != HTTP_QUERY_MALFORMED && cursor[0] == '\0';
 }
 
-bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page)
+bool pagination_read(struct rest_request *request, enum id_kind kind, struct pagination *page)
 {
     char text[QUERY_VALUE_SIZE];
-    if (!page_read_size(exchange)) {
+    if (!pagination_read_size(request)) {
         return false;
     }
-    bool first = page_is_first(exchange, text);
-    *page = (struct page){first ? INT64_MAX : id_parse(kind, text), exchange->page_size};
+    bool first = pagination_is_first(request, text);
+    *page = (struct pagination){first ? INT64_MAX : id_parse(kind, text), request->page_size};
     if (page->before == 0) {
-        exchange_fail(exchange, problem_of(PROBLEM_BAD_CURSOR));
+        request_fail(request, problem_of(PROBLEM_BAD_CURSOR));
         return false;
     }
     return true;
 }
 
-int page_read_status(struct exchange *exchange, const char *const *names, size_t count,
-                     const char *allowed)
+int pagination_read_status(struct rest_request *request, const char *const *names, size_t count,
+                           const char *allowed)
 {
     char text[QUERY_VALUE_SIZE];
-    int found = exchange_query(exchange, "status", text) == HTTP_QUERY_ABSENT
+    int found = request_query(request, "status", text) == HTTP_QUERY_ABSENT
                     ? 0
                     : names_find(names, count, text);
     if (found < 0) {
         struct problem problem;
         problem_set(&problem, PROBLEM_BAD_FIELD, "status must be %s.", allowed);
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
     }
     return found;
 }
 
-bool page_read_player(struct exchange *exchange, int64_t *player_id)
+bool pagination_read_player(struct rest_request *request, int64_t *player_id)
 {
     char text[QUERY_VALUE_SIZE];
-    if (exchange_query(exchange, "player_id", text) == HTTP_QUERY_ABSENT) {
+    if (request_query(request, "player_id", text) == HTTP_QUERY_ABSENT) {
         return true;
     }
     *player_id = id_parse(ID_PLAYER, text);
     if (*player_id == 0) {
         struct problem problem;
         problem_set(&problem, PROBLEM_BAD_FIELD, "player_id must be a player's id.");
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
     }
     return *player_id != 0;
 }
 
-json_t *page_json(json_t *items, int rows, int size)
+json_t *pagination_json(json_t *items, int rows, int size)
 {
     json_t *next = json_null();
     if (rows > size && json_array_size(items) > 0) {
@@ -79,16 +79,16 @@ json_t *page_json(json_t *items, int rows, int size)
     return json_pack("{s:o, s:O}", "items", items, "next", next);
 }
 
-void page_reply(struct exchange *exchange, const PGresult *rows)
+void pagination_reply(struct rest_request *request, const PGresult *rows)
 {
     json_t *items = json_array();
     for (int row = 0; row < PQntuples(rows); row++) {
         json_array_append_new(items, json_loads(pg_text(rows, row, 0), 0, NULL));
     }
-    exchange_reply(exchange, 200, page_json(items, PQntuples(rows), exchange->page_size));
+    request_reply(request, 200, pagination_json(items, PQntuples(rows), request->page_size));
 }
 
-struct pg_call page_show(struct exchange *exchange)
+struct pg_call pagination_show(struct rest_request *request)
 {
-    return exchange_read(exchange, page_reply);
+    return request_read(request, pagination_reply);
 }

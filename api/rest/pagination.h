@@ -8,7 +8,7 @@
 #include <jansson.h>
 
 #include "api/json/ids.h"
-#include "api/rest/exchange.h"
+#include "api/rest/request.h"
 
 enum {
     PAGE_SIZE_DEFAULT = 50,
@@ -16,30 +16,30 @@ enum {
 };
 
 /* Ask the database for one row more than `size`, to learn whether another page follows. */
-struct page {
+struct pagination {
     int64_t before;
     int size;
 };
 
 /* Reads ?cursor= and ?limit=. If either is wrong, replies and returns false. */
-bool page_read(struct exchange *exchange, enum id_kind kind, struct page *page);
+bool pagination_read(struct rest_request *request, enum id_kind kind, struct pagination *page);
 
-/* The halves of page_read, for a list whose cursor is no id. The size goes to `page_size`. */
-bool page_read_size(struct exchange *exchange);
-bool page_is_first(const struct exchange *exchange, char cursor[QUERY_VALUE_SIZE]);
+/* The halves of pagination_read, for a list whose cursor is no id. The size goes to `page_size`. */
+bool pagination_read_size(struct rest_request *request);
+bool pagination_is_first(const struct rest_request *request, char cursor[QUERY_VALUE_SIZE]);
 
 /* Which of `names` ?status= gives, where the first stands for none. For another, replies and
  * returns -1. */
-int page_read_status(struct exchange *exchange, const char *const *names, size_t count,
-                     const char *allowed);
+int pagination_read_status(struct rest_request *request, const char *const *names, size_t count,
+                           const char *allowed);
 
 /* Reads ?player_id=, if it is there. If it is wrong, replies and returns false. */
-bool page_read_player(struct exchange *exchange, int64_t *player_id);
+bool pagination_read_player(struct rest_request *request, int64_t *player_id);
 
 /* {items, next}. Takes `items`, whose entries each have an "id", and cuts it to `size`. `rows` is
  * how many the database gave, so that one that cannot be shown does not end the list. */
-json_t *page_json(json_t *items, int rows, int size);
+json_t *pagination_json(json_t *items, int rows, int size);
 
-/* For a statement that gives each item as a row of JSON. The exchange replies with the page. */
-struct pg_call page_show(struct exchange *exchange);
-void page_reply(struct exchange *exchange, const PGresult *rows);
+/* For a statement that gives each item as a row of JSON. The request replies with the page. */
+struct pg_call pagination_show(struct rest_request *request);
+void pagination_reply(struct rest_request *request, const PGresult *rows);

@@ -4,33 +4,99 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/allowances.h"
-#include "api/state.h"
+#include "api/net/clock.h"
 
 enum {
     HEADERS_MAX = 12
 };
 
-struct headers {
+uint64_t reply_client(const struct reply_target *target)
+{
+    const struct request_log *log = &target->log;
+    return log->player_id != 0   ? client_of_player(log->player_id)
+           : log->member_id != 0 ? client_of_staff(log->member_id)
+                                 : client_of_address(target->peer.address);
+}
+
+/* Staff ids are made negative, to share one limiter with players'. 0 if there is none yet. */
+static uint64_t account_of(const struct reply_target *target)
+{
+    return (uint64_t)(target->log.player_id - target->log.member_id);
+}
+
+/* A refusal costs as much as a cheap reply. Holding it back stops that connection meanwhile, and
+ * stops nobody else: a proxy gives a connection to another client only after the reply. */
+static bool admit(struct reply_target *target, struct limiter *limiter, uint64_t key, int parts)
+{
+    int64_t now_ms = api_now_ms();
+    if (!target->listener->is_public || limiter_allow_part(limiter, key, parts, now_ms)) {
+        return true;
+    }
+    if (!limiter_allow(&target->listener->limits->excess, reply_client(target), now_ms)) {
+        target->delay_ms = RATE_DELAY_MS;
+    }
+    return false;
+}
+
+bool reply_admit_address(struct reply_target *target, int parts)
+{
+    return admit(target, &target->listener->limits->addresses, target->peer.address, parts);
+}
+
+bool reply_admit_account(struct reply_target *target)
+{
+    return admit(target, &target->listener->limits->accounts, account_of(target), 1);
+}
+
+bool reply_admit_or_refuse(struct reply_target *target, int parts)
+{
+    bool admitted = reply_admit_address(target, parts);
+    if (!admitted) {
+        reply_problem(target, problem_of(PROBLEM_RATE_LIMITED), NULL);
+    }
+    return admitted;
+}
+
+void reply_charge_account(const struct reply_target *target, uint64_t more)
+{
+    limiter_charge(&target->listener->limits->accounts, account_of(target), (int64_t)more,
+                   api_now_ms());
+}
+
+void reply_charge(const struct reply_target *target, uint64_t more)
+{
+    /* An account takes no more from its neighbours than its own allowance. */
+    if (account_of(target) != 0) {
+        more = (uint64_t)limiter_charge(&target->listener->limits->accounts, account_of(target),
+                                        (int64_t)more, api_now_ms());
+    }
+    if (target->listener->is_public) {
+        limiter_charge(&target->listener->limits->addresses, target->peer.address, (int64_t)more,
+                       api_now_ms());
+    }
+}
+
+struct reply_headers {
     struct http_header list[HEADERS_MAX];
     size_t count;
 };
 
-static void add(struct headers *headers, const char *name, const char *value)
+static void add(struct reply_headers *headers, const char *name, const char *value)
 {
     assert(headers->count < HEADERS_MAX);
     headers->list[headers->count++] = (struct http_header){name, value};
 }
 
-static struct http_response with_headers(const struct asker *asker, struct headers *headers,
+static struct http_response with_headers(const struct reply_target *target,
+                                         struct reply_headers *headers,
                                          struct http_response response)
 {
     add(headers, "Cache-Control", "no-store");
     add(headers, "X-Content-Type-Options", "nosniff");
     add(headers, "Vary", "Origin");
-    add(headers, "X-Request-Id", asker->trail.id);
-    if (asker->visitor.origin[0] != '\0') {
-        add(headers, "Access-Control-Allow-Origin", asker->visitor.origin);
+    add(headers, "X-Request-Id", target->log.id);
+    if (target->peer.origin[0] != '\0') {
+        add(headers, "Access-Control-Allow-Origin", target->peer.origin);
         add(headers, "Access-Control-Expose-Headers",
             "Retry-After, Idempotency-Replayed, X-Request-Id");
     }
@@ -39,44 +105,44 @@ static struct http_response with_headers(const struct asker *asker, struct heade
     return response;
 }
 
-static void record(const struct asker *asker, int status, const char *code)
+static void record(const struct reply_target *target, int status, const char *code)
 {
-    struct api *api = asker->api;
-    if (asker->server == api->server) {
-        struct answer answer = {&asker->trail, status, code, api_now_ms() - asker->trail.began_ms};
-        http_stats_add_answer(&api->traffic, &answer);
-        api->options.on_answer(api->options.context, &answer);
+    const struct rest_listener *listener = target->listener;
+    if (listener->is_public) {
+        struct sent_reply reply = {&target->log, status, code, api_now_ms() - target->log.began_ms};
+        http_stats_add_reply(listener->stats, &reply);
+        listener->on_reply(listener->context, &reply);
     }
 }
 
-static void send_with(const struct asker *asker, struct headers *headers, const char *code,
-                      struct http_response response)
+static void send_with(const struct reply_target *target, struct reply_headers *headers,
+                      const char *code, struct http_response response)
 {
-    record(asker, response.status, code);
-    response = with_headers(asker, headers, response);
-    response.delay_ms = asker->delay_ms;
-    allowances_charge(asker, response.body_bytes / ALLOWANCE_REPLY_BYTES);
-    http_reply(asker->server, asker->connection, &response);
+    record(target, response.status, code);
+    response = with_headers(target, headers, response);
+    response.delay_ms = target->delay_ms;
+    reply_charge(target, response.body_bytes / RATE_REPLY_BYTES);
+    http_reply(target->listener->server, target->connection, &response);
 }
 
-void reply_begin(const struct asker *asker, const char *content_type, const char *disposition,
-                 struct http_flow flow)
+void reply_begin(const struct reply_target *target, const char *content_type,
+                 const char *disposition, struct http_flow flow)
 {
-    struct headers headers = {0};
+    struct reply_headers headers = {0};
     add(&headers, "Content-Disposition", disposition);
-    if (asker->visitor.origin[0] != '\0') {
+    if (target->peer.origin[0] != '\0') {
         add(&headers, "Access-Control-Expose-Headers", "Content-Disposition");
     }
     struct http_response response = with_headers(
-        asker, &headers, (struct http_response){.status = 200, .content_type = content_type});
-    record(asker, response.status, NULL);
-    http_begin(asker->server, asker->connection, &response, flow);
+        target, &headers, (struct http_response){.status = 200, .content_type = content_type});
+    record(target, response.status, NULL);
+    http_begin(target->listener->server, target->connection, &response, flow);
 }
 
-void reply_send(const struct asker *asker, int status, const char *code, const char *body,
+void reply_send(const struct reply_target *target, int status, const char *code, const char *body,
                 const struct http_header *extra)
 {
-    struct headers headers = {0};
+    struct reply_headers headers = {0};
     if (status == 401) {
         add(&headers, "WWW-Authenticate", "Bearer");
     } else if (status == 429 || status == 503) {
@@ -85,7 +151,7 @@ void reply_send(const struct asker *asker, int status, const char *code, const c
     if (extra != NULL) {
         add(&headers, extra->name, extra->value);
     }
-    send_with(asker, &headers, code,
+    send_with(target, &headers, code,
               (struct http_response){
                   .status = status,
                   .content_type = status >= 400 ? "application/problem+json" : "application/json",
@@ -94,40 +160,36 @@ void reply_send(const struct asker *asker, int status, const char *code, const c
               });
 }
 
-void reply_problem(const struct asker *asker, struct problem problem,
+void reply_problem(const struct reply_target *target, struct problem problem,
                    const struct http_header *extra)
 {
     char *body = reply_text(problem_json(&problem));
-    reply_send(asker, problem.status, problem.code, body, extra);
+    reply_send(target, problem.status, problem.code, body, extra);
     free(body);
 }
 
-void reply_metrics(const struct asker *asker)
+void reply_metrics(const struct reply_target *target, const struct buffer *text)
 {
-    const struct api_options *options = &asker->api->options;
-    struct buffer text = {0};
-    options->write_metrics(options->context, &text);
-    send_with(asker, &(struct headers){0}, NULL,
+    send_with(target, &(struct reply_headers){0}, NULL,
               (struct http_response){
                   .status = 200,
                   .content_type = "text/plain; version=0.0.4; charset=utf-8",
-                  .body = text.data,
-                  .body_bytes = text.bytes,
+                  .body = text->data,
+                  .body_bytes = text->bytes,
               });
-    buffer_release(&text);
 }
 
-void reply_options(const struct asker *asker, const char *methods)
+void reply_options(const struct reply_target *target, const char *methods)
 {
-    struct headers headers = {0};
+    struct reply_headers headers = {0};
     add(&headers, "Allow", methods);
-    if (asker->visitor.origin[0] != '\0') {
+    if (target->peer.origin[0] != '\0') {
         add(&headers, "Access-Control-Allow-Methods", methods);
         add(&headers, "Access-Control-Allow-Headers",
             "Authorization, Content-Type, Idempotency-Key");
         add(&headers, "Access-Control-Max-Age", "7200");
     }
-    send_with(asker, &headers, NULL, (struct http_response){.status = 204});
+    send_with(target, &headers, NULL, (struct http_response){.status = 204});
 }
 
 char *reply_text(json_t *json)

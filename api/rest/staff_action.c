@@ -2,34 +2,34 @@
 
 #include "api/json/input.h"
 
-static const char *reason_of(const struct exchange *exchange)
+static const char *reason_of(const struct rest_request *request)
 {
-    return json_string_value(json_object_get(exchange->body, "reason"));
+    return json_string_value(json_object_get(request->body, "reason"));
 }
 
-bool staff_action_check_reason(struct exchange *exchange)
+bool staff_action_check_reason(struct rest_request *request)
 {
-    if (reason_of(exchange) != NULL && staff_reason_valid(reason_of(exchange))) {
+    if (reason_of(request) != NULL && staff_reason_valid(reason_of(request))) {
         return true;
     }
     struct problem problem;
     problem_set(&problem, PROBLEM_BAD_FIELD, "reason must say why, in one line of up to %d bytes.",
                 STAFF_REASON_MAX);
-    exchange_fail(exchange, problem);
+    request_fail(request, problem);
     return false;
 }
 
-bool staff_action_read_switch(struct exchange *exchange, const char *key, bool *on)
+bool staff_action_read_switch(struct rest_request *request, const char *key, bool *on)
 {
     struct problem problem;
-    if (!input_flag(exchange->body, key, REQUIRED, on, &problem)) {
-        exchange_fail(exchange, problem);
+    if (!input_flag(request->body, key, REQUIRED, on, &problem)) {
+        request_fail(request, problem);
         return false;
     }
-    return staff_action_check_reason(exchange);
+    return staff_action_check_reason(request);
 }
 
-struct staff_action staff_action_of(struct exchange *exchange)
+struct staff_action staff_action_of(struct rest_request *request)
 {
-    return (struct staff_action){exchange_act(exchange), exchange->member.id, reason_of(exchange)};
+    return (struct staff_action){request_act(request), request->member.id, reason_of(request)};
 }

@@ -1,11 +1,6 @@
 #include "api/rest/static_files.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-#include "api/allowances.h"
-#include "api/state.h"
 
 #define STAFF "/staff"
 
@@ -53,33 +48,23 @@ static int find_file(const char *path)
     return -1;
 }
 
-/* A player's page also reaches the socket of whichever node has the match, and the issuers. */
-static char *players_policy(const struct api *api)
+char *static_files_policy(const char *socket_url, const struct issuer_config *issuers, size_t count)
 {
-    char *policy = NULL;
-    size_t bytes = 0;
-    FILE *text = open_memstream(&policy, &bytes);
-    if (text == NULL) {
-        abort();
+    struct buffer policy = {0};
+    buffer_printf(&policy, "%s wss:%s", POLICY, strncmp(socket_url, "ws:", 3) == 0 ? " ws:" : "");
+    for (size_t i = 0; i < count; i++) {
+        const char *url = issuers[i].url;
+        const char *host = strstr(url, "://") + strlen("://");
+        buffer_printf(&policy, " %.*s", (int)((size_t)(host - url) + strcspn(host, "/;, ")), url);
     }
-    (void)fprintf(text, "%s wss:%s", POLICY, strncmp(api->socket_url, "ws:", 3) == 0 ? " ws:" : "");
-    for (size_t i = 0; i < api->options.issuer_count; i++) {
-        const char *url = api->options.issuers[i].url;
-        const char *runtime = strstr(url, "://") + strlen("://");
-        (void)fprintf(text, " %.*s", (int)((size_t)(runtime - url) + strcspn(runtime, "/;, ")),
-                      url);
-    }
-    if (fclose(text) != 0) {
-        abort();
-    }
-    return policy;
+    return policy.data;
 }
 
-static void send_file(const struct asker *asker, int file)
+static void send_file(const struct reply_target *target, int file, const char *players_policy)
 {
-    char *policy = strcmp(web_names[file], "index.html") == 0 ? players_policy(asker->api) : NULL;
     const struct http_header headers[] = {
-        {"Content-Security-Policy", policy != NULL ? policy : POLICY},
+        {"Content-Security-Policy",
+         strcmp(web_names[file], "index.html") == 0 ? players_policy : POLICY},
         {"X-Content-Type-Options", "nosniff"},
         {"Referrer-Policy", "same-origin"},
         /* So that an upgrade never leaves a browser with old and new modules. */
@@ -93,29 +78,29 @@ static void send_file(const struct asker *asker, int file)
         .body = web_texts[file],
         .body_bytes = strlen(web_texts[file]),
     };
-    http_reply(asker->server, asker->connection, &response);
-    free(policy);
+    http_reply(target->listener->server, target->connection, &response);
 }
 
-bool static_files_serve(struct asker *asker, const struct http_request *request)
+bool static_files_serve(struct reply_target *target, const struct http_request *http,
+                        const char *players_policy)
 {
     static const struct http_header TO_INDEX = {"Location", STAFF "/"};
     /* Spares each call of the API the search. */
-    int file = strncmp(request->path, "/v1/", strlen("/v1/")) == 0 ? -1 : find_file(request->path);
-    if (file < 0 && strcmp(request->path, STAFF) != 0) {
+    int file = strncmp(http->path, "/v1/", strlen("/v1/")) == 0 ? -1 : find_file(http->path);
+    if (file < 0 && strcmp(http->path, STAFF) != 0) {
         return false;
     }
-    bool reads = strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
-    if (!allowances_admit_or_refuse(asker, reads && file >= 0 ? ALLOWANCE_LIGHT_PARTS : 1)) {
+    bool reads = strcmp(http->method, "GET") == 0 || strcmp(http->method, "HEAD") == 0;
+    if (!reply_admit_or_refuse(target, reads && file >= 0 ? RATE_LIGHT_PARTS : 1)) {
         return true;
     }
     if (!reads) {
-        reply_problem(asker, problem_of(PROBLEM_WRONG_METHOD),
+        reply_problem(target, problem_of(PROBLEM_WRONG_METHOD),
                       &(struct http_header){"Allow", "GET, HEAD"});
     } else if (file >= 0) {
-        send_file(asker, file);
+        send_file(target, file, players_policy);
     } else {
-        http_reply(asker->server, asker->connection,
+        http_reply(target->listener->server, target->connection,
                    &(struct http_response){.status = 308, .headers = &TO_INDEX, .header_count = 1});
     }
     return true;

@@ -4,7 +4,14 @@
 
 #include <stdbool.h>
 
+#include "api/auth/issuers.h"
 #include "api/rest/reply.h"
 
 /* False, with nothing sent, if the path is not one of theirs. */
-bool static_files_serve(struct asker *asker, const struct http_request *request);
+bool static_files_serve(struct reply_target *target, const struct http_request *http,
+                        const char *players_policy);
+
+/* The Content-Security-Policy of the players' page, which also reaches the socket of whichever node
+ * has the match, and the issuers. Release with free(). */
+char *static_files_policy(const char *socket_url, const struct issuer_config *issuers,
+                          size_t count);

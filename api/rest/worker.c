@@ -86,8 +86,8 @@ static void finish(struct worker *worker)
 
 static void stop_if_unwanted(struct worker *worker)
 {
-    const struct asker *asker = worker->work.asker;
-    if (!worker->workers->closed && http_is_awaited(asker->server, asker->connection)) {
+    const struct reply_target *target = worker->work.target;
+    if (!worker->workers->closed && http_is_awaited(target->listener->server, target->connection)) {
         return;
     }
     uv_mutex_lock(&worker->mutex);

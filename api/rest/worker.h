@@ -1,7 +1,7 @@
 /* Runs a request's long database work off the loop, on a thread and a connection of its own.
  *
  * What the work writes comes to the loop through a pipe, a piece at a time, so it is never further
- * ahead than the pipe holds. The work is stopped when its asker has gone. */
+ * ahead than the pipe holds. The work is stopped when its target has gone. */
 #pragma once
 
 #include <stdbool.h>
@@ -21,7 +21,7 @@ enum {
 struct worker;
 
 struct work {
-    const struct asker *asker;
+    const struct reply_target *target;
     void *context;
     /* The only one of these that runs on the thread. */
     bool (*run)(void *context, PGconn *connection, FILE *out, struct pg_error *error);

@@ -8,58 +8,58 @@
 #include "engine/base/names.h"
 #include "ledger/payments/approvals.h"
 
-void get_staff_withdrawals(struct exchange *exchange)
+void get_staff_withdrawals(struct rest_request *request)
 {
     static const char *const NAMES[] = {
         [WITHDRAWALS_ALL] = "all", [WITHDRAWALS_PENDING] = "pending", [WITHDRAWALS_HELD] = "held"};
-    struct page page;
-    int filter =
-        page_read_status(exchange, NAMES, sizeof NAMES / sizeof NAMES[0], "all, pending or held");
-    if (filter >= 0 && page_read(exchange, ID_WITHDRAWAL, &page)) {
-        approvals_withdrawals(page_show(exchange), (enum withdrawal_filter)filter, page.before,
+    struct pagination page;
+    int filter = pagination_read_status(request, NAMES, sizeof NAMES / sizeof NAMES[0],
+                                        "all, pending or held");
+    if (filter >= 0 && pagination_read(request, ID_WITHDRAWAL, &page)) {
+        approvals_withdrawals(pagination_show(request), (enum withdrawal_filter)filter, page.before,
                               page.size + 1);
     }
 }
 
-void get_suspense(struct exchange *exchange)
+void get_suspense(struct rest_request *request)
 {
-    struct page page;
-    if (page_read(exchange, ID_DEPOSIT, &page)) {
-        approvals_suspense(page_show(exchange), page.before, page.size + 1);
+    struct pagination page;
+    if (pagination_read(request, ID_DEPOSIT, &page)) {
+        approvals_suspense(pagination_show(request), page.before, page.size + 1);
     }
 }
 
-void get_proposals(struct exchange *exchange)
+void get_proposals(struct rest_request *request)
 {
     static const char *const NAMES[] = {"all", "pending"};
-    struct page page;
+    struct pagination page;
     int filter =
-        page_read_status(exchange, NAMES, sizeof NAMES / sizeof NAMES[0], "all or pending");
-    if (filter >= 0 && page_read(exchange, ID_PROPOSAL, &page)) {
-        approvals_proposals(page_show(exchange), filter > 0, page.before, page.size + 1);
+        pagination_read_status(request, NAMES, sizeof NAMES / sizeof NAMES[0], "all or pending");
+    if (filter >= 0 && pagination_read(request, ID_PROPOSAL, &page)) {
+        approvals_proposals(pagination_show(request), filter > 0, page.before, page.size + 1);
     }
 }
 
-void post_withdrawal_decision(struct exchange *exchange)
+void post_withdrawal_decision(struct rest_request *request)
 {
     bool approved = false;
-    if (staff_action_read_switch(exchange, "approved", &approved)) {
-        approvals_decide_withdrawal(staff_action_of(exchange), exchange->path_id, approved);
+    if (staff_action_read_switch(request, "approved", &approved)) {
+        approvals_decide_withdrawal(staff_action_of(request), request->path_id, approved);
     }
 }
 
-void post_deposit_refund(struct exchange *exchange)
+void post_deposit_refund(struct rest_request *request)
 {
-    if (staff_action_check_reason(exchange)) {
-        approvals_refund_deposit(staff_action_of(exchange), exchange->path_id);
+    if (staff_action_check_reason(request)) {
+        approvals_refund_deposit(staff_action_of(request), request->path_id);
     }
 }
 
-void post_proposal_decision(struct exchange *exchange)
+void post_proposal_decision(struct rest_request *request)
 {
     bool approved = false;
-    if (staff_action_read_switch(exchange, "approved", &approved)) {
-        approvals_decide_proposal(staff_action_of(exchange), exchange->path_id, approved);
+    if (staff_action_read_switch(request, "approved", &approved)) {
+        approvals_decide_proposal(staff_action_of(request), request->path_id, approved);
     }
 }
 
@@ -149,25 +149,25 @@ static bool take_outcome(struct draft *draft)
            take_reference(draft);
 }
 
-void post_proposal(struct exchange *exchange)
+void post_proposal(struct rest_request *request)
 {
     static const char *const KINDS[] = {"transfer", "goodwill", "withdrawal_outcome"};
     static bool (*const TAKE[])(struct draft *) = {take_transfer, take_goodwill, take_outcome};
-    if (!staff_action_check_reason(exchange)) {
+    if (!staff_action_check_reason(request)) {
         return;
     }
-    struct draft draft = {.body = exchange->body, .columns = json_object()};
+    struct draft draft = {.body = request->body, .columns = json_object()};
     int kind = take_choice(&draft, "kind", KINDS, sizeof KINDS / sizeof KINDS[0],
                            "transfer, goodwill or withdrawal_outcome");
     bool ok = kind >= 0 && TAKE[kind](&draft);
     char *proposal = reply_text(draft.columns);
     if (!ok) {
-        exchange_fail(exchange, draft.problem);
-    } else if (exchange->member.role != ROLE_FINANCE && TAKE[kind] != take_goodwill) {
+        request_fail(request, draft.problem);
+    } else if (request->member.role != ROLE_FINANCE && TAKE[kind] != take_goodwill) {
         problem_set(&draft.problem, PROBLEM_FORBIDDEN, "Your role may propose only goodwill.");
-        exchange_fail(exchange, draft.problem);
+        request_fail(request, draft.problem);
     } else {
-        approvals_propose(staff_action_of(exchange), proposal);
+        approvals_propose(staff_action_of(request), proposal);
     }
     free(proposal);
 }

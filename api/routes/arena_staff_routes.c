@@ -63,23 +63,23 @@ static bool read_plan(const json_t *body, struct arena_plan *plan, struct proble
                         &plan->duration_ms, problem);
 }
 
-void post_arena(struct exchange *exchange)
+void post_arena(struct rest_request *request)
 {
-    if (!staff_action_check_reason(exchange)) {
+    if (!staff_action_check_reason(request)) {
         return;
     }
     struct arena_plan plan = {0};
     struct problem problem;
-    if (read_plan(exchange->body, &plan, &problem)) {
-        arenas_schedule(staff_action_of(exchange), &plan);
+    if (read_plan(request->body, &plan, &problem)) {
+        arenas_schedule(staff_action_of(request), &plan);
     } else {
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
     }
 }
 
-void post_arena_cancel(struct exchange *exchange)
+void post_arena_cancel(struct rest_request *request)
 {
-    if (staff_action_check_reason(exchange)) {
-        arenas_cancel(staff_action_of(exchange), exchange->path_id);
+    if (staff_action_check_reason(request)) {
+        arenas_cancel(staff_action_of(request), request->path_id);
     }
 }

@@ -18,68 +18,68 @@ static json_t *view_daily(const struct daily *daily)
                      "yesterday", yesterday);
 }
 
-static void on_opened(struct exchange *exchange, const PGresult *rows)
+static void on_opened(struct rest_request *request, const PGresult *rows)
 {
-    struct puzzle_supply *supply = &exchange->api->puzzles;
+    struct puzzle_supply *supply = &API(request)->puzzles;
     if (pg_bool(rows, 0, 0)) {
         puzzle_supply_wake(supply);
-        exchange_begin(exchange);
+        request_begin(request);
     } else {
-        puzzle_supply_await(supply, exchange);
+        puzzle_supply_await(supply, request);
     }
 }
 
-/* If false, the exchange has been seen to. */
-static bool read_daily(struct exchange *exchange, const PGresult *rows, struct daily *daily)
+/* If false, the request has been seen to. */
+static bool read_daily(struct rest_request *request, const PGresult *rows, struct daily *daily)
 {
     if (PQntuples(rows) == 0) {
-        daily_open(exchange_write(exchange, on_opened));
+        daily_open(request_write(request, on_opened));
         return false;
     }
     if (!daily_read(rows, daily)) {
-        exchange_fail(exchange, problem_of(PROBLEM_INTERNAL));
+        request_fail(request, problem_of(PROBLEM_INTERNAL));
         return false;
     }
     return true;
 }
 
-static void on_look_to_show(struct exchange *exchange, const PGresult *rows)
+static void on_look_to_show(struct rest_request *request, const PGresult *rows)
 {
     struct daily daily;
-    if (read_daily(exchange, rows, &daily)) {
-        exchange_reply(exchange, 200, view_daily(&daily));
+    if (read_daily(request, rows, &daily)) {
+        request_reply(request, 200, view_daily(&daily));
     }
 }
 
-void get_daily(struct exchange *exchange)
+void get_daily(struct rest_request *request)
 {
-    daily_look(exchange_read(exchange, on_look_to_show), exchange->caller.player.id);
+    daily_look(request_read(request, on_look_to_show), request->caller.player.id);
 }
 
-static void on_look_to_move(struct exchange *exchange, const PGresult *rows)
+static void on_look_to_move(struct rest_request *request, const PGresult *rows)
 {
     struct puzzle_move sent;
     struct problem problem;
-    if (!puzzle_move_read(exchange->body, &sent, &problem)) {
-        exchange_fail(exchange, problem);
+    if (!puzzle_move_read(request->body, &sent, &problem)) {
+        request_fail(request, problem);
         return;
     }
     struct daily daily;
     struct move move;
-    if (!read_daily(exchange, rows, &daily)) {
+    if (!read_daily(request, rows, &daily)) {
         return;
     }
     if (!puzzle_move_check(&sent, daily.day, &daily.puzzle, &daily.attempt, &move, &problem)) {
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
         return;
     }
     enum puzzle_verdict verdict = daily_play(&daily, move);
     json_t *json = view_add_verdict(view_daily(&daily), verdict, &daily.attempt);
-    const char *memo = exchange_stage(exchange, 200, json);
-    daily_commit(exchange_commit(exchange), memo, exchange->caller.player.id, &daily);
+    const char *memo = request_stage(request, 200, json);
+    daily_commit(request_commit(request), memo, request->caller.player.id, &daily);
 }
 
-void post_daily_move(struct exchange *exchange)
+void post_daily_move(struct rest_request *request)
 {
-    daily_look(exchange_read(exchange, on_look_to_move), exchange->caller.player.id);
+    daily_look(request_read(request, on_look_to_move), request->caller.player.id);
 }

@@ -35,7 +35,7 @@ struct history {
     struct item *round[ROUND_MATCHES_MAX];
 };
 
-static void load_round(struct exchange *exchange);
+static void load_round(struct rest_request *request);
 
 static void free_history(void *state)
 {
@@ -46,9 +46,9 @@ static void free_history(void *state)
     free(history);
 }
 
-static void reply(struct exchange *exchange)
+static void reply(struct rest_request *request)
 {
-    const struct history *history = exchange->state;
+    const struct history *history = request->state;
     struct buffer text = {0};
     const char *comma = "";
     buffer_append_text(&text, "{\"items\":[");
@@ -66,19 +66,19 @@ static void reply(struct exchange *exchange)
     } else {
         buffer_append_text(&text, "],\"next\":null}");
     }
-    exchange_reply_text(exchange, text.data);
+    request_reply_text(request, text.data);
     buffer_release(&text);
 }
 
-static void on_stored(struct exchange *exchange, const PGresult *rows)
+static void on_stored(struct rest_request *request, const PGresult *rows)
 {
     (void)rows;
-    load_round(exchange);
+    load_round(request);
 }
 
-static void on_replayed(struct exchange *exchange, const struct stored_match *matches, int count)
+static void on_replayed(struct rest_request *request, const struct stored_match *matches, int count)
 {
-    const struct history *history = exchange->state;
+    const struct history *history = request->state;
     struct buffer ended = {0};
     for (int i = 0; i < count; i++) {
         if (matches[i].view == NULL) {
@@ -92,21 +92,21 @@ static void on_replayed(struct exchange *exchange, const struct stored_match *ma
     }
     if (ended.bytes > 0) {
         buffer_append_text(&ended, "]");
-        catalog_store_summaries(exchange_write(exchange, on_stored), ended.data);
+        catalog_store_summaries(request_write(request, on_stored), ended.data);
     } else {
-        load_round(exchange);
+        load_round(request);
     }
     buffer_release(&ended);
 }
 
-static void on_loaded(struct exchange *exchange, const PGresult *rows)
+static void on_loaded(struct rest_request *request, const PGresult *rows)
 {
-    stored_matches_replay(exchange, rows, on_replayed);
+    stored_matches_replay(request, rows, on_replayed);
 }
 
-static void load_round(struct exchange *exchange)
+static void load_round(struct rest_request *request)
 {
-    struct history *history = exchange->state;
+    struct history *history = request->state;
     int64_t ids[ROUND_MATCHES_MAX];
     size_t count = 0;
     int64_t events = 0;
@@ -123,35 +123,35 @@ static void load_round(struct exchange *exchange)
         ids[count++] = item->match_id;
     }
     if (count > 0) {
-        catalog_find_each(exchange_read(exchange, on_loaded), ids, count);
+        catalog_find_each(request_read(request, on_loaded), ids, count);
     } else {
-        reply(exchange);
+        reply(request);
     }
 }
 
-static void on_listed(struct exchange *exchange, const PGresult *rows)
+static void on_listed(struct rest_request *request, const PGresult *rows)
 {
     struct history *history = memory_zeroed(1, sizeof *history);
-    exchange->state = history;
-    exchange->free_state = free_history;
-    history->has_more = PQntuples(rows) > exchange->page_size;
-    history->count = history->has_more ? exchange->page_size : PQntuples(rows);
+    request->state = history;
+    request->free_state = free_history;
+    history->has_more = PQntuples(rows) > request->page_size;
+    history->count = history->has_more ? request->page_size : PQntuples(rows);
     for (int row = 0; row < history->count; row++) {
         struct history_entry entry = catalog_read_history(rows, row);
         history->items[row] =
             (struct item){entry.match_id, entry.event_count,
                           entry.summary != NULL ? memory_copy_text(entry.summary) : NULL};
     }
-    load_round(exchange);
+    load_round(request);
 }
 
-void get_history(struct exchange *exchange)
+void get_history(struct rest_request *request)
 {
-    struct page page;
-    if (page_read(exchange, ID_MATCH, &page)) {
-        const char *socket_url = exchange->api->socket_url;
+    struct pagination page;
+    if (pagination_read(request, ID_MATCH, &page)) {
+        const char *socket_url = API(request)->socket_url;
         json_t *invite_url = view_invite_url(socket_url, "");
-        catalog_history(exchange_read(exchange, on_listed), exchange->caller.player.id, page.before,
+        catalog_history(request_read(request, on_listed), request->caller.player.id, page.before,
                         page.size + 1, socket_url, json_string_value(invite_url));
         json_decref(invite_url);
     }

@@ -3,16 +3,16 @@
 
 #include "api/json/report_input.h"
 #include "api/json/views.h"
-#include "api/rest/download.h"
 #include "api/rest/pagination.h"
-#include "api/rest/query.h"
+#include "api/rest/request.h"
+#include "api/routes/download.h"
 #include "api/routes/handlers.h"
 #include "api/routes/stored_matches.h"
 #include "ledger/books/lookup.h"
 #include "lobby/store/catalog.h"
 
 /* Reads the account and the bounds just as reports do, so that the two always agree. */
-static bool read_scope(const struct exchange *exchange, struct lookup *inquiry,
+static bool read_scope(const struct rest_request *request, struct lookup *inquiry,
                        struct problem *problem)
 {
     static const char *const NAMES[REPORT_OPTION_COUNT] = {
@@ -25,28 +25,28 @@ static bool read_scope(const struct exchange *exchange, struct lookup *inquiry,
     size_t taken = 0;
     struct report_input input = {.names = NAMES};
     for (int option = REPORT_ACCOUNT; option <= REPORT_TO; option++) {
-        input.values[option] = query_take(exchange, NAMES[option], values[option], &taken);
+        input.values[option] = request_query_take(request, NAMES[option], values[option], &taken);
     }
-    query_take(exchange, "cursor", paging, &taken);
-    query_take(exchange, "limit", paging, &taken);
+    request_query_take(request, "cursor", paging, &taken);
+    request_query_take(request, "limit", paging, &taken);
 
-    struct report_request request = {0};
+    struct report_request wanted = {0};
     if (strcmp(values[REPORT_ACCOUNT], "surplus") == 0) {
-        request.account = SURPLUS;
+        wanted.account = SURPLUS;
         input.values[REPORT_ACCOUNT] = NULL;
     }
     const struct book_report shape = {
         .takes = {[REPORT_ACCOUNT] = input.values[REPORT_ACCOUNT] != NULL,
                   [REPORT_FROM] = true,
                   [REPORT_TO] = true}};
-    request.report = &shape;
-    if (!query_took_all(exchange, taken, problem) ||
-        !report_input_read(&input, &request, problem)) {
+    wanted.report = &shape;
+    if (!request_query_took_all(request, taken, problem) ||
+        !report_input_read(&input, &wanted, problem)) {
         return false;
     }
-    inquiry->account = request.account;
-    inquiry->since_ms = request.since_ms;
-    inquiry->before_ms = request.before_ms;
+    inquiry->account = wanted.account;
+    inquiry->since_ms = wanted.since_ms;
+    inquiry->before_ms = wanted.before_ms;
     return true;
 }
 
@@ -55,62 +55,62 @@ static bool write_page(PGconn *connection, const void *inquiry, FILE *out, struc
     return lookup_write(connection, inquiry, out, error);
 }
 
-void get_transactions(struct exchange *exchange)
+void get_transactions(struct rest_request *request)
 {
-    struct page page;
-    if (!page_read(exchange, ID_TRANSACTION, &page)) {
+    struct pagination page;
+    if (!pagination_read(request, ID_TRANSACTION, &page)) {
         return;
     }
     struct lookup inquiry = {.before_id = page.before, .page_size = page.size};
     struct problem problem;
-    if (read_scope(exchange, &inquiry, &problem)) {
-        download_start(exchange, (struct download_file){"transactions", "json", "application/json",
-                                                        write_page, &inquiry, sizeof inquiry});
+    if (read_scope(request, &inquiry, &problem)) {
+        download_start(request, (struct download_file){"transactions", "json", "application/json",
+                                                       write_page, &inquiry, sizeof inquiry});
     } else {
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
     }
 }
 
-static void on_transaction(struct exchange *exchange, const PGresult *rows)
+static void on_transaction(struct rest_request *request, const PGresult *rows)
 {
     if (PQntuples(rows) == 0) {
-        exchange_fail(exchange, problem_of(PROBLEM_UNKNOWN_TRANSACTION));
+        request_fail(request, problem_of(PROBLEM_UNKNOWN_TRANSACTION));
     } else {
-        exchange_reply_text(exchange, pg_text(rows, 0, 0));
+        request_reply_text(request, pg_text(rows, 0, 0));
     }
 }
 
-void get_transaction(struct exchange *exchange)
+void get_transaction(struct rest_request *request)
 {
-    lookup_transaction(exchange_read(exchange, on_transaction), exchange->path_id);
+    lookup_transaction(request_read(request, on_transaction), request->path_id);
 }
 
 /* Seen from no seat, a private match keeps its code to itself. */
-static void show_match(struct exchange *exchange, const struct stored_match *stored, int count)
+static void show_match(struct rest_request *request, const struct stored_match *stored, int count)
 {
     (void)count;
     struct problem problem = problem_of_refusal(REFUSAL_DAMAGED);
     if (view_can_show(&stored->record, &problem) && stored->view != NULL) {
-        exchange_reply(exchange, 200, json_incref(stored->view));
+        request_reply(request, 200, json_incref(stored->view));
     } else {
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
     }
 }
 
-static void on_match(struct exchange *exchange, const PGresult *rows)
+static void on_match(struct rest_request *request, const PGresult *rows)
 {
-    stored_matches_replay(exchange, rows, show_match);
+    stored_matches_replay(request, rows, show_match);
 }
 
-void get_staff_match(struct exchange *exchange)
+void get_staff_match(struct rest_request *request)
 {
-    catalog_find(exchange_read(exchange, on_match), exchange->path_id);
+    catalog_find(request_read(request, on_match), request->path_id);
 }
 
-void get_audits(struct exchange *exchange)
+void get_audits(struct rest_request *request)
 {
-    struct page page;
-    if (page_read(exchange, ID_AUDIT, &page)) {
-        lookup_audits(page_show(exchange), page.before, page.size + 1);
+    struct pagination page;
+    if (pagination_read(request, ID_AUDIT, &page)) {
+        lookup_audits(pagination_show(request), page.before, page.size + 1);
     }
 }

@@ -4,13 +4,14 @@
 #include "api/routes/handlers.h"
 #include "lobby/accounts/interventions.h"
 
-void get_interventions(struct exchange *exchange)
+void get_interventions(struct rest_request *request)
 {
     static const char *const NAMES[] = {"all", "open"};
-    struct page page;
-    int filter = page_read_status(exchange, NAMES, sizeof NAMES / sizeof NAMES[0], "all or open");
-    if (filter >= 0 && page_read(exchange, ID_INTERVENTION, &page)) {
-        interventions_list(page_show(exchange), filter > 0, page.before, page.size + 1);
+    struct pagination page;
+    int filter =
+        pagination_read_status(request, NAMES, sizeof NAMES / sizeof NAMES[0], "all or open");
+    if (filter >= 0 && pagination_read(request, ID_INTERVENTION, &page)) {
+        interventions_list(pagination_show(request), filter > 0, page.before, page.size + 1);
     }
 }
 
@@ -29,46 +30,46 @@ static bool read_scope(const json_t *body, int64_t *node, int64_t *match_id,
                        "Besides reason, send node, match_id or nothing.");
 }
 
-void post_incident(struct exchange *exchange)
+void post_incident(struct rest_request *request)
 {
-    if (!staff_action_check_reason(exchange)) {
+    if (!staff_action_check_reason(request)) {
         return;
     }
     int64_t node = 0;
     int64_t match_id = 0;
     struct problem problem;
-    if (read_scope(exchange->body, &node, &match_id, &problem)) {
-        interventions_declare(staff_action_of(exchange), node, match_id);
+    if (read_scope(request->body, &node, &match_id, &problem)) {
+        interventions_declare(staff_action_of(request), node, match_id);
     } else {
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
     }
 }
 
-void post_incident_clear(struct exchange *exchange)
+void post_incident_clear(struct rest_request *request)
 {
-    if (staff_action_check_reason(exchange)) {
-        interventions_clear(staff_action_of(exchange), exchange->path_id);
+    if (staff_action_check_reason(request)) {
+        interventions_clear(staff_action_of(request), request->path_id);
     }
 }
 
-void post_match_void(struct exchange *exchange)
+void post_match_void(struct rest_request *request)
 {
-    if (staff_action_check_reason(exchange)) {
-        interventions_void(staff_action_of(exchange), exchange->path_id);
+    if (staff_action_check_reason(request)) {
+        interventions_void(staff_action_of(request), request->path_id);
     }
 }
 
-void post_node_drain(struct exchange *exchange)
+void post_node_drain(struct rest_request *request)
 {
-    if (staff_action_check_reason(exchange)) {
-        interventions_drain(staff_action_of(exchange), exchange->path_id);
+    if (staff_action_check_reason(request)) {
+        interventions_drain(staff_action_of(request), request->path_id);
     }
 }
 
-void post_intervention_decision(struct exchange *exchange)
+void post_intervention_decision(struct rest_request *request)
 {
     bool approved = false;
-    if (staff_action_read_switch(exchange, "approved", &approved)) {
-        interventions_decide(staff_action_of(exchange), exchange->path_id, approved);
+    if (staff_action_read_switch(request, "approved", &approved)) {
+        interventions_decide(staff_action_of(request), request->path_id, approved);
     }
 }

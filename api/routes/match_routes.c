@@ -10,7 +10,8 @@
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"
 
-static void show_lobbies(struct exchange *exchange, const struct stored_match *lobbies, int count)
+static void show_lobbies(struct rest_request *request, const struct stored_match *lobbies,
+                         int count)
 {
     json_t *items = json_array();
     for (int i = 0; i < count; i++) {
@@ -18,56 +19,56 @@ static void show_lobbies(struct exchange *exchange, const struct stored_match *l
             json_array_append(items, lobbies[i].view);
         }
     }
-    exchange_reply(exchange, 200, page_json(items, count, exchange->page_size));
+    request_reply(request, 200, pagination_json(items, count, request->page_size));
 }
 
-static void on_lobbies(struct exchange *exchange, const PGresult *rows)
+static void on_lobbies(struct rest_request *request, const PGresult *rows)
 {
-    stored_matches_replay(exchange, rows, show_lobbies);
+    stored_matches_replay(request, rows, show_lobbies);
 }
 
-void get_lobbies(struct exchange *exchange)
+void get_lobbies(struct rest_request *request)
 {
-    struct page page;
-    if (page_read(exchange, ID_MATCH, &page)) {
-        catalog_open_lobbies(exchange_read(exchange, on_lobbies), page.before, page.size + 1);
+    struct pagination page;
+    if (pagination_read(request, ID_MATCH, &page)) {
+        catalog_open_lobbies(request_read(request, on_lobbies), page.before, page.size + 1);
     }
 }
 
-void get_matches(struct exchange *exchange)
+void get_matches(struct rest_request *request)
 {
     static const char *const STATUSES[] = {"playing"};
-    struct page page;
-    if (page_read_status(exchange, STATUSES, 1, "playing") >= 0 &&
-        page_read(exchange, ID_MATCH, &page)) {
-        catalog_on_show(page_show(exchange), page.before, page.size + 1);
+    struct pagination page;
+    if (pagination_read_status(request, STATUSES, 1, "playing") >= 0 &&
+        pagination_read(request, ID_MATCH, &page)) {
+        catalog_on_show(pagination_show(request), page.before, page.size + 1);
     }
 }
 
-static bool is_seated(const struct exchange *exchange, const struct roster *roster)
+static bool is_seated(const struct rest_request *request, const struct roster *roster)
 {
-    return roster_seat_of(roster, exchange->caller.player.id) != SEAT_NONE;
+    return roster_seat_of(roster, request->caller.player.id) != SEAT_NONE;
 }
 
-static void show_match(struct exchange *exchange, const struct stored_match *stored, int count)
+static void show_match(struct rest_request *request, const struct stored_match *stored, int count)
 {
     (void)count;
     struct problem problem;
-    if (stored_match_can_show(exchange, stored, &problem)) {
-        exchange_reply(exchange, 200, json_incref(stored->view));
+    if (stored_match_can_show(request, stored, &problem)) {
+        request_reply(request, 200, json_incref(stored->view));
     } else {
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
     }
 }
 
-static void on_match(struct exchange *exchange, const PGresult *rows)
+static void on_match(struct rest_request *request, const PGresult *rows)
 {
-    stored_matches_replay(exchange, rows, show_match);
+    stored_matches_replay(request, rows, show_match);
 }
 
-void get_match(struct exchange *exchange)
+void get_match(struct rest_request *request)
 {
-    catalog_find(exchange_read(exchange, on_match), exchange->path_id);
+    catalog_find(request_read(request, on_match), request->path_id);
 }
 
 static json_t *view_account(const char *kind, int64_t id)
@@ -80,7 +81,7 @@ static json_t *view_account(const char *kind, int64_t id)
     return json_sprintf("%s:%s", kind, id_format(id_kind, id, text));
 }
 
-static void on_ledger_lines(struct exchange *exchange, const PGresult *rows)
+static void on_ledger_lines(struct rest_request *request, const PGresult *rows)
 {
     json_t *items = json_array();
     for (int row = 0; row < PQntuples(rows); row++) {
@@ -92,26 +93,25 @@ static void on_ledger_lines(struct exchange *exchange, const PGresult *rows)
                              view_account(line.credit_kind, line.credit_id), "amount",
                              (json_int_t)line.amount, "posted_at", line.posted_at));
     }
-    exchange_reply(exchange, 200, page_json(items, PQntuples(rows), PAGE_SIZE_MAX));
+    request_reply(request, 200, pagination_json(items, PQntuples(rows), PAGE_SIZE_MAX));
 }
 
-static void on_match_for_ledger(struct exchange *exchange, const PGresult *rows)
+static void on_match_for_ledger(struct rest_request *request, const PGresult *rows)
 {
     struct match_record record = catalog_read(rows, 0);
     struct problem problem;
     if (!view_can_show(&record, &problem)) {
-        exchange_fail(exchange, problem);
-    } else if (!is_seated(exchange, &record.roster)) {
-        bool visible = view_is_open_to(exchange, &record.roster);
-        exchange_fail(exchange,
-                      problem_of_refusal(visible ? REFUSAL_NOT_SEATED : REFUSAL_NOT_FOUND));
+        request_fail(request, problem);
+    } else if (!is_seated(request, &record.roster)) {
+        bool visible = match_is_open_to(request, &record.roster);
+        request_fail(request, problem_of_refusal(visible ? REFUSAL_NOT_SEATED : REFUSAL_NOT_FOUND));
     } else {
-        pot_lines(exchange_read(exchange, on_ledger_lines), exchange->path_id);
+        pot_lines(request_read(request, on_ledger_lines), request->path_id);
     }
     record_free(&record);
 }
 
-void get_match_ledger(struct exchange *exchange)
+void get_match_ledger(struct rest_request *request)
 {
-    catalog_find_roster(exchange_read(exchange, on_match_for_ledger), exchange->path_id);
+    catalog_find_roster(request_read(request, on_match_for_ledger), request->path_id);
 }

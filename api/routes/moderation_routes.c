@@ -5,32 +5,32 @@
 #include "api/routes/handlers.h"
 #include "lobby/social/moderation.h"
 
-void get_chat_reports(struct exchange *exchange)
+void get_chat_reports(struct rest_request *request)
 {
     static const char *const NAMES[] = {"open", "decided"};
-    struct page page;
+    struct pagination page;
     int filter =
-        page_read_status(exchange, NAMES, sizeof NAMES / sizeof NAMES[0], "open or decided");
-    if (filter < 0 || !page_read(exchange, ID_REPORT, &page)) {
+        pagination_read_status(request, NAMES, sizeof NAMES / sizeof NAMES[0], "open or decided");
+    if (filter < 0 || !pagination_read(request, ID_REPORT, &page)) {
         return;
     }
     if (filter == 0) {
         /* The queue runs oldest first, so its cursor is a lower bound. */
         int64_t after = page.before == INT64_MAX ? 0 : page.before;
-        moderation_open_reports(page_show(exchange), after, page.size + 1);
+        moderation_open_reports(pagination_show(request), after, page.size + 1);
     } else {
-        moderation_decided_reports(page_show(exchange), page.before, page.size + 1);
+        moderation_decided_reports(pagination_show(request), page.before, page.size + 1);
     }
 }
 
-void get_chat_report(struct exchange *exchange)
+void get_chat_report(struct rest_request *request)
 {
-    moderation_report(exchange_read(exchange, exchange_reply_action), exchange->path_id);
+    moderation_report(request_read(request, request_reply_action), request->path_id);
 }
 
-void get_conduct(struct exchange *exchange)
+void get_conduct(struct rest_request *request)
 {
-    moderation_conduct(exchange_show(exchange), exchange->path_id);
+    moderation_conduct(request_show(request), request->path_id);
 }
 
 /* Days with another action are refused, or a suspension would be taken for one that ends. */
@@ -48,22 +48,22 @@ static bool read_decision(const json_t *body, int *decision, int64_t *days, stru
            problem_set(problem, PROBLEM_BAD_FIELD, "Only a silence takes days.");
 }
 
-void post_chat_report_decision(struct exchange *exchange)
+void post_chat_report_decision(struct rest_request *request)
 {
     int decision = 0;
     int64_t days = 0;
     struct problem problem;
-    if (!read_decision(exchange->body, &decision, &days, &problem)) {
-        exchange_fail(exchange, problem);
-    } else if (staff_action_check_reason(exchange)) {
-        moderation_decide(staff_action_of(exchange), exchange->path_id,
-                          (enum chat_decision)decision, days);
+    if (!read_decision(request->body, &decision, &days, &problem)) {
+        request_fail(request, problem);
+    } else if (staff_action_check_reason(request)) {
+        moderation_decide(staff_action_of(request), request->path_id, (enum chat_decision)decision,
+                          days);
     }
 }
 
-void post_unsilence(struct exchange *exchange)
+void post_unsilence(struct rest_request *request)
 {
-    if (staff_action_check_reason(exchange)) {
-        moderation_unsilence(staff_action_of(exchange), exchange->path_id);
+    if (staff_action_check_reason(request)) {
+        moderation_unsilence(staff_action_of(request), request->path_id);
     }
 }

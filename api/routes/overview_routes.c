@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "api/rest/pagination.h"
-#include "api/rest/query.h"
+#include "api/rest/request.h"
 #include "api/routes/handlers.h"
 #include "ledger/money/amount.h"
 #include "lobby/seating/roster.h"
@@ -15,7 +15,7 @@ enum {
 
 /* Each reader of a parameter leaves its output alone if the parameter is absent. */
 struct reading {
-    const struct exchange *exchange;
+    const struct rest_request *request;
     size_t taken;
     struct problem problem;
 };
@@ -24,7 +24,7 @@ static bool read_number(struct reading *reading, const char *name, int least, in
                         int64_t *out)
 {
     char value[QUERY_VALUE_SIZE];
-    return query_take(reading->exchange, name, value, &reading->taken) == NULL ||
+    return request_query_take(reading->request, name, value, &reading->taken) == NULL ||
            (amount_parse(value, out) && *out >= least && *out <= most) ||
            problem_set(&reading->problem, PROBLEM_BAD_FIELD, "%s must be from %d to %d.", name,
                        least, most);
@@ -34,7 +34,7 @@ static bool read_choice(struct reading *reading, const char *name, const char *n
                         enum overview_choice *out)
 {
     char value[QUERY_VALUE_SIZE];
-    if (query_take(reading->exchange, name, value, &reading->taken) == NULL) {
+    if (request_query_take(reading->request, name, value, &reading->taken) == NULL) {
         return true;
     }
     *out = strcmp(value, yes) == 0 ? CHOICE_YES : CHOICE_NO;
@@ -45,7 +45,7 @@ static bool read_choice(struct reading *reading, const char *name, const char *n
 static bool read_node(struct reading *reading, int64_t *out)
 {
     char value[QUERY_VALUE_SIZE];
-    if (query_take(reading->exchange, "node", value, &reading->taken) == NULL) {
+    if (request_query_take(reading->request, "node", value, &reading->taken) == NULL) {
         return true;
     }
     *out = id_parse(ID_NODE, value);
@@ -57,7 +57,7 @@ static bool read_node(struct reading *reading, int64_t *out)
 static bool read_find(struct reading *reading, char value[QUERY_VALUE_SIZE],
                       struct overview_filter *filter)
 {
-    if (query_take(reading->exchange, "find", value, &reading->taken) == NULL) {
+    if (request_query_take(reading->request, "find", value, &reading->taken) == NULL) {
         return true;
     }
     filter->match_id = id_parse(ID_MATCH, value);
@@ -71,9 +71,9 @@ static bool read_find(struct reading *reading, char value[QUERY_VALUE_SIZE],
                        "find must be a match's id, a player's id or a whole username.");
 }
 
-void get_overview(struct exchange *exchange)
+void get_overview(struct rest_request *request)
 {
-    struct reading reading = {.exchange = exchange};
+    struct reading reading = {.request = request};
     struct overview_filter filter = {.page_size = MATCHES_DEFAULT};
     char find[QUERY_VALUE_SIZE];
     if (read_number(&reading, "limit", 1, PAGE_SIZE_MAX, &filter.page_size) &&
@@ -81,10 +81,10 @@ void get_overview(struct exchange *exchange)
         read_choice(&reading, "status", "running", "paused", &filter.paused) &&
         read_choice(&reading, "stakes", "free", "staked", &filter.staked) &&
         read_node(&reading, &filter.node) && read_find(&reading, find, &filter) &&
-        query_took_all(exchange, reading.taken, &reading.problem)) {
-        overview_read(exchange_show(exchange), &filter);
+        request_query_took_all(request, reading.taken, &reading.problem)) {
+        overview_read(request_show(request), &filter);
     } else {
-        exchange_fail(exchange, reading.problem);
+        request_fail(request, reading.problem);
     }
 }
 
@@ -97,7 +97,7 @@ static const struct span {
 static bool read_span(struct reading *reading, const struct span **out)
 {
     char value[QUERY_VALUE_SIZE];
-    if (query_take(reading->exchange, "span", value, &reading->taken) == NULL) {
+    if (request_query_take(reading->request, "span", value, &reading->taken) == NULL) {
         return true;
     }
     for (size_t i = 0; i < sizeof SPANS / sizeof SPANS[0]; i++) {
@@ -109,13 +109,14 @@ static bool read_span(struct reading *reading, const struct span **out)
     return problem_set(&reading->problem, PROBLEM_BAD_FIELD, "span must be 10m, 1h, 6h or 24h.");
 }
 
-void get_charts(struct exchange *exchange)
+void get_charts(struct rest_request *request)
 {
-    struct reading reading = {.exchange = exchange};
+    struct reading reading = {.request = request};
     const struct span *span = &SPANS[0];
-    if (read_span(&reading, &span) && query_took_all(exchange, reading.taken, &reading.problem)) {
-        overview_read_charts(exchange_show(exchange), span->step_s, span->steps);
+    if (read_span(&reading, &span) &&
+        request_query_took_all(request, reading.taken, &reading.problem)) {
+        overview_read_charts(request_show(request), span->step_s, span->steps);
     } else {
-        exchange_fail(exchange, reading.problem);
+        request_fail(request, reading.problem);
     }
 }

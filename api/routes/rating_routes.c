@@ -7,6 +7,7 @@
 #include "api/json/views.h"
 #include "api/rest/pagination.h"
 #include "api/routes/handlers.h"
+#include "api/routes/stored_matches.h"
 #include "lobby/ratings/leaderboards.h"
 #include "lobby/ratings/rank.h"
 #include "lobby/store/catalog.h"
@@ -47,16 +48,16 @@ static json_t *read_ranked(const PGresult *rows, int row)
     return json;
 }
 
-static void on_ranked(struct exchange *exchange, const PGresult *rows)
+static void on_ranked(struct rest_request *request, const PGresult *rows)
 {
-    exchange_reply(exchange, 200, read_ranked(rows, 0));
+    request_reply(request, 200, read_ranked(rows, 0));
 }
 
-static void fail_field(struct exchange *exchange, const char *detail)
+static void fail_field(struct rest_request *request, const char *detail)
 {
     struct problem problem;
     problem_set(&problem, PROBLEM_BAD_FIELD, "%s", detail);
-    exchange_fail(exchange, problem);
+    request_fail(request, problem);
 }
 
 static json_t *view_rank(const struct rank *rank)
@@ -68,42 +69,42 @@ static json_t *view_rank(const struct rank *rank)
                      rank == RANKS ? json_null() : json_integer(rank->from));
 }
 
-void get_ranks(struct exchange *exchange)
+void get_ranks(struct rest_request *request)
 {
     json_t *items = json_array();
     for (int i = 0; i < RANK_COUNT; i++) {
         json_array_append_new(items, view_rank(&RANKS[i]));
     }
-    exchange_reply(exchange, 200, page_json(items, RANK_COUNT, RANK_COUNT));
+    request_reply(request, 200, pagination_json(items, RANK_COUNT, RANK_COUNT));
 }
 
-static void on_profile(struct exchange *exchange, const PGresult *rows)
+static void on_profile(struct rest_request *request, const PGresult *rows)
 {
     if (PQgetisnull(rows, 0, 0)) {
         struct problem problem;
         problem_set(&problem, PROBLEM_UNKNOWN_PLAYER, "There is no such player.");
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
         return;
     }
     json_t *profile = read_ranked(rows, 0);
     int rating = (int)json_integer_value(json_object_get(profile, "rating"));
     json_object_set_new(profile, "next_rank", view_rank(rank_above(rating)));
-    exchange_reply(exchange, 200, profile);
+    request_reply(request, 200, profile);
 }
 
-void get_profile(struct exchange *exchange)
+void get_profile(struct rest_request *request)
 {
-    leaderboards_profile(exchange_read(exchange, on_profile), exchange->path_id);
+    leaderboards_profile(request_read(request, on_profile), request->path_id);
 }
 
-void get_profile_by_name(struct exchange *exchange)
+void get_profile_by_name(struct rest_request *request)
 {
     char username[QUERY_VALUE_SIZE];
-    exchange_query(exchange, "username", username);
+    request_query(request, "username", username);
     if (username_valid(username)) {
-        leaderboards_profile_named(exchange_read(exchange, on_profile), username);
+        leaderboards_profile_named(request_read(request, on_profile), username);
     } else {
-        fail_field(exchange, "username must be 3 to 20 letters, digits or _.");
+        fail_field(request, "username must be 3 to 20 letters, digits or _.");
     }
 }
 
@@ -122,36 +123,36 @@ static bool parse_players(char *list, char numbers[ID_LIST_SIZE])
     return true;
 }
 
-void get_ratings(struct exchange *exchange)
+void get_ratings(struct rest_request *request)
 {
     char list[ID_LIST_SIZE];
     char numbers[ID_LIST_SIZE];
-    exchange_query_sized(exchange, "players", list, sizeof list);
+    request_query_sized(request, "players", list, sizeof list);
     if (parse_players(list, numbers)) {
-        leaderboards_ratings(exchange_read(exchange, on_ranked), numbers);
+        leaderboards_ratings(request_read(request, on_ranked), numbers);
         return;
     }
     struct problem problem;
     problem_set(&problem, PROBLEM_BAD_FIELD, "players must be 1 to %d ids, with commas between.",
                 RATINGS_MAX);
-    exchange_fail(exchange, problem);
+    request_fail(request, problem);
 }
 
-static void on_match_for_ratings(struct exchange *exchange, const PGresult *rows)
+static void on_match_for_ratings(struct rest_request *request, const PGresult *rows)
 {
     struct match_record record = catalog_read(rows, 0);
     struct problem problem = problem_of_refusal(REFUSAL_NOT_FOUND);
-    if (view_can_show(&record, &problem) && view_is_open_to(exchange, &record.roster)) {
-        leaderboards_match_ratings(exchange_read(exchange, on_ranked), exchange->path_id);
+    if (view_can_show(&record, &problem) && match_is_open_to(request, &record.roster)) {
+        leaderboards_match_ratings(request_read(request, on_ranked), request->path_id);
     } else {
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
     }
     record_free(&record);
 }
 
-void get_match_ratings(struct exchange *exchange)
+void get_match_ratings(struct rest_request *request)
 {
-    catalog_find_roster(exchange_read(exchange, on_match_for_ratings), exchange->path_id);
+    catalog_find_roster(request_read(request, on_match_for_ratings), request->path_id);
 }
 
 /* From YYYY-MM to its first day. */
@@ -162,57 +163,57 @@ static bool parse_season(const char *text, char day[DAY_SIZE])
            rfc3339_parse_date(day, &unix_ms);
 }
 
-static void show_board(struct exchange *exchange, const char *board)
+static void show_board(struct rest_request *request, const char *board)
 {
     char cursor[QUERY_VALUE_SIZE];
     struct board_cursor after = BOARD_TOP;
-    if (!page_read_size(exchange)) {
+    if (!pagination_read_size(request)) {
         return;
     }
-    if (page_is_first(exchange, cursor) || board_cursor_parse(cursor, &after)) {
-        leaderboards_page(exchange_read(exchange, on_ranked), board, exchange->caller.player.id,
-                          after, exchange->page_size);
+    if (pagination_is_first(request, cursor) || board_cursor_parse(cursor, &after)) {
+        leaderboards_page(request_read(request, on_ranked), board, request->caller.player.id, after,
+                          request->page_size);
     } else {
-        exchange_fail(exchange, problem_of(PROBLEM_BAD_CURSOR));
+        request_fail(request, problem_of(PROBLEM_BAD_CURSOR));
     }
 }
 
-void get_leaderboard(struct exchange *exchange)
+void get_leaderboard(struct rest_request *request)
 {
     char season[QUERY_VALUE_SIZE];
     char day[DAY_SIZE];
-    if (exchange_query(exchange, "season", season) == HTTP_QUERY_ABSENT) {
-        show_board(exchange, BOARD_OF_RATINGS);
+    if (request_query(request, "season", season) == HTTP_QUERY_ABSENT) {
+        show_board(request, BOARD_OF_RATINGS);
     } else if (strcmp(season, "current") == 0) {
-        show_board(exchange, BOARD_OF_THIS_SEASON);
+        show_board(request, BOARD_OF_THIS_SEASON);
     } else if (parse_season(season, day)) {
-        show_board(exchange, day);
+        show_board(request, day);
     } else {
-        fail_field(exchange, "season must be a month, as YYYY-MM, or current.");
+        fail_field(request, "season must be a month, as YYYY-MM, or current.");
     }
 }
 
-static void on_seasons(struct exchange *exchange, const PGresult *rows)
+static void on_seasons(struct rest_request *request, const PGresult *rows)
 {
     json_t *items = json_array();
     for (int row = 0; row < PQntuples(rows); row++) {
         json_array_append_new(items, read_ranked(rows, row));
     }
-    exchange_reply(exchange, 200, page_json(items, PQntuples(rows), exchange->page_size));
+    request_reply(request, 200, pagination_json(items, PQntuples(rows), request->page_size));
 }
 
-void get_seasons(struct exchange *exchange)
+void get_seasons(struct rest_request *request)
 {
     char cursor[QUERY_VALUE_SIZE];
     char day[DAY_SIZE];
-    if (!page_read_size(exchange)) {
+    if (!pagination_read_size(request)) {
         return;
     }
-    bool first = page_is_first(exchange, cursor);
+    bool first = pagination_is_first(request, cursor);
     if (first || parse_season(cursor, day)) {
-        leaderboards_seasons(exchange_read(exchange, on_seasons), first ? NULL : day,
-                             exchange->page_size + 1);
+        leaderboards_seasons(request_read(request, on_seasons), first ? NULL : day,
+                             request->page_size + 1);
     } else {
-        exchange_fail(exchange, problem_of(PROBLEM_BAD_CURSOR));
+        request_fail(request, problem_of(PROBLEM_BAD_CURSOR));
     }
 }

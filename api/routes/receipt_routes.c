@@ -1,15 +1,15 @@
 #include <stdlib.h>
 
+#include "api/rest/request.h"
 #include "api/routes/handlers.h"
-#include "api/routes/offload.h"
 #include "api/state.h"
 #include "engine/base/memory.h"
 #include "ledger/seal/seal.h"
 #include "lobby/audit/receipt.h"
 
-void get_keys(struct exchange *exchange)
+void get_keys(struct rest_request *request)
 {
-    const struct keyring *ring = exchange->api->options.keys;
+    const struct keyring *ring = API(request)->options.keys;
     json_t *keys = json_array();
     for (int i = 0; i < ring->count; i++) {
         char *pem = key_public_pem(&ring->keys[i]);
@@ -17,7 +17,7 @@ void get_keys(struct exchange *exchange)
                                               ring->signs && i == 0, "pem", pem));
         free(pem);
     }
-    exchange_reply(exchange, 200, json_pack("{s:o}", "keys", keys));
+    request_reply(request, 200, json_pack("{s:o}", "keys", keys));
 }
 
 struct receipt_job {
@@ -33,7 +33,7 @@ static void issue_receipt(void *context, const PGresult *rows)
     job->text = receipt != NULL ? reply_text(receipt) : NULL;
 }
 
-static void send_receipt(struct exchange *exchange, void *context)
+static void send_receipt(struct rest_request *request, void *context)
 {
     static const enum problem_kind PROBLEMS[] = {
         [RECEIPT_NOT_ENDED] = PROBLEM_NOT_ENDED,
@@ -42,11 +42,11 @@ static void send_receipt(struct exchange *exchange, void *context)
     };
     const struct receipt_job *job = context;
     if (job->text != NULL) {
-        exchange_reply_text(exchange, job->text);
+        request_reply_text(request, job->text);
     } else if (job->refusal == RECEIPT_NO_MATCH) {
-        exchange_fail(exchange, problem_of_refusal(REFUSAL_NOT_FOUND));
+        request_fail(request, problem_of_refusal(REFUSAL_NOT_FOUND));
     } else {
-        exchange_fail(exchange, problem_of(PROBLEMS[job->refusal]));
+        request_fail(request, problem_of(PROBLEMS[job->refusal]));
     }
 }
 
@@ -57,54 +57,54 @@ static void free_job(void *context)
     free(job);
 }
 
-static void on_receipt(struct exchange *exchange, const PGresult *rows)
+static void on_receipt(struct rest_request *request, const PGresult *rows)
 {
     struct receipt_job *job = memory_zeroed(1, sizeof *job);
-    job->keys = exchange->api->options.keys;
-    offload_start(exchange, rows, (struct offload){issue_receipt, send_receipt, free_job, job});
+    job->keys = API(request)->options.keys;
+    request_offload(request, rows, (struct offload){issue_receipt, send_receipt, free_job, job});
 }
 
-static bool can_sign(struct exchange *exchange)
+static bool can_sign(struct rest_request *request)
 {
-    bool signs = exchange->api->options.keys->signs;
+    bool signs = API(request)->options.keys->signs;
     if (!signs) {
-        exchange_fail(exchange, problem_of(PROBLEM_NO_SIGNING_KEY));
+        request_fail(request, problem_of(PROBLEM_NO_SIGNING_KEY));
     }
     return signs;
 }
 
-void get_receipt(struct exchange *exchange)
+void get_receipt(struct rest_request *request)
 {
-    if (can_sign(exchange)) {
-        receipt_find(exchange_read(exchange, on_receipt), exchange->path_id,
-                     exchange->caller.player.id);
+    if (can_sign(request)) {
+        receipt_find(request_read(request, on_receipt), request->path_id,
+                     request->caller.player.id);
     }
 }
 
-void get_staff_receipt(struct exchange *exchange)
+void get_staff_receipt(struct rest_request *request)
 {
-    if (can_sign(exchange)) {
-        receipt_find(exchange_read(exchange, on_receipt), exchange->path_id, 0);
+    if (can_sign(request)) {
+        receipt_find(request_read(request, on_receipt), request->path_id, 0);
     }
 }
 
-static void on_tip(struct exchange *exchange, const PGresult *rows)
+static void on_tip(struct rest_request *request, const PGresult *rows)
 {
     if (PQntuples(rows) == 0) {
-        exchange_fail(exchange, problem_of(PROBLEM_NOT_SEALED));
+        request_fail(request, problem_of(PROBLEM_NOT_SEALED));
         return;
     }
     struct seal tip = seal_read(rows, 0);
-    if (seal_verify(&tip, exchange->api->options.keys) == KEY_VALID) {
-        exchange_reply(exchange, 200, seal_head(&tip));
+    if (seal_verify(&tip, API(request)->options.keys) == KEY_VALID) {
+        request_reply(request, 200, seal_head(&tip));
     } else {
-        exchange_fail(exchange, problem_of(PROBLEM_SEAL_BROKEN));
+        request_fail(request, problem_of(PROBLEM_SEAL_BROKEN));
     }
 }
 
-void get_staff_head(struct exchange *exchange)
+void get_staff_head(struct rest_request *request)
 {
-    if (can_sign(exchange)) {
-        seal_find_tip(exchange_read(exchange, on_tip));
+    if (can_sign(request)) {
+        seal_find_tip(request_read(request, on_tip));
     }
 }

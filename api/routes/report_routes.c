@@ -4,9 +4,8 @@
 #include "api/json/input.h"
 #include "api/json/report_input.h"
 #include "api/json/rfc3339.h"
-#include "api/rest/download.h"
-#include "api/rest/query.h"
-#include "api/rest/routes.h"
+#include "api/rest/request.h"
+#include "api/routes/download.h"
 #include "api/routes/handlers.h"
 #include "api/state.h"
 #include "engine/base/memory.h"
@@ -21,45 +20,46 @@ static const char *const OPTIONS[REPORT_OPTION_COUNT] = {
     [REPORT_AS_OF] = "as_of",     [REPORT_PLAYER] = "player",
 };
 
-static bool read_request(const struct exchange *exchange, struct report_request *request,
+static bool read_request(const struct rest_request *request, struct report_request *wanted,
                          struct problem *problem)
 {
     char format[QUERY_VALUE_SIZE];
     char values[REPORT_OPTION_COUNT][QUERY_VALUE_SIZE];
     size_t taken = 0;
-    struct report_input input = {query_take(exchange, "format", format, &taken), .names = OPTIONS};
+    struct report_input input = {request_query_take(request, "format", format, &taken),
+                                 .names = OPTIONS};
     for (int option = 0; option < REPORT_OPTION_COUNT; option++) {
-        input.values[option] = query_take(exchange, OPTIONS[option], values[option], &taken);
+        input.values[option] = request_query_take(request, OPTIONS[option], values[option], &taken);
     }
-    return query_took_all(exchange, taken, problem) && report_input_read(&input, request, problem);
+    return request_query_took_all(request, taken, problem) &&
+           report_input_read(&input, wanted, problem);
 }
 
-static bool write_report(PGconn *connection, const void *request, FILE *out, struct pg_error *error)
+static bool write_report(PGconn *connection, const void *wanted, FILE *out, struct pg_error *error)
 {
-    return report_write(connection, request, out, error);
+    return report_write(connection, wanted, out, error);
 }
 
-void get_report(struct exchange *exchange)
+void get_report(struct rest_request *request)
 {
     static const struct download_file FILES[] = {
         [TABLE_WRITER_TABLE] = {.extension = "txt", .content_type = TYPE_TEXT},
         [TABLE_WRITER_CSV] = {.extension = "csv", .content_type = TYPE_CSV},
         [TABLE_WRITER_JSON] = {.extension = "json", .content_type = "application/json"},
     };
-    struct report_request request = {.report =
-                                         report_named(strrchr(exchange->route->path, '/') + 1),
-                                     .format = TABLE_WRITER_JSON};
+    struct report_request wanted = {.report = report_named(strrchr(request->route->path, '/') + 1),
+                                    .format = TABLE_WRITER_JSON};
     struct problem problem;
-    if (!read_request(exchange, &request, &problem)) {
-        exchange_fail(exchange, problem);
+    if (!read_request(request, &wanted, &problem)) {
+        request_fail(request, problem);
         return;
     }
-    struct download_file file = FILES[request.format];
-    file.name = request.report->name;
+    struct download_file file = FILES[wanted.format];
+    file.name = wanted.report->name;
     file.write = write_report;
-    file.subject = &request;
-    file.subject_bytes = sizeof request;
-    download_start(exchange, file);
+    file.subject = &wanted;
+    file.subject_bytes = sizeof wanted;
+    download_start(request, file);
 }
 
 static bool write_export(PGconn *connection, const void *format, FILE *out, struct pg_error *error)
@@ -67,29 +67,29 @@ static bool write_export(PGconn *connection, const void *format, FILE *out, stru
     return export_write(connection, *(const enum export_format *)format, out, error);
 }
 
-void get_export(struct exchange *exchange)
+void get_export(struct rest_request *request)
 {
     char text[QUERY_VALUE_SIZE];
     size_t taken = 0;
     enum export_format format = EXPORT_CSV;
     struct problem problem;
-    if (query_take(exchange, "format", text, &taken) == NULL ||
+    if (request_query_take(request, "format", text, &taken) == NULL ||
         !export_format_parse(text, &format)) {
         problem_set(&problem, PROBLEM_BAD_FIELD, "format must be hledger or csv.");
-        exchange_fail(exchange, problem);
-    } else if (!query_took_all(exchange, taken, &problem)) {
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
+    } else if (!request_query_took_all(request, taken, &problem)) {
+        request_fail(request, problem);
     } else {
         bool csv = format == EXPORT_CSV;
-        download_start(exchange, (struct download_file){"ledger", csv ? "csv" : "journal",
-                                                        csv ? TYPE_CSV : TYPE_TEXT, write_export,
-                                                        &format, sizeof format});
+        download_start(request, (struct download_file){"ledger", csv ? "csv" : "journal",
+                                                       csv ? TYPE_CSV : TYPE_TEXT, write_export,
+                                                       &format, sizeof format});
     }
 }
 
 /* A close reads all the postings, which may take longer than a pool allows a statement. */
 struct closing {
-    struct exchange *exchange;
+    struct rest_request *request;
     struct period_close close;
     PGresult *rows;
 };
@@ -107,9 +107,9 @@ static void on_closed(void *context, bool whole)
     (void)whole;
     struct closing *closing = context;
     if (closing->rows != NULL) {
-        exchange_reply_action(closing->exchange, closing->rows);
+        request_reply_action(closing->request, closing->rows);
     } else {
-        exchange_turn_away(closing->exchange, problem_of(PROBLEM_UNAVAILABLE));
+        request_reject(closing->request, problem_of(PROBLEM_UNAVAILABLE));
     }
     PQclear(closing->rows);
     free(closing);
@@ -127,20 +127,20 @@ static bool read_close(const json_t *body, struct period_close *close, struct pr
                         "reason must say why, in one line of up to %d bytes.", STAFF_REASON_MAX));
 }
 
-void post_period(struct exchange *exchange)
+void post_period(struct rest_request *request)
 {
-    struct period_close close = {.member_id = exchange->member.id};
+    struct period_close close = {.member_id = request->member.id};
     struct problem problem;
-    if (!read_close(exchange->body, &close, &problem)) {
-        exchange_fail(exchange, problem);
+    if (!read_close(request->body, &close, &problem)) {
+        request_fail(request, problem);
         return;
     }
-    close.memo = exchange_stage(exchange, 200, NULL);
+    close.memo = request_stage(request, 200, NULL);
     struct closing *closing = memory_zeroed(1, sizeof *closing);
-    *closing = (struct closing){.exchange = exchange, .close = close};
-    struct work work = {&exchange->asker, closing, run_close, .on_done = on_closed};
-    if (worker_start(&exchange->api->workers, work) == NULL) {
+    *closing = (struct closing){.request = request, .close = close};
+    struct work work = {&request->target, closing, run_close, .on_done = on_closed};
+    if (worker_start(&API(request)->workers, work) == NULL) {
         free(closing);
-        exchange_turn_away(exchange, problem_of(PROBLEM_BUSY));
+        request_reject(request, problem_of(PROBLEM_BUSY));
     }
 }

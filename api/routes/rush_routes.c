@@ -43,39 +43,39 @@ static bool read_live_run(const PGresult *rows, struct rush *rush, struct proble
            (rush_is_under_way(rush) || refuse(problem, PROBLEM_RUN_OVER));
 }
 
-static void commit(struct exchange *exchange, int status, json_t *json, const struct rush *rush)
+static void commit(struct rest_request *request, int status, json_t *json, const struct rush *rush)
 {
-    const char *memo = exchange_stage(exchange, status, json);
-    rush_commit(exchange_commit(exchange), memo, exchange->caller.player.id, rush);
+    const char *memo = request_stage(request, status, json);
+    rush_commit(request_commit(request), memo, request->caller.player.id, rush);
 }
 
-static void on_look_to_show(struct exchange *exchange, const PGresult *rows)
+static void on_look_to_show(struct rest_request *request, const PGresult *rows)
 {
     struct rush rush;
     struct problem problem;
     if (read_run(rows, &rush, &problem)) {
-        exchange_reply(exchange, 200, view_rush(&rush));
+        request_reply(request, 200, view_rush(&rush));
     } else {
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
     }
 }
 
-static void on_look_to_start(struct exchange *exchange, const PGresult *rows)
+static void on_look_to_start(struct rest_request *request, const PGresult *rows)
 {
     struct rush rush;
     if (!rush_read(rows, &rush)) {
-        exchange_fail(exchange, problem_of(PROBLEM_INTERNAL));
+        request_fail(request, problem_of(PROBLEM_INTERNAL));
     } else if (rush_is_under_way(&rush)) {
-        exchange_fail(exchange, problem_of(PROBLEM_RUN_UNDER_WAY));
+        request_fail(request, problem_of(PROBLEM_RUN_UNDER_WAY));
     } else if (!rush_start(&rush)) {
-        puzzle_supply_await(&exchange->api->puzzles, exchange);
+        puzzle_supply_await(&API(request)->puzzles, request);
     } else {
-        puzzle_supply_wake(&exchange->api->puzzles);
-        commit(exchange, 201, view_rush(&rush), &rush);
+        puzzle_supply_wake(&API(request)->puzzles);
+        commit(request, 201, view_rush(&rush), &rush);
     }
 }
 
-static void on_look_to_move(struct exchange *exchange, const PGresult *rows)
+static void on_look_to_move(struct rest_request *request, const PGresult *rows)
 {
     struct puzzle_move sent;
     struct rush rush;
@@ -83,56 +83,56 @@ static void on_look_to_move(struct exchange *exchange, const PGresult *rows)
     struct move move;
     enum puzzle_verdict verdict = PUZZLE_WRONG;
     char id[ID_TEXT_SIZE];
-    if (!puzzle_move_read(exchange->body, &sent, &problem) ||
+    if (!puzzle_move_read(request->body, &sent, &problem) ||
         !read_live_run(rows, &rush, &problem) ||
         !puzzle_move_check(&sent, puzzle_id(&rush, id), &rush.puzzle, &rush.attempt, &move,
                            &problem)) {
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
     } else if (!rush_play(&rush, move, &verdict)) {
-        puzzle_supply_await(&exchange->api->puzzles, exchange);
+        puzzle_supply_await(&API(request)->puzzles, request);
     } else {
-        commit(exchange, 200, view_add_verdict(view_rush(&rush), verdict, &rush.attempt), &rush);
+        commit(request, 200, view_add_verdict(view_rush(&rush), verdict, &rush.attempt), &rush);
     }
 }
 
-static void on_look_to_resign(struct exchange *exchange, const PGresult *rows)
+static void on_look_to_resign(struct rest_request *request, const PGresult *rows)
 {
     struct rush rush;
     struct problem problem;
     if (read_live_run(rows, &rush, &problem)) {
         rush_resign(&rush);
-        commit(exchange, 200, view_rush(&rush), &rush);
+        commit(request, 200, view_rush(&rush), &rush);
     } else {
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
     }
 }
 
-static void look(struct exchange *exchange, exchange_step_fn step)
+static void look(struct rest_request *request, request_step_fn step)
 {
-    rush_look(exchange_read(exchange, step), exchange->caller.player.id);
+    rush_look(request_read(request, step), request->caller.player.id);
 }
 
-void get_rush(struct exchange *exchange)
+void get_rush(struct rest_request *request)
 {
-    look(exchange, on_look_to_show);
+    look(request, on_look_to_show);
 }
 
-void post_rush(struct exchange *exchange)
+void post_rush(struct rest_request *request)
 {
-    look(exchange, on_look_to_start);
+    look(request, on_look_to_start);
 }
 
-void post_rush_move(struct exchange *exchange)
+void post_rush_move(struct rest_request *request)
 {
-    look(exchange, on_look_to_move);
+    look(request, on_look_to_move);
 }
 
-void post_rush_resignation(struct exchange *exchange)
+void post_rush_resignation(struct rest_request *request)
 {
-    look(exchange, on_look_to_resign);
+    look(request, on_look_to_resign);
 }
 
-void get_rush_scores(struct exchange *exchange)
+void get_rush_scores(struct rest_request *request)
 {
-    rush_scores(exchange_show(exchange), exchange->caller.player.id);
+    rush_scores(request_show(request), request->caller.player.id);
 }

@@ -5,26 +5,26 @@
 /* api/openapi.json, built in. */
 extern const char *const openapi_texts[];
 
-void get_health(struct exchange *exchange)
+void get_health(struct rest_request *request)
 {
-    exchange_reply_text(exchange, "{\"status\":\"ok\"}");
+    request_reply_text(request, "{\"status\":\"ok\"}");
 }
 
-void get_readiness(struct exchange *exchange)
+void get_readiness(struct rest_request *request)
 {
-    if (runtime_is_ready(exchange->api->runtime)) {
-        exchange_reply_text(exchange, "{\"status\":\"ready\"}");
+    if (runtime_is_ready(API(request)->runtime)) {
+        request_reply_text(request, "{\"status\":\"ready\"}");
         return;
     }
     struct problem problem;
     problem_set(&problem, PROBLEM_UNAVAILABLE,
                 "This node is starting, stopping, or cannot reach its database.");
-    exchange_fail(exchange, problem);
+    request_fail(request, problem);
 }
 
-void get_openapi(struct exchange *exchange)
+void get_openapi(struct rest_request *request)
 {
-    exchange_reply_text(exchange, openapi_texts[0]);
+    request_reply_text(request, openapi_texts[0]);
 }
 
 static json_t *view_issuers(const struct api_options *options)
@@ -59,17 +59,17 @@ static json_t *view_formats(const struct api_options *options)
     return formats;
 }
 
-void get_info(struct exchange *exchange)
+void get_info(struct rest_request *request)
 {
-    const struct api_options *options = &exchange->api->options;
+    const struct api_options *options = &API(request)->options;
     const struct policy *policy = &options->policy;
-    exchange_reply(
-        exchange, 200,
-        json_pack("{s:b, s:s, s:i, s:I, s:I, s:i, s:{s:s, s:s?}, s:o, s:o, s:i, s:i}", "sandbox",
-                  options->sandbox, "currency", options->currency, "decimals",
-                  currency_decimals(options->currency), "stake_min", (json_int_t)policy->stake_min,
-                  "stake_max", (json_int_t)policy->stake_max, "fee_bps", options->fee_bps, "terms",
-                  "version", policy->terms_version, "url", options->terms_url, "issuers",
-                  view_issuers(options), "formats", view_formats(options), "turn_ms",
-                  options->timing.turn_ms, "reconnect_ms", options->timing.reconnect_ms));
+    request_reply(request, 200,
+                  json_pack("{s:b, s:s, s:i, s:I, s:I, s:i, s:{s:s, s:s?}, s:o, s:o, s:i, s:i}",
+                            "sandbox", options->sandbox, "currency", options->currency, "decimals",
+                            currency_decimals(options->currency), "stake_min",
+                            (json_int_t)policy->stake_min, "stake_max",
+                            (json_int_t)policy->stake_max, "fee_bps", options->fee_bps, "terms",
+                            "version", policy->terms_version, "url", options->terms_url, "issuers",
+                            view_issuers(options), "formats", view_formats(options), "turn_ms",
+                            options->timing.turn_ms, "reconnect_ms", options->timing.reconnect_ms));
 }

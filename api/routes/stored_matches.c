@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "api/json/views.h"
-#include "api/rest/exchange.h"
-#include "api/routes/offload.h"
+#include "api/rest/request.h"
 #include "api/state.h"
 #include "engine/base/memory.h"
 #include "lobby/store/catalog.h"
@@ -60,13 +59,13 @@ static void prefer_live(const struct api *api, const struct batch *batch,
     }
 }
 
-static void on_replayed(struct exchange *exchange, void *context)
+static void on_replayed(struct rest_request *request, void *context)
 {
     const struct batch *batch = context;
     for (int i = 0; i < batch->count; i++) {
-        prefer_live(exchange->api, batch, &batch->matches[i]);
+        prefer_live(API(request), batch, &batch->matches[i]);
     }
-    batch->done(exchange, batch->matches, batch->count);
+    batch->done(request, batch->matches, batch->count);
 }
 
 static void free_batch(void *context)
@@ -81,27 +80,36 @@ static void free_batch(void *context)
     free(batch);
 }
 
-void stored_matches_replay(struct exchange *exchange, const PGresult *rows, stored_matches_fn done)
+void stored_matches_replay(struct rest_request *request, const PGresult *rows,
+                           stored_matches_fn done)
 {
     struct batch *batch = memory_zeroed(1, sizeof *batch);
     *batch = (struct batch){
         .viewpoint = {.now_ms = api_now_ms(),
-                      .socket_url = exchange->api->socket_url,
-                      .player_id = exchange->caller.player.id},
+                      .socket_url = API(request)->socket_url,
+                      .player_id = request->caller.player.id},
         .done = done,
         .count = PQntuples(rows),
         .matches = memory_zeroed((size_t)PQntuples(rows), sizeof *batch->matches),
     };
-    offload_start(exchange, rows, (struct offload){replay_rows, on_replayed, free_batch, batch});
+    request_offload(request, rows, (struct offload){replay_rows, on_replayed, free_batch, batch});
 }
 
-bool stored_match_can_show(const struct exchange *exchange, const struct stored_match *stored,
+bool stored_match_can_show(const struct rest_request *request, const struct stored_match *stored,
                            struct problem *problem)
 {
     if (!view_can_show(&stored->record, problem)) {
         return false;
     }
-    bool open = view_is_open_to(exchange, &stored->record.roster);
+    bool open = match_is_open_to(request, &stored->record.roster);
     *problem = problem_of_refusal(open ? REFUSAL_DAMAGED : REFUSAL_NOT_FOUND);
     return open && stored->view != NULL;
+}
+
+bool match_is_open_to(const struct rest_request *request, const struct roster *roster)
+{
+    char code[QUERY_VALUE_SIZE];
+    request_query(request, "code", code);
+    return roster_seat_of(roster, request->caller.player.id) != SEAT_NONE ||
+           roster_admits(roster, code);
 }

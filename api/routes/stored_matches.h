@@ -10,7 +10,7 @@
 #include "lobby/match/match.h"
 #include "lobby/runtime/store.h"
 
-struct exchange;
+struct rest_request;
 
 struct stored_match {
     struct match_record record;
@@ -19,12 +19,15 @@ struct stored_match {
 };
 
 /* `matches` has one for each row, and lasts until this returns. */
-typedef void (*stored_matches_fn)(struct exchange *exchange, const struct stored_match *matches,
+typedef void (*stored_matches_fn)(struct rest_request *request, const struct stored_match *matches,
                                   int count);
 
 /* Takes the rows of a catalog reply. */
-void stored_matches_replay(struct exchange *exchange, const PGresult *rows, stored_matches_fn done);
+void stored_matches_replay(struct rest_request *request, const PGresult *rows,
+                           stored_matches_fn done);
 
 /* False, with the problem, if it is missing, damaged, or private to others. */
-bool stored_match_can_show(const struct exchange *exchange, const struct stored_match *stored,
+bool stored_match_can_show(const struct rest_request *request, const struct stored_match *stored,
                            struct problem *problem);
+/* To a caller with neither a seat nor its code, a private match does not exist. */
+bool match_is_open_to(const struct rest_request *request, const struct roster *roster);

@@ -4,21 +4,21 @@
 #include "api/state.h"
 #include "ledger/books/wallet.h"
 
-static void on_wallet(struct exchange *exchange, const PGresult *rows)
+static void on_wallet(struct rest_request *request, const PGresult *rows)
 {
     struct wallet wallet = wallet_read(rows);
-    exchange_reply(exchange, 200,
-                   json_pack("{s:s, s:I, s:I, s:I}", "currency", exchange->api->options.currency,
-                             "available", (json_int_t)wallet.available, "in_play",
-                             (json_int_t)wallet.in_play, "owed", (json_int_t)wallet.owed));
+    request_reply(request, 200,
+                  json_pack("{s:s, s:I, s:I, s:I}", "currency", API(request)->options.currency,
+                            "available", (json_int_t)wallet.available, "in_play",
+                            (json_int_t)wallet.in_play, "owed", (json_int_t)wallet.owed));
 }
 
-void get_wallet(struct exchange *exchange)
+void get_wallet(struct rest_request *request)
 {
-    wallet_look_up(exchange_read(exchange, on_wallet), exchange->caller.player.id);
+    wallet_look_up(request_read(request, on_wallet), request->caller.player.id);
 }
 
-static void on_statement(struct exchange *exchange, const PGresult *rows)
+static void on_statement(struct rest_request *request, const PGresult *rows)
 {
     json_t *items = json_array();
     for (int row = 0; row < PQntuples(rows); row++) {
@@ -30,14 +30,14 @@ static void on_statement(struct exchange *exchange, const PGresult *rows)
                                         "amount", (json_int_t)line.change, "balance",
                                         (json_int_t)line.balance, "posted_at", line.posted_at));
     }
-    exchange_reply(exchange, 200, page_json(items, PQntuples(rows), exchange->page_size));
+    request_reply(request, 200, pagination_json(items, PQntuples(rows), request->page_size));
 }
 
-void get_statement(struct exchange *exchange)
+void get_statement(struct rest_request *request)
 {
-    struct page page;
-    if (page_read(exchange, ID_TRANSACTION, &page)) {
-        wallet_statement(exchange_read(exchange, on_statement), exchange->caller.player.id,
+    struct pagination page;
+    if (pagination_read(request, ID_TRANSACTION, &page)) {
+        wallet_statement(request_read(request, on_statement), request->caller.player.id,
                          page.before, page.size + 1);
     }
 }

@@ -20,47 +20,47 @@ static bool read_timestamp(const json_t *body, int64_t *unix_ms, struct problem 
                 "timestamp must be the RFC 3339 time of the verdict, and not in the future."));
 }
 
-static void on_verified(struct exchange *exchange, const PGresult *rows)
+static void on_verified(struct rest_request *request, const PGresult *rows)
 {
     /* The provider is not shown the account, which holds more than it told us. */
     const char *refusal = action_read(rows).refusal;
     if (refusal != NULL) {
-        exchange_fail(exchange, problem_named(refusal));
+        request_fail(request, problem_named(refusal));
     } else {
-        exchange_reply_text(exchange, "{\"status\":\"accepted\"}");
+        request_reply_text(request, "{\"status\":\"accepted\"}");
     }
 }
 
-static void take_verdict(struct exchange *exchange, bool verified)
+static void take_verdict(struct rest_request *request, bool verified)
 {
-    const json_t *data = json_object_get(exchange->body, "data");
+    const json_t *data = json_object_get(request->body, "data");
     struct verification verification = {0};
     const char *player_id = NULL;
     const char *person_id = NULL;
     int64_t decided_ms = 0;
     struct problem problem;
-    if (!read_timestamp(exchange->body, &decided_ms, &problem) ||
+    if (!read_timestamp(request->body, &decided_ms, &problem) ||
         !input_text(data, "player_id", REQUIRED, &player_id, &problem) ||
         !input_text(data, "person_id", OPTIONAL, &person_id, &problem) ||
         (verified && !input_verification(data, &verification, &problem))) {
-        exchange_fail(exchange, problem);
+        request_fail(request, problem);
         return;
     }
     verification.player_id = id_parse(ID_PLAYER, player_id);
-    responsible_gaming_verify((struct action){.call = exchange_write(exchange, on_verified)},
+    responsible_gaming_verify((struct action){.call = request_write(request, on_verified)},
                               &verification, decided_ms, person_id);
 }
 
-void post_identity_webhook(struct exchange *exchange)
+void post_identity_webhook(struct rest_request *request)
 {
     const char *type = NULL;
     struct problem problem;
-    if (!input_text(exchange->body, "type", REQUIRED, &type, &problem)) {
-        exchange_fail(exchange, problem);
+    if (!input_text(request->body, "type", REQUIRED, &type, &problem)) {
+        request_fail(request, problem);
     } else if (strcmp(type, "identity.verified") == 0 || strcmp(type, "identity.revoked") == 0) {
-        take_verdict(exchange, strcmp(type, "identity.verified") == 0);
+        take_verdict(request, strcmp(type, "identity.verified") == 0);
     } else {
         /* An error would only have the provider send it again for days. */
-        exchange_reply_text(exchange, "{\"status\":\"ignored\"}");
+        request_reply_text(request, "{\"status\":\"ignored\"}");
     }
 }

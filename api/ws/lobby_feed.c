@@ -74,7 +74,8 @@ static void find_changes(struct api *api, json_t *items)
 
 static void publish(struct api *api, const PGresult *rows)
 {
-    json_t *page = page_json(view_records(api, rows, 0), PQntuples(rows), PAGE_SIZE_DEFAULT);
+    json_t *page = pagination_json(view_records(api->runtime, api->socket_url, rows, 0),
+                                   PQntuples(rows), PAGE_SIZE_DEFAULT);
     find_changes(api, json_object_get(page, "items"));
 
     json_t *whole = json_pack("{s:s}", "type", "lobbies");

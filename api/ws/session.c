@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/allowances.h"
+#include "api/rest/rate_limits.h"
 #include "api/rest/reply.h"
 #include "api/state.h"
 #include "api/ws/dispatch.h"
@@ -186,12 +186,12 @@ void sessions_close(struct api *api)
     }
 }
 
-void session_accept(struct api *api, const struct asker *asker)
+void session_accept(struct api *api, const struct reply_target *target)
 {
     struct session *session = memory_zeroed(1, sizeof *session);
     session->api = api;
-    session->id = asker->connection;
-    session->address = asker->visitor.address;
+    session->id = target->connection;
+    session->address = target->peer.address;
     session->heard_s = api->sessions.now_s;
     session->pinged_s = api->sessions.now_s;
     if (!websocket_accept(api->server, session->id, session)) {

@@ -76,7 +76,7 @@ void sessions_close(struct api *api);
 struct websocket_handlers session_handlers(void);
 
 /* Upgrades the request. */
-void session_accept(struct api *api, const struct asker *asker);
+void session_accept(struct api *api, const struct reply_target *target);
 
 /* Its socket has closed. Frees it. */
 void session_end(struct session *session, uint16_t code);

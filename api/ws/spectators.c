@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "api/json/ids.h"
-#include "api/rest/join.h"
+#include "api/rest/capacity.h"
 #include "api/state.h"
 #include "api/ws/outbound.h"
 #include "engine/base/memory.h"
@@ -74,7 +74,7 @@ static bool has_room(const struct session *session, int64_t match_id, struct pro
                    spectators_find(gallery, match_id) != NULL;
     *problem = problem_of(PROBLEM_GALLERY_FULL);
     return has_box && gallery->spectators < SPECTATORS_SPECTATORS_MAX &&
-           gallery->spectators < join_room(session->api);
+           gallery->spectators < capacity_free_seats(&session->api->capacity);
 }
 
 static struct box *get_box(struct spectators *gallery, const struct roster *roster)

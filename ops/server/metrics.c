@@ -99,7 +99,7 @@ static void write_refusals(struct prometheus *out, const char *transport,
 
 static void write_traffic(struct prometheus *out, const struct api *api)
 {
-    struct http_stats traffic = *api_traffic(api);
+    struct http_stats traffic = *api_http_stats(api);
     /* An alert on a rise would miss the first of a series that began at 1. */
     refusals_add(&traffic.http_refusals, "internal", 0);
     refusals_add(&traffic.http_refusals, "busy", 0);

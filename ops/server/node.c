@@ -113,7 +113,7 @@ static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_
     options.on_issuer_trouble = log_issuer_trouble;
     options.on_order_trouble = log_order_trouble;
     options.on_event_refused = log_refused_event;
-    options.on_answer = node_log_answer;
+    options.on_reply = node_log_answer;
     options.write_metrics = write_metrics;
     options.context = node;
     return api_new(loop, &options, error);

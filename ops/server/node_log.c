@@ -112,9 +112,9 @@ void node_log_event(void *context, const struct match *match, const struct event
 }
 
 /* Reads are many and change nothing. A 429 or a 404 for no route can come at a flood's rate. */
-static enum log_level level_of(const struct answer *answer)
+static enum log_level level_of(const struct sent_reply *answer)
 {
-    const char *method = answer->trail->method;
+    const char *method = answer->log->method;
     if (answer->status == 500) {
         return LOG_LEVEL_ERROR;
     }
@@ -122,23 +122,23 @@ static enum log_level level_of(const struct answer *answer)
     return changes && answer->status != 429 ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG;
 }
 
-void node_log_answer(void *context, const struct answer *answer)
+void node_log_answer(void *context, const struct sent_reply *answer)
 {
     const struct node *node = context;
-    const struct path_cuts *trail = answer->trail;
+    const struct request_log *log = answer->log;
     enum log_level level = level_of(answer);
     if (!log_is_on(node->log, level)) {
         return;
     }
     struct fields fields = {0};
-    add_text(&fields, "request", trail->id);
-    add_text(&fields, "method", trail->method);
-    add_text(&fields, "route", trail->route);
+    add_text(&fields, "request", log->id);
+    add_text(&fields, "method", log->method);
+    add_text(&fields, "route", log->route);
     add(&fields, LOG_INT("status", answer->status));
     add_text(&fields, "code", answer->code);
-    add_id(&fields, "match", ID_MATCH, trail->match_id);
-    add_id(&fields, "player", ID_PLAYER, trail->player_id);
-    add_id(&fields, "member", ID_STAFF, trail->member_id);
+    add_id(&fields, "match", ID_MATCH, log->match_id);
+    add_id(&fields, "player", ID_PLAYER, log->player_id);
+    add_id(&fields, "member", ID_STAFF, log->member_id);
     add(&fields, LOG_INT("took_ms", answer->took_ms));
     log_write_fields(node->log, level, "request", fields.list);
 }

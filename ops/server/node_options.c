@@ -60,7 +60,7 @@ struct api_options node_api_options(const struct settings *settings)
         .public_url = settings->public_url,
         .tls_cert = settings->tls_cert,
         .tls_key = settings->tls_key,
-        .front = {.location_header = settings->location_header, .origins = settings->origins},
+        .proxies = {.location_header = settings->location_header, .origins = settings->origins},
         .net_limits.connections = (size_t)settings->max_connections,
         .net_limits.request_ms = (uint32_t)settings->request_ms,
         .auth_ms = settings->request_ms,
@@ -79,7 +79,7 @@ struct api_options node_api_options(const struct settings *settings)
         .fee_bps = (int32_t)settings->fee_bps,
         .timing = timing_of(settings),
     };
-    bool parsed = cidr_parse(settings->trusted_proxies, &options.front.trusted_proxies) &&
+    bool parsed = cidr_parse(settings->trusted_proxies, &options.proxies.trusted_proxies) &&
                   (settings->identity_secret == NULL ||
                    webhook_secret_parse(settings->identity_secret, &options.identity_secret)) &&
                   (settings->payments_secret == NULL ||

@@ -67,16 +67,16 @@ static void check_skim(const char *text, size_t bytes)
 
 static void check_headers(const char *text)
 {
-    struct client_address front = {.location_header = "Where", .origins = "*"};
-    bool parsed = cidr_parse("10.0.0.0/8", &front.trusted_proxies);
+    struct proxy_settings proxies = {.location_header = "Where", .origins = "*"};
+    bool parsed = cidr_parse("10.0.0.0/8", &proxies.trusted_proxies);
     assert(parsed);
     struct http_header headers[] = {{"X-Forwarded-For", text}, {"Where", text}, {"Origin", text}};
     struct http_request request = {.peer = "10.0.0.1", .headers = headers, .header_count = 3};
-    struct visitor visitor;
-    if (client_address_identify(&front, &request, &visitor)) {
-        assert(strcmp(visitor.origin, text) == 0 && strpbrk(text, "\r\n, ") == NULL);
+    struct peer peer;
+    if (client_address_identify(&proxies, &request, &peer)) {
+        assert(strcmp(peer.origin, text) == 0 && strpbrk(text, "\r\n, ") == NULL);
     }
-    assert(visitor.location[0] != '\0' && strlen(visitor.location) < REGION_SIZE);
+    assert(peer.location[0] != '\0' && strlen(peer.location) < REGION_SIZE);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)

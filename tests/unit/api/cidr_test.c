@@ -21,7 +21,7 @@ static bool holds(const char *list, const char *address)
 {
     struct cidr networks;
     assert_true(cidr_parse(list, &networks));
-    return cidr_hold(&networks, ip_of(address));
+    return cidr_contains(&networks, ip_of(address));
 }
 
 static bool one_subscriber(const char *a, const char *b)

@@ -17,41 +17,42 @@
 #define PROXY "10.0.0.1"
 #define STRANGER "198.51.100.7"
 
-static bool identify(const char *origins, const char *peer, const struct http_header *headers,
-                     struct visitor *visitor)
+static bool identify(const char *origins, const char *socket_peer,
+                     const struct http_header *headers, struct peer *peer)
 {
-    struct client_address front = {.location_header = "X-Region", .origins = origins};
-    assert_true(cidr_parse("10.0.0.0/8, fe80::/10", &front.trusted_proxies));
-    struct http_request request = {.peer = peer, .headers = headers};
+    struct proxy_settings proxies = {.location_header = "X-Region", .origins = origins};
+    assert_true(cidr_parse("10.0.0.0/8, fe80::/10", &proxies.trusted_proxies));
+    struct http_request request = {.peer = socket_peer, .headers = headers};
     while (headers[request.header_count].name != NULL) {
         request.header_count++;
     }
-    return client_address_identify(&front, &request, visitor);
+    return client_address_identify(&proxies, &request, peer);
 }
 
-static bool comes_from(const char *address, const char *peer, const struct http_header *headers)
+static bool comes_from(const char *address, const char *socket_peer,
+                       const struct http_header *headers)
 {
-    struct visitor visitor;
+    struct peer peer;
     struct ip ip;
-    assert_true(identify("", peer, headers, &visitor));
+    assert_true(identify("", socket_peer, headers, &peer));
     assert_true(ip_parse(address, strlen(address), &ip));
-    return visitor.address == ip_subscriber(ip);
+    return peer.address == ip_subscriber(ip);
 }
 
-static void assert_location(const char *location, const char *peer,
+static void assert_location(const char *location, const char *socket_peer,
                             const struct http_header *headers)
 {
-    struct visitor visitor;
-    assert_true(identify("", peer, headers, &visitor));
-    assert_string_equal(visitor.location, location);
+    struct peer peer;
+    assert_true(identify("", socket_peer, headers, &peer));
+    assert_string_equal(peer.location, location);
 }
 
 static bool allows(const char *origins, const char *origin)
 {
-    struct visitor visitor;
+    struct peer peer;
     bool allowed = identify(origins, STRANGER,
-                            HEADERS({"Host", "play.example:8443"}, {"Origin", origin}), &visitor);
-    assert_string_equal(visitor.origin, allowed ? origin : "");
+                            HEADERS({"Host", "play.example:8443"}, {"Origin", origin}), &peer);
+    assert_string_equal(peer.origin, allowed ? origin : "");
     return allowed;
 }
 
@@ -135,10 +136,10 @@ static void allows_listed_origins_and_its_own(void **state)
     for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
         assert_false(allows(list, others[i]));
     }
-    struct visitor visitor;
+    struct peer peer;
     assert_false(identify(list, STRANGER,
                           HEADERS({"Origin", "https://app.example"}, {"Origin", "https://b.test"}),
-                          &visitor));
+                          &peer));
 }
 
 static void a_star_allows_any_page(void **state)

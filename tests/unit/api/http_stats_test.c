@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "api/http_stats.h"
+#include "api/rest/http_stats.h"
 
 static void a_code_has_one_count(void **state)
 {

@@ -1,4 +1,4 @@
-#include "api/rest/download.h"
+#include "api/routes/download.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,7 @@ enum {
 };
 
 struct download {
-    struct exchange *exchange;
+    struct rest_request *request;
     struct download_file file;
     void *subject;
     struct worker *worker;
@@ -39,16 +39,16 @@ static void begin_once(struct download *download)
     char disposition[DISPOSITION_SIZE];
     (void)snprintf(disposition, sizeof disposition, "attachment; filename=\"%s.%s\"",
                    download->file.name, download->file.extension);
-    reply_begin(&download->exchange->asker, download->file.content_type, disposition,
+    reply_begin(&download->request->target, download->file.content_type, disposition,
                 (struct http_flow){on_taken, download});
 }
 
 static void on_piece(void *context, const char *data, size_t bytes)
 {
     struct download *download = context;
-    const struct asker *asker = &download->exchange->asker;
+    const struct reply_target *target = &download->request->target;
     begin_once(download);
-    http_continue(asker->server, asker->connection, data, bytes);
+    http_continue(target->listener->server, target->connection, data, bytes);
 }
 
 static void free_download(struct download *download)
@@ -60,28 +60,28 @@ static void free_download(struct download *download)
 static void on_done(void *context, bool whole)
 {
     struct download *download = context;
-    struct exchange *exchange = download->exchange;
+    struct rest_request *request = download->request;
     if (whole || download->begun) {
         begin_once(download);
-        http_end(exchange->asker.server, exchange->asker.connection, whole);
-        exchange_free(exchange);
+        http_end(request->target.listener->server, request->target.connection, whole);
+        request_free(request);
     } else {
-        exchange_turn_away(exchange, problem_of(PROBLEM_UNAVAILABLE));
+        request_reject(request, problem_of(PROBLEM_UNAVAILABLE));
     }
     free_download(download);
 }
 
-void download_start(struct exchange *exchange, struct download_file file)
+void download_start(struct rest_request *request, struct download_file file)
 {
     struct download *download = memory_zeroed(1, sizeof *download);
-    download->exchange = exchange;
+    download->request = request;
     download->file = file;
     download->subject =
         memcpy(memory_zeroed(1, file.subject_bytes), file.subject, file.subject_bytes);
-    struct work work = {&exchange->asker, download, write_file, on_piece, on_done};
-    download->worker = worker_start(&exchange->api->workers, work);
+    struct work work = {&request->target, download, write_file, on_piece, on_done};
+    download->worker = worker_start(&API(request)->workers, work);
     if (download->worker == NULL) {
         free_download(download);
-        exchange_turn_away(exchange, problem_of(PROBLEM_BUSY));
+        request_reject(request, problem_of(PROBLEM_BUSY));
     }
 }

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "api/limiter.h"
+#include "api/rest/rate_limits.h"
 
 enum {
     TRIES = 100000

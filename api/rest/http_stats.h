@@ -15,7 +15,7 @@ enum {
 };
 
 /* What is known of one request. It never holds a client's own text. */
-struct path_cuts {
+struct request_log {
     char id[REQUEST_ID_SIZE]; /* the reply's X-Request-Id */
     int64_t began_ms;
     const char *method; /* these two are the route's, or NULL if there is none */
@@ -25,8 +25,8 @@ struct path_cuts {
     int64_t member_id;
 };
 
-struct answer {
-    const struct path_cuts *trail;
+struct sent_reply {
+    const struct request_log *log;
     int status;
     const char *code; /* of a refusal, or NULL */
     int64_t took_ms;
@@ -48,11 +48,11 @@ struct http_stats {
     struct refusal_counts socket_refusals;
 };
 
-struct path_cuts trail_begin(int64_t now_ms);
+struct request_log request_log_begin(int64_t now_ms);
 
 void refusals_add(struct refusal_counts *refusals, const char *code, uint64_t count);
 
-void http_stats_add_answer(struct http_stats *traffic, const struct answer *answer);
+void http_stats_add_reply(struct http_stats *stats, const struct sent_reply *reply);
 
 /* Adds the requests that api/net refused by itself. */
-void http_stats_add_net(struct http_stats *traffic, const struct net_counters *counters);
+void http_stats_add_net(struct http_stats *stats, const struct net_counters *counters);

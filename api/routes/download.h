@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "api/rest/exchange.h"
+#include "api/rest/request.h"
 #include "ledger/pg/session.h"
 
 struct download_file {
@@ -20,5 +20,5 @@ struct download_file {
     size_t subject_bytes;
 };
 
-/* Ends the exchange, as a reply does. */
-void download_start(struct exchange *exchange, struct download_file file);
+/* Ends the request, as a reply does. */
+void download_start(struct rest_request *request, struct download_file file);

@@ -1,4 +1,4 @@
-#include "api/http_stats.h"
+#include "api/rest/http_stats.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -6,12 +6,12 @@
 
 #include "engine/base/digest.h"
 
-struct path_cuts trail_begin(int64_t now_ms)
+struct request_log request_log_begin(int64_t now_ms)
 {
     /* Random, so that nodes need not agree on ids, and a client cannot count our requests. */
-    struct path_cuts trail = {.began_ms = now_ms};
-    (void)snprintf(trail.id, sizeof trail.id, "r_%016" PRIx64, random_number());
-    return trail;
+    struct request_log log = {.began_ms = now_ms};
+    (void)snprintf(log.id, sizeof log.id, "r_%016" PRIx64, random_number());
+    return log;
 }
 
 void refusals_add(struct refusal_counts *refusals, const char *code, uint64_t count)
@@ -30,20 +30,20 @@ void refusals_add(struct refusal_counts *refusals, const char *code, uint64_t co
     refusals->codes[at].count += count;
 }
 
-void http_stats_add_answer(struct http_stats *traffic, const struct answer *answer)
+void http_stats_add_reply(struct http_stats *stats, const struct sent_reply *reply)
 {
-    traffic->replies[answer->status / 100]++;
-    histogram_add(&traffic->reply_ms, answer->took_ms);
-    if (answer->code != NULL) {
-        refusals_add(&traffic->http_refusals, answer->code, 1);
+    stats->replies[reply->status / 100]++;
+    histogram_add(&stats->reply_ms, reply->took_ms);
+    if (reply->code != NULL) {
+        refusals_add(&stats->http_refusals, reply->code, 1);
     }
 }
 
-void http_stats_add_net(struct http_stats *traffic, const struct net_counters *counters)
+void http_stats_add_net(struct http_stats *stats, const struct net_counters *counters)
 {
     for (enum net_problem problem = NET_PROBLEM_NONE + 1; problem < NET_PROBLEM_COUNT; problem++) {
         const struct net_problem_entry *entry = net_problem_describe(problem);
-        traffic->replies[entry->status / 100] += counters->by_problem[problem];
-        refusals_add(&traffic->http_refusals, entry->code, counters->by_problem[problem]);
+        stats->replies[entry->status / 100] += counters->by_problem[problem];
+        refusals_add(&stats->http_refusals, entry->code, counters->by_problem[problem]);
     }
 }
