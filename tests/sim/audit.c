@@ -181,7 +181,7 @@ static bool matches_equal(const struct match *a, const struct match *b)
         audit_same_position(&a->game.position, &b->game.position) && a->undos == b->undos &&
         a->clock.allowed_ms == b->clock.allowed_ms && a->clock.refreshed == b->clock.refreshed &&
         memcmp(a->clock.banks_ms, b->clock.banks_ms, sizeof a->clock.banks_ms) == 0 &&
-        a->pause.mass_disconnects == b->pause.crowd_pauses;
+        a->pause.mass_disconnects == b->pause.mass_disconnects;
     for (uint32_t i = 0; equal && i < a->seq; i++) {
         equal = events_equal(&a->events[i], &b->events[i]);
     }
