@@ -1,4 +1,4 @@
-/* The chain's entries and heads, in version 1 of the encoding that docs/audit.md sets out.
+/* The chain's entries and heads, in version 1 of the encoding that docs/ledger.md sets out.
  *
  * A record is the text of some rows. The SQL that spells it is ours and calls nothing that is
  * stored in the database, and every hash is computed here. Any change to either is a new version.

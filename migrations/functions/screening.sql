@@ -1,6 +1,6 @@
 -- The fair-play rules that look at games. Each settled match becomes evidence, which is kept in
 -- totals for each pair and rule, so that no screening reads a history. Whoever changes evidence holds
--- lock_flags(). docs/fair-play.md has the rules in words.
+-- lock_flags(). docs/support.md has the rules in words.
 
 -- What each staked match that was played out gives `evidence`, whatever its age.
 create view match_evidence as

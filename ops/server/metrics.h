@@ -1,4 +1,4 @@
-/* What GET /metrics shows. docs/monitoring.md lists each metric. */
+/* What GET /metrics shows. docs/configuration.md lists each metric. */
 #pragma once
 
 #include "api/net/buffer.h"

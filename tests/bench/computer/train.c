@@ -1,6 +1,6 @@
-/* Trains the duel's network by self-play: see docs/computer.md. Each round plays games with the
- * newest network, adds their positions to SAMPLES, learns from the later ones and writes WEIGHTS.
- */
+/* Trains the duel's network by self-play: see docs/contributing.md. Each round plays games with
+ * the newest network, adds their positions to SAMPLES, learns from the later ones and writes
+ * WEIGHTS. */
 #include <stdlib.h>
 
 #include "engine/ai/duel_score.h"

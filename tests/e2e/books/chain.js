@@ -1,4 +1,4 @@
-/** @file The chain's encoding, written a second time from docs/audit.md, and keys for tests. */
+/** @file The chain's encoding, written a second time from docs/ledger.md, and keys for tests. */
 import assert from 'node:assert/strict';
 import crypto from 'node:crypto';
 import fs from 'node:fs';

@@ -1,4 +1,4 @@
-/** @file Both ways of docs/backup.md: a backup is taken during play, and restored to a new server. */
+/** @file Both kinds of backup in docs/installing.md, taken during play and restored to a new server. */
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -14,7 +14,7 @@ import { barricade } from '../support/program.js';
 import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
-const GUIDE = fs.readFileSync(new URL('../../../docs/backup.md', import.meta.url), 'utf8');
+const GUIDE = fs.readFileSync(new URL('../../../docs/installing.md', import.meta.url), 'utf8');
 const [, SKIP_IDS] = GUIDE.match(/```sql([^`]+)```/);
 
 const postgres = (name, args, options) => output(postgresProgram(name), args, options);

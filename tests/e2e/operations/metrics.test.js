@@ -190,7 +190,8 @@ describe('/metrics', () => {
       const ofPrometheus = label?.startsWith('job=') ?? true;
       assert(series.some(fits) || (ofPrometheus && families.includes(name)), whole);
     }
-    const listed = captures(projectText('docs/monitoring.md'), /^\| `([a-z]+_\w+)` \|/gm);
+    const [table] = projectText('docs/configuration.md').match(/^\| Of \| Metrics \|\n(\|.*\n)+/m);
+    const listed = captures(table, /`(\w+)`/g);
     assert.deepEqual(listed.sort(), families.sort());
   });
 

@@ -14,7 +14,7 @@ export async function assertInstalled(t, prefix) {
     'lib/systemd/system/barricade.service',
     'share/barricade/barricade.conf',
     'share/barricade/haproxy.cfg',
-    'share/doc/barricade/docs/deploying.md',
+    'share/doc/barricade/docs/installing.md',
   ]) {
     assert(fs.existsSync(path.join(prefix, file)), file);
   }

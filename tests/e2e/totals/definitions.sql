@@ -72,7 +72,7 @@ $$;
 
 create type finding as (kind flag_kind, player_id bigint, other_id bigint, match_ids bigint[], facts jsonb);
 
--- The flags that the rules of docs/fair-play.md give for a player's games, as things stand.
+-- The flags that the rules of docs/support.md give for a player's games, as things stand.
 create function plain_findings(player bigint) returns setof finding language sql stable as $$
     with games as materialized (
         select g.match_id, o.id as other, e.at, stake,

@@ -1,4 +1,4 @@
-/* The simulator's command line: see docs/simulator.md. */
+/* The simulator's command line: see docs/contributing.md. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -14,6 +15,7 @@
 #include "ops/config/settings.h"
 #include "ops/config/settings_file.h"
 #include "ops/config/settings_names.h"
+#include "ops/config/settings_table.h"
 #include "ops/config/settings_value.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -303,28 +305,38 @@ static void the_example_has_every_setting_with_its_default(void **state)
     settings_free(&s);
 }
 
-static void the_manual_has_the_same_table(void **state)
+/* --help is the reference for settings. */
+static void the_help_has_every_setting_in_order(void **state)
 {
     (void)state;
-    FILE *manual = fopen("../docs/settings.md", "r");
-    assert_non_null(manual);
-    const struct setting *setting = settings_table;
-    char line[512];
-    while (fgets(line, sizeof line, manual) != NULL) {
-        if (strncmp(line, "| `--", strlen("| `--")) != 0) {
-            continue;
+    char *help = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&help, &size);
+    assert_non_null(out);
+    settings_table_print(out);
+    fclose(out);
+
+    const char *rest = help;
+    for (const struct setting *setting = settings_table; setting->name != NULL; setting++) {
+        bool has_alias = setting->alias != NULL;
+        bool has_default = setting->fallback != NULL && setting->fallback[0] != '\0';
+        char entry[512];
+        int length =
+            snprintf(entry, sizeof entry, "  --%s%s%s: %s%s%s%s\n      %s\n", setting->name,
+                     has_alias ? ", --" : "", has_alias ? setting->alias : "",
+                     settings_value_allowed(setting).text, has_default ? " (default " : "",
+                     has_default ? setting->fallback : "", has_default ? ")" : "", setting->help);
+        if (setting->secret) {
+            snprintf(entry + length, sizeof entry - (size_t)length,
+                     "  --%s-file: a path\n      A file that holds it\n", setting->name);
         }
-        assert_non_null(setting->name);
-        char row[512];
-        snprintf(row, sizeof row, "| `--%s` | %s | %s | %s |\n", setting->name,
-                 setting->fallback != NULL && setting->fallback[0] != '\0' ? setting->fallback
-                                                                           : "unset",
-                 settings_value_allowed(setting).text, setting->help);
-        assert_string_equal(line, row);
-        setting++;
+        if (strncmp(rest, entry, strlen(entry)) != 0) {
+            fail_msg("--help lacks:\n%s", entry);
+        }
+        rest += strlen(entry);
     }
-    assert_null(setting->name);
-    fclose(manual);
+    assert_string_equal(rest, "");
+    free(help);
 }
 
 int main(void)
@@ -343,7 +355,7 @@ int main(void)
         cmocka_unit_test(a_secret_comes_from_its_file),
         cmocka_unit_test(refuses_a_secret_that_it_could_misread),
         cmocka_unit_test(the_example_has_every_setting_with_its_default),
-        cmocka_unit_test(the_manual_has_the_same_table),
+        cmocka_unit_test(the_help_has_every_setting_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

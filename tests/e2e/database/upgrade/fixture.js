@@ -39,7 +39,7 @@ export class Fixture {
     return lines.map((line) => JSON.parse(line));
   }
 
-  /** Sets the cluster's clock to just after the dump, and restores as docs/backup.md says. */
+  /** Sets the cluster's clock to just after the dump, and restores as docs/installing.md says. */
   async restore(cluster) {
     await cluster.restartAt(new Date(Date.parse(this.record().saved_at) + DOWNTIME_MS));
     const database = await Database.create(cluster);
