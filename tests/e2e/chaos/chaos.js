@@ -185,11 +185,11 @@ class Run {
   }
 
   /** @param {number} since the last match of the fixture */
-  async judge(since, stallProbe) {
+  async judge(since, stalls) {
     const { database } = this.sandbox;
     const accounts = this.pairs.flatMap((pair) => pair.accounts);
     const books = await readBooks(database, since);
-    const faults = [...this.faults, ...stallProbe];
+    const faults = [...this.faults, ...stalls];
     const surprises = this.pairs.flatMap((pair) => pair.surprises).map((e) => JSON.stringify(e));
     const findings = {
       ...check(accounts, books, faults),
@@ -246,7 +246,7 @@ export async function runChaos(options, progress = () => {}) {
 
   const outcome = await run.judge(since, stallProbe?.seen ?? []);
   await sandbox.close().catch((error) => outcome.findings['other errors'].push(error.message));
-  Object.assign(outcome.figures, stallProbe && { stallProbe: stallProbe.seen.length }, {
+  Object.assign(outcome.figures, stallProbe && { machineStalls: stallProbe.seen.length }, {
     seconds: seconds(),
   });
   return outcome;

@@ -15,7 +15,6 @@ import {
 import { Match, seat, WIN_FOR_SEAT_0 } from '../support/match.js';
 import { bodyOf } from '../support/rest.js';
 import { Sandbox } from '../support/sandbox.js';
-import { sleep, until } from '../support/wait.js';
 
 /** A match under way, a lobby in its ready check and a lobby with a free seat. */
 async function fillNode(sandbox) {
