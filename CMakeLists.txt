@@ -45,7 +45,7 @@ barricade_layer(ops/cli USES ops_server ops_devdb ops_loadgen)
 
 barricade_version(ops_server)
 
-barricade_embed(api openapi api/openapi.json)
+barricade_openapi(api)
 barricade_embed(api web api/web/*.* RECURSE)
 
 barricade_embed(ledger_pg migrations migrations/*.* RECURSE)

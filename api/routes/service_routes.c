@@ -2,7 +2,7 @@
 #include "api/state.h"
 #include "ledger/money/currency.h"
 
-/* api/openapi.json, built in. */
+/* The files of api/openapi/, joined and built in. */
 extern const char *const openapi_texts[];
 
 void get_health(struct rest_request *request)

@@ -24,11 +24,29 @@ function(barricade_embed target symbol pattern)
   endif()
   file(${glob} files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern})
   cmake_path(GET pattern PARENT_PATH folder)
+  embed_files(${target} ${symbol} ${PROJECT_SOURCE_DIR}/${folder} "${files}")
+endfunction()
+
+# barricade_openapi(TARGET)
+# Joins api/openapi/*.json into openapi.json in the build folder, and embeds that as `openapi`.
+function(barricade_openapi target)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/api/openapi/*.json)
+  set(output ${PROJECT_BINARY_DIR}/openapi.json)
+  set(script ${PROJECT_SOURCE_DIR}/ops/cmake/openapi.cmake)
+  # The folder's own time changes when a file is removed.
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -P ${script}
+    DEPENDS ${files} ${PROJECT_SOURCE_DIR}/api/openapi ${script}
+    VERBATIM)
+  embed_files(${target} openapi ${PROJECT_BINARY_DIR} ${output})
+endfunction()
+
+function(embed_files target symbol folder files)
   set(output ${PROJECT_BINARY_DIR}/embedded/${symbol}.c)
   set(script ${PROJECT_SOURCE_DIR}/ops/cmake/embed.cmake)
   add_custom_command(OUTPUT ${output}
     COMMAND ${CMAKE_COMMAND} -DSYMBOL=${symbol} "-DFILES=${files}" -DOUTPUT=${output}
-      -DFOLDER=${PROJECT_SOURCE_DIR}/${folder} -P ${script}
+      -DFOLDER=${folder} -P ${script}
     DEPENDS ${files} ${script}
     VERBATIM)
   target_sources(${target} PRIVATE ${output})

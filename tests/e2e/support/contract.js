@@ -1,17 +1,31 @@
 /**
- * @file Holds replies and socket messages to api/openapi.json. The published schemas allow new
- * fields. These copies do not, so that nothing is sent without being documented.
+ * @file Holds replies and socket messages to the OpenAPI document. The published schemas allow
+ * new fields. These copies do not, so that nothing is sent without being documented.
  */
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import os from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 
-export const OPENAPI_TEXT = fs.readFileSync(
-  new URL('../../../api/openapi.json', import.meta.url),
-  'utf8',
-);
+/** Runs the build's own step, since the program under test may have no build folder. */
+function joinOpenapi() {
+  const script = fileURLToPath(new URL('../../../ops/cmake/openapi.cmake', import.meta.url));
+  const folder = fs.mkdtempSync(join(os.tmpdir(), 'barricade-openapi-'));
+  const output = join(folder, 'openapi.json');
+  try {
+    execFileSync('cmake', [`-DOUTPUT=${output}`, '-P', script]);
+    return fs.readFileSync(output, 'utf8');
+  } finally {
+    fs.rmSync(folder, { recursive: true });
+  }
+}
+
+export const OPENAPI_TEXT = joinOpenapi();
 
 const closeObjects = (key, value) =>
   value?.type === 'object' && value.properties ? { ...value, additionalProperties: false } : value;

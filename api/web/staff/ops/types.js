@@ -1,4 +1,4 @@
-/** @file What /v1/staff/overview and /v1/staff/charts give. api/openapi.json describes each field. */
+/** @file What /v1/staff/overview and /v1/staff/charts give. api/openapi/ describes each field. */
 
 /** @typedef {{player_id: string, username: string}} Seat */
 

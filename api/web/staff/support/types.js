@@ -1,4 +1,4 @@
-/** @file What the support routes give. api/openapi.json says which entry has which field. */
+/** @file What the support routes give. api/openapi/ says which entry has which field. */
 
 /**
  * @typedef {object} Player
