@@ -81,7 +81,7 @@ static void on_key(void *context, enum key_answer answer, EVP_PKEY *key)
             end(check, ID_TOKEN_REFUSED, "The token's signature is wrong.");
         }
         break;
-    case KEY_UNKNOWN:
+    case SIGNATURE_UNKNOWN_KEY:
         end(check, ID_TOKEN_REFUSED, "The token's key (kid) is not one that its issuer publishes.");
         break;
     case KEY_UNREACHABLE:

@@ -107,7 +107,7 @@ static void end_refresh(struct key_cache *cache, bool succeeded)
         } else if (!succeeded) {
             question->answer(question->context, KEY_UNREACHABLE, NULL);
         } else if (question->refreshes_before < cache->refreshes) {
-            question->answer(question->context, KEY_UNKNOWN, NULL);
+            question->answer(question->context, SIGNATURE_UNKNOWN_KEY, NULL);
         } else {
             /* It came during this refresh, so its key may be newer than what was read. */
             enqueue(cache, question);

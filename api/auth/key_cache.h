@@ -27,7 +27,7 @@ extern const struct key_timing key_timing_default;
 
 enum key_answer {
     KEY_FOUND,
-    KEY_UNKNOWN, /* says a key set that was requested after the question came */
+    SIGNATURE_UNKNOWN_KEY, /* says a key set that was requested after the question came */
     KEY_UNREACHABLE,
     KEY_CROWDED,
     KEY_CLOSED,

@@ -17,7 +17,7 @@
 #include "api/json/problem.h"
 #include "api/rest/reply.h"
 #include "engine/base/digest.h"
-#include "ledger/pg/action.h"
+#include "ledger/pg/call.h"
 #include "lobby/accounts/staff.h"
 #include "lobby/accounts/tokens.h"
 

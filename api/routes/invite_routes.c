@@ -72,7 +72,7 @@ static void offer_rematch(struct rest_request *request, struct seating_snapshot 
     struct seating_snapshot fresh = *snapshot;
     fresh.record = (struct match_record){0};
     struct roster *roster = seating_new_roster(&fresh, &terms);
-    roster_lock(roster, random_number());
+    roster_make_private(roster, random_number());
     roster_reopen(roster, &request->caller.player, &before);
     join_take_seat(request, 200, &fresh, REFUSAL_NONE);
 }

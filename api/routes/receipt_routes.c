@@ -38,7 +38,7 @@ static void send_receipt(struct rest_request *request, void *context)
     static const enum problem_kind PROBLEMS[] = {
         [RECEIPT_NOT_ENDED] = PROBLEM_NOT_ENDED,
         [RECEIPT_NOT_SEALED] = PROBLEM_NOT_SEALED,
-        [RECEIPT_UNSOUND] = PROBLEM_SEAL_BROKEN,
+        [RECEIPT_INVALID] = PROBLEM_SEAL_BROKEN,
     };
     const struct receipt_job *job = context;
     if (job->text != NULL) {
@@ -95,7 +95,7 @@ static void on_tip(struct rest_request *request, const PGresult *rows)
         return;
     }
     struct seal tip = seal_read(rows, 0);
-    if (seal_verify(&tip, API(request)->options.keys) == KEY_VALID) {
+    if (seal_verify(&tip, API(request)->options.keys) == SIGNATURE_VALID) {
         request_reply(request, 200, seal_head(&tip));
     } else {
         request_fail(request, problem_of(PROBLEM_SEAL_BROKEN));

@@ -10,7 +10,7 @@
 #include "api/state.h"
 #include "engine/base/memory.h"
 #include "ledger/books/period.h"
-#include "ledger/reports/export.h"
+#include "ledger/reports/report.h"
 
 #define TYPE_TEXT "text/plain; charset=utf-8"
 #define TYPE_CSV "text/csv; charset=utf-8"

@@ -74,7 +74,7 @@ static void on_look_to_open(struct rest_request *request, const PGresult *rows)
     struct seating_snapshot snapshot = seating_read_snapshot(rows);
     struct roster *roster = seating_new_roster(&snapshot, &terms);
     if (private) {
-        roster_lock(roster, random_number());
+        roster_make_private(roster, random_number());
     }
     roster_open(roster, &request->caller.player, &company);
     join_take_seat(request, 201, &snapshot, REFUSAL_NONE);

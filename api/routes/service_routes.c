@@ -1,6 +1,6 @@
 #include "api/routes/handlers.h"
 #include "api/state.h"
-#include "ledger/money/currency.h"
+#include "ledger/money/amount.h"
 
 /* The files of api/openapi/, joined and built in. */
 extern const char *const openapi_texts[];

@@ -15,14 +15,14 @@ static void on_wallet(struct rest_request *request, const PGresult *rows)
 
 void get_wallet(struct rest_request *request)
 {
-    wallet_look_up(request_read(request, on_wallet), request->caller.player.id);
+    wallet_find(request_read(request, on_wallet), request->caller.player.id);
 }
 
 static void on_statement(struct rest_request *request, const PGresult *rows)
 {
     json_t *items = json_array();
     for (int row = 0; row < PQntuples(rows); row++) {
-        struct statement_line line = wallet_read_statement(rows, row);
+        struct wallet_line line = wallet_read_statement(rows, row);
         json_array_append_new(items,
                               json_pack("{s:o, s:s, s:o, s:I, s:I, s:s}", "id",
                                         id_json(ID_TRANSACTION, line.transaction_id), "kind",

@@ -7,11 +7,10 @@
 
 #include "engine/base/memory.h"
 #include "ledger/pg/call.h"
-#include "ledger/pg/failure.h"
+#include "ledger/pg/result.h"
 #include "ledger/pg/schema.h"
 
 /* Written by barricade_embed. */
-extern const char *const book_checks_names[];
 extern const char *const book_checks_texts[];
 
 /* Every check reads whole tables. Without nested loops it stays linear even on stale statistics,
@@ -53,9 +52,9 @@ enum {
     FIRST_SUM_COLUMN = 7
 };
 
-struct audit_checks audit_book_checks(void)
+const char *audit_book_checks(void)
 {
-    return (struct audit_checks){book_checks_names, book_checks_texts};
+    return book_checks_texts[0];
 }
 
 bool audit_begin(struct audit *audit, struct pg_error *error)
@@ -120,8 +119,8 @@ static void report(struct audit *audit, struct audit_finding finding)
     audit->report(audit->context, &finding);
 }
 
-void audit_find(struct audit *audit, const char *check, const char *subject, const char *format,
-                ...)
+void audit_report(struct audit *audit, const char *check, const char *subject, const char *format,
+                  ...)
 {
     char detail[AUDIT_DETAIL_SIZE];
     va_list arguments;
@@ -131,43 +130,51 @@ void audit_find(struct audit *audit, const char *check, const char *subject, con
     report(audit, (struct audit_finding){check, subject, detail});
 }
 
-void audit_tell(const struct audit *audit, const char *stage, int64_t done, int64_t total)
+void audit_progress(const struct audit *audit, const char *stage, int64_t done, int64_t total)
 {
     if (audit->progress != NULL) {
         audit->progress(audit->context, stage, done, total);
     }
 }
 
-struct check {
+struct running_check {
     struct audit *audit;
     char name[AUDIT_NAME_SIZE];
 };
 
 static void report_row(void *context, const PGresult *rows, int row)
 {
-    struct check *check = context;
+    struct running_check *check = context;
     report(check->audit,
            (struct audit_finding){check->name, PQgetvalue(rows, row, 0), PQgetvalue(rows, row, 1)});
 }
 
-bool audit_check(struct audit *audit, struct audit_checks checks, struct pg_error *error)
+bool audit_check(struct audit *audit, const char *checks, struct pg_error *error)
 {
-    for (size_t i = 0; checks.names[i] != NULL; i++) {
-        struct check check = {.audit = audit};
-        (void)snprintf(check.name, sizeof check.name, "%.*s", (int)strcspn(checks.names[i], "."),
-                       checks.names[i]);
-        audit_tell(audit, check.name, 0, 0);
+    static const char HEADING[] = "\n-- check: ";
+    for (const char *next = strstr(checks, HEADING); next != NULL; audit->checks++) {
+        const char *name = next + strlen(HEADING);
+        const char *body = name + strcspn(name, "\r\n");
+        next = strstr(body, HEADING);
+        struct running_check check = {.audit = audit};
+        (void)snprintf(check.name, sizeof check.name, "%.*s", (int)(body - name), name);
+        audit_progress(audit, check.name, 0, 0);
+
+        char *query = memory_copy_text(body);
+        query[next != NULL ? (size_t)(next - body) : strlen(body)] = '\0';
         struct pg_error cause;
-        if (!audit_scan(audit, checks.texts[i], AUDIT_PAGE_ROWS, report_row, &check, &cause)) {
+        bool ran = audit_scan(audit, query, AUDIT_PAGE_ROWS, report_row, &check, &cause);
+        free(query);
+        if (!ran) {
             pg_error_set(error, "the check %s could not run: %s", check.name, cause.text);
             return false;
         }
-        audit->checks++;
     }
     return true;
 }
 
-bool audit_total(const struct audit *audit, struct audit_totals *totals, struct pg_error *error)
+bool audit_read_totals(const struct audit *audit, struct audit_totals *totals,
+                       struct pg_error *error)
 {
     PGresult *rows = pg_session_query(audit->connection, TOTALS, NULL, 0, error);
     if (rows == NULL) {

@@ -1,7 +1,8 @@
 /* Checks the books from one read-only snapshot, while play goes on. Blocking.
  *
- * A check is one SQL file: a query that returns a subject and a sentence for each thing that is
- * wrong. Findings are fetched a page at a time, so memory does not grow with the books. */
+ * A check is a query that returns a subject and a sentence for each thing that is wrong. In a file
+ * of checks, each follows a line "-- check: NAME". Findings are fetched a page at a time, so memory
+ * does not grow with the books. */
 #pragma once
 
 #include <stdbool.h>
@@ -20,7 +21,7 @@ enum {
 
 /* Valid during the callback only. */
 struct audit_finding {
-    const char *check;   /* its file's name, without .sql */
+    const char *check;   /* its name */
     const char *subject; /* p_N, m_N, t_N, or "books" */
     const char *detail;
 };
@@ -34,12 +35,6 @@ struct audit {
     void *context;
     int checks; /* run so far */
     int64_t findings;
-};
-
-/* Two parallel arrays, each ending with NULL, as barricade_embed writes them. */
-struct audit_checks {
-    const char *const *names;
-    const char *const *texts;
 };
 
 /* Those up to AUDIT_HOUSE are where the money came from, and add up to the same as the rest. */
@@ -68,15 +63,16 @@ struct audit_totals {
 };
 
 /* The checks that need nothing but the books. */
-struct audit_checks audit_book_checks(void);
+const char *audit_book_checks(void);
 
 /* Checks the schema and takes the snapshot, which lasts until the connection is closed.
  * Here and below, false means that the audit could not run. A finding is no failure. */
 bool audit_begin(struct audit *audit, struct pg_error *error);
 
-bool audit_check(struct audit *audit, struct audit_checks checks, struct pg_error *error);
+bool audit_check(struct audit *audit, const char *checks, struct pg_error *error);
 
-bool audit_total(const struct audit *audit, struct audit_totals *totals, struct pg_error *error);
+bool audit_read_totals(const struct audit *audit, struct audit_totals *totals,
+                       struct pg_error *error);
 
 /* These three are for checks that are written in C. */
 
@@ -86,7 +82,7 @@ bool audit_scan(struct audit *audit, const char *query, int page_rows,
                 void (*visit)(void *context, const PGresult *rows, int row), void *context,
                 struct pg_error *error);
 
-__attribute__((format(printf, 4, 5))) void audit_find(struct audit *audit, const char *check,
-                                                      const char *subject, const char *format, ...);
+__attribute__((format(printf, 4, 5))) void
+audit_report(struct audit *audit, const char *check, const char *subject, const char *format, ...);
 
-void audit_tell(const struct audit *audit, const char *stage, int64_t done, int64_t total);
+void audit_progress(const struct audit *audit, const char *stage, int64_t done, int64_t total);

@@ -1,4 +1,6 @@
-/* A database holds one currency, as play money or as real money, from its first start on. */
+/* What a node checks of its database before it serves. Blocking.
+ *
+ * A database holds one currency, as play money or as real money, from its first start on. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,3 +10,11 @@
 /* Fixes both on a new database. On any other, fails unless they are what it holds. */
 bool installation_claim(PGconn *connection, const char *currency, bool sandbox,
                         struct pg_error *error);
+
+/* These two say whether the database, and the role that we connect as, are safe for real money. */
+
+/* False if a setting of the server, database or role lets a crash lose or corrupt a commit. */
+bool preflight_check_durability(PGconn *connection, struct pg_error *error);
+
+/* False unless the role is barred from altering the schema and the postings. Needs our schema. */
+bool preflight_check_role(PGconn *connection, struct pg_error *error);

@@ -12,7 +12,7 @@ void lookup_audits(struct pg_call call, int64_t before, int most)
             PG_INT(before), PG_INT(most));
 }
 
-bool lookup_write(PGconn *connection, const struct lookup *inquiry, FILE *out,
+bool lookup_write(PGconn *connection, const struct lookup *lookup, FILE *out,
                   struct pg_error *error)
 {
     static const char SQL[] =
@@ -20,12 +20,12 @@ bool lookup_write(PGconn *connection, const struct lookup *inquiry, FILE *out,
         "coalesce(timestamptz 'epoch' + ($3::text || ' ms')::interval, '-infinity'), "
         "coalesce(timestamptz 'epoch' + ($4::text || ' ms')::interval, 'infinity'), $5, $6)";
     const char *params[] = {
-        inquiry->account.kinds[0] != '\0' ? inquiry->account.kinds : NULL,
-        inquiry->account.id != 0 ? PG_INT(inquiry->account.id) : NULL,
-        inquiry->since_ms != INT64_MIN ? PG_INT(inquiry->since_ms) : NULL,
-        inquiry->before_ms != INT64_MAX ? PG_INT(inquiry->before_ms) : NULL,
-        inquiry->before_id != INT64_MAX ? PG_INT(inquiry->before_id) : NULL,
-        PG_INT(inquiry->page_size),
+        lookup->account.kinds[0] != '\0' ? lookup->account.kinds : NULL,
+        lookup->account.id != 0 ? PG_INT(lookup->account.id) : NULL,
+        lookup->since_ms != INT64_MIN ? PG_INT(lookup->since_ms) : NULL,
+        lookup->before_ms != INT64_MAX ? PG_INT(lookup->before_ms) : NULL,
+        lookup->before_id != INT64_MAX ? PG_INT(lookup->before_id) : NULL,
+        PG_INT(lookup->page_size),
     };
     PGresult *rows =
         pg_session_query(connection, SQL, params, sizeof params / sizeof *params, error);

@@ -1,6 +1,6 @@
 #include "ledger/books/wallet.h"
 
-void wallet_look_up(struct pg_call call, int64_t wallet_id)
+void wallet_find(struct pg_call call, int64_t wallet_id)
 {
     PG_SEND(call, "select available, in_play, owed, await_standby() from balances where id = $1",
             PG_INT(wallet_id));
@@ -19,9 +19,9 @@ void wallet_statement(struct pg_call call, int64_t wallet_id, int64_t before, in
             PG_INT(wallet_id), PG_INT(before), PG_INT(most));
 }
 
-struct statement_line wallet_read_statement(const PGresult *rows, int row)
+struct wallet_line wallet_read_statement(const PGresult *rows, int row)
 {
-    return (struct statement_line){
+    return (struct wallet_line){
         .transaction_id = pg_int(rows, row, 0),
         .kind = pg_text(rows, row, 1),
         .pot_id = pg_int(rows, row, 2),

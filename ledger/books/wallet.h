@@ -11,10 +11,10 @@ struct wallet {
     int64_t owed;    /* after a chargeback */
 };
 
-void wallet_look_up(struct pg_call call, int64_t wallet_id);
+void wallet_find(struct pg_call call, int64_t wallet_id);
 struct wallet wallet_read(const PGresult *rows);
 
-struct statement_line {
+struct wallet_line {
     int64_t transaction_id;
     const char *kind;
     int64_t pot_id; /* 0 if none */
@@ -25,7 +25,7 @@ struct statement_line {
 
 /* Up to `most` rows, for the transactions with an id below `before`, newest first. */
 void wallet_statement(struct pg_call call, int64_t wallet_id, int64_t before, int most);
-struct statement_line wallet_read_statement(const PGresult *rows, int row);
+struct wallet_line wallet_read_statement(const PGresult *rows, int row);
 
 struct pot_line {
     int64_t transaction_id;

@@ -1,6 +1,9 @@
 #include "ledger/money/amount.h"
 
 #include <assert.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
 
 bool amount_valid(int64_t amount)
 {
@@ -60,4 +63,45 @@ int64_t amount_share(int64_t amount, int ways, int index)
 {
     assert(amount_valid(amount) && index >= 0 && index < ways);
     return amount / ways + (index < amount % ways ? 1 : 0);
+}
+
+enum {
+    CODE_LENGTH = 3,
+    USUAL_DECIMALS = 2,
+    MOST_DIGITS = 40
+};
+
+static const struct {
+    const char *codes;
+    int decimals;
+} UNUSUAL[] = {
+    {"BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF", 0},
+    {"BHD IQD JOD KWD LYD OMR TND", 3},
+    {"CLF UYW", 4},
+};
+
+int currency_decimals(const char *code)
+{
+    for (size_t i = 0; i < sizeof UNUSUAL / sizeof *UNUSUAL; i++) {
+        if (strlen(code) == CODE_LENGTH && strstr(UNUSUAL[i].codes, code) != NULL) {
+            return UNUSUAL[i].decimals;
+        }
+    }
+    return USUAL_DECIMALS;
+}
+
+const char *currency_format(char decimal[CURRENCY_DECIMAL_SIZE], const char *minor_units,
+                            int decimals)
+{
+    bool negative = minor_units[0] == '-';
+    const char *digits = minor_units + (negative ? 1 : 0);
+    int length = (int)strlen(digits);
+    assert(length <= MOST_DIGITS);
+
+    int whole = length > decimals ? length - decimals : 0;
+    int zeros = length < decimals ? decimals - length : 0;
+    (void)snprintf(decimal, CURRENCY_DECIMAL_SIZE, "%s%s%.*s%s%.*s%s", negative ? "-" : "",
+                   whole == 0 ? "0" : "", whole, digits, decimals > 0 ? "." : "", zeros, "0000",
+                   digits + whole);
+    return decimal;
 }

@@ -26,3 +26,18 @@ int64_t amount_fraction(int64_t amount, int bps);
 
 /* Share `index` of `amount` split `ways` ways. Units left over go one each to the first shares. */
 int64_t amount_share(int64_t amount, int ways, int index);
+
+/* Minor units as people read them. The digits are moved, never computed with, so that a total of
+ * any size comes out exactly. */
+
+enum {
+    CURRENCY_DECIMAL_SIZE = 48
+};
+
+/* How many digits follow the point in ISO 4217: 0 for JPY, 3 for KWD, and 2 for most. */
+int currency_decimals(const char *code);
+
+/* Formats `minor_units`, at most 40 digits after an optional minus, without a thousands separator:
+ * "-5" with 2 decimals is "-0.05". Returns `decimal`. */
+const char *currency_format(char decimal[CURRENCY_DECIMAL_SIZE], const char *minor_units,
+                            int decimals);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "ledger/pg/action.h"
+#include "ledger/pg/call.h"
 
 struct deposit {
     const char *reference;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *pg_int_text(char text[PG_INT_SIZE], int64_t value)
 {
@@ -15,17 +16,12 @@ void pg_send(struct pg_call call, const char *sql, const char *const *params, in
     pg_pool_query_for(call.pool, call.owner, sql, params, count, call.done, call.context);
 }
 
-int64_t pg_int(const PGresult *rows, int row, int column)
+struct action_result action_read(const PGresult *rows)
 {
-    return strtoll(PQgetvalue(rows, row, column), NULL, 10);
+    return (struct action_result){pg_text(rows, 0, 0), pg_text(rows, 0, 1)};
 }
 
-bool pg_bool(const PGresult *rows, int row, int column)
+bool action_lost_key(const struct pg_reply *reply)
 {
-    return PQgetvalue(rows, row, column)[0] == 't';
-}
-
-const char *pg_text(const PGresult *rows, int row, int column)
-{
-    return PQgetisnull(rows, row, column) ? NULL : PQgetvalue(rows, row, column);
+    return strcmp(reply->sqlstate, "BK001") == 0;
 }

@@ -33,7 +33,26 @@ const char *pg_int_text(char text[PG_INT_SIZE], int64_t value);
 
 void pg_send(struct pg_call call, const char *sql, const char *const *params, int count);
 
-/* NULL reads as 0, false and NULL. */
-int64_t pg_int(const PGresult *rows, int row, int column);
-bool pg_bool(const PGresult *rows, int row, int column);
-const char *pg_text(const PGresult *rows, int row, int column);
+/* An action is one SQL function that has an effect and makes its own JSON reply, so that the effect
+ * and the reply that is stored under its idempotency key commit together. */
+
+struct action {
+    struct pg_call call;
+    const char *memo; /* from remembered_reply_encode, or NULL */
+};
+
+/* `function` is a call whose parameters start at $2. */
+#define ACTION_SEND(action, function, ...)                                                    \
+    PG_SEND((action).call, "select * from with_idempotency($1, " function ")", (action).memo, \
+            __VA_ARGS__)
+
+/* Points into the rows. */
+struct action_result {
+    const char *refusal; /* a code, if the action had no effect */
+    const char *reply;
+};
+
+struct action_result action_read(const PGresult *rows);
+
+/* Whether it was undone because another request took its idempotency key first. */
+bool action_lost_key(const struct pg_reply *reply);

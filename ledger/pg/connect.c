@@ -1,96 +1,131 @@
 #include "ledger/pg/connect.h"
 
 #include <arpa/inet.h>
+#include <inttypes.h>
 #include <netdb.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/base/memory.h"
-#include "ledger/pg/failure.h"
+#include "ledger/pg/result.h"
 
-static void try_next(struct pg_dial *dial);
-
-static const struct pg_host *current_host(const struct pg_dial *dial)
+bool pg_poll_set(struct pg_poll *poller, uv_loop_t *loop, int socket, int events,
+                 uv_poll_cb on_ready, void *context)
 {
-    return &dial->hosts->list[dial->host];
+    if (poller->handle == NULL) {
+        uv_poll_t *poll = memory_allocate(sizeof *poll);
+        if (socket < 0 || uv_poll_init(loop, poll, socket) != 0) {
+            free(poll);
+            return false;
+        }
+        poll->data = context;
+        poller->handle = poll;
+    }
+    if (poller->events == events) {
+        return true;
+    }
+    poller->events = events;
+    return uv_poll_start(poller->handle, events, on_ready) == 0;
+}
+
+static void on_poll_closed(uv_handle_t *handle)
+{
+    free(handle);
+}
+
+void pg_poll_drop(struct pg_poll *poller)
+{
+    if (poller->handle != NULL) {
+        uv_close((uv_handle_t *)poller->handle, on_poll_closed);
+    }
+    *poller = (struct pg_poll){0};
+}
+
+static void try_next(struct pg_connector *connector);
+
+static const struct pg_host *current_host(const struct pg_connector *connector)
+{
+    return &connector->hosts->list[connector->host];
 }
 
 /* A running lookup cannot be stopped, so it is disowned and frees itself. */
-static void drop_attempt(struct pg_dial *dial)
+static void drop_attempt(struct pg_connector *connector)
 {
-    uv_timer_stop(&dial->timer);
-    pg_watch_drop(&dial->watch);
-    PQfinish(dial->attempt);
-    dial->attempt = NULL;
-    if (dial->lookup != NULL) {
-        dial->lookup->data = NULL;
-        uv_cancel((uv_req_t *)dial->lookup);
-        dial->lookup = NULL;
+    uv_timer_stop(&connector->timer);
+    pg_poll_drop(&connector->poll);
+    PQfinish(connector->attempt);
+    connector->attempt = NULL;
+    if (connector->lookup != NULL) {
+        connector->lookup->data = NULL;
+        uv_cancel((uv_req_t *)connector->lookup);
+        connector->lookup = NULL;
     }
 }
 
-static void drop_addresses(struct pg_dial *dial)
+static void drop_addresses(struct pg_connector *connector)
 {
-    uv_freeaddrinfo(dial->addresses);
-    dial->addresses = NULL;
-    dial->next_address = NULL;
+    uv_freeaddrinfo(connector->addresses);
+    connector->addresses = NULL;
+    connector->next_address = NULL;
 }
 
-static void fail_attempt(struct pg_dial *dial, const char *reason)
+static void fail_attempt(struct pg_connector *connector, const char *reason)
 {
-    struct pg_error earlier = dial->failures;
-    pg_error_set(&dial->failures, "%s%s%s", earlier.text, earlier.text[0] != '\0' ? "; " : "",
+    struct pg_error earlier = connector->failures;
+    pg_error_set(&connector->failures, "%s%s%s", earlier.text, earlier.text[0] != '\0' ? "; " : "",
                  reason);
-    drop_attempt(dial);
-    try_next(dial);
+    drop_attempt(connector);
+    try_next(connector);
 }
 
-static void fail_host(struct pg_dial *dial, const char *what, const char *why)
+static void fail_host(struct pg_connector *connector, const char *what, const char *why)
 {
-    const struct pg_host *host = current_host(dial);
+    const struct pg_host *host = current_host(connector);
     struct pg_error error;
     pg_error_set(&error, "cannot %s \"%s\"%s%s: %s", what,
                  host->name[0] != '\0' ? host->name : host->address,
                  host->port[0] != '\0' ? ", port " : "", host->port, why);
-    fail_attempt(dial, error.text);
+    fail_attempt(connector, error.text);
 }
 
 static void on_timeout(uv_timer_t *timer)
 {
-    struct pg_dial *dial = timer->data;
-    fail_host(dial, dial->lookup != NULL ? "resolve" : "connect to", "no answer in time");
+    struct pg_connector *connector = timer->data;
+    fail_host(connector, connector->lookup != NULL ? "resolve" : "connect to", "no answer in time");
 }
 
-static void start_timeout(struct pg_dial *dial)
+static void start_timeout(struct pg_connector *connector)
 {
-    uv_update_time(dial->timer.loop);
-    uv_timer_start(&dial->timer, on_timeout, dial->attempt_ms, 0);
+    uv_update_time(connector->timer.loop);
+    uv_timer_start(&connector->timer, on_timeout, connector->attempt_ms, 0);
 }
 
-static void succeed(struct pg_dial *dial)
+static void succeed(struct pg_connector *connector)
 {
-    PGconn *connection = dial->attempt;
-    dial->attempt = NULL;
-    drop_attempt(dial);
-    drop_addresses(dial);
-    dial->hosts->preferred = dial->host;
-    dial->done(dial->context, connection, "");
+    PGconn *connection = connector->attempt;
+    connector->attempt = NULL;
+    drop_attempt(connector);
+    drop_addresses(connector);
+    connector->hosts->preferred = connector->host;
+    connector->done(connector->context, connection, "");
 }
 
 static void on_ready(uv_poll_t *poll, int status, int events);
 
-static void proceed(struct pg_dial *dial, PostgresPollingStatusType status)
+static void proceed(struct pg_connector *connector, PostgresPollingStatusType status)
 {
     if (status == PGRES_POLLING_OK) {
-        succeed(dial);
+        succeed(connector);
         return;
     }
     int events = status == PGRES_POLLING_READING ? UV_READABLE : UV_WRITABLE;
     if (status == PGRES_POLLING_FAILED ||
-        !pg_watch_set(&dial->watch, dial->timer.loop, PQsocket(dial->attempt), events, on_ready,
-                      dial)) {
+        !pg_poll_set(&connector->poll, connector->timer.loop, PQsocket(connector->attempt), events,
+                     on_ready, connector)) {
         struct pg_error error;
-        pg_error_describe(&error, dial->attempt, NULL);
-        fail_attempt(dial, error.text);
+        pg_error_describe(&error, connector->attempt, NULL);
+        fail_attempt(connector, error.text);
     }
 }
 
@@ -99,68 +134,68 @@ static void on_ready(uv_poll_t *poll, int status, int events)
 {
     (void)status;
     (void)events;
-    struct pg_dial *dial = poll->data;
-    pg_watch_drop(&dial->watch);
-    proceed(dial, PQconnectPoll(dial->attempt));
+    struct pg_connector *connector = poll->data;
+    pg_poll_drop(&connector->poll);
+    proceed(connector, PQconnectPoll(connector->attempt));
 }
 
-static void connect_to(struct pg_dial *dial, const char *address)
+static void connect_to(struct pg_connector *connector, const char *address)
 {
-    struct pg_host host = *current_host(dial);
+    struct pg_host host = *current_host(connector);
     host.address = address;
-    dial->attempt = pg_hosts_connect(dial->hosts, &host);
-    pg_notices_watch(dial->attempt, NULL);
-    start_timeout(dial);
-    bool failed = PQstatus(dial->attempt) == CONNECTION_BAD;
-    proceed(dial, failed ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING);
+    connector->attempt = pg_hosts_connect(connector->hosts, &host);
+    pg_notices_capture(connector->attempt, NULL);
+    start_timeout(connector);
+    bool failed = PQstatus(connector->attempt) == CONNECTION_BAD;
+    proceed(connector, failed ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING);
 }
 
-static void try_next_address(struct pg_dial *dial)
+static void try_next_address(struct pg_connector *connector)
 {
-    const struct addrinfo *address = dial->next_address;
-    dial->next_address = address->ai_next;
+    const struct addrinfo *address = connector->next_address;
+    connector->next_address = address->ai_next;
     char text[NI_MAXHOST];
     int status = getnameinfo(address->ai_addr, address->ai_addrlen, text, sizeof text, NULL, 0,
                              NI_NUMERICHOST);
     if (status == 0) {
-        connect_to(dial, text);
+        connect_to(connector, text);
     } else {
-        fail_host(dial, "resolve", gai_strerror(status));
+        fail_host(connector, "resolve", gai_strerror(status));
     }
 }
 
 static void on_resolved(uv_getaddrinfo_t *lookup, int status, struct addrinfo *addresses)
 {
-    struct pg_dial *dial = lookup->data;
+    struct pg_connector *connector = lookup->data;
     free(lookup);
-    if (dial == NULL) {
+    if (connector == NULL) {
         uv_freeaddrinfo(addresses);
         return;
     }
-    dial->lookup = NULL;
+    connector->lookup = NULL;
     if (status != 0) {
-        fail_host(dial, "resolve", uv_strerror(status));
+        fail_host(connector, "resolve", uv_strerror(status));
         return;
     }
-    dial->addresses = addresses;
-    dial->next_address = addresses;
-    try_next(dial);
+    connector->addresses = addresses;
+    connector->next_address = addresses;
+    try_next(connector);
 }
 
-static void resolve(struct pg_dial *dial)
+static void resolve(struct pg_connector *connector)
 {
     static const struct addrinfo hints = {.ai_family = AF_UNSPEC, .ai_socktype = SOCK_STREAM};
     uv_getaddrinfo_t *lookup = memory_allocate(sizeof *lookup);
-    lookup->data = dial;
-    int status = uv_getaddrinfo(dial->timer.loop, lookup, on_resolved, current_host(dial)->name,
-                                NULL, &hints);
+    lookup->data = connector;
+    int status = uv_getaddrinfo(connector->timer.loop, lookup, on_resolved,
+                                current_host(connector)->name, NULL, &hints);
     if (status != 0) {
         free(lookup);
-        fail_host(dial, "resolve", uv_strerror(status));
+        fail_host(connector, "resolve", uv_strerror(status));
         return;
     }
-    dial->lookup = lookup;
-    start_timeout(dial);
+    connector->lookup = lookup;
+    start_timeout(connector);
 }
 
 static bool needs_lookup(const struct pg_host *host)
@@ -171,69 +206,120 @@ static bool needs_lookup(const struct pg_host *host)
            inet_pton(AF_INET6, host->name, &parsed) != 1;
 }
 
-static void try_host(struct pg_dial *dial, size_t host)
+static void try_host(struct pg_connector *connector, size_t host)
 {
-    dial->host = host;
-    dial->hosts_left--;
-    if (needs_lookup(current_host(dial))) {
-        resolve(dial);
+    connector->host = host;
+    connector->hosts_left--;
+    if (needs_lookup(current_host(connector))) {
+        resolve(connector);
     } else {
-        connect_to(dial, current_host(dial)->address);
+        connect_to(connector, current_host(connector)->address);
     }
 }
 
-static void try_next(struct pg_dial *dial)
+static void try_next(struct pg_connector *connector)
 {
-    if (dial->next_address != NULL) {
-        try_next_address(dial);
+    if (connector->next_address != NULL) {
+        try_next_address(connector);
         return;
     }
-    drop_addresses(dial);
-    if (dial->hosts_left > 0) {
-        try_host(dial, (dial->host + 1) % dial->hosts->count);
+    drop_addresses(connector);
+    if (connector->hosts_left > 0) {
+        try_host(connector, (connector->host + 1) % connector->hosts->count);
     } else {
-        dial->done(dial->context, NULL, dial->failures.text);
+        connector->done(connector->context, NULL, connector->failures.text);
     }
 }
 
 static void on_start(uv_timer_t *timer)
 {
-    struct pg_dial *dial = timer->data;
-    if (dial->hosts->problem != NULL) {
-        dial->done(dial->context, NULL, dial->hosts->problem);
+    struct pg_connector *connector = timer->data;
+    if (connector->hosts->error != NULL) {
+        connector->done(connector->context, NULL, connector->hosts->error);
         return;
     }
-    dial->failures.text[0] = '\0';
-    dial->hosts_left = dial->hosts->count;
-    try_host(dial, dial->hosts->preferred);
+    connector->failures.text[0] = '\0';
+    connector->hosts_left = connector->hosts->count;
+    try_host(connector, connector->hosts->preferred);
 }
 
-void pg_dial_init(struct pg_dial *dial, uv_loop_t *loop, struct pg_hosts *hosts, pg_dial_fn done,
-                  void *context)
+void pg_connector_init(struct pg_connector *connector, uv_loop_t *loop, struct pg_hosts *hosts,
+                       pg_connected_fn done, void *context)
 {
-    *dial = (struct pg_dial){
+    *connector = (struct pg_connector){
         .hosts = hosts, .attempt_ms = PG_ATTEMPT_MS, .done = done, .context = context};
-    uv_timer_init(loop, &dial->timer);
-    dial->timer.data = dial;
+    uv_timer_init(loop, &connector->timer);
+    connector->timer.data = connector;
 }
 
-void pg_dial_start(struct pg_dial *dial, uint64_t delay_ms)
+void pg_connector_start(struct pg_connector *connector, uint64_t delay_ms)
 {
-    uv_timer_start(&dial->timer, on_start, delay_ms, 0);
+    uv_timer_start(&connector->timer, on_start, delay_ms, 0);
 }
 
 static void on_closed(uv_handle_t *handle)
 {
-    struct pg_dial *dial = handle->data;
-    if (dial->closed != NULL) {
-        dial->closed(dial->context);
+    struct pg_connector *connector = handle->data;
+    if (connector->closed != NULL) {
+        connector->closed(connector->context);
     }
 }
 
-void pg_dial_close(struct pg_dial *dial, void (*closed)(void *context))
+void pg_connector_close(struct pg_connector *connector, void (*closed)(void *context))
 {
-    drop_attempt(dial);
-    drop_addresses(dial);
-    dial->closed = closed;
-    uv_close((uv_handle_t *)&dial->timer, on_closed);
+    drop_attempt(connector);
+    drop_addresses(connector);
+    connector->closed = closed;
+    uv_close((uv_handle_t *)&connector->timer, on_closed);
+}
+
+/* synchronous_commit is set even when it is right, so that a reload cannot lower it later.
+ * Warnings must reach us, since one of them is the only sign of an unreplicated commit. */
+const char pg_setup_common[] =
+    "SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
+    " WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false);"
+    "SET client_min_messages = warning;"
+    "SET TimeZone = 'UTC';"
+    "SET default_transaction_isolation = 'read committed';";
+
+/* Every pooled statement is a lookup by key and is planned once. A plan made while its table was
+ * empty must not turn into a scan when the table is large. */
+static const char planner[] = "SET jit = off;"
+                              "SET enable_seqscan = off;"
+                              "SET enable_hashjoin = off;"
+                              "SET enable_mergejoin = off;"
+                              "SET plan_cache_mode = force_generic_plan;";
+
+/* Neither a timeout nor our hanging up ends a commit. If its successor went to work, each try
+ * would leave one more backend behind, until the server had no connections left. */
+#define AWAIT_PREDECESSOR                                                      \
+    "DO $$BEGIN IF EXISTS (SELECT FROM pg_stat_activity WHERE pid = %d"        \
+    " AND wait_event IN ('SyncRep', 'WALSync', 'WALWrite')) THEN"              \
+    " RAISE 'an earlier commit is still waiting for the standby or the disk';" \
+    " END IF; END$$;"
+
+/* Asked of every connection, since a restart or a failover may have changed the answer. */
+static const char require_durability[] =
+    "DO $$BEGIN IF 'off' IN (current_setting('fsync'), current_setting('full_page_writes'),"
+    " current_setting('synchronous_commit')) THEN RAISE 'the database has fsync, full_page_writes"
+    " or synchronous_commit off, so a crash could lose real money'; END IF; END$$;";
+
+char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channel,
+                      int predecessor_pid, bool needs_durability)
+{
+    char *quoted = NULL;
+    if (channel != NULL) {
+        quoted = PQescapeIdentifier(connection, channel, strlen(channel));
+        if (quoted == NULL) {
+            abort();
+        }
+    }
+    /* The server gives up a little before we do, which saves the connection. */
+    uint64_t timeout_ms = answer_ms - answer_ms / 10;
+    char *sql = memory_printf(AWAIT_PREDECESSOR "%s%s%sSET statement_timeout = %" PRIu64 ";%s%s",
+                              predecessor_pid, needs_durability ? require_durability : "",
+                              pg_setup_common, planner, timeout_ms, quoted != NULL ? "LISTEN " : "",
+                              quoted != NULL ? quoted : "");
+    PQfreemem(quoted);
+    return sql;
 }

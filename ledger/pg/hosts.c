@@ -125,7 +125,7 @@ void pg_hosts_init(struct pg_hosts *hosts, const char *url, const char *name)
     snprintf(hosts->application_name, sizeof hosts->application_name, "barricade %s", name);
     bool malformed = hosts->options == NULL || url_spills_password(url) ||
                      option_spills_password(hosts->options);
-    hosts->problem = malformed ? MALFORMED : list_hosts(hosts);
+    hosts->error = malformed ? MALFORMED : list_hosts(hosts);
 }
 
 void pg_hosts_free(struct pg_hosts *hosts)

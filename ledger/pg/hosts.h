@@ -20,7 +20,7 @@ struct pg_host {
 };
 
 struct pg_hosts {
-    const char *problem; /* NULL, or why the string is of no use; never quotes it */
+    const char *error; /* NULL, or why the string is of no use; never quotes it */
     struct pg_host list[PG_HOSTS_MAX];
     size_t count;
     size_t preferred; /* the host that last worked */

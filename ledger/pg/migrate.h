@@ -36,3 +36,20 @@ bool migrate_record(PGconn *connection, struct sql_files list, struct pg_error *
 
 /* Commits if `ok`, and else rolls back. True if it committed. */
 bool migrate_end(PGconn *connection, bool ok, struct pg_error *error);
+
+/* The database's functions, views, triggers and argument types. They hold no data, so a change
+ * drops them all and loads them again. The table schema_functions says which objects are ours, and
+ * which schema they came with. Blocking, and for a transaction of migrate_begin. */
+
+/* Makes the table, if it is not there yet. */
+bool functions_prepare(PGconn *connection, struct pg_error *error);
+
+/* Takes the objects with these names, separated by white space, as ours. */
+bool functions_claim(PGconn *connection, const char *names, struct pg_error *error);
+
+/* Fails, and names it, if an object that is not ours depends on one that is. */
+bool functions_drop(PGconn *connection, struct pg_error *error);
+
+/* Loads the files, in whatever order works, and gives views back the grants that they had. */
+bool functions_load(PGconn *connection, struct sql_files files, const char *checksum,
+                    struct pg_error *error);

@@ -10,10 +10,9 @@
 #include <time.h>
 
 #include "engine/base/memory.h"
-#include "ledger/pg/connection.h"
 #include "ledger/pg/hosts.h"
+#include "ledger/pg/pool_connection.h"
 #include "ledger/pg/queue.h"
-#include "ledger/pg/statement.h"
 
 enum {
     /* Each has a callback, and a whole queue may be due at once. */

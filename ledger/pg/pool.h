@@ -13,30 +13,7 @@
 #include <libpq-fe.h>
 #include <uv.h>
 
-enum pg_status {
-    PG_OK,          /* committed, on the synchronous standby too if there is one */
-    PG_REJECTED,    /* rolled back because of the statement or its data */
-    PG_UNAVAILABLE, /* the database is in trouble; a write may have committed, or may yet */
-    PG_OVERLOADED,  /* never sent, because the queue was full */
-};
-
-/* Valid during the callback only. */
-struct pg_reply {
-    enum pg_status status;
-    const PGresult *rows; /* in text format; NULL unless PG_OK */
-    const char *sqlstate; /* "" if the server gave none */
-    const char *message;  /* "" if PG_OK; never holds a parameter or a password */
-    /* How long it ran, less the CPU that the loop used meanwhile: the answer may have lain unread
-     * for that long. 0 for the node's own. */
-    uint64_t cost_us;
-};
-
-typedef void (*pg_reply_fn)(void *context, const struct pg_reply *reply);
-
-/* A statement's owner is this, or any other number that stands for one client. See queue.h. */
-enum {
-    PG_NODE = 0
-};
+#include "ledger/pg/result.h"
 
 struct pg_pool_options {
     const char *url;  /* copied; any libpq connection string, several hosts included */

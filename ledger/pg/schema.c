@@ -3,9 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
-#include "ledger/pg/failure.h"
-#include "ledger/pg/functions.h"
 #include "ledger/pg/migrate.h"
+#include "ledger/pg/result.h"
 
 /* Written by barricade_embed. */
 extern const char *const migrations_names[];

@@ -3,9 +3,8 @@
 #include <uv.h>
 
 #include "ledger/pg/connect.h"
-#include "ledger/pg/failure.h"
 #include "ledger/pg/hosts.h"
-#include "ledger/pg/setup.h"
+#include "ledger/pg/result.h"
 
 enum {
     /* A pool tries again at once, but a command has only this one round. */
@@ -13,21 +12,21 @@ enum {
 };
 
 struct opening {
-    struct pg_dial dial;
+    struct pg_connector connector;
     PGconn *connection;
     struct pg_error *error;
 };
 
-static void on_dialed(void *context, PGconn *connection, const char *message)
+static void on_connected(void *context, PGconn *connection, const char *message)
 {
     struct opening *opening = context;
     opening->connection = connection;
     pg_error_set(opening->error, "%s", message);
-    pg_dial_close(&opening->dial, NULL);
+    pg_connector_close(&opening->connector, NULL);
 }
 
-/* Dials as a pool does, on a loop of its own, so that a URL means the same to both. */
-static PGconn *dial_once(const char *url, bool reads_only, struct pg_error *error)
+/* Connects as a pool does, on a loop of its own, so that a URL means the same to both. */
+static PGconn *connect_once(const char *url, bool reads_only, struct pg_error *error)
 {
     uv_loop_t loop;
     int status = uv_loop_init(&loop);
@@ -39,9 +38,9 @@ static PGconn *dial_once(const char *url, bool reads_only, struct pg_error *erro
     pg_hosts_init(&hosts, url, "command");
     hosts.reads_only = reads_only;
     struct opening opening = {.error = error};
-    pg_dial_init(&opening.dial, &loop, &hosts, on_dialed, &opening);
-    opening.dial.attempt_ms = ATTEMPT_MS;
-    pg_dial_start(&opening.dial, 0);
+    pg_connector_init(&opening.connector, &loop, &hosts, on_connected, &opening);
+    opening.connector.attempt_ms = ATTEMPT_MS;
+    pg_connector_start(&opening.connector, 0);
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_loop_close(&loop);
     pg_hosts_free(&hosts);
@@ -50,7 +49,7 @@ static PGconn *dial_once(const char *url, bool reads_only, struct pg_error *erro
 
 static PGconn *open_session(const char *url, bool reads_only, struct pg_error *error)
 {
-    PGconn *connection = dial_once(url, reads_only, error);
+    PGconn *connection = connect_once(url, reads_only, error);
     if (connection != NULL && !pg_session_run(connection, pg_setup_common, error)) {
         PQfinish(connection);
         return NULL;
@@ -68,11 +67,11 @@ PGconn *pg_session_open_to_read(const char *url, struct pg_error *error)
     return open_session(url, true, error);
 }
 
-/* Ends the watch on notices, and passes `result` on if it can be trusted. */
-static PGresult *conclude(PGconn *connection, PGresult *result, bool unreplicated,
-                          struct pg_error *error)
+/* Stops capturing notices, and passes `result` on if it can be trusted. */
+static PGresult *checked_result(PGconn *connection, PGresult *result, bool unreplicated,
+                                struct pg_error *error)
 {
-    pg_notices_watch(connection, NULL);
+    pg_notices_capture(connection, NULL);
     if (unreplicated) {
         pg_error_set(error, PG_UNREPLICATED_MESSAGE);
     } else if (!pg_result_succeeded(result)) {
@@ -88,17 +87,17 @@ PGresult *pg_session_query(PGconn *connection, const char *sql, const char *cons
                            int count, struct pg_error *error)
 {
     bool unreplicated = false;
-    pg_notices_watch(connection, &unreplicated);
+    pg_notices_capture(connection, &unreplicated);
     PGresult *result = PQexecParams(connection, sql, count, NULL, params, NULL, NULL, 0);
-    return conclude(connection, result, unreplicated, error);
+    return checked_result(connection, result, unreplicated, error);
 }
 
 bool pg_session_run(PGconn *connection, const char *sql, struct pg_error *error)
 {
     bool unreplicated = false;
-    pg_notices_watch(connection, &unreplicated);
+    pg_notices_capture(connection, &unreplicated);
     PGresult *result = PQexec(connection, sql);
-    result = conclude(connection, result, unreplicated, error);
+    result = checked_result(connection, result, unreplicated, error);
     bool succeeded = result != NULL;
     PQclear(result);
     return succeeded;
@@ -116,11 +115,11 @@ int pg_session_count(PGconn *connection, const char *sql, const char *const *par
 bool pg_session_check(PGconn *connection, const char *sql, const char *const *params, int count,
                       struct pg_error *error)
 {
-    PGresult *faults = pg_session_query(connection, sql, params, count, error);
-    bool sound = faults != NULL && PQntuples(faults) == 0;
-    if (faults != NULL && !sound) {
-        pg_error_set(error, "%s", PQgetvalue(faults, 0, 0));
+    PGresult *problems = pg_session_query(connection, sql, params, count, error);
+    bool ok = problems != NULL && PQntuples(problems) == 0;
+    if (problems != NULL && !ok) {
+        pg_error_set(error, "%s", PQgetvalue(problems, 0, 0));
     }
-    PQclear(faults);
-    return sound;
+    PQclear(problems);
+    return ok;
 }

@@ -5,14 +5,7 @@
 
 #include <libpq-fe.h>
 
-enum {
-    PG_ERROR_SIZE = 512
-};
-
-/* What went wrong, in one line for a person. Never holds a password. */
-struct pg_error {
-    char text[PG_ERROR_SIZE];
-};
+#include "ledger/pg/result.h"
 
 /* Returns a connection for PQfinish, or NULL. */
 PGconn *pg_session_open(const char *url, struct pg_error *error);
@@ -28,7 +21,7 @@ PGresult *pg_session_query(PGconn *connection, const char *sql, const char *cons
 int pg_session_count(PGconn *connection, const char *sql, const char *const *params, int count,
                      struct pg_error *error);
 
-/* Runs a statement that gives a sentence for each fault that it finds. The first is the error. */
+/* Runs a statement that gives a sentence for each problem that it finds. The first is the error. */
 bool pg_session_check(PGconn *connection, const char *sql, const char *const *params, int count,
                       struct pg_error *error);
 

@@ -16,7 +16,7 @@ enum {
 };
 
 /* In the order of the report. */
-enum outcome {
+enum finding_outcome {
     OUTCOME_DIFFERENT_AMOUNT,
     OUTCOME_DIFFERENT_CURRENCY,
     OUTCOME_DUPLICATED,
@@ -62,14 +62,14 @@ struct statement_line {
     uint32_t number;
     int32_t day;
     uint32_t entry; /* its index plus one, or 0 */
-    char currency[FIGURE_CODE_SIZE - 1];
-    unsigned outcome : 4;  /* enum outcome */
+    char currency[CURRENCY_CODE_SIZE - 1];
+    unsigned outcome : 4;  /* enum finding_outcome */
     unsigned likeness : 2; /* enum likeness */
     unsigned known : 1;    /* the books have exactly this spelling */
 };
 
 struct reconciliation {
-    char currency[FIGURE_CODE_SIZE];
+    char currency[CURRENCY_CODE_SIZE];
     int32_t from, to;            /* the period, inclusive */
     int32_t first_day, last_day; /* of the statement, or DAY_NONE */
     unsigned precisions;         /* a bit for each reference_precision among the lines */
@@ -79,7 +79,7 @@ struct reconciliation {
 
 /* One row of the report. Either side may be NULL. */
 struct finding {
-    enum outcome outcome;
+    enum finding_outcome outcome;
     const struct statement_line *line;
     const struct book_entry *entry;
 };
@@ -101,5 +101,5 @@ void reconcile_add_entry(struct reconciliation *reconciliation, const struct boo
 bool reconcile_pair(struct reconciliation *reconciliation, struct fault *fault);
 
 /* Visits the findings of one outcome: by line, and then those without a line as they were added. */
-void reconcile_visit(const struct reconciliation *reconciliation, enum outcome outcome,
+void reconcile_visit(const struct reconciliation *reconciliation, enum finding_outcome outcome,
                      void (*visit)(void *context, const struct finding *finding), void *context);

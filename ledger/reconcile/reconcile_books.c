@@ -4,7 +4,7 @@
 
 #include "engine/base/memory.h"
 #include "ledger/pg/call.h"
-#include "ledger/pg/failure.h"
+#include "ledger/pg/result.h"
 #include "ledger/pg/schema.h"
 
 /* Written by barricade_embed. */
@@ -19,7 +19,7 @@ static const char BEGIN[] = "begin isolation level repeatable read read only;"
 
 static const char FETCH[] = "fetch 5000 from cash";
 
-bool reconcile_books_currency(PGconn *connection, char currency[FIGURE_CODE_SIZE],
+bool reconcile_books_currency(PGconn *connection, char currency[CURRENCY_CODE_SIZE],
                               struct pg_error *error)
 {
     if (!schema_check(connection, error)) {
@@ -29,7 +29,7 @@ bool reconcile_books_currency(PGconn *connection, char currency[FIGURE_CODE_SIZE
         pg_session_query(connection, "select currency from installation", NULL, 0, error);
     bool found = rows != NULL && PQntuples(rows) == 1;
     if (found) {
-        (void)snprintf(currency, FIGURE_CODE_SIZE, "%s", pg_text(rows, 0, 0));
+        (void)snprintf(currency, CURRENCY_CODE_SIZE, "%s", pg_text(rows, 0, 0));
     } else if (rows != NULL) {
         pg_error_set(error, "this database has no books yet: no server has started on it");
     }

@@ -5,7 +5,7 @@
 #include "ledger/reconcile/reconcile.h"
 
 /* Checks the schema, and finds the currency of the books. */
-bool reconcile_books_currency(PGconn *connection, char currency[FIGURE_CODE_SIZE],
+bool reconcile_books_currency(PGconn *connection, char currency[CURRENCY_CODE_SIZE],
                               struct pg_error *error);
 
 /* Adds every entry, from one snapshot and a page at a time. */

@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "ledger/money/currency.h"
+#include "ledger/money/amount.h"
 #include "ledger/pg/call.h"
 #include "ledger/reconcile/statement/reference.h"
 
@@ -32,31 +32,29 @@ static const char *const KINDS[] = {
     [ENTRY_MANUAL] = "manual",
 };
 
-static const struct table_writer_column FINDING_COLUMNS[] = {
-    {"outcome", TABLE_WRITER_TEXT},     {"reference", TABLE_WRITER_TEXT},
-    {"line", TABLE_WRITER_COUNT},       {"date", TABLE_WRITER_TEXT},
-    {"statement", TABLE_WRITER_MONEY},  {"books", TABLE_WRITER_MONEY},
-    {"difference", TABLE_WRITER_MONEY}, {"kind", TABLE_WRITER_TEXT},
-    {"id", TABLE_WRITER_TEXT},          {"note", TABLE_WRITER_TEXT},
+static const struct table_column FINDING_COLUMNS[] = {
+    {"outcome", CELL_TEXT},     {"reference", CELL_TEXT},  {"line", CELL_COUNT},
+    {"date", CELL_TEXT},        {"statement", CELL_MONEY}, {"books", CELL_MONEY},
+    {"difference", CELL_MONEY}, {"kind", CELL_TEXT},       {"id", CELL_TEXT},
+    {"note", CELL_TEXT},
 };
 
-static const struct table_writer_column SUMMARY_COLUMNS[] = {
-    {"outcome", TABLE_WRITER_TEXT},     {"count", TABLE_WRITER_COUNT},
-    {"statement", TABLE_WRITER_MONEY},  {"books", TABLE_WRITER_MONEY},
-    {"difference", TABLE_WRITER_MONEY},
+static const struct table_column SUMMARY_COLUMNS[] = {
+    {"outcome", CELL_TEXT}, {"count", CELL_COUNT},      {"statement", CELL_MONEY},
+    {"books", CELL_MONEY},  {"difference", CELL_MONEY},
 };
 
 /* Wide enough for any number of the largest amounts. */
-struct stats {
+struct subtotal {
     int64_t count;
     __int128_t statement, books;
 };
 
 struct writer {
     const struct reconcile_report *report;
-    struct table_writer sheet;
-    struct stats tallies[OUTCOME_COUNT];
-    struct stats total;
+    struct table_writer table;
+    struct subtotal subtotals[OUTCOME_COUNT];
+    struct subtotal total;
     int64_t differences;
     int64_t changed_references;
 };
@@ -77,13 +75,13 @@ static bool has_books_amount(const struct finding *finding)
 static void count_finding(void *context, const struct finding *finding)
 {
     struct writer *writer = context;
-    struct stats *tallies[] = {&writer->tallies[finding->outcome], &writer->total};
+    struct subtotal *subtotals[] = {&writer->subtotals[finding->outcome], &writer->total};
     for (size_t i = 0; i < 2; i++) {
-        tallies[i]->count++;
+        subtotals[i]->count++;
         if (has_statement_amount(writer->report->reconciliation, finding)) {
-            tallies[i]->statement += finding->line->amount;
+            subtotals[i]->statement += finding->line->amount;
         }
-        tallies[i]->books += has_books_amount(finding) ? finding->entry->amount : 0;
+        subtotals[i]->books += has_books_amount(finding) ? finding->entry->amount : 0;
     }
     writer->differences += finding->outcome < OUTCOME_PENDING;
     writer->changed_references +=
@@ -104,7 +102,7 @@ __attribute__((format(printf, 2, 3))) static void add_note(char note[NOTE_SIZE],
 }
 
 #define DECIMAL(amount, currency) \
-    currency_spell((char[CURRENCY_DECIMAL_SIZE]){0}, PG_INT(amount), currency_decimals(currency))
+    currency_format((char[CURRENCY_DECIMAL_SIZE]){0}, PG_INT(amount), currency_decimals(currency))
 
 static bool is_in_minor_units(const struct reconciliation *r, const struct finding *finding)
 {
@@ -142,7 +140,7 @@ static void write_note(char note[NOTE_SIZE], const struct reconciliation *r,
     const struct statement_line *line = finding->line;
     const struct book_entry *entry = finding->entry;
     if (line != NULL && !has_statement_amount(r, finding)) {
-        char code[FIGURE_CODE_SIZE] = {0};
+        char code[CURRENCY_CODE_SIZE] = {0};
         memcpy(code, line->currency, sizeof line->currency);
         add_note(note, "%s %s on the statement", DECIMAL(line->amount, code), code);
     }
@@ -176,7 +174,7 @@ static void write_finding(void *context, const struct finding *finding)
     (void)snprintf(id, sizeof id, "%c_%" PRId64, entry->booked ? 't' : 'w', entry->id);
     write_note(note, r, finding);
     int32_t day = line->day != DAY_NONE ? line->day : entry->day;
-    table_writer_row(&writer->sheet,
+    table_writer_row(&writer->table,
                      (const char *const[]){
                          OUTCOMES[finding->outcome],
                          line != &NO_LINE ? line->reference : entry->reference,
@@ -194,7 +192,7 @@ static void write_finding(void *context, const struct finding *finding)
 static void write_findings(struct writer *writer)
 {
     const struct reconcile_report *report = writer->report;
-    writer->sheet = (struct table_writer){
+    writer->table = (struct table_writer){
         .out = report->out,
         .format = report->format,
         .name = "reconciliation",
@@ -202,15 +200,15 @@ static void write_findings(struct writer *writer)
         .columns = FINDING_COLUMNS,
         .column_count = sizeof FINDING_COLUMNS / sizeof *FINDING_COLUMNS,
     };
-    table_writer_begin(&writer->sheet);
-    enum outcome last = report->with_matched ? OUTCOME_MATCHED : OUTCOME_PENDING;
-    for (enum outcome outcome = 0; outcome <= last; outcome++) {
+    table_writer_begin(&writer->table);
+    enum finding_outcome last = report->with_matched ? OUTCOME_MATCHED : OUTCOME_PENDING;
+    for (enum finding_outcome outcome = 0; outcome <= last; outcome++) {
         reconcile_visit(report->reconciliation, outcome, write_finding, writer);
     }
-    table_writer_end(&writer->sheet);
+    table_writer_end(&writer->table);
 }
 
-static const char *spell_total(char text[TOTAL_SIZE], __int128_t total)
+static const char *format_total(char text[TOTAL_SIZE], __int128_t total)
 {
     char *start = text + TOTAL_SIZE - 1;
     *start = '\0';
@@ -227,7 +225,7 @@ static const char *spell_total(char text[TOTAL_SIZE], __int128_t total)
 
 static void write_summary(const struct writer *writer, FILE *out, enum table_writer_format format)
 {
-    struct table_writer sheet = {
+    struct table_writer table = {
         .out = out,
         .format = format,
         .name = "reconciliation-summary",
@@ -235,19 +233,20 @@ static void write_summary(const struct writer *writer, FILE *out, enum table_wri
         .columns = SUMMARY_COLUMNS,
         .column_count = sizeof SUMMARY_COLUMNS / sizeof *SUMMARY_COLUMNS,
     };
-    table_writer_begin(&sheet);
+    table_writer_begin(&table);
     for (int i = 0; i <= OUTCOME_COUNT; i++) {
-        const struct stats *tally = i < OUTCOME_COUNT ? &writer->tallies[i] : &writer->total;
+        const struct subtotal *subtotal =
+            i < OUTCOME_COUNT ? &writer->subtotals[i] : &writer->total;
         char totals[3][TOTAL_SIZE];
-        table_writer_row(&sheet, (const char *const[]){
+        table_writer_row(&table, (const char *const[]){
                                      i < OUTCOME_COUNT ? OUTCOMES[i] : "total",
-                                     PG_INT(tally->count),
-                                     spell_total(totals[0], tally->statement),
-                                     spell_total(totals[1], tally->books),
-                                     spell_total(totals[2], tally->statement - tally->books),
+                                     PG_INT(subtotal->count),
+                                     format_total(totals[0], subtotal->statement),
+                                     format_total(totals[1], subtotal->books),
+                                     format_total(totals[2], subtotal->statement - subtotal->books),
                                  });
     }
-    table_writer_end(&sheet);
+    table_writer_end(&table);
 }
 
 static void describe_reading(const struct statement_reading *reading, FILE *out)
@@ -258,7 +257,7 @@ static void describe_reading(const struct statement_reading *reading, FILE *out)
         [SIGNS_BY_COLUMN] = "credits in and debits out",
     };
     (void)fprintf(out, "Columns  ");
-    for (enum field field = 0; field < FIELD_COUNT; field++) {
+    for (enum statement_field field = 0; field < FIELD_COUNT; field++) {
         if (reading->layout.columns[field] != COLUMN_ABSENT) {
             (void)fprintf(out, "%s %s %d", field > 0 ? "," : "", field_name(field),
                           reading->layout.columns[field] + 1);
@@ -274,7 +273,7 @@ static void describe_reading(const struct statement_reading *reading, FILE *out)
     }
 }
 
-static void write_prose(const struct writer *writer, FILE *out)
+static void write_explanation(const struct writer *writer, FILE *out)
 {
     const struct reconcile_report *report = writer->report;
     const struct reconciliation *r = report->reconciliation;
@@ -317,21 +316,21 @@ static void write_json(struct writer *writer)
 bool reconcile_report_write(const struct reconcile_report *report, uint64_t *differences)
 {
     struct writer writer = {.report = report};
-    for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+    for (enum finding_outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         reconcile_visit(report->reconciliation, outcome, count_finding, &writer);
     }
-    int64_t hidden = report->with_matched ? 0 : writer.tallies[OUTCOME_MATCHED].count;
+    int64_t hidden = report->with_matched ? 0 : writer.subtotals[OUTCOME_MATCHED].count;
     if (report->format == TABLE_WRITER_JSON) {
         write_json(&writer);
     } else if (report->format == TABLE_WRITER_CSV) {
         write_findings(&writer);
-        write_prose(&writer, report->aside);
+        write_explanation(&writer, report->aside);
     } else {
         if (writer.total.count > hidden) {
             write_findings(&writer);
             (void)fputc('\n', report->out);
         }
-        write_prose(&writer, report->out);
+        write_explanation(&writer, report->out);
     }
     *differences = (uint64_t)writer.differences;
     return fflush(report->out) == 0 && !ferror(report->out);

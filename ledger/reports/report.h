@@ -23,15 +23,15 @@ struct book_report {
     const char *name;
     bool takes[REPORT_OPTION_COUNT];
     bool whole_days;
-    struct table_writer_column columns[TABLE_WRITER_MAX_COLUMNS];
+    struct table_column columns[TABLE_WRITER_MAX_COLUMNS];
 };
 
 struct report_request {
     const struct book_report *report;
     enum table_writer_format format;
     struct chart_selection account;
-    int64_t since_ms;  /* the first moment in it, or INT64_MIN */
-    int64_t before_ms; /* the first moment after it, or INT64_MAX */
+    int64_t since_ms;  /* the first instant in it, or INT64_MIN */
+    int64_t before_ms; /* the first instant after it, or INT64_MAX */
     int64_t player_id; /* or 0 for all */
 };
 
@@ -44,3 +44,16 @@ const struct book_report *report_named(const char *name);
 /* Blocking, and in constant memory. The connection is good for nothing else afterwards. */
 bool report_write(PGconn *connection, const struct report_request *request, FILE *out,
                   struct pg_error *error);
+
+/* The whole of the books, in decimal units, for other programs to check. */
+
+enum export_format {
+    EXPORT_HLEDGER,
+    EXPORT_CSV
+};
+
+/* "hledger" or "csv". */
+bool export_format_parse(const char *text, enum export_format *format);
+
+/* Blocking, and in constant memory. The connection is good for nothing else afterwards. */
+bool export_write(PGconn *connection, enum export_format format, FILE *out, struct pg_error *error);

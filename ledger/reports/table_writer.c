@@ -1,13 +1,78 @@
 #include "ledger/reports/table_writer.h"
 
 #include <assert.h>
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "engine/base/memory.h"
 #include "engine/base/text.h"
-#include "ledger/money/currency.h"
-#include "ledger/reports/escape.h"
+#include "ledger/money/amount.h"
+
+/* Writes someone's UTF-8 text so that it stays text for whatever reads it next. A failure to write
+ * is left in the stream's error flag. */
+
+/* A JSON string, with its quotes. */
+static void escape_json(FILE *out, const char *text)
+{
+    (void)putc_unlocked('"', out);
+    for (; *text != '\0'; text++) {
+        if ((unsigned char)*text < ' ') {
+            (void)fprintf(out, "\\u%04x", (unsigned)*text);
+            continue;
+        }
+        if (*text == '"' || *text == '\\') {
+            (void)putc_unlocked('\\', out);
+        }
+        (void)putc_unlocked(*text, out);
+    }
+    (void)putc_unlocked('"', out);
+}
+
+static bool opens_formula(const char *text)
+{
+    /* Spreadsheets set up for East Asia take the full-width signs too. */
+    static const char *const SIGNS[] = {"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
+    text += strspn(text, " \t\r\n\"");
+    for (size_t i = 0; i < sizeof SIGNS / sizeof *SIGNS; i++) {
+        if (strncmp(text, SIGNS[i], strlen(SIGNS[i])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An RFC 4180 field, with an apostrophe before whatever a spreadsheet could take for a formula. */
+static void escape_csv(FILE *out, const char *text)
+{
+    /* A spreadsheet that expects another separator ignores our quotes, so a cell may begin after
+     * any of these. */
+    static const char BREAKS[] = ",;\t\r\n";
+    bool quoted = strpbrk(text, BREAKS) != NULL || strchr(text, '"') != NULL;
+    if (quoted) {
+        (void)putc_unlocked('"', out);
+    }
+    for (bool cell_begins = true; *text != '\0'; text++) {
+        if (cell_begins && opens_formula(text)) {
+            (void)putc_unlocked('\'', out);
+        }
+        if (*text == '"') {
+            (void)putc_unlocked('"', out);
+        }
+        (void)putc_unlocked(*text, out);
+        cell_begins = quoted && strchr(BREAKS, *text) != NULL;
+    }
+    if (quoted) {
+        (void)putc_unlocked('"', out);
+    }
+}
+
+/* On one line and harmless to a terminal: each control character becomes a space. */
+static void escape_line(FILE *out, const char *text)
+{
+    text_print(out, text, ' ');
+}
 
 enum {
     GUTTER = 2
@@ -26,189 +91,189 @@ bool table_writer_format_parse(const char *text, enum table_writer_format *forma
     return false;
 }
 
-static void put(const struct table_writer *sheet, const char *text)
+static void put(const struct table_writer *writer, const char *text)
 {
-    (void)fputs(text, sheet->out);
+    (void)fputs(text, writer->out);
 }
 
 /* The cell as a table or CSV shows it. */
-static const char *shown(const struct table_writer *sheet, size_t column, const char *cell,
-                         char decimal[CURRENCY_DECIMAL_SIZE])
+static const char *cell_text(const struct table_writer *writer, size_t column, const char *cell,
+                             char decimal[CURRENCY_DECIMAL_SIZE])
 {
-    if (cell != NULL && sheet->columns[column].type == TABLE_WRITER_MONEY) {
-        return currency_spell(decimal, cell, sheet->decimals);
+    if (cell != NULL && writer->columns[column].type == CELL_MONEY) {
+        return currency_format(decimal, cell, writer->decimals);
     }
     return cell != NULL ? cell : "";
 }
 
-static void write_json_head(const struct table_writer *sheet)
+static void write_json_head(const struct table_writer *writer)
 {
-    put(sheet, "{\"report\":");
-    escape_json(sheet->out, sheet->name);
-    put(sheet, ",\"currency\":");
-    escape_json(sheet->out, sheet->currency);
-    put(sheet, ",\"columns\":[");
-    for (size_t i = 0; i < sheet->column_count; i++) {
-        put(sheet, i > 0 ? "," : "");
-        escape_json(sheet->out, sheet->columns[i].name);
+    put(writer, "{\"report\":");
+    escape_json(writer->out, writer->name);
+    put(writer, ",\"currency\":");
+    escape_json(writer->out, writer->currency);
+    put(writer, ",\"columns\":[");
+    for (size_t i = 0; i < writer->column_count; i++) {
+        put(writer, i > 0 ? "," : "");
+        escape_json(writer->out, writer->columns[i].name);
     }
-    put(sheet, "],\"items\":[");
+    put(writer, "],\"items\":[");
 }
 
-static void write_json_row(const struct table_writer *sheet, const char *const cells[])
+static void write_json_row(const struct table_writer *writer, const char *const cells[])
 {
-    put(sheet, sheet->rows > 0 ? ",\n{" : "\n{");
-    for (size_t i = 0; i < sheet->column_count; i++) {
-        put(sheet, i > 0 ? "," : "");
-        escape_json(sheet->out, sheet->columns[i].name);
-        put(sheet, ":");
-        if (cells[i] != NULL && sheet->columns[i].type == TABLE_WRITER_TEXT) {
-            escape_json(sheet->out, cells[i]);
+    put(writer, writer->rows > 0 ? ",\n{" : "\n{");
+    for (size_t i = 0; i < writer->column_count; i++) {
+        put(writer, i > 0 ? "," : "");
+        escape_json(writer->out, writer->columns[i].name);
+        put(writer, ":");
+        if (cells[i] != NULL && writer->columns[i].type == CELL_TEXT) {
+            escape_json(writer->out, cells[i]);
         } else {
-            put(sheet, cells[i] != NULL ? cells[i] : "null");
+            put(writer, cells[i] != NULL ? cells[i] : "null");
         }
     }
-    put(sheet, "}");
+    put(writer, "}");
 }
 
-static void write_csv_head(const struct table_writer *sheet)
+static void write_csv_head(const struct table_writer *writer)
 {
-    for (size_t i = 0; i < sheet->column_count; i++) {
-        put(sheet, i > 0 ? "," : "");
-        escape_csv(sheet->out, sheet->columns[i].name);
+    for (size_t i = 0; i < writer->column_count; i++) {
+        put(writer, i > 0 ? "," : "");
+        escape_csv(writer->out, writer->columns[i].name);
     }
-    put(sheet, "\n");
+    put(writer, "\n");
 }
 
-static void write_csv_row(const struct table_writer *sheet, const char *const cells[])
+static void write_csv_row(const struct table_writer *writer, const char *const cells[])
 {
-    for (size_t i = 0; i < sheet->column_count; i++) {
+    for (size_t i = 0; i < writer->column_count; i++) {
         char decimal[CURRENCY_DECIMAL_SIZE];
-        const char *text = shown(sheet, i, cells[i], decimal);
-        put(sheet, i > 0 ? "," : "");
-        if (sheet->columns[i].type == TABLE_WRITER_TEXT) {
-            escape_csv(sheet->out, text);
+        const char *text = cell_text(writer, i, cells[i], decimal);
+        put(writer, i > 0 ? "," : "");
+        if (writer->columns[i].type == CELL_TEXT) {
+            escape_csv(writer->out, text);
         } else {
-            put(sheet, text);
+            put(writer, text);
         }
     }
-    put(sheet, "\n");
+    put(writer, "\n");
 }
 
 /* Returns the text's width in characters. */
-static size_t fit(struct table_writer *sheet, size_t column, const char *text)
+static size_t fit(struct table_writer *writer, size_t column, const char *text)
 {
     size_t width = 0;
     for (int32_t character = 0; *text != '\0'; width++) {
         text += text_decode(text, &character);
     }
-    if (width > sheet->widths[column]) {
-        sheet->widths[column] = width < TABLE_WRITER_MAX_WIDTH ? width : TABLE_WRITER_MAX_WIDTH;
+    if (width > writer->widths[column]) {
+        writer->widths[column] = width < TABLE_WRITER_MAX_WIDTH ? width : TABLE_WRITER_MAX_WIDTH;
     }
     return width;
 }
 
-/* `owed` counts spaces that are written only if something follows them on the line. */
-static void write_table_cell(struct table_writer *sheet, size_t column, const char *text,
-                             size_t *owed)
+/* `padding` counts spaces that are written only if something follows them on the line. */
+static void write_table_cell(struct table_writer *writer, size_t column, const char *text,
+                             size_t *padding)
 {
-    size_t width = fit(sheet, column, text);
-    size_t slack = width < sheet->widths[column] ? sheet->widths[column] - width : 0;
-    bool flush_left = sheet->columns[column].type == TABLE_WRITER_TEXT;
-    *owed += flush_left ? 0 : slack;
+    size_t width = fit(writer, column, text);
+    size_t slack = width < writer->widths[column] ? writer->widths[column] - width : 0;
+    bool flush_left = writer->columns[column].type == CELL_TEXT;
+    *padding += flush_left ? 0 : slack;
     if (width > 0) {
-        (void)fprintf(sheet->out, "%*s", (int)*owed, "");
-        escape_line(sheet->out, text);
-        *owed = 0;
+        (void)fprintf(writer->out, "%*s", (int)*padding, "");
+        escape_line(writer->out, text);
+        *padding = 0;
     }
-    *owed += GUTTER + (flush_left ? slack : 0);
+    *padding += GUTTER + (flush_left ? slack : 0);
 }
 
-static void write_table_row(struct table_writer *sheet, const char *const cells[])
+static void write_table_row(struct table_writer *writer, const char *const cells[])
 {
-    size_t owed = 0;
-    for (size_t i = 0; i < sheet->column_count; i++) {
+    size_t padding = 0;
+    for (size_t i = 0; i < writer->column_count; i++) {
         char decimal[CURRENCY_DECIMAL_SIZE];
-        write_table_cell(sheet, i, shown(sheet, i, cells[i], decimal), &owed);
+        write_table_cell(writer, i, cell_text(writer, i, cells[i], decimal), &padding);
     }
-    put(sheet, "\n");
+    put(writer, "\n");
 }
 
-static void hold_table_row(struct table_writer *sheet, const char *const cells[])
+static void hold_table_row(struct table_writer *writer, const char *const cells[])
 {
-    char **row = &sheet->held[sheet->rows * sheet->column_count];
-    for (size_t i = 0; i < sheet->column_count; i++) {
+    char **row = &writer->held[writer->rows * writer->column_count];
+    for (size_t i = 0; i < writer->column_count; i++) {
         char decimal[CURRENCY_DECIMAL_SIZE];
-        fit(sheet, i, shown(sheet, i, cells[i], decimal));
+        fit(writer, i, cell_text(writer, i, cells[i], decimal));
         row[i] = cells[i] != NULL ? memory_copy_text(cells[i]) : NULL;
     }
 }
 
-static void free_held_rows(struct table_writer *sheet)
+static void free_held_rows(struct table_writer *writer)
 {
-    for (size_t i = 0; sheet->held != NULL && i < sheet->rows * sheet->column_count; i++) {
-        free(sheet->held[i]);
+    for (size_t i = 0; writer->held != NULL && i < writer->rows * writer->column_count; i++) {
+        free(writer->held[i]);
     }
-    free((void *)sheet->held);
-    sheet->held = NULL;
+    free((void *)writer->held);
+    writer->held = NULL;
 }
 
-static void write_held_rows(struct table_writer *sheet)
+static void write_held_rows(struct table_writer *writer)
 {
-    size_t owed = 0;
-    for (size_t i = 0; i < sheet->column_count; i++) {
-        write_table_cell(sheet, i, sheet->columns[i].name, &owed);
+    size_t padding = 0;
+    for (size_t i = 0; i < writer->column_count; i++) {
+        write_table_cell(writer, i, writer->columns[i].name, &padding);
     }
-    put(sheet, "\n");
-    for (size_t row = 0; row < sheet->rows; row++) {
-        write_table_row(sheet, (const char *const *)&sheet->held[row * sheet->column_count]);
+    put(writer, "\n");
+    for (size_t row = 0; row < writer->rows; row++) {
+        write_table_row(writer, (const char *const *)&writer->held[row * writer->column_count]);
     }
-    free_held_rows(sheet);
+    free_held_rows(writer);
 }
 
-void table_writer_begin(struct table_writer *sheet)
+void table_writer_begin(struct table_writer *writer)
 {
-    assert(sheet->column_count > 0 && sheet->column_count <= TABLE_WRITER_MAX_COLUMNS);
-    sheet->decimals = currency_decimals(sheet->currency);
-    if (sheet->format == TABLE_WRITER_JSON) {
-        write_json_head(sheet);
-    } else if (sheet->format == TABLE_WRITER_CSV) {
-        write_csv_head(sheet);
+    assert(writer->column_count > 0 && writer->column_count <= TABLE_WRITER_MAX_COLUMNS);
+    writer->decimals = currency_decimals(writer->currency);
+    if (writer->format == TABLE_WRITER_JSON) {
+        write_json_head(writer);
+    } else if (writer->format == TABLE_WRITER_CSV) {
+        write_csv_head(writer);
     } else {
-        sheet->held = (char **)memory_zeroed(TABLE_WRITER_LOOKAHEAD_ROWS * sheet->column_count,
-                                             sizeof(char *));
+        writer->held = (char **)memory_zeroed(TABLE_WRITER_LOOKAHEAD_ROWS * writer->column_count,
+                                              sizeof(char *));
     }
 }
 
-bool table_writer_row(struct table_writer *sheet, const char *const cells[])
+bool table_writer_row(struct table_writer *writer, const char *const cells[])
 {
-    if (sheet->held != NULL && sheet->rows == TABLE_WRITER_LOOKAHEAD_ROWS) {
-        write_held_rows(sheet);
+    if (writer->held != NULL && writer->rows == TABLE_WRITER_LOOKAHEAD_ROWS) {
+        write_held_rows(writer);
     }
-    if (sheet->format == TABLE_WRITER_JSON) {
-        write_json_row(sheet, cells);
-    } else if (sheet->format == TABLE_WRITER_CSV) {
-        write_csv_row(sheet, cells);
-    } else if (sheet->held != NULL) {
-        hold_table_row(sheet, cells);
+    if (writer->format == TABLE_WRITER_JSON) {
+        write_json_row(writer, cells);
+    } else if (writer->format == TABLE_WRITER_CSV) {
+        write_csv_row(writer, cells);
+    } else if (writer->held != NULL) {
+        hold_table_row(writer, cells);
     } else {
-        write_table_row(sheet, cells);
+        write_table_row(writer, cells);
     }
-    sheet->rows++;
-    return ferror(sheet->out) == 0;
+    writer->rows++;
+    return ferror(writer->out) == 0;
 }
 
-bool table_writer_end(struct table_writer *sheet)
+bool table_writer_end(struct table_writer *writer)
 {
-    if (sheet->format == TABLE_WRITER_JSON) {
-        put(sheet, "\n]}\n");
-    } else if (sheet->held != NULL) {
-        write_held_rows(sheet);
+    if (writer->format == TABLE_WRITER_JSON) {
+        put(writer, "\n]}\n");
+    } else if (writer->held != NULL) {
+        write_held_rows(writer);
     }
-    return fflush(sheet->out) == 0 && ferror(sheet->out) == 0;
+    return fflush(writer->out) == 0 && ferror(writer->out) == 0;
 }
 
-void table_writer_abandon(struct table_writer *sheet)
+void table_writer_abandon(struct table_writer *writer)
 {
-    free_held_rows(sheet);
+    free_held_rows(writer);
 }

@@ -20,24 +20,24 @@ enum table_writer_format {
     TABLE_WRITER_JSON
 };
 
-enum table_writer_type {
-    TABLE_WRITER_TEXT,  /* any UTF-8 */
-    TABLE_WRITER_COUNT, /* a whole number */
-    TABLE_WRITER_MONEY, /* minor units, which a table and CSV show as decimal units */
+enum cell_type {
+    CELL_TEXT,  /* any UTF-8 */
+    CELL_COUNT, /* a whole number */
+    CELL_MONEY, /* minor units, which a table and CSV show as decimal units */
 };
 
-struct table_writer_column {
+struct table_column {
     const char *name;
-    enum table_writer_type type;
+    enum cell_type type;
 };
 
-/* Fill in the first six fields and zero the rest. What they point to must outlast the sheet. */
+/* Fill in the first six fields and zero the rest. What they point to must outlast the writer. */
 struct table_writer {
     FILE *out;
     enum table_writer_format format;
     const char *name;
     const char *currency;
-    const struct table_writer_column *columns;
+    const struct table_column *columns;
     size_t column_count;
 
     int decimals;
@@ -49,13 +49,13 @@ struct table_writer {
 /* "table", "csv" or "json". */
 bool table_writer_format_parse(const char *text, enum table_writer_format *format);
 
-void table_writer_begin(struct table_writer *sheet);
+void table_writer_begin(struct table_writer *writer);
 
 /* One cell for each column: a number as decimal digits after an optional minus, and NULL for an
  * empty cell. False once `out` has failed. */
-bool table_writer_row(struct table_writer *sheet, const char *const cells[]);
+bool table_writer_row(struct table_writer *writer, const char *const cells[]);
 
 /* One of these two follows table_writer_begin. Ending flushes `out`, and is false if it has failed.
  * Abandoning writes nothing more, so that JSON which was cut short does not parse. */
-bool table_writer_end(struct table_writer *sheet);
-void table_writer_abandon(struct table_writer *sheet);
+bool table_writer_end(struct table_writer *writer);
+void table_writer_abandon(struct table_writer *writer);

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,10 +13,35 @@
 #include <openssl/evp.h>
 #include <openssl/pem.h>
 
+#include "engine/base/digest.h"
 #include "engine/base/memory.h"
-#include "ledger/pg/failure.h"
-#include "ledger/seal/seal_hash.h"
-#include "ledger/seal/seal_text.h"
+#include "engine/base/text.h"
+#include "ledger/pg/result.h"
+
+char *text_file_load(const char *path, struct pg_error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (file == NULL) {
+        pg_error_set(error, "cannot read %s: %s", path, strerror(errno));
+        return NULL;
+    }
+    char *bytes = memory_zeroed(1, TEXT_FILE_MAX_BYTES + 1);
+    size_t length = fread(bytes, 1, TEXT_FILE_MAX_BYTES + 1, file);
+    char *text = NULL;
+    if (ferror(file)) {
+        pg_error_set(error, "cannot read %s: %s", path, strerror(errno));
+    } else if (length > TEXT_FILE_MAX_BYTES) {
+        pg_error_set(error, "%s is over %d bytes long", path, TEXT_FILE_MAX_BYTES);
+    } else if (strlen(bytes) != length || !text_is_utf8(bytes, length)) {
+        pg_error_set(error, "%s is not UTF-8 text; save it as UTF-8", path);
+    } else {
+        text = memory_copy_text(text_skip_byte_order_mark(bytes));
+    }
+    (void)fclose(file);
+    explicit_bzero(bytes, length);
+    free(bytes);
+    return text;
+}
 
 enum {
     PUBLIC_BYTES = 32,
@@ -89,7 +115,9 @@ static bool add_key(struct keyring *ring, EVP_PKEY *pair)
     size_t length = sizeof raw;
     must(EVP_PKEY_get_raw_public_key(pair, raw, &length) == 1);
     struct key key = {.pair = pair};
-    memcpy(key.id, hash_of(raw, length).hex, KEY_ID_SIZE - 1);
+    char digest[DIGEST_SIZE];
+    digest_of(raw, length, digest);
+    memcpy(key.id, digest, KEY_ID_SIZE - 1);
 
     if (find_key(ring, key.id) != NULL) {
         EVP_PKEY_free(pair);
@@ -126,7 +154,7 @@ static bool read_keys(struct keyring *ring, const char *path,
                       bool (*read)(struct keyring *ring, BIO *in), const char *wanted,
                       struct pg_error *error)
 {
-    char *text = text_load(path, error);
+    char *text = text_file_load(path, error);
     if (text == NULL) {
         return false;
     }
@@ -178,19 +206,19 @@ void keyring_sign(const struct keyring *ring, const char *message,
     hex_write(signature, raw, length);
 }
 
-enum key_verdict keyring_verify(const struct keyring *ring, const char *key_id, const char *message,
-                                const char *signature)
+enum signature_status keyring_verify(const struct keyring *ring, const char *key_id,
+                                     const char *message, const char *signature)
 {
     if (key_id == NULL || signature == NULL) {
-        return KEY_UNSIGNED;
+        return SIGNATURE_MISSING;
     }
     const struct key *key = find_key(ring, key_id);
     if (key == NULL) {
-        return KEY_UNKNOWN;
+        return SIGNATURE_UNKNOWN_KEY;
     }
     unsigned char raw[SIGNATURE_BYTES];
     if (!hex_read(signature, raw, sizeof raw)) {
-        return KEY_FORGED;
+        return SIGNATURE_FORGED;
     }
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     must(context != NULL && EVP_DigestVerifyInit(context, NULL, NULL, NULL, key->pair) == 1);
@@ -198,16 +226,17 @@ enum key_verdict keyring_verify(const struct keyring *ring, const char *key_id, 
         EVP_DigestVerify(context, raw, sizeof raw, (const unsigned char *)message, strlen(message));
     EVP_MD_CTX_free(context);
     ERR_clear_error();
-    return valid == 1 ? KEY_VALID : KEY_FORGED;
+    return valid == 1 ? SIGNATURE_VALID : SIGNATURE_FORGED;
 }
 
-const char *key_verdict_text(enum key_verdict verdict)
+const char *signature_status_text(enum signature_status status)
 {
     static const char *const TEXTS[] = {
-        [KEY_VALID] = "is signed by a trusted key",
-        [KEY_UNSIGNED] = "is not signed",
-        [KEY_UNKNOWN] = "is signed by a key that --public-key does not hold",
-        [KEY_FORGED] = "does not match its signature, so some value in it was changed or respelled",
+        [SIGNATURE_VALID] = "is signed by a trusted key",
+        [SIGNATURE_MISSING] = "is not signed",
+        [SIGNATURE_UNKNOWN_KEY] = "is signed by a key that --public-key does not hold",
+        [SIGNATURE_FORGED] =
+            "does not match its signature, so some value in it was changed or respelled",
     };
-    return TEXTS[verdict];
+    return TEXTS[status];
 }

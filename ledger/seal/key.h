@@ -27,11 +27,11 @@ struct keyring {
     struct key keys[KEYRING_MAX];
 };
 
-enum key_verdict {
-    KEY_VALID,
-    KEY_UNSIGNED,
-    KEY_UNKNOWN, /* it names a key that is not in the ring */
-    KEY_FORGED,
+enum signature_status {
+    SIGNATURE_VALID,
+    SIGNATURE_MISSING,
+    SIGNATURE_UNKNOWN_KEY, /* it names a key that is not in the ring */
+    SIGNATURE_FORGED,
 };
 
 /* Writes a new private key that only its owner can read. Never replaces a file. */
@@ -50,8 +50,15 @@ void keyring_sign(const struct keyring *ring, const char *message,
                   char signature[KEY_SIGNATURE_SIZE]);
 
 /* `key_id` and `signature` may be NULL, or anything at all. */
-enum key_verdict keyring_verify(const struct keyring *ring, const char *key_id, const char *message,
-                                const char *signature);
+enum signature_status keyring_verify(const struct keyring *ring, const char *key_id,
+                                     const char *message, const char *signature);
 
 /* Completes "it ...". */
-const char *key_verdict_text(enum key_verdict verdict);
+const char *signature_status_text(enum signature_status status);
+
+enum {
+    TEXT_FILE_MAX_BYTES = 4 * 1024 * 1024
+};
+
+/* Reads a key, head or receipt: the UTF-8 text without its byte order mark, for free(), or NULL. */
+char *text_file_load(const char *path, struct pg_error *error);

@@ -1,18 +1,46 @@
 /* The chain's entries and heads, in version 1 of the encoding that docs/ledger.md sets out.
  *
- * A record is the text of some rows. The SQL that spells it is ours and calls nothing that is
+ * A record is the text of some rows. The SQL that builds it is ours and calls nothing that is
  * stored in the database, and every hash is computed here. Any change to either is a new version.
  */
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include <jansson.h>
 
+#include "engine/base/digest.h"
 #include "ledger/pg/call.h"
 #include "ledger/seal/key.h"
-#include "ledger/seal/seal_hash.h"
+
+/* SHA-256, as the lower-case hex in which the chain writes it. */
+
+struct hash {
+    char hex[DIGEST_SIZE];
+};
+
+/* NULL gives an empty hash, for something that is not there. */
+struct hash hash_of_text(const char *text);
+
+/* Signed JSON objects: heads and receipts. The signature covers every other member, written
+ * compactly with sorted keys, so layout and order do not matter and all content does. */
+
+enum {
+    DOCUMENT_VERSION = 1
+};
+
+/* Adds `key_id` and `signature`. */
+void document_sign(json_t *document, const struct keyring *ring);
+
+enum signature_status document_verify(json_t *document, const struct keyring *ring);
+
+/* Reads a document whose `type` is `type`, for json_decref, or returns NULL. Verifies nothing. */
+json_t *document_load(const char *path, const char *type, struct pg_error *error);
+
+/* "" if the member is not a string. */
+const char *document_text(const json_t *object, const char *name);
 
 #define SEAL_HEAD_TYPE "barricade.head"
 
@@ -65,7 +93,7 @@ struct hash seal_link(const char *previous_hash, const struct seal *seal);
 /* The entry as a document, with its signature if it has one. For json_decref. */
 json_t *seal_head(const struct seal *seal);
 
-enum key_verdict seal_verify(const struct seal *seal, const struct keyring *ring);
+enum signature_status seal_verify(const struct seal *seal, const struct keyring *ring);
 
 /* Gives the last entry, if there is one, for seal_read. */
 void seal_find_tip(struct pg_call call);

@@ -7,7 +7,6 @@
 #include <stdint.h>
 
 #include "engine/base/digest.h"
-#include "ledger/pg/action.h"
 #include "ledger/pg/call.h"
 #include "lobby/seating/roster.h"
 

@@ -5,10 +5,193 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/variant.h"
 #include "ledger/seal/seal.h"
-#include "ledger/seal/seal_document.h"
-#include "lobby/audit/receipt_rows.h"
 #include "lobby/audit/transcript.h"
+
+enum record_column_kind {
+    NUMBER,
+    WORD,
+    NUMBERS,
+};
+
+struct record_column {
+    const char *name;
+    enum record_column_kind kind;
+    const char *prefix; /* which makes a number an id */
+};
+
+/* In the order of TRANSCRIPT_SQL and SEAL_TRANSACTION_SQL. */
+static const struct record_column MATCH[] = {
+    {"id", NUMBER, "m_"},
+    {"created_at", WORD, NULL},
+    {"players", NUMBERS, "p_"},
+    {"stake", NUMBER, NULL},
+    {"fee_bps", NUMBER, NULL},
+    {"mode", WORD, NULL},
+    {"format", WORD, NULL},
+    {"clock", WORD, NULL},
+    {"seat_count", NUMBER, NULL},
+    {"rules_version", NUMBER, NULL},
+    {"turn_ms", NUMBER, NULL},
+    {"reconnect_ms", NUMBER, NULL},
+    {"ready_ms", NUMBER, NULL},
+    {"rtt_max_ms", NUMBER, NULL},
+    {"silence_ms", NUMBER, NULL},
+    {"return_ms", NUMBER, NULL},
+    {"outage_void_ms", NUMBER, NULL},
+    {0},
+};
+
+static const struct record_column EVENT[] = {
+    {"seq", NUMBER, NULL},          {"at_us", NUMBER, NULL},
+    {"kind", WORD, NULL},           {"turn", NUMBER, NULL},
+    {"remaining_ms", NUMBER, NULL}, {"seat", NUMBER, NULL},
+    {"ply", NUMBER, NULL},          {"used_ms", NUMBER, NULL},
+    {"move", WORD, NULL},           {"cause", WORD, NULL},
+    {"symptom_ms", NUMBER, NULL},   {"away_s", NUMBERS, NULL},
+    {"outcome", WORD, NULL},        {"reason", WORD, NULL},
+    {"winners", NUMBERS, NULL},     {0},
+};
+
+static const struct record_column TRANSACTION[] = {
+    {"id", NUMBER, "t_"},     {"kind", WORD, NULL},       {"key", WORD, NULL},
+    {"pot_id", NUMBER, "m_"}, {"posted_at", WORD, NULL},  {"reference", WORD, NULL},
+    {"memo", WORD, NULL},     {"corrects", NUMBER, "t_"}, {0},
+};
+
+/* A settlement debits only a pot, and credits only players and the fees. */
+static const struct record_column TRANSFER[] = {
+    {"line", NUMBER, NULL},
+    {"debit_kind", WORD, NULL},
+    {"debit_id", NUMBER, "m_"},
+    {"credit_kind", WORD, NULL},
+    {"credit_id", NUMBER, "p_"},
+    {"amount", NUMBER, NULL},
+    {0},
+};
+
+static const struct {
+    const struct record_column *first;
+    const char *rest_name;
+    const struct record_column *rest;
+} RECORDS[] = {
+    [RECORD_MATCH] = {MATCH, "events", EVENT},
+    [RECORD_TRANSACTION] = {TRANSACTION, "transfers", TRANSFER},
+};
+
+static json_t *number_json(const struct record_column *column, int64_t number)
+{
+    return column->prefix != NULL ? json_sprintf("%s%" PRId64, column->prefix, number)
+                                  : json_integer(number);
+}
+
+/* NULL for a NULL. */
+static json_t *read_field(struct row_reader *reader, const struct record_column *column)
+{
+    if (column->kind == NUMBER) {
+        int64_t number = row_number(reader, INT64_MIN, INT64_MAX);
+        return number != INT64_MIN ? number_json(column, number) : NULL;
+    }
+    if (column->kind == WORD) {
+        char word[ROW_WORD_SIZE];
+        row_word(reader, word);
+        return word[0] != '\0' ? json_string(word) : NULL;
+    }
+    const char *before = reader->next;
+    int64_t numbers[SEATS_MAX];
+    int count = row_numbers(reader, numbers, SEATS_MAX);
+    json_t *list = reader->next > before + strlen(",") ? json_array() : NULL;
+    for (int i = 0; i < count; i++) {
+        json_array_append_new(list, number_json(column, numbers[i]));
+    }
+    return list;
+}
+
+static json_t *read_row(struct row_reader *reader, const struct record_column *columns)
+{
+    json_t *object = json_object();
+    for (const struct record_column *column = columns; column->name != NULL; column++) {
+        json_t *value = read_field(reader, column);
+        if (value != NULL) {
+            json_object_set_new(object, column->name, value);
+        }
+    }
+    row_end(reader);
+    return object;
+}
+
+json_t *receipt_rows_read(enum record_kind kind, const char *record)
+{
+    struct row_reader reader = {record, false};
+    json_t *object = read_row(&reader, RECORDS[kind].first);
+    json_t *rest = json_array();
+    while (row_begins(&reader)) {
+        json_array_append_new(rest, read_row(&reader, RECORDS[kind].rest));
+    }
+    json_object_set_new(object, RECORDS[kind].rest_name, rest);
+    return object;
+}
+
+static void write_number(FILE *out, const struct record_column *column, const json_t *value)
+{
+    const char *id = json_string_value(value);
+    if (column->prefix == NULL) {
+        (void)fprintf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    } else if (id != NULL && strncmp(id, column->prefix, strlen(column->prefix)) == 0) {
+        (void)fputs(id + strlen(column->prefix), out);
+    }
+}
+
+static void write_field(FILE *out, const struct record_column *column, const json_t *value)
+{
+    if (column->kind == NUMBER) {
+        write_number(out, column, value);
+    } else if (column->kind == WORD) {
+        const char *word = json_is_string(value) ? json_string_value(value) : "";
+        (void)fprintf(out, strpbrk(word, "(), ") != NULL ? "\"%s\"" : "%s", word);
+    } else {
+        size_t count = json_array_size(value);
+        (void)fputs(count > 1 ? "\"{" : "{", out);
+        for (size_t i = 0; i < count; i++) {
+            (void)fputs(i > 0 ? "," : "", out);
+            write_number(out, column, json_array_get(value, i));
+        }
+        (void)fputs(count > 1 ? "}\"" : "}", out);
+    }
+}
+
+static void write_row(FILE *out, const struct record_column *columns, const json_t *object)
+{
+    for (const struct record_column *column = columns; column->name != NULL; column++) {
+        (void)fputc(column == columns ? '(' : ',', out);
+        const json_t *value = json_object_get(object, column->name);
+        if (value != NULL) {
+            write_field(out, column, value);
+        }
+    }
+    (void)fputc(')', out);
+}
+
+char *receipt_rows_write(enum record_kind kind, const json_t *object)
+{
+    char *record = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&record, &length);
+    if (out == NULL) {
+        abort();
+    }
+    write_row(out, RECORDS[kind].first, object);
+    const json_t *rest = json_object_get(object, RECORDS[kind].rest_name);
+    for (size_t i = 0; i < json_array_size(rest); i++) {
+        (void)fputc('\n', out);
+        write_row(out, RECORDS[kind].rest, json_array_get(rest, i));
+    }
+    if (fclose(out) != 0) {
+        abort();
+    }
+    return record;
+}
 
 /* The match's entry, and those after it up to the head that vouches for them. */
 /* clang-format off */
@@ -31,7 +214,7 @@ static const char FIND[] =
     " order by s.seq";
 /* clang-format on */
 
-enum column {
+enum {
     COLUMN_ENDED = SEAL_COLUMNS,
     COLUMN_PREVIOUS_HASH,
     COLUMN_TRANSCRIPT,
@@ -55,7 +238,7 @@ static bool leads_to_trusted_head(const PGresult *rows, const struct keyring *ke
             return false;
         }
     }
-    return seal_verify(&seal, keys) == KEY_VALID;
+    return seal_verify(&seal, keys) == SIGNATURE_VALID;
 }
 
 static json_t *result_json(const struct match *match)
@@ -107,7 +290,7 @@ static enum receipt_refusal refusal_of(const PGresult *rows)
         return RECEIPT_NO_MATCH;
     }
     if (!PQgetisnull(rows, 0, COLUMN_TRANSCRIPT)) {
-        return RECEIPT_UNSOUND;
+        return RECEIPT_INVALID;
     }
     return pg_bool(rows, 0, COLUMN_ENDED) ? RECEIPT_NOT_SEALED : RECEIPT_NOT_ENDED;
 }
@@ -116,7 +299,7 @@ json_t *receipt_issue(const PGresult *rows, const struct keyring *keys,
                       enum receipt_refusal *refusal)
 {
     *refusal = refusal_of(rows);
-    if (*refusal != RECEIPT_UNSOUND || !is_as_sealed(rows, keys)) {
+    if (*refusal != RECEIPT_INVALID || !is_as_sealed(rows, keys)) {
         return NULL;
     }
     struct replay replay;
@@ -156,12 +339,13 @@ bool receipt_replay(const json_t *receipt, struct replay *replay)
     char *settlement =
         json_is_object(transaction) ? receipt_rows_write(RECORD_TRANSACTION, transaction) : NULL;
 
-    bool sound = replay_run(replay, transcript, settlement);
-    const char *flaw = sound ? disagreement(receipt, &replay->match, transcript, settlement) : NULL;
-    if (flaw != NULL) {
-        (void)snprintf(replay->flaw, sizeof replay->flaw, "%s", flaw);
+    bool valid = replay_run(replay, transcript, settlement);
+    const char *error =
+        valid ? disagreement(receipt, &replay->match, transcript, settlement) : NULL;
+    if (error != NULL) {
+        (void)snprintf(replay->error, sizeof replay->error, "%s", error);
     }
     free(transcript);
     free(settlement);
-    return sound && flaw == NULL;
+    return valid && error == NULL;
 }

@@ -21,7 +21,7 @@ __attribute__((format(printf, 2, 3))) static bool fail(struct replay *replay, co
 {
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(replay->flaw, sizeof replay->flaw, format, arguments);
+    (void)vsnprintf(replay->error, sizeof replay->error, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -61,7 +61,7 @@ static bool comes_in_order(const struct step *step)
            FAIL_STEP(step, "is dated %" PRId64 " ms before the last", -step->elapsed_ms);
 }
 
-static bool judge_time_used(const struct step *step, int32_t used_ms)
+static bool check_time_used(const struct step *step, int32_t used_ms)
 {
     int32_t allowed_ms = step->match->clock.allowed_ms;
     if (used_ms > allowed_ms) {
@@ -71,7 +71,7 @@ static bool judge_time_used(const struct step *step, int32_t used_ms)
            FAIL_STEP(step, "took %d ms, but only %" PRId64 " passed", used_ms, step->elapsed_ms);
 }
 
-static bool judge_move(const struct step *step)
+static bool check_move(const struct step *step)
 {
     const struct match *match = step->match;
     const struct event *event = &step->event;
@@ -85,7 +85,7 @@ static bool judge_move(const struct step *step)
         move_format(event->moved.move, move);
         return FAIL_STEP(step, "is the illegal move %s (%s)", move, move_refusal_code(refusal));
     }
-    return judge_time_used(step, event->moved.used_ms);
+    return check_time_used(step, event->moved.used_ms);
 }
 
 static struct result result_of_board(struct game_result board)
@@ -113,7 +113,7 @@ static unsigned quitters_of(const struct match *match, const struct result *resu
     return result->quitter != 0 ? seats & result->quitter : seats;
 }
 
-static bool judge_timeout(const struct step *step, unsigned losers)
+static bool check_timeout(const struct step *step, unsigned losers)
 {
     const struct match *match = step->match;
     if (match->roster.status != STATUS_PLAYING || !(losers & 1U << match_turn(match))) {
@@ -124,17 +124,17 @@ static bool judge_timeout(const struct step *step, unsigned losers)
                      step->elapsed_ms, match->clock.allowed_ms);
 }
 
-static bool judge_elimination(const struct step *step)
+static bool check_elimination(const struct step *step)
 {
     enum reason reason = step->event.eliminated.reason;
     if (reason == REASON_TIMEOUT) {
-        return judge_timeout(step, 1U << step->event.eliminated.seat);
+        return check_timeout(step, 1U << step->event.eliminated.seat);
     }
     return reason == REASON_RESIGNED || reason == REASON_ABANDONED ||
            FAIL_STEP(step, "puts a seat out by %s, which cannot be", reason_name(reason));
 }
 
-static bool judge_ending(const struct step *step)
+static bool check_ending(const struct step *step)
 {
     const struct result *said = &step->event.ended;
     if (step->match->game.result.end != GAME_PLAYING) {
@@ -148,7 +148,7 @@ static bool judge_ending(const struct step *step)
                FAIL_STEP(step, "names %s", "other winners than the moves give");
     }
     if (said->reason == REASON_TIMEOUT) {
-        return judge_timeout(step, quitters_of(step->match, said));
+        return check_timeout(step, quitters_of(step->match, said));
     }
     bool forfeit = quitters_of(step->match, said) != 0;
     bool voided = said->outcome == OUTCOME_VOID && said->winners == 0;
@@ -159,7 +159,7 @@ static bool judge_ending(const struct step *step)
                      outcome_name(said->outcome), reason_name(said->reason));
 }
 
-struct span {
+struct ms_range {
     int64_t least_ms;
     int64_t most_ms;
 };
@@ -175,7 +175,7 @@ static bool continues_turn(const struct step *step)
 }
 
 /* What such an event may leave on the clock. */
-static struct span rest_of_turn(const struct step *step)
+static struct ms_range rest_of_turn(const struct step *step)
 {
     const struct match *match = step->match;
     int64_t allowed_ms = match->clock.allowed_ms;
@@ -183,20 +183,20 @@ static struct span rest_of_turn(const struct step *step)
                            ? min_ms(PAUSE_FLOOR_MS, match_whole_turn_ms(match, match_turn(match)))
                            : 0;
     int64_t ran_ms = match->roster.status == STATUS_PLAYING ? most_elapsed_ms(step) : 0;
-    return (struct span){max_ms(floor_ms, allowed_ms - ran_ms), max_ms(floor_ms, allowed_ms)};
+    return (struct ms_range){max_ms(floor_ms, allowed_ms - ran_ms), max_ms(floor_ms, allowed_ms)};
 }
 
 static bool play_step(const struct step *step)
 {
     const struct event *event = &step->event;
-    if (!comes_in_order(step) || (event->kind == EVENT_MOVED && !judge_move(step)) ||
-        (event->kind == EVENT_ELIMINATED && !judge_elimination(step)) ||
-        (event->kind == EVENT_UNDONE && !judge_time_used(step, event->undone.used_ms)) ||
-        (event->kind == EVENT_ENDED && !judge_ending(step))) {
+    if (!comes_in_order(step) || (event->kind == EVENT_MOVED && !check_move(step)) ||
+        (event->kind == EVENT_ELIMINATED && !check_elimination(step)) ||
+        (event->kind == EVENT_UNDONE && !check_time_used(step, event->undone.used_ms)) ||
+        (event->kind == EVENT_ENDED && !check_ending(step))) {
         return false;
     }
     bool continues = continues_turn(step);
-    struct span clock = continues ? rest_of_turn(step) : (struct span){0, 0};
+    struct ms_range clock = continues ? rest_of_turn(step) : (struct ms_range){0, 0};
     match_apply(&step->replay->match, event, 0);
 
     int turn = match_turn(&step->replay->match);
@@ -229,7 +229,7 @@ static bool play_events(struct replay *replay, struct row_reader *reader)
            fail(replay, "event %" PRIu32 " is missing", match->seq + 1);
 }
 
-static bool judge_payment(struct replay *replay, const char *record)
+static bool check_payment(struct replay *replay, const char *record)
 {
     const struct roster *roster = &replay->match.roster;
     const struct result *result = match_result(&replay->match);
@@ -254,8 +254,8 @@ static bool judge_payment(struct replay *replay, const char *record)
     if (payment.paid.refund != due.refund) {
         return fail(replay, "the result calls for a %s", due.refund ? "refund" : "payout");
     }
-    return payment.astray == 0 ||
-           fail(replay, "the settlement also moves %" PRId64 " elsewhere", payment.astray);
+    return payment.misdirected == 0 ||
+           fail(replay, "the settlement also moves %" PRId64 " elsewhere", payment.misdirected);
 }
 
 bool replay_run(struct replay *replay, const char *transcript, const char *settlement)
@@ -271,5 +271,5 @@ bool replay_run(struct replay *replay, const char *transcript, const char *settl
                     roster.terms.rules_version, RULES_VERSION);
     }
     match_init(&replay->match, &roster, 0);
-    return play_events(replay, &reader) && judge_payment(replay, settlement);
+    return play_events(replay, &reader) && check_payment(replay, settlement);
 }

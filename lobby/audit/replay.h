@@ -13,12 +13,12 @@ enum {
      * much, and by one part in REPLAY_DRIFT_PARTS of the time in question. */
     REPLAY_TOLERANCE_MS = 250,
     REPLAY_DRIFT_PARTS = 1000,
-    REPLAY_FLAW_SIZE = 200,
+    REPLAY_ERROR_SIZE = 200,
 };
 
 struct replay {
-    struct match match;          /* as far as it went */
-    char flaw[REPLAY_FLAW_SIZE]; /* why it went no further */
+    struct match match;            /* as far as it went */
+    char error[REPLAY_ERROR_SIZE]; /* why it went no further */
 };
 
 /* `settlement` is the record of the transaction that closed the pot, or NULL. A match that is still

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "ledger/seal/seal_document.h"
+#include "ledger/seal/seal.h"
 #include "lobby/audit/transcript.h"
 
 static const char CLAIM[] =
@@ -34,7 +34,7 @@ static const char APPEND[] = "select append_seals($1, $2)";
 static void read_tip(struct sealer *sealer);
 
 /* The pool logs a failure, and the next round makes up for it. */
-static bool goes_on(struct sealer *sealer, bool condition)
+static bool continue_if(struct sealer *sealer, bool condition)
 {
     sealer->busy = condition;
     return condition;
@@ -48,7 +48,7 @@ static void on_appended(void *context, const struct pg_reply *reply)
         sealer->tip_seq = sealer->sent_seq;
         sealer->tip_hash = sealer->sent_hash;
     }
-    if (goes_on(sealer, appended && sealer->more)) {
+    if (continue_if(sealer, appended && sealer->more)) {
         read_tip(sealer);
     }
 }
@@ -109,7 +109,7 @@ static json_t *next_entry(struct sealer *sealer, const PGresult *rows, int row, 
 static void on_batch(void *context, const struct pg_reply *reply)
 {
     struct sealer *sealer = context;
-    if (!goes_on(sealer, reply->status == PG_OK && PQntuples(reply->rows) > 0)) {
+    if (!continue_if(sealer, reply->status == PG_OK && PQntuples(reply->rows) > 0)) {
         return;
     }
     sealer->more = PQntuples(reply->rows) == SEAL_BATCH_MAX;
@@ -130,11 +130,11 @@ static void on_batch(void *context, const struct pg_reply *reply)
 }
 
 /* Takes the chain's tip for its own, or else says why not. */
-static void judge_tip(struct sealer *sealer, const PGresult *rows, char why[SEALER_TROUBLE_SIZE])
+static void check_tip(struct sealer *sealer, const PGresult *rows, char why[SEALER_REFUSAL_SIZE])
 {
     const char *held = PQntuples(rows) > 0 ? PQgetvalue(rows, 0, SEAL_COLUMNS) : "";
     if (strcmp(held, sealer->tip_hash.hex) != 0) {
-        (void)snprintf(why, SEALER_TROUBLE_SIZE,
+        (void)snprintf(why, SEALER_REFUSAL_SIZE,
                        "the chain no longer holds entry %" PRId64 " with the hash %s",
                        sealer->tip_seq, sealer->tip_hash.hex);
         return;
@@ -143,10 +143,10 @@ static void judge_tip(struct sealer *sealer, const PGresult *rows, char why[SEAL
         return;
     }
     struct seal tip = seal_read(rows, 0);
-    enum key_verdict verdict = seal_verify(&tip, sealer->keys);
-    if (verdict != KEY_VALID) {
-        (void)snprintf(why, SEALER_TROUBLE_SIZE, "the chain's last entry, %" PRId64 ", %s", tip.seq,
-                       key_verdict_text(verdict));
+    enum signature_status status = seal_verify(&tip, sealer->keys);
+    if (status != SIGNATURE_VALID) {
+        (void)snprintf(why, SEALER_REFUSAL_SIZE, "the chain's last entry, %" PRId64 ", %s", tip.seq,
+                       signature_status_text(status));
         return;
     }
     sealer->tip_seq = tip.seq;
@@ -156,16 +156,16 @@ static void judge_tip(struct sealer *sealer, const PGresult *rows, char why[SEAL
 static void on_tip(void *context, const struct pg_reply *reply)
 {
     struct sealer *sealer = context;
-    if (!goes_on(sealer, reply->status == PG_OK)) {
+    if (!continue_if(sealer, reply->status == PG_OK)) {
         return;
     }
-    char why[SEALER_TROUBLE_SIZE] = "";
-    judge_tip(sealer, reply->rows, why);
+    char why[SEALER_REFUSAL_SIZE] = "";
+    check_tip(sealer, reply->rows, why);
     if (why[0] != '\0' && strcmp(why, sealer->refusal) != 0) {
         sealer->on_refusal(sealer->context, why);
     }
     memcpy(sealer->refusal, why, sizeof why);
-    if (goes_on(sealer, why[0] == '\0')) {
+    if (continue_if(sealer, why[0] == '\0')) {
         PG_SEND(((struct pg_call){sealer->pool, on_batch, sealer, PG_NODE}), BATCH,
                 PG_INT(SEAL_BATCH_MAX));
     }
@@ -180,7 +180,7 @@ static void read_tip(struct sealer *sealer)
 static void on_claimed(void *context, const struct pg_reply *reply)
 {
     struct sealer *sealer = context;
-    if (goes_on(sealer, reply->status == PG_OK && pg_bool(reply->rows, 0, 0))) {
+    if (continue_if(sealer, reply->status == PG_OK && pg_bool(reply->rows, 0, 0))) {
         read_tip(sealer);
     }
 }

@@ -16,7 +16,7 @@
 
 enum {
     SEALER_EVERY_MS = 500,
-    SEALER_TROUBLE_SIZE = 160,
+    SEALER_REFUSAL_SIZE = 160,
 };
 
 /* Fill in the first four fields. It must outlive the pool. */
@@ -33,7 +33,7 @@ struct sealer {
     struct hash tip_hash;
     int64_t sent_seq; /* what the tip becomes if the append in flight commits */
     struct hash sent_hash;
-    char refusal[SEALER_TROUBLE_SIZE];
+    char refusal[SEALER_REFUSAL_SIZE];
 };
 
 /* Starts a round unless one is running. Call it every SEALER_EVERY_MS. */

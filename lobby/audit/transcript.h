@@ -1,4 +1,4 @@
-/* A match's record, which is what the chain hashes, and how it reads back. The replay works from
+/* A match's record, which is what the chain hashes, and how to read it back. The replay works from
  * the very bytes that were hashed. */
 #pragma once
 
@@ -6,9 +6,34 @@
 #include <stdint.h>
 
 #include "ledger/money/settlement.h"
-#include "lobby/audit/row.h"
 #include "lobby/match/event.h"
 #include "lobby/seating/roster.h"
+
+/* Reads a record: rows in PostgreSQL's text form for composite values, one a line, such as
+ *
+ *     (2,moved,,"{0,1}")
+ *
+ * A record is input. The first thing wrong with it sets `failed`, and the rest reads as NULL.
+ * Text that needs an escape is wrong: no match or settlement has any. */
+
+enum {
+    ROW_WORD_SIZE = 96
+};
+
+struct row_reader {
+    const char *next;
+    bool failed;
+};
+
+/* Each takes one field. Whether the last of a row was taken shows in row_end. */
+void row_word(struct row_reader *reader, char word[ROW_WORD_SIZE]); /* "" for NULL */
+/* Never negative, unless `max` is INT64_MAX. */
+int64_t row_number(struct row_reader *reader, int64_t if_null, int64_t max);
+int row_numbers(struct row_reader *reader, int64_t *numbers, int room); /* returns their count */
+
+/* Whether another row follows. */
+bool row_begins(const struct row_reader *reader);
+void row_end(struct row_reader *reader);
 
 /* The record of the match with this id, or NULL. An event's time is in microseconds since the
  * lobby opened. */
@@ -26,7 +51,7 @@
 /* What a settlement's transaction paid out of a match's pot. */
 struct payment {
     struct settlement paid;
-    int64_t astray; /* from elsewhere, or to anyone but the players and the fees */
+    int64_t misdirected; /* from elsewhere, or to anyone but the players and the fees */
 };
 
 /* Each takes the next row, and returns false if it does not read. */

@@ -152,7 +152,7 @@ static struct roster read_roster(const struct party *party, const PGresult *rows
     const struct ticket *head = party->tickets[0];
     struct roster roster = roster_new(pg_int(rows, first_row, 0), &head->terms);
     (void)snprintf(roster.created_at, sizeof roster.created_at, "%s", pg_text(rows, first_row, 1));
-    roster_convene(&roster, head->arena_id != 0 ? ORIGIN_ARENA : ORIGIN_QUEUE, players);
+    roster_open_paired(&roster, head->arena_id != 0 ? ORIGIN_ARENA : ORIGIN_QUEUE, players);
     return roster;
 }
 

@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "ledger/money/posting.h"
+#include "ledger/money/settlement.h"
 #include "lobby/match/referee.h"
 #include "lobby/seating/eligibility.h"
 #include "lobby/seating/ready_check.h"

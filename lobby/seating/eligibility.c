@@ -5,54 +5,49 @@
 #include <string.h>
 
 #include "ledger/money/amount.h"
-#include "ledger/money/currency.h"
 #include "ledger/money/settlement.h"
 
-static bool lacks_funds(const struct eligibility_query *eligibility_query)
+static bool lacks_funds(const struct eligibility_query *query)
 {
-    return eligibility_query->player_status->available < eligibility_query->stake;
+    return query->player_status->available < query->stake;
 }
 
-static bool stake_out_of_range(const struct eligibility_query *eligibility_query)
+static bool stake_out_of_range(const struct eligibility_query *query)
 {
-    return eligibility_query->stake < eligibility_query->policy->stake_min ||
-           eligibility_query->stake > eligibility_query->policy->stake_max;
+    return query->stake < query->policy->stake_min || query->stake > query->policy->stake_max;
 }
 
-static bool seated_elsewhere(const struct eligibility_query *eligibility_query)
+static bool seated_elsewhere(const struct eligibility_query *query)
 {
-    int64_t engaged = eligibility_query->player_status->match_id;
-    return eligibility_query->player_status->queued ||
-           (engaged != 0 && engaged != eligibility_query->starting);
+    int64_t engaged = query->player_status->match_id;
+    return query->player_status->queued || (engaged != 0 && engaged != query->starting);
 }
 
 /* Asked before the start, because a payout that did not fit could never be booked. */
-static bool win_might_not_fit(const struct eligibility_query *eligibility_query)
+static bool win_might_not_fit(const struct eligibility_query *query)
 {
     int64_t most = 0;
-    return !lacks_funds(eligibility_query) &&
-           (!amount_multiply(eligibility_query->stake, POT_SEATS_MAX - 1, &most) ||
-            !amount_add(eligibility_query->player_status->available, most, &most));
+    return !lacks_funds(query) && (!amount_multiply(query->stake, POT_SEATS_MAX - 1, &most) ||
+                                   !amount_add(query->player_status->available, most, &most));
 }
 
-static int64_t wait_left_ms(const struct player_status *player_status)
+static int64_t wait_left_ms(const struct player_status *status)
 {
-    if (player_status->strikes < STRIKES_MAX ||
-        player_status->strike_ages_ms[STRIKES_MAX - 1] - player_status->strike_ages_ms[0] >
-            STRIKE_WINDOW_MS) {
+    if (status->strikes < STRIKES_MAX ||
+        status->strike_ages_ms[STRIKES_MAX - 1] - status->strike_ages_ms[0] > STRIKE_WINDOW_MS) {
         return 0;
     }
-    return STRIKE_WAIT_MS - player_status->strike_ages_ms[0];
+    return STRIKE_WAIT_MS - status->strike_ages_ms[0];
 }
 
-static bool must_wait(const struct eligibility_query *eligibility_query)
+static bool must_wait(const struct eligibility_query *query)
 {
-    return wait_left_ms(eligibility_query->player_status) > 0;
+    return wait_left_ms(query->player_status) > 0;
 }
 
-static bool unverified(const struct eligibility_query *eligibility_query)
+static bool unverified(const struct eligibility_query *query)
 {
-    return eligibility_query->player_status->region[0] == '\0';
+    return query->player_status->region[0] == '\0';
 }
 
 /* The age that applies at `place`, which may be "", or -1 if staking is not allowed there. */
@@ -66,66 +61,63 @@ static int age_at(const struct policy *policy, const char *place)
 }
 
 /* Where the player lives and where they are both have a say. */
-static int age_needed(const struct eligibility_query *eligibility_query)
+static int age_needed(const struct eligibility_query *query)
 {
-    int home = age_at(eligibility_query->policy, eligibility_query->player_status->region);
-    int here = age_at(eligibility_query->policy, eligibility_query->player_status->location);
-    home = home < 0 ? eligibility_query->policy->min_age : home;
+    int home = age_at(query->policy, query->player_status->region);
+    int here = age_at(query->policy, query->player_status->location);
+    home = home < 0 ? query->policy->min_age : home;
     return home > here ? home : here;
 }
 
-static bool underage(const struct eligibility_query *eligibility_query)
+static bool underage(const struct eligibility_query *query)
 {
-    return !unverified(eligibility_query) &&
-           eligibility_query->player_status->age < age_needed(eligibility_query);
+    return !unverified(query) && query->player_status->age < age_needed(query);
 }
 
-static bool region_blocked(const struct eligibility_query *eligibility_query)
+static bool region_blocked(const struct eligibility_query *query)
 {
-    const struct policy *policy = eligibility_query->policy;
+    const struct policy *policy = query->policy;
     return (!policy->anywhere && policy->regions.count == 0) ||
-           age_at(policy, eligibility_query->player_status->region) < 0 ||
-           age_at(policy, eligibility_query->player_status->location) < 0;
+           age_at(policy, query->player_status->region) < 0 ||
+           age_at(policy, query->player_status->location) < 0;
 }
 
-static bool terms_not_accepted(const struct eligibility_query *eligibility_query)
+static bool terms_not_accepted(const struct eligibility_query *query)
 {
-    return strcmp(eligibility_query->player_status->terms_version,
-                  eligibility_query->policy->terms_version) != 0;
+    return strcmp(query->player_status->terms_version, query->policy->terms_version) != 0;
 }
 
-static bool excluded(const struct eligibility_query *eligibility_query)
+static bool excluded(const struct eligibility_query *query)
 {
-    return eligibility_query->player_status->excluded_ms > 0;
+    return query->player_status->excluded_ms > 0;
 }
 
-static bool cooling_off(const struct eligibility_query *eligibility_query)
+static bool cooling_off(const struct eligibility_query *query)
 {
-    return eligibility_query->player_status->cooling_ms > 0;
+    return query->player_status->cooling_ms > 0;
 }
 
-static bool suspended(const struct eligibility_query *eligibility_query)
+static bool suspended(const struct eligibility_query *query)
 {
-    return eligibility_query->player_status->suspended ||
-           (eligibility_query->stake != 0 && eligibility_query->player_status->charged_back);
+    return query->player_status->suspended ||
+           (query->stake != 0 && query->player_status->charged_back);
 }
 
-static bool over_budget(const struct eligibility_query *eligibility_query)
+static bool over_budget(const struct eligibility_query *query)
 {
-    return eligibility_query->stake > budgets_stake_left(eligibility_query->player_status->budgets);
+    return query->stake > budgets_stake_left(query->player_status->budgets);
 }
 
-static bool opponent_blocked(const struct eligibility_query *eligibility_query)
+static bool opponent_blocked(const struct eligibility_query *query)
 {
-    int cap = eligibility_query->policy->pair_cap;
-    return eligibility_query->player_status->blocked ||
-           (eligibility_query->stake > 0 && cap > 0 &&
-            eligibility_query->player_status->pair_games >= cap);
+    int cap = query->policy->pair_cap;
+    return query->player_status->blocked ||
+           (query->stake > 0 && cap > 0 && query->player_status->pair_games >= cap);
 }
 
-static bool staking_paused(const struct eligibility_query *eligibility_query)
+static bool staking_paused(const struct eligibility_query *query)
 {
-    return eligibility_query->player_status->staking_paused;
+    return query->player_status->staking_paused;
 }
 
 enum trait {
@@ -135,7 +127,7 @@ enum trait {
 
 static const struct {
     const char *code;
-    bool (*applies)(const struct eligibility_query *eligibility_query);
+    bool (*applies)(const struct eligibility_query *query);
     unsigned traits;
     const char *detail; /* NULL if it has figures in it */
 } REASONS[INELIGIBLE_COUNT] = {
@@ -166,12 +158,12 @@ static const struct {
     [INELIGIBLE_READY_WAIT] = {"ready_check_wait", must_wait, 0, NULL},
 };
 
-unsigned eligibility_check(const struct eligibility_query *eligibility_query)
+unsigned eligibility_check(const struct eligibility_query *query)
 {
     unsigned reasons = 0;
     for (int reason = 0; reason < INELIGIBLE_COUNT; reason++) {
-        bool asked = eligibility_query->stake != 0 || !(REASONS[reason].traits & FOR_STAKES);
-        if (asked && REASONS[reason].applies(eligibility_query)) {
+        bool asked = query->stake != 0 || !(REASONS[reason].traits & FOR_STAKES);
+        if (asked && REASONS[reason].applies(query)) {
             reasons |= 1U << reason;
         }
     }
@@ -198,17 +190,17 @@ static int64_t rounded_up(int64_t ms, int64_t unit_ms)
     return (ms + unit_ms - 1) / unit_ms;
 }
 
-static const char *spell_amount(char text[CURRENCY_DECIMAL_SIZE], int64_t amount, int decimals)
+static const char *format_amount(char text[CURRENCY_DECIMAL_SIZE], int64_t amount, int decimals)
 {
     char digits[CURRENCY_DECIMAL_SIZE];
     (void)snprintf(digits, sizeof digits, "%" PRId64, amount);
-    return currency_spell(text, digits, decimals);
+    return currency_format(text, digits, decimals);
 }
 
-#define MONEY(amount) spell_amount((char[CURRENCY_DECIMAL_SIZE]){0}, amount, policy->decimals)
+#define MONEY(amount) format_amount((char[CURRENCY_DECIMAL_SIZE]){0}, amount, policy->decimals)
 #define SAY(...) (void)snprintf(detail, INELIGIBLE_DETAIL_SIZE, __VA_ARGS__)
 
-void ineligible_detail(enum ineligible reason, const struct eligibility_query *eligibility_query,
+void ineligible_detail(enum ineligible reason, const struct eligibility_query *query,
                        char detail[INELIGIBLE_DETAIL_SIZE])
 {
     enum {
@@ -216,40 +208,39 @@ void ineligible_detail(enum ineligible reason, const struct eligibility_query *e
         HOUR_MS = 3600 * SECOND_MS,
         DAY_MS = 24 * HOUR_MS
     };
-    const struct player_status *player_status = eligibility_query->player_status;
-    const struct policy *policy = eligibility_query->policy;
+    const struct player_status *status = query->player_status;
+    const struct policy *policy = query->policy;
     switch (reason) {
     case INELIGIBLE_FUNDS:
         SAY("You have %s available and the stake is %s. Choose a lower stake, or a free game.",
-            MONEY(player_status->available), MONEY(eligibility_query->stake));
+            MONEY(status->available), MONEY(query->stake));
         break;
     case INELIGIBLE_STAKE_RANGE:
         SAY("Choose a stake from %s to %s, or 0 for a free game.", MONEY(policy->stake_min),
             MONEY(policy->stake_max));
         break;
     case INELIGIBLE_UNDERAGE:
-        SAY("You must be %d to play for money. Free games are open.",
-            age_needed(eligibility_query));
+        SAY("You must be %d to play for money. Free games are open.", age_needed(query));
         break;
     case INELIGIBLE_TERMS:
         SAY("Read and accept version %s of the terms.", policy->terms_version);
         break;
     case INELIGIBLE_EXCLUDED:
         SAY("You have excluded yourself. That ends in %" PRId64 " d, and cannot be shortened.",
-            rounded_up(player_status->excluded_ms, DAY_MS));
+            rounded_up(status->excluded_ms, DAY_MS));
         break;
     case INELIGIBLE_COOLING:
         SAY("You are cooling off. That ends in %" PRId64 " h, and cannot be shortened.",
-            rounded_up(player_status->cooling_ms, HOUR_MS));
+            rounded_up(status->cooling_ms, HOUR_MS));
         break;
     case INELIGIBLE_BUDGET:
         SAY("Your own budgets allow a stake of %s at most just now. Choose a lower stake, "
             "or a free game.",
-            MONEY(budgets_stake_left(player_status->budgets)));
+            MONEY(budgets_stake_left(status->budgets)));
         break;
     case INELIGIBLE_READY_WAIT:
         SAY("You missed %d ready checks in a short time. Try again in %" PRId64 " s.", STRIKES_MAX,
-            rounded_up(wait_left_ms(player_status), SECOND_MS));
+            rounded_up(wait_left_ms(status), SECOND_MS));
         break;
     default:
         SAY("%s", REASONS[reason].detail);

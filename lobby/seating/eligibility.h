@@ -83,7 +83,7 @@ enum ineligible {
 };
 
 /* Every reason that applies, a bit each. Zero means eligible. */
-unsigned eligibility_check(const struct eligibility_query *eligibility_query);
+unsigned eligibility_check(const struct eligibility_query *query);
 
 const char *ineligible_code(enum ineligible reason);
 
@@ -92,5 +92,5 @@ const char *ineligible_code(enum ineligible reason);
 const char *ineligible_public_code(const char *code);
 
 /* Says what the player can do about it. */
-void ineligible_detail(enum ineligible reason, const struct eligibility_query *eligibility_query,
+void ineligible_detail(enum ineligible reason, const struct eligibility_query *query,
                        char detail[INELIGIBLE_DETAIL_SIZE]);

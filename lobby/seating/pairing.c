@@ -4,7 +4,7 @@
 
 #include "engine/base/memory.h"
 
-struct move_history {
+struct waiting_list {
     const struct ticket *tickets;
     size_t count;
     bool *taken;
@@ -51,49 +51,49 @@ static bool fits(const struct party *party, const struct ticket *ticket)
 }
 
 /* Of equals, the earliest. NULL if none fits. */
-static const struct ticket *nearest(const struct move_history *line, size_t first,
+static const struct ticket *nearest(const struct waiting_list *list, size_t first,
                                     const struct party *party)
 {
-    const struct ticket *head = &line->tickets[first];
+    const struct ticket *head = &list->tickets[first];
     const struct ticket *best = NULL;
-    for (size_t i = first + 1; i < line->count && i - first <= PAIRING_LOOK_MAX; i++) {
-        const struct ticket *ticket = &line->tickets[i];
+    for (size_t i = first + 1; i < list->count && i - first <= PAIRING_LOOK_MAX; i++) {
+        const struct ticket *ticket = &list->tickets[i];
         if (!want_same_game(head, ticket)) {
             break;
         }
         bool nearer = best == NULL || distance(head, ticket) < distance(head, best);
-        if (!line->taken[i] && nearer && fits(party, ticket)) {
+        if (!list->taken[i] && nearer && fits(party, ticket)) {
             best = ticket;
         }
     }
     return best;
 }
 
-static bool gather(struct move_history *line, size_t first, struct party *party)
+static bool form_party(struct waiting_list *list, size_t first, struct party *party)
 {
-    *party = (struct party){{&line->tickets[first]}, 1};
-    while (party->count < terms_seats(&line->tickets[first].terms)) {
-        const struct ticket *next = nearest(line, first, party);
+    *party = (struct party){{&list->tickets[first]}, 1};
+    while (party->count < terms_seats(&list->tickets[first].terms)) {
+        const struct ticket *next = nearest(list, first, party);
         if (next == NULL) {
             return false;
         }
         party->tickets[party->count++] = next;
     }
     for (int i = 0; i < party->count; i++) {
-        line->taken[party->tickets[i] - line->tickets] = true;
+        list->taken[party->tickets[i] - list->tickets] = true;
     }
     return true;
 }
 
 size_t pairing_find(const struct ticket *tickets, size_t count, struct party *parties, size_t most)
 {
-    struct move_history line = {tickets, count, memory_zeroed(count, sizeof *line.taken)};
+    struct waiting_list list = {tickets, count, memory_zeroed(count, sizeof *list.taken)};
     size_t found = 0;
     for (size_t first = 0; first < count && found < most; first++) {
-        if (!line.taken[first] && gather(&line, first, &parties[found])) {
+        if (!list.taken[first] && form_party(&list, first, &parties[found])) {
             found++;
         }
     }
-    free(line.taken);
+    free(list.taken);
     return found;
 }

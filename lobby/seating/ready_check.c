@@ -21,9 +21,10 @@ bool ready_confirm(struct ready_check *check, int seat, int64_t now_ms)
 }
 
 void ready_measure(struct ready_check *check, const struct terms *terms, int seat,
-                   const struct heartbeat *link, int64_t now_ms)
+                   const struct heartbeat *heartbeat, int64_t now_ms)
 {
-    if (now_ms <= check->deadline_ms && heartbeat_passes(link, terms->timing.rtt_max_ms, now_ms)) {
+    if (now_ms <= check->deadline_ms &&
+        heartbeat_passes(heartbeat, terms->timing.rtt_max_ms, now_ms)) {
         check->passed |= check->confirmed & 1U << seat;
     }
 }
@@ -55,10 +56,9 @@ struct unseating ready_ineligible(const struct roster *roster, const struct poli
 {
     struct unseating unseating = {0};
     for (int seat = 0; seat < roster->count; seat++) {
-        struct eligibility_query eligibility_query = {policy, &player_statuses[seat],
-                                                      roster->terms.stake, roster->id};
-        unsigned reasons =
-            roster_accounts(roster) & 1U << seat ? eligibility_check(&eligibility_query) : 0;
+        struct eligibility_query query = {policy, &player_statuses[seat], roster->terms.stake,
+                                          roster->id};
+        unsigned reasons = roster_accounts(roster) & 1U << seat ? eligibility_check(&query) : 0;
         if (reasons != 0) {
             unseat(&unseating, seat, ineligible_code((enum ineligible)__builtin_ctz(reasons)));
         }

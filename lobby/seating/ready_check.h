@@ -27,9 +27,9 @@ struct ready_check ready_begin(const struct terms *terms, bool excused, int64_t 
 /* False if it comes too late. */
 bool ready_confirm(struct ready_check *check, int seat, int64_t now_ms);
 
-/* Passes the seat if it has confirmed and `link` is good. A pass lasts until it is revoked. */
+/* Passes the seat if it has confirmed and `heartbeat` is good. A pass lasts until it is revoked. */
 void ready_measure(struct ready_check *check, const struct terms *terms, int seat,
-                   const struct heartbeat *link, int64_t now_ms);
+                   const struct heartbeat *heartbeat, int64_t now_ms);
 
 /* The socket that passed is gone. The confirmation stands. */
 void ready_revoke(struct ready_check *check, int seat);
@@ -39,7 +39,7 @@ bool ready_all_passed(const struct ready_check *check, const struct roster *rost
 /* Those who have not passed, when the time is up. */
 struct unseating ready_failures(const struct ready_check *check, const struct roster *roster);
 
-/* Those of a full lobby who may not stake after all. `player statuses` is by seat. */
+/* Those of a full lobby who may not stake after all. `player_statuses` is by seat. */
 struct unseating ready_ineligible(const struct roster *roster, const struct policy *policy,
                                   const struct player_status *player_statuses);
 

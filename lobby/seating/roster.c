@@ -41,7 +41,7 @@ struct roster roster_new(int64_t id, const struct terms *terms)
 /* No I, O, 0 or 1, which people confuse. */
 static const char ALPHABET[] = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
 
-void roster_lock(struct roster *roster, uint64_t entropy)
+void roster_make_private(struct roster *roster, uint64_t entropy)
 {
     for (int i = 0; i < LOBBY_CODE_LENGTH; i++) {
         roster->code[i] = ALPHABET[entropy % (sizeof ALPHABET - 1)];
@@ -168,7 +168,7 @@ void roster_open(struct roster *roster, const struct player *player, const struc
     note_change(roster);
 }
 
-void roster_convene(struct roster *roster, enum origin origin, const struct player *players)
+void roster_open_paired(struct roster *roster, enum origin origin, const struct player *players)
 {
     assert(roster->version == 0);
     roster->origin = origin;

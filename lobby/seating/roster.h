@@ -68,7 +68,7 @@ bool origin_parse(const char *name, enum origin *origin);
 struct roster roster_new(int64_t id, const struct terms *terms);
 
 /* Makes the lobby private, with a code drawn from `entropy`. */
-void roster_lock(struct roster *roster, uint64_t entropy);
+void roster_make_private(struct roster *roster, uint64_t entropy);
 
 /* Reads a code as people type it: in any letter case, and with spaces or dashes anywhere. */
 bool lobby_code_parse(const char *text, char code[LOBBY_CODE_LENGTH + 1]);
@@ -89,7 +89,7 @@ unsigned roster_accounts(const struct roster *roster);
 void roster_open(struct roster *roster, const struct player *player, const struct company *company);
 
 /* Likewise, for players whom the queue or an arena has matched. There is one for each seat. */
-void roster_convene(struct roster *roster, enum origin origin, const struct player *players);
+void roster_open_paired(struct roster *roster, enum origin origin, const struct player *players);
 
 /* Likewise, for one of the players of `before`, who keeps the same company. The other accounts
  * come by roster_consent, and no code admits anyone else. */

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "ledger/pg/action.h"
+#include "ledger/pg/call.h"
 
 enum {
     CHAT_CHARACTERS_MAX = 200

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "ledger/pg/action.h"
+#include "ledger/pg/call.h"
 
 /* One row with the id of the newest lobby or match that has this code, or none. */
 void invites_find(struct pg_call call, const char *code);

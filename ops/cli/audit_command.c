@@ -4,10 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ledger/pg/failure.h"
+#include "ledger/pg/result.h"
 #include "ledger/seal/seal.h"
-#include "ledger/seal/seal_document.h"
-#include "lobby/audit/checks.h"
+#include "lobby/audit/match_audit.h"
 #include "ops/cli/audit_progress.h"
 #include "ops/cli/audit_summary.h"
 
@@ -56,9 +55,9 @@ static bool load_head(struct run *run, const char *path, struct pg_error *error)
     if (run->saved_head == NULL) {
         return false;
     }
-    enum key_verdict verdict = document_verify(run->saved_head, &run->keys);
-    pg_error_set(error, "the head in %s %s", path, key_verdict_text(verdict));
-    return verdict == KEY_VALID || (verdict == KEY_UNKNOWN && run->keys.count == 0);
+    enum signature_status status = document_verify(run->saved_head, &run->keys);
+    pg_error_set(error, "the head in %s %s", path, signature_status_text(status));
+    return status == SIGNATURE_VALID || (status == SIGNATURE_UNKNOWN_KEY && run->keys.count == 0);
 }
 
 static bool open_database(struct run *run, const char *url, struct pg_error *error)
@@ -81,7 +80,7 @@ static bool check_everything(struct run *run, struct pg_error *error)
     bool ran = audit_begin(audit, error) && audit_check(audit, audit_book_checks(), error) &&
                audit_check(audit, audit_match_checks(), error) &&
                audit_check(audit, audit_chain_checks(), error) &&
-               audit_total(audit, &run->totals, error) && chain_verify_run(&run->walk, error);
+               audit_read_totals(audit, &run->totals, error) && chain_verify_run(&run->walk, error);
     progress_clear(&run->progress);
     return ran;
 }
@@ -99,7 +98,7 @@ static bool insert_record(const struct run *run, const char *started_at, struct 
     return inserted;
 }
 
-/* The verdict stands whether or not this works. */
+/* The status stands whether or not this works. */
 static void record(const struct run *run)
 {
     struct pg_error error = {"the database is read-only to us"};

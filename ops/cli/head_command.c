@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ledger/pg/failure.h"
+#include "ledger/pg/result.h"
 #include "ledger/pg/schema.h"
 #include "ledger/seal/seal.h"
 
@@ -15,12 +15,12 @@ static bool print_head(const PGresult *rows, const struct keyring *keys, struct 
         return false;
     }
     struct seal tip = seal_read(rows, 0);
-    enum key_verdict verdict = seal_verify(&tip, keys);
-    if (verdict == KEY_UNKNOWN && keys->count == 0) {
+    enum signature_status status = seal_verify(&tip, keys);
+    if (status == SIGNATURE_UNKNOWN_KEY && keys->count == 0) {
         (void)fprintf(stderr, "barricade: without --public-key, the signature was not checked\n");
-    } else if (verdict != KEY_VALID) {
+    } else if (status != SIGNATURE_VALID) {
         pg_error_set(error, "the chain's last entry %s; run `barricade ledger audit`",
-                     key_verdict_text(verdict));
+                     signature_status_text(status));
         return false;
     }
     json_t *head = seal_head(&tip);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ledger/seal/seal_document.h"
+#include "ledger/seal/seal.h"
 #include "lobby/audit/receipt.h"
 
 /* An erased account has no name any more. */
@@ -99,9 +99,9 @@ static void print_result(const json_t *receipt, const struct match *match)
 
 static bool verify(json_t *receipt, const struct keyring *keys)
 {
-    enum key_verdict verdict = document_verify(receipt, keys);
-    if (verdict != KEY_VALID) {
-        printf("The receipt is not valid: it %s.\n", key_verdict_text(verdict));
+    enum signature_status status = document_verify(receipt, keys);
+    if (status != SIGNATURE_VALID) {
+        printf("The receipt is not valid: it %s.\n", signature_status_text(status));
         return false;
     }
     struct replay replay;
@@ -116,7 +116,7 @@ static bool verify(json_t *receipt, const struct keyring *keys)
                "result.\n",
                document_text(receipt, "key_id"));
     } else {
-        printf("The receipt is signed, but not valid: %s.\n", replay.flaw);
+        printf("The receipt is signed, but not valid: %s.\n", replay.error);
     }
     match_free(&replay.match);
     return valid;

@@ -55,7 +55,7 @@ static bool read_columns(const struct arguments *arguments, const char *columns[
                          struct fault *fault)
 {
     bool mapped[FIELD_COUNT];
-    for (enum field field = 0; field < FIELD_COUNT; field++) {
+    for (enum statement_field field = 0; field < FIELD_COUNT; field++) {
         char name[OPTION_NAME_SIZE];
         (void)snprintf(name, sizeof name, "%s-column", field_name(field));
         columns[field] = arguments_option(arguments, name);
@@ -197,7 +197,7 @@ int reconcile_command_run(const struct settings *settings, const struct argument
         return EXIT_COULD_NOT_RUN;
     }
     struct pg_error error;
-    char currency[FIGURE_CODE_SIZE];
+    char currency[CURRENCY_CODE_SIZE];
     PGconn *connection = pg_session_open_to_read(settings->database_url, &error);
     int code = EXIT_COULD_NOT_RUN;
     if (connection != NULL && reconcile_books_currency(connection, currency, &error)) {

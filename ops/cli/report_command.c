@@ -7,8 +7,8 @@
 #include "api/json/report_input.h"
 #include "api/json/rfc3339.h"
 #include "ledger/books/period.h"
-#include "ledger/pg/action.h"
-#include "ledger/reports/export.h"
+#include "ledger/pg/call.h"
+#include "ledger/reports/report.h"
 #include "lobby/accounts/staff.h"
 #include "ops/cli/staff_command.h"
 

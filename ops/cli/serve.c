@@ -10,7 +10,6 @@
 
 #include "engine/base/instant.h"
 #include "ledger/books/installation.h"
-#include "ledger/pg/preflight.h"
 #include "ledger/pg/schema.h"
 #include "ops/server/node.h"
 

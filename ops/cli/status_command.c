@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ledger/money/currency.h"
+#include "ledger/money/amount.h"
 #include "ledger/pg/call.h"
 #include "ledger/pg/schema.h"
 #include "ops/cli/action_command.h"
@@ -52,7 +52,7 @@ static void put(const char *before, const json_t *object, const char *key)
 static void put_money(int decimals, const char *before, const json_t *object, const char *key)
 {
     char decimal[CURRENCY_DECIMAL_SIZE];
-    printf("%s%s", before, currency_spell(decimal, PG_INT(number(object, key)), decimals));
+    printf("%s%s", before, currency_format(decimal, PG_INT(number(object, key)), decimals));
 }
 
 static void put_seat(const char *before, const json_t *item, size_t seat)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "engine/base/memory.h"
-#include "ledger/money/currency.h"
+#include "ledger/money/amount.h"
 
 static unsigned staked_formats_of(const struct settings *settings)
 {

@@ -52,7 +52,7 @@ static void check_against_own_books(struct reconciliation *r)
     assert(closed);
     reconcile_visit(r, OUTCOME_MISSING_FROM_BOOKS, book_line, r);
     if (reconcile_pair(r, &fault)) {
-        for (enum outcome outcome = 0; outcome < OUTCOME_MATCHED; outcome++) {
+        for (enum finding_outcome outcome = 0; outcome < OUTCOME_MATCHED; outcome++) {
             reconcile_visit(r, outcome, check_difference, NULL);
         }
     }

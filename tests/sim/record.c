@@ -105,7 +105,7 @@ void record_audit(const struct dossier *dossier, const struct posting *settlemen
 
     struct replay replay;
     bool passed = replay_run(&replay, text, settlement->count > 0 ? text + second : NULL);
-    CHECK(dossier->world, passed, "audit", row->roster.id, "%s", replay.flaw);
+    CHECK(dossier->world, passed, "audit", row->roster.id, "%s", replay.error);
     match_free(&replay.match);
     free(text);
 }

@@ -1,7 +1,7 @@
 /* Hands a finished match to the audit's replay, as the text that PostgreSQL would give it. */
 #pragma once
 
-#include "ledger/money/posting.h"
+#include "ledger/money/settlement.h"
 #include "tests/sim/dossier.h"
 
 /* `settlement` closed its pot, and has no transfers if the game was free. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "ledger/money/amount.h"
-#include "ledger/reconcile/statement/text.h"
+#include "ledger/reconcile/statement/cell_text.h"
 
 enum {
     EXPONENT_DIGITS_MAX = 3
@@ -58,7 +58,7 @@ struct trimmings {
     int signs;
     bool negative;
     int opened, closed;
-    char unit[FIGURE_UNIT_SIZE];
+    char unit[AMOUNT_UNIT_SIZE];
 };
 
 static bool is_digit(char c)
@@ -68,7 +68,7 @@ static bool is_digit(char c)
 
 static bool take_word(const char **text, struct trimmings *trimmings)
 {
-    char word[FIGURE_UNIT_SIZE] = {0};
+    char word[AMOUNT_UNIT_SIZE] = {0};
     size_t length = strcspn(*text, "0123456789 +-().,");
     if (length == 0 || length >= sizeof word) {
         return false;
@@ -109,20 +109,20 @@ static bool take_trimmings(const char **text, char mark, struct trimmings *trimm
 
 /* Zeros wait in the exponent until a digit follows them, so any number of them may trail.
  * Returns how many digits there were, or -1 for too many. */
-static int take_digits(const char **text, struct figure *figure)
+static int take_digits(const char **text, struct amount_cell *parsed)
 {
     int count = 0;
     for (; is_digit(**text); (*text)++, count++) {
-        figure->exponent++;
+        parsed->exponent++;
         if (**text == '0') {
             continue;
         }
-        for (; figure->exponent > 0; figure->exponent--) {
-            if (__builtin_mul_overflow(figure->digits, 10, &figure->digits)) {
+        for (; parsed->exponent > 0; parsed->exponent--) {
+            if (__builtin_mul_overflow(parsed->digits, 10, &parsed->digits)) {
                 return -1;
             }
         }
-        if (__builtin_add_overflow(figure->digits, **text - '0', &figure->digits)) {
+        if (__builtin_add_overflow(parsed->digits, **text - '0', &parsed->digits)) {
             return -1;
         }
     }
@@ -130,10 +130,10 @@ static int take_digits(const char **text, struct figure *figure)
 }
 
 /* Groups have three digits, or two before the last as in India, and all one separator. */
-static int take_whole_part(const char **text, char mark, struct figure *figure)
+static int take_whole_part(const char **text, char mark, struct amount_cell *parsed)
 {
     bool leading_zero = **text == '0';
-    int count = take_digits(text, figure);
+    int count = take_digits(text, parsed);
     char separator = **text;
     if (count <= 0 || separator == mark || separator == '\0' || strchr(".,' ", separator) == NULL ||
         !is_digit((*text)[1])) {
@@ -144,7 +144,7 @@ static int take_whole_part(const char **text, char mark, struct figure *figure)
     }
     while (**text == separator && is_digit((*text)[1])) {
         (*text)++;
-        count = take_digits(text, figure);
+        count = take_digits(text, parsed);
         if (count != 3 && (count != 2 || separator != ',')) {
             return -1;
         }
@@ -152,7 +152,7 @@ static int take_whole_part(const char **text, char mark, struct figure *figure)
     return count == 3 ? count : -1;
 }
 
-static void take_exponent(const char **text, struct figure *figure)
+static void take_exponent(const char **text, struct amount_cell *parsed)
 {
     if (**text != 'e') {
         return;
@@ -160,27 +160,27 @@ static void take_exponent(const char **text, struct figure *figure)
     const char *digits = *text + 1 + ((*text)[1] == '+' || (*text)[1] == '-');
     size_t count = strspn(digits, "0123456789");
     if (count > 0 && count <= EXPONENT_DIGITS_MAX) {
-        figure->exponent += (int)strtol(*text + 1, NULL, 10);
+        parsed->exponent += (int)strtol(*text + 1, NULL, 10);
         *text = digits + count;
     }
 }
 
-bool figure_parse(const char *folded, enum decimal_mark mark, struct figure *figure)
+bool amount_cell_parse(const char *folded, enum decimal_mark mark, struct amount_cell *parsed)
 {
     char point = mark == MARK_POINT ? '.' : ',';
     struct trimmings trimmings = {0};
-    *figure = (struct figure){0};
+    *parsed = (struct amount_cell){0};
     /* A spreadsheet's apostrophe keeps a cell as text. */
     folded += *folded == '\'';
     if (!take_trimmings(&folded, point, &trimmings) || trimmings.closed > 0) {
         return false;
     }
     int opened = trimmings.opened;
-    int whole = take_whole_part(&folded, point, figure);
+    int whole = take_whole_part(&folded, point, parsed);
     int decimals = 0;
     if (whole >= 0 && *folded == point) {
         folded++;
-        decimals = take_digits(&folded, figure);
+        decimals = take_digits(&folded, parsed);
         /* "12,-" is twelve in some countries and minus twelve in some programs. */
         if (decimals == 0 && *folded == '-') {
             return false;
@@ -189,31 +189,32 @@ bool figure_parse(const char *folded, enum decimal_mark mark, struct figure *fig
     if (whole < 0 || decimals < 0 || whole + decimals == 0) {
         return false;
     }
-    take_exponent(&folded, figure);
+    take_exponent(&folded, parsed);
     if (!take_trimmings(&folded, point, &trimmings) || *folded != '\0' || trimmings.signs > 1 ||
         trimmings.opened != opened || trimmings.closed != opened) {
         return false;
     }
-    figure->exponent = figure->digits == 0 ? 0 : figure->exponent - decimals;
-    figure->digits *= trimmings.negative ? -1 : 1;
-    memcpy(figure->unit, trimmings.unit, sizeof figure->unit);
-    char code[FIGURE_CODE_SIZE];
-    return figure->unit[0] == '\0' || figure_currency(figure->unit, "", code);
+    parsed->exponent = parsed->digits == 0 ? 0 : parsed->exponent - decimals;
+    parsed->digits *= trimmings.negative ? -1 : 1;
+    memcpy(parsed->unit, trimmings.unit, sizeof parsed->unit);
+    char code[CURRENCY_CODE_SIZE];
+    return parsed->unit[0] == '\0' || amount_cell_currency(parsed->unit, "", code);
 }
 
-enum figure_fit figure_to_minor(const struct figure *figure, int decimals, int64_t *amount)
+enum amount_fit amount_cell_to_minor(const struct amount_cell *parsed, int decimals,
+                                     int64_t *amount)
 {
-    int64_t size = figure->digits < 0 ? -figure->digits : figure->digits;
-    if (figure->exponent + decimals < 0) {
-        return FIGURE_TOO_FINE;
+    int64_t size = parsed->digits < 0 ? -parsed->digits : parsed->digits;
+    if (parsed->exponent + decimals < 0) {
+        return AMOUNT_TOO_FINE;
     }
-    for (int i = 0; i < figure->exponent + decimals; i++) {
+    for (int i = 0; i < parsed->exponent + decimals; i++) {
         if (!amount_multiply(size, 10, &size)) {
-            return FIGURE_TOO_LARGE;
+            return AMOUNT_TOO_LARGE;
         }
     }
-    *amount = figure->digits < 0 ? -size : size;
-    return amount_valid(size) ? FIGURE_FITS : FIGURE_TOO_LARGE;
+    *amount = parsed->digits < 0 ? -size : size;
+    return amount_valid(size) ? AMOUNT_FITS : AMOUNT_TOO_LARGE;
 }
 
 static bool is_code(const char *unit)
@@ -221,7 +222,7 @@ static bool is_code(const char *unit)
     return strlen(unit) == 3 && strspn(unit, "abcdefghijklmnopqrstuvwxyz") == 3;
 }
 
-bool figure_currency(const char *unit, const char *home, char code[FIGURE_CODE_SIZE])
+bool amount_cell_currency(const char *unit, const char *home, char code[CURRENCY_CODE_SIZE])
 {
     const char *found = is_code(unit) ? unit : NULL;
     for (size_t i = 0; found == NULL && i < sizeof SIGNS / sizeof *SIGNS; i++) {
@@ -232,15 +233,16 @@ bool figure_currency(const char *unit, const char *home, char code[FIGURE_CODE_S
     if (found == NULL) {
         return false;
     }
-    for (int i = 0; i < FIGURE_CODE_SIZE - 1; i++) {
+    for (int i = 0; i < CURRENCY_CODE_SIZE - 1; i++) {
         code[i] = (char)toupper((unsigned char)found[i]);
     }
-    code[FIGURE_CODE_SIZE - 1] = '\0';
+    code[CURRENCY_CODE_SIZE - 1] = '\0';
     return true;
 }
 
-bool figure_is_common_currency(const char *unit)
+bool is_common_currency(const char *unit)
 {
-    char code[FIGURE_CODE_SIZE];
-    return is_code(unit) ? text_rank(COMMON_CODES, unit) >= 0 : figure_currency(unit, "", code);
+    char code[CURRENCY_CODE_SIZE];
+    return is_code(unit) ? text_rank(COMMON_CODES, unit) >= 0
+                         : amount_cell_currency(unit, "", code);
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "ledger/reconcile/statement/text.h"
+#include "ledger/reconcile/statement/cell_text.h"
 
 enum {
     DAY_S = 86400,

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ledger/reconcile/statement/text.h"
+#include "ledger/reconcile/statement/cell_text.h"
 
 /* "reversal", "transfer" and "adjustment" go either way, and are in neither list. */
 static const char IN[] = "deposit credit cr c in charge payment sale capture settled payin topup "

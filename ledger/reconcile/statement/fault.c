@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ledger/reconcile/statement/text.h"
+#include "ledger/reconcile/statement/cell_text.h"
 
 bool fault_set(struct fault *fault, uint32_t line, const char *format, ...)
 {

@@ -38,12 +38,12 @@ static const struct {
 /* One row, tried as the header. */
 struct attempt {
     struct layout layout;
-    int found;               /* how many fields have a column */
-    int rivals[FIELD_COUNT]; /* a second column with as good a title */
-    enum field lacks;        /* FIELD_COUNT if nothing */
+    int found;                  /* how many fields have a column */
+    int rivals[FIELD_COUNT];    /* a second column with as good a title */
+    enum statement_field lacks; /* FIELD_COUNT if nothing */
 };
 
-const char *field_name(enum field field)
+const char *field_name(enum statement_field field)
 {
     return FIELDS[field].name;
 }
@@ -71,7 +71,7 @@ static void split_title(const char *title, char stem[TEXT_FOLDED_SIZE], char uni
         while (cut > 0 && folded[cut] != ' ' && folded[cut] != '_') {
             cut--;
         }
-        cut = cut > 0 && figure_is_common_currency(folded + cut + 1) ? cut : length;
+        cut = cut > 0 && is_common_currency(folded + cut + 1) ? cut : length;
     }
     char *rest = folded + cut + (cut < length);
     rest[strcspn(rest, ")]")] = '\0';
@@ -89,7 +89,7 @@ struct title {
 };
 
 /* Lower is better; INT_MAX is no match. */
-static int rank_title(const struct title *title, enum field field, const char *mapped)
+static int rank_title(const struct title *title, enum statement_field field, const char *mapped)
 {
     if (mapped != NULL) {
         char keyword[TEXT_FOLDED_SIZE];
@@ -111,7 +111,7 @@ static void find_columns(struct attempt *attempt, const struct record *record,
 {
     int *columns = attempt->layout.columns;
     int best[FIELD_COUNT];
-    for (enum field field = 0; field < FIELD_COUNT; field++) {
+    for (enum statement_field field = 0; field < FIELD_COUNT; field++) {
         int number = column_number(mapped[field]);
         columns[field] = number > 0 && number <= record->count ? number - 1 : COLUMN_ABSENT;
         attempt->rivals[field] = COLUMN_ABSENT;
@@ -122,7 +122,7 @@ static void find_columns(struct attempt *attempt, const struct record *record,
         struct title title = {.text = record->cells[i]};
         text_keyword(title.keyword, title.text);
         split_title(title.text, title.stem, (char[TEXT_FOLDED_SIZE]){0});
-        for (enum field field = 0; field < FIELD_COUNT && *title.text != '\0'; field++) {
+        for (enum statement_field field = 0; field < FIELD_COUNT && *title.text != '\0'; field++) {
             int rank = rank_title(&title, field, mapped[field]);
             if (rank < best[field]) {
                 best[field] = rank;
@@ -158,9 +158,9 @@ static void drop_surplus(int columns[FIELD_COUNT], const char *const mapped[FIEL
 static bool is_number(const char *cell)
 {
     char folded[TEXT_FOLDED_SIZE];
-    struct figure figure;
-    return text_fold(folded, cell) &&
-           (figure_parse(folded, MARK_POINT, &figure) || figure_parse(folded, MARK_COMMA, &figure));
+    struct amount_cell parsed;
+    return text_fold(folded, cell) && (amount_cell_parse(folded, MARK_POINT, &parsed) ||
+                                       amount_cell_parse(folded, MARK_COMMA, &parsed));
 }
 
 static void try_header(struct attempt *attempt, const struct record *record, char separator,
@@ -174,7 +174,7 @@ static void try_header(struct attempt *attempt, const struct record *record, cha
     find_columns(attempt, record, mapped);
     drop_surplus(layout->columns, mapped);
     bool has_amount = false;
-    for (enum field field = 0; field < FIELD_COUNT; field++) {
+    for (enum statement_field field = 0; field < FIELD_COUNT; field++) {
         const char *title = record_cell(record, layout->columns[field]);
         text_fold(layout->titles[field], title);
         attempt->found += layout->columns[field] >= 0;
@@ -244,7 +244,7 @@ static bool explain(const struct attempt *best, const char *const mapped[FIELD_C
                          "--%s-column",
                          field_name(best->lacks), field_name(best->lacks));
     }
-    for (enum field field = 0; field < FIELD_COUNT; field++) {
+    for (enum statement_field field = 0; field < FIELD_COUNT; field++) {
         if (layout->columns[field] >= 0 && best->rivals[field] >= 0) {
             return fault_set(fault, layout->line,
                              "column %d, %s, and column %d could both be the %s; give the number "

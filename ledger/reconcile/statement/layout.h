@@ -1,15 +1,15 @@
 /* Where the table is in a file: its separator, its header and the columns that matter. */
 #pragma once
 
+#include "ledger/reconcile/statement/cell_text.h"
 #include "ledger/reconcile/statement/record.h"
-#include "ledger/reconcile/statement/text.h"
 
 enum {
     LAYOUT_PREAMBLE_ROWS_MAX = 100,
     COLUMN_ABSENT = -1,
 };
 
-enum field {
+enum statement_field {
     FIELD_REFERENCE,
     FIELD_AMOUNT,
     FIELD_DEBIT,
@@ -36,4 +36,4 @@ struct layout {
 bool layout_find(struct layout *layout, struct source *source, struct record *record,
                  const char *const mapped[FIELD_COUNT], struct fault *fault);
 
-const char *field_name(enum field field);
+const char *field_name(enum statement_field field);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "ledger/reconcile/statement/notation.h"
+#include "ledger/reconcile/statement/cell_notation.h"
 
 /* The words of a total's or a balance's label. */
 static const char TOTALS[] = "total totals subtotal subtotals grand sum summe gesamt gesamtsumme "

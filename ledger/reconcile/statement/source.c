@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "ledger/reconcile/statement/text.h"
+#include "ledger/reconcile/statement/cell_text.h"
 
 enum {
     SAMPLE_BYTES = 4096,

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ledger/money/currency.h"
+#include "ledger/money/amount.h"
+#include "ledger/reconcile/statement/cell_notation.h"
 #include "ledger/reconcile/statement/direction.h"
 #include "ledger/reconcile/statement/non_data_rows.h"
-#include "ledger/reconcile/statement/notation.h"
 
 struct reader {
     const struct statement_options *options;
@@ -19,13 +19,13 @@ struct reader {
     struct record record;
     struct notation notation;
     bool has_negative[FIELD_COUNT], has_positive[FIELD_COUNT];
-    char currency[FIGURE_CODE_SIZE]; /* of a row that names none */
+    char currency[CURRENCY_CODE_SIZE]; /* of a row that names none */
     char reference[STATEMENT_REFERENCE_BYTES + 1];
     /* Of the rows so far, to know a total that has no label. They may wrap. */
     uint64_t rows, sum, unsigned_sum;
 };
 
-static const char *cell(const struct reader *reader, enum field field)
+static const char *cell(const struct reader *reader, enum statement_field field)
 {
     return record_cell(&reader->record, reader->reading->layout.columns[field]);
 }
@@ -43,14 +43,14 @@ static void heed_unit(struct reader *reader, const char *unit)
     const char *home = reader->options->currency;
     if (strstr(unit, "cents") != NULL || strstr(unit, "minor") != NULL) {
         reader->reading->minor_units |= reader->options->units == UNITS_BY_TITLE;
-    } else if (figure_is_common_currency(unit)) {
-        figure_currency(unit, home, reader->currency);
+    } else if (is_common_currency(unit)) {
+        amount_cell_currency(unit, home, reader->currency);
     }
 }
 
 static void heed_units_row(struct reader *reader)
 {
-    for (enum field field = FIELD_AMOUNT; field <= FIELD_CREDIT; field++) {
+    for (enum statement_field field = FIELD_AMOUNT; field <= FIELD_CREDIT; field++) {
         char folded[TEXT_FOLDED_SIZE];
         text_fold(folded, cell(reader, field));
         char *unit = folded + strspn(folded, "([");
@@ -96,7 +96,7 @@ static bool survey_row(struct reader *reader)
                          FAULT_QUOTE(record->cells[record->width - 1]), record->width,
                          reader->reading->layout.width);
     }
-    for (enum field field = FIELD_AMOUNT; field <= FIELD_CREDIT; field++) {
+    for (enum statement_field field = FIELD_AMOUNT; field <= FIELD_CREDIT; field++) {
         int sign = notation_survey_figure(&reader->notation, cell(reader, field));
         /* A bare total may be negative where no payment is. */
         bool counts = *cell(reader, FIELD_REFERENCE) != '\0' || *cell(reader, FIELD_DATE) != '\0';
@@ -114,17 +114,17 @@ static bool read_currency(const struct reader *reader, struct statement_row *row
     text_fold(folded, named);
     folded[strcspn(folded, ".")] = '\0';
     memcpy(row->currency, reader->currency, sizeof row->currency);
-    return *named == '\0' || figure_currency(folded, reader->currency, row->currency) ||
+    return *named == '\0' || amount_cell_currency(folded, reader->currency, row->currency) ||
            fault_set(reader->fault, row->line,
                      "%s is not a currency such as USD; give another --currency-column, or none",
                      FAULT_QUOTE(named));
 }
 
-static bool read_unit(const struct reader *reader, const char *text, const struct figure *figure,
-                      struct statement_row *row)
+static bool read_unit(const struct reader *reader, const char *text,
+                      const struct amount_cell *parsed, struct statement_row *row)
 {
-    char code[FIGURE_CODE_SIZE];
-    if (!figure_currency(figure->unit, row->currency, code)) {
+    char code[CURRENCY_CODE_SIZE];
+    if (!amount_cell_currency(parsed->unit, row->currency, code)) {
         return true;
     }
     if (*cell(reader, FIELD_CURRENCY) != '\0' && strcmp(code, row->currency) != 0) {
@@ -137,23 +137,23 @@ static bool read_unit(const struct reader *reader, const char *text, const struc
     return true;
 }
 
-static bool read_figure(const struct reader *reader, enum field field, struct statement_row *row,
-                        int64_t *amount)
+static bool read_figure(const struct reader *reader, enum statement_field field,
+                        struct statement_row *row, int64_t *amount)
 {
     const char *text = cell(reader, field);
-    struct figure figure;
-    if (!notation_read_figure(&reader->notation, text, row->line, &figure, reader->fault) ||
-        !read_unit(reader, text, &figure, row)) {
+    struct amount_cell parsed;
+    if (!notation_read_amount(&reader->notation, text, row->line, &parsed, reader->fault) ||
+        !read_unit(reader, text, &parsed, row)) {
         return false;
     }
     bool minor = reader->reading->minor_units;
     int decimals = minor ? 0 : currency_decimals(row->currency);
-    switch (figure_to_minor(&figure, decimals, amount)) {
-    case FIGURE_FITS:
+    switch (amount_cell_to_minor(&parsed, decimals, amount)) {
+    case AMOUNT_FITS:
         return true;
-    case FIGURE_TOO_LARGE:
+    case AMOUNT_TOO_LARGE:
         return fault_set(reader->fault, row->line, "%s is too large an amount", FAULT_QUOTE(text));
-    case FIGURE_TOO_FINE:
+    case AMOUNT_TOO_FINE:
         break;
     }
     return minor ? fault_set(reader->fault, row->line,

@@ -37,7 +37,7 @@ struct statement_row {
     uint32_t line;
     const char *reference; /* may be empty; lasts until the next row */
     int64_t amount;        /* minor units of `currency`; negative is money out */
-    char currency[FIGURE_CODE_SIZE];
+    char currency[CURRENCY_CODE_SIZE];
     int32_t day; /* DAY_NONE if it has no date */
 };
 

@@ -7,7 +7,7 @@ import { Sandbox } from '../../e2e/support/sandbox.js';
 import { LONG_MS, assertDurable, benchFile } from '../rig/servers.js';
 import * as out from '../rig/terminal.js';
 
-/** Planned as in ledger/pg/setup.c. */
+/** Planned as in ledger/pg/connect.c. */
 const SESSION = `set jit = off; set enable_seqscan = off; set enable_hashjoin = off;
   set enable_mergejoin = off; set plan_cache_mode = force_generic_plan;
   prepare commit_it(json) as select * from commit_batch($1);`;

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "lobby/audit/checks.h"
+#include "lobby/audit/match_audit.h"
 #include "tests/integration/ledger/fixture.h"
 
 /* Makes every balance agree with the postings again, as a careful forger would. */

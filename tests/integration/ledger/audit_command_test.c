@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lobby/audit/checks.h"
+#include "lobby/audit/match_audit.h"
 #include "ops/cli/audit_command.h"
 #include "tests/integration/ledger/books.h"
 
@@ -122,7 +122,7 @@ static void sees_one_snapshot_and_every_page_of_findings(void **state)
     struct audit_totals totals;
     assert_true(audit_check(&audit, audit_book_checks(), &error));
     assert_true(audit_check(&audit, audit_match_checks(), &error));
-    assert_true(audit_total(&audit, &totals, &error));
+    assert_true(audit_read_totals(&audit, &totals, &error));
     assert_int_equal(found, 2 * AUDIT_PAGE_ROWS);
     assert_int_equal(audit.findings, found);
     assert_string_equal(totals.sums[AUDIT_WALLETS], "80000");

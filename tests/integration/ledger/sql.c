@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "ledger/pg/call.h"
-#include "ledger/pg/failure.h"
+#include "ledger/pg/result.h"
 #include "tests/integration/support/await.h"
 
 static PGresult *succeeded(PGresult *result)

@@ -71,7 +71,7 @@ static const PGresult *answer(struct reader *reader)
 
 static void expect_wallet(struct reader *reader, int64_t id, int64_t available, int64_t in_play)
 {
-    wallet_look_up(call(reader), id);
+    wallet_find(call(reader), id);
     struct wallet wallet = wallet_read(answer(reader));
     assert_int_equal(wallet.available, available);
     assert_int_equal(wallet.in_play, in_play);
@@ -95,7 +95,7 @@ static void expect_statement(struct reader *reader, int64_t id, int most, const 
         count = PQntuples(answer(reader));
         assert_in_range(count, 0, most);
         for (int row = 0; row < count; row++) {
-            struct statement_line line = wallet_read_statement(reader->rows, row);
+            struct wallet_line line = wallet_read_statement(reader->rows, row);
             fprintf(out, "t_%" PRId64 " %s m_%" PRId64 " %+" PRId64 " = %" PRId64 "\n",
                     line.transaction_id, line.kind, line.pot_id, line.change, line.balance);
             assert_int_equal(strlen(line.posted_at), TIMESTAMP_SIZE - 1);

@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#include "ledger/pg/preflight.h"
+#include "ledger/books/installation.h"
 #include "ledger/pg/schema.h"
 #include "ops/cli/dev_command.h"
 #include "ops/cli/serve.h"

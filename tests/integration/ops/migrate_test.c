@@ -8,7 +8,7 @@
 #include <cmocka.h>
 #include <uv.h>
 
-#include "ledger/pg/functions.h"
+#include "ledger/pg/migrate.h"
 #include "ledger/pg/schema.h"
 #include "tests/integration/support/await.h"
 #include "tests/integration/support/database.h"

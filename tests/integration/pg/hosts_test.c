@@ -188,7 +188,7 @@ static void a_bad_url_is_refused_without_being_quoted(void **state)
     for (size_t i = 0; i < sizeof urls / sizeof *urls; i++) {
         struct pg_hosts hosts;
         pg_hosts_init(&hosts, urls[i], "test");
-        assert_true(hosts.problem != NULL && strstr(hosts.problem, "secret") == NULL);
+        assert_true(hosts.error != NULL && strstr(hosts.error, "secret") == NULL);
         pg_hosts_free(&hosts);
     }
 }

@@ -2,16 +2,16 @@
 
 #include "lobby/audit/replay.h"
 
-void record_expect_paid(const char *transcript, const char *settlement, const char *flaw)
+void record_expect_paid(const char *transcript, const char *settlement, const char *error)
 {
     struct replay replay;
-    bool sound = replay_run(&replay, transcript, settlement);
+    bool valid = replay_run(&replay, transcript, settlement);
     match_free(&replay.match);
-    assert_string_equal(replay.flaw, flaw);
-    assert_int_equal(sound, flaw[0] == '\0');
+    assert_string_equal(replay.error, error);
+    assert_int_equal(valid, error[0] == '\0');
 }
 
-void record_expect(const char *transcript, const char *flaw)
+void record_expect(const char *transcript, const char *error)
 {
-    record_expect_paid(transcript, NULL, flaw);
+    record_expect_paid(transcript, NULL, error);
 }

@@ -16,6 +16,6 @@
 #define ENDED(seq, ms, outcome, reason, winners) \
     EVENT(seq, ms, "ended,,,,,,,,,," #outcome "," #reason ",{" winners "}")
 
-/* Replays a record, and expects its `flaw`, or with "" none. */
-void record_expect(const char *transcript, const char *flaw);
-void record_expect_paid(const char *transcript, const char *settlement, const char *flaw);
+/* Replays a record, and expects its `error`, or with "" none. */
+void record_expect(const char *transcript, const char *error);
+void record_expect_paid(const char *transcript, const char *settlement, const char *error);

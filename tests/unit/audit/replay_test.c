@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lobby/audit/receipt_rows.h"
+#include "lobby/audit/receipt.h"
 #include "lobby/audit/replay.h"
 #include "tests/unit/audit/record.h"
 
@@ -124,9 +124,9 @@ static void no_damage_to_a_record_is_fatal(void **state)
             char *record = strdup(WHOLE);
             record[at] = DAMAGE[i];
             struct replay replay;
-            bool sound = replay_run(&replay, record, PAID);
-            assert_int_equal(sound, replay.flaw[0] == '\0');
-            assert_false(sound && DAMAGE[i] == '\0');
+            bool valid = replay_run(&replay, record, PAID);
+            assert_int_equal(valid, replay.error[0] == '\0');
+            assert_false(valid && DAMAGE[i] == '\0');
             match_free(&replay.match);
             free(record);
         }

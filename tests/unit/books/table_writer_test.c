@@ -7,25 +7,24 @@
 
 #include <cmocka.h>
 
-#include "ledger/money/currency.h"
+#include "ledger/money/amount.h"
 #include "ledger/reports/table_writer.h"
 
-static const struct table_writer_column COLUMNS[] = {{"note", TABLE_WRITER_TEXT},
-                                                     {"sum", TABLE_WRITER_MONEY}};
+static const struct table_column COLUMNS[] = {{"note", CELL_TEXT}, {"sum", CELL_MONEY}};
 
 /* `count` times the same row, for free(). */
 static char *written(enum table_writer_format format, const char *note, const char *sum, int count)
 {
     char *text = NULL;
     size_t bytes = 0;
-    struct table_writer sheet = {
+    struct table_writer writer = {
         open_memstream(&text, &bytes), format, "test", "USD", COLUMNS, .column_count = 2};
-    table_writer_begin(&sheet);
+    table_writer_begin(&writer);
     for (int i = 0; i < count; i++) {
-        assert_true(table_writer_row(&sheet, (const char *const[]){note, sum}));
+        assert_true(table_writer_row(&writer, (const char *const[]){note, sum}));
     }
-    assert_true(table_writer_end(&sheet));
-    assert_int_equal(fclose(sheet.out), 0);
+    assert_true(table_writer_end(&writer));
+    assert_int_equal(fclose(writer.out), 0);
     return text;
 }
 
@@ -53,7 +52,7 @@ static void amounts_have_the_decimals_of_their_currency(void **state)
     };
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
         char decimal[CURRENCY_DECIMAL_SIZE];
-        currency_spell(decimal, CASES[i][1], currency_decimals(CASES[i][0]));
+        currency_format(decimal, CASES[i][1], currency_decimals(CASES[i][0]));
         assert_string_equal(decimal, CASES[i][2]);
     }
 }
@@ -96,11 +95,11 @@ static void a_table_has_every_row_around_its_lookahead(void **state)
 static void a_full_disk_is_a_failure(void **state)
 {
     (void)state;
-    struct table_writer sheet = {fopen("/dev/full", "w"), TABLE_WRITER_CSV, "test", "USD", COLUMNS,
-                                 .column_count = 2};
-    table_writer_begin(&sheet);
-    assert_false(table_writer_end(&sheet));
-    (void)fclose(sheet.out);
+    struct table_writer writer = {fopen("/dev/full", "w"), TABLE_WRITER_CSV, "test", "USD", COLUMNS,
+                                  .column_count = 2};
+    table_writer_begin(&writer);
+    assert_false(table_writer_end(&writer));
+    (void)fclose(writer.out);
 }
 
 int main(void)

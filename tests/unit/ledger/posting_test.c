@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "ledger/money/posting.h"
+#include "ledger/money/settlement.h"
 
 static const int64_t WALLETS[POT_SEATS_MAX] = {11, 12, 13, 14};
 

@@ -71,7 +71,7 @@ static void a_private_lobby_takes_only_its_code_in_any_case(void **state)
     (void)state;
     struct roster roster = duel_lobby(1);
     assert_true(roster_admits(&roster, "anything"));
-    roster_lock(&roster, 8 + 31 * 32);
+    roster_make_private(&roster, 8 + 31 * 32);
     assert_string_equal(roster.code, "J9AAAAAAAA");
 
     static const char *const WRONG[] = {NULL,         "",           "J9AAAAAAA", "J9AAAAAAAAA",
@@ -89,13 +89,13 @@ static void a_code_holds_50_bits_and_no_confusable_letter(void **state)
     (void)state;
     struct roster zero = duel_lobby(1);
     struct roster roster = zero;
-    roster_lock(&zero, 0);
+    roster_make_private(&zero, 0);
     for (int bit = 0; bit < 50; bit++) {
-        roster_lock(&roster, UINT64_C(1) << bit);
+        roster_make_private(&roster, UINT64_C(1) << bit);
         assert_false(roster_admits(&zero, roster.code));
     }
     for (uint64_t letter = 0; letter < 32; letter++) {
-        roster_lock(&roster, letter);
+        roster_make_private(&roster, letter);
         assert_true(isalnum(roster.code[0]) && strpbrk(roster.code, "IO01") == NULL);
     }
 }

@@ -5,17 +5,17 @@
 
 #include <cmocka.h>
 
-#include "ledger/reconcile/statement/notation.h"
+#include "ledger/reconcile/statement/cell_notation.h"
 #include "ledger/reconcile/statement/reference.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static bool read_cents(const char *text, int64_t *cents)
 {
-    struct figure figure;
+    struct amount_cell parsed;
     struct fault fault;
-    return notation_read_figure(&(struct notation){0}, text, 1, &figure, &fault) &&
-           figure_to_minor(&figure, 2, cents) == FIGURE_FITS;
+    return notation_read_amount(&(struct notation){0}, text, 1, &parsed, &fault) &&
+           amount_cell_to_minor(&parsed, 2, cents) == AMOUNT_FITS;
 }
 
 static void amounts_are_read_exactly(void **state)

@@ -63,7 +63,7 @@ static void expect(const struct item *lines, const struct item *entries, const c
         reconcile_add_entry(&r, &entry, item->other);
     }
     bool ok = reconcile_pair(&r, &trace);
-    for (enum outcome outcome = 0; ok && outcome < OUTCOME_COUNT; outcome++) {
+    for (enum finding_outcome outcome = 0; ok && outcome < OUTCOME_COUNT; outcome++) {
         reconcile_visit(&r, outcome, trace_finding, trace.text);
     }
     reconcile_free(&r);

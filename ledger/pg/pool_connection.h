@@ -7,7 +7,7 @@
 #include <uv.h>
 
 #include "ledger/pg/hosts.h"
-#include "ledger/pg/statement.h"
+#include "ledger/pg/queue.h"
 
 struct pg_connection;
 

@@ -1,8 +1,8 @@
-#include "ledger/reconcile/statement/notation.h"
+#include "ledger/reconcile/statement/cell_notation.h"
 
 #include <string.h>
 
-#include "ledger/reconcile/statement/text.h"
+#include "ledger/reconcile/statement/cell_text.h"
 
 enum {
     EITHER_MARK = 1 << MARK_POINT | 1 << MARK_COMMA,
@@ -11,13 +11,14 @@ enum {
 };
 
 /* These two return which of the `allowed` ways read the cell. */
-static unsigned try_marks(const char *cell, unsigned allowed, struct figure figures[MARK_COUNT])
+static unsigned try_marks(const char *cell, unsigned allowed,
+                          struct amount_cell amount_cells[MARK_COUNT])
 {
     char folded[TEXT_FOLDED_SIZE];
     unsigned fits = 0;
     allowed = text_fold(folded, cell) ? allowed : 0;
     for (enum decimal_mark mark = 0; mark < MARK_COUNT; mark++) {
-        if ((allowed & 1U << mark) != 0 && figure_parse(folded, mark, &figures[mark])) {
+        if ((allowed & 1U << mark) != 0 && amount_cell_parse(folded, mark, &amount_cells[mark])) {
             fits |= 1U << mark;
         }
     }
@@ -39,13 +40,13 @@ static unsigned try_orders(const char *cell, unsigned allowed, int32_t days[ORDE
 
 int notation_survey_figure(struct notation *notation, const char *cell)
 {
-    struct figure figures[MARK_COUNT] = {0};
-    unsigned fits = try_marks(cell, EITHER_MARK, figures);
+    struct amount_cell amount_cells[MARK_COUNT] = {0};
+    unsigned fits = try_marks(cell, EITHER_MARK, amount_cells);
     if (fits == 0) {
         return 0;
     }
     notation->marks_seen |= fits != EITHER_MARK ? fits : 0;
-    int64_t digits = figures[__builtin_ctz(fits)].digits;
+    int64_t digits = amount_cells[__builtin_ctz(fits)].digits;
     return (digits > 0) - (digits < 0);
 }
 
@@ -66,18 +67,19 @@ bool notation_is_day(const char *cell)
     return try_orders(cell, EITHER_ORDER, days) != 0;
 }
 
-bool notation_read_figure(const struct notation *notation, const char *cell, uint32_t line,
-                          struct figure *figure, struct fault *fault)
+bool notation_read_amount(const struct notation *notation, const char *cell, uint32_t line,
+                          struct amount_cell *parsed, struct fault *fault)
 {
-    struct figure figures[MARK_COUNT] = {0};
+    struct amount_cell amount_cells[MARK_COUNT] = {0};
     unsigned given = notation->marks_given;
-    unsigned fits = try_marks(cell, given != 0 ? given : EITHER_MARK, figures);
+    unsigned fits = try_marks(cell, given != 0 ? given : EITHER_MARK, amount_cells);
     if (fits == 0) {
         return fault_set(fault, line, "%s is not an amount%s", FAULT_QUOTE(cell),
                          given != 0 ? " with that --decimal-mark" : "");
     }
-    if (fits == EITHER_MARK && (figures[MARK_POINT].digits != figures[MARK_COMMA].digits ||
-                                figures[MARK_POINT].exponent != figures[MARK_COMMA].exponent)) {
+    if (fits == EITHER_MARK &&
+        (amount_cells[MARK_POINT].digits != amount_cells[MARK_COMMA].digits ||
+         amount_cells[MARK_POINT].exponent != amount_cells[MARK_COMMA].exponent)) {
         fits = notation->marks_seen;
         if (fits == 0 || fits == EITHER_MARK) {
             return fault_set(fault, line,
@@ -88,7 +90,7 @@ bool notation_read_figure(const struct notation *notation, const char *cell, uin
                                        : "the other amounts use both marks");
         }
     }
-    *figure = figures[__builtin_ctz(fits)];
+    *parsed = amount_cells[__builtin_ctz(fits)];
     return true;
 }
 

@@ -1,20 +1,81 @@
-/* The happy path: DIALING, SETTING_UP, IDLE, and then for each statement PREPARING (its first time
- * only), EXECUTING and IDLE again.
+/* The happy path: CONNECTING, SETTING_UP, IDLE, and then for each statement PREPARING (its first
+ * time only), EXECUTING and IDLE again.
  *
  * A statement's error ends in IDLE too. Anything that puts the connection itself in doubt (a lost
- * socket, silence, a demoted server) ends in hang_up, which fails the statement and dials again. */
-#include "ledger/pg/connection.h"
+ * socket, silence, a demoted server) ends in fail_connection, which fails the statement and
+ * reconnects. */
+#include "ledger/pg/pool_connection.h"
 
 #include <assert.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "engine/base/memory.h"
 #include "ledger/pg/connect.h"
-#include "ledger/pg/failure.h"
-#include "ledger/pg/prepared.h"
-#include "ledger/pg/setup.h"
-#include "ledger/pg/socket_poll.h"
+#include "ledger/pg/result.h"
+
+/* The statements prepared on one connection, by the address of their SQL. NULL is the empty set. */
+
+#define uthash_fatal(message) abort()
+#include <uthash.h>
+
+#include "engine/base/memory.h"
+
+enum {
+    NAME_SIZE = 24
+};
+
+struct pg_prepared {
+    const char *sql;
+    char name[NAME_SIZE];
+    UT_hash_handle hh;
+};
+
+static struct pg_prepared *entry_of(struct pg_prepared *set, const char *sql)
+{
+    struct pg_prepared *entry = NULL;
+    HASH_FIND_PTR(set, &sql, entry);
+    return entry;
+}
+
+/* The statement's name on the server, or NULL. */
+static const char *pg_prepared_find(struct pg_prepared *set, const char *sql)
+{
+    struct pg_prepared *entry = entry_of(set, sql);
+    return entry != NULL ? entry->name : NULL;
+}
+
+/* Returns a name that no other statement in the set has. */
+static const char *pg_prepared_add(struct pg_prepared **set, const char *sql)
+{
+    struct pg_prepared *entry = memory_zeroed(1, sizeof *entry);
+    entry->sql = sql;
+    /* Only the newest entry is ever removed, so the count names no other. */
+    snprintf(entry->name, sizeof entry->name, "s%u", HASH_COUNT(*set));
+    HASH_ADD_PTR(*set, sql, entry);
+    return entry->name;
+}
+
+/* Takes back the latest pg_prepared_add, when the server has refused the statement. */
+static void pg_prepared_remove(struct pg_prepared **set, const char *sql)
+{
+    struct pg_prepared *entry = entry_of(*set, sql);
+    assert(entry != NULL && entry->hh.next == NULL);
+    HASH_DEL(*set, entry);
+    free(entry);
+}
+
+static void pg_prepared_clear(struct pg_prepared **set)
+{
+    struct pg_prepared *entry = *set;
+    HASH_CLEAR(hh, *set);
+    while (entry != NULL) {
+        struct pg_prepared *next = entry->hh.next;
+        free(entry);
+        entry = next;
+    }
+}
 
 enum {
     BACKOFF_FIRST_MS = 25,
@@ -24,7 +85,7 @@ enum {
 };
 
 enum state {
-    DIALING,
+    CONNECTING,
     SETTING_UP,
     IDLE,
     PREPARING,
@@ -35,12 +96,12 @@ enum state {
 struct pg_connection {
     struct pg_connection_options options;
     enum state state;
-    struct pg_dial dial;
+    struct pg_connector connector;
     uint64_t backoff_ms;
 
     PGconn *server;
     int backend_pid; /* the last one that was set up */
-    struct pg_watch watch;
+    struct pg_poll poll;
     struct pg_prepared *prepared;
 
     struct pg_statement *statement;
@@ -77,23 +138,23 @@ static struct pg_statement *take_statement(struct pg_connection *connection)
 static void disconnect(struct pg_connection *connection)
 {
     uv_timer_stop(&connection->timer);
-    pg_watch_drop(&connection->watch);
+    pg_poll_drop(&connection->poll);
     pg_prepared_clear(&connection->prepared);
     PQfinish(connection->server);
     connection->server = NULL;
-    connection->state = DIALING;
+    connection->state = CONNECTING;
 }
 
-/* The first dial after a working connection starts at once. */
-static void dial(struct pg_connection *connection)
+/* The first attempt after a working connection starts at once. */
+static void start_connecting(struct pg_connection *connection)
 {
-    pg_dial_start(&connection->dial, connection->backoff_ms);
+    pg_connector_start(&connection->connector, connection->backoff_ms);
     uint64_t next_ms = connection->backoff_ms == 0 ? BACKOFF_FIRST_MS : 2 * connection->backoff_ms;
     connection->backoff_ms = next_ms < BACKOFF_MAX_MS ? next_ms : BACKOFF_MAX_MS;
 }
 
 /* With no `reason`, the server's or libpq's is given. */
-static void hang_up(struct pg_connection *connection, const char *reason)
+static void fail_connection(struct pg_connection *connection, const char *reason)
 {
     const struct pg_connection_options *options = &connection->options;
     PGresult *result = take_result(connection);
@@ -106,7 +167,7 @@ static void hang_up(struct pg_connection *connection, const char *reason)
         .message = reason != NULL ? reason : error.text,
     };
     disconnect(connection);
-    dial(connection);
+    start_connecting(connection);
     if (statement != NULL) {
         options->on_answer(options->context, statement, &reply);
     } else {
@@ -120,8 +181,8 @@ static bool flush(struct pg_connection *connection)
 {
     int unsent = PQflush(connection->server);
     int events = unsent > 0 ? UV_READABLE | UV_WRITABLE : UV_READABLE;
-    return unsent >= 0 && pg_watch_set(&connection->watch, connection->timer.loop,
-                                       PQsocket(connection->server), events, on_ready, connection);
+    return unsent >= 0 && pg_poll_set(&connection->poll, connection->timer.loop,
+                                      PQsocket(connection->server), events, on_ready, connection);
 }
 
 /* `sent` is what a PQsend function returned. */
@@ -129,7 +190,7 @@ static void await_answer(struct pg_connection *connection, enum state state, int
 {
     if (sent == 0 || !flush(connection)) {
         connection->state = BROKEN;
-        pg_watch_drop(&connection->watch);
+        pg_poll_drop(&connection->poll);
         uv_timer_start(&connection->timer, on_timer, 0, 0);
         return;
     }
@@ -198,14 +259,14 @@ static void finish_statement(struct pg_connection *connection)
 }
 
 /* Runs once the server is ready for more. Until then a commit can still fail, rows or no rows. */
-static void conclude(struct pg_connection *connection)
+static void finish_round_trip(struct pg_connection *connection)
 {
     bool failed = !pg_result_succeeded(connection->result);
     if (failed &&
         (connection->state == SETTING_UP || pg_failure_needs_reconnect(connection->result))) {
-        hang_up(connection, NULL);
+        fail_connection(connection, NULL);
     } else if (PQtransactionStatus(connection->server) != PQTRANS_IDLE) {
-        hang_up(connection, "the statement did not end its transaction");
+        fail_connection(connection, "the statement did not end its transaction");
     } else if (connection->state == SETTING_UP) {
         finish_setup(connection);
     } else if (connection->state == PREPARING && !failed) {
@@ -231,13 +292,13 @@ static void read_results(struct pg_connection *connection)
     while (awaits_answer(connection) && !PQisBusy(connection->server)) {
         PGresult *result = PQgetResult(connection->server);
         if (result == NULL) {
-            conclude(connection);
+            finish_round_trip(connection);
             return;
         }
         ExecStatusType status = PQresultStatus(result);
         keep_result(connection, result);
         if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT) {
-            hang_up(connection, "a pool cannot run COPY");
+            fail_connection(connection, "a pool cannot run COPY");
         }
     }
 }
@@ -258,10 +319,10 @@ static void on_ready(uv_poll_t *poll, int status, int events)
 {
     (void)events;
     struct pg_connection *connection = poll->data;
-    bool sending = (connection->watch.events & UV_WRITABLE) != 0;
+    bool sending = (connection->poll.events & UV_WRITABLE) != 0;
     /* libuv has stopped polling if `status` is an error. */
     if (!PQconsumeInput(connection->server) || status < 0 || (sending && !flush(connection))) {
-        hang_up(connection, NULL);
+        fail_connection(connection, NULL);
         return;
     }
     read_results(connection);
@@ -270,7 +331,7 @@ static void on_ready(uv_poll_t *poll, int status, int events)
 
 static bool socket_is_ready(const struct pg_connection *connection)
 {
-    bool sending = (connection->watch.events & UV_WRITABLE) != 0;
+    bool sending = (connection->poll.events & UV_WRITABLE) != 0;
     struct pollfd socket = {
         .fd = PQsocket(connection->server),
         .events = sending ? POLLIN | POLLOUT : POLLIN,
@@ -288,7 +349,7 @@ static void check_deadline(struct pg_connection *connection)
         connection->graces++;
         uv_timer_start(&connection->timer, on_timer, GRACE_MS, 0);
     } else {
-        hang_up(connection, "the database did not answer in time");
+        fail_connection(connection, "the database did not answer in time");
     }
 }
 
@@ -296,23 +357,23 @@ static void on_timer(uv_timer_t *timer)
 {
     struct pg_connection *connection = timer->data;
     if (connection->state == BROKEN) {
-        hang_up(connection, NULL);
+        fail_connection(connection, NULL);
     } else if (awaits_answer(connection)) {
         check_deadline(connection);
     }
 }
 
-static void on_dialed(void *context, PGconn *server, const char *message)
+static void on_connected(void *context, PGconn *server, const char *message)
 {
     struct pg_connection *connection = context;
     const struct pg_connection_options *options = &connection->options;
     if (server == NULL) {
         options->on_trouble(options->context, message);
-        dial(connection);
+        start_connecting(connection);
         return;
     }
     connection->server = server;
-    pg_notices_watch(server, &connection->unreplicated);
+    pg_notices_capture(server, &connection->unreplicated);
     char *sql = pg_setup_pooled(server, options->answer_ms, options->channel,
                                 connection->backend_pid, options->needs_durability);
     await_answer(connection, SETTING_UP,
@@ -324,11 +385,11 @@ struct pg_connection *pg_connection_open(uv_loop_t *loop,
                                          const struct pg_connection_options *options)
 {
     struct pg_connection *connection = memory_allocate(sizeof *connection);
-    *connection = (struct pg_connection){.options = *options, .state = DIALING};
+    *connection = (struct pg_connection){.options = *options, .state = CONNECTING};
     uv_timer_init(loop, &connection->timer);
     connection->timer.data = connection;
-    pg_dial_init(&connection->dial, loop, options->hosts, on_dialed, connection);
-    dial(connection);
+    pg_connector_init(&connection->connector, loop, options->hosts, on_connected, connection);
+    start_connecting(connection);
     return connection;
 }
 
@@ -357,7 +418,7 @@ static void on_timer_closed(uv_handle_t *handle)
     options.on_closed(options.context);
 }
 
-static void on_dial_closed(void *context)
+static void on_connector_closed(void *context)
 {
     struct pg_connection *connection = context;
     uv_close((uv_handle_t *)&connection->timer, on_timer_closed);
@@ -367,6 +428,6 @@ struct pg_statement *pg_connection_close(struct pg_connection *connection)
 {
     disconnect(connection);
     PQclear(take_result(connection));
-    pg_dial_close(&connection->dial, on_dial_closed);
+    pg_connector_close(&connection->connector, on_connector_closed);
     return take_statement(connection);
 }

@@ -1,3 +1,7 @@
+-- The audit's checks for what the chain leaves out. The form is that of
+-- ledger/audit/book_checks.sql.
+
+-- check: seal_queue
 -- What is queued exists, and is not in the chain already.
 select coalesce('t_' || transaction_id, 'm_' || match_id, 'books'), detail
 from (
@@ -14,3 +18,18 @@ from (
 ) judged
 where detail is not null
 order by id
+
+-- check: unsealed
+-- Every transaction and every ended match is in the chain, or waits in its queue.
+with known as not materialized (
+    select transaction_id, match_id from seals
+    union all
+    select transaction_id, match_id from seal_queue
+)
+select 't_' || id, 'the transaction is neither sealed nor queued'
+from transactions t
+where not exists (select from known k where k.transaction_id = t.id)
+union all
+select 'm_' || id, 'the match has ended, but is neither sealed nor queued'
+from matches m
+where status = 'ended' and not exists (select from known k where k.match_id = m.id)

@@ -1,7 +1,8 @@
-#include "ledger/pg/failure.h"
+#include "ledger/pg/result.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define READ_ONLY_TRANSACTION "25006"
@@ -107,7 +108,22 @@ static void on_notice(void *context, const PGresult *notice)
     }
 }
 
-void pg_notices_watch(PGconn *connection, bool *unreplicated)
+void pg_notices_capture(PGconn *connection, bool *unreplicated)
 {
     PQsetNoticeReceiver(connection, on_notice, unreplicated);
+}
+
+int64_t pg_int(const PGresult *rows, int row, int column)
+{
+    return strtoll(PQgetvalue(rows, row, column), NULL, 10);
+}
+
+bool pg_bool(const PGresult *rows, int row, int column)
+{
+    return PQgetvalue(rows, row, column)[0] == 't';
+}
+
+const char *pg_text(const PGresult *rows, int row, int column)
+{
+    return PQgetisnull(rows, row, column) ? NULL : PQgetvalue(rows, row, column);
 }

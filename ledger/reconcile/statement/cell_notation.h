@@ -18,7 +18,7 @@ void notation_survey_day(struct notation *notation, const char *cell);
 
 bool notation_is_day(const char *cell);
 
-bool notation_read_figure(const struct notation *notation, const char *cell, uint32_t line,
-                          struct figure *figure, struct fault *fault);
+bool notation_read_amount(const struct notation *notation, const char *cell, uint32_t line,
+                          struct amount_cell *parsed, struct fault *fault);
 bool notation_read_day(const struct notation *notation, const char *cell, uint32_t line,
                        int32_t *day, struct fault *fault);

@@ -1,5 +1,6 @@
-/* The part of the audit that reads the chain from end to end, and replays every match, sealed or
- * not. Blocking; it holds a page of entries at a time. */
+/* The part of the audit that knows about matches: their SQL checks, and chain_verify_run, which
+ * reads the chain from end to end and replays every match, sealed or not. Blocking; it holds a page
+ * of entries at a time. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,7 +10,13 @@
 
 #include "ledger/audit/audit.h"
 #include "ledger/seal/key.h"
-#include "ledger/seal/seal_hash.h"
+#include "ledger/seal/seal.h"
+
+/* For audit_check: those that tie the books to the matches. */
+const char *audit_match_checks(void);
+
+/* And those that find what the chain leaves out. */
+const char *audit_chain_checks(void);
 
 enum {
     CHAIN_VERIFY_PAGE_ROWS = 256,
@@ -33,4 +40,4 @@ struct chain_verify {
 };
 
 /* False if it could not run. */
-bool chain_verify_run(struct chain_verify *walk, struct pg_error *error);
+bool chain_verify_run(struct chain_verify *verify, struct pg_error *error);

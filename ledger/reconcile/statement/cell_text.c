@@ -1,4 +1,4 @@
-#include "ledger/reconcile/statement/text.h"
+#include "ledger/reconcile/statement/cell_text.h"
 
 #include <ctype.h>
 #include <string.h>
