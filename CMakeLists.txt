@@ -35,7 +35,7 @@ barricade_layer(lobby/social USES lobby_accounts)
 barricade_layer(lobby/arena USES lobby_accounts)
 barricade_layer(api/net PARTS tls http ws
   USES engine_base PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::crypto)
-barricade_layer(api/client USES api_net PkgConfig::curl)
+barricade_layer(api/client USES api_net PkgConfig::curl PkgConfig::jansson)
 barricade_layer(api/auth USES api_client PkgConfig::crypto PkgConfig::jansson)
 barricade_layer(api PARTS json rest routes ws jobs
   USES api_net api_auth lobby_store lobby_accounts lobby_audit lobby_puzzles lobby_queue

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "api/client/http_client.h"
+#include "api/client/url.h"
 
 void discovery_url(const char *issuer_url, struct buffer *url)
 {
@@ -16,9 +16,8 @@ void discovery_url(const char *issuer_url, struct buffer *url)
 /* Only an issuer that is itself on plain loopback may keep its keys there. */
 static bool may_hold_keys(const char *url, const char *issuer_url)
 {
-    enum fetch_url_kind kind = fetch_url_kind(url);
-    return kind == FETCH_URL_HTTPS ||
-           (kind == FETCH_URL_LOOPBACK_HTTP && kind == fetch_url_kind(issuer_url));
+    enum url_kind kind = url_kind(url);
+    return kind == URL_HTTPS || (kind == URL_LOOPBACK_HTTP && kind == url_kind(issuer_url));
 }
 
 const char *discovery_read(const char *text, size_t length, const char *issuer_url,

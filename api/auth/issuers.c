@@ -12,6 +12,7 @@
 #include "api/auth/jwt.h"
 #include "api/auth/key_cache.h"
 #include "api/client/http_client.h"
+#include "api/client/url.h"
 #include "api/net/buffer.h"
 #include "engine/base/memory.h"
 
@@ -23,7 +24,7 @@ struct issuer {
 
 struct issuers {
     uv_loop_t *loop;
-    struct fetcher *fetcher;
+    struct http_client *client;
     struct key_timing timing;
     bool closed;
     size_t count;
@@ -43,8 +44,8 @@ struct check {
 
 bool issuer_url_valid(const char *url)
 {
-    enum fetch_url_kind kind = fetch_url_kind(url);
-    if (kind != FETCH_URL_HTTPS && kind != FETCH_URL_LOOPBACK_HTTP) {
+    enum url_kind kind = url_kind(url);
+    if (kind != URL_HTTPS && kind != URL_LOOPBACK_HTTP) {
         return false;
     }
     const char *authority = strstr(url, "://") + strlen("://");
@@ -163,7 +164,7 @@ struct issuers *issuers_new(uv_loop_t *loop, const struct issuer_config *configs
 {
     struct issuers *issuers = memory_zeroed(1, sizeof *issuers + count * sizeof *issuers->list);
     issuers->loop = loop;
-    issuers->fetcher = fetcher_new(loop);
+    issuers->client = http_client_new(loop);
     issuers->timing = key_timing_default;
     issuers->count = count;
     for (size_t i = 0; i < count; i++) {
@@ -173,7 +174,7 @@ struct issuers *issuers_new(uv_loop_t *loop, const struct issuer_config *configs
         issuer->client_ids = copy_list(configs[i].client_ids);
         issuer->keys = key_cache_new(&(struct key_cache_options){
             .loop = loop,
-            .fetcher = issuers->fetcher,
+            .client = issuers->client,
             .issuer_url = issuer->url,
             .timing = &issuers->timing,
             .on_trouble = on_trouble,
@@ -197,7 +198,7 @@ void issuers_close(struct issuers *issuers)
     for (size_t i = 0; i < issuers->count; i++) {
         key_cache_close(issuers->list[i].keys);
     }
-    fetcher_close(issuers->fetcher);
+    http_client_close(issuers->client);
 }
 
 void issuers_free(struct issuers *issuers)
@@ -214,6 +215,6 @@ void issuers_free(struct issuers *issuers)
         free(issuer->client_ids);
         free(issuer->url);
     }
-    fetcher_free(issuers->fetcher);
+    http_client_free(issuers->client);
     free(issuers);
 }

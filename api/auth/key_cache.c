@@ -136,12 +136,12 @@ static void fail(struct key_cache *cache, const char *document, const char *faul
 
 /* Whether the refresh goes on. If not, it has been ended. */
 static bool received(struct key_cache *cache, const char *document,
-                     const struct fetch_result *result)
+                     const struct http_client_result *result)
 {
     if (cache->phase == PHASE_CLOSED) {
         return false;
     }
-    if (result->outcome != FETCH_ANSWERED) {
+    if (result->outcome != HTTP_CLIENT_ANSWERED) {
         fail(cache, document, result->detail);
         return false;
     }
@@ -156,14 +156,14 @@ static bool received(struct key_cache *cache, const char *document,
 }
 
 static void get(struct key_cache *cache, const char *url,
-                void (*done)(void *context, const struct fetch_result *result))
+                void (*done)(void *context, const struct http_client_result *result))
 {
-    const struct fetch_request request = {
+    const struct http_client_request request = {
         .url = url,
         .timeout_ms = cache->options.timing->request_ms,
         .response_bytes = KEY_CACHE_DOCUMENT_BYTES,
     };
-    fetch_start(cache->options.fetcher, &request, done, cache);
+    http_client_send(cache->options.client, &request, done, cache);
 }
 
 static uint64_t lifetime_ms(const struct key_timing *timing, const struct http_response *response)
@@ -175,7 +175,7 @@ static uint64_t lifetime_ms(const struct key_timing *timing, const struct http_r
     return stated_ms < timing->longest_ms ? stated_ms : timing->longest_ms;
 }
 
-static void on_keys(void *context, const struct fetch_result *result)
+static void on_keys(void *context, const struct http_client_result *result)
 {
     static const char document[] = "key set";
     struct key_cache *cache = context;
@@ -194,7 +194,7 @@ static void on_keys(void *context, const struct fetch_result *result)
     }
 }
 
-static void on_discovery(void *context, const struct fetch_result *result)
+static void on_discovery(void *context, const struct http_client_result *result)
 {
     static const char document[] = "discovery document";
     struct key_cache *cache = context;

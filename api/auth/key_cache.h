@@ -48,7 +48,7 @@ struct key_question {
 /* What the pointers name must outlive the cache. */
 struct key_cache_options {
     uv_loop_t *loop;
-    struct fetcher *fetcher;
+    struct http_client *client;
     const char *issuer_url;
     const struct key_timing *timing;
     void (*on_trouble)(void *context, const char *issuer, const char *message); /* or NULL */
@@ -62,7 +62,7 @@ struct key_cache *key_cache_new(const struct key_cache_options *options);
 /* Not after the close. */
 void key_cache_ask(struct key_cache *cache, struct key_question *question);
 
-/* Call it once. The fetcher is its owner's to close. */
+/* Call it once. The client is its owner's to close. */
 void key_cache_close(struct key_cache *cache);
 
 /* After the close, once the loop has run dry. */

@@ -2,9 +2,10 @@
  *
  * Certificates are checked against the system's authorities. A GET follows redirects, but only to
  * https; a POST follows none. The usual proxy variables apply, except to loopback hosts. Making a
- * fetcher makes the process ignore SIGPIPE. */
+ * client makes the process ignore SIGPIPE. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <uv.h>
@@ -12,21 +13,21 @@
 #include "api/net/http/http.h"
 
 enum {
-    FETCH_DEFAULT_TIMEOUT_MS = 10000,
-    FETCH_DEFAULT_RESPONSE_BYTES = 256 * 1024,
-    FETCH_HEADER_BYTES = 64 * 1024, /* of a response and the redirects before it */
-    FETCH_REDIRECTS_MAX = 3,
-    FETCH_TRANSFERS_MAX = 128 /* under way at once */
+    HTTP_CLIENT_DEFAULT_TIMEOUT_MS = 10000,
+    HTTP_CLIENT_DEFAULT_RESPONSE_BYTES = 256 * 1024,
+    HTTP_CLIENT_HEADER_BYTES = 64 * 1024, /* of a response and the redirects before it */
+    HTTP_CLIENT_REDIRECTS_MAX = 3,
+    HTTP_CLIENT_TRANSFERS_MAX = 128 /* under way at once */
 };
 
-enum fetch_method {
-    FETCH_GET,
-    FETCH_POST
+enum http_client_method {
+    HTTP_CLIENT_GET,
+    HTTP_CLIENT_POST
 };
 
-/* Copied by fetch_start. */
-struct fetch_request {
-    enum fetch_method method;
+/* Copied by http_client_send. */
+struct http_client_request {
+    enum http_client_method method;
     const char *url;
     const struct http_header *headers;
     size_t header_count;
@@ -34,47 +35,41 @@ struct fetch_request {
     size_t body_bytes;
     uint32_t timeout_ms;   /* for the whole exchange; 0 takes the default */
     size_t response_bytes; /* the longest body accepted; 0 takes the default */
+    /* To a server that the user named: no proxy, redirect or kept connection. SSL_CERT_FILE and
+     * SSL_CERT_DIR name authorities to trust, and an error's detail is specific. */
+    bool from_command;
 };
 
-enum fetch_outcome {
-    FETCH_ANSWERED, /* with any status */
-    FETCH_INVALID,  /* a URL that is not http or https, or a header that is unsafe to send */
-    FETCH_FAILED,
-    FETCH_TIMED_OUT,
-    FETCH_TOO_LARGE,
-    FETCH_BUSY,
-    FETCH_CLOSED,
+enum http_client_outcome {
+    HTTP_CLIENT_ANSWERED, /* with any status */
+    HTTP_CLIENT_INVALID,  /* a URL that is not http or https, or a header that is unsafe to send */
+    HTTP_CLIENT_FAILED,
+    HTTP_CLIENT_TIMED_OUT,
+    HTTP_CLIENT_TOO_LARGE,
+    HTTP_CLIENT_BUSY,
+    HTTP_CLIENT_CLOSED,
 };
 
 /* Lives only as long as the callback it is given to. */
-struct fetch_result {
-    enum fetch_outcome outcome;
-    const char *detail;            /* static, and quotes nothing */
+struct http_client_result {
+    enum http_client_outcome outcome;
+    const char *detail;            /* static and quotes nothing, unless from_command */
     struct http_response response; /* zeroed unless answered; the body is followed by a NUL */
 };
 
-enum fetch_url_kind {
-    FETCH_URL_INVALID,
-    FETCH_URL_HTTP,
-    FETCH_URL_LOOPBACK_HTTP, /* localhost, 127.0.0.0/8 or [::1] */
-    FETCH_URL_HTTPS,
-};
+struct http_client;
 
-/* Judged by the parser that a transfer uses, so the two cannot disagree about the host. */
-enum fetch_url_kind fetch_url_kind(const char *url);
-
-struct fetcher;
-
-/* An idle fetcher does not keep the loop alive. */
-struct fetcher *fetcher_new(uv_loop_t *loop);
+/* An idle client does not keep the loop alive. */
+struct http_client *http_client_new(uv_loop_t *loop);
 
 /* `done` fires exactly once, never inside a call to this module, and may call anything but
- * fetcher_free. */
-void fetch_start(struct fetcher *fetcher, const struct fetch_request *request,
-                 void (*done)(void *context, const struct fetch_result *result), void *context);
+ * http_client_free. */
+void http_client_send(struct http_client *client, const struct http_client_request *request,
+                      void (*done)(void *context, const struct http_client_result *result),
+                      void *context);
 
-/* Ends every transfer, and any later one, with FETCH_CLOSED. Idempotent. */
-void fetcher_close(struct fetcher *fetcher);
+/* Ends every transfer, and any later one, with HTTP_CLIENT_CLOSED. Idempotent. */
+void http_client_close(struct http_client *client);
 
 /* After the close, once the loop has run dry. Accepts NULL. */
-void fetcher_free(struct fetcher *fetcher);
+void http_client_free(struct http_client *client);

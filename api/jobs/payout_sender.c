@@ -18,7 +18,7 @@ struct delivery {
 
 void payout_sender_init(struct api *api, uv_loop_t *loop)
 {
-    api->courier.fetcher = fetcher_new(loop);
+    api->courier.client = http_client_new(loop);
 }
 
 static void finish(struct delivery *delivery)
@@ -37,16 +37,16 @@ static void on_reported(void *context, const struct pg_reply *reply)
     finish(context);
 }
 
-static void on_answer(void *context, const struct fetch_result *result)
+static void on_answer(void *context, const struct http_client_result *result)
 {
     struct delivery *delivery = context;
-    if (result->outcome == FETCH_CLOSED) {
+    if (result->outcome == HTTP_CLIENT_CLOSED) {
         finish(delivery);
         return;
     }
     char refusal[sizeof "the provider answered -2147483648"];
     const char *error = result->detail;
-    if (result->outcome == FETCH_ANSWERED) {
+    if (result->outcome == HTTP_CLIENT_ANSWERED) {
         (void)snprintf(refusal, sizeof refusal, "the provider answered %d",
                        result->response.status);
         error = result->response.status / 100 == 2 ? NULL : refusal;
@@ -75,8 +75,8 @@ static void deliver(struct api *api, struct order order)
         {"webhook-timestamp", timestamp},
         {"webhook-signature", signature},
     };
-    struct fetch_request request = {
-        .method = FETCH_POST,
+    struct http_client_request request = {
+        .method = HTTP_CLIENT_POST,
         .url = api->options.payouts_url,
         .headers = headers,
         .header_count = sizeof headers / sizeof headers[0],
@@ -87,7 +87,7 @@ static void deliver(struct api *api, struct order order)
     struct delivery *delivery = memory_zeroed(1, sizeof *delivery);
     *delivery = (struct delivery){api, order.withdrawal_id};
     api->courier.under_way++;
-    fetch_start(api->courier.fetcher, &request, on_answer, delivery);
+    http_client_send(api->courier.client, &request, on_answer, delivery);
 }
 
 static void on_claimed(void *context, const struct pg_reply *reply)
@@ -116,10 +116,10 @@ void payout_sender_tick(struct api *api)
 void payout_sender_close(struct api *api)
 {
     api->courier.closed = true;
-    fetcher_close(api->courier.fetcher);
+    http_client_close(api->courier.client);
 }
 
 void payout_sender_free(struct api *api)
 {
-    fetcher_free(api->courier.fetcher);
+    http_client_free(api->courier.client);
 }

@@ -14,10 +14,10 @@ enum {
 };
 
 struct api;
-struct fetcher;
+struct http_client;
 
 struct payout_sender {
-    struct fetcher *fetcher;
+    struct http_client *client;
     int under_way;
     bool claiming;
     bool closed;

@@ -1,30 +1,42 @@
 #include "api/net/listener.h"
 
 #include <arpa/inet.h>
+#include <ctype.h>
 #include <errno.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "api/net/url.h"
-
 union address {
+    struct sockaddr_storage storage;
     struct sockaddr any;
     struct sockaddr_in v4;
     struct sockaddr_in6 v6;
 };
 
-static bool parse_address(const char *text, union address *address)
+bool listener_parse_address(const char *text, struct sockaddr_storage *address)
 {
-    struct url_endpoint endpoint;
-    if (!url_parse_endpoint(text, &endpoint)) {
+    const char *colon = strrchr(text, ':');
+    char host[INET6_ADDRSTRLEN + 2];
+    if (colon == NULL || colon - text >= (ptrdiff_t)sizeof host || !isdigit((uint8_t)colon[1])) {
         return false;
     }
-    const char *host = strcasecmp(endpoint.host, "localhost") == 0 ? "127.0.0.1" : endpoint.host;
-    return text[0] == '[' ? uv_ip6_addr(host, endpoint.port, &address->v6) == 0
-                          : uv_ip4_addr(host, endpoint.port, &address->v4) == 0;
+    char *end = NULL;
+    unsigned long port = strtoul(colon + 1, &end, 10);
+    if (*end != '\0' || port > UINT16_MAX) {
+        return false;
+    }
+    int length = snprintf(host, sizeof host, "%.*s", (int)(colon - text), text);
+    *address = (struct sockaddr_storage){0};
+    if (host[0] == '[' && host[length - 1] == ']') {
+        host[length - 1] = '\0';
+        return uv_ip6_addr(host + 1, (int)port, (struct sockaddr_in6 *)address) == 0;
+    }
+    const char *ip = strcasecmp(host, "localhost") == 0 ? "127.0.0.1" : host;
+    return uv_ip4_addr(ip, (int)port, (struct sockaddr_in *)address) == 0;
 }
 
 static void name_host(const union address *address, char name[INET6_ADDRSTRLEN])
@@ -56,7 +68,7 @@ static void describe(struct listener *listener, const union address *address)
 const char *listener_open(struct listener *listener, const char *address)
 {
     union address bound = {0};
-    if (!parse_address(address, &bound)) {
+    if (!listener_parse_address(address, &bound.storage)) {
         return "expected IPV4:PORT, [IPV6]:PORT or localhost:PORT";
     }
     int descriptor = socket(bound.any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <netinet/in.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <uv.h>
@@ -16,8 +17,10 @@ struct listener {
     char address[INET6_ADDRSTRLEN + sizeof "[]:65535"];
 };
 
-/* Binds and listens. Returns NULL, or why it could not. Nothing is looked up: the host is a
- * numeric address, or "localhost" for 127.0.0.1. */
+/* IPV4:PORT, [IPV6]:PORT, or localhost:PORT for 127.0.0.1. Nothing is looked up. */
+bool listener_parse_address(const char *text, struct sockaddr_storage *address);
+
+/* Binds and listens on such an address. Returns NULL, or why it could not. */
 const char *listener_open(struct listener *listener, const char *address);
 
 /* The IP address of the other end, or "" if it has gone. IPv4 reads the same on an IPv6 socket. */

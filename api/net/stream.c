@@ -57,7 +57,6 @@ struct stream {
     bool unheard; /* the owner has not been told of the bytes in `input` */
     bool peer_ended;
     bool end_owed;
-    bool truncated;
 };
 
 struct slow_write {
@@ -265,7 +264,6 @@ static void take_read(struct stream *stream, ssize_t result)
     } else if (result == UV_EOF && stream->state == STREAM_LINGERING) {
         stream_abort(stream, 0);
     } else if (result == UV_EOF && !is_shaking(stream)) {
-        stream->truncated = stream->tls != NULL;
         note_end(stream);
     } else if (result < 0) {
         stream_abort(stream, (int)result);
@@ -591,11 +589,6 @@ void stream_start(struct stream *stream, const struct stream_handlers *handlers,
 bool stream_is_open(const struct stream *stream)
 {
     return stream->state == STREAM_OPEN;
-}
-
-bool stream_is_truncated(const struct stream *stream)
-{
-    return stream->truncated;
 }
 
 bool stream_peer_has_ended(const struct stream *stream)

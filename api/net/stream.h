@@ -67,9 +67,6 @@ void stream_start(struct stream *stream, const struct stream_handlers *handlers,
 /* Whether it has been neither finished nor aborted, by the owner or by an error. */
 bool stream_is_open(const struct stream *stream);
 
-/* In on_end: whether TLS was cut off without close_notify, so that anyone may have done it. */
-bool stream_is_truncated(const struct stream *stream);
-
 /* Whether the peer has ended its side, even if a pause holds on_end back. */
 bool stream_peer_has_ended(const struct stream *stream);
 

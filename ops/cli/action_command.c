@@ -77,15 +77,15 @@ static int carry_out(const struct settings *settings, const struct arguments *ar
 
 void action_print_intervention(const json_t *intervention)
 {
-    const char *subject = staff_client_text(intervention, "node");
-    subject = subject[0] != '\0' ? subject : staff_client_text(intervention, "match_id");
+    const char *subject = rest_client_text(intervention, "node");
+    subject = subject[0] != '\0' ? subject : rest_client_text(intervention, "match_id");
     const char *const words[] = {
-        staff_client_text(intervention, "id"),        "  ",
-        staff_client_text(intervention, "kind"),      "  ",
-        staff_client_text(intervention, "status"),    "  ",
+        rest_client_text(intervention, "id"),         "  ",
+        rest_client_text(intervention, "kind"),       "  ",
+        rest_client_text(intervention, "status"),     "  ",
         subject[0] != '\0' ? subject : "every match", "  ",
-        staff_client_text(intervention, "proposer"),  ": ",
-        staff_client_text(intervention, "reason"),
+        rest_client_text(intervention, "proposer"),   ": ",
+        rest_client_text(intervention, "reason"),
     };
     for (size_t i = 0; i < sizeof words / sizeof words[0]; i++) {
         staff_client_print(stdout, words[i]);
@@ -96,7 +96,7 @@ void action_print_intervention(const json_t *intervention)
 static void show_intervention(const json_t *reply)
 {
     action_print_intervention(reply);
-    if (strcmp(staff_client_text(reply, "status"), "waiting") == 0) {
+    if (strcmp(rest_client_text(reply, "status"), "waiting") == 0) {
         (void)fputs("Nothing happens until a second member runs `barricade ops approve` on it.\n",
                     stderr);
     }
@@ -110,14 +110,14 @@ static void show_staking(const json_t *reply)
 
 static void show_account(const json_t *reply)
 {
-    staff_client_print(stdout, staff_client_text(reply, "username"));
+    staff_client_print(stdout, rest_client_text(reply, "username"));
     puts(json_is_true(json_object_get(reply, "suspended")) ? " is suspended."
                                                            : " is not suspended.");
 }
 
 static void show_proposal(const json_t *reply)
 {
-    staff_client_print(stdout, staff_client_text(reply, "id"));
+    staff_client_print(stdout, rest_client_text(reply, "id"));
     puts(" waits for a member of finance to approve it.");
 }
 
@@ -247,7 +247,7 @@ int action_list_run(const struct settings *settings, const struct arguments *arg
         for (size_t i = 0; i < json_array_size(items); i++) {
             action_print_intervention(json_array_get(items, i));
         }
-        before = id_parse(ID_INTERVENTION, staff_client_text(page, "next"));
+        before = id_parse(ID_INTERVENTION, rest_client_text(page, "next"));
         id_format(ID_INTERVENTION, before, cursor);
         json_decref(page);
     }

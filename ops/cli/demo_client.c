@@ -46,16 +46,19 @@ void demo_client_open(struct demo_client *client, const char *base_url)
     }
     uv_timer_init(&client->loop, &client->patience);
     client->patience.data = client;
-    client->net = net_client_new(&client->loop);
+    client->http = http_client_new(&client->loop);
+    client->net = ws_client_new(&client->loop);
 }
 
 void demo_client_close(struct demo_client *client)
 {
     client->failed = true; /* sockets that close from here on are no news */
     uv_close((uv_handle_t *)&client->patience, NULL);
-    net_client_close(client->net, NULL, NULL);
+    http_client_close(client->http);
+    ws_client_close(client->net, NULL, NULL);
     uv_run(&client->loop, UV_RUN_DEFAULT);
-    net_client_free(client->net);
+    http_client_free(client->http);
+    ws_client_free(client->net);
     uv_loop_close(&client->loop);
     json_decref(client->replies);
 }
@@ -68,18 +71,18 @@ struct call {
     json_t *reply;
 };
 
-static void on_response(void *context, const struct http_response *response, const char *error)
+static void on_response(void *context, const struct rest_client_reply *response)
 {
     struct call *call = context;
     call->done = true;
-    if (response == NULL) {
-        fail(call->client, call->url, error);
+    if (response->error != NULL) {
+        fail(call->client, call->url, response->error);
         (void)fprintf(stderr,
                       "Is a sandbox running there? Start one with ops/run, or give --url.\n");
         return;
     }
-    json_t *json = json_loadb(response->body, response->body_bytes, 0, NULL);
-    json_array_append_new(call->client->replies, json);
+    json_t *json = response->json;
+    json_array_append(call->client->replies, json);
     if (json != NULL && response->status < 300) {
         call->reply = json;
     } else if (response->status == 404) {
@@ -101,30 +104,16 @@ json_t *demo_client_call(struct demo_client *client, const char *token, json_t *
     va_end(arguments);
 
     char url[TEXT_SIZE];
-    char bearer[TEXT_SIZE];
     (void)snprintf(url, sizeof url, "%s%s", client->base_url, filled);
-    (void)snprintf(bearer, sizeof bearer, "Bearer %s", token != NULL ? token : "");
-    char *text = json_dumps(body, JSON_COMPACT);
-    json_decref(body);
-
-    struct net_client_request request = {
-        .method = text != NULL ? "POST" : "GET",
-        .url = url,
-        .headers = &(struct http_header){"Authorization", bearer},
-        .header_count = token != NULL,
-        .content_type = text != NULL ? "application/json" : NULL,
-        .body = text,
-        .body_bytes = text != NULL ? strlen(text) : 0,
-    };
     struct call call = {.client = client, .url = url, .done = client->failed};
     if (!call.done) {
         uv_timer_stop(&client->patience);
-        net_client_fetch(client->net, &request, on_response, &call);
+        rest_client_send(client->http, url, token, json_incref(body), on_response, &call);
     }
+    json_decref(body);
     while (!call.done) {
         uv_run(&client->loop, UV_RUN_ONCE);
     }
-    free(text);
     return call.reply;
 }
 
@@ -170,14 +159,14 @@ void demo_socket_open(struct demo_socket *socket, struct demo_client *client, co
     if (client->failed) {
         return;
     }
-    struct net_client_socket_options options = {
+    struct ws_client_options options = {
         .url = url,
         .context = socket,
         .on_open = on_open,
         .on_message = on_message,
         .on_closed = on_closed,
     };
-    socket->id = net_client_connect(client->net, &options);
+    socket->id = ws_client_connect(client->net, &options);
     begin_waiting(client);
     while (!socket->open && wait_a_turn(client)) {
     }
@@ -187,7 +176,7 @@ void demo_socket_send(struct demo_socket *socket, json_t *message)
 {
     char *text = json_dumps(message, JSON_COMPACT);
     if (text != NULL) {
-        net_client_send(socket->client->net, socket->id, text, strlen(text));
+        ws_client_send(socket->client->net, socket->id, text, strlen(text));
     }
     free(text);
     json_decref(message);

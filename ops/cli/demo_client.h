@@ -8,7 +8,8 @@
 #include <jansson.h>
 #include <uv.h>
 
-#include "api/client/client.h"
+#include "api/client/rest_client.h"
+#include "api/client/ws_client.h"
 
 struct demo_client {
     const char *base_url;
@@ -16,7 +17,8 @@ struct demo_client {
 
     uv_loop_t loop;
     uv_timer_t patience;
-    struct net_client *net;
+    struct http_client *http;
+    struct ws_client *net;
     json_t *replies; /* owns all that calls return, until the client is closed */
 };
 

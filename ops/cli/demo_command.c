@@ -35,17 +35,6 @@ struct demo {
     const char *match_id;
 };
 
-static const char *text_of(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text != NULL ? text : "";
-}
-
-static int64_t number_of(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 /* Under a new name each time, so that every run starts from the same balance. */
 static void sign_in(struct demo *demo, struct actor *actor, const char *name)
 {
@@ -54,8 +43,8 @@ static void sign_in(struct demo *demo, struct actor *actor, const char *name)
     (void)snprintf(actor->name, sizeof actor->name, "%s_%.6s", name, suffix);
     json_t *reply = demo_client_call(
         &demo->client, NULL, json_pack("{s:s}", "username", actor->name), "/v1/sandbox/sign-in");
-    actor->token = text_of(reply, "token");
-    actor->id = text_of(json_object_get(reply, "player"), "id");
+    actor->token = rest_client_text(reply, "token");
+    actor->id = rest_client_text(json_object_get(reply, "player"), "id");
 }
 
 static json_t *about_match(const struct demo *demo, const char *type)
@@ -70,13 +59,13 @@ static void take_seats(struct demo *demo)
     json_t *lobby =
         demo_client_call(&demo->client, demo->actors[0].token,
                          json_pack("{s:i, s:b}", "stake", STAKE, "private", true), "/v1/lobbies");
-    demo->match_id = text_of(lobby, "id");
+    demo->match_id = rest_client_text(lobby, "id");
     demo_client_call(&demo->client, demo->actors[1].token,
-                     json_pack("{s:s}", "code", text_of(lobby, "code")), "/v1/lobbies/%s/join",
-                     demo->match_id);
+                     json_pack("{s:s}", "code", rest_client_text(lobby, "code")),
+                     "/v1/lobbies/%s/join", demo->match_id);
 
     for (struct actor *actor = demo->actors; actor < demo->actors + PLAYERS; actor++) {
-        demo_socket_open(&actor->socket, &demo->client, text_of(lobby, "socket_url"));
+        demo_socket_open(&actor->socket, &demo->client, rest_client_text(lobby, "socket_url"));
         demo_socket_send(&actor->socket,
                          json_pack("{s:s, s:s}", "type", "auth", "token", actor->token));
         demo_socket_send(&actor->socket, about_match(demo, "attach"));
@@ -94,12 +83,13 @@ static bool start(struct demo *demo)
     if (demo->client.failed) {
         return false;
     }
-    bool swapped = strcmp(text_of(json_array_get(seats, 0), "player_id"), demo->actors[0].id) != 0;
+    bool swapped =
+        strcmp(rest_client_text(json_array_get(seats, 0), "player_id"), demo->actors[0].id) != 0;
     demo->by_seat[0] = &demo->actors[swapped];
     demo->by_seat[1] = &demo->actors[!swapped];
     printf("Match %s: %s (0) against %s (1), for %" PRId64 " each. Amounts are in cents.\n\n",
            demo->match_id, demo->by_seat[0]->name, demo->by_seat[1]->name,
-           number_of(check, "stake"));
+           rest_client_number(check, "stake"));
     return true;
 }
 
@@ -138,7 +128,8 @@ static void play(struct demo *demo)
         json_object_update_new(message, json_pack("{s:i, s:s}", "ply", game.ply, "move", text));
         demo_socket_send(&demo->by_seat[game_turn(&game)]->socket, message);
 
-        printf("%s ", text_of(demo_socket_await(&demo->actors[0].socket, "moved"), "move"));
+        printf("%s ",
+               rest_client_text(demo_socket_await(&demo->actors[0].socket, "moved"), "move"));
         game_play(&game, move);
     }
     char board[DIAGRAM_SIZE];
@@ -156,12 +147,14 @@ static void show_result(struct demo *demo)
     if (ended == NULL) {
         return;
     }
-    printf("Result: %s by %s. Pot %" PRId64 ", fee %" PRId64 ".\n", text_of(result, "outcome"),
-           text_of(result, "reason"), number_of(settlement, "pot"), number_of(settlement, "fee"));
+    printf("Result: %s by %s. Pot %" PRId64 ", fee %" PRId64 ".\n",
+           rest_client_text(result, "outcome"), rest_client_text(result, "reason"),
+           rest_client_number(settlement, "pot"), rest_client_number(settlement, "fee"));
     for (size_t i = 0; i < json_array_size(payouts); i++) {
         const json_t *payout = json_array_get(payouts, i);
-        printf("%s is paid %" PRId64 ".\n", demo->by_seat[number_of(payout, "seat") != 0]->name,
-               number_of(payout, "amount"));
+        printf("%s is paid %" PRId64 ".\n",
+               demo->by_seat[rest_client_number(payout, "seat") != 0]->name,
+               rest_client_number(payout, "amount"));
     }
 }
 
@@ -173,15 +166,15 @@ static void show_books(struct demo *demo)
     printf("\n%-10s %-8s %-16s %-16s %6s\n", "Ledger", "kind", "from", "to", "amount");
     for (size_t i = 0; i < json_array_size(lines); i++) {
         const json_t *line = json_array_get(lines, i);
-        printf("%-10s %-8s %-16s %-16s %6" PRId64 "\n", text_of(line, "transaction_id"),
-               text_of(line, "kind"), text_of(line, "debit"), text_of(line, "credit"),
-               number_of(line, "amount"));
+        printf("%-10s %-8s %-16s %-16s %6" PRId64 "\n", rest_client_text(line, "transaction_id"),
+               rest_client_text(line, "kind"), rest_client_text(line, "debit"),
+               rest_client_text(line, "credit"), rest_client_number(line, "amount"));
     }
     printf("\n");
     for (struct actor *actor = demo->actors; actor < demo->actors + PLAYERS; actor++) {
         json_t *wallet = demo_client_call(&demo->client, actor->token, NULL, "/v1/wallet");
         printf("%s (%s) now has %" PRId64 ".\n", actor->name, actor->id,
-               number_of(wallet, "available"));
+               rest_client_number(wallet, "available"));
     }
 }
 

@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/client/client.h"
+#include "api/client/rest_client.h"
+#include "engine/base/memory.h"
 #include "engine/base/text.h"
 
 struct call {
-    struct net_client *client;
+    struct http_client *client;
     const char *base_url;
     bool has_effect;
     json_t *reply;
@@ -27,21 +28,15 @@ void staff_client_base_url(const struct settings *settings, char url[STAFF_CLIEN
     }
 }
 
-const char *staff_client_text(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text != NULL ? text : "";
-}
-
 void staff_client_print(FILE *out, const char *text)
 {
     text_print(out, text, '?');
 }
 
-static void explain(const struct call *call, const struct http_response *response,
-                    const json_t *problem)
+static void explain(const struct call *call, const struct rest_client_reply *response)
 {
-    const char *code = staff_client_text(problem, "code");
+    const json_t *problem = response->json;
+    const char *code = rest_client_text(problem, "code");
     if (code[0] == '\0') {
         (void)fprintf(stderr, "barricade: %s answered %d, and not as Barricade does; check --url\n",
                       call->base_url, response->status);
@@ -50,61 +45,44 @@ static void explain(const struct call *call, const struct http_response *respons
     (void)fputs("barricade: ", stderr);
     staff_client_print(stderr, response->status == 401
                                    ? "The staff token is wrong, expired or revoked."
-                                   : staff_client_text(problem, "detail"));
+                                   : rest_client_text(problem, "detail"));
     (void)fputs(" (", stderr);
     staff_client_print(stderr, code);
     (void)fputs(")\n", stderr);
 }
 
-static void on_response(void *context, const struct http_response *response, const char *error)
+static void on_response(void *context, const struct rest_client_reply *response)
 {
     struct call *call = context;
-    json_t *json =
-        response != NULL ? json_loadb(response->body, response->body_bytes, 0, NULL) : NULL;
-    if (response == NULL) {
-        (void)fprintf(stderr, "barricade: no answer from %s: %s\n", call->base_url, error);
-    } else if (response->status == 200 && json_is_object(json)) {
-        call->reply = json_incref(json);
+    if (response->error != NULL) {
+        (void)fprintf(stderr, "barricade: no answer from %s: %s\n", call->base_url,
+                      response->error);
+    } else if (response->status == 200 && json_is_object(response->json)) {
+        call->reply = json_incref(response->json);
     } else {
-        explain(call, response, json);
+        explain(call, response);
     }
-    if (call->has_effect && (response == NULL || response->status >= 500)) {
+    if (call->has_effect && (response->error != NULL || response->status >= 500)) {
         (void)fputs("It may have been done all the same; look before you repeat it.\n", stderr);
     }
-    json_decref(json);
-    net_client_close(call->client, NULL, NULL);
+    http_client_close(call->client);
 }
 
 json_t *staff_client_call(const struct settings *settings, const char *path, json_t *body)
 {
     char base_url[STAFF_CLIENT_URL_SIZE];
     staff_client_base_url(settings, base_url);
-    char *url = NULL;
-    char *bearer = NULL;
     uv_loop_t loop;
-    if (asprintf(&url, "%s/v1/staff/%s", base_url, path) < 0 ||
-        asprintf(&bearer, "Bearer %s", settings->staff_token) < 0 || uv_loop_init(&loop) != 0) {
+    if (uv_loop_init(&loop) != 0) {
         abort();
     }
-    char *text = json_dumps(body, JSON_COMPACT);
-    struct net_client_request request = {
-        .method = text != NULL ? "POST" : "GET",
-        .url = url,
-        .headers = &(struct http_header){"Authorization", bearer},
-        .header_count = 1,
-        .content_type = text != NULL ? "application/json" : NULL,
-        .body = text,
-        .body_bytes = text != NULL ? strlen(text) : 0,
-    };
-    struct call call = {net_client_new(&loop), base_url, .has_effect = text != NULL};
-    net_client_fetch(call.client, &request, on_response, &call);
+    char *url = memory_printf("%s/v1/staff/%s", base_url, path);
+    struct call call = {http_client_new(&loop), base_url, .has_effect = body != NULL};
+    rest_client_send(call.client, url, settings->staff_token, body, on_response, &call);
     uv_run(&loop, UV_RUN_DEFAULT);
 
-    net_client_free(call.client);
+    http_client_free(call.client);
     uv_loop_close(&loop);
-    json_decref(body);
-    free(text);
-    free(bearer);
     free(url);
     return call.reply;
 }

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "api/client/rest_client.h"
 #include "ops/config/settings.h"
 
 enum {
@@ -17,9 +18,6 @@ void staff_client_base_url(const struct settings *settings, char url[STAFF_CLIEN
 /* POSTs `body`, which it takes, to /v1/staff/`path`, or GETs if that is NULL. Returns the reply, or
  * NULL after saying what went wrong. */
 json_t *staff_client_call(const struct settings *settings, const char *path, json_t *body);
-
-/* A string field of a reply, or "". */
-const char *staff_client_text(const json_t *object, const char *key);
 
 /* Prints a server's text without its control characters, which a terminal would obey. */
 void staff_client_print(FILE *out, const char *text);

@@ -37,22 +37,18 @@ static json_t *read_database(const struct settings *settings)
     return overview;
 }
 
-static int64_t number(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 /* `before`, and then a field of the server's. */
 static void put(const char *before, const json_t *object, const char *key)
 {
     (void)fputs(before, stdout);
-    staff_client_print(stdout, staff_client_text(object, key));
+    staff_client_print(stdout, rest_client_text(object, key));
 }
 
 static void put_money(int decimals, const char *before, const json_t *object, const char *key)
 {
     char decimal[CURRENCY_DECIMAL_SIZE];
-    printf("%s%s", before, currency_format(decimal, PG_INT(number(object, key)), decimals));
+    printf("%s%s", before,
+           currency_format(decimal, PG_INT(rest_client_number(object, key)), decimals));
 }
 
 static void put_seat(const char *before, const json_t *item, size_t seat)
@@ -65,8 +61,8 @@ static void show_totals(int decimals, const json_t *overview)
     const json_t *totals = json_object_get(overview, "totals");
     put("As of ", overview, "at");
     printf("\n%" PRId64 " running, %" PRId64 " paused, %" PRId64 " ended in the last minute",
-           number(totals, "running"), number(totals, "paused"),
-           number(totals, "ended_last_minute"));
+           rest_client_number(totals, "running"), rest_client_number(totals, "paused"),
+           rest_client_number(totals, "ended_last_minute"));
     put_money(decimals, "; in escrow: ", totals, "escrow");
 
     const json_t *stop = json_object_get(overview, "staking_paused");
@@ -84,15 +80,15 @@ static void show_node(int decimals, const json_t *node)
     put("", node, "id");
     put("  ", node, "status");
     put("  ", node, "socket_url");
-    printf("  %" PRId64 " matches", number(node, "matches"));
+    printf("  %" PRId64 " matches", rest_client_number(node, "matches"));
     if (json_is_number(json_object_get(node, "cpu_percent"))) {
         printf("  %.0f moves/s  %.1f%% CPU  %" PRId64 " MiB",
                json_number_value(json_object_get(node, "moves_per_s")),
                json_number_value(json_object_get(node, "cpu_percent")),
-               number(node, "memory_bytes") / MIB);
+               rest_client_number(node, "memory_bytes") / MIB);
     }
     if (json_is_number(json_object_get(node, "move_p99_ms"))) {
-        printf("  move p99 %" PRId64 " ms", number(node, "move_p99_ms"));
+        printf("  move p99 %" PRId64 " ms", rest_client_number(node, "move_p99_ms"));
     }
     put("  ", node, "version");
     if (json_is_string(json_object_get(node, "commit"))) {
@@ -104,11 +100,11 @@ static void show_node(int decimals, const json_t *node)
 
 static void show_clock(int decimals, const json_t *match)
 {
-    int64_t remaining_ms = number(match, "remaining_ms");
+    int64_t remaining_ms = rest_client_number(match, "remaining_ms");
     put("", match, "id");
     printf("  %5.1f s %s", (double)llabs(remaining_ms) / 1000,
            remaining_ms < 0 ? "overdue" : "left");
-    put_seat(" for ", match, (size_t)number(match, "turn"));
+    put_seat(" for ", match, (size_t)rest_client_number(match, "turn"));
     put_money(decimals, "  stake ", match, "stake");
     if (json_is_string(json_object_get(match, "cause"))) {
         put("  paused: ", match, "cause");
@@ -171,7 +167,7 @@ static size_t count_open(const json_t *interventions)
 
 static void show_overview(const json_t *overview)
 {
-    int decimals = currency_decimals(staff_client_text(overview, "currency"));
+    int decimals = currency_decimals(rest_client_text(overview, "currency"));
     const json_t *orders = json_object_get(overview, "interventions");
     version_print();
     show_totals(decimals, overview);

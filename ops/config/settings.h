@@ -4,7 +4,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/queue.h>
-#include <sys/socket.h>
 
 #include "ops/log/log.h"
 
@@ -16,7 +15,7 @@ enum {
 struct settings {
     const char *config;       /* NULL if not given */
     const char *database_url; /* NULL if not given; a secret */
-    const char *listen;       /* see settings_address */
+    const char *listen;       /* see listener_parse_address */
     const char *ops_listen;
     const char *public_url; /* NULL: derive it from listen. Never ends with a slash */
     const char *tls_cert;   /* NULL if not given, and then so is the key */
@@ -97,6 +96,3 @@ bool settings_load(struct settings *settings, const char *const *flags,
                    const char *const *environment, struct settings_error *error);
 
 void settings_free(struct settings *settings);
-
-/* Parses IPV4:PORT, [IPV6]:PORT or localhost:PORT. Cannot fail on a loaded `listen`. */
-bool settings_address(const char *text, struct sockaddr_storage *address);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "api/auth/webhook.h"
-#include "api/client/http_client.h"
+#include "api/client/url.h"
 #include "api/rest/cidr.h"
 #include "lobby/seating/eligibility.h"
 #include "lobby/seating/region.h"
@@ -59,8 +59,8 @@ bool settings_check_terms_version(const char *text)
 
 bool settings_check_endpoint(const char *text)
 {
-    enum fetch_url_kind kind = fetch_url_kind(text);
-    return kind == FETCH_URL_HTTPS || kind == FETCH_URL_LOOPBACK_HTTP;
+    enum url_kind kind = url_kind(text);
+    return kind == URL_HTTPS || kind == URL_LOOPBACK_HTTP;
 }
 
 bool settings_check_link(const char *text)

@@ -7,8 +7,9 @@
 #include <strings.h>
 
 #include <libpq-fe.h>
-#include <uv.h>
 
+#include "api/client/url.h"
+#include "api/net/listener.h"
 #include "engine/variant.h"
 
 #define DIGITS "0123456789"
@@ -17,8 +18,7 @@
 
 enum {
     QUOTABLE_BYTES_MAX = 60,
-    DIGITS_MAX = 18,
-    PORT_MAX = 65535
+    DIGITS_MAX = 18
 };
 
 static bool made_of(const char *text, const char *characters)
@@ -58,52 +58,17 @@ static bool parse_level(const char *text, enum log_level *level)
     return false;
 }
 
-bool settings_address(const char *text, struct sockaddr_storage *address)
-{
-    const char *colon = strrchr(text, ':');
-    char host[INET6_ADDRSTRLEN + 2];
-    int64_t port = 0;
-    if (colon == NULL || colon - text >= (ptrdiff_t)sizeof host ||
-        !parse_digits(colon + 1, strlen(colon + 1), 0, PORT_MAX, &port)) {
-        return false;
-    }
-    int length = snprintf(host, sizeof host, "%.*s", (int)(colon - text), text);
-    *address = (struct sockaddr_storage){0};
-    if (host[0] == '[' && host[length - 1] == ']') {
-        host[length - 1] = '\0';
-        return uv_ip6_addr(host + 1, (int)port, (struct sockaddr_in6 *)address) == 0;
-    }
-    const char *ip = strcasecmp(host, "localhost") == 0 ? "127.0.0.1" : host;
-    return uv_ip4_addr(ip, (int)port, (struct sockaddr_in *)address) == 0;
-}
-
-/* Returns what follows HOST[:PORT], or NULL. */
-static const char *skip_authority(const char *text)
-{
-    bool bracketed = text[0] == '[';
-    size_t length = bracketed ? strspn(text + 1, DIGITS "abcdefABCDEF:.") : strspn(text, WORD);
-    if (length == 0 || (bracketed && text[length + 1] != ']')) {
-        return NULL;
-    }
-    text += length + (bracketed ? 2 : 0);
-    if (*text != ':') {
-        return text;
-    }
-    int64_t port = 0;
-    length = strcspn(text + 1, "/");
-    return parse_digits(text + 1, length, 1, PORT_MAX, &port) ? text + 1 + length : NULL;
-}
-
 static bool tidy_url(char *text)
 {
-    static const char *const schemes[] = {"http://", "https://", "ws://", "wss://"};
-    const char *path = NULL;
-    for (size_t i = 0; i < sizeof schemes / sizeof schemes[0]; i++) {
-        if (strncmp(text, schemes[i], strlen(schemes[i])) == 0) {
-            path = skip_authority(text + strlen(schemes[i]));
-        }
+    struct url url;
+    if (!(url_parse(text, "http", &url, NULL) || url_parse(text, "ws", &url, NULL))) {
+        return false;
     }
-    if (path == NULL || (*path != '\0' && *path != '/') || !made_of(path, WORD "/~%")) {
+    /* Paths are appended to it, so it must be plainer than libcurl demands. */
+    const char *authority = text + strspn(text, "htpsw");
+    const char *path = authority + strlen("://") + strspn(authority + strlen("://"), WORD ":[]");
+    if (*authority != ':' || url.port == 0 || strchr(":/", path[-1]) != NULL ||
+        (*path != '\0' && *path != '/') || !made_of(path, WORD "/~%")) {
         return false;
     }
     for (char *last = text + strlen(text) - 1; *last == '/'; last--) {
@@ -173,7 +138,7 @@ bool settings_value_parse(const struct setting *setting, char *text, struct sett
         ok = text[0] != '\0';
         break;
     case SETTING_ADDRESS:
-        ok = settings_address(text, &address);
+        ok = listener_parse_address(text, &address);
         break;
     case SETTING_URL:
         ok = tidy_url(text);

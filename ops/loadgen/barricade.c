@@ -25,9 +25,9 @@ static void vet(struct load *load)
 
 static void on_signed_in(struct player *player, const json_t *reply)
 {
-    (void)snprintf(player->token, sizeof player->token, "%s", reply_field(reply, "token"));
+    (void)snprintf(player->token, sizeof player->token, "%s", rest_client_text(reply, "token"));
     (void)snprintf(player->id, sizeof player->id, "%s",
-                   reply_field(json_object_get(reply, "player"), "id"));
+                   rest_client_text(json_object_get(reply, "player"), "id"));
     struct duel *duel = player->duel;
     if (duel->players[0].id[0] != '\0' && duel->players[1].id[0] != '\0') {
         duel_enrolled(duel);
@@ -47,15 +47,15 @@ static void enrol(struct duel *duel)
 static void on_joined(struct player *guest, const json_t *match)
 {
     for (int i = 0; i < DUEL_PLAYERS; i++) {
-        player_connect(&guest->duel->players[i], reply_field(match, "socket_url"));
+        player_connect(&guest->duel->players[i], rest_client_text(match, "socket_url"));
     }
 }
 
 static void on_opened(struct player *host, const json_t *lobby)
 {
     struct duel *duel = host->duel;
-    (void)snprintf(duel->id, sizeof duel->id, "%s", reply_field(lobby, "id"));
-    player_call(&duel->players[1], json_pack("{s:s}", "code", reply_field(lobby, "code")),
+    (void)snprintf(duel->id, sizeof duel->id, "%s", rest_client_text(lobby, "id"));
+    player_call(&duel->players[1], json_pack("{s:s}", "code", rest_client_text(lobby, "code")),
                 on_joined, "/v1/lobbies/%s/join", duel->id);
 }
 

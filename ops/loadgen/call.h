@@ -10,6 +10,3 @@
 __attribute__((format(printf, 4, 5))) void
 player_call(struct player *player, json_t *body,
             void (*on_reply)(struct player *player, const json_t *reply), const char *path, ...);
-
-/* "" if there is no such text. */
-const char *reply_field(const json_t *object, const char *key);

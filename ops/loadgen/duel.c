@@ -64,14 +64,14 @@ static void on_closed(void *context, uint16_t code, const char *error)
 
 void player_connect(struct player *player, const char *url)
 {
-    struct net_client_socket_options options = {
+    struct ws_client_options options = {
         .url = url,
         .context = player,
         .on_open = on_open,
         .on_message = on_message,
         .on_closed = on_closed,
     };
-    player->socket = net_client_connect(player->duel->load->net, &options);
+    player->socket = ws_client_connect(player->duel->load->net, &options);
 }
 
 void player_send(struct player *player, const char *format, ...)
@@ -82,7 +82,7 @@ void player_send(struct player *player, const char *format, ...)
     int bytes = vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     assert(bytes >= 0 && (size_t)bytes < sizeof text);
-    net_client_send(player->duel->load->net, player->socket, text, (size_t)bytes);
+    ws_client_send(player->duel->load->net, player->socket, text, (size_t)bytes);
 }
 
 void duel_enrolled(struct duel *duel)

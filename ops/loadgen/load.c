@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/base/digest.h"
 #include "engine/base/memory.h"
 #include "ops/loadgen/dialect.h"
 #include "ops/loadgen/duel.h"
@@ -61,7 +62,8 @@ static void stop(struct load *load)
     for (size_t i = 0; i < sizeof STOP_SIGNALS / sizeof *STOP_SIGNALS; i++) {
         uv_close((uv_handle_t *)&load->signals[i], NULL);
     }
-    net_client_close(load->net, NULL, NULL);
+    http_client_close(load->http);
+    ws_client_close(load->net, NULL, NULL);
 }
 
 /* Keeps SEATING_AT_ONCE duels at `work`, and says whether all are through it. */
@@ -187,11 +189,12 @@ static void prepare_duels(struct load *load)
 
 static void start(struct load *load)
 {
-    if (uv_loop_init(&load->loop) != 0 ||
-        uv_random(NULL, NULL, &load->run_id, sizeof load->run_id, 0, NULL) != 0) {
+    if (uv_loop_init(&load->loop) != 0) {
         abort();
     }
-    load->net = net_client_new(&load->loop);
+    load->run_id = (uint32_t)random_number();
+    load->http = http_client_new(&load->loop);
+    load->net = ws_client_new(&load->loop);
     load->progress_ns = load_now_ns();
     for (size_t i = 0; i < sizeof STOP_SIGNALS / sizeof *STOP_SIGNALS; i++) {
         uv_signal_init(&load->loop, &load->signals[i]);
@@ -216,7 +219,8 @@ bool load_run(const struct load_plan *plan)
     uv_run(&load.loop, UV_RUN_DEFAULT);
     bool clean = load.window_ns > 0 && report_results(&load);
 
-    net_client_free(load.net);
+    http_client_free(load.http);
+    ws_client_free(load.net);
     uv_loop_close(&load.loop);
     samples_free(&load.tally.latency);
     samples_free(&load.tally.send_lag);

@@ -1,11 +1,13 @@
 /* What the parts of the load generator share. */
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <uv.h>
 
-#include "api/client/client.h"
+#include "api/client/rest_client.h"
+#include "api/client/ws_client.h"
 #include "ops/loadgen/load.h"
 #include "ops/loadgen/samples.h"
 
@@ -18,6 +20,8 @@ enum {
     LOAD_ID_SIZE = 32,
     LOAD_TEXT_SIZE = 256,
 };
+
+static_assert(DUEL_PLAYERS * SEATING_AT_ONCE <= HTTP_CLIENT_TRANSFERS_MAX, "all sign in at once");
 
 /* In order. From WARMING to DRAINING no match starts, and none ends but those left to expire. */
 enum phase {
@@ -90,7 +94,8 @@ struct load {
     uv_loop_t loop;
     uv_timer_t ticker;
     uv_signal_t signals[2];
-    struct net_client *net;
+    struct http_client *http;
+    struct ws_client *net;
     struct script *scripts;
     struct duel *duels;
 

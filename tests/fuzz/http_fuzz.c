@@ -78,7 +78,8 @@ static struct buffer trace_all(enum http_parser_kind kind, const char *data, siz
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
-    for (enum http_parser_kind kind = HTTP_PARSE_REQUEST; kind <= HTTP_PARSE_RESPONSE; kind++) {
+    for (enum http_parser_kind kind = HTTP_PARSE_REQUEST; kind <= HTTP_PARSE_RESPONSE_HEAD;
+         kind++) {
         struct buffer whole = trace_all(kind, (const char *)data, bytes, SIZE_MAX);
         struct buffer split = trace_all(kind, (const char *)data, bytes, 1 + bytes % 3);
         assert(whole.bytes == split.bytes && memcmp(whole.data, split.data, whole.bytes) == 0);

@@ -173,18 +173,12 @@ static int on_headers_complete(llhttp_t *llhttp)
     /* An offer to upgrade is the handler's to take. Until then this is an ordinary message. */
     llhttp->upgrade = 0;
 
-    int status = llhttp->status_code;
-    if (parser->kind == HTTP_PARSE_REQUEST) {
-        enum net_problem problem = check_request(parser);
-        if (problem != NET_PROBLEM_NONE) {
-            return refuse(parser, problem);
-        }
-    } else if (parser->kind == HTTP_PARSE_RESPONSE_TO_HEAD || status < 200 || status == 204 ||
-               status == 304) {
+    if (parser->kind == HTTP_PARSE_RESPONSE_HEAD) {
         return LLHTTP_SKIP_BODY;
-    } else if (llhttp_message_needs_eof(llhttp)) {
-        parser->body_left = UINT64_MAX;
-        return 0;
+    }
+    enum net_problem problem = check_request(parser);
+    if (problem != NET_PROBLEM_NONE) {
+        return refuse(parser, problem);
     }
     return expect_body(parser, (llhttp->flags & F_CHUNKED) != 0 ? 0 : llhttp->content_length);
 }
@@ -305,11 +299,7 @@ size_t http_parser_feed(struct http_parser *parser, const char *data, size_t byt
 
 void http_parser_finish(struct http_parser *parser)
 {
-    if (parser->done || parser->problem != NET_PROBLEM_NONE) {
-        return;
-    }
-    llhttp_finish(&parser->llhttp);
-    if (!parser->done) {
+    if (!parser->done && parser->problem == NET_PROBLEM_NONE) {
         parser->problem = NET_PROBLEM_TRUNCATED;
     }
 }

@@ -1,4 +1,4 @@
-/* Reads one HTTP/1 request or response through llhttp, within limits. Pure. */
+/* Reads one HTTP/1 request, or the head of a response, through llhttp, within limits. Pure. */
 #pragma once
 
 #include <llhttp.h>
@@ -18,8 +18,7 @@ struct http_limits {
 
 enum http_parser_kind {
     HTTP_PARSE_REQUEST,
-    HTTP_PARSE_RESPONSE,
-    HTTP_PARSE_RESPONSE_TO_HEAD,
+    HTTP_PARSE_RESPONSE_HEAD, /* all that a WebSocket handshake needs */
 };
 
 struct http_parser {
@@ -52,7 +51,7 @@ void http_parser_init(struct http_parser *parser, enum http_parser_kind kind,
 /* Reads until the message is done or has a problem, and returns how many bytes that took. */
 size_t http_parser_feed(struct http_parser *parser, const char *data, size_t bytes);
 
-/* The input has ended. That completes a response without a length, and truncates anything else. */
+/* The input has ended. A message that is not done is then truncated. */
 void http_parser_finish(struct http_parser *parser);
 
 /* Once done. The result points into memory that lasts until the release, even if the parser is

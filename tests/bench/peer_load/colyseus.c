@@ -21,17 +21,17 @@ enum {
 static void take_seat(struct player *player, const json_t *reservation)
 {
     char url[LOAD_TEXT_SIZE];
-    (void)snprintf(url, sizeof url, "ws%s/%s/%s?sessionId=%s",
-                   player->duel->load->plan->url + strlen("http"),
-                   reply_field(reservation, "processId"), reply_field(reservation, "roomId"),
-                   reply_field(reservation, "sessionId"));
+    (void)snprintf(
+        url, sizeof url, "ws%s/%s/%s?sessionId=%s", player->duel->load->plan->url + strlen("http"),
+        rest_client_text(reservation, "processId"), rest_client_text(reservation, "roomId"),
+        rest_client_text(reservation, "sessionId"));
     player_connect(player, url);
 }
 
 static void on_created(struct player *host, const json_t *reservation)
 {
     struct duel *duel = host->duel;
-    (void)snprintf(duel->id, sizeof duel->id, "%s", reply_field(reservation, "roomId"));
+    (void)snprintf(duel->id, sizeof duel->id, "%s", rest_client_text(reservation, "roomId"));
     take_seat(host, reservation);
     player_call(&duel->players[1], json_object(), take_seat, "/matchmake/joinById/%s", duel->id);
 }
@@ -54,7 +54,7 @@ static void put_string(struct buffer *out, const char *text)
 
 static void send_and_release(struct player *player, struct buffer *out)
 {
-    net_client_send_binary(player->duel->load->net, player->socket, out->data, out->bytes);
+    ws_client_send_binary(player->duel->load->net, player->socket, out->data, out->bytes);
     buffer_release(out);
 }
 

@@ -186,14 +186,12 @@ static void reserves_nothing_for_an_announced_body(void **state)
 static void reads_responses(void **state)
 {
     (void)state;
-    const enum http_parser_kind kind = HTTP_PARSE_RESPONSE;
-    expect_kind(kind, "HTTP/1.0 200 OK\r\n\r\nto\nend", "200 [to\nend]");
-    expect_kind(kind, "HTTP/1.0 200 OK\r\n\r\n" TEN "x", "413 *");
+    const enum http_parser_kind kind = HTTP_PARSE_RESPONSE_HEAD;
+    expect_kind(kind, "HTTP/1.0 200 OK\r\n\r\nbody", "200 []body");
     expect_kind(kind, "HTTP/1.1 304 X\r\nContent-Length: 5\r\n\r\n", "304 Content-Length=5 []");
     expect_kind(kind, "HTTP/1.1 101 X\r\nUpgrade: a\r\nConnection: upgrade\r\n\r\nrest",
                 "101 Upgrade=a Connection=upgrade []rest");
-    expect_kind(HTTP_PARSE_RESPONSE_TO_HEAD, "HTTP/1.1 200 OK\r\nContent-Length: 50\r\n\r\n",
-                "200 Content-Length=50 []");
+    expect_kind(kind, "HTTP/1.1 200 OK\r\nContent-Length: 50\r\n\r\n", "200 Content-Length=50 []");
 }
 
 int main(void)

@@ -8,7 +8,6 @@
 
 #include "api/net/http/http_writer.h"
 #include "api/net/http/problem.h"
-#include "api/net/url.h"
 
 static void finds_headers_in_any_case(void **state)
 {
@@ -112,30 +111,6 @@ static void every_problem_has_its_own_code_and_plain_text(void **state)
     }
 }
 
-static void parses_urls(void **state)
-{
-    (void)state;
-    struct url url;
-    assert_true(url_parse("WS://[::1]:81/a?b#c", "ws", &url));
-    assert_string_equal(url.endpoint.host, "::1");
-    assert_int_equal(url.endpoint.port, 81);
-    assert_string_equal(url.authority, "[::1]:81");
-    assert_int_equal(url.target_bytes, 4);
-    assert_true(url_parse("ws://h", "ws", &url));
-    assert_int_equal(url.endpoint.port, 80);
-    assert_false(url.secure);
-    assert_true(url_parse("wsS://h", "ws", &url));
-    assert_int_equal(url.endpoint.port, 443);
-    assert_true(url.secure);
-
-    const char *const bad[] = {
-        "",          "wsss://h",     "ws://",     "ws://h:",   "ws://h:65536",
-        "ws://h:-1", "ws://user@h/", "ws://[::1", "ws://h/ a", "ws://h/\r\n"};
-    for (size_t i = 0; i < sizeof bad / sizeof bad[0]; i++) {
-        assert_false(url_parse(bad[i], "ws", &url));
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,7 +119,6 @@ int main(void)
         cmocka_unit_test(refuses_headers_that_could_split_a_message),
         cmocka_unit_test(writes_responses),
         cmocka_unit_test(every_problem_has_its_own_code_and_plain_text),
-        cmocka_unit_test(parses_urls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,11 +17,11 @@
 
 struct rig {
     struct site site;
-    struct fetcher *fetcher;
+    struct http_client *client;
     int requests;
     int started;
     int finished;
-    int outcomes[FETCH_CLOSED + 1];
+    int outcomes[HTTP_CLIENT_CLOSED + 1];
 
     /* Of the last result. */
     const char *detail;
@@ -48,7 +48,7 @@ static void on_request(void *context, uint64_t id, const struct http_request *re
         response.status = 307;
         header = (struct http_header){"Location", request->query};
     } else if (strcmp(request->path, "/long-header") == 0) {
-        buffer_printf(&padding, "%0*d", FETCH_HEADER_BYTES, 0);
+        buffer_printf(&padding, "%0*d", HTTP_CLIENT_HEADER_BYTES, 0);
         header.value = padding.data;
     }
     if (strcmp(request->path, "/stall") != 0) {
@@ -57,7 +57,7 @@ static void on_request(void *context, uint64_t id, const struct http_request *re
     buffer_release(&padding);
 }
 
-static void on_done(void *context, const struct fetch_result *result)
+static void on_done(void *context, const struct http_client_result *result)
 {
     struct rig *rig = context;
     rig->finished++;
@@ -71,19 +71,20 @@ static void on_done(void *context, const struct fetch_result *result)
 }
 
 /* A URL that is only a path is the site's. */
-static void start(struct rig *rig, struct fetch_request request)
+static void start(struct rig *rig, struct http_client_request request)
 {
     struct buffer url = {0};
     buffer_printf(&url, "%s%s", request.url[0] == '/' ? rig->site.url : "", request.url);
     request.url = url.data;
     int before = rig->finished;
     rig->started++;
-    fetch_start(rig->fetcher, &request, on_done, rig);
+    http_client_send(rig->client, &request, on_done, rig);
     assert_int_equal(rig->finished, before);
     buffer_release(&url);
 }
 
-static void expect(struct rig *rig, struct fetch_request request, enum fetch_outcome outcome)
+static void expect(struct rig *rig, struct http_client_request request,
+                   enum http_client_outcome outcome)
 {
     int before = rig->outcomes[outcome];
     start(rig, request);
@@ -97,7 +98,7 @@ static int set_up(void **state)
 {
     struct rig *rig = memory_zeroed(1, sizeof *rig);
     site_open(&rig->site, on_request, rig);
-    rig->fetcher = fetcher_new(&rig->site.loop);
+    rig->client = http_client_new(&rig->site.loop);
     *state = rig;
     return 0;
 }
@@ -105,9 +106,9 @@ static int set_up(void **state)
 static int tear_down(void **state)
 {
     struct rig *rig = *state;
-    fetcher_close(rig->fetcher);
+    http_client_close(rig->client);
     site_close(&rig->site);
-    fetcher_free(rig->fetcher);
+    http_client_free(rig->client);
     assert_int_equal(rig->finished, rig->started);
     buffer_release(&rig->body);
     free(rig);
@@ -130,13 +131,13 @@ static void headers_and_bodies_go_both_ways(void **state)
 {
     struct rig *rig = *state;
     struct http_header note = {"Note", "hello"};
-    struct fetch_request request = {.method = FETCH_POST,
-                                    .url = "/",
-                                    .headers = &note,
-                                    .header_count = 1,
-                                    .body = "a\0b",
-                                    .body_bytes = 3};
-    expect(rig, request, FETCH_ANSWERED);
+    struct http_client_request request = {.method = HTTP_CLIENT_POST,
+                                          .url = "/",
+                                          .headers = &note,
+                                          .header_count = 1,
+                                          .body = "a\0b",
+                                          .body_bytes = 3};
+    expect(rig, request, HTTP_CLIENT_ANSWERED);
     assert_int_equal(rig->status, 201);
     assert_string_equal(rig->echo, "POST [hello]");
     assert_int_equal(rig->body.bytes, 3);
@@ -145,10 +146,10 @@ static void headers_and_bodies_go_both_ways(void **state)
     note.value = "";
     request.body = NULL;
     request.body_bytes = 0;
-    expect(rig, request, FETCH_ANSWERED);
+    expect(rig, request, HTTP_CLIENT_ANSWERED);
     assert_string_equal(rig->echo, "POST []");
 
-    expect(rig, (struct fetch_request){.url = "/"}, FETCH_ANSWERED);
+    expect(rig, (struct http_client_request){.url = "/"}, HTTP_CLIENT_ANSWERED);
     assert_string_equal(rig->echo, "GET [absent]");
 }
 
@@ -157,31 +158,36 @@ static void other_schemes_and_unsafe_headers_are_not_sent(void **state)
     struct rig *rig = *state;
     char url[SITE_URL_BYTES];
     snprintf(url, sizeof url, "gopher://%s/", net_server_address(rig->site.server));
-    expect(rig, (struct fetch_request){.url = url}, FETCH_INVALID);
-    expect(rig, (struct fetch_request){.url = net_server_address(rig->site.server)}, FETCH_INVALID);
+    expect(rig, (struct http_client_request){.url = url}, HTTP_CLIENT_INVALID);
+    expect(rig, (struct http_client_request){.url = net_server_address(rig->site.server)},
+           HTTP_CLIENT_INVALID);
     const struct http_header split = {"Note", "a\r\nOther: b"};
-    expect(rig, (struct fetch_request){.url = "/", .headers = &split, .header_count = 1},
-           FETCH_INVALID);
+    expect(rig, (struct http_client_request){.url = "/", .headers = &split, .header_count = 1},
+           HTTP_CLIENT_INVALID);
     assert_int_equal(rig->requests, 0);
 }
 
 static void size_and_time_are_bounded(void **state)
 {
     struct rig *rig = *state;
-    struct fetch_request request = {
-        .method = FETCH_POST, .url = "/", .body = "1234", .body_bytes = 4, .response_bytes = 4};
-    expect(rig, request, FETCH_ANSWERED);
+    struct http_client_request request = {.method = HTTP_CLIENT_POST,
+                                          .url = "/",
+                                          .body = "1234",
+                                          .body_bytes = 4,
+                                          .response_bytes = 4};
+    expect(rig, request, HTTP_CLIENT_ANSWERED);
     request.response_bytes = 3;
-    expect(rig, request, FETCH_TOO_LARGE);
-    expect(rig, (struct fetch_request){.url = "/long-header"}, FETCH_TOO_LARGE);
-    expect(rig, (struct fetch_request){.url = "/stall", .timeout_ms = 50}, FETCH_TIMED_OUT);
+    expect(rig, request, HTTP_CLIENT_TOO_LARGE);
+    expect(rig, (struct http_client_request){.url = "/long-header"}, HTTP_CLIENT_TOO_LARGE);
+    expect(rig, (struct http_client_request){.url = "/stall", .timeout_ms = 50},
+           HTTP_CLIENT_TIMED_OUT);
 }
 
 static void a_refused_connection_fails(void **state)
 {
     char url[SITE_URL_BYTES];
     int port = bind_port("http", url);
-    expect(*state, (struct fetch_request){.url = url}, FETCH_FAILED);
+    expect(*state, (struct http_client_request){.url = url}, HTTP_CLIENT_FAILED);
     close(port);
 }
 
@@ -190,7 +196,7 @@ static void a_loopback_host_is_reached_without_the_proxy(void **state)
     char url[SITE_URL_BYTES];
     int port = bind_port("http", url);
     setenv("http_proxy", url, 1);
-    expect(*state, (struct fetch_request){.url = "/"}, FETCH_ANSWERED);
+    expect(*state, (struct http_client_request){.url = "/"}, HTTP_CLIENT_ANSWERED);
     unsetenv("http_proxy");
     close(port);
 }
@@ -198,8 +204,9 @@ static void a_loopback_host_is_reached_without_the_proxy(void **state)
 static void no_redirect_leads_to_plain_http(void **state)
 {
     struct rig *rig = *state;
-    expect(rig, (struct fetch_request){.url = "/redirect?/"}, FETCH_FAILED);
-    expect(rig, (struct fetch_request){.method = FETCH_POST, .url = "/redirect?/"}, FETCH_ANSWERED);
+    expect(rig, (struct http_client_request){.url = "/redirect?/"}, HTTP_CLIENT_FAILED);
+    expect(rig, (struct http_client_request){.method = HTTP_CLIENT_POST, .url = "/redirect?/"},
+           HTTP_CLIENT_ANSWERED);
     assert_int_equal(rig->status, 307);
     assert_int_equal(rig->requests, 2);
 }
@@ -242,7 +249,7 @@ static void a_redirect_to_https_is_followed_and_its_certificate_checked(void **s
     assert_int_equal(uv_thread_create(&thread, serve_tls, &listener), 0);
     char path[2 * SITE_URL_BYTES];
     snprintf(path, sizeof path, "/redirect?%s", url);
-    expect(rig, (struct fetch_request){.url = path}, FETCH_FAILED);
+    expect(rig, (struct http_client_request){.url = path}, HTTP_CLIENT_FAILED);
     assert_string_equal(rig->detail, curl_easy_strerror(CURLE_PEER_FAILED_VERIFICATION));
     uv_thread_join(&thread);
     close(listener);
@@ -251,15 +258,15 @@ static void a_redirect_to_https_is_followed_and_its_certificate_checked(void **s
 static void transfers_are_bounded_and_a_close_ends_them_all(void **state)
 {
     struct rig *rig = *state;
-    for (int i = 0; i < FETCH_TRANSFERS_MAX; i++) {
-        start(rig, (struct fetch_request){.url = "/stall", .timeout_ms = SITE_PATIENCE_MS});
+    for (int i = 0; i < HTTP_CLIENT_TRANSFERS_MAX; i++) {
+        start(rig, (struct http_client_request){.url = "/stall", .timeout_ms = SITE_PATIENCE_MS});
     }
-    expect(rig, (struct fetch_request){.url = "/"}, FETCH_BUSY);
+    expect(rig, (struct http_client_request){.url = "/"}, HTTP_CLIENT_BUSY);
     site_await(&rig->site, &rig->requests, 1);
-    fetcher_close(rig->fetcher);
+    http_client_close(rig->client);
     assert_int_equal(rig->finished, 1);
-    site_await(&rig->site, &rig->outcomes[FETCH_CLOSED], FETCH_TRANSFERS_MAX);
-    expect(rig, (struct fetch_request){.url = "/"}, FETCH_CLOSED);
+    site_await(&rig->site, &rig->outcomes[HTTP_CLIENT_CLOSED], HTTP_CLIENT_TRANSFERS_MAX);
+    expect(rig, (struct http_client_request){.url = "/"}, HTTP_CLIENT_CLOSED);
 }
 
 int main(void)
