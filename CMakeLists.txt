@@ -44,7 +44,7 @@ barricade_layer(ops/log USES engine_base PkgConfig::uv PkgConfig::jansson)
 barricade_layer(ops/devdb USES engine_base PkgConfig::uv PkgConfig::pq)
 barricade_layer(ops/config USES api ops_log)
 barricade_layer(ops/server USES ops_config engine_ai)
-barricade_layer(ops/loadgen USES engine api_client PkgConfig::jansson)
+barricade_layer(ops/loadgen USES ops_config)
 barricade_layer(ops/cli USES ledger_reconcile ops_server ops_devdb ops_loadgen)
 
 barricade_version(ops_server)

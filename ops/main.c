@@ -10,26 +10,36 @@
 #include <jansson.h>
 
 #include "engine/base/memory.h"
-#include "ops/cli/action_command.h"
-#include "ops/cli/arguments.h"
-#include "ops/cli/audit_command.h"
-#include "ops/cli/demo_command.h"
-#include "ops/cli/dev_command.h"
-#include "ops/cli/head_command.h"
-#include "ops/cli/key_command.h"
-#include "ops/cli/load_command.h"
-#include "ops/cli/migrate_command.h"
-#include "ops/cli/puzzles_command.h"
-#include "ops/cli/receipt_command.h"
-#include "ops/cli/reconcile_command.h"
-#include "ops/cli/report_command.h"
-#include "ops/cli/rules_command.h"
-#include "ops/cli/serve.h"
-#include "ops/cli/staff_command.h"
-#include "ops/cli/status_command.h"
+#include "ops/cli/commands.h"
+#include "ops/config/arguments.h"
 #include "ops/config/settings.h"
-#include "ops/config/settings_value.h"
+#include "ops/config/settings_table.h"
+#include "ops/loadgen/options.h"
 #include "ops/server/version.h"
+
+#define LOAD_USAGE                                                                           \
+    "[OPTIONS]\n"                                                                            \
+    "  --matches N         staked matches, each with two sockets (100)\n"                    \
+    "  --rate N            moves offered each second, over all matches (100)\n"              \
+    "  --warm-up SECONDS   of play before the window (2)\n"                                  \
+    "  --seconds SECONDS   the window that is measured (10)\n"                               \
+    "  --expire N          matches that move once in the window, then run out of time (0)\n" \
+    "  --format text|json\n"                                                                 \
+    "and any "
+
+#define RECONCILE_OPTIONS                                                                          \
+    "from", "to", "format", "show", "reference-column", "amount-column", "debit-column",           \
+        "credit-column", "type-column", "currency-column", "date-column", "units", "decimal-mark", \
+        "date-order", "in-types", "out-types"
+
+#define RECONCILE_USAGE                                                                          \
+    "FILE|-\n"                                                                                   \
+    "    [--from YYYY-MM-DD] [--to YYYY-MM-DD] [--format table|csv|json] [--show "               \
+    "differences|all]\n"                                                                         \
+    "    [--FIELD-column TITLE|NUMBER|none], where FIELD is reference, amount, debit, credit,\n" \
+    "        type, currency or date\n"                                                           \
+    "    [--units decimal|minor] [--decimal-mark point|comma] [--date-order dmy|mdy|ymd]\n"      \
+    "    [--in-types WORD,...] [--out-types WORD,...] "
 
 enum database_need {
     DATABASE_NONE,
@@ -38,16 +48,15 @@ enum database_need {
     DATABASE_UNLESS_TOKEN, /* likewise, but a staff token serves instead */
 };
 
-/* Each has exactly one of the four functions. */
+/* Each has exactly one of the three functions. */
 struct command {
     const char *name; /* one word or two */
     const char *summary;
     enum database_need database;
-    int (*run)(const struct settings *settings);
     int (*serve)(const struct settings *settings, struct log *log);
-    int (*act)(const struct settings *settings, const struct arguments *arguments);
-    int (*run_with_arguments)(int argc, char **argv);
-    struct argument_spec takes; /* with `act` */
+    int (*run)(const struct settings *settings, const struct arguments *arguments);
+    int (*run_without_settings)(const char **words);
+    struct argument_spec takes; /* with `run` */
     const char *usage;
 };
 
@@ -55,31 +64,31 @@ static const struct command commands[] = {
     {"dev", "Serve a sandbox on a private PostgreSQL, kept in --dir", .serve = dev_run},
     {"demo", "Play a staked match against the sandbox at --url", .run = demo_run},
     {"load", "Play many staked matches against the sandbox at --url, and time the moves",
-     .act = load_command_run, .takes = {NULL, {LOAD_OPTIONS}}, .usage = LOAD_USAGE},
+     .run = load_command_run, .takes = {NULL, {LOAD_OPTIONS}}, .usage = LOAD_USAGE},
     {"serve", "Serve on the database at --database-url", DATABASE_GIVEN, .serve = serve_run},
     {"migrate", "Bring the schema of --database-url, or else of --dir, up to date",
-     DATABASE_GIVEN_OR_DEV, .act = migrate_command_run, .takes = {NULL, {"serve-role"}},
+     DATABASE_GIVEN_OR_DEV, .run = migrate_run, .takes = {NULL, {"serve-role"}},
      .usage = "[--serve-role NAME] "},
     {"ledger audit", "Check the books of --database-url, or else of --dir", DATABASE_GIVEN_OR_DEV,
-     .act = audit_run, .takes = {NULL, {"head"}}, .usage = "[--head FILE] "},
+     .run = audit_run, .takes = {NULL, {"head"}}, .usage = "[--head FILE] "},
     {"ledger head", "Print the chain's signed head, to save", DATABASE_GIVEN_OR_DEV,
      .run = head_run},
-    {"key generate", "Write a new signing key, and print its public key", .act = key_generate_run,
+    {"key generate", "Write a new signing key, and print its public key", .run = key_generate_run,
      .takes = {.operand = "FILE"}, .usage = "FILE "},
     {"key public", "Print the public keys of --signing-key and --public-key, or else of --dir",
      .run = key_public_run},
-    {"receipt verify", "Check and replay a receipt, given --public-key", .act = receipt_verify_run,
+    {"receipt verify", "Check and replay a receipt, given --public-key", .run = receipt_verify_run,
      .takes = {.operand = "FILE"}, .usage = "FILE --public-key FILE "},
     {"ledger reconcile", "Compare a payment provider's CSV statement with the books",
-     DATABASE_GIVEN_OR_DEV, .act = reconcile_command_run, .takes = {"FILE", {RECONCILE_OPTIONS}},
+     DATABASE_GIVEN_OR_DEV, .run = reconcile_command_run, .takes = {"FILE", {RECONCILE_OPTIONS}},
      .usage = RECONCILE_USAGE},
     {"ledger export", "Write the whole of the books to standard output", DATABASE_GIVEN_OR_DEV,
-     .act = export_run, .takes = {NULL, {"format"}}, .usage = "--format hledger|csv "},
+     .run = export_run, .takes = {NULL, {"format"}}, .usage = "--format hledger|csv "},
     {"ledger close", "Close the books through a past UTC day, for good", DATABASE_GIVEN_OR_DEV,
-     .act = close_run, .takes = {NULL, {"through", "reason"}},
+     .run = close_run, .takes = {NULL, {"through", "reason"}},
      .usage = "--through YYYY-MM-DD --reason TEXT "},
     {"report", "Print a report on the books; days are UTC, and bounds inclusive",
-     DATABASE_GIVEN_OR_DEV, .act = report_run,
+     DATABASE_GIVEN_OR_DEV, .run = report_run,
      .takes = {"NAME", {"format", "as-of", "from", "to", "account", "player"}},
      .usage = "NAME [--format table|csv|json] [OPTIONS]\n"
               "  trial-balance, solvency  [--as-of DAY|TIME]\n"
@@ -89,45 +98,44 @@ static const struct command commands[] = {
               "  aged, periods\n"
               "and any "},
     {"staff add", "Add a staff member, and print their token", DATABASE_GIVEN_OR_DEV,
-     .act = staff_add_run, .takes = {"NAME", {"role", "reason"}},
+     .run = staff_add_run, .takes = {"NAME", {"role", "reason"}},
      .usage = "NAME --role finance|auditor|ops|support [--reason TEXT] "},
     {"staff list", "List the staff, past and present", DATABASE_GIVEN_OR_DEV,
-     .act = staff_list_run},
-    {"staff revoke", "End a staff member's token", DATABASE_GIVEN_OR_DEV, .act = staff_revoke_run,
+     .run = staff_list_run},
+    {"staff revoke", "End a staff member's token", DATABASE_GIVEN_OR_DEV, .run = staff_revoke_run,
      .takes = {"NAME", {"reason"}}, .usage = "NAME [--reason TEXT] "},
     {"status",
      "Show clocks, settlements, nodes and incidents, as --staff-token or from the database",
-     DATABASE_UNLESS_TOKEN, .act = status_run, .takes = {NULL, {"format"}},
+     DATABASE_UNLESS_TOKEN, .run = status_run, .takes = {NULL, {"format"}},
      .usage = "[--format text|json] "},
-    {"ops stop-staking", "Refuse new staked games", .act = action_stop_staking_run,
+    {"ops stop-staking", "Refuse new staked games", .run = ops_stop_staking_run,
      .takes = {NULL, {"reason"}}, .usage = "--reason TEXT "},
-    {"ops start-staking", "Allow new staked games again", .act = action_start_staking_run,
+    {"ops start-staking", "Allow new staked games again", .run = ops_start_staking_run,
      .takes = {NULL, {"reason"}}, .usage = "--reason TEXT "},
     {"ops declare", "Declare an incident, which pauses every match, a node's, or one",
-     .act = action_declare_run, .takes = {NULL, {"node", "match", "reason"}},
+     .run = ops_declare_run, .takes = {NULL, {"node", "match", "reason"}},
      .usage = "[--node ID | --match ID] --reason TEXT "},
-    {"ops clear", "Clear an incident", .act = action_clear_run,
-     .takes = {"INTERVENTION", {"reason"}}, .usage = "INTERVENTION --reason TEXT "},
-    {"ops drain", "Make a node hand its matches over and exit", .act = action_drain_run,
+    {"ops clear", "Clear an incident", .run = ops_clear_run, .takes = {"INTERVENTION", {"reason"}},
+     .usage = "INTERVENTION --reason TEXT "},
+    {"ops drain", "Make a node hand its matches over and exit", .run = ops_drain_run,
      .takes = {"NODE", {"reason"}}, .usage = "NODE --reason TEXT "},
-    {"ops void", "Void a live match; a staked one takes a second member", .act = action_void_run,
+    {"ops void", "Void a live match; a staked one takes a second member", .run = ops_void_run,
      .takes = {"MATCH", {"reason"}}, .usage = "MATCH --reason TEXT "},
-    {"ops approve", "Approve another member's incident or void", .act = action_approve_run,
+    {"ops approve", "Approve another member's incident or void", .run = ops_approve_run,
      .takes = {"INTERVENTION", {"reason"}}, .usage = "INTERVENTION --reason TEXT "},
-    {"ops reject", "Reject an incident or a void that waits", .act = action_reject_run,
+    {"ops reject", "Reject an incident or a void that waits", .run = ops_reject_run,
      .takes = {"INTERVENTION", {"reason"}}, .usage = "INTERVENTION --reason TEXT "},
-    {"ops suspend", "Keep a player from new games", .act = action_suspend_run,
+    {"ops suspend", "Keep a player from new games", .run = ops_suspend_run,
      .takes = {"PLAYER", {"reason"}}, .usage = "PLAYER --reason TEXT "},
-    {"ops reinstate", "Lift a suspension", .act = action_reinstate_run,
+    {"ops reinstate", "Lift a suspension", .run = ops_reinstate_run,
      .takes = {"PLAYER", {"reason"}}, .usage = "PLAYER --reason TEXT "},
     {"ops goodwill", "Propose a refund from the house, for finance to approve",
-     .act = action_goodwill_run, .takes = {"PLAYER", {"match", "amount", "reason"}},
+     .run = ops_goodwill_run, .takes = {"PLAYER", {"match", "amount", "reason"}},
      .usage = "PLAYER --match ID --amount MINOR_UNITS --reason TEXT "},
-    {"ops list", "List incidents, voids and drains", .act = action_list_run,
+    {"ops list", "List incidents, voids and drains", .run = ops_list_run,
      .takes = {NULL, {"status"}}, .usage = "[--status open|all] "},
-    {"rules", "Answer questions about games on standard input",
-     .run_with_arguments = rules_command},
-    {"puzzles", "Print seeded puzzles with their answers", .run_with_arguments = puzzles_command},
+    {"rules", "Answer questions about games on standard input", .run_without_settings = rules_run},
+    {"puzzles", "Print seeded puzzles with their answers", .run_without_settings = puzzles_run},
     {0},
 };
 
@@ -167,21 +175,8 @@ static void print_help(const struct command *command)
     settings_table_print(stdout);
 }
 
-static bool has_word(char *const *words, const char *word)
-{
-    while (*words != NULL && strcmp(*words, word) != 0) {
-        words++;
-    }
-    return *words != NULL;
-}
-
-static bool asks_for_help(char *const *words)
-{
-    return has_word(words, "--help") || has_word(words, "-h");
-}
-
 /* Returns how many of `words` spell `name`, or 0 if they do not. */
-static int match_name(const char *name, char *const *words)
+static int match_name(const char *name, const char *const *words)
 {
     int count = 0;
     for (; *name != '\0'; count++) {
@@ -199,10 +194,7 @@ static int run_command(const struct command *command, const struct settings *set
                        const struct arguments *arguments)
 {
     if (command->run != NULL) {
-        return command->run(settings);
-    }
-    if (command->act != NULL) {
-        return command->act(settings, arguments);
+        return command->run(settings, arguments);
     }
     struct log *log = log_open(STDERR_FILENO, settings->log_level);
     int code = command->serve(settings, log);
@@ -224,18 +216,18 @@ static int run_with_settings(const struct command *command, const struct setting
         (command->database == DATABASE_UNLESS_TOKEN && settings->staff_token != NULL)) {
         return run_command(command, settings, arguments);
     }
-    struct dev_loan loan;
-    if (!dev_lend_database(&loan, settings)) {
+    struct dev_database dev;
+    if (!dev_database_open(&dev, settings)) {
         return EXIT_USAGE;
     }
-    int code = run_command(command, &loan.settings, arguments);
-    dev_return_database(&loan);
+    int code = run_command(command, &dev.settings, arguments);
+    dev_database_close(&dev);
     return code;
 }
 
-static int run_with_flags(const struct command *command, char **flags)
+static int run_with_flags(const struct command *command, const char **flags)
 {
-    if (asks_for_help(flags)) {
+    if (arguments_ask_for_help(flags)) {
         print_help(command);
         return EXIT_SUCCESS;
     }
@@ -245,8 +237,7 @@ static int run_with_flags(const struct command *command, char **flags)
     }
     struct settings settings;
     struct settings_error error;
-    if (!settings_load(&settings, (const char *const *)flags, (const char *const *)environ,
-                       &error)) {
+    if (!settings_load(&settings, flags, (const char *const *)environ, &error)) {
         fprintf(stderr, "barricade: %s\n", error.text);
         return EXIT_USAGE;
     }
@@ -255,9 +246,9 @@ static int run_with_flags(const struct command *command, char **flags)
     return code;
 }
 
-static int run_without_command(char *const *words)
+static int run_without_command(const char *const *words)
 {
-    if (asks_for_help(words) || match_name("help", words) > 0) {
+    if (arguments_ask_for_help(words) || match_name("help", words) > 0) {
         print_commands(stdout);
         return EXIT_SUCCESS;
     }
@@ -273,16 +264,16 @@ static int run_without_command(char *const *words)
 int main(int argc, char **argv)
 {
     prepare_process();
-    char **words = argv + (argc > 0);
-    if (has_word(words, "--version")) {
+    const char **words = (const char **)argv + (argc > 0);
+    if (arguments_contain(words, "--version")) {
         version_print();
         return EXIT_SUCCESS;
     }
     for (const struct command *command = commands; command->name != NULL; command++) {
         int count = match_name(command->name, words);
         if (count > 0) {
-            return command->run_with_arguments != NULL
-                       ? command->run_with_arguments(argc - count, argv + count)
+            return command->run_without_settings != NULL
+                       ? command->run_without_settings(words + count)
                        : run_with_flags(command, words + count);
         }
     }

@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 #include "engine/base/memory.h"
+#include "ops/config/arguments.h"
 #include "ops/config/settings_file.h"
-#include "ops/config/settings_names.h"
-#include "ops/config/settings_value.h"
+#include "ops/config/settings_table.h"
 
 #define PREFIX "BARRICADE_"
 
@@ -26,27 +26,28 @@ struct settings_string {
 };
 
 /* In rising precedence. */
-enum source {
+enum settings_source {
     SOURCE_DEFAULT,
     SOURCE_FILE,
     SOURCE_VARIABLE,
     SOURCE_FLAG
 };
 
-struct origin {
-    enum source source;
+struct settings_origin {
+    enum settings_source source;
     char text[ORIGIN_SIZE]; /* such as "flag --turn-ms" */
 };
 
-struct loader {
+struct settings_loader {
     struct settings *settings;
     const char *const *environment;
     struct settings_error *error;
-    struct origin origins[SETTINGS_MAX]; /* of the values that stand, in the table's order */
+    struct settings_origin
+        origins[SETTINGS_MAX]; /* of the values that stand, in the table's order */
 };
 
-__attribute__((format(printf, 2, 3))) static bool refuse(struct loader *loader, const char *format,
-                                                         ...)
+__attribute__((format(printf, 2, 3))) static bool refuse(struct settings_loader *loader,
+                                                         const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -65,7 +66,7 @@ static char *keep(struct settings *settings, const char *head, const char *tail)
     return string->text;
 }
 
-static const char *variable(const struct loader *loader, const char *name)
+static const char *variable(const struct settings_loader *loader, const char *name)
 {
     size_t length = strlen(name);
     for (const char *const *entry = loader->environment; *entry != NULL; entry++) {
@@ -76,7 +77,7 @@ static const char *variable(const struct loader *loader, const char *name)
     return NULL;
 }
 
-static const char *home(const struct loader *loader)
+static const char *home(const struct settings_loader *loader)
 {
     const char *path = variable(loader, "HOME");
     if (path != NULL && path[0] == '/') {
@@ -87,7 +88,7 @@ static const char *home(const struct loader *loader)
 }
 
 /* No shell expands the tilde of --dir=~/x or of a config file. */
-static char *keep_path(struct loader *loader, const char *path)
+static char *keep_path(struct settings_loader *loader, const char *path)
 {
     const char *user_home = strncmp(path, "~/", 2) == 0 ? home(loader) : NULL;
     return user_home != NULL ? keep(loader->settings, user_home, path + 1)
@@ -95,8 +96,8 @@ static char *keep_path(struct loader *loader, const char *path)
 }
 
 /* A value that another source overrides is checked all the same. */
-static bool set(struct loader *loader, const struct setting *setting, const char *value,
-                const struct origin *origin)
+static bool set(struct settings_loader *loader, const struct setting *setting, const char *value,
+                const struct settings_origin *origin)
 {
     char *text = setting->kind == SETTING_PATH ? keep_path(loader, value)
                                                : keep(loader->settings, value, "");
@@ -107,7 +108,7 @@ static bool set(struct loader *loader, const struct setting *setting, const char
                       settings_value_allowed(setting).text, quote ? ", not \"" : "",
                       quote ? value : "", quote ? "\"" : "");
     }
-    struct origin *standing = &loader->origins[setting - settings_table];
+    struct settings_origin *standing = &loader->origins[setting - settings_table];
     if (origin->source >= standing->source) {
         *standing = *origin;
         *loader->settings = changed;
@@ -115,8 +116,8 @@ static bool set(struct loader *loader, const struct setting *setting, const char
     return true;
 }
 
-static bool set_from_file(struct loader *loader, const struct setting *setting, const char *path,
-                          const struct origin *origin)
+static bool set_from_file(struct settings_loader *loader, const struct setting *setting,
+                          const char *path, const struct settings_origin *origin)
 {
     /* Whoever overrides a secret may have no right to read its file. */
     if (origin->source < loader->origins[setting - settings_table].source) {
@@ -133,33 +134,28 @@ static bool set_from_file(struct loader *loader, const struct setting *setting, 
     return set(loader, setting, value, origin);
 }
 
-static bool set_by_name(struct loader *loader, struct settings_name name, const char *value,
-                        const struct origin *origin)
+static bool set_by_name(struct settings_loader *loader, struct settings_name name,
+                        const char *value, const struct settings_origin *origin)
 {
     return name.names_file ? set_from_file(loader, name.setting, value, origin)
                            : set(loader, name.setting, value, origin);
 }
 
-/* Reads one flag and moves `*next` past it. */
-static bool read_flag(struct loader *loader, const char *const **next)
+static bool read_flag(struct settings_loader *loader, const struct argument *flag)
 {
-    const char *flag = *(*next)++;
-    size_t length = strcspn(flag, "=");
-    size_t dashes = strspn(flag, "-");
-    struct settings_name name = settings_name_find(flag + dashes, length - dashes, true);
+    size_t dashes = strspn(flag->word, "-");
+    const char *bare = flag->word + dashes;
+    struct settings_name name = settings_name_find(bare, flag->length - dashes, true);
     if (dashes != 2 || name.setting == NULL) {
-        bool quote = settings_value_quotable(flag, length);
+        bool quote = settings_value_quotable(flag->word, flag->length);
         return refuse(loader, "%s%s%.*s; %s", dashes > 0 ? "unknown flag" : "unexpected argument",
-                      quote ? " " : "", quote ? (int)length : 0, flag,
-                      settings_name_hint(flag + dashes, length - dashes).text);
+                      quote ? " " : "", quote ? (int)flag->length : 0, flag->word,
+                      settings_name_suggest(bare, flag->length - dashes).text);
     }
-    struct origin origin = {.source = SOURCE_FLAG};
-    snprintf(origin.text, sizeof origin.text, "flag %.*s", (int)length, flag);
-    if (flag[length] == '=') {
-        return set_by_name(loader, name, flag + length + 1, &origin);
-    }
-    if (**next != NULL && strncmp(**next, "--", 2) != 0) {
-        return set_by_name(loader, name, *(*next)++, &origin);
+    struct settings_origin origin = {.source = SOURCE_FLAG};
+    snprintf(origin.text, sizeof origin.text, "flag %.*s", (int)flag->length, flag->word);
+    if (flag->value != NULL) {
+        return set_by_name(loader, name, flag->value, &origin);
     }
     if (name.setting->kind == SETTING_SWITCH) {
         return set(loader, name.setting, "on", &origin);
@@ -168,9 +164,9 @@ static bool read_flag(struct loader *loader, const char *const **next)
                   name.names_file ? "a path" : settings_value_allowed(name.setting).text);
 }
 
-static bool read_defaults(struct loader *loader)
+static bool read_defaults(struct settings_loader *loader)
 {
-    static const struct origin origin = {SOURCE_DEFAULT, "the default"};
+    static const struct settings_origin origin = {SOURCE_DEFAULT, "the default"};
     bool ok = true;
     for (const struct setting *setting = settings_table; ok && setting->name != NULL; setting++) {
         ok = setting->fallback == NULL || set(loader, setting, setting->fallback, &origin);
@@ -179,17 +175,17 @@ static bool read_defaults(struct loader *loader)
 }
 
 /* `entry` follows the prefix. */
-static bool read_variable(struct loader *loader, const char *entry)
+static bool read_variable(struct settings_loader *loader, const char *entry)
 {
     size_t length = strcspn(entry, "=");
-    struct origin origin = {.source = SOURCE_VARIABLE};
+    struct settings_origin origin = {.source = SOURCE_VARIABLE};
     snprintf(origin.text, sizeof origin.text, "variable " PREFIX "%.*s", (int)length, entry);
     struct settings_name name = settings_name_find(entry, length, false);
     if (name.setting == NULL) {
         return refuse(loader, "unknown %s; %s", origin.text,
-                      settings_name_hint(entry, length).text);
+                      settings_name_suggest(entry, length).text);
     }
-    const struct origin *standing = &loader->origins[name.setting - settings_table];
+    const struct settings_origin *standing = &loader->origins[name.setting - settings_table];
     if (standing->source == SOURCE_VARIABLE) {
         return refuse(loader, "%s: %s is already set by %s", origin.text, name.setting->name,
                       standing->text);
@@ -197,7 +193,7 @@ static bool read_variable(struct loader *loader, const char *entry)
     return set_by_name(loader, name, entry + length + (entry[length] == '='), &origin);
 }
 
-static bool read_variables(struct loader *loader)
+static bool read_variables(struct settings_loader *loader)
 {
     bool ok = true;
     for (const char *const *entry = loader->environment; ok && *entry != NULL; entry++) {
@@ -207,13 +203,14 @@ static bool read_variables(struct loader *loader)
     return ok;
 }
 
-static bool read_entries(struct loader *loader, struct settings_file *file, const char *path)
+static bool read_entries(struct settings_loader *loader, struct settings_file *file,
+                         const char *path)
 {
     int lines[SETTINGS_MAX] = {0};
     const char *name = NULL;
     const char *value = NULL;
     while (settings_file_next(file, &name, &value)) {
-        struct origin origin = {.source = SOURCE_FILE};
+        struct settings_origin origin = {.source = SOURCE_FILE};
         snprintf(origin.text, sizeof origin.text, "%.170s line %d", path, file->line);
         const char *bare =
             name + (strncasecmp(name, PREFIX, strlen(PREFIX)) == 0 ? strlen(PREFIX) : 0);
@@ -221,7 +218,7 @@ static bool read_entries(struct loader *loader, struct settings_file *file, cons
         const struct setting *setting = found.setting;
         if (setting == NULL) {
             return refuse(loader, "%s: unknown setting %s; %s", origin.text, name,
-                          settings_name_hint(bare, strlen(bare)).text);
+                          settings_name_suggest(bare, strlen(bare)).text);
         }
         if (setting->offset == offsetof(struct settings, config)) {
             return refuse(loader, "%s: one config file cannot name another", origin.text);
@@ -239,14 +236,14 @@ static bool read_entries(struct loader *loader, struct settings_file *file, cons
            refuse(loader, "%s line %d: %s", path, file->line, file->problem);
 }
 
-static const char *origin_of(const struct loader *loader, const char *name)
+static const char *origin_of(const struct settings_loader *loader, const char *name)
 {
     const struct setting *setting = settings_name_find(name, strlen(name), false).setting;
     assert(setting != NULL);
     return loader->origins[setting - settings_table].text;
 }
 
-static bool read_file(struct loader *loader)
+static bool read_file(struct settings_loader *loader)
 {
     const char *path = loader->settings->config;
     if (path == NULL) {
@@ -260,7 +257,7 @@ static bool read_file(struct loader *loader)
     return read_entries(loader, &file, path);
 }
 
-static bool check_stakes(struct loader *loader)
+static bool check_stakes(struct settings_loader *loader)
 {
     const struct settings *settings = loader->settings;
     return settings->stake_min <= settings->stake_max ||
@@ -269,7 +266,7 @@ static bool check_stakes(struct loader *loader)
                   origin_of(loader, "stake-max"));
 }
 
-static bool check_companions(struct loader *loader)
+static bool check_companions(struct settings_loader *loader)
 {
     const struct settings *settings = loader->settings;
     if ((settings->tls_cert == NULL) != (settings->tls_key == NULL)) {
@@ -286,7 +283,7 @@ static bool check_companions(struct loader *loader)
                   origin_of(loader, "location-header"));
 }
 
-static const char *default_dir(struct loader *loader)
+static const char *default_dir(struct settings_loader *loader)
 {
     const char *data_home = variable(loader, "XDG_DATA_HOME");
     if (data_home != NULL && data_home[0] == '/') {
@@ -300,10 +297,11 @@ bool settings_load(struct settings *settings, const char *const *flags,
                    const char *const *environment, struct settings_error *error)
 {
     *settings = (struct settings){0};
-    struct loader loader = {.settings = settings, .environment = environment, .error = error};
+    struct settings_loader loader = {
+        .settings = settings, .environment = environment, .error = error};
     bool ok = true;
-    while (ok && *flags != NULL) {
-        ok = read_flag(&loader, &flags);
+    for (struct argument flag; ok && argument_next(&flags, &flag);) {
+        ok = read_flag(&loader, &flag);
     }
     if (!ok || !read_defaults(&loader) || !read_variables(&loader) || !read_file(&loader) ||
         !check_stakes(&loader) || !check_companions(&loader)) {
@@ -322,5 +320,18 @@ void settings_free(struct settings *settings)
         struct settings_string *string = SLIST_FIRST(&settings->strings);
         SLIST_REMOVE_HEAD(&settings->strings, link);
         free(string);
+    }
+}
+
+void settings_base_url(const struct settings *settings, char url[SETTINGS_URL_SIZE])
+{
+    const char *given = settings->public_url;
+    if (given == NULL) {
+        (void)snprintf(url, SETTINGS_URL_SIZE, "%s://%s",
+                       settings->tls_cert != NULL ? "https" : "http", settings->listen);
+    } else if (strncmp(given, "ws", strlen("ws")) == 0) {
+        (void)snprintf(url, SETTINGS_URL_SIZE, "http%s", given + strlen("ws"));
+    } else {
+        (void)snprintf(url, SETTINGS_URL_SIZE, "%s", given);
     }
 }

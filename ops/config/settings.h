@@ -8,7 +8,8 @@
 #include "ops/log/log.h"
 
 enum {
-    SETTINGS_ERROR_SIZE = 640
+    SETTINGS_ERROR_SIZE = 640,
+    SETTINGS_URL_SIZE = 512,
 };
 
 /* After settings_load every value has been checked. A copy borrows the original's strings. */
@@ -26,8 +27,7 @@ struct settings {
     const char *location_header; /* NULL if not given */
     const char *origins;
     bool sandbox;
-    const char *dir;                    /* NULL if not given and the user has no home */
-    const struct staff_link *dev_links; /* not a setting: `dev` makes them for its banner */
+    const char *dir; /* NULL if not given and the user has no home */
     const char *currency;
 
     int64_t turn_ms;
@@ -96,3 +96,6 @@ bool settings_load(struct settings *settings, const char *const *flags,
                    const char *const *environment, struct settings_error *error);
 
 void settings_free(struct settings *settings);
+
+/* The http or https address of the server that the settings name. */
+void settings_base_url(const struct settings *settings, char url[SETTINGS_URL_SIZE]);

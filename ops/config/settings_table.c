@@ -1,12 +1,84 @@
 #include "ops/config/settings_table.h"
 
 #include <assert.h>
+#include <ctype.h>
+#include <stdbool.h>
+#include <string.h>
+#include <sys/param.h>
 
+#include "api/auth/webhook.h"
+#include "api/client/url.h"
+#include "api/rest/cidr.h"
 #include "api/rest/client_address.h"
 #include "lobby/accounts/tokens.h"
+#include "lobby/seating/eligibility.h"
+#include "lobby/seating/region.h"
+#include "ops/config/issuer_list.h"
 #include "ops/config/settings.h"
-#include "ops/config/settings_lists.h"
-#include "ops/config/settings_value.h"
+
+/* Checks for the settings whose text has a grammar of its own. Each asks the module that will read
+ * the text later, so the two cannot disagree. */
+
+#define WORD "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._"
+
+static bool check_regions(const char *text)
+{
+    struct regions regions;
+    return regions_parse(text, &regions);
+}
+
+static bool check_networks(const char *text)
+{
+    struct cidr networks;
+    return cidr_parse(text, &networks);
+}
+
+static bool parses(const char *pairs, const char *google_ids)
+{
+    struct issuer_list list;
+    bool ok = issuer_list_parse(&list, pairs, google_ids);
+    issuer_list_free(&list);
+    return ok;
+}
+
+static bool check_issuers(const char *text)
+{
+    return parses(text, "");
+}
+
+static bool check_client_ids(const char *text)
+{
+    return parses("", text);
+}
+
+static bool check_webhook_secret(const char *text)
+{
+    struct webhook_secret secret;
+    return webhook_secret_parse(text, &secret);
+}
+
+static bool check_header_name(const char *text)
+{
+    return text[0] != '\0' && text[strspn(text, WORD)] == '\0';
+}
+
+static bool check_terms_version(const char *text)
+{
+    return check_header_name(text) && strlen(text) < TERMS_VERSION_SIZE;
+}
+
+static bool check_endpoint(const char *text)
+{
+    enum url_kind kind = url_kind(text);
+    return kind == URL_HTTPS || kind == URL_LOOPBACK_HTTP;
+}
+
+static bool check_link(const char *text)
+{
+    return (strncmp(text, "https://", strlen("https://")) == 0 ||
+            strncmp(text, "http://", strlen("http://")) == 0) &&
+           text[strspn(text, WORD "~:/?#[]@!$&()*+,;=%")] == '\0';
+}
 
 #define MINUTE_MS INT64_C(60000)
 #define DAY_MS (MINUTE_MS * 60 * 24)
@@ -37,11 +109,10 @@ const struct setting settings_table[] = {
      .help = "The PEM Ed25519 key that signs the chain and receipts; `dev` makes its own"},
     {"public-key", FIELD(public_key, PATH),
      .help = "A PEM file of further public keys to trust, such as earlier ones"},
-    {"trusted-proxies", TEXT(trusted_proxies, settings_check_networks), .fallback = "",
+    {"trusted-proxies", TEXT(trusted_proxies, check_networks), .fallback = "",
      .allowed = "a comma-separated list of IP addresses or networks, such as 10.0.0.0/8",
      .help = "The proxies whose X-Forwarded-For and `location-header` count"},
-    {"location-header", TEXT(location_header, settings_check_header_name),
-     .allowed = "a header name",
+    {"location-header", TEXT(location_header, check_header_name), .allowed = "a header name",
      .help = "The header in which a trusted proxy reports a player's region"},
     {"origins", TEXT(origins, origins_valid), .fallback = "",
      .allowed = "* or a comma-separated list of origins, such as https://example.com",
@@ -88,20 +159,20 @@ const struct setting settings_table[] = {
     {"staked-formats", FIELD(staked_formats, FORMATS), .fallback = "duel",
      .help = "The formats that may be played for a stake; empty for none"},
 
-    {"regions", TEXT(regions, settings_check_regions), .fallback = "",
+    {"regions", TEXT(regions, check_regions), .fallback = "",
      .allowed = "a comma-separated list of distinct ISO 3166 codes, each with an optional age, "
                 "such as GB,US-NJ:21",
      .help = "Where staking is allowed; if empty, nowhere, or in a sandbox anywhere"},
     {"min-age", NUMBER(min_age, 1, REGION_AGE_MAX), .fallback = "18",
      .help = "The age for staking in a region that is listed without one"},
-    {"terms-version", TEXT(terms_version, settings_check_terms_version), .fallback = "1",
+    {"terms-version", TEXT(terms_version, check_terms_version), .fallback = "1",
      .allowed = "1 to 32 letters, digits or any of - . _",
      .help = "The version of the terms that players must have accepted"},
-    {"terms-url", TEXT(terms_url, settings_check_link), .allowed = "an http or https URL",
+    {"terms-url", TEXT(terms_url, check_link), .allowed = "an http or https URL",
      .help = "Where players can read the terms"},
     {"pair-cap", NUMBER(pair_cap, 0, 1000000), .fallback = "10",
      .help = "The most staked games between two players in 24 hours; 0, or a sandbox, has no cap"},
-    {"identity-secret", TEXT(identity_secret, settings_check_webhook_secret), .secret = true,
+    {"identity-secret", TEXT(identity_secret, check_webhook_secret), .secret = true,
      .allowed = "whsec_ and the base64 of 16 to 64 bytes",
      .help = "Signs the identity provider's webhooks; if unset, their route does not exist"},
     {"retention-days", NUMBER(retention_days, 0, 36500), .fallback = "1825",
@@ -109,11 +180,11 @@ const struct setting settings_table[] = {
     {"note-days", NUMBER(note_days, 1, 36500), .fallback = "180",
      .help = "How long the notes on connections and refused moves are kept"},
 
-    {"payments-secret", TEXT(payments_secret, settings_check_webhook_secret), .secret = true,
+    {"payments-secret", TEXT(payments_secret, check_webhook_secret), .secret = true,
      .allowed = "whsec_ and the base64 of 16 to 64 bytes",
      .help =
          "Signs webhooks from and to the payment provider; if unset, their route does not exist"},
-    {"payouts-url", TEXT(payouts_url, settings_check_endpoint), .secret = true,
+    {"payouts-url", TEXT(payouts_url, check_endpoint), .secret = true,
      .allowed = "an https URL, or http on this machine",
      .help = "Where withdrawals and refunds are sent; if unset, they wait"},
     {"payouts-timeout-ms", NUMBER(payouts_timeout_ms, 1, 5 * MINUTE_MS), .fallback = "10000",
@@ -125,10 +196,10 @@ const struct setting settings_table[] = {
     {"recent-days", NUMBER(recent_days, 0, 3650), .fallback = "7",
      .help = "A withdrawal that draws on deposits this recent waits for approval"},
 
-    {"google-client-ids", TEXT(google_client_ids, settings_check_client_ids), .fallback = "",
+    {"google-client-ids", TEXT(google_client_ids, check_client_ids), .fallback = "",
      .allowed = "a comma-separated list of up to 16 client ids",
      .help = "Allows signing in with Google, through these OAuth clients"},
-    {"oidc-issuers", TEXT(oidc_issuers, settings_check_issuers), .fallback = "",
+    {"oidc-issuers", TEXT(oidc_issuers, check_issuers), .fallback = "",
      .allowed = "a comma-separated list of ISSUER=CLIENT_ID, each issuer an https URL",
      .help = "Other OpenID Connect issuers; repeat one for each of its clients"},
     {"staff-token", TEXT(staff_token, token_is_well_formed), .secret = true,
@@ -173,4 +244,76 @@ void settings_table_print(FILE *out)
             fprintf(out, "  --%s-file: a path\n      A file that holds it\n", setting->name);
         }
     }
+}
+
+#define FILE_SUFFIX "-file"
+
+enum {
+    NAME_BYTES_MAX = 40,
+    TYPOS_MAX = 3,
+};
+
+static bool is_same(char in_name, char typed)
+{
+    return in_name == (typed == '_' ? '-' : tolower((unsigned char)typed));
+}
+
+static bool is_spelt(const char *name, const char *text, size_t length)
+{
+    bool same = name != NULL && strlen(name) == length;
+    for (size_t i = 0; same && i < length; i++) {
+        same = is_same(name[i], text[i]);
+    }
+    return same;
+}
+
+struct settings_name settings_name_find(const char *text, size_t length, bool with_aliases)
+{
+    size_t stem = length - MIN(length, strlen(FILE_SUFFIX));
+    bool has_suffix = is_spelt(FILE_SUFFIX, text + stem, length - stem);
+    for (const struct setting *setting = settings_table; setting->name != NULL; setting++) {
+        if (is_spelt(setting->name, text, length) ||
+            (with_aliases && is_spelt(setting->alias, text, length))) {
+            return (struct settings_name){.setting = setting};
+        }
+        if (setting->secret && has_suffix && is_spelt(setting->name, text, stem)) {
+            return (struct settings_name){.setting = setting, .names_file = true};
+        }
+    }
+    return (struct settings_name){0};
+}
+
+/* Levenshtein's distance, keeping one row of its table. */
+static size_t count_typos(const char *name, const char *text, size_t length)
+{
+    size_t width = strlen(name);
+    assert(width <= NAME_BYTES_MAX);
+    size_t row[NAME_BYTES_MAX + 1] = {0};
+    for (size_t j = 0; j <= width; j++) {
+        row[j] = j;
+    }
+    for (size_t i = 0; i < length; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < width; j++) {
+            size_t replaced = diagonal + !is_same(name[j], text[i]);
+            diagonal = row[j + 1];
+            row[j + 1] = MIN(replaced, MIN(row[j], diagonal) + 1);
+        }
+    }
+    return row[width];
+}
+
+struct settings_suggestion settings_name_suggest(const char *text, size_t length)
+{
+    struct settings_suggestion suggestion = {"--help lists the settings"};
+    size_t fewest = MIN(length, TYPOS_MAX + 1);
+    for (const struct setting *setting = settings_table; setting->name != NULL; setting++) {
+        size_t typos = count_typos(setting->name, text, length);
+        if (typos < fewest) {
+            fewest = typos;
+            snprintf(suggestion.text, sizeof suggestion.text,
+                     "the nearest is %s, and --help lists the settings", setting->name);
+        }
+    }
+    return suggestion;
 }

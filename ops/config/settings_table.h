@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "ops/config/settings.h"
+
 enum {
     SETTINGS_MAX = 96
 };
@@ -42,3 +44,34 @@ extern const struct setting settings_table[];
 
 /* Prints every setting, for --help. */
 void settings_table_print(FILE *out);
+
+/* Finding a setting by any spelling of its name. Case, and - against _, make no difference. */
+
+struct settings_name {
+    const struct setting *setting; /* NULL if there is none */
+    bool names_file;               /* a secret's name and "-file": the value is a path */
+};
+
+struct settings_name settings_name_find(const char *text, size_t length, bool with_aliases);
+
+struct settings_suggestion {
+    char text[128];
+};
+
+/* What to tell someone who gave this unknown name. */
+struct settings_suggestion settings_name_suggest(const char *text, size_t length);
+
+/* What each kind of setting accepts. */
+
+struct settings_allowed {
+    char text[160];
+};
+
+/* Stores `text` in the setting's field, if it is allowed. The field may tidy and borrow it. */
+bool settings_value_parse(const struct setting *setting, char *text, struct settings *settings);
+
+/* Completes "must be ...". */
+struct settings_allowed settings_value_allowed(const struct setting *setting);
+
+/* Whether an error may repeat these bytes: they are short, printable and cannot hold a login. */
+bool settings_value_quotable(const char *text, size_t length);

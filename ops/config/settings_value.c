@@ -1,4 +1,4 @@
-#include "ops/config/settings_value.h"
+#include "ops/config/settings_table.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -11,28 +11,19 @@
 #include "api/client/url.h"
 #include "api/net/listener.h"
 #include "engine/variant.h"
+#include "ops/config/arguments.h"
 
 #define DIGITS "0123456789"
 #define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define WORD DIGITS CAPITALS "abcdefghijklmnopqrstuvwxyz-._"
 
 enum {
-    QUOTABLE_BYTES_MAX = 60,
-    DIGITS_MAX = 18
+    QUOTABLE_BYTES_MAX = 60
 };
 
 static bool made_of(const char *text, const char *characters)
 {
     return text[strspn(text, characters)] == '\0';
-}
-
-static bool parse_digits(const char *text, size_t length, int64_t min, int64_t max, int64_t *number)
-{
-    if (length == 0 || length > DIGITS_MAX || strspn(text, DIGITS) != length) {
-        return false;
-    }
-    *number = strtoll(text, NULL, 10);
-    return *number >= min && *number <= max;
 }
 
 static bool parse_switch(const char *text, bool *on)
@@ -129,7 +120,7 @@ bool settings_value_parse(const struct setting *setting, char *text, struct sett
     bool ok = false;
     switch (setting->kind) {
     case SETTING_NUMBER:
-        return parse_digits(text, strlen(text), setting->min, setting->max, field);
+        return argument_digits(text, setting->min, setting->max, field);
     case SETTING_SWITCH:
         return parse_switch(text, field);
     case SETTING_LEVEL:

@@ -30,13 +30,13 @@ struct devdb {
     pid_t pid;
 };
 
-struct devdb_url devdb_url(const struct devdb *cluster, const char *database)
+struct devdb_url devdb_url(const struct devdb *devdb, const char *database)
 {
     /* libpq splits a host at commas. Such a path, or a long one, goes through our descriptor. */
     char host[HOST_SIZE];
-    if (snprintf(host, sizeof host, "%s/postgres", cluster->folder.path) >= HOST_SIZE ||
+    if (snprintf(host, sizeof host, "%s/postgres", devdb->folder.path) >= HOST_SIZE ||
         strchr(host, ',') != NULL) {
-        snprintf(host, sizeof host, "/proc/%d/fd/%d", getpid(), cluster->folder.home);
+        snprintf(host, sizeof host, "/proc/%d/fd/%d", getpid(), devdb->folder.home);
     }
     char encoded[3 * HOST_SIZE];
     char *end = encoded;
@@ -53,13 +53,13 @@ struct devdb_url devdb_url(const struct devdb *cluster, const char *database)
     return url;
 }
 
-static bool accepts_connections(const struct devdb *cluster)
+static bool accepts_connections(const struct devdb *devdb)
 {
-    struct devdb_url url = devdb_url(cluster, DEVDB_DATABASE "?connect_timeout=2");
+    struct devdb_url url = devdb_url(devdb, DEVDB_DATABASE "?connect_timeout=2");
     return PQping(url.text) == PQPING_OK;
 }
 
-static bool find_programs(const struct devdb *cluster, struct devdb_programs *programs, int version,
+static bool find_programs(const struct devdb *devdb, struct devdb_programs *programs, int version,
                           struct pg_error *error)
 {
     if (devdb_programs_find(programs, version)) {
@@ -69,12 +69,12 @@ static bool find_programs(const struct devdb *cluster, struct devdb_programs *pr
     snprintf(what, sizeof what, "needs the server programs of PostgreSQL %d%s",
              version != 0 ? version : DEVDB_PROGRAMS_VERSION_MIN,
              version != 0 ? ", which wrote its data" : " or later");
-    return devdb_folder_fail(&cluster->folder, error, what,
+    return devdb_folder_fail(&devdb->folder, error, what,
                              "install them, or put initdb and postgres on the PATH");
 }
 
 /* Trust is safe here: the socket lies in a folder that only its owner can enter. */
-static bool create_data(struct devdb *cluster, const char *initdb, struct pg_error *error)
+static bool create_data(struct devdb *devdb, const char *initdb, struct pg_error *error)
 {
     const char *argv[] = {
         initdb,
@@ -87,7 +87,7 @@ static bool create_data(struct devdb *cluster, const char *initdb, struct pg_err
         "--no-instructions",
         NULL,
     };
-    pid_t pid = devdb_process_start(&cluster->folder, argv, SIGKILL, error);
+    pid_t pid = devdb_process_start(&devdb->folder, argv, SIGKILL, error);
     if (pid == 0) {
         return false;
     }
@@ -95,11 +95,11 @@ static bool create_data(struct devdb *cluster, const char *initdb, struct pg_err
     if (!devdb_process_wait(pid, START_WAIT_MS, &succeeded)) {
         devdb_process_end(pid, SIGKILL);
     }
-    return succeeded ? devdb_folder_publish(&cluster->folder, error)
-                     : devdb_folder_fail_from_log(&cluster->folder, error, "initdb failed");
+    return succeeded ? devdb_folder_publish(&devdb->folder, error)
+                     : devdb_folder_fail_from_log(&devdb->folder, error, "initdb failed");
 }
 
-static bool run_server(struct devdb *cluster, const char *postgres, struct pg_error *error)
+static bool run_server(struct devdb *devdb, const char *postgres, struct pg_error *error)
 {
     const char *argv[] = {
         postgres,
@@ -113,81 +113,81 @@ static bool run_server(struct devdb *cluster, const char *postgres, struct pg_er
         NULL,
     };
     /* SIGQUIT is PostgreSQL's immediate shutdown, which takes the backends with it. */
-    cluster->pid = devdb_process_start(&cluster->folder, argv, SIGQUIT, error);
-    if (cluster->pid == 0) {
+    devdb->pid = devdb_process_start(&devdb->folder, argv, SIGQUIT, error);
+    if (devdb->pid == 0) {
         return false;
     }
-    for (int waited_ms = 0; waited_ms < START_WAIT_MS && devdb_pid(cluster) != 0;
+    for (int waited_ms = 0; waited_ms < START_WAIT_MS && devdb_pid(devdb) != 0;
          waited_ms += POLL_MS) {
-        if (accepts_connections(cluster)) {
+        if (accepts_connections(devdb)) {
             return true;
         }
         uv_sleep(POLL_MS);
     }
-    devdb_stop(cluster);
-    return devdb_folder_fail_from_log(&cluster->folder, error, "PostgreSQL did not start");
+    devdb_stop(devdb);
+    return devdb_folder_fail_from_log(&devdb->folder, error, "PostgreSQL did not start");
 }
 
-bool devdb_start(struct devdb *cluster, struct pg_error *error)
+bool devdb_start(struct devdb *devdb, struct pg_error *error)
 {
-    assert(cluster->taken);
-    if (devdb_pid(cluster) != 0) {
+    assert(devdb->taken);
+    if (devdb_pid(devdb) != 0) {
         return true;
     }
-    int version = devdb_folder_version(&cluster->folder);
+    int version = devdb_folder_version(&devdb->folder);
     struct devdb_programs programs;
-    return find_programs(cluster, &programs, version, error) &&
-           (version != 0 || create_data(cluster, programs.initdb, error)) &&
-           run_server(cluster, programs.postgres, error);
+    return find_programs(devdb, &programs, version, error) &&
+           (version != 0 || create_data(devdb, programs.initdb, error)) &&
+           run_server(devdb, programs.postgres, error);
 }
 
-void devdb_stop(struct devdb *cluster)
+void devdb_stop(struct devdb *devdb)
 {
-    if (devdb_pid(cluster) != 0) {
-        devdb_process_end(cluster->pid, SIGINT); /* PostgreSQL's fast shutdown */
-        cluster->pid = 0;
+    if (devdb_pid(devdb) != 0) {
+        devdb_process_end(devdb->pid, SIGINT); /* PostgreSQL's fast shutdown */
+        devdb->pid = 0;
     }
-    if (cluster->taken) {
+    if (devdb->taken) {
         struct pg_error ignored; /* the next start meets the same trouble, and reports it */
-        devdb_process_clear(&cluster->folder, &ignored);
+        devdb_process_clear(&devdb->folder, &ignored);
     }
 }
 
-pid_t devdb_pid(struct devdb *cluster)
+pid_t devdb_pid(struct devdb *devdb)
 {
-    if (cluster->pid != 0 && devdb_process_wait(cluster->pid, 0, NULL)) {
-        cluster->pid = 0;
+    if (devdb->pid != 0 && devdb_process_wait(devdb->pid, 0, NULL)) {
+        devdb->pid = 0;
     }
-    return cluster->pid;
+    return devdb->pid;
 }
 
 /* Takes the folder and starts its server. A visitor is also content with another's server. */
-static bool reach_server(struct devdb *cluster, bool visitor, struct pg_error *error)
+static bool reach_server(struct devdb *devdb, bool visitor, struct pg_error *error)
 {
     int wait_ms = visitor ? START_WAIT_MS : TAKE_WAIT_MS;
     for (int waited_ms = 0; waited_ms < wait_ms; waited_ms += POLL_MS) {
-        cluster->taken = devdb_folder_take(&cluster->folder);
-        if (cluster->taken) {
-            return devdb_start(cluster, error);
+        devdb->taken = devdb_folder_take(&devdb->folder);
+        if (devdb->taken) {
+            return devdb_start(devdb, error);
         }
-        if (visitor && accepts_connections(cluster)) {
+        if (visitor && accepts_connections(devdb)) {
             return true;
         }
         uv_sleep(POLL_MS);
     }
-    return devdb_folder_fail(&cluster->folder, error, "another barricade is using this folder",
+    return devdb_folder_fail(&devdb->folder, error, "another barricade is using this folder",
                              "stop it, or choose another with --dir");
 }
 
 static struct devdb *open_as(const char *dir, bool visitor, struct pg_error *error)
 {
-    struct devdb *cluster = memory_zeroed(1, sizeof *cluster);
-    if (!devdb_folder_open(&cluster->folder, dir, !visitor, error) ||
-        !reach_server(cluster, visitor, error)) {
-        devdb_close(cluster);
+    struct devdb *devdb = memory_zeroed(1, sizeof *devdb);
+    if (!devdb_folder_open(&devdb->folder, dir, !visitor, error) ||
+        !reach_server(devdb, visitor, error)) {
+        devdb_close(devdb);
         return NULL;
     }
-    return cluster;
+    return devdb;
 }
 
 struct devdb *devdb_open(const char *dir, struct pg_error *error)
@@ -200,9 +200,9 @@ struct devdb *devdb_visit(const char *dir, struct pg_error *error)
     return open_as(dir, true, error);
 }
 
-void devdb_close(struct devdb *cluster)
+void devdb_close(struct devdb *devdb)
 {
-    devdb_stop(cluster);
-    devdb_folder_close(&cluster->folder);
-    free(cluster);
+    devdb_stop(devdb);
+    devdb_folder_close(&devdb->folder);
+    free(devdb);
 }

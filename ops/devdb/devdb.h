@@ -18,7 +18,7 @@ enum {
     DEVDB_URL_SIZE = 512
 };
 
-/* The database that every cluster has. */
+/* The database that every devdb has. */
 #define DEVDB_DATABASE "postgres"
 
 struct devdb;
@@ -34,16 +34,16 @@ struct devdb *devdb_open(const char *dir, struct pg_error *error);
 struct devdb *devdb_visit(const char *dir, struct pg_error *error);
 
 /* Stops the server if this process started it, and lets go of the folder. Keeps the data. */
-void devdb_close(struct devdb *cluster);
+void devdb_close(struct devdb *devdb);
 
 /* Starts a server that stopped or died, and waits until it accepts connections. */
-bool devdb_start(struct devdb *cluster, struct pg_error *error);
+bool devdb_start(struct devdb *devdb, struct pg_error *error);
 
 /* Shuts the server down cleanly and waits for it. Does nothing if it is not running. */
-void devdb_stop(struct devdb *cluster);
+void devdb_stop(struct devdb *devdb);
 
 /* The process that devdb_start started, or 0 once it has ended. */
-pid_t devdb_pid(struct devdb *cluster);
+pid_t devdb_pid(struct devdb *devdb);
 
 /* Good in any process of this user until devdb_close. Holds no password. */
-struct devdb_url devdb_url(const struct devdb *cluster, const char *database);
+struct devdb_url devdb_url(const struct devdb *devdb, const char *database);

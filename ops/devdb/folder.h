@@ -1,4 +1,4 @@
-/* The files of a cluster, as laid out in ops/devdb/devdb.h, and the user that they belong to.
+/* The files of a devdb, as laid out in ops/devdb/devdb.h, and the user that they belong to.
  */
 #pragma once
 

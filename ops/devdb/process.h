@@ -1,4 +1,4 @@
-/* The processes of a cluster: starting them, waiting for them and clearing up after a crash. */
+/* The processes of a devdb: starting them, waiting for them and clearing up after a crash. */
 #pragma once
 
 #include <stdbool.h>

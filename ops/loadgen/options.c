@@ -16,13 +16,12 @@ enum {
     SPARE_PLIES = 60, /* for the moves that keep a match alive until all are seated */
 };
 
-static bool read_number(const char *name, const char *text, int min, int max, int *number)
+static bool read_number(const struct arguments *arguments, const char *name, int min, int max,
+                        int *number)
 {
-    if (text == NULL) {
-        return true;
-    }
-    long value = strtol(text, NULL, 10);
-    if (*text == '\0' || text[strspn(text, "0123456789")] != '\0' || value < min || value > max) {
+    const char *text = arguments_option(arguments, name);
+    int64_t value = *number;
+    if (text != NULL && !argument_digits(text, min, max, &value)) {
         (void)fprintf(stderr, "barricade: --%s must be a whole number from %d to %d\n", name, min,
                       max);
         return false;
@@ -61,14 +60,13 @@ static bool is_feasible(const struct load_plan *plan)
     return true;
 }
 
-bool load_options_read(struct load_plan *plan, const char *const values[LOAD_OPTION_COUNT])
+bool load_options_read(struct load_plan *plan, const struct arguments *arguments)
 {
-    static const char *const names[LOAD_OPTION_COUNT] = {LOAD_OPTIONS};
     *plan = (struct load_plan){.matches = 100, .rate = 100, .warm_up_s = 2, .window_s = 10};
-    return read_number(names[0], values[0], 1, MATCHES_MAX, &plan->matches) &&
-           read_number(names[1], values[1], 1, RATE_MAX, &plan->rate) &&
-           read_number(names[2], values[2], 0, SECONDS_MAX, &plan->warm_up_s) &&
-           read_number(names[3], values[3], 1, SECONDS_MAX, &plan->window_s) &&
-           read_number(names[4], values[4], 0, plan->matches, &plan->expiring) &&
-           read_format(values[5], &plan->json) && is_feasible(plan);
+    return read_number(arguments, "matches", 1, MATCHES_MAX, &plan->matches) &&
+           read_number(arguments, "rate", 1, RATE_MAX, &plan->rate) &&
+           read_number(arguments, "warm-up", 0, SECONDS_MAX, &plan->warm_up_s) &&
+           read_number(arguments, "seconds", 1, SECONDS_MAX, &plan->window_s) &&
+           read_number(arguments, "expire", 0, plan->matches, &plan->expiring) &&
+           read_format(arguments_option(arguments, "format"), &plan->json) && is_feasible(plan);
 }

@@ -3,13 +3,10 @@
 
 #include <stdbool.h>
 
+#include "ops/config/arguments.h"
 #include "ops/loadgen/load.h"
 
 #define LOAD_OPTIONS "matches", "rate", "warm-up", "seconds", "expire", "format"
 
-enum {
-    LOAD_OPTION_COUNT = 6
-};
-
-/* `values` follows LOAD_OPTIONS, with NULL for the default. On false it has said what is wrong. */
-bool load_options_read(struct load_plan *plan, const char *const values[LOAD_OPTION_COUNT]);
+/* Reads the LOAD_OPTIONS. On false it has said what is wrong. */
+bool load_options_read(struct load_plan *plan, const struct arguments *arguments);

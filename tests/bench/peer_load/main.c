@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ops/cli/arguments.h"
+#include "ops/config/arguments.h"
 #include "ops/loadgen/options.h"
 #include "tests/bench/peer_load/dialects.h"
 
@@ -12,8 +12,8 @@ int main(int argc, char **argv)
     static const struct argument_spec spec = {"SERVER", {LOAD_OPTIONS, "url"}};
     struct arguments arguments;
     struct load_plan plan;
-    if (argc < 1 || !arguments_take(&arguments, &spec, argv + 1) ||
-        !load_options_read(&plan, arguments.values)) {
+    if (argc < 1 || !arguments_take(&arguments, &spec, (const char **)argv + 1) ||
+        !load_options_read(&plan, &arguments)) {
         return EXIT_USAGE;
     }
     plan.url = arguments_option(&arguments, "url");

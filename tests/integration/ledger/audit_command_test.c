@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "lobby/audit/match_audit.h"
-#include "ops/cli/audit_command.h"
+#include "ops/cli/commands.h"
 #include "tests/integration/ledger/books.h"
 
 #define AS_SUPERUSER "set session_replication_role = replica;"

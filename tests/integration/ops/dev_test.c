@@ -12,8 +12,7 @@
 
 #include "ledger/books/installation.h"
 #include "ledger/pg/schema.h"
-#include "ops/cli/dev_command.h"
-#include "ops/cli/serve.h"
+#include "ops/cli/commands.h"
 #include "tests/integration/support/await.h"
 #include "tests/integration/support/scratch.h"
 
@@ -48,12 +47,12 @@ static int check_sandbox(const struct settings *settings)
 
 static int check_on_loan(const struct settings *settings)
 {
-    struct dev_loan loan;
-    if (!dev_lend_database(&loan, settings)) {
+    struct dev_database loan;
+    if (!dev_database_open(&loan, settings)) {
         return EXIT_FAILURE;
     }
     int code = check_sandbox(&loan.settings);
-    dev_return_database(&loan);
+    dev_database_close(&loan);
     return code;
 }
 

@@ -15,9 +15,7 @@
 #include "api/net/listener.h"
 #include "ops/config/settings.h"
 #include "ops/config/settings_file.h"
-#include "ops/config/settings_names.h"
 #include "ops/config/settings_table.h"
-#include "ops/config/settings_value.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define NONE WORDS(NULL)

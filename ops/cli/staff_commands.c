@@ -1,4 +1,5 @@
-#include "ops/cli/staff_command.h"
+/* `barricade staff add`, `list` and `revoke`. */
+#include "ops/cli/commands.h"
 
 #include <assert.h>
 #include <pwd.h>
@@ -10,12 +11,6 @@
 #include "lobby/accounts/staff.h"
 #include "lobby/accounts/staff_roll.h"
 #include "lobby/accounts/tokens.h"
-
-static int fail(int code, const char *message)
-{
-    (void)fprintf(stderr, "barricade: %s\n", message);
-    return code;
-}
 
 /* NULL, with the error, unless the database is there and has our schema. */
 static PGconn *open_database(const struct settings *settings, struct pg_error *error)
@@ -61,8 +56,8 @@ int staff_add_run(const struct settings *settings, const struct arguments *argum
     const char *fault = read_change(arguments, &change);
     int role = role_named(arguments_option(arguments, "role"));
     if (fault != NULL || role < 0) {
-        return fail(EXIT_USAGE,
-                    fault != NULL ? fault : "--role must be finance, auditor, ops or support");
+        return command_fail(
+            EXIT_USAGE, fault != NULL ? fault : "--role must be finance, auditor, ops or support");
     }
     char token[TOKEN_SIZE];
     token_new(token);
@@ -73,11 +68,11 @@ int staff_add_run(const struct settings *settings, const struct arguments *argum
                                                    settings->staff_token_ttl_ms, &error);
     PQfinish(connection);
     if (!ok) {
-        return fail(EXIT_FAILURE, error.text);
+        return command_fail(EXIT_FAILURE, error.text);
     }
     if (puts(token) < 0 || fflush(stdout) != 0) {
-        return fail(EXIT_FAILURE,
-                    "the token could not be written; revoke the member and add again");
+        return command_fail(EXIT_FAILURE,
+                            "the token could not be written; revoke the member and add again");
     }
     return EXIT_SUCCESS;
 }
@@ -87,14 +82,14 @@ int staff_revoke_run(const struct settings *settings, const struct arguments *ar
     struct roll_change change;
     const char *fault = read_change(arguments, &change);
     if (fault != NULL) {
-        return fail(EXIT_USAGE, fault);
+        return command_fail(EXIT_USAGE, fault);
     }
     struct pg_error error;
     PGconn *connection = open_database(settings, &error);
     bool ok = connection != NULL && staff_roll_revoke(connection, &change, &error);
     PQfinish(connection);
     if (!ok) {
-        return fail(EXIT_FAILURE, error.text);
+        return command_fail(EXIT_FAILURE, error.text);
     }
     printf("%s is revoked.\n", change.name);
     return EXIT_SUCCESS;
@@ -114,7 +109,7 @@ int staff_list_run(const struct settings *settings, const struct arguments *argu
     PGresult *rows = connection != NULL ? staff_roll_list(connection, &error) : NULL;
     PQfinish(connection);
     if (rows == NULL) {
-        return fail(EXIT_FAILURE, error.text);
+        return command_fail(EXIT_FAILURE, error.text);
     }
     print_entry(&(struct roll_entry){"NAME", "ROLE", "STATE", "ADDED", "UNTIL"});
     for (int row = 0; row < PQntuples(rows); row++) {

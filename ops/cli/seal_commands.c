@@ -1,11 +1,102 @@
-#include "ops/cli/receipt_command.h"
+/* `barricade key`, `ledger head` and `receipt verify`: the keys, and what they sign. */
+#include "ops/cli/commands.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "ledger/pg/result.h"
+#include "ledger/pg/schema.h"
+#include "ledger/seal/key.h"
 #include "ledger/seal/seal.h"
 #include "lobby/audit/receipt.h"
+
+static int print_public_keys(const char *signing_path, const char *public_path)
+{
+    struct keyring ring;
+    struct pg_error error;
+    bool loaded = keyring_load(&ring, signing_path, public_path, &error);
+    for (int i = 0; loaded && i < ring.count; i++) {
+        char *pem = key_public_pem(&ring.keys[i]);
+        printf("Key %s\n%s", ring.keys[i].id, pem);
+        free(pem);
+    }
+    keyring_free(&ring);
+    if (!loaded) {
+        return command_fail(EXIT_FAILURE, error.text);
+    }
+    return fflush(stdout) == 0 ? EXIT_SUCCESS : command_fail(EXIT_FAILURE, "cannot print the keys");
+}
+
+int key_generate_run(const struct settings *settings, const struct arguments *arguments)
+{
+    (void)settings;
+    struct pg_error error;
+    return key_generate(arguments->operand, &error) ? print_public_keys(arguments->operand, NULL)
+                                                    : command_fail(EXIT_FAILURE, error.text);
+}
+
+int key_public_run(const struct settings *settings, const struct arguments *arguments)
+{
+    (void)arguments;
+    if (settings->signing_key != NULL || settings->public_key != NULL) {
+        return print_public_keys(settings->signing_key, settings->public_key);
+    }
+    char path[PATH_MAX];
+    return dev_key_path(settings, path)
+               ? print_public_keys(path, NULL)
+               : command_fail(EXIT_USAGE, "give --signing-key, or the --dir of a `barricade dev`");
+}
+
+static bool print_head(const PGresult *rows, const struct keyring *keys, struct pg_error *error)
+{
+    if (PQntuples(rows) == 0) {
+        pg_error_set(error, "nothing is sealed yet; that takes a posting, and a node that has a "
+                            "--signing-key");
+        return false;
+    }
+    struct seal tip = seal_read(rows, 0);
+    enum signature_status status = seal_verify(&tip, keys);
+    if (status == SIGNATURE_UNKNOWN_KEY && keys->count == 0) {
+        (void)fprintf(stderr, "barricade: without --public-key, the signature was not checked\n");
+    } else if (status != SIGNATURE_VALID) {
+        pg_error_set(error, "the chain's last entry %s; run `barricade ledger audit`",
+                     signature_status_text(status));
+        return false;
+    }
+    json_t *head = seal_head(&tip);
+    bool printed =
+        json_dumpf(head, stdout, JSON_INDENT(2)) == 0 && puts("") >= 0 && fflush(stdout) == 0;
+    json_decref(head);
+    pg_error_set(error, "cannot print the head");
+    return printed;
+}
+
+static bool find_head(const char *url, const struct keyring *keys, struct pg_error *error)
+{
+    PGconn *connection = pg_session_open_to_read(url, error);
+    PGresult *rows = connection != NULL && schema_check(connection, error)
+                         ? pg_session_query(connection, SEAL_TIP_SQL, NULL, 0, error)
+                         : NULL;
+    bool printed = rows != NULL && print_head(rows, keys, error);
+    PQclear(rows);
+    PQfinish(connection);
+    return printed;
+}
+
+int head_run(const struct settings *settings, const struct arguments *arguments)
+{
+    (void)arguments;
+    struct keyring keys;
+    struct pg_error error;
+    bool printed = keyring_load(&keys, settings->signing_key, settings->public_key, &error) &&
+                   find_head(settings->database_url, &keys, &error);
+    keyring_free(&keys);
+    if (!printed) {
+        (void)fprintf(stderr, "barricade: %s\n", error.text);
+    }
+    return printed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
 
 /* An erased account has no name any more. */
 static const char *name_of(const json_t *receipt, int seat)

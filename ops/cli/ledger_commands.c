@@ -1,12 +1,111 @@
-#include "ops/cli/reconcile_command.h"
+/* `barricade report`, and `ledger export`, `close` and `reconcile`. */
+#include "ops/cli/commands.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "api/json/report_input.h"
+#include "api/json/rfc3339.h"
+#include "ledger/books/period.h"
+#include "ledger/pg/call.h"
 #include "ledger/reconcile/reconcile_books.h"
 #include "ledger/reconcile/reconcile_report.h"
+#include "ledger/reports/report.h"
+#include "lobby/accounts/staff.h"
+
+static const char *const FLAGS[REPORT_OPTION_COUNT] = {
+    [REPORT_ACCOUNT] = "--account", [REPORT_FROM] = "--from",     [REPORT_TO] = "--to",
+    [REPORT_AS_OF] = "--as-of",     [REPORT_PLAYER] = "--player",
+};
+
+static int list_reports(void)
+{
+    (void)fprintf(stderr, "barricade: there is no such report. These are, with their options:\n");
+    for (const struct book_report *report = report_list(); report->name != NULL; report++) {
+        (void)fprintf(stderr, "  %s", report->name);
+        for (int option = 0; option < REPORT_OPTION_COUNT; option++) {
+            if (report->takes[option]) {
+                (void)fprintf(stderr, " %s", FLAGS[option]);
+            }
+        }
+        (void)fputc('\n', stderr);
+    }
+    return EXIT_USAGE;
+}
+
+int report_run(const struct settings *settings, const struct arguments *arguments)
+{
+    struct report_request request = {.report = report_named(arguments->operand),
+                                     .format = TABLE_WRITER_TABLE};
+    if (request.report == NULL) {
+        return list_reports();
+    }
+    struct report_input input = {arguments_option(arguments, "format"), .names = FLAGS};
+    for (int option = 0; option < REPORT_OPTION_COUNT; option++) {
+        input.values[option] = arguments_option(arguments, FLAGS[option] + strlen("--"));
+    }
+    struct problem problem;
+    if (!report_input_read(&input, &request, &problem)) {
+        return command_fail(EXIT_USAGE, problem.detail);
+    }
+
+    struct pg_error error;
+    PGconn *connection = pg_session_open_to_read(settings->database_url, &error);
+    bool ok = connection != NULL && report_write(connection, &request, stdout, &error);
+    PQfinish(connection);
+    return ok ? EXIT_SUCCESS : command_fail(EXIT_FAILURE, error.text);
+}
+
+int export_run(const struct settings *settings, const struct arguments *arguments)
+{
+    const char *text = arguments_option(arguments, "format");
+    enum export_format format = EXPORT_CSV;
+    if (text == NULL || !export_format_parse(text, &format)) {
+        return command_fail(EXIT_USAGE, "--format must be hledger or csv");
+    }
+    struct pg_error error;
+    PGconn *connection = pg_session_open_to_read(settings->database_url, &error);
+    bool ok = connection != NULL && export_write(connection, format, stdout, &error);
+    PQfinish(connection);
+    return ok ? EXIT_SUCCESS : command_fail(EXIT_FAILURE, error.text);
+}
+
+int close_run(const struct settings *settings, const struct arguments *arguments)
+{
+    struct period_close close = {
+        .through = arguments_option(arguments, "through"),
+        .reason = arguments_option(arguments, "reason"),
+        .shell_user = staff_shell_user(),
+    };
+    int64_t day_ms = 0;
+    if (close.through == NULL || !rfc3339_parse_date(close.through, &day_ms)) {
+        return command_fail(EXIT_USAGE, "--through must be a UTC day, as 2026-01-31");
+    }
+    if (close.reason == NULL || !staff_reason_valid(close.reason)) {
+        return command_fail(EXIT_USAGE, "--reason must say why, in one line of text");
+    }
+
+    struct pg_error error;
+    PGconn *connection = pg_session_open(settings->database_url, &error);
+    PGresult *rows = connection != NULL ? period_close(connection, &close, &error) : NULL;
+    PQfinish(connection);
+    if (rows == NULL) {
+        return command_fail(EXIT_FAILURE, error.text);
+    }
+    const char *refusal = action_read(rows).refusal;
+    int code = EXIT_SUCCESS;
+    if (refusal != NULL) {
+        struct problem problem = problem_named(refusal);
+        code = command_fail(EXIT_FAILURE, problem.detail);
+    } else {
+        printf("The books are closed through %s.\n", close.through);
+    }
+    PQclear(rows);
+    return code;
+}
 
 enum {
     EXIT_AGREES = 0,
@@ -15,7 +114,7 @@ enum {
     OPTION_NAME_SIZE = 32,
 };
 
-struct request {
+struct reconcile_request {
     const char *path;
     struct statement_options options;
     int32_t from, to;
@@ -71,10 +170,10 @@ static bool read_columns(const struct arguments *arguments, const char *columns[
                      "--type-column");
 }
 
-static bool read_request(const struct arguments *arguments, struct request *request,
+static bool read_request(const struct arguments *arguments, struct reconcile_request *request,
                          struct fault *fault)
 {
-    *request = (struct request){
+    *request = (struct reconcile_request){
         .path = arguments->operand,
         .options.in_types = arguments_option(arguments, "in-types"),
         .options.out_types = arguments_option(arguments, "out-types"),
@@ -141,13 +240,13 @@ static void take_row(void *context, const struct statement_row *row)
     reconcile_add_line(context, row);
 }
 
-static const char *file_name(const struct request *request)
+static const char *file_name(const struct reconcile_request *request)
 {
     return strcmp(request->path, "-") == 0 ? "standard input" : request->path;
 }
 
-static bool read_statement(const struct request *request, struct reconciliation *reconciliation,
-                           struct statement_reading *reading)
+static bool read_statement(const struct reconcile_request *request,
+                           struct reconciliation *reconciliation, struct statement_reading *reading)
 {
     FILE *file = open_statement(request->path);
     if (file == NULL) {
@@ -162,7 +261,7 @@ static bool read_statement(const struct request *request, struct reconciliation 
     return ok || complain(file_name(request), fault.text);
 }
 
-static int compare(const struct request *request, PGconn *connection,
+static int compare(const struct reconcile_request *request, PGconn *connection,
                    struct reconciliation *reconciliation)
 {
     struct statement_reading reading;
@@ -190,7 +289,7 @@ static int compare(const struct request *request, PGconn *connection,
 
 int reconcile_command_run(const struct settings *settings, const struct arguments *arguments)
 {
-    struct request request;
+    struct reconcile_request request;
     struct fault fault;
     if (!read_request(arguments, &request, &fault)) {
         complain(NULL, fault.text);

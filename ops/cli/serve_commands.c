@@ -1,0 +1,437 @@
+/* `barricade serve`, `dev` and `migrate`. */
+#include "ops/cli/commands.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <uv.h>
+
+#include "engine/base/instant.h"
+#include "ledger/books/installation.h"
+#include "ledger/pg/schema.h"
+#include "ledger/seal/key.h"
+#include "lobby/accounts/staff.h"
+#include "lobby/accounts/staff_roll.h"
+#include "lobby/accounts/tokens.h"
+#include "ops/devdb/devdb.h"
+#include "ops/server/node.h"
+
+enum {
+    /* With the 2 s that sockets get to close, the process is gone well within 10 s. */
+    HANDOVER_MAX_MS = 6500,
+    SIGNAL_COUNT = 3,
+};
+
+/* A member whom the banner offers to sign in. A list ends with a NULL name. */
+struct staff_link {
+    const char *name;
+    enum role role;
+    char token[TOKEN_SIZE];
+};
+
+struct service {
+    struct node node;
+    uv_signal_t signals[SIGNAL_COUNT];
+    const struct staff_link *links; /* or NULL */
+    bool announced;
+    int64_t stop_by_ms;
+};
+
+static void warn_of_role(PGconn *connection, struct log *log)
+{
+    struct pg_error why;
+    if (!preflight_check_role(connection, &why)) {
+        /* As an error, so that no log level hides it. */
+        log_write(log, LOG_LEVEL_ERROR,
+                  "serving real money under a database role that can alter the schema or the "
+                  "postings; use one from `barricade migrate --serve-role NAME`",
+                  LOG_TEXT("why", why.text));
+    }
+}
+
+static bool check_database(const struct settings *settings, struct log *log, struct pg_error *error)
+{
+    PGconn *connection = pg_session_open(settings->database_url, error);
+    bool ok = connection != NULL && schema_check(connection, error) &&
+              (settings->sandbox || preflight_check_durability(connection, error)) &&
+              installation_claim(connection, settings->currency, settings->sandbox, error);
+    if (ok && !settings->sandbox) {
+        warn_of_role(connection, log);
+    }
+    PQfinish(connection);
+    return ok;
+}
+
+static void announce(const struct node *node, const struct staff_link *links)
+{
+    const char *scheme = node->settings->tls_cert != NULL ? "https" : "http";
+    const char *address = api_address(node->api);
+    printf("Barricade is listening on %s://%s (ops: http://%s)\n", scheme, address,
+           api_ops_address(node->api));
+    if (node->settings->sandbox) {
+        printf("This is a sandbox: the money is play money. To play, open %s://%s/\n", scheme,
+               address);
+        printf("Or in another terminal, try\n");
+        printf("  %s demo --url %s://%s\n", program_invocation_name, scheme, address);
+        printf("  curl %s://%s/v1/sandbox/sign-in -d '{\"username\":\"ada\"}'\n", scheme, address);
+        printf("The API is described at /v1/openapi.json. Stop with Ctrl-C.\n");
+    }
+    if (links != NULL) {
+        printf("\nThe staff pages, signed in until the next start:\n");
+        for (const struct staff_link *link = links; link->name != NULL; link++) {
+            printf("  %-8s %s://%s/staff/#token=%s\n", role_name(link->role), scheme, address,
+                   link->token);
+        }
+        printf("Some deeds take two members of a role. For the token of a second, run\n");
+        printf("  %s staff add NAME --role ROLE --dir '%s'\n", program_invocation_name,
+               node->settings->dir);
+    }
+    (void)fflush(stdout);
+}
+
+/* Settings that are allowed, but leave the server of less use than its operator may think. */
+static void warn_of_gaps(const struct settings *settings, struct log *log)
+{
+    if (!settings->sandbox && settings->regions[strspn(settings->regions, ", ")] == '\0') {
+        log_write(log, LOG_LEVEL_WARN,
+                  "no regions are allowed, so nobody can stake; set --regions");
+    }
+    if (!settings->sandbox && settings->oidc_issuers[0] == '\0' &&
+        settings->google_client_ids[0] == '\0') {
+        log_write(log, LOG_LEVEL_WARN,
+                  "no issuer is listed, so nobody can sign in; set --google-client-ids or "
+                  "--oidc-issuers");
+    }
+    if (!settings->sandbox && settings->payouts_url == NULL) {
+        log_write(log, LOG_LEVEL_WARN, "withdrawals will wait unsent; set --payouts-url");
+    }
+    if (settings->public_url == NULL &&
+        (strncmp(settings->listen, "0.0.0.0:", strlen("0.0.0.0:")) == 0 ||
+         strncmp(settings->listen, "[::]:", strlen("[::]:")) == 0)) {
+        log_write(log, LOG_LEVEL_WARN,
+                  "socket_url will name a wildcard address, which other machines cannot reach; set "
+                  "--public-url");
+    }
+}
+
+static void stop(struct service *service)
+{
+    if (service->node.store.outdated) {
+        log_write(service->node.log, LOG_LEVEL_ERROR,
+                  "stopping: the database has been migrated to another version; start that one");
+    } else if (!runtime_is_drained(service->node.runtime)) {
+        log_write(service->node.log, LOG_LEVEL_WARN,
+                  "stopping without a handover; matches will be adopted when the lease runs out");
+    }
+    node_close(&service->node);
+    for (int i = 0; i < SIGNAL_COUNT; i++) {
+        uv_close((uv_handle_t *)&service->signals[i], NULL);
+    }
+}
+
+static void hand_over(struct service *service)
+{
+    log_write(service->node.log, LOG_LEVEL_INFO, "handing over",
+              LOG_INT("matches", runtime_match_count(service->node.runtime)));
+    service->stop_by_ms = loop_driver_now_ms(NULL) + HANDOVER_MAX_MS;
+    api_stop_accepting(service->node.api);
+    runtime_drain(service->node.runtime);
+}
+
+/* The banner may share its pipe with a log that nobody is reading. */
+static bool output_is_full(void)
+{
+    return poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, 0) == 0;
+}
+
+static void on_step(void *context)
+{
+    struct service *service = context;
+    struct runtime *runtime = service->node.runtime;
+    if (!service->announced && runtime_is_ready(runtime) && !output_is_full()) {
+        service->announced = true;
+        announce(&service->node, service->links);
+    }
+    if (service->stop_by_ms == NEVER_MS && runtime_drain_is_requested(runtime)) {
+        hand_over(service);
+    }
+    if (service->node.store.outdated ||
+        (service->stop_by_ms != NEVER_MS &&
+         (runtime_is_drained(runtime) || loop_driver_now_ms(NULL) >= service->stop_by_ms))) {
+        stop(service);
+    }
+}
+
+static void on_hang_up(uv_signal_t *handle, int number)
+{
+    (void)number;
+    const struct node *node = &((struct service *)handle->data)->node;
+    char error[NET_ERROR_BYTES];
+    if (!api_reload_tls(node->api, error)) {
+        log_write(node->log, LOG_LEVEL_ERROR, "keeping the old certificate",
+                  LOG_TEXT("error", error));
+    } else if (node->settings->tls_cert != NULL) {
+        log_write(node->log, LOG_LEVEL_INFO, "reloaded the certificate");
+    }
+}
+
+static void on_stop_signal(uv_signal_t *handle, int number)
+{
+    struct service *service = handle->data;
+    if (service->stop_by_ms != NEVER_MS) {
+        /* A second Ctrl-C means now. A repeated SIGTERM is only a supervisor's habit. */
+        service->stop_by_ms = number == SIGINT ? LONG_AGO_MS : service->stop_by_ms;
+        return;
+    }
+    hand_over(service);
+}
+
+static void watch_signals(struct service *service, uv_loop_t *loop)
+{
+    static const int NUMBERS[SIGNAL_COUNT] = {SIGINT, SIGTERM, SIGHUP};
+    /* With nothing to reload, SIGHUP on a terminal has its old meaning: the terminal has gone. */
+    bool reloads = service->node.settings->tls_cert != NULL || !isatty(STDOUT_FILENO);
+    for (int i = 0; i < SIGNAL_COUNT; i++) {
+        uv_signal_init(loop, &service->signals[i]);
+        service->signals[i].data = service;
+        uv_signal_start(&service->signals[i],
+                        NUMBERS[i] == SIGHUP && reloads ? on_hang_up : on_stop_signal, NUMBERS[i]);
+    }
+}
+
+static int serve(const struct settings *settings, struct log *log, const struct staff_link *links)
+{
+    struct pg_error database_error;
+    if (!check_database(settings, log, &database_error)) {
+        return command_fail(EXIT_FAILURE, database_error.text);
+    }
+
+    uv_loop_t loop;
+    if (uv_loop_init(&loop) != 0) {
+        abort();
+    }
+    struct service service = {.links = links, .stop_by_ms = NEVER_MS};
+    service.node =
+        (struct node){.settings = settings, .log = log, .on_step = on_step, .context = &service};
+
+    char error[NET_ERROR_BYTES];
+    bool started = node_start(&service.node, &loop, error);
+    if (started) {
+        warn_of_gaps(settings, log);
+        watch_signals(&service, &loop);
+    } else {
+        (void)fprintf(stderr, "barricade: %s\n", error);
+    }
+    uv_run(&loop, UV_RUN_DEFAULT);
+    node_free(&service.node);
+    uv_loop_close(&loop);
+    return started && !service.node.store.outdated ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int serve_run(const struct settings *settings, struct log *log)
+{
+    return serve(settings, log, NULL);
+}
+
+#define SERVE_ROLE "barricade_serve"
+
+enum {
+    WATCH_MS = 250,
+    RETRY_MS = 5000
+};
+
+/* Restarts PostgreSQL if it dies. That blocks, so it has a thread beside the event loop. */
+struct devdb_watchdog {
+    struct devdb *devdb;
+    struct log *log;
+    int stop; /* an eventfd */
+    uv_thread_t thread;
+};
+
+static bool restart(struct devdb_watchdog *watchdog)
+{
+    log_write(watchdog->log, LOG_LEVEL_WARN, "PostgreSQL has ended; starting it again");
+    struct pg_error error;
+    if (!devdb_start(watchdog->devdb, &error)) {
+        log_write(watchdog->log, LOG_LEVEL_ERROR, "PostgreSQL did not start",
+                  LOG_TEXT("error", error.text));
+        return false;
+    }
+    log_write(watchdog->log, LOG_LEVEL_INFO, "PostgreSQL is back");
+    return true;
+}
+
+static void watch_database(void *context)
+{
+    struct devdb_watchdog *watchdog = context;
+    bool running = true;
+    struct pollfd stop = {.fd = watchdog->stop, .events = POLLIN};
+    while (poll(&stop, 1, running ? WATCH_MS : RETRY_MS) <= 0) {
+        running = devdb_pid(watchdog->devdb) != 0 || restart(watchdog);
+    }
+    /* A server that this thread started would otherwise end with it, and not cleanly. */
+    devdb_stop(watchdog->devdb);
+}
+
+static int serve_with_watchdog(struct devdb *devdb, const struct settings *settings,
+                               struct log *log, const struct staff_link *links)
+{
+    struct devdb_watchdog watchdog = {.devdb = devdb, .log = log, .stop = eventfd(0, EFD_CLOEXEC)};
+    if (watchdog.stop < 0 || uv_thread_create(&watchdog.thread, watch_database, &watchdog) != 0) {
+        abort();
+    }
+    int code = serve(settings, log, links);
+    eventfd_write(watchdog.stop, 1);
+    uv_thread_join(&watchdog.thread);
+    close(watchdog.stop);
+    return code;
+}
+
+bool dev_key_path(const struct settings *settings, char path[PATH_MAX])
+{
+    path[0] = '\0';
+    return settings->dir != NULL &&
+           snprintf(path, PATH_MAX, "%s/signing-key.pem", settings->dir) < PATH_MAX &&
+           access(path, F_OK) == 0;
+}
+
+static struct settings sandbox_on(const struct settings *settings, const struct devdb_url *url)
+{
+    struct settings sandbox = *settings;
+    sandbox.sandbox = true;
+    sandbox.database_url = url->text;
+    return sandbox;
+}
+
+/* Only hashes of the last start's tokens are kept, so the members are replaced. */
+static bool add_dev_staff(const struct settings *sandbox, struct staff_link *links,
+                          struct pg_error *error)
+{
+    PGconn *connection = pg_session_open(sandbox->database_url, error);
+    bool added = connection != NULL;
+    for (struct staff_link *link = links; added && link->name != NULL; link++) {
+        const struct roll_change change = {link->name, "barricade dev",
+                                           "a new link to the staff pages"};
+        token_new(link->token);
+        /* At the first start there is nobody to revoke. Any other failure fails the addition too.
+         */
+        (void)staff_roll_revoke(connection, &change, error);
+        added = staff_roll_add(connection, &change, link->role, link->token,
+                               sandbox->staff_token_ttl_ms, error);
+    }
+    PQfinish(connection);
+    return added;
+}
+
+static int migrate_and_serve(struct devdb *devdb, const struct settings *settings, struct log *log)
+{
+    struct devdb_url url = devdb_url(devdb, DEVDB_DATABASE);
+    struct schema_change change;
+    struct pg_error error;
+    if (!schema_migrate(url.text, SERVE_ROLE, &change, &error)) {
+        fprintf(stderr, "barricade: %s\nFor a new database, remove %s/postgres or change --dir.\n",
+                error.text, settings->dir);
+        return EXIT_FAILURE;
+    }
+    printf("Data:     %s\nDatabase: psql %s\n", settings->dir, url.text);
+    fflush(stdout);
+    struct settings sandbox = sandbox_on(settings, &url);
+    char key_path[PATH_MAX];
+    if (sandbox.signing_key == NULL) {
+        if (!dev_key_path(settings, key_path) && !key_generate(key_path, &error)) {
+            return command_fail(EXIT_FAILURE, error.text);
+        }
+        sandbox.signing_key = key_path;
+    }
+    struct staff_link links[] = {
+        {.name = "dev", .role = ROLE_FINANCE},
+        {.name = "dev-ops", .role = ROLE_OPS},
+        {.name = "dev-support", .role = ROLE_SUPPORT},
+        {0},
+    };
+    if (!add_dev_staff(&sandbox, links, &error)) {
+        return command_fail(EXIT_FAILURE, error.text);
+    }
+    /* As in production, so that what works here needs no more privileges there. */
+    struct devdb_url confined = devdb_url(devdb, DEVDB_DATABASE "?user=" SERVE_ROLE);
+    sandbox.database_url = confined.text;
+    return serve_with_watchdog(devdb, &sandbox, log, links);
+}
+
+static struct devdb *open_devdb(const char *dir,
+                                struct devdb *(*open)(const char *, struct pg_error *))
+{
+    struct pg_error error = {"this user has no home folder; choose a folder with --dir"};
+    struct devdb *devdb = dir != NULL ? open(dir, &error) : NULL;
+    if (devdb == NULL) {
+        fprintf(stderr, "barricade: %s\n", error.text);
+    }
+    return devdb;
+}
+
+int dev_run(const struct settings *settings, struct log *log)
+{
+    /* A URL left in the environment must never turn a real database into a sandbox. */
+    if (settings->database_url != NULL) {
+        log_write(log, LOG_LEVEL_WARN, "dev uses its own database and ignores database-url");
+    }
+    struct devdb *devdb = open_devdb(settings->dir, devdb_open);
+    if (devdb == NULL) {
+        return EXIT_FAILURE;
+    }
+    int code = migrate_and_serve(devdb, settings, log);
+    devdb_close(devdb);
+    return code;
+}
+
+bool dev_database_open(struct dev_database *dev, const struct settings *settings)
+{
+    dev->devdb = open_devdb(settings->dir, devdb_visit);
+    if (dev->devdb == NULL) {
+        fprintf(stderr, "Give --database-url, or the --dir of a `barricade dev`.\n");
+        return false;
+    }
+    dev->url = devdb_url(dev->devdb, DEVDB_DATABASE);
+    dev->settings = sandbox_on(settings, &dev->url);
+    if (settings->signing_key == NULL && settings->public_key == NULL &&
+        dev_key_path(settings, dev->key_path)) {
+        dev->settings.signing_key = dev->key_path;
+    }
+    return true;
+}
+
+void dev_database_close(struct dev_database *dev)
+{
+    devdb_close(dev->devdb);
+}
+
+enum {
+    ROLE_BYTES_MAX = 63 /* PostgreSQL would cut a longer name short */
+};
+
+int migrate_run(const struct settings *settings, const struct arguments *arguments)
+{
+    const char *role = arguments_option(arguments, "serve-role");
+    if (role != NULL && (role[0] == '\0' || strlen(role) > ROLE_BYTES_MAX)) {
+        fprintf(stderr, "barricade: --serve-role must be a role's name, of 1 to %d bytes\n",
+                ROLE_BYTES_MAX);
+        return EXIT_USAGE;
+    }
+    struct schema_change change;
+    struct pg_error error;
+    if (!schema_migrate(settings->database_url, role, &change, &error)) {
+        return command_fail(EXIT_FAILURE, error.text);
+    }
+    printf("The schema is up to date: %d migration%s applied%s.\n", change.migrations,
+           change.migrations == 1 ? "" : "s", change.functions ? ", and the functions loaded" : "");
+    if (role != NULL) {
+        printf("The role %s can serve, and can alter neither the schema nor the postings.\n", role);
+    }
+    return EXIT_SUCCESS;
+}
