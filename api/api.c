@@ -9,10 +9,11 @@
 #include "api/rest/static_files.h"
 #include "api/routes/handlers.h"
 #include "api/state.h"
-#include "api/ws/message_fast.h"
-#include "api/ws/notifications.h"
-#include "api/ws/outbound.h"
 #include "engine/base/memory.h"
+
+enum {
+    TICK_MS = 1000
+};
 
 static void on_request(void *context, uint64_t id, const struct http_request *request)
 {
@@ -46,35 +47,17 @@ static void on_overhead(void *context, uint64_t client)
     on_cost(context, client, RATE_LOOP_US);
 }
 
-/* The address's rate closes only a socket that lingers without `auth`: any other may be a seated
- * player's, on its way back. */
-static void on_frame(void *context, void *socket, bool opening)
-{
-    struct api *api = context;
-    struct session *session = socket;
-    int64_t now_ms = api_now_ms();
-    bool allowed =
-        session->match_id != 0 ||
-        limiter_allow_part(&api->limits.addresses, session->address, RATE_LIGHT_PARTS, now_ms) ||
-        opening || session->token_check != NULL;
-    if (session->player_id != 0) {
-        allowed = limiter_allow_part(&api->limits.messages, (uint64_t)session->player_id,
-                                     RATE_LIGHT_PARTS, now_ms);
-    }
-    if (!allowed) {
-        session_turn_away(session, PROBLEM_RATE_LIMITED);
-    }
-}
-
-static bool is_urgent(const struct websocket_message *raw)
-{
-    struct message message;
-    return skim_message(raw, &message);
-}
-
 static void on_socket(void *context, const struct reply_target *target)
 {
-    session_accept(context, target);
+    struct api *api = context;
+    sockets_accept(api->sockets, target->connection, target->peer.address);
+}
+
+static void on_arena_changed(void *context)
+{
+    struct api *api = context;
+    arena_rounds_hint(&api->arena_rounds);
+    matchmaker_hurry(api);
 }
 
 static char *make_socket_url(const struct api *api)
@@ -101,17 +84,12 @@ static void free_unused(void *context)
 static void on_tick(uv_timer_t *timer)
 {
     struct api *api = timer->data;
-    sessions_tick(api);
     workers_tick(&api->workers);
     payout_sender_tick(api);
     if (runtime_is_ready(api->runtime)) {
         arena_rounds_tick(&api->arena_rounds, api->options.writes, api_now_ms());
     }
     rate_limits_sweep(&api->limits, api_now_ms());
-    if (api->revocation.owed && !runtime_database_is_away(api->runtime)) {
-        api->revocation.owed = false;
-        revocation_check(api, 0);
-    }
 }
 
 static void start_services(struct api *api, uv_loop_t *loop)
@@ -125,11 +103,20 @@ static void start_services(struct api *api, uv_loop_t *loop)
     api->pools = (struct request_pools){loop, options->reads, options->writes, false};
     api->players_policy =
         static_files_policy(api->socket_url, options->issuers, options->issuer_count);
-    auth_init(api, loop);
-    lobby_feed_init(api, loop);
+    struct sockets_options sockets = {
+        .server = api->server,
+        .socket_url = api->socket_url,
+        .reads = options->reads,
+        .tokens = options->tokens,
+        .limits = &api->limits,
+        .capacity = &api->capacity,
+        .refusals = &api->traffic.socket_refusals,
+        .auth_ms = options->auth_ms,
+        .on_arena_changed = on_arena_changed,
+        .context = api,
+    };
+    api->sockets = sockets_new(loop, &sockets);
     matchmaker_init(api, loop);
-    arena_feed_init(api, loop);
-    spectator_broadcast_init(api, loop);
     api->workers = (struct workers){loop, options->database_url, options->on_report_trouble,
                                     .context = options->context};
     payout_sender_init(api, loop);
@@ -137,14 +124,13 @@ static void start_services(struct api *api, uv_loop_t *loop)
 
     uv_timer_init(loop, &api->tick);
     api->tick.data = api;
-    uv_timer_start(&api->tick, on_tick, SESSION_TICK_MS, SESSION_TICK_MS);
+    uv_timer_start(&api->tick, on_tick, TICK_MS, TICK_MS);
 }
 
 struct api *api_new(uv_loop_t *loop, const struct api_options *options, char error[NET_ERROR_BYTES])
 {
     struct api *api = memory_zeroed(1, sizeof *api);
     api->options = *options;
-    api->transport = outbound_transport();
 
     struct net_server_options public = {
         .listen = options->listen,
@@ -153,9 +139,9 @@ struct api *api_new(uv_loop_t *loop, const struct api_options *options, char err
         .tls_key = options->tls_key,
         .context = api,
         .on_request = on_request,
-        .websocket = session_handlers(),
-        .sharing = {client_of_peer, on_cost, on_overhead, on_frame, is_urgent},
+        .sharing = {.client_of = client_of_peer, .on_cost = on_cost, .on_overhead = on_overhead},
     };
+    sockets_set_handlers(&public);
     api->server = net_server_start(loop, &public, error);
     if (api->server == NULL) {
         free(api);
@@ -180,7 +166,7 @@ struct api *api_new(uv_loop_t *loop, const struct api_options *options, char err
 
 struct transport *api_transport(struct api *api)
 {
-    return &api->transport;
+    return sockets_transport(api->sockets);
 }
 
 const char *api_socket_url(const struct api *api)
@@ -193,6 +179,7 @@ void api_set_runtime(struct api *api, struct runtime *runtime)
     const struct api_options *options = &api->options;
     api->runtime = runtime;
     api->capacity = (struct capacity){api->server, runtime, 0};
+    sockets_start(api->sockets, runtime);
     api->feature = (struct feature){ROUTES, api};
     api->router = (struct router){
         .listener = {api->server, true, &api->limits, &api->traffic, options->on_reply,
@@ -237,17 +224,12 @@ const struct http_stats *api_http_stats(const struct api *api)
 
 void api_notified(struct api *api, const char *payload)
 {
-    if (payload == NULL) {
-        notifications_missed(api);
-    }
-    if (payload == NULL || !notifications_hear(api, payload)) {
-        lobby_feed_refresh(api);
-    }
+    sockets_notified(api->sockets, payload);
 }
 
 void api_before_step(struct api *api)
 {
-    auth_tell_runtime(api);
+    sockets_before_step(api->sockets);
 }
 
 bool api_reload_tls(struct api *api, char error[NET_ERROR_BYTES])
@@ -267,13 +249,9 @@ void api_close(struct api *api)
     uv_close((uv_handle_t *)&api->tick, NULL);
     issuers_close(api->issuers);
     payout_sender_close(api);
-    auth_close(api);
-    sessions_close(api);
+    sockets_close(api->sockets);
     workers_close(&api->workers);
-    lobby_feed_close(api);
     matchmaker_close(api);
-    arena_feed_close(api);
-    spectator_broadcast_close(api);
     puzzle_supply_close(&api->puzzles);
     net_server_close(api->server, NULL);
     net_server_close(api->ops_server, NULL);
@@ -283,6 +261,7 @@ void api_free(struct api *api)
 {
     net_server_free(api->server);
     net_server_free(api->ops_server);
+    sockets_free(api->sockets);
     issuers_free(api->issuers);
     payout_sender_free(api);
     puzzle_supply_free(&api->puzzles);

@@ -12,16 +12,10 @@
 #include "api/rest/rate_limits.h"
 #include "api/rest/router.h"
 #include "api/rest/worker.h"
-#include "api/ws/auth.h"
-#include "api/ws/lobby_feed.h"
-#include "api/ws/revocation.h"
-#include "api/ws/session.h"
-#include "api/ws/spectator_broadcast.h"
-#include "api/ws/spectators.h"
+#include "api/ws/sockets.h"
 #include "lobby/arena/rounds.h"
 
 struct api {
-    struct transport transport;
     struct api_options options;
     struct runtime *runtime;
     struct net_server *server;
@@ -40,15 +34,9 @@ struct api {
     struct router ops_router;
     char *players_policy;
     struct payout_sender courier;
-    struct revocation revocation;
-    struct sessions sessions;
-    struct auth_queue auth;
-    struct lobby_feed feed;
+    struct sockets *sockets;
     struct matchmaker matchmaker;
     struct arena_rounds arena_rounds;
-    struct arena_feed arena_feed;
-    struct spectators gallery;
-    struct spectator_broadcast relay;
     struct puzzle_supply puzzles;
     struct http_stats traffic;
 };

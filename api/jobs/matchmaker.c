@@ -61,7 +61,7 @@ static void take_attendance(struct api *api)
     int64_t lapse_ms = api->options.timing.reconnect_ms + 2 * (int64_t)MATCHMAKER_EVERY_MS;
     for (size_t i = 0; i < maker->round.ticket_count; i++) {
         const struct ticket *ticket = &maker->round.tickets[i];
-        bool is_here = session_of_player(api, ticket->player_id) != NULL;
+        bool is_here = sockets_has_player(api->sockets, ticket->player_id);
         if (is_here && ticket->unseen_ms >= MATCHMAKER_EVERY_MS / 2) {
             round_keep(&maker->round, ticket);
         } else if (!is_here &&

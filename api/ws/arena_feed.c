@@ -1,48 +1,63 @@
 #include "api/ws/arena_feed.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "api/json/ids.h"
-#include "api/state.h"
+#include "api/net/clock.h"
 #include "engine/base/memory.h"
 #include "lobby/arena/news.h"
 
-static void read_stale(struct api *api);
+enum {
+    /* The least time between two rounds of reads, however busy the arenas are. */
+    ARENA_FEED_GAP_MS = 500,
+    /* Subscribers that one read is for, and so that one turn of the loop sends to. */
+    ARENA_FEED_BATCH = 512,
+};
 
-void arena_feed_init(struct api *api, uv_loop_t *loop)
+struct arena_subscriber {
+    const struct session *session;
+    int64_t arena_id;
+    bool stale; /* the arena may have changed since it was last read for this socket */
+    UT_hash_handle hh;
+    LIST_ENTRY(arena_subscriber) link;
+};
+
+static void read_stale(struct arena_feed *feed);
+
+void arena_feed_init(struct arena_feed *feed, uv_loop_t *loop, struct pg_pool *reads)
 {
-    struct arena_feed *feed = &api->arena_feed;
-    LIST_INIT(&feed->watchers);
+    *feed = (struct arena_feed){.reads = reads};
     uv_timer_init(loop, &feed->gap);
-    feed->gap.data = api;
+    feed->gap.data = feed;
 }
 
-void arena_feed_close(struct api *api)
+void arena_feed_close(struct arena_feed *feed)
 {
-    api->arena_feed.closed = true;
-    uv_close((uv_handle_t *)&api->arena_feed.gap, NULL);
+    feed->closed = true;
+    uv_close((uv_handle_t *)&feed->gap, NULL);
 }
 
-static void refuse(struct session *session)
+static struct arena_subscriber *find(const struct arena_feed *feed, uint64_t id)
 {
-    json_t *cause = json_pack("{s:o}", "id", id_json(ID_ARENA, session->arena.arena_id));
-    arena_feed_unsubscribe(session);
-    session_refuse(session, problem_of(PROBLEM_UNKNOWN_ARENA), cause);
-    json_decref(cause);
+    struct arena_subscriber *subscriber = NULL;
+    HASH_FIND(hh, feed->by_id, &id, sizeof id, subscriber);
+    return subscriber;
 }
 
-/* The parts are pasted as the database wrote them, so that a crowd costs no parsing. */
-static void tell(void *context, const struct arena_news *news)
+/* The parts are pasted as the database wrote them, so that many subscribers cost no parsing. */
+static void send_arena(void *context, const struct arena_news *news)
 {
-    struct api *api = context;
-    struct session *session = session_find(api, news->socket);
-    if (session == NULL || session->arena.arena_id != news->arena_id) {
+    struct arena_feed *feed = context;
+    const struct arena_subscriber *subscriber = find(feed, news->socket);
+    if (subscriber == NULL || subscriber->arena_id != news->arena_id) {
         return;
     }
+    const struct session *session = subscriber->session;
     if (news->arena == NULL) {
-        refuse(session);
+        json_t *cause = json_pack("{s:o}", "id", id_json(ID_ARENA, news->arena_id));
+        arena_feed_unsubscribe(feed, session);
+        session_refuse(session, problem_of(PROBLEM_UNKNOWN_ARENA), cause);
+        json_decref(cause);
         return;
     }
     char id[ID_TEXT_SIZE];
@@ -50,36 +65,36 @@ static void tell(void *context, const struct arena_news *news)
         "{\"type\":\"arena\",\"id\":\"%s\",\"arena\":%s,\"standings\":%s,\"games\":%s,\"me\":%s}",
         id_format(ID_ARENA, news->arena_id, id), news->arena, news->standings, news->games,
         news->me);
-    websocket_send(api->server, session->id, text, strlen(text));
+    session_send_text(session, text);
     free(text);
 }
 
 static void on_gap_over(uv_timer_t *timer)
 {
-    struct api *api = timer->data;
-    api->arena_feed.busy = false;
-    read_stale(api);
+    struct arena_feed *feed = timer->data;
+    feed->busy = false;
+    read_stale(feed);
 }
 
-static void on_news(void *context, const struct pg_reply *reply)
+static void on_read(void *context, const struct pg_reply *reply)
 {
-    struct api *api = context;
-    if (api->arena_feed.closed) {
+    struct arena_feed *feed = context;
+    if (feed->closed) {
         return;
     }
     if (reply->status == PG_OK) {
-        arena_news_read(reply->rows, tell, api);
+        arena_news_read(reply->rows, send_arena, feed);
     } else {
-        arena_feed_refresh(api, ARENA_ANY);
+        arena_feed_refresh(feed, ARENA_ANY);
     }
-    bool goes_on = reply->status == PG_OK && api->arena_feed.next_to_read != NULL;
-    uv_timer_start(&api->arena_feed.gap, on_gap_over, goes_on ? 0 : ARENA_FEED_GAP_MS, 0);
+    bool goes_on = reply->status == PG_OK && feed->next_to_read != NULL;
+    uv_timer_start(&feed->gap, on_gap_over, goes_on ? 0 : ARENA_FEED_GAP_MS, 0);
 }
 
-static bool is_hinted(const struct arena_feed *feed, int64_t arena_id)
+static bool has_changed(const struct arena_feed *feed, int64_t arena_id)
 {
-    for (size_t i = 0; i < feed->hint_count; i++) {
-        if (feed->hints[i] == arena_id || feed->hints[i] == ARENA_ANY) {
+    for (size_t i = 0; i < feed->changed_count; i++) {
+        if (feed->changed[i] == arena_id || feed->changed[i] == ARENA_ANY) {
             return true;
         }
     }
@@ -88,19 +103,18 @@ static bool is_hinted(const struct arena_feed *feed, int64_t arena_id)
 
 static void begin_round(struct arena_feed *feed)
 {
-    struct session *session = NULL;
-    LIST_FOREACH (session, &feed->watchers, arena.watchers) {
-        session->arena.stale = session->arena.stale || is_hinted(feed, session->arena.arena_id);
+    struct arena_subscriber *subscriber = NULL;
+    LIST_FOREACH (subscriber, &feed->subscribers, link) {
+        subscriber->stale = subscriber->stale || has_changed(feed, subscriber->arena_id);
     }
-    feed->hint_count = 0;
+    feed->changed_count = 0;
     feed->stale = false;
-    feed->next_to_read = LIST_FIRST(&feed->watchers);
+    feed->next_to_read = LIST_FIRST(&feed->subscribers);
 }
 
-static void read_stale(struct api *api)
+static void read_stale(struct arena_feed *feed)
 {
-    struct arena_feed *feed = &api->arena_feed;
-    if (feed->busy || feed->closed || LIST_EMPTY(&feed->watchers) ||
+    if (feed->busy || feed->closed || LIST_EMPTY(&feed->subscribers) ||
         (!feed->stale && feed->next_to_read == NULL)) {
         return;
     }
@@ -110,54 +124,60 @@ static void read_stale(struct api *api)
         begin_round(feed);
     }
     while (feed->next_to_read != NULL && json_array_size(watchers) < ARENA_FEED_BATCH) {
-        struct session *session = feed->next_to_read;
-        feed->next_to_read = LIST_NEXT(session, arena.watchers);
+        struct arena_subscriber *subscriber = feed->next_to_read;
+        const struct session *session = subscriber->session;
+        feed->next_to_read = LIST_NEXT(subscriber, link);
         /* An expired token is good for its match alone. */
-        if (session->arena.stale && now_ms <= session->expires_ms) {
-            session->arena.stale = false;
-            arena_news_want(watchers, session->id, session->arena.arena_id, session->player_id);
+        if (subscriber->stale && now_ms <= session->expires_ms) {
+            subscriber->stale = false;
+            arena_news_want(watchers, session->id, subscriber->arena_id, session->player_id);
         }
     }
     feed->busy = true;
     if (json_array_size(watchers) == 0) {
         uv_timer_start(&feed->gap, on_gap_over, ARENA_FEED_GAP_MS, 0);
     } else {
-        arena_news_ask((struct pg_call){api->options.reads, on_news, api, PG_NODE}, watchers);
+        arena_news_ask((struct pg_call){feed->reads, on_read, feed, PG_NODE}, watchers);
     }
     json_decref(watchers);
 }
 
-void arena_feed_refresh(struct api *api, int64_t arena_id)
+void arena_feed_refresh(struct arena_feed *feed, int64_t arena_id)
 {
-    struct arena_feed *feed = &api->arena_feed;
-    if (feed->hint_count == ARENA_FEED_HINTS_MAX) {
-        feed->hints[0] = ARENA_ANY;
-    } else if (!is_hinted(feed, arena_id)) {
-        feed->hints[feed->hint_count++] = arena_id;
+    if (feed->changed_count == ARENA_FEED_CHANGED_MAX) {
+        feed->changed[0] = ARENA_ANY;
+    } else if (!has_changed(feed, arena_id)) {
+        feed->changed[feed->changed_count++] = arena_id;
     }
     feed->stale = true;
-    read_stale(api);
+    read_stale(feed);
 }
 
-void arena_feed_subscribe(struct session *session, int64_t arena_id)
+void arena_feed_subscribe(struct arena_feed *feed, const struct session *session, int64_t arena_id)
 {
-    if (session->arena.arena_id == 0) {
-        LIST_INSERT_HEAD(&session->api->arena_feed.watchers, session, arena.watchers);
+    struct arena_subscriber *subscriber = find(feed, session->id);
+    if (subscriber == NULL) {
+        subscriber = memory_zeroed(1, sizeof *subscriber);
+        subscriber->session = session;
+        HASH_ADD_KEYPTR(hh, feed->by_id, &session->id, sizeof session->id, subscriber);
+        LIST_INSERT_HEAD(&feed->subscribers, subscriber, link);
     }
-    session->arena.arena_id = arena_id;
-    session->arena.stale = true;
-    session->api->arena_feed.stale = true;
-    read_stale(session->api);
+    subscriber->arena_id = arena_id;
+    subscriber->stale = true;
+    feed->stale = true;
+    read_stale(feed);
 }
 
-void arena_feed_unsubscribe(struct session *session)
+void arena_feed_unsubscribe(struct arena_feed *feed, const struct session *session)
 {
-    struct arena_feed *feed = &session->api->arena_feed;
-    if (feed->next_to_read == session) {
-        feed->next_to_read = LIST_NEXT(session, arena.watchers);
+    struct arena_subscriber *subscriber = find(feed, session->id);
+    if (subscriber == NULL) {
+        return;
     }
-    if (session->arena.arena_id != 0) {
-        LIST_REMOVE(session, arena.watchers);
-        session->arena.arena_id = 0;
+    if (feed->next_to_read == subscriber) {
+        feed->next_to_read = LIST_NEXT(subscriber, link);
     }
+    LIST_REMOVE(subscriber, link);
+    HASH_DELETE(hh, feed->by_id, subscriber);
+    free(subscriber);
 }

@@ -39,3 +39,8 @@ struct message {
 /* On failure, `kind` is still set if the type was a known one. */
 bool message_parse(const struct websocket_message *raw, struct message *message,
                    struct problem *problem);
+
+/* Nearly every message is a move or a pong, and this reads the plain ones without a JSON tree.
+ * On true, `message` is what message_parse would give, less its JSON. False says nothing about the
+ * text: anything unusual, such as an escape or another field, is left to message_parse. */
+bool message_parse_fast(const struct websocket_message *raw, struct message *message);

@@ -1,4 +1,5 @@
-#include "api/ws/message_fast.h"
+/* Parses a plain move or pong in place. */
+#include "api/ws/message.h"
 
 #include <assert.h>
 #include <string.h>
@@ -96,7 +97,7 @@ static enum field take_field(struct cursor *cursor, struct message *message)
                                                                              : FIELD_OTHER;
 }
 
-bool skim_message(const struct websocket_message *raw, struct message *message)
+bool message_parse_fast(const struct websocket_message *raw, struct message *message)
 {
     *message = (struct message){0};
     struct cursor cursor = {raw->data, raw->data + raw->bytes};

@@ -1,6 +1,5 @@
 #include "api/ws/outbound.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,12 +7,9 @@
 #include "api/json/ids.h"
 #include "api/json/views.h"
 #include "api/rest/reply.h"
-#include "api/state.h"
 #include "engine/base/append.h"
 #include "engine/base/memory.h"
 #include "engine/visibility.h"
-
-static_assert(offsetof(struct api, transport) == 0, "the audience is cast back");
 
 enum {
     SHORT_MESSAGE_SIZE = 256,
@@ -33,7 +29,7 @@ static json_t *message_with(const char *type, const struct outgoing *outgoing, j
     return json;
 }
 
-/* Only in fog; any other move is spelt out below. */
+/* Only in fog; append_moved writes any other move. */
 static void add_moved(json_t *json, const struct outgoing *outgoing, int64_t player_id)
 {
     const struct match *match = outgoing->match;
@@ -83,11 +79,11 @@ static json_t *event_message(const struct outgoing *outgoing, int64_t player_id)
     return json;
 }
 
-static json_t *match_message(const char *type, const struct api *api,
+static json_t *match_message(const char *type, const struct outbound *outbound,
                              const struct outgoing *outgoing, int64_t player_id)
 {
-    /* Only the runtime knows who is connected, and it speaks only to players. */
-    struct viewpoint viewpoint = {outgoing->now_ms, api->socket_url, player_id,
+    /* Only the runtime knows who is connected, and it sends only to players. */
+    struct viewpoint viewpoint = {outgoing->now_ms, outbound->socket_url, player_id,
                                   .live = player_id != 0};
     return message_with(type, outgoing,
                         json_pack("{s:o}", "match", view_match(outgoing->match, viewpoint)));
@@ -134,14 +130,14 @@ static json_t *error_message(const struct outgoing *outgoing)
     return json;
 }
 
-static json_t *outgoing_json(const struct api *api, const struct outgoing *outgoing,
+static json_t *outgoing_json(const struct outbound *outbound, const struct outgoing *outgoing,
                              int64_t player_id)
 {
     switch (outgoing->kind) {
     case OUTGOING_STATE:
-        return match_message("state", api, outgoing, player_id);
+        return match_message("state", outbound, outgoing, player_id);
     case OUTGOING_LOBBY:
-        return match_message("lobby", api, outgoing, player_id);
+        return match_message("lobby", outbound, outgoing, player_id);
     case OUTGOING_EVENT:
         return event_message(outgoing, player_id);
     case OUTGOING_SYNCED:
@@ -176,7 +172,7 @@ static json_t *outgoing_json(const struct api *api, const struct outgoing *outgo
     abort();
 }
 
-static char *spell_moved(char *at, const struct match *match, const struct event *event)
+static char *append_moved(char *at, const struct match *match, const struct event *event)
 {
     char move[MOVE_TEXT_SIZE];
     move_format(event->moved.move, move);
@@ -193,9 +189,9 @@ static char *spell_moved(char *at, const struct match *match, const struct event
     return append_number(at, ",\"remaining_ms\":", (uint64_t)event->remaining_ms);
 }
 
-/* Nearly every message is a move or a ping. Neither holds a user's text, so they are spelt out.
- * Returns the length, or 0 for any other notice. */
-static size_t spell_short_message(const struct outgoing *outgoing, char text[SHORT_MESSAGE_SIZE])
+/* Nearly every message is a move or a ping. Neither holds a user's text, so they are written
+ * without a JSON tree. Returns the length, or 0 for any other message. */
+static size_t write_short_message(const struct outgoing *outgoing, char text[SHORT_MESSAGE_SIZE])
 {
     char *end = NULL;
     if (outgoing->kind == OUTGOING_PING) {
@@ -204,25 +200,25 @@ static size_t spell_short_message(const struct outgoing *outgoing, char text[SHO
             end = append_number(end, ",\"rtt_ms\":", (uint64_t)outgoing->rtt_ms);
         }
     } else if (outgoing->kind == OUTGOING_EVENT && outgoing->event->kind == EVENT_MOVED) {
-        end = spell_moved(text, outgoing->match, outgoing->event);
+        end = append_moved(text, outgoing->match, outgoing->event);
     }
     return end != NULL ? (size_t)(append_text(end, "}") - text) : 0;
 }
 
-static void send_to(const struct api *api, const uint64_t *socket_ids, size_t count,
+static void send_to(const struct outbound *outbound, const uint64_t *socket_ids, size_t count,
                     const char *text, size_t bytes)
 {
     for (size_t i = 0; i < count; i++) {
-        websocket_send(api->server, socket_ids[i], text, bytes);
+        websocket_send(outbound->sessions->server, socket_ids[i], text, bytes);
     }
 }
 
 /* Takes `json`. */
-static void send_json_to(const struct api *api, const uint64_t *socket_ids, size_t count,
+static void send_json_to(const struct outbound *outbound, const uint64_t *socket_ids, size_t count,
                          json_t *json)
 {
     char *text = reply_text(json);
-    send_to(api, socket_ids, count, text, strlen(text));
+    send_to(outbound, socket_ids, count, text, strlen(text));
     free(text);
 }
 
@@ -234,54 +230,53 @@ static bool depends_on_player(const struct outgoing *outgoing)
 }
 
 /* A state lists every move, so a long one counts as several messages of whoever asked for it. */
-static void charge_for_state(struct api *api, const struct session *session,
+static void charge_for_state(const struct outbound *outbound, const struct session *session,
                              const struct outgoing *outgoing)
 {
     if (outgoing->kind == OUTGOING_STATE) {
-        limiter_charge(&api->limits.messages, (uint64_t)session->player_id,
+        limiter_charge(outbound->message_rate, (uint64_t)session->player_id,
                        (int)(outgoing->match->seq / EVENTS_PER_MESSAGE), outgoing->now_ms);
     }
 }
 
-static void send_message(struct transport *transport, const uint64_t *socket_ids, size_t count,
-                         const struct outgoing *outgoing)
+void outbound_send(const struct outbound *outbound, const uint64_t *socket_ids, size_t count,
+                   const struct outgoing *outgoing)
 {
-    struct api *api = (struct api *)transport;
     if (outgoing->kind == OUTGOING_REFUSED) {
-        refusals_add(&api->traffic.socket_refusals, outgoing->code, count);
+        refusals_add(outbound->sessions->refusals, outgoing->code, count);
     }
     if (depends_on_player(outgoing)) {
         for (size_t i = 0; i < count; i++) {
-            const struct session *session = session_find(api, socket_ids[i]);
+            const struct session *session = sessions_find(outbound->sessions, socket_ids[i]);
             if (session != NULL) {
-                session_send(session, outgoing_json(api, outgoing, session->player_id));
-                charge_for_state(api, session, outgoing);
+                session_send(session, outgoing_json(outbound, outgoing, session->player_id));
+                charge_for_state(outbound, session, outgoing);
             }
         }
         return;
     }
-    char spelt[SHORT_MESSAGE_SIZE];
-    size_t bytes = spell_short_message(outgoing, spelt);
+    char short_text[SHORT_MESSAGE_SIZE];
+    size_t bytes = write_short_message(outgoing, short_text);
     if (bytes > 0) {
-        send_to(api, socket_ids, count, spelt, bytes);
+        send_to(outbound, socket_ids, count, short_text, bytes);
     } else {
-        send_json_to(api, socket_ids, count, outgoing_json(api, outgoing, 0));
+        send_json_to(outbound, socket_ids, count, outgoing_json(outbound, outgoing, 0));
     }
 }
 
-char *outbound_for_spectators(const struct api *api, const struct outgoing *outgoing)
+char *outbound_spectator_text(const struct outbound *outbound, const struct outgoing *outgoing)
 {
-    char spelt[SHORT_MESSAGE_SIZE];
-    size_t bytes = depends_on_player(outgoing) ? 0 : spell_short_message(outgoing, spelt);
+    char short_text[SHORT_MESSAGE_SIZE];
+    size_t bytes = depends_on_player(outgoing) ? 0 : write_short_message(outgoing, short_text);
     if (bytes == 0) {
-        return reply_text(outgoing_json(api, outgoing, 0));
+        return reply_text(outgoing_json(outbound, outgoing, 0));
     }
-    spelt[bytes] = '\0';
-    return memory_copy_text(spelt);
+    short_text[bytes] = '\0';
+    return memory_copy_text(short_text);
 }
 
-void notice_refuse(const struct session *session, const struct match_request *request,
-                   const struct problem *problem)
+void outbound_refuse(const struct outbound *outbound, const struct session *session,
+                     const struct match_request *request, const struct problem *problem)
 {
     struct outgoing outgoing = {
         .kind = OUTGOING_REFUSED,
@@ -291,57 +286,5 @@ void notice_refuse(const struct session *session, const struct match_request *re
         .has_ply = request->kind == REQUEST_MOVE,
         .ply = request->move.ply,
     };
-    send_message(&session->api->transport, &session->id, 1, &outgoing);
-}
-
-static bool only_watches(const struct match *match, int64_t player_id)
-{
-    return match != NULL &&
-           (roster_seats_of(&match->roster, player_id) & match->game.position.still_in) == 0;
-}
-
-static void seat(struct transport *transport, uint64_t socket_id, int64_t match_id, bool holds)
-{
-    struct api *api = (struct api *)transport;
-    struct session *session = session_find(api, socket_id);
-    if (session == NULL) {
-        return;
-    }
-    /* A socket shows presence in one match, which must not be one that its player is out of while
-     * they play another. */
-    bool takes = holds && (session->match_id == 0 ||
-                           !only_watches(runtime_find(api->runtime, match_id), session->player_id));
-    if (takes || (!holds && session->match_id == match_id)) {
-        session_set_match(session, holds ? match_id : 0);
-    }
-}
-
-static void on_vacated(struct transport *transport, int64_t player_id, int64_t match_id)
-{
-    const struct outgoing outgoing = {.match_id = match_id};
-    for (const struct session *session = session_of_player((struct api *)transport, player_id);
-         session != NULL; session = LIST_NEXT(session, of_player)) {
-        if (session->match_id != match_id && session->lasting_match_id == match_id) {
-            session_send(session, message("vacated", &outgoing));
-        }
-    }
-}
-
-static bool is_open(struct transport *transport, uint64_t socket_id)
-{
-    return session_find((struct api *)transport, socket_id) != NULL;
-}
-
-static void spectate(struct transport *transport, const struct match_request *attach,
-                     const struct roster *roster)
-{
-    struct session *session = session_find((struct api *)transport, attach->socket_id);
-    if (session != NULL) {
-        spectators_admit(session, roster, attach->after);
-    }
-}
-
-struct transport outbound_transport(void)
-{
-    return (struct transport){send_message, seat, on_vacated, is_open, spectate};
+    outbound_send(outbound, &session->id, 1, &outgoing);
 }

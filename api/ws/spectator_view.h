@@ -5,36 +5,35 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "api/ws/outbound.h"
 #include "lobby/match/match.h"
 #include "lobby/runtime/store.h"
 
 enum {
     /* The most events that one read brings, and so the furthest that a spectator is behind. */
-    SPECTATOR_VIEW_NEWS_MAX = 32
+    SPECTATOR_VIEW_EVENTS_MAX = 32
 };
 
-struct api;
-
-/* Starts zeroed, which is before its first read. */
+/* Starts zeroed but for `outbound`. */
 struct spectator_view {
+    const struct outbound *outbound;
     struct match match;
-    char *events[SPECTATOR_VIEW_NEWS_MAX]; /* the latest, by seq, each NULL until it is wanted */
+    char *events[SPECTATOR_VIEW_EVENTS_MAX]; /* the latest, by seq, each NULL until it is wanted */
     char *state;
     char *synced;
 };
 
-void spectator_view_free(struct spectator_view *show);
+void spectator_view_free(struct spectator_view *view);
 
 /* Takes the whole record the first time, and after that one with only the next events. `read_ms` is
  * when it was read. False if it does not replay. */
-bool spectator_view_follow(struct spectator_view *show, const struct match_record *record,
-                           int64_t read_ms);
+bool spectator_view_apply(struct spectator_view *view, const struct match_record *record,
+                          int64_t read_ms);
 
 /* Forgets the messages that carry a running clock. */
-void spectator_view_forget_clock(struct spectator_view *show);
+void spectator_view_forget_clock(struct spectator_view *view);
 
-/* Each text lasts until the show is next changed. `seq` is among the last SPECTATOR_VIEW_NEWS_MAX.
- */
-const char *spectator_view_event(struct spectator_view *show, const struct api *api, uint32_t seq);
-const char *spectator_view_state(struct spectator_view *show, const struct api *api);
-const char *spectator_view_synced(struct spectator_view *show, const struct api *api);
+/* Each text lasts until the view changes. `seq` is among the last SPECTATOR_VIEW_EVENTS_MAX. */
+const char *spectator_view_event(struct spectator_view *view, uint32_t seq);
+const char *spectator_view_state(struct spectator_view *view);
+const char *spectator_view_synced(struct spectator_view *view);

@@ -9,7 +9,6 @@
 #include "api/json/rfc3339.h"
 #include "api/rest/client_address.h"
 #include "api/ws/message.h"
-#include "api/ws/message_fast.h"
 #include "tests/fuzz/fuzz.h"
 
 const struct fuzz_seed fuzz_seeds[] = {
@@ -45,20 +44,20 @@ static void check_message(const char *text, size_t bytes)
     json_decref(message.json);
 }
 
-/* Whatever is skimmed, the parser reads the same. */
-static void check_skim(const char *text, size_t bytes)
+/* Whatever the fast parser reads, the full one reads the same. */
+static void check_fast_parser(const char *text, size_t bytes)
 {
     struct websocket_message raw = {text, bytes, false};
-    struct message skimmed;
-    if (!skim_message(&raw, &skimmed)) {
+    struct message fast;
+    if (!message_parse_fast(&raw, &fast)) {
         return;
     }
     struct message parsed;
     struct problem problem;
     bool readable = message_parse(&raw, &parsed, &problem);
-    const struct match_request *a = &skimmed.request;
+    const struct match_request *a = &fast.request;
     const struct match_request *b = &parsed.request;
-    assert(readable && skimmed.kind == parsed.kind && skimmed.n == parsed.n);
+    assert(readable && fast.kind == parsed.kind && fast.n == parsed.n);
     assert(a->kind == b->kind && a->match_id == b->match_id && strcmp(a->said, b->said) == 0);
     assert(a->move.ply == b->move.ply && a->move.readable == b->move.readable);
     assert(move_equal(a->move.move, b->move.move));
@@ -86,7 +85,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     memcpy(text, data, bytes);
 
     check_message(text, bytes);
-    check_skim((const char *)data, bytes);
+    check_fast_parser((const char *)data, bytes);
     check_headers(text);
     int64_t unix_ms = 0;
     assert(!rfc3339_parse_date(text, &unix_ms) || !rfc3339_parse_time(text, &unix_ms));

@@ -9,7 +9,6 @@
 #include <string.h>
 
 #include "api/ws/message.h"
-#include "api/ws/message_fast.h"
 
 /* Single quotes stand for double ones. */
 static char *requote(const char *quoted)
@@ -21,12 +20,12 @@ static char *requote(const char *quoted)
     return text;
 }
 
-static bool skim(const char *quoted, struct message *message)
+static bool parse_fast(const char *quoted, struct message *message)
 {
     char *text = requote(quoted);
-    bool skimmed = skim_message(&(struct websocket_message){text, strlen(text), false}, message);
+    bool fast = message_parse_fast(&(struct websocket_message){text, strlen(text), false}, message);
     free(text);
-    return skimmed;
+    return fast;
 }
 
 static bool parse(const char *quoted, struct message *message, struct problem *problem)
@@ -141,13 +140,13 @@ static void refuses_a_binary_message(void **state)
     assert_null(message.json);
 }
 
-static void skims_only_what_is_plain(void **state)
+static void the_fast_parser_reads_only_what_is_plain(void **state)
 {
     (void)state;
     struct message message;
-    assert_true(skim("{'type':'pong','n':0}", &message));
+    assert_true(parse_fast("{'type':'pong','n':0}", &message));
     assert_int_equal(message.kind, MESSAGE_PONG);
-    assert_true(skim("{'move': 'HE3', 'ply': 12, 'id': 'm_7', 'type': 'move'}", &message));
+    assert_true(parse_fast("{'move': 'HE3', 'ply': 12, 'id': 'm_7', 'type': 'move'}", &message));
     assert_int_equal(message.request.kind, REQUEST_MOVE);
     assert_int_equal(message.request.match_id, 7);
     assert_int_equal(message.request.move.ply, 12);
@@ -167,7 +166,7 @@ static void skims_only_what_is_plain(void **state)
         "{'type':'move','id':'m_7','ply':0,'move':'e2",
     };
     for (size_t i = 0; i < sizeof UNUSUAL / sizeof UNUSUAL[0]; i++) {
-        assert_false(skim(UNUSUAL[i], &message));
+        assert_false(parse_fast(UNUSUAL[i], &message));
     }
 }
 
@@ -178,7 +177,7 @@ int main(void)
         cmocka_unit_test(leaves_bad_notation_to_the_referee),
         cmocka_unit_test(refuses_the_rest_and_keeps_the_kind),
         cmocka_unit_test(refuses_a_binary_message),
-        cmocka_unit_test(skims_only_what_is_plain),
+        cmocka_unit_test(the_fast_parser_reads_only_what_is_plain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
