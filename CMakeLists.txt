@@ -37,9 +37,11 @@ barricade_layer(api/net PARTS tls http ws
   USES engine_base PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::crypto)
 barricade_layer(api/client USES api_net PkgConfig::curl PkgConfig::jansson)
 barricade_layer(api/auth USES api_client PkgConfig::crypto PkgConfig::jansson)
-barricade_layer(api PARTS json rest routes ws jobs
-  USES api_net api_auth lobby_store lobby_accounts lobby_audit lobby_puzzles lobby_queue
-  lobby_ratings lobby_social lobby_arena ledger_payments ledger_reports)
+barricade_layer(api/json USES api_net engine_puzzles ledger_reports lobby_store lobby_social)
+barricade_layer(api/rest USES api_json api_auth)
+barricade_layer(api/ws USES api_rest lobby_arena)
+barricade_layer(api PARTS routes jobs
+  USES api_ws ledger_payments lobby_audit lobby_puzzles lobby_queue lobby_ratings)
 barricade_layer(ops/log USES engine_base PkgConfig::uv PkgConfig::jansson)
 barricade_layer(ops/devdb USES engine_base PkgConfig::uv PkgConfig::pq)
 barricade_layer(ops/config USES api ops_log)
@@ -50,7 +52,7 @@ barricade_layer(ops/cli USES ledger_reconcile ops_server ops_devdb ops_loadgen)
 barricade_version(ops_server)
 
 barricade_openapi(api)
-barricade_embed(api web api/web/*.* RECURSE)
+barricade_embed(api_rest web api/web/*.* RECURSE)
 
 barricade_embed(ledger_pg migrations migrations/*.* RECURSE)
 barricade_embed(ledger_audit book_checks ledger/audit/book_checks.sql)
