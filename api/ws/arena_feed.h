@@ -8,7 +8,7 @@
 
 #include <uv.h>
 
-#include "api/ws/session.h"
+#include "api/ws/sessions.h"
 #include "ledger/pg/pool.h"
 
 enum {

@@ -10,7 +10,7 @@
 #include <uv.h>
 
 #include "api/net/buffer.h"
-#include "api/ws/session.h"
+#include "api/ws/sessions.h"
 #include "ledger/pg/pool.h"
 #include "lobby/runtime/runtime.h"
 

@@ -10,7 +10,7 @@ enum {
 
 static_assert((int)MOVE_TEXT_SIZE <= (int)NOTE_SAID_SIZE, "any move is noted whole");
 
-enum field {
+enum message_field {
     FIELD_MOVE_TYPE = 1 << 0,
     FIELD_ID = 1 << 1,
     FIELD_PLY = 1 << 2,
@@ -23,12 +23,12 @@ enum field {
     FIELDS_OF_PONG = FIELD_PONG_TYPE | FIELD_N,
 };
 
-struct cursor {
+struct text_cursor {
     const char *at;
     const char *end;
 };
 
-static inline bool take(struct cursor *cursor, const char *literal)
+static inline bool take(struct text_cursor *cursor, const char *literal)
 {
     size_t length = strlen(literal);
     bool found =
@@ -38,7 +38,7 @@ static inline bool take(struct cursor *cursor, const char *literal)
 }
 
 /* Some encoders put a space after each colon and comma. */
-static inline bool take_spaced(struct cursor *cursor, const char *literal)
+static inline bool take_spaced(struct text_cursor *cursor, const char *literal)
 {
     bool found = take(cursor, literal);
     if (found) {
@@ -47,7 +47,7 @@ static inline bool take_spaced(struct cursor *cursor, const char *literal)
     return found;
 }
 
-static bool take_number(struct cursor *cursor, int64_t *number)
+static bool take_number(struct text_cursor *cursor, int64_t *number)
 {
     const char *first = cursor->at;
     *number = 0;
@@ -58,13 +58,13 @@ static bool take_number(struct cursor *cursor, int64_t *number)
     return cursor->at > first && (*first != '0' || cursor->at == first + 1);
 }
 
-static bool take_id(struct cursor *cursor, int64_t *id)
+static bool take_id(struct text_cursor *cursor, int64_t *id)
 {
     return take(cursor, "\"m_") && take_number(cursor, id) && *id != 0 && take(cursor, "\"");
 }
 
 /* Notation holds nothing that JSON would escape. */
-static bool take_move(struct cursor *cursor, struct match_request *request)
+static bool take_move(struct text_cursor *cursor, struct match_request *request)
 {
     const char *quote =
         take(cursor, "\"") ? memchr(cursor->at, '"', (size_t)(cursor->end - cursor->at)) : NULL;
@@ -77,7 +77,7 @@ static bool take_move(struct cursor *cursor, struct match_request *request)
     return request->move.readable;
 }
 
-static enum field take_field(struct cursor *cursor, struct message *message)
+static enum message_field take_field(struct text_cursor *cursor, struct message *message)
 {
     if (take_spaced(cursor, "\"type\":")) {
         return take(cursor, "\"move\"")   ? FIELD_MOVE_TYPE
@@ -100,13 +100,13 @@ static enum field take_field(struct cursor *cursor, struct message *message)
 bool message_parse_fast(const struct websocket_message *raw, struct message *message)
 {
     *message = (struct message){0};
-    struct cursor cursor = {raw->data, raw->data + raw->bytes};
+    struct text_cursor cursor = {raw->data, raw->data + raw->bytes};
     if (raw->binary || !take(&cursor, "{")) {
         return false;
     }
     unsigned fields = 0;
     do {
-        enum field field = take_field(&cursor, message);
+        enum message_field field = take_field(&cursor, message);
         if (field == FIELD_OTHER || (fields & field) != 0) {
             return false;
         }

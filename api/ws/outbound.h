@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/rest/rate_limits.h"
-#include "api/ws/session.h"
+#include "api/ws/sessions.h"
 #include "lobby/runtime/runtime.h"
 
 struct outbound {

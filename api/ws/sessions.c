@@ -1,4 +1,4 @@
-#include "api/ws/session.h"
+#include "api/ws/sessions.h"
 
 #include <stdlib.h>
 #include <string.h>

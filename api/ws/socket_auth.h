@@ -16,7 +16,7 @@
 #include <uv.h>
 
 #include "api/rest/rate_limits.h"
-#include "api/ws/session.h"
+#include "api/ws/sessions.h"
 #include "ledger/pg/pool.h"
 #include "lobby/runtime/runtime.h"
 

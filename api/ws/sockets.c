@@ -11,7 +11,7 @@
 #include "api/ws/lobby_feed.h"
 #include "api/ws/message.h"
 #include "api/ws/outbound.h"
-#include "api/ws/session.h"
+#include "api/ws/sessions.h"
 #include "api/ws/socket_auth.h"
 #include "api/ws/spectators.h"
 #include "engine/base/memory.h"

@@ -15,7 +15,7 @@
 
 #include "api/rest/capacity.h"
 #include "api/ws/outbound.h"
-#include "api/ws/session.h"
+#include "api/ws/sessions.h"
 #include "ledger/pg/pool.h"
 #include "lobby/runtime/runtime.h"
 
