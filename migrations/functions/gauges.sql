@@ -30,7 +30,7 @@ begin
             where only_row and latest - through <= most);
 end $$;
 
--- The columns are in the order of the table in ops/server/gauges.c.
+-- The columns are in the order of the table in ops/server/metrics.c.
 create function read_gauges() returns table (
     nodes bigint, ownerless bigint, unsettled bigint, oldest_unsettled_ms bigint,
     longest_silence_ms bigint, escrow bigint, fees bigint, staking_paused integer,

@@ -12,6 +12,7 @@
 
 #include <uv.h>
 
+#include "api/net/clock.h"
 #include "engine/base/instant.h"
 #include "ledger/books/installation.h"
 #include "ledger/pg/schema.h"
@@ -139,7 +140,7 @@ static void hand_over(struct service *service)
 {
     log_write(service->node.log, LOG_LEVEL_INFO, "handing over",
               LOG_INT("matches", runtime_match_count(service->node.runtime)));
-    service->stop_by_ms = loop_driver_now_ms(NULL) + HANDOVER_MAX_MS;
+    service->stop_by_ms = api_now_ms() + HANDOVER_MAX_MS;
     api_stop_accepting(service->node.api);
     runtime_drain(service->node.runtime);
 }
@@ -163,7 +164,7 @@ static void on_step(void *context)
     }
     if (service->node.store.outdated ||
         (service->stop_by_ms != NEVER_MS &&
-         (runtime_is_drained(runtime) || loop_driver_now_ms(NULL) >= service->stop_by_ms))) {
+         (runtime_is_drained(runtime) || api_now_ms() >= service->stop_by_ms))) {
         stop(service);
     }
 }

@@ -1,13 +1,18 @@
 #include "ops/server/ai_pool.h"
 
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "api/net/clock.h"
+#include "engine/ai/ai.h"
 #include "engine/base/instant.h"
 #include "engine/base/memory.h"
-#include "ops/server/ai_thread.h"
-#include "ops/server/loop_driver.h"
 
 enum {
     /* A move may take this fraction of the seat's clock, and as much again if it runs late. */
@@ -15,12 +20,12 @@ enum {
     THINK_MIN_MS = 2,
     GRACE_MIN_MS = 20,
     GRACE_MAX_MS = 500,
-    PATROL_EVERY_MS = 10,
-    GLANCES_PER_PATROL = 8,
+    OVERDUE_CHECK_MS = 10,
+    GLANCES_PER_CHECK = 8,
 };
 
-struct job {
-    TAILQ_ENTRY(job) link;
+struct ai_job {
+    TAILQ_ENTRY(ai_job) link;
     int64_t match_id;
     uint32_t seq;
     struct game game;
@@ -28,15 +33,104 @@ struct job {
     int64_t asked_ms;
     int64_t due_ms;
     int64_t overdue_ms;
-    bool moot; /* replaced or answered, while a thinker still reads it */
+    bool cancelled; /* replaced or answered, while a thread still reads it */
 };
 
-struct desk {
-    struct ai_thread thinker;
-    struct job *job; /* NULL while idle */
+/* A search thread runs only when a processor has nothing else to do. It may therefore stand still
+ * for long at any point, so it shares no lock with the loop: it is started by a semaphore, answers
+ * through an eventfd, and never allocates. */
+struct ai_thread {
+    pthread_t id;
+    sem_t go;
+    int answer_fd; /* written after each answer */
+    struct ai *ai;
+
+    struct ai_task task;
+    struct move move;
+    _Atomic int64_t until_ms;
+    atomic_bool answered;
+    atomic_bool leaving;
+
+    struct ai_job *job; /* for the loop alone; NULL while idle */
 };
 
-static void job_free(struct job *job)
+static bool out_of_time(void *context)
+{
+    struct ai_thread *thread = context;
+    return api_now_ms() >= atomic_load(&thread->until_ms);
+}
+
+static void *run(void *context)
+{
+    struct ai_thread *thread = context;
+    while (!atomic_load(&thread->leaving)) {
+        if (sem_wait(&thread->go) == 0 && !atomic_load(&thread->leaving)) {
+            thread->move = ai_choose(thread->ai, &thread->task);
+            atomic_store(&thread->answered, true);
+            /* Not uv_async_send, during which the loop spins until the sender runs again. */
+            (void)eventfd_write(thread->answer_fd, 1);
+        }
+    }
+    return NULL;
+}
+
+/* Returns 0, or the errno for which its priority could not be lowered. It runs either way. */
+static int ai_thread_start(struct ai_thread *thread, int answer_fd)
+{
+    *thread = (struct ai_thread){.answer_fd = answer_fd, .ai = ai_new()};
+    /* It inherits a full mask, so that no signal waits for it to be scheduled. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    if (sem_init(&thread->go, 0, 0) != 0 || pthread_create(&thread->id, NULL, run, thread) != 0) {
+        abort();
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    (void)pthread_setname_np(thread->id, "ai");
+    return pthread_setschedparam(thread->id, SCHED_IDLE, &(struct sched_param){0});
+}
+
+/* For an idle thread. The task's game must last until its answer has been taken. */
+static void ai_thread_begin(struct ai_thread *thread, const struct ai_task *task, int64_t until_ms)
+{
+    thread->task = *task;
+    thread->task.out_of_time = out_of_time;
+    thread->task.context = thread;
+    atomic_store(&thread->until_ms, until_ms);
+    sem_post(&thread->go);
+}
+
+/* Makes the answer come at once. */
+static void ai_thread_interrupt(struct ai_thread *thread)
+{
+    atomic_store(&thread->until_ms, INT64_MIN);
+}
+
+/* True once for each task, after which the thread is idle. */
+static bool ai_thread_take(struct ai_thread *thread, struct move *move)
+{
+    if (!atomic_exchange(&thread->answered, false)) {
+        return false;
+    }
+    *move = thread->move;
+    return true;
+}
+
+/* Waits for the thread to end. */
+static void ai_thread_stop(struct ai_thread *thread)
+{
+    atomic_store(&thread->leaving, true);
+    ai_thread_interrupt(thread);
+    /* Where the system allows it, so that a busy machine does not hold up the exit. */
+    (void)pthread_setschedparam(thread->id, SCHED_OTHER, &(struct sched_param){0});
+    sem_post(&thread->go);
+    pthread_join(thread->id, NULL);
+    sem_destroy(&thread->go);
+    ai_free(thread->ai);
+}
+
+static void job_free(struct ai_job *job)
 {
     if (job != NULL) {
         game_free(&job->game);
@@ -44,102 +138,102 @@ static void job_free(struct job *job)
     }
 }
 
-static void dequeue(struct ai_pool *thinking, struct job *job)
+static void dequeue(struct ai_pool *pool, struct ai_job *job)
 {
-    TAILQ_REMOVE(&thinking->queue, job, link);
-    thinking->waiting--;
+    TAILQ_REMOVE(&pool->queue, job, link);
+    pool->waiting--;
 }
 
-/* A job shares what is left of its time with those behind it, so a crowd gets quicker moves
+/* A job shares what is left of its time with those behind it, so a long queue gets quicker moves
  * instead of later ones. */
-static void hand_out(struct ai_pool *thinking)
+static void assign_jobs(struct ai_pool *pool)
 {
-    for (int i = 0; i < thinking->threads && thinking->waiting > 0; i++) {
-        struct desk *desk = &thinking->desks[i];
-        if (desk->job == NULL) {
-            desk->job = TAILQ_FIRST(&thinking->queue);
+    for (int i = 0; i < pool->thread_count && pool->waiting > 0; i++) {
+        struct ai_thread *thread = &pool->threads[i];
+        if (thread->job == NULL) {
+            thread->job = TAILQ_FIRST(&pool->queue);
             /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that the head moves on */
-            dequeue(thinking, desk->job);
-            int64_t now_ms = loop_driver_now_ms(NULL);
-            int64_t share_ms = (desk->job->due_ms - now_ms) * thinking->threads /
-                               (thinking->threads + thinking->waiting);
-            ai_thread_begin(&desk->thinker, &desk->job->task,
-                            now_ms + max_ms(THINK_MIN_MS, share_ms));
+            dequeue(pool, thread->job);
+            int64_t now_ms = api_now_ms();
+            int64_t share_ms = (thread->job->due_ms - now_ms) * pool->thread_count /
+                               (pool->thread_count + pool->waiting);
+            ai_thread_begin(thread, &thread->job->task, now_ms + max_ms(THINK_MIN_MS, share_ms));
         }
     }
 }
 
-/* The listener may ask again from inside. */
-static void answer(struct ai_pool *thinking, const struct job *job, struct move move)
+/* The callback may ask again from inside. */
+static void answer(struct ai_pool *pool, const struct ai_job *job, struct move move)
 {
-    histogram_add(&thinking->answer_ms, loop_driver_now_ms(NULL) - job->asked_ms);
-    thinking->on_answer(thinking->context, job->match_id, job->seq, move);
+    histogram_add(&pool->answer_ms, api_now_ms() - job->asked_ms);
+    pool->on_answer(pool->context, job->match_id, job->seq, move);
 }
 
-static void on_bell(uv_poll_t *listener, int status, int events)
+static void on_answers(uv_poll_t *answers, int status, int events)
 {
     (void)status;
     (void)events;
-    struct ai_pool *thinking = listener->data;
-    eventfd_t rings = 0;
-    (void)eventfd_read(thinking->bell, &rings);
-    for (int i = 0; i < thinking->threads; i++) {
-        struct job *job = thinking->desks[i].job;
+    struct ai_pool *pool = answers->data;
+    eventfd_t count = 0;
+    (void)eventfd_read(pool->answer_fd, &count);
+    for (int i = 0; i < pool->thread_count; i++) {
+        struct ai_job *job = pool->threads[i].job;
         struct move move;
-        if (job != NULL && ai_thread_take(&thinking->desks[i].thinker, &move)) {
-            thinking->desks[i].job = NULL;
-            if (!job->moot) {
-                thinking->searched++;
-                answer(thinking, job, move);
+        if (job != NULL && ai_thread_take(&pool->threads[i], &move)) {
+            pool->threads[i].job = NULL;
+            if (!job->cancelled) {
+                pool->searched++;
+                answer(pool, job, move);
             }
             job_free(job);
         }
     }
-    hand_out(thinking);
+    assign_jobs(pool);
 }
 
-static void abandon(struct desk *desk)
+static void cancel(struct ai_thread *thread)
 {
-    desk->job->moot = true;
-    ai_thread_interrupt(&desk->thinker);
+    thread->job->cancelled = true;
+    ai_thread_interrupt(thread);
 }
 
-static void glance(struct ai_pool *thinking, const struct job *job)
+/* Answers without a search. */
+static void glance(struct ai_pool *pool, const struct ai_job *job)
 {
-    thinking->glanced++;
-    answer(thinking, job, ai_glance(&job->game, job->task.blocked));
+    pool->glanced++;
+    answer(pool, job, ai_glance(&job->game, job->task.blocked));
 }
 
-static struct job *first_overdue(const struct ai_pool *thinking, int64_t now_ms)
+static struct ai_job *first_overdue(const struct ai_pool *pool, int64_t now_ms)
 {
-    struct job *job = TAILQ_FIRST(&thinking->queue);
+    struct ai_job *job = TAILQ_FIRST(&pool->queue);
     while (job != NULL && job->overdue_ms > now_ms) {
         job = TAILQ_NEXT(job, link);
     }
     return job;
 }
 
-/* On a machine with no idle time the thinkers hardly run, and the computer must still move. */
-static void patrol(uv_timer_t *timer)
+/* On a machine with no idle time the threads hardly run, and the computer must still move. */
+static void check_overdue(uv_timer_t *timer)
 {
-    struct ai_pool *thinking = timer->data;
-    int64_t now_ms = loop_driver_now_ms(NULL);
+    struct ai_pool *pool = timer->data;
+    int64_t now_ms = api_now_ms();
     bool busy = false;
-    for (int i = 0; i < thinking->threads; i++) {
-        struct desk *desk = &thinking->desks[i];
-        busy = busy || desk->job != NULL;
-        if (desk->job != NULL && !desk->job->moot && desk->job->overdue_ms <= now_ms) {
-            abandon(desk);
-            glance(thinking, desk->job);
+    for (int i = 0; i < pool->thread_count; i++) {
+        struct ai_thread *thread = &pool->threads[i];
+        busy = busy || thread->job != NULL;
+        if (thread->job != NULL && !thread->job->cancelled && thread->job->overdue_ms <= now_ms) {
+            cancel(thread);
+            glance(pool, thread->job);
         }
     }
-    for (int i = 0; i < GLANCES_PER_PATROL; i++) {
-        struct job *job = first_overdue(thinking, now_ms);
+    for (int i = 0; i < GLANCES_PER_CHECK; i++) {
+        struct ai_job *job = first_overdue(pool, now_ms);
         if (job == NULL) {
             break;
         }
-        dequeue(thinking, job);
-        glance(thinking, job);
+        dequeue(pool, job);
+        glance(pool, job);
         job_free(job);
     }
     if (!busy) {
@@ -147,31 +241,30 @@ static void patrol(uv_timer_t *timer)
     }
 }
 
-static void forget(struct ai_pool *thinking, int64_t match_id)
+static void cancel_match(struct ai_pool *pool, int64_t match_id)
 {
-    for (int i = 0; i < thinking->threads; i++) {
-        if (thinking->desks[i].job != NULL && thinking->desks[i].job->match_id == match_id) {
-            abandon(&thinking->desks[i]);
+    for (int i = 0; i < pool->thread_count; i++) {
+        if (pool->threads[i].job != NULL && pool->threads[i].job->match_id == match_id) {
+            cancel(&pool->threads[i]);
         }
     }
-    for (struct job *job = TAILQ_FIRST(&thinking->queue); job != NULL;
-         job = TAILQ_NEXT(job, link)) {
+    for (struct ai_job *job = TAILQ_FIRST(&pool->queue); job != NULL; job = TAILQ_NEXT(job, link)) {
         if (job->match_id == match_id) {
-            dequeue(thinking, job);
+            dequeue(pool, job);
             job_free(job);
             return;
         }
     }
 }
 
-void ai_pool_ask(struct ai_pool *thinking, const struct ai_request *ai_request, uint64_t seed)
+void ai_pool_ask(struct ai_pool *pool, const struct ai_request *ai_request, uint64_t seed)
 {
-    if (uv_is_closing((uv_handle_t *)&thinking->patrol)) {
+    if (uv_is_closing((uv_handle_t *)&pool->overdue_timer)) {
         return;
     }
-    forget(thinking, ai_request->match_id);
+    cancel_match(pool, ai_request->match_id);
 
-    struct job *job = memory_zeroed(1, sizeof *job);
+    struct ai_job *job = memory_zeroed(1, sizeof *job);
     int64_t share_ms = ai_request->remaining_ms / CLOCK_SHARES;
     job->match_id = ai_request->match_id;
     job->seq = ai_request->seq;
@@ -180,62 +273,62 @@ void ai_pool_ask(struct ai_pool *thinking, const struct ai_request *ai_request, 
                                  .level = ai_request->level,
                                  .blocked = ai_request->blocked,
                                  .seed = seed};
-    job->asked_ms = loop_driver_now_ms(NULL);
-    job->due_ms = job->asked_ms + min_ms(thinking->think_ms, share_ms);
+    job->asked_ms = api_now_ms();
+    job->due_ms = job->asked_ms + min_ms(pool->think_ms, share_ms);
     job->overdue_ms = job->due_ms + max_ms(GRACE_MIN_MS, min_ms(GRACE_MAX_MS, share_ms));
-    TAILQ_INSERT_TAIL(&thinking->queue, job, link);
-    thinking->waiting++;
+    TAILQ_INSERT_TAIL(&pool->queue, job, link);
+    pool->waiting++;
 
-    hand_out(thinking);
-    if (!uv_is_active((uv_handle_t *)&thinking->patrol)) {
-        uv_timer_start(&thinking->patrol, patrol, PATROL_EVERY_MS, PATROL_EVERY_MS);
+    assign_jobs(pool);
+    if (!uv_is_active((uv_handle_t *)&pool->overdue_timer)) {
+        uv_timer_start(&pool->overdue_timer, check_overdue, OVERDUE_CHECK_MS, OVERDUE_CHECK_MS);
     }
 }
 
-int ai_pool_start(struct ai_pool *thinking, uv_loop_t *loop)
+int ai_pool_start(struct ai_pool *pool, uv_loop_t *loop)
 {
-    TAILQ_INIT(&thinking->queue);
-    thinking->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (thinking->bell < 0 || uv_poll_init(loop, &thinking->listener, thinking->bell) != 0) {
+    TAILQ_INIT(&pool->queue);
+    pool->answer_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (pool->answer_fd < 0 || uv_poll_init(loop, &pool->answers, pool->answer_fd) != 0) {
         abort();
     }
-    uv_timer_init(loop, &thinking->patrol);
-    thinking->listener.data = thinking;
-    thinking->patrol.data = thinking;
-    uv_poll_start(&thinking->listener, UV_READABLE, on_bell);
+    uv_timer_init(loop, &pool->overdue_timer);
+    pool->answers.data = pool;
+    pool->overdue_timer.data = pool;
+    uv_poll_start(&pool->answers, UV_READABLE, on_answers);
 
-    thinking->desks = memory_zeroed((size_t)thinking->threads, sizeof *thinking->desks);
+    pool->threads = memory_zeroed((size_t)pool->thread_count, sizeof *pool->threads);
     int refusal = 0;
-    for (int i = 0; i < thinking->threads; i++) {
-        int error = ai_thread_start(&thinking->desks[i].thinker, thinking->bell);
+    for (int i = 0; i < pool->thread_count; i++) {
+        int error = ai_thread_start(&pool->threads[i], pool->answer_fd);
         refusal = error != 0 ? error : refusal;
     }
     return refusal;
 }
 
-void ai_pool_close(struct ai_pool *thinking)
+void ai_pool_close(struct ai_pool *pool)
 {
-    uv_close((uv_handle_t *)&thinking->listener, NULL);
-    uv_close((uv_handle_t *)&thinking->patrol, NULL);
-    for (int i = 0; i < thinking->threads; i++) {
-        ai_thread_interrupt(&thinking->desks[i].thinker);
+    uv_close((uv_handle_t *)&pool->answers, NULL);
+    uv_close((uv_handle_t *)&pool->overdue_timer, NULL);
+    for (int i = 0; i < pool->thread_count; i++) {
+        ai_thread_interrupt(&pool->threads[i]);
     }
 }
 
-void ai_pool_free(struct ai_pool *thinking)
+void ai_pool_free(struct ai_pool *pool)
 {
-    if (thinking->desks == NULL) {
+    if (pool->threads == NULL) {
         return;
     }
-    for (int i = 0; i < thinking->threads; i++) {
-        ai_thread_stop(&thinking->desks[i].thinker);
-        job_free(thinking->desks[i].job);
+    for (int i = 0; i < pool->thread_count; i++) {
+        ai_thread_stop(&pool->threads[i]);
+        job_free(pool->threads[i].job);
     }
-    for (struct job *job = TAILQ_FIRST(&thinking->queue); job != NULL;) {
-        struct job *next = TAILQ_NEXT(job, link);
+    for (struct ai_job *job = TAILQ_FIRST(&pool->queue); job != NULL;) {
+        struct ai_job *next = TAILQ_NEXT(job, link);
         job_free(job);
         job = next;
     }
-    free(thinking->desks);
-    close(thinking->bell);
+    free(pool->threads);
+    close(pool->answer_fd);
 }

@@ -1,5 +1,5 @@
-/* The computer's questions: queues them, shares a few thinkers' time between them, and answers at
- * a glance those that no thinker got to in time. All of it runs on the loop. */
+/* Chooses the computer's moves: queues the runtime's requests, shares a few threads' time between
+ * them, and answers without a search those that no thread got to in time. Call it on the loop. */
 #pragma once
 
 #include <stdint.h>
@@ -11,32 +11,32 @@
 #include "lobby/runtime/runtime.h"
 
 struct ai_pool {
-    int threads;
+    int thread_count;
     int64_t think_ms; /* the longest for one move */
     void (*on_answer)(void *context, int64_t match_id, uint32_t seq, struct move move);
     void *context;
 
-    uint64_t searched; /* answers from a thinker */
-    uint64_t glanced;  /* answers from the loop */
+    uint64_t searched; /* answers from a thread */
+    uint64_t glanced;  /* answers from the loop, without a search */
     struct histogram answer_ms;
-    int waiting; /* at most one question for each match */
+    int waiting; /* at most one request for each match */
 
-    TAILQ_HEAD(, job) queue;
-    struct desk *desks;
-    int bell;
-    uv_poll_t listener;
-    uv_timer_t patrol;
+    TAILQ_HEAD(, ai_job) queue;
+    struct ai_thread *threads;
+    int answer_fd;
+    uv_poll_t answers;
+    uv_timer_t overdue_timer;
 };
 
 /* Set the first four fields first. Returns 0, or the errno for which the threads run at normal
  * priority. */
-int ai_pool_start(struct ai_pool *thinking, uv_loop_t *loop);
+int ai_pool_start(struct ai_pool *pool, uv_loop_t *loop);
 
-/* Replaces any earlier question about the match. Never answers inside the call. */
-void ai_pool_ask(struct ai_pool *thinking, const struct ai_request *ai_request, uint64_t seed);
+/* Replaces any earlier request about the match. Never answers inside the call. */
+void ai_pool_ask(struct ai_pool *pool, const struct ai_request *ai_request, uint64_t seed);
 
 /* Nothing is answered after this. Free it once the loop has run dry. */
-void ai_pool_close(struct ai_pool *thinking);
+void ai_pool_close(struct ai_pool *pool);
 
 /* Safe on one that is zeroed. */
-void ai_pool_free(struct ai_pool *thinking);
+void ai_pool_free(struct ai_pool *pool);

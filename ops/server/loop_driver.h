@@ -1,7 +1,7 @@
 /* Steps the runtime once per turn of a libuv loop, after the sockets have been read, and keeps the
  * loop from sleeping past the runtime's next wake-up.
  *
- * Waking up costs more than judging a move. So between two batches a busy node rests, and only a
+ * Waking up costs more than judging a move. So between two batches a busy node sleeps, and only a
  * timer or the database wakes it; what players sent meanwhile is then read in one turn. */
 #pragma once
 
@@ -34,9 +34,6 @@ struct loop_driver {
     int64_t may_sleep_ms;
 };
 
-/* The clock to give the runtime. */
-int64_t loop_driver_now_ms(void *unused);
-
 /* Set the first five fields first. */
-void loop_driver_start(struct loop_driver *pump, uv_loop_t *loop);
-void loop_driver_close(struct loop_driver *pump);
+void loop_driver_start(struct loop_driver *driver, uv_loop_t *loop);
+void loop_driver_close(struct loop_driver *driver);

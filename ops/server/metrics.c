@@ -1,37 +1,85 @@
 #include "ops/server/metrics.h"
 
+#include <stdlib.h>
 #include <sys/resource.h>
+#include <time.h>
 
+#include "engine/base/memory.h"
+#include "ledger/pg/call.h"
 #include "lobby/runtime/stats.h"
-#include "ops/server/node.h"
 #include "ops/server/prometheus.h"
 #include "ops/server/version.h"
 
+/* The database's gauges, which are the same on every node, in the order of the columns of
+ * read_gauges(). They are read in the background, so that a scrape never waits for PostgreSQL. */
+static const struct {
+    const char *name;
+    const char *help;
+} GAUGES[] = {
+    {"barricade_cluster_nodes", "Nodes that hold a lease."},
+    {"barricade_cluster_ownerless_matches", "Lobbies and matches that wait to be adopted."},
+    {"barricade_cluster_unsettled_matches", "Matches whose stakes are in escrow."},
+    {"barricade_cluster_oldest_unsettled_match_age_seconds",
+     "Time since the oldest of those matches started."},
+    {"barricade_cluster_longest_match_silence_seconds",
+     "The longest that one of those matches has gone without an event."},
+    {"barricade_cluster_escrow_minor_units", "Money held in escrow."},
+    {"barricade_cluster_fees_minor_units", "The balance of revenue:fees."},
+    {"barricade_cluster_staking_paused", "1 while an operator has stopped staking."},
+    {"barricade_cluster_unsealed_entries", "Transactions and matches that wait to be sealed."},
+    {"barricade_cluster_oldest_unsealed_age_seconds", "The longest that one of them has waited."},
+    {"barricade_cluster_outbox_orders", "Orders that the payment provider has not yet taken."},
+    {"barricade_cluster_oldest_order_age_seconds", "The longest that one of them has waited."},
+    {"barricade_cluster_last_audit_timestamp_seconds", "When the last audit ended, or 0."},
+    {"barricade_cluster_last_audit_findings", "What the last audit found."},
+    {"barricade_cluster_waiting_tickets", "Players who wait for an opponent."},
+    {"barricade_cluster_job_delay_seconds", "The longest that a background job is overdue."},
+};
+
+enum {
+    GAUGE_COUNT = sizeof GAUGES / sizeof GAUGES[0],
+    GAUGES_EVERY_MS = 15000,
+    GAUGES_APART_MS = 1000, /* however often the node is scraped */
+};
+
+struct metrics {
+    struct metrics_sources sources;
+    int64_t started_unix_ms;
+
+    /* The rest is for GAUGES. */
+    uv_timer_t timer;
+    bool reading;
+    uint64_t asked_ms;
+    bool fresh; /* the last read succeeded */
+    int64_t values[GAUGE_COUNT];
+    bool known[GAUGE_COUNT];
+};
+
 static void counter(struct prometheus *out, const char *name, uint64_t count, const char *help)
 {
-    expose_counter(out, name, help);
-    expose_count(out, NULL, count);
+    prometheus_counter(out, name, help);
+    prometheus_count(out, NULL, count);
 }
 
 static void gauge(struct prometheus *out, const char *name, int64_t value, const char *help)
 {
-    expose_gauge(out, name, help);
-    expose_value(out, NULL, value);
+    prometheus_gauge(out, name, help);
+    prometheus_value(out, NULL, value);
 }
 
 static void histogram(struct prometheus *out, const char *name, const struct histogram *values,
                       const char *help)
 {
-    expose_histogram(out, name, help);
-    expose_buckets(out, NULL, values);
+    prometheus_histogram(out, name, help);
+    prometheus_buckets(out, NULL, values);
 }
 
 static void write_state(struct prometheus *out, const struct runtime *runtime)
 {
     struct runtime_gauges live = runtime_gauges(runtime);
-    expose_gauge(out, "barricade_matches", "Lobbies and matches that this node runs.");
+    prometheus_gauge(out, "barricade_matches", "Lobbies and matches that this node runs.");
     for (enum status status = 0; status < STATUS_ENDED; status++) {
-        expose_count(out, LABEL("state", status_name(status)), live.by_status[status]);
+        prometheus_count(out, LABEL("state", status_name(status)), live.by_status[status]);
     }
     gauge(out, "barricade_oldest_unsettled_result_age_seconds", live.oldest_unsettled_ms,
           "The longest that a decided result has been waiting for its commit.");
@@ -45,23 +93,23 @@ static void write_state(struct prometheus *out, const struct runtime *runtime)
 static void write_outcomes(struct prometheus *out, const struct runtime_stats *stats)
 {
     counter(out, "barricade_match_starts_total", stats->starts, "Matches started.");
-    expose_counter(out, "barricade_match_endings_total", "Matches ended.");
+    prometheus_counter(out, "barricade_match_endings_total", "Matches ended.");
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         for (int reason = 0; reason < REASON_COUNT; reason++) {
-            expose_count(out,
-                         LABELS("outcome", outcome_name((enum outcome)outcome), "reason",
-                                reason_name((enum reason)reason)),
-                         stats->endings[outcome][reason]);
+            prometheus_count(out,
+                             LABELS("outcome", outcome_name((enum outcome)outcome), "reason",
+                                    reason_name((enum reason)reason)),
+                             stats->endings[outcome][reason]);
         }
     }
-    expose_counter(out, "barricade_match_pauses_total", "Stored pauses of matches.");
+    prometheus_counter(out, "barricade_match_pauses_total", "Stored pauses of matches.");
     for (int cause = 0; cause < CAUSE_COUNT; cause++) {
-        expose_count(out, LABEL("cause", cause_name((enum cause)cause)), stats->pauses[cause]);
+        prometheus_count(out, LABEL("cause", cause_name((enum cause)cause)), stats->pauses[cause]);
     }
-    expose_counter(out, "barricade_incidents_total", "Incidents that this node took part in.");
+    prometheus_counter(out, "barricade_incidents_total", "Incidents that this node took part in.");
     /* A node does not live to count its crash, and a disconnect is one match's. */
     for (enum cause cause = CAUSE_DATABASE; cause_restarts_turn(cause); cause++) {
-        expose_count(out, LABEL("cause", cause_name(cause)), stats->incidents[cause]);
+        prometheus_count(out, LABEL("cause", cause_name(cause)), stats->incidents[cause]);
     }
     counter(out, "barricade_disconnects_total", stats->disconnects,
             "Seats in play whose socket closed or fell silent.");
@@ -80,77 +128,77 @@ static void write_timing(struct prometheus *out, const struct runtime_stats *sta
     histogram(out, "barricade_round_trip_seconds", &stats->round_trip_ms,
               "From a ping of a seated player to its pong.");
 
-    expose_histogram(out, "barricade_commit_duration_seconds", "From a batch to its answer.");
-    expose_buckets(out, LABEL("lane", "moves"), &stats->moves.commit_ms);
-    expose_buckets(out, LABEL("lane", "money"), &stats->money.commit_ms);
-    expose_histogram(out, "barricade_commit_batch_writes", "Writes that one commit carried.");
-    expose_buckets(out, LABEL("lane", "moves"), &stats->moves.batch_size);
-    expose_buckets(out, LABEL("lane", "money"), &stats->money.batch_size);
+    prometheus_histogram(out, "barricade_commit_duration_seconds", "From a batch to its answer.");
+    prometheus_buckets(out, LABEL("lane", "moves"), &stats->moves.commit_ms);
+    prometheus_buckets(out, LABEL("lane", "money"), &stats->money.commit_ms);
+    prometheus_histogram(out, "barricade_commit_batch_writes", "Writes that one commit carried.");
+    prometheus_buckets(out, LABEL("lane", "moves"), &stats->moves.batch_size);
+    prometheus_buckets(out, LABEL("lane", "money"), &stats->money.batch_size);
 }
 
 static void write_refusals(struct prometheus *out, const char *transport,
                            const struct refusal_counts *refusals)
 {
     for (size_t i = 0; i < refusals->length; i++) {
-        expose_count(out, LABELS("transport", transport, "code", refusals->codes[i].code),
-                     refusals->codes[i].count);
+        prometheus_count(out, LABELS("transport", transport, "code", refusals->codes[i].code),
+                         refusals->codes[i].count);
     }
 }
 
-static void write_traffic(struct prometheus *out, const struct api *api)
+static void write_requests(struct prometheus *out, const struct api *api)
 {
-    struct http_stats traffic = *api_http_stats(api);
+    struct http_stats stats = *api_http_stats(api);
     /* An alert on a rise would miss the first of a series that began at 1. */
-    refusals_add(&traffic.http_refusals, "internal", 0);
-    refusals_add(&traffic.http_refusals, "busy", 0);
-    http_stats_add_net(&traffic, net_server_counters(api_server(api)));
+    refusals_add(&stats.http_refusals, "internal", 0);
+    refusals_add(&stats.http_refusals, "busy", 0);
+    http_stats_add_net(&stats, net_server_counters(api_server(api)));
 
-    expose_counter(out, "barricade_http_responses_total", "REST replies, by class of status.");
-    expose_count(out, LABEL("class", "2xx"), traffic.replies[2]);
-    expose_count(out, LABEL("class", "4xx"), traffic.replies[4]);
-    expose_count(out, LABEL("class", "5xx"), traffic.replies[5]);
-    histogram(out, "barricade_http_request_duration_seconds", &traffic.reply_ms,
+    prometheus_counter(out, "barricade_http_responses_total", "REST replies, by class of status.");
+    prometheus_count(out, LABEL("class", "2xx"), stats.replies[2]);
+    prometheus_count(out, LABEL("class", "4xx"), stats.replies[4]);
+    prometheus_count(out, LABEL("class", "5xx"), stats.replies[5]);
+    histogram(out, "barricade_http_request_duration_seconds", &stats.reply_ms,
               "From a whole request to the start of its reply.");
-    expose_counter(out, "barricade_refusals_total", "Requests and socket messages refused.");
-    write_refusals(out, "http", &traffic.http_refusals);
-    write_refusals(out, "socket", &traffic.socket_refusals);
+    prometheus_counter(out, "barricade_refusals_total", "Requests and socket messages refused.");
+    write_refusals(out, "http", &stats.http_refusals);
+    write_refusals(out, "socket", &stats.socket_refusals);
 }
 
 static void write_sockets(struct prometheus *out, const struct net_server *server)
 {
     const struct net_counters *net = net_server_counters(server);
-    expose_gauge(out, "barricade_connections", "Open connections of the public listener.");
-    expose_count(out, LABEL("kind", "http"), net->connections - net->websockets);
-    expose_count(out, LABEL("kind", "socket"), net->websockets - net->protected_websockets);
-    expose_count(out, LABEL("kind", "seated_socket"), net->protected_websockets);
+    prometheus_gauge(out, "barricade_connections", "Open connections of the public listener.");
+    prometheus_count(out, LABEL("kind", "http"), net->connections - net->websockets);
+    prometheus_count(out, LABEL("kind", "socket"), net->websockets - net->protected_websockets);
+    prometheus_count(out, LABEL("kind", "seated_socket"), net->protected_websockets);
     gauge(out, "barricade_max_connections", (int64_t)net_server_limits(server)->connections,
           "How many there may be.");
     counter(out, "barricade_connections_accepted_total", net->accepted, "Connections accepted.");
 
-    expose_counter(out, "barricade_connections_cut_total", "Connections that we cut short.");
-    expose_count(out, LABEL("reason", "full"), net->refused);
-    expose_count(out, LABEL("reason", "evicted"), net->evicted_http + net->evicted_websockets);
-    expose_count(out, LABEL("reason", "timeout"), net->timeouts);
-    expose_count(out, LABEL("reason", "bad_frame"), net->bad_frames);
-    expose_count(out, LABEL("reason", "slow_reader"), net->slow_readers);
-    expose_count(out, LABEL("reason", "tls"), net->tls_failures);
+    prometheus_counter(out, "barricade_connections_cut_total", "Connections that we cut short.");
+    prometheus_count(out, LABEL("reason", "full"), net->refused);
+    prometheus_count(out, LABEL("reason", "evicted"), net->evicted_http + net->evicted_websockets);
+    prometheus_count(out, LABEL("reason", "timeout"), net->timeouts);
+    prometheus_count(out, LABEL("reason", "bad_frame"), net->bad_frames);
+    prometheus_count(out, LABEL("reason", "slow_reader"), net->slow_readers);
+    prometheus_count(out, LABEL("reason", "tls"), net->tls_failures);
 
-    expose_counter(out, "barricade_socket_messages_total", "WebSocket messages.");
-    expose_count(out, LABEL("direction", "in"), net->messages_in);
-    expose_count(out, LABEL("direction", "out"), net->messages_out);
-    expose_counter(out, "barricade_network_bytes_total", "Bytes through the public listener.");
-    expose_count(out, LABEL("direction", "in"), net->bytes_in);
-    expose_count(out, LABEL("direction", "out"), net->bytes_out);
+    prometheus_counter(out, "barricade_socket_messages_total", "WebSocket messages.");
+    prometheus_count(out, LABEL("direction", "in"), net->messages_in);
+    prometheus_count(out, LABEL("direction", "out"), net->messages_out);
+    prometheus_counter(out, "barricade_network_bytes_total", "Bytes through the public listener.");
+    prometheus_count(out, LABEL("direction", "in"), net->bytes_in);
+    prometheus_count(out, LABEL("direction", "out"), net->bytes_out);
 }
 
-static void write_thinking(struct prometheus *out, const struct ai_pool *thinking)
+static void write_ai(struct prometheus *out, const struct ai_pool *pool)
 {
-    expose_counter(out, "barricade_computer_moves_total", "Moves that the computer chose.");
-    expose_count(out, LABEL("by", "search"), thinking->searched);
-    expose_count(out, LABEL("by", "glance"), thinking->glanced);
-    histogram(out, "barricade_computer_move_duration_seconds", &thinking->answer_ms,
+    prometheus_counter(out, "barricade_computer_moves_total", "Moves that the computer chose.");
+    prometheus_count(out, LABEL("by", "search"), pool->searched);
+    prometheus_count(out, LABEL("by", "glance"), pool->glanced);
+    histogram(out, "barricade_computer_move_duration_seconds", &pool->answer_ms,
               "From the start of the computer's turn to its choice.");
-    gauge(out, "barricade_computer_queued_moves", thinking->waiting,
+    gauge(out, "barricade_computer_queued_moves", pool->waiting,
           "Turns of the computer that wait for a thread.");
 }
 
@@ -159,22 +207,22 @@ static int64_t ms_of(struct timeval time)
     return time.tv_sec * 1000 + time.tv_usec / 1000;
 }
 
-static void write_process(struct prometheus *out, const struct node *node)
+static void write_process(struct prometheus *out, const struct metrics *metrics)
 {
-    const struct settings *settings = node->settings;
-    expose_gauge(out, "barricade_info", "The build, and the kind of money in the books.");
+    const struct settings *settings = metrics->sources.settings;
+    prometheus_gauge(out, "barricade_info", "The build, and the kind of money in the books.");
     char labels[LABELS_SIZE];
-    expose_labels(
+    prometheus_labels(
         labels, "%s,%s",
         LABELS("currency", settings->currency, "money", settings->sandbox ? "play" : "real"),
         LABELS("version", barricade_version, "commit", barricade_commit));
-    expose_value(out, labels, 1);
-    histogram(out, "barricade_event_loop_lag_seconds", &node->pump.lag_ms,
+    prometheus_value(out, labels, 1);
+    histogram(out, "barricade_event_loop_lag_seconds", metrics->sources.lag_ms,
               "For each turn of the loop, the longest that input can have gone unread.");
-    counter(out, "barricade_log_lines_dropped_total", log_dropped(node->log),
+    counter(out, "barricade_log_lines_dropped_total", log_dropped(metrics->sources.log),
             "Lines lost because the reader of the log fell behind.");
 
-    gauge(out, "process_start_time_seconds", node->started_unix_ms, "When the node started.");
+    gauge(out, "process_start_time_seconds", metrics->started_unix_ms, "When the node started.");
     struct rusage usage;
     if (getrusage(RUSAGE_SELF, &usage) == 0) {
         counter(out, "process_cpu_seconds_total",
@@ -187,15 +235,77 @@ static void write_process(struct prometheus *out, const struct node *node)
     }
 }
 
-void metrics_write(struct node *node, struct buffer *text)
+static void on_gauges_read(void *context, const struct pg_reply *reply)
 {
+    struct metrics *metrics = context;
+    metrics->reading = false;
+    metrics->fresh = reply->status == PG_OK;
+    for (int i = 0; i < GAUGE_COUNT; i++) {
+        metrics->known[i] = metrics->fresh && pg_text(reply->rows, 0, i) != NULL;
+        metrics->values[i] = metrics->known[i] ? pg_int(reply->rows, 0, i) : 0;
+    }
+}
+
+static void read_gauges(uv_timer_t *timer)
+{
+    struct metrics *metrics = timer->data;
+    if (!metrics->reading) {
+        metrics->reading = true;
+        metrics->asked_ms = uv_now(timer->loop);
+        pg_pool_query(metrics->sources.pool, "select * from read_gauges()", NULL, 0, on_gauges_read,
+                      metrics);
+    }
+}
+
+/* Writes the last reading, and starts the next. A node whose read failed shows none, or its old
+ * values would hide those of the other nodes from max(). */
+static void write_cluster(struct prometheus *out, struct metrics *metrics)
+{
+    prometheus_gauge(out, "barricade_gauges_fresh",
+                     "1 if this node's last read of the barricade_cluster_ gauges succeeded.");
+    prometheus_value(out, NULL, metrics->fresh);
+    for (int i = 0; i < GAUGE_COUNT; i++) {
+        if (metrics->known[i]) {
+            prometheus_gauge(out, GAUGES[i].name, GAUGES[i].help);
+            prometheus_value(out, NULL, metrics->values[i]);
+        }
+    }
+    if (uv_now(metrics->timer.loop) >= metrics->asked_ms + GAUGES_APART_MS) {
+        uv_timer_start(&metrics->timer, read_gauges, 0, GAUGES_EVERY_MS);
+    }
+}
+
+void metrics_write(struct metrics *metrics, struct buffer *text)
+{
+    const struct metrics_sources *sources = &metrics->sources;
     struct prometheus out = {.text = text};
-    write_state(&out, node->runtime);
-    write_outcomes(&out, runtime_stats(node->runtime));
-    write_timing(&out, runtime_stats(node->runtime));
-    write_traffic(&out, node->api);
-    write_sockets(&out, api_server(node->api));
-    write_thinking(&out, &node->thinking);
-    write_process(&out, node);
-    gauges_expose(&node->gauges, &out);
+    write_state(&out, sources->runtime);
+    write_outcomes(&out, runtime_stats(sources->runtime));
+    write_timing(&out, runtime_stats(sources->runtime));
+    write_requests(&out, sources->api);
+    write_sockets(&out, api_server(sources->api));
+    write_ai(&out, sources->ai_pool);
+    write_process(&out, metrics);
+    write_cluster(&out, metrics);
+}
+
+struct metrics *metrics_start(uv_loop_t *loop, const struct metrics_sources *sources)
+{
+    struct metrics *metrics = memory_zeroed(1, sizeof *metrics);
+    metrics->sources = *sources;
+    metrics->started_unix_ms = (int64_t)time(NULL) * 1000;
+    uv_timer_init(loop, &metrics->timer);
+    metrics->timer.data = metrics;
+    uv_timer_start(&metrics->timer, read_gauges, 0, GAUGES_EVERY_MS);
+    return metrics;
+}
+
+void metrics_close(struct metrics *metrics)
+{
+    uv_close((uv_handle_t *)&metrics->timer, NULL);
+}
+
+void metrics_free(struct metrics *metrics)
+{
+    free(metrics);
 }

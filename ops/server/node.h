@@ -11,13 +11,11 @@
 #include "ops/config/settings.h"
 #include "ops/log/log.h"
 #include "ops/server/ai_pool.h"
-#include "ops/server/gauges.h"
-#include "ops/server/incident_writer.h"
 #include "ops/server/jobs.h"
 #include "ops/server/loop_driver.h"
+#include "ops/server/metrics.h"
+#include "ops/server/overview_writer.h"
 #include "ops/server/pools.h"
-#include "ops/server/sampler.h"
-#include "ops/server/sealing.h"
 #include "ops/server/timeline_writer.h"
 
 enum {
@@ -35,15 +33,13 @@ struct node {
     struct issuer_list issuers;
     struct api *api;
     struct runtime *runtime;
-    struct loop_driver pump;
-    struct ai_pool thinking;
+    struct keyring keys;
+    struct loop_driver driver;
+    struct ai_pool ai_pool;
     struct jobs jobs;
-    struct sealing sealing;
-    struct timeline_writer scribe;
-    struct sampler sampler;
-    struct incident_writer incidents;
-    struct gauges gauges;
-    int64_t started_unix_ms;
+    struct timeline_writer timeline;
+    struct overview_writer *overview;
+    struct metrics *metrics;
     uint64_t random[NODE_RANDOM_BATCH];
     int random_left;
 };

@@ -3,38 +3,37 @@
 #include <string.h>
 
 #include "api/json/ids.h"
-#include "ops/server/node.h"
 
 enum {
     FIELDS_MAX = 10
 };
 
 /* Starts zeroed, and so always ends with a NULL key. */
-struct fields {
+struct log_line {
     struct log_field list[FIELDS_MAX + 1];
     char ids[FIELDS_MAX][ID_TEXT_SIZE];
     int count;
 };
 
-static void add(struct fields *fields, struct log_field field)
+static void add(struct log_line *line, struct log_field field)
 {
-    fields->list[fields->count++] = field;
+    line->list[line->count++] = field;
 }
 
-static void add_text(struct fields *fields, const char *key, const char *text)
+static void add_text(struct log_line *line, const char *key, const char *text)
 {
     if (text != NULL) {
-        add(fields, LOG_TEXT(key, text));
+        add(line, LOG_TEXT(key, text));
     }
 }
 
-/* As the API spells it, so that one search finds both. */
-static void add_id(struct fields *fields, const char *key, enum id_kind kind, int64_t id)
+/* As the API writes it, so that one search finds both. */
+static void add_id(struct log_line *line, const char *key, enum id_kind kind, int64_t id)
 {
-    add_text(fields, key, id != 0 ? id_format(kind, id, fields->ids[fields->count]) : NULL);
+    add_text(line, key, id != 0 ? id_format(kind, id, line->ids[line->count]) : NULL);
 }
 
-void node_log_report(void *context, const struct report *report)
+void node_log_report(struct log *log, const struct report *report)
 {
     static const struct {
         const char *message;
@@ -58,19 +57,18 @@ void node_log_report(void *context, const struct report *report)
         [REPORT_REJECTED] = {"the database refuses a write", "match", LOG_LEVEL_ERROR,
                              .id_kind = ID_MATCH},
     };
-    const struct node *node = context;
     enum report_kind kind = report->kind;
-    struct fields fields = {0};
+    struct log_line line = {0};
     if (LINES[kind].id_kind != 0) {
-        add_id(&fields, LINES[kind].key, LINES[kind].id_kind, report->value);
+        add_id(&line, LINES[kind].key, LINES[kind].id_kind, report->value);
     } else {
-        add(&fields, LOG_INT(LINES[kind].key, report->value));
+        add(&line, LOG_INT(LINES[kind].key, report->value));
     }
-    add_text(&fields, "cause", LINES[kind].has_cause ? cause_name(report->cause) : NULL);
-    log_write_fields(node->log, LINES[kind].level, LINES[kind].message, fields.list);
+    add_text(&line, "cause", LINES[kind].has_cause ? cause_name(report->cause) : NULL);
+    log_write_fields(log, LINES[kind].level, LINES[kind].message, line.list);
 }
 
-void node_log_event(void *context, const struct match *match, const struct event *event)
+void node_log_event(struct log *log, const struct match *match, const struct event *event)
 {
     /* Pauses come for all matches at once, and would crowd out the line that gives their cause. */
     static const struct {
@@ -85,60 +83,58 @@ void node_log_event(void *context, const struct match *match, const struct event
         [EVENT_RESUMED] = {"match resumed", LOG_LEVEL_DEBUG},
         [EVENT_ENDED] = {"match ended", LOG_LEVEL_INFO},
     };
-    const struct node *node = context;
-    if (!log_is_on(node->log, LINES[event->kind].level)) {
+    if (!log_is_on(log, LINES[event->kind].level)) {
         return;
     }
-    struct fields fields = {0};
+    struct log_line line = {0};
     char move[MOVE_TEXT_SIZE];
-    add_id(&fields, "match", ID_MATCH, match->roster.id);
-    add(&fields, LOG_INT("seq", event->seq));
+    add_id(&line, "match", ID_MATCH, match->roster.id);
+    add(&line, LOG_INT("seq", event->seq));
     if (event->kind == EVENT_STARTED) {
-        add(&fields, LOG_INT("stake", match->roster.terms.stake));
+        add(&line, LOG_INT("stake", match->roster.terms.stake));
     } else if (event->kind == EVENT_MOVED) {
         move_format(event->moved.move, move);
-        add_text(&fields, "move", move);
-        add(&fields, LOG_INT("used_ms", event->moved.used_ms));
+        add_text(&line, "move", move);
+        add(&line, LOG_INT("used_ms", event->moved.used_ms));
     } else if (event->kind == EVENT_ELIMINATED) {
-        add(&fields, LOG_INT("seat", event->eliminated.seat));
-        add_text(&fields, "reason", reason_name(event->eliminated.reason));
+        add(&line, LOG_INT("seat", event->eliminated.seat));
+        add_text(&line, "reason", reason_name(event->eliminated.reason));
     } else if (event->kind == EVENT_PAUSED) {
-        add_text(&fields, "cause", cause_name(event->paused.cause));
+        add_text(&line, "cause", cause_name(event->paused.cause));
     } else if (event->kind == EVENT_ENDED) {
-        add_text(&fields, "outcome", outcome_name(event->ended.outcome));
-        add_text(&fields, "reason", reason_name(event->ended.reason));
+        add_text(&line, "outcome", outcome_name(event->ended.outcome));
+        add_text(&line, "reason", reason_name(event->ended.reason));
     }
-    log_write_fields(node->log, LINES[event->kind].level, LINES[event->kind].message, fields.list);
+    log_write_fields(log, LINES[event->kind].level, LINES[event->kind].message, line.list);
 }
 
 /* Reads are many and change nothing. A 429 or a 404 for no route can come at a flood's rate. */
-static enum log_level level_of(const struct sent_reply *answer)
+static enum log_level level_of(const struct sent_reply *reply)
 {
-    const char *method = answer->log->method;
-    if (answer->status == 500) {
+    const char *method = reply->log->method;
+    if (reply->status == 500) {
         return LOG_LEVEL_ERROR;
     }
     bool changes = method != NULL && strcmp(method, "GET") != 0;
-    return changes && answer->status != 429 ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG;
+    return changes && reply->status != 429 ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG;
 }
 
-void node_log_answer(void *context, const struct sent_reply *answer)
+void node_log_reply(struct log *log, const struct sent_reply *reply)
 {
-    const struct node *node = context;
-    const struct request_log *log = answer->log;
-    enum log_level level = level_of(answer);
-    if (!log_is_on(node->log, level)) {
+    const struct request_log *request = reply->log;
+    enum log_level level = level_of(reply);
+    if (!log_is_on(log, level)) {
         return;
     }
-    struct fields fields = {0};
-    add_text(&fields, "request", log->id);
-    add_text(&fields, "method", log->method);
-    add_text(&fields, "route", log->route);
-    add(&fields, LOG_INT("status", answer->status));
-    add_text(&fields, "code", answer->code);
-    add_id(&fields, "match", ID_MATCH, log->match_id);
-    add_id(&fields, "player", ID_PLAYER, log->player_id);
-    add_id(&fields, "member", ID_STAFF, log->member_id);
-    add(&fields, LOG_INT("took_ms", answer->took_ms));
-    log_write_fields(node->log, level, "request", fields.list);
+    struct log_line line = {0};
+    add_text(&line, "request", request->id);
+    add_text(&line, "method", request->method);
+    add_text(&line, "route", request->route);
+    add(&line, LOG_INT("status", reply->status));
+    add_text(&line, "code", reply->code);
+    add_id(&line, "match", ID_MATCH, request->match_id);
+    add_id(&line, "player", ID_PLAYER, request->player_id);
+    add_id(&line, "member", ID_STAFF, request->member_id);
+    add(&line, LOG_INT("took_ms", reply->took_ms));
+    log_write_fields(log, level, "request", line.list);
 }

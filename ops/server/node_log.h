@@ -1,9 +1,10 @@
-/* The lines that a node logs of its matches and its requests. Each context is the node. */
+/* The lines that a node logs of its matches and its requests. */
 #pragma once
 
 #include "api/rest/http_stats.h"
 #include "lobby/runtime/runtime.h"
+#include "ops/log/log.h"
 
-void node_log_report(void *context, const struct report *report);
-void node_log_event(void *context, const struct match *match, const struct event *event);
-void node_log_answer(void *context, const struct sent_reply *answer);
+void node_log_report(struct log *log, const struct report *report);
+void node_log_event(struct log *log, const struct match *match, const struct event *event);
+void node_log_reply(struct log *log, const struct sent_reply *reply);

@@ -23,7 +23,7 @@ static const struct {
 static void on_notify(void *context, const char *payload)
 {
     struct pools *pools = context;
-    pools->on_hint(pools->context, payload);
+    pools->on_notify(pools->context, payload);
 }
 
 static void on_trouble(void *context, const char *pool_name, const char *message)

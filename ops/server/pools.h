@@ -22,7 +22,7 @@ enum pool_kind {
 
 struct pools {
     struct log *log;
-    void (*on_hint)(void *context, const char *payload); /* as pg_pool_options.on_notify */
+    void (*on_notify)(void *context, const char *payload); /* as pg_pool_options.on_notify */
     void *context;
 
     struct pg_pool *pool[POOL_COUNT];

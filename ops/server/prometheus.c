@@ -17,23 +17,23 @@ static void begin(struct prometheus *out, const char *name, const char *type, co
     buffer_printf(out->text, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
 }
 
-void expose_counter(struct prometheus *out, const char *name, const char *help)
+void prometheus_counter(struct prometheus *out, const char *name, const char *help)
 {
     begin(out, name, "counter", help);
 }
 
-void expose_gauge(struct prometheus *out, const char *name, const char *help)
+void prometheus_gauge(struct prometheus *out, const char *name, const char *help)
 {
     begin(out, name, "gauge", help);
 }
 
-void expose_histogram(struct prometheus *out, const char *name, const char *help)
+void prometheus_histogram(struct prometheus *out, const char *name, const char *help)
 {
     begin(out, name, "histogram", help);
 }
 
 /* A count keeps every digit, since it may be money. */
-static const char *spell(char text[NUMBER_SIZE], int64_t value, enum scale scale)
+static const char *format_number(char text[NUMBER_SIZE], int64_t value, enum metric_scale scale)
 {
     if (scale == AS_COUNTED) {
         (void)snprintf(text, NUMBER_SIZE, "%" PRId64, value);
@@ -44,35 +44,36 @@ static const char *spell(char text[NUMBER_SIZE], int64_t value, enum scale scale
 }
 
 static void put(struct prometheus *out, const char *suffix, const char *labels, int64_t value,
-                enum scale scale)
+                enum metric_scale scale)
 {
     char number[NUMBER_SIZE];
     buffer_printf(out->text, "%s%s", out->name, suffix);
     if (labels != NULL) {
         buffer_printf(out->text, "{%s}", labels);
     }
-    buffer_printf(out->text, " %s\n", spell(number, value, scale));
+    buffer_printf(out->text, " %s\n", format_number(number, value, scale));
 }
 
-void expose_value(struct prometheus *out, const char *labels, int64_t value)
+void prometheus_value(struct prometheus *out, const char *labels, int64_t value)
 {
     put(out, "", labels, value, out->scale);
 }
 
-void expose_count(struct prometheus *out, const char *labels, uint64_t count)
+void prometheus_count(struct prometheus *out, const char *labels, uint64_t count)
 {
-    expose_value(out, labels, (int64_t)count);
+    prometheus_value(out, labels, (int64_t)count);
 }
 
-void expose_buckets(struct prometheus *out, const char *labels, const struct histogram *histogram)
+void prometheus_buckets(struct prometheus *out, const char *labels,
+                        const struct histogram *histogram)
 {
     uint64_t so_far = 0;
     for (int i = 0; i <= HISTOGRAM_BOUNDS; i++) {
         char number[NUMBER_SIZE];
         char all[LABELS_SIZE];
-        expose_labels(all, "%s%sle=\"%s\"", labels != NULL ? labels : "", labels != NULL ? "," : "",
-                      i < HISTOGRAM_BOUNDS ? spell(number, histogram_bound(i), out->scale)
-                                           : "+Inf");
+        prometheus_labels(
+            all, "%s%sle=\"%s\"", labels != NULL ? labels : "", labels != NULL ? "," : "",
+            i < HISTOGRAM_BOUNDS ? format_number(number, histogram_bound(i), out->scale) : "+Inf");
         so_far += histogram->buckets[i];
         put(out, "_bucket", all, (int64_t)so_far, AS_COUNTED);
     }
@@ -80,7 +81,7 @@ void expose_buckets(struct prometheus *out, const char *labels, const struct his
     put(out, "_count", labels, (int64_t)histogram->count, AS_COUNTED);
 }
 
-const char *expose_labels(char text[LABELS_SIZE], const char *format, ...)
+const char *prometheus_labels(char text[LABELS_SIZE], const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

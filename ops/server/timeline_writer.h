@@ -13,7 +13,7 @@
 
 /* Starts zeroed. */
 struct timeline_writer {
-    struct timeline_buffer notebook;
+    struct timeline_buffer buffer;
 
     struct log *log;
     struct pg_pool *pool;
@@ -28,9 +28,9 @@ struct timeline_writer {
     int64_t close_by_ms; /* NEVER_MS until it closes */
 };
 
-void timeline_writer_start(struct timeline_writer *scribe, uv_loop_t *loop,
+void timeline_writer_start(struct timeline_writer *writer, uv_loop_t *loop,
                            const char *database_url, struct log *log);
 
 /* Gives the notes that are waiting a moment to be stored, and then lets the loop run dry. */
-void timeline_writer_close(struct timeline_writer *scribe);
-void timeline_writer_free(struct timeline_writer *scribe);
+void timeline_writer_close(struct timeline_writer *writer);
+void timeline_writer_free(struct timeline_writer *writer);

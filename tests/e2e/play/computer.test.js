@@ -58,7 +58,7 @@ describe('the computer', () => {
   });
 
   it('thinks only in idle time', () => {
-    assert.deepEqual(policiesOf(sandbox.node.child.pid, 'thinker'), [SCHED_IDLE, SCHED_IDLE]);
+    assert.deepEqual(policiesOf(sandbox.node.child.pid, 'ai'), [SCHED_IDLE, SCHED_IDLE]);
   });
 });
 

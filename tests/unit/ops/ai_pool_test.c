@@ -16,7 +16,7 @@ enum {
 
 struct rig {
     uv_loop_t loop;
-    struct ai_pool thinking;
+    struct ai_pool pool;
     struct game game;
     int answers;
     int answers_for[MATCHES];
@@ -38,19 +38,19 @@ static int set_up(void **state)
     *state = rig;
     assert_int_equal(uv_loop_init(&rig->loop), 0);
     game_init(&rig->game, MODE_CLASSIC, FORMAT_DUEL);
-    rig->thinking =
-        (struct ai_pool){.threads = 1, .think_ms = AGES_MS, .on_answer = on_answer, .context = rig};
-    return ai_pool_start(&rig->thinking, &rig->loop);
+    rig->pool = (struct ai_pool){
+        .thread_count = 1, .think_ms = AGES_MS, .on_answer = on_answer, .context = rig};
+    return ai_pool_start(&rig->pool, &rig->loop);
 }
 
-/* Returns only if closing interrupts a thinker that was given ages. */
+/* Returns only if closing interrupts a thread that was given ages. */
 static int tear_down(void **state)
 {
     struct rig *rig = *state;
     int answers = rig->answers;
-    ai_pool_close(&rig->thinking);
+    ai_pool_close(&rig->pool);
     uv_run(&rig->loop, UV_RUN_DEFAULT);
-    ai_pool_free(&rig->thinking);
+    ai_pool_free(&rig->pool);
     int failed = rig->answers != answers || uv_loop_close(&rig->loop) != 0;
     free(rig);
     return failed;
@@ -60,7 +60,7 @@ static void ask(struct rig *rig, int64_t match_id, uint32_t seq, int level, int3
 {
     struct ai_request ai_request = {match_id, seq, level, remaining_ms, .game = &rig->game};
     int answers = rig->answers;
-    ai_pool_ask(&rig->thinking, &ai_request, 1);
+    ai_pool_ask(&rig->pool, &ai_request, 1);
     assert_int_equal(rig->answers, answers);
 }
 
@@ -71,16 +71,16 @@ static void await(struct rig *rig, int answers)
     }
 }
 
-static void a_newer_question_replaces_one_that_is_running_or_waiting(void **state)
+static void a_newer_request_replaces_one_that_is_running_or_waiting(void **state)
 {
     struct rig *rig = *state;
     ask(rig, 0, 1, AI_LEVEL_MAX, AGES_MS);
     ask(rig, 0, 2, AI_LEVEL_MAX, AGES_MS);
     ask(rig, 0, 3, AI_LEVEL_MIN, AGES_MS);
-    assert_int_equal(rig->thinking.waiting, 1);
+    assert_int_equal(rig->pool.waiting, 1);
     await(rig, 1);
     assert_int_equal(rig->last_seq, 3);
-    assert_int_equal(rig->thinking.searched, 1);
+    assert_int_equal(rig->pool.searched, 1);
 }
 
 static void a_short_clock_is_answered_while_no_thread_is_free(void **state)
@@ -91,11 +91,11 @@ static void a_short_clock_is_answered_while_no_thread_is_free(void **state)
     ask(rig, 2, 1, AI_LEVEL_MAX, 300);
     await(rig, 1);
     assert_int_equal(rig->answers_for[2], 1);
-    assert_int_equal(rig->thinking.glanced, 1);
-    assert_int_equal(rig->thinking.waiting, 1);
+    assert_int_equal(rig->pool.glanced, 1);
+    assert_int_equal(rig->pool.waiting, 1);
 }
 
-static void each_of_a_crowd_is_answered_once(void **state)
+static void each_of_many_requests_is_answered_once(void **state)
 {
     struct rig *rig = *state;
     for (int match = 0; match < MATCHES; match++) {
@@ -105,17 +105,17 @@ static void each_of_a_crowd_is_answered_once(void **state)
     for (int match = 0; match < MATCHES; match++) {
         assert_int_equal(rig->answers_for[match], 1);
     }
-    assert_int_equal(rig->thinking.waiting, 0);
+    assert_int_equal(rig->pool.waiting, 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(a_newer_question_replaces_one_that_is_running_or_waiting,
+        cmocka_unit_test_setup_teardown(a_newer_request_replaces_one_that_is_running_or_waiting,
                                         set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_short_clock_is_answered_while_no_thread_is_free, set_up,
                                         tear_down),
-        cmocka_unit_test_setup_teardown(each_of_a_crowd_is_answered_once, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(each_of_many_requests_is_answered_once, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
