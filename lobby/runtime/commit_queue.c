@@ -4,128 +4,138 @@
 #include <stdlib.h>
 
 #include "engine/base/instant.h"
-#include "lobby/runtime/state.h"
 
-static_assert(offsetof(struct pending, write) == 0, "a batch's writes are cast back");
+static_assert(offsetof(struct pending_write, write) == 0, "a batch's writes are cast back");
 
-void lane_init(struct lane *lane, struct runtime *runtime, bool for_money)
+enum {
+    RETRY_MS = 100,
+    /* The wait after a batch, for each write in it. So the window opens wide from 500 writes a
+     * second, and a lone match plays as fast as it likes. */
+    WINDOW_PER_WRITE_MS = 2,
+};
+
+void commit_queue_init(struct commit_queue *queue, struct commit_queue_options options)
 {
-    *lane = (struct lane){
-        .runtime = runtime,
-        .for_money = for_money,
+    *queue = (struct commit_queue){
+        .options = options,
         .next_send_ms = LONG_AGO_MS,
         .busy_until_ms = LONG_AGO_MS,
         .unanswered_ms = NEVER_MS,
     };
-    TAILQ_INIT(&lane->waiting);
+    TAILQ_INIT(&queue->waiting);
 }
 
-static void put_batch_back(struct lane *lane)
+static void put_batch_back(struct commit_queue *queue)
 {
-    while (lane->in_flight > 0) {
-        struct pending *pending = (struct pending *)lane->batch[--lane->in_flight];
+    while (queue->in_flight > 0) {
+        struct pending_write *pending = (struct pending_write *)queue->batch[--queue->in_flight];
         pending->unsure = true;
-        TAILQ_INSERT_HEAD(&lane->waiting, pending, queue);
+        TAILQ_INSERT_HEAD(&queue->waiting, pending, link);
     }
 }
 
-void lane_free(struct lane *lane)
+void commit_queue_free(struct commit_queue *queue)
 {
-    put_batch_back(lane);
-    struct pending *next = NULL;
-    for (struct pending *pending = TAILQ_FIRST(&lane->waiting); pending != NULL; pending = next) {
-        next = TAILQ_NEXT(pending, queue);
+    put_batch_back(queue);
+    struct pending_write *next = TAILQ_FIRST(&queue->waiting);
+    while (next != NULL) {
+        struct pending_write *pending = next;
+        next = TAILQ_NEXT(pending, link);
         free(pending);
     }
 }
 
-void lane_add(struct lane *lane, struct pending *pending)
+void commit_queue_add(struct commit_queue *queue, struct pending_write *pending, void *owner)
 {
-    TAILQ_INSERT_TAIL(&lane->waiting, pending, queue);
+    pending->owner = owner;
+    pending->queued = true;
+    TAILQ_INSERT_TAIL(&queue->waiting, pending, link);
 }
 
-/* NULL if the table was given up meanwhile. */
-static struct table *table_awaiting(const struct lane *lane, const struct pending *pending)
+void pending_write_drop(struct pending_write *pending)
 {
-    struct table *table = table_find(lane->runtime, pending->write.match_id);
-    return table != NULL && table->pending == pending ? table : NULL;
+    if (pending != NULL && pending->queued) {
+        pending->owner = NULL;
+    } else {
+        free(pending);
+    }
 }
 
 static void on_written(void *context, bool ok)
 {
-    struct lane *lane = context;
+    struct commit_queue *queue = context;
+    const struct commit_queue_options *options = &queue->options;
+    int64_t now_ms = options_now_ms(options->runtime);
     if (ok) {
-        struct runtime_stats *stats = &lane->runtime->stats;
-        struct commit_stats *own = lane->for_money ? &stats->money : &stats->moves;
-        histogram_add(&own->commit_ms, runtime_now_ms(lane->runtime) - lane->sent_ms);
-        histogram_add(&own->batch_size, (int64_t)lane->in_flight);
-        lane->unanswered_ms = NEVER_MS;
+        histogram_add(&options->stats->commit_ms, now_ms - queue->sent_ms);
+        histogram_add(&options->stats->batch_size, (int64_t)queue->in_flight);
+        queue->unanswered_ms = NEVER_MS;
     }
     /* Without a lease we may have been replaced, and must announce nothing. Ask again later. */
-    if (!ok || !lease_is_held(lane->runtime)) {
-        put_batch_back(lane);
-        lane->next_send_ms = runtime_now_ms(lane->runtime) + LANE_RETRY_MS;
+    if (!ok || !lease_is_held(options->lease)) {
+        put_batch_back(queue);
+        queue->next_send_ms = now_ms + RETRY_MS;
         return;
     }
 
-    for (size_t i = 0; i < lane->in_flight; i++) {
-        struct pending *pending = (struct pending *)lane->batch[i];
-        struct table *table = table_awaiting(lane, pending);
-        if (table != NULL) {
-            table_written(table);
+    for (size_t i = 0; i < queue->in_flight; i++) {
+        struct pending_write *pending = (struct pending_write *)queue->batch[i];
+        pending->queued = false;
+        if (pending->owner != NULL) {
+            options->done(options->context, pending->owner);
         } else {
             free(pending);
         }
     }
-    lane->in_flight = 0;
+    queue->in_flight = 0;
 }
 
-static void fill_batch(struct lane *lane)
+static void fill_batch(struct commit_queue *queue)
 {
-    struct pending *next = TAILQ_FIRST(&lane->waiting);
-    while (next != NULL && lane->in_flight < LANE_BATCH_MAX) {
-        struct pending *pending = next;
-        next = TAILQ_NEXT(pending, queue);
-        TAILQ_REMOVE(&lane->waiting, pending, queue);
-        if (table_awaiting(lane, pending) != NULL) {
-            lane->batch[lane->in_flight++] = &pending->write;
+    struct pending_write *next = TAILQ_FIRST(&queue->waiting);
+    while (next != NULL && queue->in_flight < COMMIT_BATCH_MAX) {
+        struct pending_write *pending = next;
+        next = TAILQ_NEXT(pending, link);
+        TAILQ_REMOVE(&queue->waiting, pending, link);
+        if (pending->owner != NULL) {
+            queue->batch[queue->in_flight++] = &pending->write;
         } else {
             free(pending);
         }
     }
 }
 
-static int64_t window_ms(const struct lane *lane)
+static int64_t window_ms(const struct commit_queue *queue)
 {
-    bool has_backlog = !TAILQ_EMPTY(&lane->waiting);
+    bool has_backlog = !TAILQ_EMPTY(&queue->waiting);
     return has_backlog ? 0
-                       : min_ms(lane->runtime->options.commit_window_ms,
-                                (int64_t)lane->in_flight * LANE_WINDOW_PER_WRITE_MS);
+                       : min_ms(queue->options.runtime->commit_window_ms,
+                                (int64_t)queue->in_flight * WINDOW_PER_WRITE_MS);
 }
 
-void lane_step(struct lane *lane)
+void commit_queue_step(struct commit_queue *queue)
 {
-    int64_t now_ms = runtime_now_ms(lane->runtime);
-    if (now_ms < lane_next_wake_ms(lane)) {
+    int64_t now_ms = options_now_ms(queue->options.runtime);
+    if (now_ms < commit_queue_next_wake_ms(queue)) {
         return;
     }
-    fill_batch(lane);
-    if (lane->in_flight == 0) {
-        lane->unanswered_ms = NEVER_MS;
+    fill_batch(queue);
+    if (queue->in_flight == 0) {
+        queue->unanswered_ms = NEVER_MS;
         return;
     }
 
     /* Counted from the send, so a quiet node never waits and a busy one fills its batches. */
-    lane->next_send_ms = now_ms + window_ms(lane);
-    lane->busy_until_ms = lane->in_flight > 1 ? lane->next_send_ms : LONG_AGO_MS;
-    lane->sent_ms = now_ms;
-    lane->unanswered_ms = min_ms(lane->unanswered_ms, now_ms);
-    struct store *store = lane->runtime->options.store;
-    (lane->for_money ? store->transact : store->append)(store, lane->batch, lane->in_flight,
-                                                        on_written, lane);
+    queue->next_send_ms = now_ms + window_ms(queue);
+    queue->busy_until_ms = queue->in_flight > 1 ? queue->next_send_ms : LONG_AGO_MS;
+    queue->sent_ms = now_ms;
+    queue->unanswered_ms = min_ms(queue->unanswered_ms, now_ms);
+    struct store *store = queue->options.runtime->store;
+    (queue->options.for_money ? store->transact : store->append)(
+        store, queue->batch, queue->in_flight, on_written, queue);
 }
 
-int64_t lane_next_wake_ms(const struct lane *lane)
+int64_t commit_queue_next_wake_ms(const struct commit_queue *queue)
 {
-    return lane->in_flight > 0 || TAILQ_EMPTY(&lane->waiting) ? NEVER_MS : lane->next_send_ms;
+    return queue->in_flight > 0 || TAILQ_EMPTY(&queue->waiting) ? NEVER_MS : queue->next_send_ms;
 }

@@ -5,35 +5,41 @@
  * outcome is never guessed at. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <sys/queue.h>
 
-#include "lobby/runtime/store.h"
+#include "lobby/runtime/lease.h"
+#include "lobby/runtime/runtime_options.h"
+#include "lobby/runtime/stats.h"
 
 enum {
-    LANE_BATCH_MAX = 256,
-    LANE_RETRY_MS = 100,
-    /* The wait after a batch, for each write in it. So the window opens wide from 500 writes a
-     * second, and a lone match plays as fast as it likes. */
-    LANE_WINDOW_PER_WRITE_MS = 2,
+    COMMIT_BATCH_MAX = 256
 };
 
-struct runtime;
-
-/* From malloc. A lane frees one whose table has let go of it. */
-struct pending {
+/* From malloc. Release it with pending_write_drop. */
+struct pending_write {
     struct write write;
-    TAILQ_ENTRY(pending) queue;
+    TAILQ_ENTRY(pending_write) link;
+    void *owner; /* NULL once dropped */
+    bool queued; /* waiting in a queue, or in its batch */
     bool unsure; /* an earlier try got no answer, and may commit yet */
 };
 
-struct lane {
-    struct runtime *runtime;
-    bool for_money;
-    TAILQ_HEAD(, pending) waiting;
-    struct write *batch[LANE_BATCH_MAX];
+/* The owner's write has its verdict, and has left the queue. */
+typedef void (*commit_done_fn)(void *context, void *owner);
+
+struct commit_queue_options {
+    const struct runtime_options *runtime;
+    const struct lease *lease;
+    bool for_money; /* sends with the store's `transact`, not `append` */
+    struct commit_stats *stats;
+    commit_done_fn done;
+    void *context;
+};
+
+struct commit_queue {
+    struct commit_queue_options options;
+    TAILQ_HEAD(, pending_write) waiting;
+    struct write *batch[COMMIT_BATCH_MAX];
     size_t in_flight;
     int64_t sent_ms;
     int64_t next_send_ms;
@@ -41,11 +47,14 @@ struct lane {
     int64_t unanswered_ms; /* since when the store has owed us an answer, or NEVER_MS */
 };
 
-void lane_init(struct lane *lane, struct runtime *runtime, bool for_money);
-void lane_free(struct lane *lane);
+void commit_queue_init(struct commit_queue *queue, struct commit_queue_options options);
 
-/* The lane owns `pending` until it hands it to table_written. */
-void lane_add(struct lane *lane, struct pending *pending);
+/* Its writes must have been dropped. */
+void commit_queue_free(struct commit_queue *queue);
 
-void lane_step(struct lane *lane);
-int64_t lane_next_wake_ms(const struct lane *lane);
+void commit_queue_add(struct commit_queue *queue, struct pending_write *pending, void *owner);
+void commit_queue_step(struct commit_queue *queue);
+int64_t commit_queue_next_wake_ms(const struct commit_queue *queue);
+
+/* Frees the write, or has its queue do so. One that was sent may still commit. Takes NULL. */
+void pending_write_drop(struct pending_write *pending);

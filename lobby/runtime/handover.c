@@ -1,99 +1,63 @@
 #include "lobby/runtime/handover.h"
 
 #include "engine/base/instant.h"
-#include "lobby/match/pause.h"
-#include "lobby/runtime/seat_connections.h"
-#include "lobby/runtime/state.h"
 
-static void enter(struct runtime *runtime, enum handover_stage stage, int64_t within_ms)
+enum {
+    /* A match that has not paused by then is adopted as if we had died. */
+    PAUSING_MAX_MS = 3000,
+    /* Players who have no redirect by then find the new owner by reconnecting. */
+    REDIRECTING_MAX_MS = 3000,
+    RETRY_MS = 100,
+};
+
+void handover_init(struct handover *handover, const struct runtime_options *options)
 {
-    runtime->handover.stage = stage;
-    runtime->handover.due_ms = runtime_now_ms(runtime) + within_ms;
+    *handover = (struct handover){.options = options, .began_ms = NEVER_MS, .stopped_ms = NEVER_MS};
 }
 
-void handover_begin(struct runtime *runtime)
+static void enter(struct handover *handover, enum handover_stage stage, int64_t within_ms)
 {
-    if (runtime->handover.stage != HANDOVER_NONE) {
-        return;
-    }
-    runtime->handover.began_ms = runtime_now_ms(runtime);
-    runtime->handover.stopped_ms = min_ms(runtime->handover.began_ms, watch_doubted_ms(runtime));
-    enter(runtime, HANDOVER_PAUSING, HANDOVER_PAUSE_MAX_MS);
-    for (struct table *table = runtime->tables; table != NULL; table = table->hh.next) {
-        if (table->open) {
-            places_ping_all(table); /* so that a mass drop shows within HANDOVER_VERDICT_MS */
-        }
-    }
-    table_advance_all(runtime);
+    handover->stage = stage;
+    handover->due_ms = options_now_ms(handover->options) + within_ms;
 }
 
-void handover_hold(struct table *table)
+static bool is_due(const struct handover *handover)
 {
-    const struct handover *handover = &table->runtime->handover;
-    struct match *match = &table->match;
-    if (handover->stage != HANDOVER_NONE &&
-        (!status_is_in_play(match->roster.status) ||
-         referee_next_expiry(match).deadline_ms >= handover->stopped_ms)) {
-        pause_begin(match, CAUSE_HANDOVER, handover->stopped_ms, handover->began_ms);
-    }
+    return options_now_ms(handover->options) >= handover->due_ms;
 }
 
-bool handover_has_let_go(const struct runtime *runtime)
+void handover_begin(struct handover *handover, int64_t outage_ms)
 {
-    return runtime->handover.stage >= HANDOVER_RETIRING;
+    handover->began_ms = options_now_ms(handover->options);
+    handover->stopped_ms = min_ms(handover->began_ms, outage_ms);
+    enter(handover, HANDOVER_PAUSING, PAUSING_MAX_MS);
 }
 
-static bool all_written(const struct runtime *runtime)
+bool handover_finish_pausing(struct handover *handover, bool all_paused)
 {
-    for (const struct table *table = runtime->tables; table != NULL; table = table->hh.next) {
-        const struct match *match = &table->match;
-        bool owes_verdict = match->roster.status == STATUS_PAUSED && !match->pause.active;
-        if (table->open &&
-            (table->pending != NULL || match->roster.status == STATUS_PLAYING || owes_verdict)) {
-            return false;
-        }
+    bool finished = all_paused || is_due(handover);
+    if (finished) {
+        enter(handover, HANDOVER_RETIRING, 0);
     }
-    return true;
+    return finished;
 }
 
 static void on_retired(void *context, bool ok, bool others_alive)
 {
-    struct runtime *runtime = context;
+    struct handover *handover = context;
     if (!ok) {
-        enter(runtime, HANDOVER_RETIRING, HANDOVER_RETRY_MS);
+        enter(handover, HANDOVER_RETIRING, RETRY_MS);
     } else {
-        enter(runtime, others_alive ? HANDOVER_REDIRECTING : HANDOVER_DONE,
-              HANDOVER_REDIRECT_MAX_MS);
+        enter(handover, others_alive ? HANDOVER_REDIRECTING : HANDOVER_DONE, REDIRECTING_MAX_MS);
     }
 }
 
-void handover_step(struct runtime *runtime)
+void handover_step(struct handover *handover, int64_t node, bool all_redirected)
 {
-    struct handover *handover = &runtime->handover;
-    bool due = runtime_now_ms(runtime) >= handover->due_ms;
-    switch (handover->stage) {
-    case HANDOVER_PAUSING:
-        if (due || all_written(runtime)) {
-            /* The matches may be another's from the moment that we ask, so let go of them first. */
-            enter(runtime, HANDOVER_RETIRING, 0);
-            table_evict_all(runtime);
-            handover_step(runtime);
-        }
-        break;
-    case HANDOVER_RETIRING:
-        if (due) {
-            handover->due_ms = NEVER_MS;
-            runtime->options.store->retire(runtime->options.store, runtime->lease.node, on_retired,
-                                           runtime);
-        }
-        break;
-    case HANDOVER_REDIRECTING:
-        if (due || runtime->tables == NULL) {
-            handover->stage = HANDOVER_DONE;
-        }
-        break;
-    case HANDOVER_NONE:
-    case HANDOVER_DONE:
-        break;
+    if (handover->stage == HANDOVER_RETIRING && is_due(handover)) {
+        handover->due_ms = NEVER_MS;
+        handover->options->store->retire(handover->options->store, node, on_retired, handover);
+    } else if (handover->stage == HANDOVER_REDIRECTING && (all_redirected || is_due(handover))) {
+        handover->stage = HANDOVER_DONE;
     }
 }

@@ -1,163 +1,124 @@
 #include "lobby/runtime/incident_detector.h"
 
 #include "engine/base/instant.h"
-#include "lobby/match/pause.h"
-#include "lobby/runtime/seat_connections.h"
-#include "lobby/runtime/state.h"
 
-void watch_init(struct runtime *runtime)
+/* The runtime wakes at least this often, so that a longer gap is a stall. */
+enum {
+    TICK_MS = 100
+};
+
+void incident_detector_init(struct incident_detector *detector,
+                            const struct runtime_options *options, struct runtime_stats *stats,
+                            struct lease *lease, struct commit_queue *moves)
 {
-    runtime->watch = (struct watch){
-        .stepped_ms = runtime_now_ms(runtime),
-        .vouched_ms = LONG_AGO_MS,
+    *detector = (struct incident_detector){
+        .options = options,
+        .stats = stats,
+        .lease = lease,
+        .moves = moves,
+        .stepped_ms = options_now_ms(options),
+        .healthy_until_ms = LONG_AGO_MS,
         .suspected_ms = NEVER_MS,
         .until_ms = LONG_AGO_MS,
     };
-    crowd_forget(&runtime->watch.crowd, runtime->watch.stepped_ms);
 }
 
-static bool has_stalled(const struct runtime *runtime, int64_t now_ms)
+bool incident_declare(struct incident_detector *detector, enum cause cause, int64_t since_ms,
+                      int64_t until_ms)
 {
-    return now_ms - runtime->watch.stepped_ms >= runtime->options.stall_ms;
-}
-
-bool watch_has_stalled(const struct runtime *runtime)
-{
-    return has_stalled(runtime, runtime_now_ms(runtime));
-}
-
-int64_t watch_receipt_ms(const struct runtime *runtime)
-{
-    int64_t now_ms = runtime_now_ms(runtime);
-    return has_stalled(runtime, now_ms) ? runtime->watch.stepped_ms : now_ms;
-}
-
-int64_t watch_vouched_ms(const struct runtime *runtime)
-{
-    return runtime->watch.vouched_ms;
-}
-
-static void declare(struct runtime *runtime, enum cause cause, int64_t since_ms, int64_t until_ms)
-{
-    struct watch *watch = &runtime->watch;
-    int64_t now_ms = runtime_now_ms(runtime);
-    watch->until_ms = max_ms(watch->until_ms, until_ms);
-    /* Real trouble takes over from a mass drop, which does not hold every match. */
-    if (watch->active &&
-        (watch->cause != CAUSE_MASS_DISCONNECT || cause == CAUSE_MASS_DISCONNECT)) {
-        return;
+    detector->until_ms = max_ms(detector->until_ms, until_ms);
+    /* Any other cause takes over from a mass disconnect, which does not pause every match. */
+    if (detector->active &&
+        (detector->cause != CAUSE_MASS_DISCONNECT || cause == CAUSE_MASS_DISCONNECT)) {
+        return false;
     }
-    watch->active = true;
-    watch->cause = cause;
-    runtime->stats.incidents[cause]++;
+    detector->active = true;
+    detector->cause = cause;
+    detector->stats->incidents[cause]++;
     /* Whatever is noticed first, a database that was silent already is the first symptom. */
-    watch->since_ms = min_ms(since_ms, watch->suspected_ms);
-    runtime_report(runtime,
-                   (struct report){REPORT_INCIDENT_BEGAN, cause, now_ms - watch->since_ms});
-    table_hold_all(runtime, cause, watch->since_ms);
+    detector->since_ms = min_ms(since_ms, detector->suspected_ms);
+    int64_t age_ms = options_now_ms(detector->options) - detector->since_ms;
+    options_report(detector->options, (struct report){REPORT_INCIDENT_BEGAN, cause, age_ms});
+    return true;
 }
 
-static void watch_loop(struct runtime *runtime, int64_t now_ms)
+bool incident_loop_has_stalled(const struct incident_detector *detector, int64_t now_ms)
 {
-    if (has_stalled(runtime, now_ms)) {
-        declare(runtime, CAUSE_STALL, runtime->watch.stepped_ms, now_ms);
-        /* It was we who did not listen, so the database's silence starts again. */
-        if (runtime->lease.unanswered_ms != NEVER_MS) {
-            runtime->lease.unanswered_ms = now_ms;
+    return now_ms - detector->stepped_ms >= detector->options->stall_ms;
+}
+
+bool incident_check_loop(struct incident_detector *detector, int64_t now_ms)
+{
+    return incident_loop_has_stalled(detector, now_ms) &&
+           incident_declare(detector, CAUSE_STALL, detector->stepped_ms, now_ms);
+}
+
+void incident_mark_step(struct incident_detector *detector, int64_t now_ms)
+{
+    /* It was we who did not listen, so the database's silence starts again. */
+    if (incident_loop_has_stalled(detector, now_ms)) {
+        if (detector->lease->unanswered_ms != NEVER_MS) {
+            detector->lease->unanswered_ms = now_ms;
         }
-        if (runtime->moves.unanswered_ms != NEVER_MS) {
-            runtime->moves.unanswered_ms = now_ms;
+        if (detector->moves->unanswered_ms != NEVER_MS) {
+            detector->moves->unanswered_ms = now_ms;
         }
     }
-    runtime->watch.stepped_ms = now_ms;
+    detector->stepped_ms = now_ms;
+    /* A node that has given up its lease asks the database nothing that could time out. */
+    detector->database_away &= !detector->lease->stopped;
 }
 
 /* Since when the database has owed us an answer, or NEVER_MS. */
-static int64_t owed_since_ms(const struct runtime *runtime)
+static int64_t unanswered_ms(const struct incident_detector *detector)
 {
-    return min_ms(runtime->lease.unanswered_ms, runtime->moves.unanswered_ms);
+    return min_ms(detector->lease->unanswered_ms, detector->moves->unanswered_ms);
 }
 
-int64_t watch_doubted_ms(const struct runtime *runtime)
+int64_t incident_suspected_outage_ms(const struct incident_detector *detector, int64_t now_ms)
 {
-    bool overdue = runtime_now_ms(runtime) - owed_since_ms(runtime) > WATCH_TICK_MS;
-    return overdue ? runtime->watch.suspected_ms : NEVER_MS;
+    return now_ms - unanswered_ms(detector) > TICK_MS ? detector->suspected_ms : NEVER_MS;
 }
 
-static void watch_database(struct runtime *runtime, int64_t now_ms)
+bool incident_check_database(struct incident_detector *detector, int64_t heard_through_ms,
+                             int64_t now_ms)
 {
-    struct watch *watch = &runtime->watch;
-    int64_t silence_ms = runtime->options.database_silence_ms;
-    int64_t unanswered_ms = owed_since_ms(runtime);
+    int64_t asked_ms = unanswered_ms(detector);
     /* It may have failed at any time since the last renewal. */
-    watch->suspected_ms = unanswered_ms == NEVER_MS
-                              ? NEVER_MS
-                              : max_ms(watch->vouched_ms, unanswered_ms - LEASE_RENEW_EVERY_MS);
-    bool was_away = watch->database_away;
+    detector->suspected_ms =
+        asked_ms == NEVER_MS ? NEVER_MS
+                             : max_ms(detector->healthy_until_ms, asked_ms - LEASE_RENEW_EVERY_MS);
     /* Not by the clock: the answer may be waiting unread. */
-    watch->database_away = runtime->heard_through_ms - unanswered_ms >= silence_ms;
-    if (!watch->database_away) {
-        return;
+    detector->database_away = heard_through_ms - asked_ms >= detector->options->database_silence_ms;
+    return detector->database_away &&
+           incident_declare(detector, CAUSE_DATABASE, detector->suspected_ms, now_ms);
+}
+
+bool incident_check_recovery(struct incident_detector *detector, int64_t now_ms)
+{
+    detector->healthy_until_ms =
+        min_ms(detector->lease->renewed_ms, detector->moves->unanswered_ms);
+    if (!detector->active) {
+        return false;
     }
-    declare(runtime, CAUSE_DATABASE, watch->suspected_ms, now_ms);
-    for (struct table *table = runtime->tables; !was_away && table != NULL;
-         table = table->hh.next) {
-        if (table->open && table->match.roster.status == STATUS_PLAYING) {
-            places_tell_all(table, (struct outgoing){.kind = OUTGOING_PAUSED});
+    if (detector->healthy_until_ms <= detector->until_ms) {
+        if (!detector->database_away) {
+            lease_hurry(detector->lease, detector->until_ms);
         }
+        return false;
     }
+    detector->active = false;
+    options_report(detector->options, (struct report){REPORT_INCIDENT_ENDED, detector->cause,
+                                                      now_ms - detector->since_ms});
+    return true;
 }
 
-static void watch_crowd(struct runtime *runtime, int64_t now_ms)
+int64_t incident_next_wake_ms(const struct incident_detector *detector)
 {
-    int64_t since_ms = runtime->watch.active ? NEVER_MS : crowd_scan(runtime, now_ms);
-    if (since_ms != NEVER_MS) {
-        /* Long enough to cover those who are still to drop. */
-        declare(runtime, CAUSE_MASS_DISCONNECT, since_ms, since_ms + CROWD_WINDOW_MS);
-    }
-}
-
-static void end_incident(struct runtime *runtime, int64_t now_ms)
-{
-    struct watch *watch = &runtime->watch;
-    watch->active = false;
-    crowd_forget(&watch->crowd, now_ms);
-    runtime_report(runtime,
-                   (struct report){REPORT_INCIDENT_ENDED, watch->cause, now_ms - watch->since_ms});
-    table_advance_all(runtime);
-}
-
-void watch_step(struct runtime *runtime)
-{
-    struct watch *watch = &runtime->watch;
-    int64_t now_ms = runtime_now_ms(runtime);
-    watch_loop(runtime, now_ms);
-    if (handover_has_let_go(runtime)) {
-        watch->database_away = false;
-        return;
-    }
-    watch_database(runtime, now_ms);
-    watch_crowd(runtime, now_ms);
-
-    /* Only now that any stall has been declared may more time be vouched for. */
-    int64_t before_ms = watch->vouched_ms;
-    watch->vouched_ms = min_ms(runtime->lease.renewed_ms, runtime->moves.unanswered_ms);
-    if (watch->active && watch->vouched_ms > watch->until_ms) {
-        end_incident(runtime, now_ms);
-    } else if (watch->active && !watch->database_away) {
-        lease_hurry(runtime, watch->until_ms);
-    }
-    if (watch->vouched_ms != before_ms) {
-        table_unpark_all(runtime);
-    }
-}
-
-int64_t watch_next_wake_ms(const struct runtime *runtime)
-{
-    int64_t tick_ms =
-        runtime->watch.stepped_ms + max_ms(1, min_ms(WATCH_TICK_MS, runtime->options.stall_ms / 4));
-    if (runtime->watch.database_away || handover_has_let_go(runtime)) {
+    const struct runtime_options *options = detector->options;
+    int64_t tick_ms = detector->stepped_ms + max_ms(1, min_ms(TICK_MS, options->stall_ms / 4));
+    if (detector->database_away || detector->lease->stopped) {
         return tick_ms;
     }
-    return min_ms(tick_ms, owed_since_ms(runtime) + runtime->options.database_silence_ms);
+    return min_ms(tick_ms, unanswered_ms(detector) + options->database_silence_ms);
 }

@@ -13,7 +13,7 @@ enum note_kind {
     NOTE_DETACHED,  /* code, close_code, trips, quiet_ms, return_ms */
     NOTE_SILENT,    /* trips, quiet_ms, return_ms */
     NOTE_HEARD,     /* after a silence; quiet_ms */
-    NOTE_SLOW,      /* a slow spell began; trips */
+    NOTE_SLOW,      /* the round trip became too slow; trips */
     NOTE_REFUSED,   /* code, and ply and said if is_move */
     NOTE_UNTIMELY,  /* likewise, but refused because the match was not in play */
     NOTE_DELAYED,   /* the move `seq` took us delay_ms to announce */
@@ -29,7 +29,7 @@ enum {
 
 struct note {
     enum note_kind kind;
-    enum status status; /* paused from the moment of a hold, stored or not */
+    enum status status; /* paused from the moment that the clocks stop, stored or not */
     int64_t match_id;
     int64_t player_id;
     int64_t at_ms;

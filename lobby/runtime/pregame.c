@@ -3,61 +3,60 @@
 #include "engine/base/instant.h"
 #include "lobby/match/presence.h"
 #include "lobby/runtime/seat_connections.h"
-#include "lobby/runtime/state.h"
 
-void pregame_show_check(struct table *table, int seat)
+void pregame_show_check(struct live_match *live, int seat)
 {
-    if (table->match.pause.active) {
-        return; /* it begins again when the hold ends */
+    if (live->match.pause.active) {
+        return; /* it begins again when the pause ends */
     }
-    int64_t remaining_ms = max_ms(0, table->check.deadline_ms - runtime_now_ms(table->runtime));
-    places_tell(table, table->places[seat].socket_id,
-                (struct outgoing){.kind = OUTGOING_READY_CHECK, .remaining_ms = remaining_ms});
+    int64_t remaining_ms = max_ms(0, live->check.deadline_ms - live_match_now_ms(live));
+    connections_send(live, live->connections[seat].socket_id,
+                     (struct outgoing){.kind = OUTGOING_READY_CHECK, .remaining_ms = remaining_ms});
 }
 
-void pregame_begin_check(struct table *table, bool excused)
+void pregame_begin_check(struct live_match *live, bool excused)
 {
-    table->check = ready_begin(&table->match.roster.terms, excused, runtime_now_ms(table->runtime));
-    for (int seat = 0; seat < table->match.roster.count; seat++) {
-        if (table->places[seat].socket_id != 0) {
-            pregame_show_check(table, seat);
-            places_ping(table, seat, HEARTBEAT_SAMPLES);
+    live->check = ready_begin(&live->match.roster.terms, excused, live_match_now_ms(live));
+    for (int seat = 0; seat < live->match.roster.count; seat++) {
+        if (live->connections[seat].socket_id != 0) {
+            pregame_show_check(live, seat);
+            connections_ping(live, seat, HEARTBEAT_SAMPLES);
         }
     }
 }
 
-void pregame_measure(struct table *table, int seat, int64_t at_ms)
+void pregame_measure(struct live_match *live, int seat, int64_t at_ms)
 {
-    if (table->places[seat].socket_id != 0) {
-        ready_measure(&table->check, &table->match.roster.terms, seat, &table->places[seat].link,
-                      at_ms);
+    if (live->connections[seat].socket_id != 0) {
+        ready_measure(&live->check, &live->match.roster.terms, seat,
+                      &live->connections[seat].heartbeat, at_ms);
     }
 }
 
-void pregame_show_connection(struct table *table, int seat)
+void pregame_show_connection(struct live_match *live, int seat)
 {
-    int64_t rtt_ms = heartbeat_settled_ms(&table->places[seat].link);
-    if (rtt_ms >= 0 && !(table->check.passed & 1U << seat)) {
-        places_tell(table, table->places[seat].socket_id,
-                    (struct outgoing){.kind = OUTGOING_CONNECTION, .rtt_ms = rtt_ms});
+    int64_t rtt_ms = heartbeat_settled_ms(&live->connections[seat].heartbeat);
+    if (rtt_ms >= 0 && !(live->check.passed & 1U << seat)) {
+        connections_send(live, live->connections[seat].socket_id,
+                         (struct outgoing){.kind = OUTGOING_CONNECTION, .rtt_ms = rtt_ms});
     }
 }
 
-static void follow(struct table *table, const struct roster *roster)
+static void take_roster(struct live_match *live, const struct roster *roster)
 {
     /* Whoever leaves hears of it too, before their socket is let go. */
     uint64_t socket_ids[SEATS_MAX];
-    size_t count = places_viewers(table, socket_ids);
-    places_reseat(table, roster);
-    places_tell_some(table, socket_ids, count, (struct outgoing){.kind = OUTGOING_LOBBY});
+    size_t count = connections_socket_ids(live, socket_ids);
+    connections_reseat(live, roster);
+    connections_send_some(live, socket_ids, count, (struct outgoing){.kind = OUTGOING_LOBBY});
     if (roster->status == STATUS_READYING) {
-        pregame_begin_check(table, false);
+        pregame_begin_check(live, false);
     }
 }
 
-static void unseat(struct table *table, struct unseating unseating)
+static void unseat(struct live_match *live, struct unseating unseating)
 {
-    const struct roster *roster = &table->match.roster;
+    const struct roster *roster = &live->match.roster;
     struct write write = {
         .kind = WRITE_UNSEAT,
         .version = roster->version,
@@ -66,115 +65,115 @@ static void unseat(struct table *table, struct unseating unseating)
     };
     roster_player_ids(roster, write.unseated_ids);
     roster_unseat(&write.roster, unseating.seats);
-    table_write(table, &write);
+    live_match_write(live, &write);
 }
 
-static void tell_unseated(struct table *table, int64_t player_id, const char *code)
+static void announce_unseated(struct live_match *live, int64_t player_id, const char *code)
 {
-    const struct roster *roster = &table->match.roster;
+    const struct roster *roster = &live->match.roster;
     for (int seat = 0; seat < roster->count; seat++) {
         struct outgoing outgoing = {
             .kind = OUTGOING_UNSEATED,
             .player_id = player_id,
             .code = roster->seats[seat].id == player_id ? code : ineligible_public_code(code),
         };
-        if (table->places[seat].socket_id != 0) {
-            places_tell(table, table->places[seat].socket_id, outgoing);
+        if (live->connections[seat].socket_id != 0) {
+            connections_send(live, live->connections[seat].socket_id, outgoing);
         }
     }
 }
 
-void pregame_unseated(struct table *table, const struct write *write)
+void pregame_unseated(struct live_match *live, const struct write *write)
 {
     for (int seat = 0; seat < SEATS_MAX; seat++) {
         if (write->unseating.seats & 1U << seat) {
-            tell_unseated(table, write->unseated_ids[seat], write->unseating.codes[seat]);
+            announce_unseated(live, write->unseated_ids[seat], write->unseating.codes[seat]);
         }
     }
-    follow(table, &write->roster);
+    take_roster(live, &write->roster);
 }
 
 /* A bit for each pair of seats in `roster` whose sockets come from one address. */
-static unsigned find_housemates(const struct table *table, const struct roster *roster)
+static unsigned find_housemates(const struct live_match *live, const struct roster *roster)
 {
     unsigned pairs = 0;
     for (int seat = 0; seat < roster->count; seat++) {
-        const struct place *own =
-            &table->places[roster_seat_of(&table->match.roster, roster->seats[seat].id)];
+        const struct seat_connection *own =
+            &live->connections[roster_seat_of(&live->match.roster, roster->seats[seat].id)];
         for (int later = seat + 1; later < roster->count && !own->local; later++) {
-            int was = roster_seat_of(&table->match.roster, roster->seats[later].id);
-            pairs |= (unsigned)(table->places[was].address == own->address)
+            int was = roster_seat_of(&live->match.roster, roster->seats[later].id);
+            pairs |= (unsigned)(live->connections[was].address == own->address)
                      << (seat * SEATS_MAX + later);
         }
     }
     return pairs;
 }
 
-static void start(struct table *table, const struct match_record *record)
+static void start(struct live_match *live, const struct match_record *record)
 {
     struct write write = {
         .kind = WRITE_START,
-        .decision = referee_start(&table->match),
+        .decision = referee_start(&live->match),
         .version = record->roster.version,
         .roster = record->roster,
     };
-    roster_shuffle(&write.roster, runtime_random(table->runtime));
-    write.housemates = write.roster.terms.stake > 0 ? find_housemates(table, &write.roster) : 0;
+    roster_shuffle(&write.roster, options_random(live->node->options));
+    write.housemates = write.roster.terms.stake > 0 ? find_housemates(live, &write.roster) : 0;
 
     int64_t wallets[SEATS_MAX];
     roster_player_ids(&write.roster, wallets);
-    write.posting = posting_stake(table->id, terms_pot(&write.roster.terms), wallets);
+    write.posting = posting_stake(live->id, terms_pot(&write.roster.terms), wallets);
     for (int seat = 0; seat < write.roster.count; seat++) {
         int was = roster_seat_of(&record->roster, wallets[seat]);
         write.account_versions[seat] = record->player_statuses[was].version;
     }
-    table_write(table, &write);
+    live_match_write(live, &write);
 }
 
-static bool may_start(const struct table *table)
+static bool may_start(const struct live_match *live)
 {
-    return table->match.roster.status == STATUS_READYING && !table->match.pause.active &&
-           ready_all_passed(&table->check, &table->match.roster);
+    return live->match.roster.status == STATUS_READYING && !live->match.pause.active &&
+           ready_all_passed(&live->check, &live->match.roster);
 }
 
-void pregame_loaded(struct table *table, const struct match_record *record)
+void pregame_loaded(struct live_match *live, const struct match_record *record)
 {
     /* A record can show our own write before its answer comes, and only the answer counts. */
-    table->owed_record = table->pending != NULL;
-    if (table->owed_record || record->event_count > 0) {
+    live->owed_record = live->pending != NULL;
+    if (live->owed_record || record->event_count > 0) {
         return;
     }
-    if (record->roster.version > table->match.roster.version) {
-        follow(table, &record->roster);
-    } else if (record->roster.version == table->match.roster.version && may_start(table)) {
+    if (record->roster.version > live->match.roster.version) {
+        take_roster(live, &record->roster);
+    } else if (record->roster.version == live->match.roster.version && may_start(live)) {
         struct unseating ineligible = ready_ineligible(
-            &record->roster, &table->runtime->options.policy, record->player_statuses);
+            &record->roster, &live->node->options->policy, record->player_statuses);
         if (ineligible.seats != 0) {
-            unseat(table, ineligible);
+            unseat(live, ineligible);
         } else {
-            start(table, record);
+            start(live, record);
         }
     }
 }
 
-void pregame_advance(struct table *table)
+void pregame_advance(struct live_match *live)
 {
-    const struct match *match = &table->match;
-    if (table->owed_record || may_start(table)) {
+    const struct match *match = &live->match;
+    if (live->owed_record || may_start(live)) {
         /* A start too is decided on a fresh record, for the accounts as they are now. */
-        if (!table->load_sent && table_reached(table, table->retry_ms)) {
-            loader_request(table);
+        if (!live->load_sent && live_match_reached(live, live->retry_ms)) {
+            live->needs.load = true;
         }
     } else if (match->pause.active) {
         return;
     } else if (match->roster.status == STATUS_READYING) {
-        if (table_may_enforce(table, table->check.deadline_ms)) {
-            unseat(table, ready_failures(&table->check, &match->roster));
+        if (live_match_may_enforce(live, live->check.deadline_ms)) {
+            unseat(live, ready_failures(&live->check, &match->roster));
         }
     } else {
         int away = presence_first_due(match);
-        if (away != SEAT_NONE && table_may_enforce(table, match->presence[away].deadline_ms)) {
-            unseat(table, ready_absentees(match, match->presence[away].deadline_ms + 1));
+        if (away != SEAT_NONE && live_match_may_enforce(live, match->presence[away].deadline_ms)) {
+            unseat(live, ready_absentees(match, match->presence[away].deadline_ms + 1));
         }
     }
 }

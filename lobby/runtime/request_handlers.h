@@ -1,10 +1,22 @@
-/* What each kind of request does at an open table, once its turn has come. */
+/* When each request of a live match may be answered, and what it then does. */
 #pragma once
 
-#include "lobby/runtime/request_queue.h"
+#include "lobby/runtime/live_match.h"
 
-void answer_letter(struct table *table, const struct letter *letter);
-void answer_refuse(struct table *table, const struct match_request *request, enum refusal refusal);
+/* Stamps the request with its time of receipt and queues it, or refuses it if too many wait. */
+void requests_add(struct live_match *live, const struct match_request *request);
+void requests_refuse(struct live_match *live, const struct match_request *request,
+                     enum refusal refusal);
 
-/* For a sender with no seat in `roster`, who may watch a public match once it has started. */
-void answer_stranger(struct table *table, const struct letter *letter, const struct roster *roster);
+/* Within an advance of an open match: answers, in order, all that need wait no longer. */
+void requests_serve(struct live_match *live);
+
+/* Queues an attach for each seated socket, by which it learns where the match goes. */
+void requests_reattach_all(struct live_match *live);
+
+/* Each answers from a record. Requests that came after it was asked for wait for the next one. */
+void requests_refuse_all(struct live_match *live, enum refusal refusal);
+void requests_answer_strangers(struct live_match *live, const struct roster *roster);
+
+void requests_redirect(struct live_match *live, const char *socket_url);
+void requests_drop_closed(struct live_match *live);

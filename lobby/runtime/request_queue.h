@@ -1,51 +1,37 @@
-/* The requests that wait at a table, in the order received. They wait for a record, for the
- * table's write, or for the lease; each keeps its time of receipt, so waiting costs it nothing. */
+/* The requests that wait at one match, in the order received. They wait for a record, for the
+ * match's write, or for the lease; each keeps its time of receipt, so waiting costs it nothing. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
 #include <sys/queue.h>
 
-#include "lobby/runtime/live_match.h"
-#include "lobby/runtime/runtime.h"
+#include "lobby/runtime/transport.h"
 
-/* For each player, so that nobody can crowd out an opponent. */
-enum {
-    REQUEST_QUEUE_PER_PLAYER_MAX = 64
-};
-
+/* Whether the match has been read from the store since the request came. */
 enum freshness {
     FRESHNESS_NONE,
-    FRESHNESS_ASKED, /* a read was sent after the request came */
-    FRESHNESS_READ,  /* and has been answered: the table knows of any join before the request */
+    FRESHNESS_ASKED, /* a read was sent after it */
+    FRESHNESS_READ,  /* and has been answered, so we know of any join before the request */
 };
 
-struct letter {
+struct queued_request {
     struct match_request request;
     int64_t received_ms;
     bool attached;  /* its socket held the seat, or was about to, when it came */
     bool unwatched; /* its socket has since asked not to watch */
     enum freshness freshness;
-    TAILQ_ENTRY(letter) queue;
+    TAILQ_ENTRY(queued_request) link;
 };
 
-void request_queue_add(struct table *table, const struct match_request *request);
-void request_queue_put_first(struct table *table, const struct match_request *request);
+TAILQ_HEAD(request_queue, queued_request);
 
-/* Within an advance of an open table: answers all that need wait no longer. */
-void request_queue_serve(struct table *table);
+/* Both copy the request. False if its player has too many waiting. */
+bool request_queue_add(struct request_queue *queue, struct queued_request *queued);
+void request_queue_put_first(struct request_queue *queue, const struct queued_request *queued);
 
-/* False while a request waits that was received first, and could change what is decided. */
-bool request_queue_is_clear_to_decide(const struct table *table);
+/* Frees the request, and returns the one after it. */
+struct queued_request *request_queue_remove(struct request_queue *queue,
+                                            struct queued_request *queued);
+void request_queue_clear(struct request_queue *queue);
 
-void request_queue_note_load_sent(struct table *table);
-void request_queue_note_loaded(struct table *table);
-
-/* Each answers by a record. Requests that came after it was asked for wait for the next one. */
-void request_queue_refuse_all(struct table *table, enum refusal refusal);
-void request_queue_answer_strangers(struct table *table, const struct roster *roster);
-
-void request_queue_unwatch(struct table *table, uint64_t socket_id);
-void request_queue_redirect(struct table *table, const char *socket_url);
-void request_queue_drop_closed(struct table *table);
-void request_queue_clear(struct table *table);
+void request_queue_refresh(struct request_queue *queue, enum freshness from, enum freshness to);
+void request_queue_unwatch(struct request_queue *queue, uint64_t socket_id);

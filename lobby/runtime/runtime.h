@@ -1,108 +1,18 @@
 /* Runs the lobbies and matches that this node owns: timers, batched commits, the lease, adoption
  * and incidents. It does no I/O itself, so the simulator runs it as it is.
  *
- *     request -> inbox -> referee decides -> lane commits -> match applies -> transport is told
+ *     request -> referee decides -> store commits -> match applies -> transport announces
  *
  * The caller passes input in as it arrives, then calls runtime_step once per turn of its loop, and
  * sleeps no later than runtime_next_wake_ms. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include "lobby/match/referee.h"
-#include "lobby/runtime/note.h"
-#include "lobby/runtime/store.h"
-#include "lobby/runtime/transport.h"
-#include "lobby/seating/eligibility.h"
-
-enum report_kind {
-    REPORT_REGISTERED,         /* value: the node's new id */
-    REPORT_RETIRED,            /* by a neighbour; value: the tables given up */
-    REPORT_ADOPTED,            /* value: how many */
-    REPORT_INCIDENT_BEGAN,     /* cause; value: ms since the first symptom */
-    REPORT_INCIDENT_ENDED,     /* cause; value: ms that it lasted */
-    REPORT_INTERVENTION_BEGAN, /* value: the id of an operator's intervention */
-    REPORT_INTERVENTION_ENDED, /* likewise */
-    REPORT_DAMAGED,            /* value: a match that cannot be replayed */
-    REPORT_REJECTED,           /* value: a match whose write the store refuses */
-};
-
-struct report {
-    enum report_kind kind;
-    enum cause cause;
-    int64_t value;
-};
-
-/* The computer is to move. Valid during the call that carries it. */
-struct ai_request {
-    int64_t match_id;
-    uint32_t seq;
-    int level;
-    int32_t remaining_ms;
-    const struct game *game; /* as its seat sees it */
-    struct walls blocked;    /* refused in this turn, for something that it cannot see */
-};
-
-struct runtime_options {
-    struct store *store;
-    struct transport *transport;
-
-    int64_t (*now_ms)(void *context);
-    uint64_t (*random)(void *context); /* unpredictable: it draws seats */
-    void (*report)(void *context, const struct report *report);
-    void (*on_note)(void *context, const struct note *note); /* may be NULL */
-    /* Optional. Hears of each event that this node commits, once it is announced. */
-    void (*on_event)(void *context, const struct match *match, const struct event *event);
-    /* Answered later by runtime_ai_reply. A question makes earlier ones about its match moot. */
-    void (*request_ai_move)(void *context, const struct ai_request *ai_request);
-    void *context;
-
-    const char *socket_url; /* must outlive the runtime */
-    struct policy policy;
-    int64_t lease_ms;
-    int64_t commit_window_ms;    /* the longest wait between two batches */
-    int64_t database_silence_ms; /* these three make an incident */
-    int64_t stall_ms;
-    int64_t crowd_min;
-};
-
-enum match_request_kind {
-    REQUEST_ATTACH,
-    REQUEST_READY,
-    REQUEST_MOVE,
-    REQUEST_RESIGN,
-    REQUEST_UNDO,
-};
+#include "lobby/runtime/runtime_options.h"
+#include "lobby/runtime/stats.h"
 
 enum {
-    AFTER_NOTHING = -1,
-    /* More events than this make a longer message than the whole state. */
-    REPLAY_EVENTS_MAX = 12,
     /* Matches that may be waiting to be read at once, since a client can name any id. */
     RUNTIME_LOOKUPS_MAX = 20000,
-};
-
-/* Input reached the node between these two times. */
-struct receipt_time {
-    int64_t after_ms;
-    int64_t by_ms;
-};
-
-/* Its answers go to the transport. */
-struct match_request {
-    enum match_request_kind kind;
-    int64_t match_id;
-    int64_t player_id;
-    uint64_t socket_id;
-    bool has_seat; /* the sender is known to play in this match, so it is looked up first */
-    struct receipt_time received; /* zeroed for now */
-    uint64_t address;             /* attach: equal for sockets from one address */
-    bool local;                   /* attach: it is this machine's, so says nothing of the player */
-    int64_t after;                /* attach: the last seq that the socket has, or AFTER_NOTHING */
-    struct move_command move;     /* move; the runtime fills in received_ms and lag_ms */
-    char said[NOTE_SAID_SIZE];    /* move: the start of its text, in case it is refused */
 };
 
 struct runtime;
@@ -128,22 +38,19 @@ void runtime_request(struct runtime *runtime, const struct match_request *reques
 /* An attach of the socket's that is still waiting is not to make it a spectator. */
 void runtime_unwatch(struct runtime *runtime, int64_t match_id, uint64_t socket_id);
 
-/* Whether an attach with this `after` is answered by events rather than by the state. */
-bool runtime_replays(const struct match *match, int64_t after);
-
 /* For a socket that holds a seat in the match. From any other, these mean nothing. */
 void runtime_heard(struct runtime *runtime, int64_t match_id, uint64_t socket_id);
 void runtime_pong(struct runtime *runtime, int64_t match_id, uint64_t socket_id, int64_t n);
 void runtime_closed(struct runtime *runtime, int64_t match_id, uint64_t socket_id, int close_code);
 
-/* The answer to a question. One that comes too late means nothing. */
+/* The answer to an ai_request. One that comes too late means nothing. */
 void runtime_ai_reply(struct runtime *runtime, int64_t match_id, uint32_t seq, struct move move);
 
 /* The lobby, which `owner` owns, has reached `version`. */
 void runtime_lobby_changed(struct runtime *runtime, int64_t match_id, int32_t version,
                            int64_t owner);
 
-/* Hints may have been missed. */
+/* Calls of runtime_lobby_changed may have been missed. */
 void runtime_resync(struct runtime *runtime);
 
 /* For input that is read now, and passed in later. */
@@ -181,3 +88,8 @@ size_t runtime_match_count(const struct runtime *runtime);
 
 /* The seats, taken or not, of the lobbies and matches that are run here. */
 size_t runtime_seat_count(const struct runtime *runtime);
+
+const struct runtime_stats *runtime_stats(const struct runtime *runtime);
+
+/* Walks every match. */
+struct runtime_gauges runtime_gauges(const struct runtime *runtime);

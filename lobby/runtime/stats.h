@@ -9,8 +9,6 @@
 #include "lobby/match/status.h"
 #include "lobby/runtime/histogram.h"
 
-struct runtime;
-
 struct commit_stats {
     struct histogram commit_ms; /* of the batches that were answered */
     struct histogram batch_size;
@@ -38,11 +36,3 @@ struct runtime_gauges {
     int64_t oldest_unsettled_ms; /* the longest that a result has waited for its commit, or 0 */
     bool in_incident;
 };
-
-const struct runtime_stats *runtime_stats(const struct runtime *runtime);
-
-/* Walks every table. */
-struct runtime_gauges runtime_gauges(const struct runtime *runtime);
-
-/* The event has committed, `waited_ms` after what caused it. */
-void stats_event(struct runtime_stats *stats, const struct event *event, int64_t waited_ms);

@@ -92,7 +92,7 @@ enum intervention_kind {
     INTERVENTION_DRAIN,
 };
 
-/* An operator's order to this node. It stands for as long as renewals list it. */
+/* What an operator has told this node to do. It stands for as long as renewals list it. */
 struct intervention {
     int64_t id;
     enum intervention_kind kind;
@@ -121,7 +121,7 @@ enum {
 
 typedef void (*store_written_fn)(void *context, bool ok);
 typedef void (*store_renewed_fn)(void *context, bool ok, const struct lease_reply *reply);
-typedef void (*store_listed_fn)(void *context, bool ok, const struct owned_match *held,
+typedef void (*store_listed_fn)(void *context, bool ok, const struct owned_match *owned,
                                 size_t count);
 typedef void (*store_retired_fn)(void *context, bool ok, bool others_alive);
 /* `records` has one entry for each id asked for, in order. */
@@ -157,7 +157,7 @@ struct store {
                   store_listed_fn done, void *context);
 
     /* Lists every live lobby and match that `node` owns. */
-    void (*survey)(struct store *store, int64_t node, store_listed_fn done, void *context);
+    void (*list_owned)(struct store *store, int64_t node, store_listed_fn done, void *context);
 
     /* Retires `node` at its own wish. Its matches lose their owner, and their epochs rise. */
     void (*retire)(struct store *store, int64_t node, store_retired_fn done, void *context);

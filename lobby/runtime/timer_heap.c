@@ -9,66 +9,66 @@ enum {
     FIRST_CAPACITY = 64
 };
 
-void timer_heap_free(struct timer_heap *agenda)
+void timer_heap_free(struct timer_heap *heap)
 {
-    free(agenda->heap);
-    *agenda = (struct timer_heap){0};
+    free(heap->timers);
+    *heap = (struct timer_heap){0};
 }
 
-static void place(struct timer_heap *agenda, struct appointment *appointment, size_t position)
+static void put(struct timer_heap *heap, struct timer *timer, size_t position)
 {
-    agenda->heap[position] = appointment;
-    appointment->position = position;
+    heap->timers[position] = timer;
+    timer->position = position;
 }
 
-/* Puts `appointment` where it belongs, starting from the free slot at `position`. */
-static void settle(struct timer_heap *agenda, struct appointment *appointment, size_t position)
+/* Puts `timer` where it belongs, starting from the free slot at `position`. */
+static void sift(struct timer_heap *heap, struct timer *timer, size_t position)
 {
-    while (position > 1 && agenda->heap[position / 2]->at_ms > appointment->at_ms) {
-        place(agenda, agenda->heap[position / 2], position);
+    while (position > 1 && heap->timers[position / 2]->at_ms > timer->at_ms) {
+        put(heap, heap->timers[position / 2], position);
         position /= 2;
     }
-    for (size_t child = position * 2; child <= agenda->count; child = position * 2) {
-        if (child < agenda->count && agenda->heap[child + 1]->at_ms < agenda->heap[child]->at_ms) {
+    for (size_t child = position * 2; child <= heap->count; child = position * 2) {
+        if (child < heap->count && heap->timers[child + 1]->at_ms < heap->timers[child]->at_ms) {
             child++;
         }
-        if (agenda->heap[child]->at_ms >= appointment->at_ms) {
+        if (heap->timers[child]->at_ms >= timer->at_ms) {
             break;
         }
-        place(agenda, agenda->heap[child], position);
+        put(heap, heap->timers[child], position);
         position = child;
     }
-    place(agenda, appointment, position);
+    put(heap, timer, position);
 }
 
-static size_t add_slot(struct timer_heap *agenda)
+static size_t add_slot(struct timer_heap *heap)
 {
-    if (agenda->count + 1 >= agenda->capacity) {
-        agenda->capacity = agenda->capacity > 0 ? agenda->capacity * 2 : FIRST_CAPACITY;
-        agenda->heap = memory_resize(agenda->heap, agenda->capacity, sizeof(struct appointment *));
+    if (heap->count + 1 >= heap->capacity) {
+        heap->capacity = heap->capacity > 0 ? heap->capacity * 2 : FIRST_CAPACITY;
+        heap->timers = memory_resize(heap->timers, heap->capacity, sizeof(struct timer *));
     }
-    return ++agenda->count;
+    return ++heap->count;
 }
 
-void timer_heap_set(struct timer_heap *agenda, struct appointment *appointment, int64_t at_ms)
+void timer_heap_set(struct timer_heap *heap, struct timer *timer, int64_t at_ms)
 {
-    size_t position = appointment->position;
-    if (position > 0 && at_ms == appointment->at_ms) {
+    size_t position = timer->position;
+    if (position > 0 && at_ms == timer->at_ms) {
         return;
     }
-    appointment->at_ms = at_ms;
+    timer->at_ms = at_ms;
     if (at_ms < NEVER_MS) {
-        settle(agenda, appointment, position > 0 ? position : add_slot(agenda));
+        sift(heap, timer, position > 0 ? position : add_slot(heap));
     } else if (position > 0) {
-        struct appointment *last = agenda->heap[agenda->count--];
-        if (last != appointment) {
-            settle(agenda, last, position);
+        struct timer *last = heap->timers[heap->count--];
+        if (last != timer) {
+            sift(heap, last, position);
         }
-        appointment->position = 0;
+        timer->position = 0;
     }
 }
 
-struct appointment *timer_heap_first(const struct timer_heap *agenda)
+struct timer *timer_heap_first(const struct timer_heap *heap)
 {
-    return agenda->count > 0 ? agenda->heap[1] : NULL;
+    return heap->count > 0 ? heap->timers[1] : NULL;
 }

@@ -4,22 +4,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct appointment {
+struct timer {
     int64_t at_ms;
     size_t position; /* in the heap, from 1; 0 if not in it */
 };
 
 /* Starts zeroed. */
 struct timer_heap {
-    struct appointment **heap;
+    struct timer **timers;
     size_t count;
     size_t capacity;
 };
 
-void timer_heap_free(struct timer_heap *agenda);
+void timer_heap_free(struct timer_heap *heap);
 
-/* Adds or moves the appointment. NEVER_MS removes it. */
-void timer_heap_set(struct timer_heap *agenda, struct appointment *appointment, int64_t at_ms);
+/* Adds or moves the timer. NEVER_MS removes it. */
+void timer_heap_set(struct timer_heap *heap, struct timer *timer, int64_t at_ms);
 
 /* The earliest, or NULL. */
-struct appointment *timer_heap_first(const struct timer_heap *agenda);
+struct timer *timer_heap_first(const struct timer_heap *heap);

@@ -1,12 +1,55 @@
-/* How the runtime reaches players. A socket is a socket, named by an id that is never 0 and never
- * used twice. None of these calls may call back into the runtime. */
+/* What passes between the runtime and players' sockets: requests in, and messages out. A socket's
+ * id is never 0 and never used twice. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#include "lobby/match/match.h"
+#include "lobby/match/referee.h"
+#include "lobby/runtime/note.h"
+
+enum match_request_kind {
+    REQUEST_ATTACH,
+    REQUEST_READY,
+    REQUEST_MOVE,
+    REQUEST_RESIGN,
+    REQUEST_UNDO,
+};
+
+enum {
+    AFTER_NOTHING = -1,
+    /* More events than this make a longer message than the whole state. */
+    REPLAY_EVENTS_MAX = 12,
+};
+
+/* Input reached the node between these two times. */
+struct receipt_time {
+    int64_t after_ms;
+    int64_t by_ms;
+};
+
+/* Its answers go to the transport. */
+struct match_request {
+    enum match_request_kind kind;
+    int64_t match_id;
+    int64_t player_id;
+    uint64_t socket_id;
+    bool has_seat; /* the sender is known to play in this match, so it is looked up first */
+    struct receipt_time received; /* zeroed for now */
+    uint64_t address;             /* attach: equal for sockets from one address */
+    bool local;                   /* attach: it is this machine's, so says nothing of the player */
+    int64_t after;                /* attach: the last seq that the socket has, or AFTER_NOTHING */
+    struct move_command move;     /* move; the runtime fills in received_ms and lag_ms */
+    char said[NOTE_SAID_SIZE];    /* move: the start of its text, in case it is refused */
+};
+
+/* Whether an attach with this `after` is answered by events rather than by the state. */
+static inline bool attach_is_replayed(const struct match *match, int64_t after)
+{
+    return match_has_started(match) && after != AFTER_NOTHING && after <= match->seq &&
+           match->seq - after <= REPLAY_EVENTS_MAX;
+}
 
 enum outgoing_kind {
     OUTGOING_STATE,       /* match */
@@ -43,10 +86,9 @@ struct outgoing {
     int64_t ply;
 };
 
-struct match_request;
-
+/* None of these calls may call back into the runtime. */
 struct transport {
-    /* One call for all who get the same notice, so that it is encoded once. */
+    /* One call for all who get the same message, so that it is encoded once. */
     void (*send_message)(struct transport *transport, const uint64_t *socket_ids, size_t count,
                          const struct outgoing *outgoing);
 

@@ -197,7 +197,7 @@ static void adopt(struct store *store, int64_t node, struct overdue_node overdue
             PG_INT(overdue.beats), PG_INT(STORE_ADOPT_MAX));
 }
 
-static void survey(struct store *store, int64_t node, store_listed_fn done, void *context)
+static void list_owned(struct store *store, int64_t node, store_listed_fn done, void *context)
 {
     struct errand errand = {.done.listed = done, .context = context};
     PG_SEND(errand_call(pools_of(store)->records, on_listed, errand),
@@ -222,7 +222,7 @@ void pg_store_init(struct pg_store *pg, struct pg_store_pools pools, const char 
                    const char *commit)
 {
     *pg = (struct pg_store){
-        .store = {append, transact, load, renew, adopt, survey, retire},
+        .store = {append, transact, load, renew, adopt, list_owned, retire},
         .pools = pools,
         .version = version,
         .commit = commit,

@@ -6,7 +6,7 @@
 
 #include "engine/base/memory.h"
 #include "ledger/pg/call.h"
-#include "lobby/runtime/stats.h"
+#include "lobby/runtime/runtime.h"
 #include "ops/server/prometheus.h"
 #include "ops/server/version.h"
 

@@ -7,7 +7,7 @@
 #include "api/net/clock.h"
 #include "engine/base/instant.h"
 #include "engine/base/memory.h"
-#include "lobby/runtime/stats.h"
+#include "lobby/runtime/runtime.h"
 #include "lobby/store/overview.h"
 
 enum {

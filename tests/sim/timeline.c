@@ -13,7 +13,7 @@ static_assert(offsetof(struct task, appointment) == 0, "the agenda's entries are
 
 static struct task *take_first(struct timeline *timeline)
 {
-    struct appointment *first = timer_heap_first(&timeline->agenda);
+    struct timer *first = timer_heap_first(&timeline->agenda);
     timer_heap_set(&timeline->agenda, first, NEVER_MS);
     return (struct task *)first;
 }
@@ -45,7 +45,7 @@ void timeline_book(struct timeline *timeline, struct task *task, int64_t at_ms)
 
 bool timeline_step(struct timeline *timeline, int64_t until_ms)
 {
-    const struct appointment *first = timer_heap_first(&timeline->agenda);
+    const struct timer *first = timer_heap_first(&timeline->agenda);
     if (first == NULL || first->at_ms >> ORDER_BITS > until_ms) {
         timeline->now_ms = max_ms(timeline->now_ms, until_ms);
         return false;

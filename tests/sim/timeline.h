@@ -9,7 +9,7 @@
 
 /* Lives inside its subject. */
 struct task {
-    struct appointment appointment;
+    struct timer appointment;
     void (*run)(void *subject);
     void (*drop)(void *subject); /* if it never runs; may be NULL */
     void *subject;

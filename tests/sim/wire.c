@@ -352,7 +352,7 @@ static void adopt(struct store *store, int64_t node, struct overdue_node overdue
     call->overdue = overdue;
 }
 
-static void survey(struct store *store, int64_t node, store_listed_fn done, void *context)
+static void list_owned(struct store *store, int64_t node, store_listed_fn done, void *context)
 {
     struct call *call = send_call(store, CALL_SURVEY, POOL_RECORDS, context);
     call->done.listed = done;
@@ -369,7 +369,7 @@ static void retire(struct store *store, int64_t node, store_retired_fn done, voi
 void wire_init(struct wire *wire, struct world *world, struct node *node)
 {
     *wire = (struct wire){
-        .store = {append, transact, load, renew, adopt, survey, retire},
+        .store = {append, transact, load, renew, adopt, list_owned, retire},
         .world = world,
         .node = node,
     };

@@ -164,7 +164,7 @@ struct listed ask_adopt(struct subject *subject, int64_t node, struct overdue_no
 struct listed ask_survey(struct subject *subject, int64_t node)
 {
     struct answer answer = {0};
-    subject->store->survey(subject->store, node, on_listed, &answer);
+    subject->store->list_owned(subject->store, node, on_listed, &answer);
     await(subject, &answer);
     return answer.listed;
 }
