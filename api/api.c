@@ -1,19 +1,97 @@
 #include "api/api.h"
 
-#include <stdio.h>
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/jobs/arena_rounds.h"
+#include "api/jobs/matchmaker.h"
+#include "api/jobs/puzzle_supply.h"
 #include "api/json/views.h"
+#include "api/net/clock.h"
 #include "api/rest/rate_limits.h"
 #include "api/rest/static_files.h"
-#include "api/routes/handlers.h"
-#include "api/state.h"
+#include "api/rest/worker.h"
+#include "api/routes/routes.h"
+#include "api/ws/sockets.h"
 #include "engine/base/memory.h"
 
 enum {
     TICK_MS = 1000
 };
+
+struct feature_deps {
+    struct account_deps accounts;
+    struct arena_deps arenas;
+    struct lobby_deps lobbies;
+    struct match_deps matches;
+    struct payment_deps payments;
+    struct puzzle_deps puzzles;
+    struct receipt_deps receipts;
+    struct report_deps reports;
+    struct service_deps service;
+};
+
+/* Owns the parts. None of them sees it: each is handed what it needs. */
+struct api {
+    struct api_options options;
+    struct runtime *runtime;
+    struct net_server *server;
+    struct net_server *ops_server;
+    char *socket_url;
+    char *players_policy;
+    uv_timer_t tick;
+
+    struct rate_limits limits;
+    struct http_stats stats;
+    struct capacity capacity;
+    struct join_rules rules;
+    struct issuers *issuers;
+    struct sockets *sockets;
+
+    struct request_pools pools;
+    struct workers workers;
+    struct feature_deps deps;
+    struct feature features[API_FEATURES_MAX];
+    struct router router;
+    struct router ops_router;
+
+    struct matchmaker matchmaker;
+    struct arena_rounds arena_rounds;
+    struct puzzle_supply puzzles;
+    struct payout_sender payouts;
+};
+
+static size_t list_features(const struct feature_deps *deps,
+                            struct feature features[API_FEATURES_MAX])
+{
+    const struct feature all[] = {
+        {SERVICE_ROUTES, &deps->service},
+        {ACCOUNT_ROUTES, &deps->accounts},
+        {LOBBY_ROUTES, &deps->lobbies},
+        {MATCH_ROUTES, &deps->matches},
+        {RATING_ROUTES, NULL},
+        {CHAT_ROUTES, NULL},
+        {FAIR_PLAY_ROUTES, NULL},
+        {ARENA_ROUTES, &deps->arenas},
+        {PUZZLE_ROUTES, &deps->puzzles},
+        {RECEIPT_ROUTES, &deps->receipts},
+        {PAYMENT_ROUTES, &deps->payments},
+        {APPROVAL_ROUTES, NULL},
+        {REPORT_ROUTES, &deps->reports},
+        {STAFF_ROUTES, NULL},
+        {OPERATOR_ROUTES, NULL},
+    };
+    static_assert(sizeof all / sizeof all[0] <= API_FEATURES_MAX, "raise API_FEATURES_MAX");
+    memcpy(features, all, sizeof all);
+    return sizeof all / sizeof all[0];
+}
+
+size_t api_list_features(struct feature features[API_FEATURES_MAX])
+{
+    static const struct feature_deps NONE;
+    return list_features(&NONE, features);
+}
 
 static void on_request(void *context, uint64_t id, const struct http_request *request)
 {
@@ -56,8 +134,13 @@ static void on_socket(void *context, const struct reply_target *target)
 static void on_arena_changed(void *context)
 {
     struct api *api = context;
-    arena_rounds_hint(&api->arena_rounds);
-    matchmaker_hurry(api);
+    arena_rounds_wake(&api->arena_rounds);
+    matchmaker_hurry(&api->matchmaker);
+}
+
+static bool is_connected(void *context, int64_t player_id)
+{
+    return sockets_has_player(context, player_id);
 }
 
 static char *make_socket_url(const struct api *api)
@@ -85,7 +168,7 @@ static void on_tick(uv_timer_t *timer)
 {
     struct api *api = timer->data;
     workers_tick(&api->workers);
-    payout_sender_tick(api);
+    payout_sender_tick(&api->payouts);
     if (runtime_is_ready(api->runtime)) {
         arena_rounds_tick(&api->arena_rounds, api->options.writes, api_now_ms());
     }
@@ -110,17 +193,14 @@ static void start_services(struct api *api, uv_loop_t *loop)
         .tokens = options->tokens,
         .limits = &api->limits,
         .capacity = &api->capacity,
-        .refusals = &api->traffic.socket_refusals,
+        .refusals = &api->stats.socket_refusals,
         .auth_ms = options->auth_ms,
         .on_arena_changed = on_arena_changed,
         .context = api,
     };
     api->sockets = sockets_new(loop, &sockets);
-    matchmaker_init(api, loop);
     api->workers = (struct workers){loop, options->database_url, options->on_report_trouble,
                                     .context = options->context};
-    payout_sender_init(api, loop);
-    puzzle_supply_init(&api->puzzles, loop, options->writes);
 
     uv_timer_init(loop, &api->tick);
     api->tick.data = api;
@@ -174,20 +254,61 @@ const char *api_socket_url(const struct api *api)
     return api->socket_url;
 }
 
-void api_set_runtime(struct api *api, struct runtime *runtime)
+static void start_jobs(struct api *api, uv_loop_t *loop)
 {
     const struct api_options *options = &api->options;
-    api->runtime = runtime;
-    api->capacity = (struct capacity){api->server, runtime, 0};
-    sockets_start(api->sockets, runtime);
-    api->feature = (struct feature){ROUTES, api};
-    api->router = (struct router){
-        .listener = {api->server, true, &api->limits, &api->traffic, options->on_reply,
+    api->matchmaker = (struct matchmaker){
+        .reads = options->reads,
+        .writes = options->writes,
+        .runtime = api->runtime,
+        .rules = &api->rules,
+        .capacity = &api->capacity,
+        .is_connected = is_connected,
+        .context = api->sockets,
+    };
+    matchmaker_init(&api->matchmaker, loop);
+    api->payouts = (struct payout_sender){
+        .url = options->payouts_url,
+        .secret = &options->payments_secret,
+        .timing = options->order_timing,
+        .writes = options->writes,
+        .runtime = api->runtime,
+        .on_failure = options->on_order_trouble,
+        .context = options->context,
+    };
+    payout_sender_init(&api->payouts, loop);
+    puzzle_supply_init(&api->puzzles, loop, options->writes);
+}
+
+static struct feature_deps deps_of(struct api *api)
+{
+    const struct api_options *options = &api->options;
+    return (struct feature_deps){
+        .accounts = {api->issuers, &options->policy, options->token_ttl_ms},
+        .arenas = {&options->policy},
+        .lobbies = {api->runtime, api->socket_url, &api->rules, &api->capacity, &api->matchmaker},
+        .matches = {api->runtime, api->socket_url},
+        .payments = {options->currency, options->review, options->on_event_refused,
                      options->context},
-        .features = &api->feature,
-        .feature_count = 1,
+        .puzzles = {&api->puzzles},
+        .receipts = {options->keys},
+        .reports = {&api->workers},
+        .service = {api->runtime, &api->rules, options->issuers, options->issuer_count,
+                    options->currency, options->terms_url, options->sandbox},
+    };
+}
+
+static void start_routers(struct api *api)
+{
+    const struct api_options *options = &api->options;
+    api->deps = deps_of(api);
+    api->router = (struct router){
+        .listener = {api->server, true, &api->limits, &api->stats, options->on_reply,
+                     options->context},
+        .features = api->features,
+        .feature_count = list_features(&api->deps, api->features),
         .pools = &api->pools,
-        .runtime = runtime,
+        .runtime = api->runtime,
         .proxies = &options->proxies,
         .identity_secret = &options->identity_secret,
         .payments_secret = &options->payments_secret,
@@ -200,6 +321,18 @@ void api_set_runtime(struct api *api, struct runtime *runtime)
     api->ops_router = api->router;
     api->ops_router.listener.server = api->ops_server;
     api->ops_router.listener.is_public = false;
+}
+
+void api_set_runtime(struct api *api, struct runtime *runtime)
+{
+    const struct api_options *options = &api->options;
+    api->runtime = runtime;
+    api->capacity = (struct capacity){api->server, runtime, 0};
+    api->rules = (struct join_rules){&options->policy, options->staked_formats, options->fee_bps,
+                                     options->timing};
+    sockets_start(api->sockets, runtime);
+    start_jobs(api, api->pools.loop);
+    start_routers(api);
 }
 
 const char *api_address(const struct api *api)
@@ -219,7 +352,7 @@ const struct net_server *api_server(const struct api *api)
 
 const struct http_stats *api_http_stats(const struct api *api)
 {
-    return &api->traffic;
+    return &api->stats;
 }
 
 void api_notified(struct api *api, const char *payload)
@@ -248,10 +381,10 @@ void api_close(struct api *api)
     api->pools.closed = true;
     uv_close((uv_handle_t *)&api->tick, NULL);
     issuers_close(api->issuers);
-    payout_sender_close(api);
+    payout_sender_close(&api->payouts);
     sockets_close(api->sockets);
     workers_close(&api->workers);
-    matchmaker_close(api);
+    matchmaker_close(&api->matchmaker);
     puzzle_supply_close(&api->puzzles);
     net_server_close(api->server, NULL);
     net_server_close(api->ops_server, NULL);
@@ -263,7 +396,7 @@ void api_free(struct api *api)
     net_server_free(api->ops_server);
     sockets_free(api->sockets);
     issuers_free(api->issuers);
-    payout_sender_free(api);
+    payout_sender_free(&api->payouts);
     puzzle_supply_free(&api->puzzles);
     rate_limits_free(&api->limits);
     free(api->players_policy);

@@ -11,9 +11,11 @@
 #include "api/auth/webhook.h"
 #include "api/net/buffer.h"
 #include "api/net/server.h"
+#include "api/payments/payments.h"
+#include "api/payments/payout_sender.h"
 #include "api/rest/client_address.h"
 #include "api/rest/http_stats.h"
-#include "ledger/payments/payments.h"
+#include "api/rest/router.h"
 #include "ledger/pg/pool.h"
 #include "ledger/seal/key.h"
 #include "lobby/match/terms.h"
@@ -49,13 +51,13 @@ struct api_options {
     void *context;
     struct webhook_secret identity_secret; /* each zeroed if there is none */
     struct webhook_secret payments_secret;
-    const char *payouts_url; /* NULL leaves orders in the outbox */
-    struct order_timing order_timing;
+    const char *payouts_url; /* NULL leaves payouts in the outbox */
+    struct payout_timing order_timing;
     void (*on_order_trouble)(void *context, int64_t withdrawal_id, const char *message);
-    /* A signed payment event was refused. `subject` is its order or reference, or empty. */
+    /* A signed payment event was refused. `subject` is its payout or reference, or empty. */
     void (*on_event_refused)(void *context, const char *type, const char *subject,
                              const char *code);
-    struct review review;
+    struct withdrawal_review review;
 
     void (*on_reply)(void *context, const struct sent_reply *reply); /* on the public listener */
     void (*write_metrics)(void *context, struct buffer *text);
@@ -69,6 +71,13 @@ struct api_options {
     int32_t fee_bps;
     struct timing timing;
 };
+
+enum {
+    API_FEATURES_MAX = 32
+};
+
+/* Every table of routes, for listing them without a node. Returns how many there are. */
+size_t api_list_features(struct feature features[API_FEATURES_MAX]);
 
 struct api;
 

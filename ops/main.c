@@ -134,6 +134,7 @@ static const struct command commands[] = {
      .usage = "PLAYER --match ID --amount MINOR_UNITS --reason TEXT "},
     {"ops list", "List incidents, voids and drains", .run = ops_list_run,
      .takes = {NULL, {"status"}}, .usage = "[--status open|all] "},
+    {"routes", "List the routes, socket messages and error codes, as JSON", .run = routes_run},
     {"rules", "Answer questions about games on standard input", .run_without_settings = rules_run},
     {"puzzles", "Print seeded puzzles with their answers", .run_without_settings = puzzles_run},
     {0},

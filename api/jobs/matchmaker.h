@@ -1,4 +1,4 @@
-/* Runs this node's rounds of pairing, one at a time, and vouches for the tickets whose owners have
+/* Runs this node's rounds of pairing, one at a time, and keeps alive the tickets whose owners have
  * a socket here. */
 #pragma once
 
@@ -7,7 +7,9 @@
 
 #include <uv.h>
 
+#include "api/rest/capacity.h"
 #include "lobby/queue/round.h"
+#include "lobby/seating/join_rules.h"
 
 enum {
     MATCHMAKER_EVERY_MS = 1000,
@@ -17,9 +19,16 @@ enum {
     MATCHMAKER_GAP_MS = 5000,
 };
 
-struct api;
-
+/* Fill in the first group, which is borrowed, and zero the rest. */
 struct matchmaker {
+    struct pg_pool *reads;
+    struct pg_pool *writes;
+    const struct runtime *runtime;
+    const struct join_rules *rules;
+    const struct capacity *capacity;
+    bool (*is_connected)(void *context, int64_t player_id); /* to this node */
+    void *context;
+
     uv_timer_t timer;
     struct round round;
     bool busy;
@@ -29,9 +38,9 @@ struct matchmaker {
     int64_t in_touch_since_ms; /* and since when without a gap */
 };
 
-void matchmaker_init(struct api *api, uv_loop_t *loop);
+void matchmaker_init(struct matchmaker *maker, uv_loop_t *loop);
 
 /* A ticket has been taken. */
-void matchmaker_hurry(struct api *api);
+void matchmaker_hurry(struct matchmaker *maker);
 
-void matchmaker_close(struct api *api);
+void matchmaker_close(struct matchmaker *maker);

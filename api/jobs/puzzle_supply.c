@@ -1,15 +1,114 @@
 #include "api/jobs/puzzle_supply.h"
 
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "api/jobs/puzzle_batch.h"
+#include <uv.h>
+
+#include "engine/base/digest.h"
+#include "engine/base/memory.h"
+#include "engine/puzzles/maker.h"
+#include "engine/puzzles/solver.h"
+#include "lobby/puzzles/stock.h"
+
+enum {
+    PUZZLE_BATCH_MAX = 16
+};
+
+/* A few puzzles, made on a thread that runs only when a core has nothing else to do.
+ *
+ * The thread takes no lock and allocates nothing, and the loop polls for its end. So however long
+ * it is starved, the loop never waits for it. */
+struct puzzle_batch {
+    pthread_t thread;
+    atomic_bool stop;
+    /* The thread's, until it has ended. */
+    struct puzzle_solver *solver;
+    struct stock_lack lack;
+    int count;
+    struct stock_item items[PUZZLE_BATCH_MAX];
+};
+
+enum {
+    GAMES_MAX = 5000,
+    /* Someone may be waiting for what it has by then. */
+    DELIVER_AFTER_NS = 250 * 1000 * 1000,
+};
+
+static void puzzle_batch_free(struct puzzle_batch *batch)
+{
+    free(batch->solver);
+    free(batch);
+}
+
+static bool is_done(const struct puzzle_batch *batch, uint64_t began_ns)
+{
+    return batch->stop || batch->count == PUZZLE_BATCH_MAX || stock_is_full(&batch->lack) ||
+           (batch->count > 0 && uv_hrtime() - began_ns > DELIVER_AFTER_NS);
+}
+
+static void *run(void *argument)
+{
+    struct puzzle_batch *batch = argument;
+    uint64_t began_ns = uv_hrtime();
+    for (int games = 0; games < GAMES_MAX && !is_done(batch, began_ns); games++) {
+        /* Each seed is new and is never kept, so no puzzle tells anything of another. */
+        struct stock_item *item = &batch->items[batch->count];
+        if (puzzle_make(batch->solver, random_number(), &item->puzzle)) {
+            item->shelf = stock_place(&batch->lack, item->puzzle.grade);
+            batch->count += item->shelf != SHELF_NONE;
+        }
+    }
+    return NULL;
+}
+
+/* NULL if no thread could be had. */
+static struct puzzle_batch *puzzle_batch_start(struct stock_lack lack)
+{
+    struct puzzle_batch *batch = memory_zeroed(1, sizeof *batch);
+    batch->solver = puzzle_solver_new(&batch->stop);
+    batch->lack = lack;
+
+    /* It inherits a full mask, so that no signal waits for it to be scheduled. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    bool started = pthread_create(&batch->thread, NULL, run, batch) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (!started) {
+        puzzle_batch_free(batch);
+        return NULL;
+    }
+    (void)pthread_setname_np(batch->thread, "puzzles");
+    /* No puzzles at all, rather than puzzles at the priority of a match. */
+    batch->stop = pthread_setschedparam(batch->thread, SCHED_IDLE, &(struct sched_param){0}) != 0;
+    return batch;
+}
+
+/* Once this has been true, read the items and free the batch. */
+static bool puzzle_batch_has_ended(struct puzzle_batch *batch)
+{
+    return pthread_tryjoin_np(batch->thread, NULL) == 0;
+}
+
+/* For shutting down: stops the thread, and waits for it. */
+static void puzzle_batch_abandon(struct puzzle_batch *batch)
+{
+    batch->stop = true;
+    pthread_join(batch->thread, NULL);
+}
 
 enum {
     POLL_MS = 50,
     WAIT_MAX_MS = 10000,
 };
 
-static void turn_away(struct rest_request *request)
+static void reject(struct rest_request *request)
 {
     struct problem problem;
     problem_set(&problem, PROBLEM_BUSY, "More puzzles are being made. Try again shortly.");
@@ -47,7 +146,7 @@ static void on_stocked(void *context, const struct pg_reply *reply)
         return;
     }
     if (reply->status != PG_OK) {
-        fall_asleep(supply, turn_away);
+        fall_asleep(supply, reject);
         return;
     }
     struct stock_lack lack = stock_read_lack(reply->rows);
@@ -57,7 +156,7 @@ static void on_stocked(void *context, const struct pg_reply *reply)
     }
     supply->batch = puzzle_batch_start(lack);
     if (supply->batch == NULL) {
-        fall_asleep(supply, turn_away);
+        fall_asleep(supply, reject);
     } else {
         release_waiters(supply, UINT64_MAX, request_begin);
     }
@@ -67,7 +166,7 @@ static void on_poll(uv_timer_t *timer)
 {
     struct puzzle_supply *supply = timer->data;
     struct puzzle_batch *batch = supply->batch;
-    release_waiters(supply, uv_now(timer->loop), turn_away);
+    release_waiters(supply, uv_now(timer->loop), reject);
     if (batch == NULL || !puzzle_batch_has_ended(batch)) {
         return;
     }
@@ -76,7 +175,7 @@ static void on_poll(uv_timer_t *timer)
         stock_add((struct pg_call){supply->pool, on_stocked, supply, PG_NODE}, batch->items,
                   batch->count);
     } else {
-        fall_asleep(supply, turn_away);
+        fall_asleep(supply, reject);
     }
     puzzle_batch_free(batch);
 }
@@ -100,7 +199,7 @@ void puzzle_supply_wake(struct puzzle_supply *supply)
 void puzzle_supply_await(struct puzzle_supply *supply, struct rest_request *request)
 {
     if (supply->closed || supply->waiter_count == PUZZLE_WAITERS_MAX) {
-        turn_away(request);
+        reject(request);
         return;
     }
     supply->waiters[supply->waiter_count++] =
@@ -114,7 +213,7 @@ void puzzle_supply_close(struct puzzle_supply *supply)
     if (supply->batch != NULL) {
         supply->batch->stop = true;
     }
-    fall_asleep(supply, turn_away);
+    fall_asleep(supply, reject);
     uv_close((uv_handle_t *)&supply->timer, NULL);
 }
 

@@ -1,4 +1,4 @@
-/* Hints as clients see them, over REST and on the socket. */
+/* Hints as clients see them, over REST and on the socket, and the games that they ask about. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,6 +10,15 @@
 #include "engine/game.h"
 #include "lobby/match/match.h"
 
+/* Plays `moves` and `eliminated` in `mode` and `format`, from `position` and `turn` or else from
+ * the start. Free `game` either way. If the rules refuse a move, the problem has their code,
+ * `*refused` is set, and the move is number `game->ply`. */
+bool input_game(const json_t *body, struct game *game, bool *refused, struct problem *problem);
+
+/* An optional seat, from 0 to `seats` - 1. */
+bool input_seat(const json_t *object, const char *key, int seats, int *seat,
+                struct problem *problem);
+
 struct hints {
     json_t *json;  /* a new reference */
     int surcharge; /* the work that it took beyond an ordinary request's, in requests */
@@ -18,10 +27,10 @@ struct hints {
 /* Likewise, for playing through a line of moves. */
 int hints_replay_surcharge(int plies);
 
-/* `wishes` is an object that may have `seat` and `seen_by`. */
-bool hints_for_game(const struct game *game, const json_t *wishes, struct hints *hints,
+/* `options` is an object that may have `seat` and `seen_by`. */
+bool hints_for_game(const struct game *game, const json_t *options, struct hints *hints,
                     struct problem *problem);
 
-/* From the view of `player_id`, who need not have a seat. `wishes` may also have `ply`. */
-bool hints_for_match(const struct match *match, int64_t player_id, const json_t *wishes,
+/* From the view of `player_id`, who need not have a seat. `options` may also have `ply`. */
+bool hints_for_match(const struct match *match, int64_t player_id, const json_t *options,
                      struct hints *hints, struct problem *problem);

@@ -16,7 +16,7 @@ enum id_kind {
     ID_NODE = 'n',
     ID_INTERVENTION = 'v',
     ID_ARENA = 'r',
-    ID_PLACE = 'k', /* in an arena's player statuses, as a cursor */
+    ID_PLACE = 'k', /* in an arena's standings, as a cursor */
     ID_FLAG = 'f',
     ID_REPORT = 'c', /* a player's complaint about chat */
     ID_CHAT = 'l',   /* a line of it */

@@ -10,7 +10,8 @@
 
 #include "api/json/ids.h"
 #include "api/json/problem.h"
-#include "lobby/accounts/responsible_gaming.h"
+#include "lobby/seating/region.h"
+#include "lobby/seating/roster.h"
 
 enum {
     INPUT_DEPTH_MAX = 16,
@@ -52,14 +53,35 @@ bool input_id(const json_t *object, const char *key, enum id_kind kind, enum nee
 /* An amount from a query parameter, which is NULL if it is absent or cannot be decoded. */
 bool input_amount_text(const char *text, const char *key, int64_t *out, struct problem *problem);
 
+/* One without a birth date or a region withdraws a verification. */
+struct verification {
+    int64_t player_id;
+    const char *birth_date;
+    char region[REGION_SIZE];
+};
+
 /* Reads `birth_date` and `region`. */
 bool input_verification(const json_t *object, struct verification *verification,
                         struct problem *problem);
 
 /* What a player writes for others to read. An optional one that is blank counts as absent. */
-bool input_remark(const json_t *body, const char *key, enum need need, size_t characters_max,
-                  const char **out, struct problem *problem);
+bool input_user_text(const json_t *body, const char *key, enum need need, size_t characters_max,
+                     const char **out, struct problem *problem);
 
 /* A report about another player: `player_id`, and a `note` if any. */
 bool input_complaint(const json_t *body, int64_t *accused_id, const char **note,
                      struct problem *problem);
+
+/* `mode` and `format`, which default to the classic duel. */
+bool input_variant(const json_t *body, enum mode *mode, enum format *format,
+                   struct problem *problem);
+
+/* `clock`, which defaults to the turn's. */
+bool input_clock(const json_t *body, enum clock_kind *clock, struct problem *problem);
+
+/* `stake`, the variant and `clock`. The rest of `terms` is left alone. */
+bool input_terms(const json_t *body, struct terms *terms, struct problem *problem);
+
+/* `computers`, `seat` and `one_device`, which must suit `terms`. */
+bool input_company(const json_t *body, const struct terms *terms, struct company *company,
+                   struct problem *problem);

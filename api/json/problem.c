@@ -6,7 +6,7 @@
 
 #include "api/net/http/http.h"
 
-static const struct problem PROBLEMS[] = {
+static const struct problem PROBLEMS[PROBLEM_COUNT] = {
     [PROBLEM_BAD_JSON] = {400, "bad_json", "Send one JSON object."},
     [PROBLEM_BAD_FIELD] = {400, "bad_field", "A field is missing or has the wrong type."},
     [PROBLEM_BAD_AMOUNT] = {400, "bad_amount", "An amount is a whole number of minor units."},
@@ -131,7 +131,7 @@ struct problem problem_of(enum problem_kind kind)
 
 struct problem problem_named(const char *code)
 {
-    for (size_t i = 0; i < sizeof PROBLEMS / sizeof PROBLEMS[0]; i++) {
+    for (size_t i = 0; i < PROBLEM_COUNT; i++) {
         if (strcmp(PROBLEMS[i].code, code) == 0) {
             return PROBLEMS[i];
         }

@@ -88,6 +88,7 @@ enum problem_kind {
     PROBLEM_INTERNAL,
     PROBLEM_UNAVAILABLE,
     PROBLEM_BUSY,
+    PROBLEM_COUNT,
 };
 
 enum {

@@ -6,7 +6,7 @@
 #include "api/json/problem.h"
 #include "ledger/reports/report.h"
 
-/* As they were typed, or NULL, with the names that the asker knows them by. */
+/* As they were typed, or NULL, with the names that the person knows them by. */
 struct report_input {
     const char *format;
     const char *values[REPORT_OPTION_COUNT];

@@ -2,14 +2,14 @@
 
 #include "api/json/input.h"
 
-static const char *reason_of(const struct rest_request *request)
+const char *staff_action_reason(const struct rest_request *request)
 {
     return json_string_value(json_object_get(request->body, "reason"));
 }
 
 bool staff_action_check_reason(struct rest_request *request)
 {
-    if (reason_of(request) != NULL && staff_reason_valid(reason_of(request))) {
+    if (staff_action_reason(request) != NULL && staff_reason_valid(staff_action_reason(request))) {
         return true;
     }
     struct problem problem;
@@ -27,9 +27,4 @@ bool staff_action_read_switch(struct rest_request *request, const char *key, boo
         return false;
     }
     return staff_action_check_reason(request);
-}
-
-struct staff_action staff_action_of(struct rest_request *request)
-{
-    return (struct staff_action){request_act(request), request->member.id, reason_of(request)};
 }

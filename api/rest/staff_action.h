@@ -1,5 +1,5 @@
-/* What the routes for staff's staff actions share. Every staff action gives a reason, which goes in
- * the log. */
+/* A change that a staff member makes. Each gives a reason, which the transaction that makes it puts
+ * in the staff log. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,5 +11,10 @@
 bool staff_action_check_reason(struct rest_request *request);
 bool staff_action_read_switch(struct rest_request *request, const char *key, bool *on);
 
-/* After either. The request replies with the staff action's result. */
-struct staff_action staff_action_of(struct rest_request *request);
+const char *staff_action_reason(const struct rest_request *request);
+
+/* After either check. `function` takes the member as $2 and the reason as $3, and the request
+ * replies with its result. */
+#define STAFF_ACTION_SEND(request, function, ...)                             \
+    ACTION_SEND(request_act(request), function, PG_INT((request)->member.id), \
+                staff_action_reason(request), __VA_ARGS__)

@@ -1,17 +1,52 @@
+/* Ratings, profiles and leaderboards. The statements give JSON without ranks. Ratings are written
+ * by the commit that ends a match. */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "api/json/ids.h"
 #include "api/json/rfc3339.h"
 #include "api/json/views.h"
 #include "api/rest/pagination.h"
-#include "api/routes/handlers.h"
+#include "api/routes/routes.h"
 #include "api/routes/stored_matches.h"
-#include "lobby/ratings/leaderboards.h"
-#include "lobby/ratings/rank.h"
+#include "lobby/accounts/rank.h"
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"
+
+/* A board is named by its season's first day, YYYY-MM-DD, or is one of these. */
+#define BOARD_OF_RATINGS "infinity"
+#define BOARD_OF_THIS_SEASON NULL
+
+/* The last entry of the page before. */
+struct board_cursor {
+    int64_t score;
+    int64_t wins;
+    int64_t player_id;
+};
+
+#define BOARD_TOP ((struct board_cursor){.score = INT32_MAX})
+
+/* A number within `bound` of zero, and then `end`. */
+static bool take_number(const char **text, char end, int64_t bound, int64_t *number)
+{
+    char *rest = NULL;
+    errno = 0;
+    *number = strtoll(*text, &rest, 10);
+    bool taken = errno == 0 && rest != *text && *rest == end;
+    *text = rest + 1;
+    return taken && *number >= -bound && *number <= bound;
+}
+
+/* Reads a page's `next`. */
+static bool board_cursor_parse(const char *text, struct board_cursor *cursor)
+{
+    return take_number(&text, '_', INT32_MAX, &cursor->score) &&
+           take_number(&text, '_', INT32_MAX, &cursor->wins) &&
+           take_number(&text, '\0', INT64_MAX, &cursor->player_id);
+}
 
 enum {
     RATINGS_MAX = PAGE_SIZE_MAX,
@@ -69,7 +104,7 @@ static json_t *view_rank(const struct rank *rank)
                      rank == RANKS ? json_null() : json_integer(rank->from));
 }
 
-void get_ranks(struct rest_request *request)
+static void get_ranks(struct rest_request *request)
 {
     json_t *items = json_array();
     for (int i = 0; i < RANK_COUNT; i++) {
@@ -92,17 +127,20 @@ static void on_profile(struct rest_request *request, const PGresult *rows)
     request_reply(request, 200, profile);
 }
 
-void get_profile(struct rest_request *request)
+static void get_profile(struct rest_request *request)
 {
-    leaderboards_profile(request_read(request, on_profile), request->path_id);
+    PG_SEND(request_read(request, on_profile), "select profile_json($1)", PG_INT(request->path_id));
 }
 
-void get_profile_by_name(struct rest_request *request)
+static void get_profile_by_name(struct rest_request *request)
 {
     char username[QUERY_VALUE_SIZE];
     request_query(request, "username", username);
     if (username_valid(username)) {
-        leaderboards_profile_named(request_read(request, on_profile), username);
+        PG_SEND(request_read(request, on_profile),
+                "select profile_json((select id from players "
+                "where lower(username) = lower($1 collate \"C\")))",
+                username);
     } else {
         fail_field(request, "username must be 3 to 20 letters, digits or _.");
     }
@@ -123,13 +161,14 @@ static bool parse_players(char *list, char numbers[ID_LIST_SIZE])
     return true;
 }
 
-void get_ratings(struct rest_request *request)
+static void get_ratings(struct rest_request *request)
 {
     char list[ID_LIST_SIZE];
     char numbers[ID_LIST_SIZE];
     request_query_sized(request, "players", list, sizeof list);
     if (parse_players(list, numbers)) {
-        leaderboards_ratings(request_read(request, on_ranked), numbers);
+        PG_SEND(request_read(request, on_ranked),
+                "select ratings_json(string_to_array($1, ',')::bigint[])", numbers);
         return;
     }
     struct problem problem;
@@ -143,14 +182,15 @@ static void on_match_for_ratings(struct rest_request *request, const PGresult *r
     struct match_record record = catalog_read(rows, 0);
     struct problem problem = problem_of_refusal(REFUSAL_NOT_FOUND);
     if (view_can_show(&record, &problem) && match_is_open_to(request, &record.roster)) {
-        leaderboards_match_ratings(request_read(request, on_ranked), request->path_id);
+        PG_SEND(request_read(request, on_ranked), "select match_ratings_json($1)",
+                PG_INT(request->path_id));
     } else {
         request_fail(request, problem);
     }
     record_free(&record);
 }
 
-void get_match_ratings(struct rest_request *request)
+static void get_match_ratings(struct rest_request *request)
 {
     catalog_find_roster(request_read(request, on_match_for_ratings), request->path_id);
 }
@@ -171,14 +211,15 @@ static void show_board(struct rest_request *request, const char *board)
         return;
     }
     if (pagination_is_first(request, cursor) || board_cursor_parse(cursor, &after)) {
-        leaderboards_page(request_read(request, on_ranked), board, request->caller.player.id, after,
-                          request->page_size);
+        PG_SEND(request_read(request, on_ranked), "select leaderboard_json($1, $2, $3, $4, $5, $6)",
+                board, PG_INT(request->caller.player.id), PG_INT(after.score), PG_INT(after.wins),
+                PG_INT(after.player_id), PG_INT(request->page_size));
     } else {
         request_fail(request, problem_of(PROBLEM_BAD_CURSOR));
     }
 }
 
-void get_leaderboard(struct rest_request *request)
+static void get_leaderboard(struct rest_request *request)
 {
     char season[QUERY_VALUE_SIZE];
     char day[DAY_SIZE];
@@ -202,7 +243,7 @@ static void on_seasons(struct rest_request *request, const PGresult *rows)
     request_reply(request, 200, pagination_json(items, PQntuples(rows), request->page_size));
 }
 
-void get_seasons(struct rest_request *request)
+static void get_seasons(struct rest_request *request)
 {
     char cursor[QUERY_VALUE_SIZE];
     char day[DAY_SIZE];
@@ -211,9 +252,20 @@ void get_seasons(struct rest_request *request)
     }
     bool first = pagination_is_first(request, cursor);
     if (first || parse_season(cursor, day)) {
-        leaderboards_seasons(request_read(request, on_seasons), first ? NULL : day,
-                             request->page_size + 1);
+        PG_SEND(request_read(request, on_seasons), "select * from list_seasons($1, $2)",
+                first ? NULL : day, PG_INT(request->page_size + 1));
     } else {
         request_fail(request, problem_of(PROBLEM_BAD_CURSOR));
     }
 }
+
+const struct route RATING_ROUTES[] = {
+    {"GET", "/v1/ranks", ACCESS_PUBLIC, get_ranks},
+    {"GET", "/v1/ratings", ACCESS_PLAYER, get_ratings},
+    {"GET", "/v1/matches/{id}/ratings", ACCESS_PLAYER, get_match_ratings},
+    {"GET", "/v1/players", ACCESS_PLAYER, get_profile_by_name},
+    {"GET", "/v1/players/{player_id}", ACCESS_PLAYER, get_profile},
+    {"GET", "/v1/leaderboard", ACCESS_PLAYER, get_leaderboard},
+    {"GET", "/v1/seasons", ACCESS_PLAYER, get_seasons},
+    {0},
+};

@@ -1,15 +1,16 @@
+/* Signed receipts of matches, the ledger's signed head, and the keys to check them with. */
 #include <stdlib.h>
 
 #include "api/rest/request.h"
-#include "api/routes/handlers.h"
-#include "api/state.h"
+#include "api/routes/routes.h"
 #include "engine/base/memory.h"
 #include "ledger/seal/seal.h"
 #include "lobby/audit/receipt.h"
 
-void get_keys(struct rest_request *request)
+static void get_keys(struct rest_request *request)
 {
-    const struct keyring *ring = API(request)->options.keys;
+    const struct receipt_deps *deps = request->deps;
+    const struct keyring *ring = deps->keys;
     json_t *keys = json_array();
     for (int i = 0; i < ring->count; i++) {
         char *pem = key_public_pem(&ring->keys[i]);
@@ -59,21 +60,23 @@ static void free_job(void *context)
 
 static void on_receipt(struct rest_request *request, const PGresult *rows)
 {
+    const struct receipt_deps *deps = request->deps;
     struct receipt_job *job = memory_zeroed(1, sizeof *job);
-    job->keys = API(request)->options.keys;
+    job->keys = deps->keys;
     request_offload(request, rows, (struct offload){issue_receipt, send_receipt, free_job, job});
 }
 
 static bool can_sign(struct rest_request *request)
 {
-    bool signs = API(request)->options.keys->signs;
+    const struct receipt_deps *deps = request->deps;
+    bool signs = deps->keys->signs;
     if (!signs) {
         request_fail(request, problem_of(PROBLEM_NO_SIGNING_KEY));
     }
     return signs;
 }
 
-void get_receipt(struct rest_request *request)
+static void get_receipt(struct rest_request *request)
 {
     if (can_sign(request)) {
         receipt_find(request_read(request, on_receipt), request->path_id,
@@ -81,7 +84,7 @@ void get_receipt(struct rest_request *request)
     }
 }
 
-void get_staff_receipt(struct rest_request *request)
+static void get_staff_receipt(struct rest_request *request)
 {
     if (can_sign(request)) {
         receipt_find(request_read(request, on_receipt), request->path_id, 0);
@@ -90,21 +93,30 @@ void get_staff_receipt(struct rest_request *request)
 
 static void on_tip(struct rest_request *request, const PGresult *rows)
 {
+    const struct receipt_deps *deps = request->deps;
     if (PQntuples(rows) == 0) {
         request_fail(request, problem_of(PROBLEM_NOT_SEALED));
         return;
     }
     struct seal tip = seal_read(rows, 0);
-    if (seal_verify(&tip, API(request)->options.keys) == SIGNATURE_VALID) {
+    if (seal_verify(&tip, deps->keys) == SIGNATURE_VALID) {
         request_reply(request, 200, seal_head(&tip));
     } else {
         request_fail(request, problem_of(PROBLEM_SEAL_BROKEN));
     }
 }
 
-void get_staff_head(struct rest_request *request)
+static void get_staff_head(struct rest_request *request)
 {
     if (can_sign(request)) {
         seal_find_tip(request_read(request, on_tip));
     }
 }
+
+const struct route RECEIPT_ROUTES[] = {
+    {"GET", "/v1/keys", ACCESS_PUBLIC, get_keys},
+    {"GET", "/v1/matches/{id}/receipt", ACCESS_PLAYER, get_receipt},
+    {"GET", "/v1/staff/matches/{id}/receipt", ACCESS_FINANCE | ACCESS_AUDITOR, get_staff_receipt},
+    {"GET", "/v1/staff/head", ACCESS_FINANCE | ACCESS_AUDITOR, get_staff_head},
+    {0},
+};

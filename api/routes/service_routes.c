@@ -1,18 +1,22 @@
-#include "api/routes/handlers.h"
-#include "api/state.h"
+/* The probes, the OpenAPI file, the WebSocket's address, and what a client needs to know before
+ * it signs in. */
+#include "api/auth/issuers.h"
+#include "api/json/views.h"
+#include "api/routes/routes.h"
 #include "ledger/money/amount.h"
 
 /* The files of api/openapi/, joined and built in. */
 extern const char *const openapi_texts[];
 
-void get_health(struct rest_request *request)
+static void get_health(struct rest_request *request)
 {
     request_reply_text(request, "{\"status\":\"ok\"}");
 }
 
-void get_readiness(struct rest_request *request)
+static void get_readiness(struct rest_request *request)
 {
-    if (runtime_is_ready(API(request)->runtime)) {
+    const struct service_deps *deps = request->deps;
+    if (runtime_is_ready(deps->runtime)) {
         request_reply_text(request, "{\"status\":\"ready\"}");
         return;
     }
@@ -22,26 +26,26 @@ void get_readiness(struct rest_request *request)
     request_fail(request, problem);
 }
 
-void get_openapi(struct rest_request *request)
+static void get_openapi(struct rest_request *request)
 {
     request_reply_text(request, openapi_texts[0]);
 }
 
-static json_t *view_issuers(const struct api_options *options)
+static json_t *view_issuers(const struct service_deps *deps)
 {
     json_t *issuers = json_array();
-    for (size_t i = 0; i < options->issuer_count; i++) {
+    for (size_t i = 0; i < deps->issuer_count; i++) {
         json_t *client_ids = json_array();
-        for (const char *const *id = options->issuers[i].client_ids; *id != NULL; id++) {
+        for (const char *const *id = deps->issuers[i].client_ids; *id != NULL; id++) {
             json_array_append_new(client_ids, json_string(*id));
         }
-        json_array_append_new(issuers, json_pack("{s:s, s:o}", "issuer", options->issuers[i].url,
+        json_array_append_new(issuers, json_pack("{s:s, s:o}", "issuer", deps->issuers[i].url,
                                                  "client_ids", client_ids));
     }
     return issuers;
 }
 
-static json_t *view_formats(const struct api_options *options)
+static json_t *view_formats(const struct join_rules *rules)
 {
     json_t *formats = json_array();
     for (enum format format = 0; (int)format < FORMAT_COUNT; format++) {
@@ -54,22 +58,32 @@ static json_t *view_formats(const struct api_options *options)
         json_array_append_new(formats,
                               json_pack("{s:s, s:i, s:o, s:b}", "format", format_name(format),
                                         "seats", format_seats(format), "modes", modes, "staked",
-                                        options->staked_formats >> format & 1U));
+                                        rules->staked_formats >> format & 1U));
     }
     return formats;
 }
 
-void get_info(struct rest_request *request)
+static void get_info(struct rest_request *request)
 {
-    const struct api_options *options = &API(request)->options;
-    const struct policy *policy = &options->policy;
+    const struct service_deps *deps = request->deps;
+    const struct join_rules *rules = deps->rules;
+    const struct policy *policy = rules->policy;
     request_reply(request, 200,
                   json_pack("{s:b, s:s, s:i, s:I, s:I, s:i, s:{s:s, s:s?}, s:o, s:o, s:i, s:i}",
-                            "sandbox", options->sandbox, "currency", options->currency, "decimals",
-                            currency_decimals(options->currency), "stake_min",
+                            "sandbox", deps->sandbox, "currency", deps->currency, "decimals",
+                            currency_decimals(deps->currency), "stake_min",
                             (json_int_t)policy->stake_min, "stake_max",
-                            (json_int_t)policy->stake_max, "fee_bps", options->fee_bps, "terms",
-                            "version", policy->terms_version, "url", options->terms_url, "issuers",
-                            view_issuers(options), "formats", view_formats(options), "turn_ms",
-                            options->timing.turn_ms, "reconnect_ms", options->timing.reconnect_ms));
+                            (json_int_t)policy->stake_max, "fee_bps", rules->fee_bps, "terms",
+                            "version", policy->terms_version, "url", deps->terms_url, "issuers",
+                            view_issuers(deps), "formats", view_formats(rules), "turn_ms",
+                            rules->timing.turn_ms, "reconnect_ms", rules->timing.reconnect_ms));
 }
+
+const struct route SERVICE_ROUTES[] = {
+    {"GET", "/healthz", ACCESS_PROBE, get_health},
+    {"GET", "/readyz", ACCESS_PROBE, get_readiness},
+    {"GET", "/v1/openapi.json", ACCESS_PUBLIC, get_openapi},
+    {"GET", "/v1/info", ACCESS_PUBLIC, get_info},
+    {"GET", SOCKET_PATH, ACCESS_PUBLIC, NULL},
+    {0},
+};

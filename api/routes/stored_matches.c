@@ -3,21 +3,23 @@
 #include <stdlib.h>
 
 #include "api/json/views.h"
+#include "api/net/clock.h"
 #include "api/rest/request.h"
-#include "api/state.h"
 #include "engine/base/memory.h"
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"
 
-struct batch {
+struct replay_batch {
     struct viewpoint viewpoint; /* from this node, as the rows came */
+    const struct runtime *runtime;
     stored_matches_fn done;
     int count;
     struct stored_match *matches;
 };
 
 /* Any node will answer for a match that is over, or wait with a player for an adoption. */
-static struct viewpoint viewpoint_on(const struct batch *batch, const struct match_record *record)
+static struct viewpoint viewpoint_on(const struct replay_batch *batch,
+                                     const struct match_record *record)
 {
     struct viewpoint viewpoint = batch->viewpoint;
     if (record->socket_url != NULL && !status_is_over(record->roster.status)) {
@@ -28,7 +30,7 @@ static struct viewpoint viewpoint_on(const struct batch *batch, const struct mat
 
 static void replay_rows(void *context, const PGresult *rows)
 {
-    struct batch *batch = context;
+    struct replay_batch *batch = context;
     for (int row = 0; row < batch->count; row++) {
         struct stored_match *stored = &batch->matches[row];
         stored->record = catalog_read(rows, row);
@@ -42,14 +44,13 @@ static void replay_rows(void *context, const PGresult *rows)
 }
 
 /* The owner has the true clock. Others reckon it from when the last event was stored. */
-static void prefer_live(const struct api *api, const struct batch *batch,
-                        struct stored_match *stored)
+static void prefer_live(const struct replay_batch *batch, struct stored_match *stored)
 {
     const struct match_record *record = &stored->record;
     if (record->damaged || !status_is_in_play(record->roster.status)) {
         return;
     }
-    const struct match *live = runtime_find(api->runtime, record->roster.id);
+    const struct match *live = runtime_find(batch->runtime, record->roster.id);
     if (live != NULL && live->seq >= record->event_count) {
         struct viewpoint viewpoint = viewpoint_on(batch, record);
         viewpoint.now_ms = api_now_ms();
@@ -61,16 +62,16 @@ static void prefer_live(const struct api *api, const struct batch *batch,
 
 static void on_replayed(struct rest_request *request, void *context)
 {
-    const struct batch *batch = context;
+    const struct replay_batch *batch = context;
     for (int i = 0; i < batch->count; i++) {
-        prefer_live(API(request), batch, &batch->matches[i]);
+        prefer_live(batch, &batch->matches[i]);
     }
     batch->done(request, batch->matches, batch->count);
 }
 
 static void free_batch(void *context)
 {
-    struct batch *batch = context;
+    struct replay_batch *batch = context;
     for (int i = 0; i < batch->count; i++) {
         json_decref(batch->matches[i].view);
         match_free(&batch->matches[i].match);
@@ -80,14 +81,15 @@ static void free_batch(void *context)
     free(batch);
 }
 
-void stored_matches_replay(struct rest_request *request, const PGresult *rows,
-                           stored_matches_fn done)
+void stored_matches_replay(struct rest_request *request, const struct runtime *runtime,
+                           const char *socket_url, const PGresult *rows, stored_matches_fn done)
 {
-    struct batch *batch = memory_zeroed(1, sizeof *batch);
-    *batch = (struct batch){
+    struct replay_batch *batch = memory_zeroed(1, sizeof *batch);
+    *batch = (struct replay_batch){
         .viewpoint = {.now_ms = api_now_ms(),
-                      .socket_url = API(request)->socket_url,
+                      .socket_url = socket_url,
                       .player_id = request->caller.player.id},
+        .runtime = runtime,
         .done = done,
         .count = PQntuples(rows),
         .matches = memory_zeroed((size_t)PQntuples(rows), sizeof *batch->matches),
@@ -104,6 +106,17 @@ bool stored_match_can_show(const struct rest_request *request, const struct stor
     bool open = match_is_open_to(request, &stored->record.roster);
     *problem = problem_of_refusal(open ? REFUSAL_DAMAGED : REFUSAL_NOT_FOUND);
     return open && stored->view != NULL;
+}
+
+void stored_match_reply(struct rest_request *request, const struct stored_match *stored, int count)
+{
+    (void)count;
+    struct problem problem;
+    if (stored_match_can_show(request, stored, &problem)) {
+        request_reply(request, 200, json_incref(stored->view));
+    } else {
+        request_fail(request, problem);
+    }
 }
 
 bool match_is_open_to(const struct rest_request *request, const struct roster *roster)

@@ -6,11 +6,10 @@
 #include <jansson.h>
 #include <libpq-fe.h>
 
-#include "api/json/problem.h"
+#include "api/rest/request.h"
 #include "lobby/match/match.h"
+#include "lobby/runtime/runtime.h"
 #include "lobby/runtime/store.h"
-
-struct rest_request;
 
 struct stored_match {
     struct match_record record;
@@ -23,8 +22,11 @@ typedef void (*stored_matches_fn)(struct rest_request *request, const struct sto
                                   int count);
 
 /* Takes the rows of a catalog reply. */
-void stored_matches_replay(struct rest_request *request, const PGresult *rows,
-                           stored_matches_fn done);
+void stored_matches_replay(struct rest_request *request, const struct runtime *runtime,
+                           const char *socket_url, const PGresult *rows, stored_matches_fn done);
+
+/* Replies with the one match, if the caller may see it. */
+void stored_match_reply(struct rest_request *request, const struct stored_match *stored, int count);
 
 /* False, with the problem, if it is missing, damaged, or private to others. */
 bool stored_match_can_show(const struct rest_request *request, const struct stored_match *stored,

@@ -125,6 +125,11 @@ static const struct {
     {"detach", MESSAGE_DETACH, read_match_id},
 };
 
+const char *message_type_at(size_t index)
+{
+    return index < sizeof MESSAGES / sizeof MESSAGES[0] ? MESSAGES[index].type : NULL;
+}
+
 bool message_parse(const struct websocket_message *raw, struct message *message,
                    struct problem *problem)
 {

@@ -44,3 +44,6 @@ bool message_parse(const struct websocket_message *raw, struct message *message,
  * On true, `message` is what message_parse would give, less its JSON. False says nothing about the
  * text: anything unusual, such as an escape or another field, is left to message_parse. */
 bool message_parse_fast(const struct websocket_message *raw, struct message *message);
+
+/* The types that a client can send, in turn. NULL past the last. */
+const char *message_type_at(size_t index);

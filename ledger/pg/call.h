@@ -38,13 +38,16 @@ void pg_send(struct pg_call call, const char *sql, const char *const *params, in
 
 struct action {
     struct pg_call call;
-    const char *memo; /* from remembered_reply_encode, or NULL */
+    const char *memo; /* from request_stage, or NULL */
 };
 
 /* `function` is a call whose parameters start at $2. */
-#define ACTION_SEND(action, function, ...)                                                    \
-    PG_SEND((action).call, "select * from with_idempotency($1, " function ")", (action).memo, \
-            __VA_ARGS__)
+#define ACTION_SEND(prepared, function, ...)                                              \
+    do {                                                                                  \
+        const struct action once = (prepared);                                            \
+        PG_SEND(once.call, "select * from with_idempotency($1, " function ")", once.memo, \
+                __VA_ARGS__);                                                             \
+    } while (0)
 
 /* Points into the rows. */
 struct action_result {

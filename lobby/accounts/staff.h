@@ -1,12 +1,10 @@
-/* Staff: their roles and tokens, and what they do. Every staff action is logged, with its reason,
- * in the transaction that does it. */
+/* Staff: their roles and tokens. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "ledger/pg/call.h"
-#include "lobby/accounts/responsible_gaming.h"
 
 enum role {
     ROLE_FINANCE,
@@ -41,26 +39,3 @@ void staff_look_up(struct pg_call call, const char *token);
 
 /* False if no current member has the token. */
 bool staff_read_member(const PGresult *rows, struct member *member);
-
-struct log_entry {
-    int64_t id;
-    const char *at;
-    const char *actor;
-    const char *action;
-    const char *subject; /* or NULL */
-    const char *reason;
-};
-
-/* Up to `most` entries with an id below `before`, newest first. */
-void staff_log(struct pg_call call, int64_t before, int most);
-struct log_entry staff_read_log(const PGresult *rows, int row);
-
-struct staff_action {
-    struct action action;
-    int64_t member_id;
-    const char *reason;
-};
-
-void staff_verify(struct staff_action staff_action, const struct verification *verification);
-void staff_suspend(struct staff_action staff_action, int64_t player_id, bool suspended);
-void staff_pause_staking(struct staff_action staff_action, bool paused);

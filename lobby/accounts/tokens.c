@@ -1,7 +1,6 @@
 #include "lobby/accounts/tokens.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "engine/base/memory.h"
@@ -20,40 +19,11 @@ bool token_is_well_formed(const char *text)
            strspn(text + prefix, "0123456789abcdef") == strlen(text + prefix);
 }
 
-void tokens_sign_in(struct pg_call call, struct sign_in sign_in, const char *issuer,
-                    const char *subject)
-{
-    /* An issuer is a URL and holds no space, so no two pairs give one text. */
-    char *pair = memory_printf("%s %s", issuer, subject);
-    PG_SEND(call, "select * from sign_in(decode($1, 'hex'), $2, decode($3, 'hex'), $4, $5)",
-            DIGEST_OF(pair), sign_in.username, DIGEST_OF(sign_in.token), PG_INT(sign_in.ttl_ms),
-            PG_INT(SANDBOX_PLAY_MONEY));
-    free(pair);
-}
-
-void tokens_sign_in_sandbox(struct pg_call call, struct sign_in sign_in, const char *region,
-                            const char *terms_version)
-{
-    PG_SEND(call, "select * from sandbox_sign_in($1, decode($2, 'hex'), $3, $4, $5, $6)",
-            sign_in.username, DIGEST_OF(sign_in.token), PG_INT(sign_in.ttl_ms),
-            PG_INT(SANDBOX_PLAY_MONEY), region, terms_version);
-}
-
-static struct player read_player(const PGresult *rows, int row)
+struct player tokens_read_player(const PGresult *rows, int row)
 {
     struct player player = {.id = pg_int(rows, row, 0)};
     (void)snprintf(player.username, sizeof player.username, "%s", PQgetvalue(rows, row, 1));
     return player;
-}
-
-struct signed_in tokens_read_signed_in(const PGresult *rows)
-{
-    return (struct signed_in){read_player(rows, 0), pg_bool(rows, 0, 2)};
-}
-
-void tokens_sign_out(struct action action, int64_t player_id, int64_t token_id)
-{
-    ACTION_SEND(action, "sign_out($2, nullif($3::bigint, 0))", PG_INT(player_id), PG_INT(token_id));
 }
 
 void tokens_look_up(struct pg_call call, const char *token)
@@ -85,7 +55,7 @@ bool tokens_read_caller_at(const PGresult *rows, int row, struct caller *caller)
         return false;
     }
     *caller = (struct caller){
-        .player = read_player(rows, row),
+        .player = tokens_read_player(rows, row),
         .rating = (int)pg_int(rows, row, 2),
         .match_id = pg_int(rows, row, 3),
         .token_id = pg_int(rows, row, 4),
@@ -93,11 +63,6 @@ bool tokens_read_caller_at(const PGresult *rows, int row, struct caller *caller)
         .expired_in_match = pg_bool(rows, row, 6),
     };
     return true;
-}
-
-void tokens_confirm_caller(struct pg_call call)
-{
-    pg_send(call, "select await_standby()", NULL, 0);
 }
 
 void tokens_find_ended(struct pg_call call, const char *ids)

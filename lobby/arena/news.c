@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "lobby/arena/arenas.h"
-
 void arena_news_want(json_t *watchers, uint64_t socket, int64_t arena_id, int64_t player_id)
 {
     json_array_append_new(watchers, json_pack("[I, I, I]", (json_int_t)socket, (json_int_t)arena_id,

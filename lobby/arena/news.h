@@ -7,6 +7,11 @@
 
 #include "ledger/pg/call.h"
 
+enum {
+    /* The standings that come with the reply to an action, and over the socket. */
+    ARENA_TOP_PLACES = 10
+};
+
 /* Adds to `watchers`, which starts as an empty array. */
 void arena_news_want(json_t *watchers, uint64_t socket, int64_t arena_id, int64_t player_id);
 void arena_news_ask(struct pg_call call, const json_t *watchers);

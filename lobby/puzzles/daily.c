@@ -15,7 +15,7 @@ enum column {
     COLUMN_PUZZLE_BEFORE,
 };
 
-void daily_look(struct pg_call call, int64_t player_id)
+void daily_find(struct pg_call call, int64_t player_id)
 {
     PG_SEND(call, "select * from read_daily($1)", PG_INT(player_id));
 }
@@ -54,11 +54,11 @@ void daily_open(struct pg_call call)
     pg_send(call, "select open_daily()", NULL, 0);
 }
 
-void daily_commit(struct pg_call call, const char *memo, int64_t player_id,
+void daily_commit(struct pg_call call, const char *idempotency, int64_t player_id,
                   const struct daily *daily)
 {
     char moves[PUZZLE_ATTEMPT_TEXT_SIZE];
-    PG_SEND(call, "select commit_daily($1, $2, $3, $4, $5, $6, $7, $8, $9)", memo,
+    PG_SEND(call, "select commit_daily($1, $2, $3, $4, $5, $6, $7, $8, $9)", idempotency,
             PG_INT(player_id), PG_INT(daily->version), daily->day,
             puzzle_encode_attempt(&daily->attempt, moves), PG_INT(daily->mistakes),
             PG_BOOL(puzzle_is_solved(&daily->attempt)), PG_INT(daily->streak),

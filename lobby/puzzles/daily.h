@@ -20,7 +20,7 @@ struct daily {
 };
 
 /* Gives no rows until the day has been opened. */
-void daily_look(struct pg_call call, int64_t player_id);
+void daily_find(struct pg_call call, int64_t player_id);
 
 /* False if what is stored is damaged. */
 bool daily_read(const PGresult *rows, struct daily *daily);
@@ -30,5 +30,5 @@ enum puzzle_verdict daily_play(struct daily *daily, struct move move);
 
 /* Each of these gives one boolean: whether today has a puzzle now, and whether it committed. */
 void daily_open(struct pg_call call);
-void daily_commit(struct pg_call call, const char *memo, int64_t player_id,
+void daily_commit(struct pg_call call, const char *idempotency, int64_t player_id,
                   const struct daily *daily);

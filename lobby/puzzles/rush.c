@@ -16,7 +16,7 @@ enum column {
     COLUMN_DRAWN,
 };
 
-void rush_look(struct pg_call call, int64_t player_id)
+void rush_find(struct pg_call call, int64_t player_id)
 {
     PG_SEND(call, "select * from read_rush($1, $2)", PG_INT(player_id),
             PG_INT(RUSH_PUZZLES_PER_GRADE));
@@ -101,23 +101,19 @@ void rush_resign(struct rush *rush)
     rush->ending = "resigned";
 }
 
-void rush_commit(struct pg_call call, const char *memo, int64_t player_id, const struct rush *rush)
+void rush_commit(struct pg_call call, const char *idempotency, int64_t player_id,
+                 const struct rush *rush)
 {
     if (rush->version == 0) {
-        PG_SEND(call, "select start_rush($1, $2, $3, $4, $5, $6)", memo, PG_INT(player_id),
+        PG_SEND(call, "select start_rush($1, $2, $3, $4, $5, $6)", idempotency, PG_INT(player_id),
                 PG_INT(rush->number), PG_INT(RUSH_MS), PG_INT(rush->drawn.id), rush->drawn.text);
         return;
     }
     char moves[PUZZLE_ATTEMPT_TEXT_SIZE];
     bool deals = rush->drawn.is_dealt;
-    PG_SEND(call, "select commit_rush($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)", memo,
+    PG_SEND(call, "select commit_rush($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)", idempotency,
             PG_INT(player_id), PG_INT(rush->number), PG_INT(rush->version), rush->ending,
             PG_INT(rush->score), PG_INT(rush->mistakes),
             puzzle_encode_attempt(&rush->attempt, moves), deals ? PG_INT(rush->drawn.id) : NULL,
             deals ? rush->drawn.text : NULL);
-}
-
-void rush_scores(struct pg_call call, int64_t player_id)
-{
-    PG_SEND(call, "select rush_scores_json($1)", PG_INT(player_id));
 }

@@ -33,7 +33,7 @@ struct rush {
     } drawn;
 };
 
-void rush_look(struct pg_call call, int64_t player_id);
+void rush_find(struct pg_call call, int64_t player_id);
 
 /* False if what is stored is damaged. */
 bool rush_read(const PGresult *rows, struct rush *rush);
@@ -50,7 +50,5 @@ bool rush_play(struct rush *rush, struct move legal, enum puzzle_verdict *verdic
 void rush_resign(struct rush *rush);
 
 /* Gives one boolean: whether it committed. */
-void rush_commit(struct pg_call call, const char *memo, int64_t player_id, const struct rush *rush);
-
-/* Gives JSON. */
-void rush_scores(struct pg_call call, int64_t player_id);
+void rush_commit(struct pg_call call, const char *idempotency, int64_t player_id,
+                 const struct rush *rush);

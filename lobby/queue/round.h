@@ -1,6 +1,6 @@
 /* One round of pairing, on any node:
  *
- *     read the tickets -> pair them -> read those players' player status -> judge it -> commit
+ *     read the tickets -> pair them -> read those players' status -> judge it -> commit
  *
  * Each part of the commit counts only if its tickets and accounts are unchanged. A round that fails
  * at any step is dropped, and the next one makes up for it. */

@@ -30,29 +30,6 @@ void catalog_open_lobbies(struct pg_call call, int64_t before, int most)
             PG_INT(before), PG_INT(most));
 }
 
-void catalog_history(struct pg_call call, int64_t player_id, int64_t before, int most,
-                     const char *socket_url, const char *invite_prefix)
-{
-    PG_SEND(call, "select * from list_history($1, $2, $3, $4, $5)", PG_INT(player_id),
-            PG_INT(before), PG_INT(most), socket_url, invite_prefix);
-}
-
-struct history_entry catalog_read_history(const PGresult *rows, int row)
-{
-    return (struct history_entry){pg_int(rows, row, 0), pg_int(rows, row, 1),
-                                  pg_text(rows, row, 2)};
-}
-
-void catalog_store_summaries(struct pg_call call, const char *views)
-{
-    PG_SEND(call, "select store_summaries($1)", views);
-}
-
-void catalog_on_show(struct pg_call call, int64_t before, int most)
-{
-    PG_SEND(call, "select * from list_watchable_matches($1, $2)", PG_INT(before), PG_INT(most));
-}
-
 struct match_record catalog_read(const PGresult *rows, int row)
 {
     return record_decode(pg_text(rows, row, 0));

@@ -19,26 +19,6 @@ void catalog_find_roster(struct pg_call call, int64_t match_id);
 /* Up to `most` public lobbies with a free seat and an id below `before`. */
 void catalog_open_lobbies(struct pg_call call, int64_t before, int most);
 
-/* Up to `most` matches that the player has started, with an id below `before`. Each row is an
- * entry, not a record. An invitation's address is `invite_prefix` and its code. */
-void catalog_history(struct pg_call call, int64_t player_id, int64_t before, int most,
-                     const char *socket_url, const char *invite_prefix);
-
-struct history_entry {
-    int64_t match_id;
-    int64_t event_count; /* if it has no summary */
-    const char *summary; /* within the rows: the item for a client, or NULL */
-};
-
-struct history_entry catalog_read_history(const PGresult *rows, int row);
-
-/* `views` is a JSON list of ended matches, each as one of its players sees it. */
-void catalog_store_summaries(struct pg_call call, const char *views);
-
-/* Up to `most` public matches in play with an id below `before`. Each row is an item for a client,
- * not a record. */
-void catalog_on_show(struct pg_call call, int64_t before, int most);
-
 /* Release with record_free. */
 struct match_record catalog_read(const PGresult *rows, int row);
 

@@ -2,26 +2,7 @@
 
 #include "engine/base/instant.h"
 
-#define ID_OR_NULL(id) ((id) != 0 ? PG_INT(id) : NULL)
 #define PERCENTILE(ms) ((ms) >= 0 ? PG_INT(ms) : NULL)
-
-static const char *choice_text(enum overview_choice choice)
-{
-    return choice == CHOICE_EITHER ? NULL : PG_BOOL(choice == CHOICE_YES);
-}
-
-void overview_read(struct pg_call call, const struct overview_filter *filter)
-{
-    PG_SEND(call, "select ops_overview($1, $2, $3, $4, $5, $6, $7, $8)", PG_INT(filter->page_size),
-            PG_INT(filter->offset), choice_text(filter->paused), choice_text(filter->staked),
-            ID_OR_NULL(filter->node), ID_OR_NULL(filter->match_id), ID_OR_NULL(filter->player_id),
-            filter->username);
-}
-
-void overview_read_charts(struct pg_call call, int step_s, int steps)
-{
-    PG_SEND(call, "select ops_charts($1, $2)", PG_INT(step_s), PG_INT(steps));
-}
 
 void overview_store_sample(struct pg_call call, const struct sample *sample)
 {

@@ -1,33 +1,10 @@
-/* What operators watch, and what each node stores for them. The readers give one row of JSON. */
+/* What each node stores for the operators' overview: its samples and its incidents. */
 #pragma once
 
 #include <stdint.h>
 
 #include "ledger/pg/call.h"
 #include "lobby/match/event.h"
-
-enum overview_choice {
-    CHOICE_EITHER,
-    CHOICE_NO,
-    CHOICE_YES,
-};
-
-/* Which live matches to list. Zeroed, a filter lets all through. */
-struct overview_filter {
-    int64_t page_size;
-    int64_t offset;
-    enum overview_choice paused;
-    enum overview_choice staked;
-    int64_t node;
-    int64_t match_id;
-    int64_t player_id;
-    const char *username;
-};
-
-void overview_read(struct pg_call call, const struct overview_filter *filter);
-
-/* `step_s` is a multiple of 10. */
-void overview_read_charts(struct pg_call call, int step_s, int steps);
 
 /* What a node did over `span_ms`. A percentile is -1 if nothing was measured. */
 struct sample {

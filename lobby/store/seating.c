@@ -8,7 +8,7 @@
 #include "lobby/store/decode.h"
 #include "lobby/store/encode.h"
 
-void seating_look(struct pg_call call, int64_t player_id, int64_t lobby_id)
+void seating_find(struct pg_call call, int64_t player_id, int64_t lobby_id)
 {
     PG_SEND(call, "select * from seating_snapshot($1, nullif($2::bigint, 0))", PG_INT(player_id),
             PG_INT(lobby_id));
@@ -38,11 +38,11 @@ void seating_commit(struct pg_call call, const struct seating_change *change)
     char *lobby = encode_lobby(change->roster, change->owner);
     PG_SEND(call, "select change_seating($1, $2, $3, $4, nullif($5, ''))", lobby,
             PG_INT(change->player_status->player_id), PG_INT(change->player_status->version),
-            change->memo, change->player_status->location);
+            change->idempotency, change->player_status->location);
     free(lobby);
 }
 
-void seating_look_at_player(struct pg_call call, int64_t player_id)
+void seating_find_player(struct pg_call call, int64_t player_id)
 {
     PG_SEND(call, "select player_status($1, '{}'), await_standby()", PG_INT(player_id));
 }

@@ -16,7 +16,7 @@ struct seating_snapshot {
 };
 
 /* `lobby_id` is 0 to open one. */
-void seating_look(struct pg_call call, int64_t player_id, int64_t lobby_id);
+void seating_find(struct pg_call call, int64_t player_id, int64_t lobby_id);
 struct seating_snapshot seating_read_snapshot(const PGresult *rows);
 
 /* Gives the snapshot the empty lobby that is about to be opened, in place of its roster. */
@@ -26,12 +26,12 @@ struct seating_change {
     const struct roster *roster;               /* as it is after the player came or went */
     const struct player_status *player_status; /* the player's, as decided on */
     int64_t owner;                             /* of a new lobby */
-    const char *memo; /* from remembered_reply_encode, or NULL; commits with the change */
+    const char *idempotency; /* from request_stage, or NULL; commits with the change */
 };
 
 /* Gives one boolean: whether it committed. */
 void seating_commit(struct pg_call call, const struct seating_change *change);
 
 /* For eligibility alone. */
-void seating_look_at_player(struct pg_call call, int64_t player_id);
+void seating_find_player(struct pg_call call, int64_t player_id);
 struct player_status seating_read_player_status(const PGresult *rows);

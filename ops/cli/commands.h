@@ -76,6 +76,9 @@ command_fn status_run, ops_stop_staking_run, ops_start_staking_run, ops_declare_
     ops_drain_run, ops_void_run, ops_approve_run, ops_reject_run, ops_suspend_run,
     ops_reinstate_run, ops_goodwill_run, ops_list_run;
 
+/* routes_command.c */
+command_fn routes_run;
+
 /* engine_commands.c. These take no settings, and `words` ends with NULL. */
 int rules_run(const char **words);
 int puzzles_run(const char **words);

@@ -1,5 +1,5 @@
 /**
- * @file Every route of api/rest/routes.c, tried by every kind of caller. Only the method and the path
+ * @file Every route of the program, tried by every kind of caller. Only the method and the path
  * come from that table: who may use a route is stated here, so that the two must agree.
  */
 import assert from 'node:assert/strict';

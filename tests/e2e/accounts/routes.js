@@ -1,19 +1,19 @@
-/** @file The route table, read from api/rest/routes.c. */
+/** @file What the program says that it serves: the output of `barricade routes`. */
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
+
+import { barricade } from '../support/program.js';
 
 export const ROLES = ['finance', 'auditor', 'ops', 'support'];
 
-const source = fs.readFileSync(new URL('../../../api/routes/table.c', import.meta.url), 'utf8');
-const [, table] = source.replace('SOCKET_PATH', '"/v1/ws"').match(/ROUTES\[\] = \{(.*?)\n\};/s);
+const { code, stdout, stderr } = await barricade(['routes']);
+assert.equal(code, 0, stderr);
+const served = JSON.parse(stdout);
 
-/** @type {{method: string, path: string, access: string[]}[]} `access` lacks the ACCESS_ prefix */
-export const ROUTES = table
-  .split(/\},/)
-  .filter((row) => !['', '{0'].includes(row.trim()))
-  .map((row) => {
-    const found = row.match(/\{"([A-Z]+)",\s+"([^"]+)",\s+([^,]+),\s+\w+$/);
-    assert(found, `Cannot read the route ${row}`);
-    const [, method, path, access] = found;
-    return { method, path, access: access.replaceAll('ACCESS_', '').split(/\s*\|\s*/) };
-  });
+/** @type {{method: string, path: string, access: string[]}[]} */
+export const ROUTES = served.routes;
+/** @type {string[]} The types of message that a client can send over the socket. */
+export const MESSAGES = served.messages;
+/** @type {string[]} The codes of problems. */
+export const CODES = served.codes;
+/** @type {string[]} The codes of reasons for which a player is not eligible. */
+export const REASONS = served.reasons;

@@ -2,12 +2,16 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
+import { scrape } from '../operations/scrape.js';
 import { rowId } from '../support/database.js';
-import { bodyOf, problemOf } from '../support/rest.js';
+import { bodyOf, problemOf, request } from '../support/rest.js';
 import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const key = 'the key; \'quoted\' "twice" \\';
 const open = (player, body = { stake: 500 }) => player.post('/v1/lobbies', body, { key });
+
+/** About the costliest JSON that fits in a body. */
+const DENSE = { stake: 500, padding: Array(21_000).fill({}) };
 
 function assertReplays(repeat, first) {
   assert.deepEqual([repeat.status, repeat.text], [first.status, first.text]);
@@ -104,6 +108,30 @@ describe('an Idempotency-Key', () => {
       }
     });
     bodyOf(await send('k'.repeat(255)), 201);
+  });
+
+  it('works for a body that is large enough to wait for its share of the loop', async () => {
+    const player = await sandbox.player();
+    const first = await open(player, DENSE);
+    bodyOf(first, 201);
+    assertReplays(await open(player, { padding: DENSE.padding, stake: 500 }), first);
+    problemOf(await open(player, { ...DENSE, more: 1 }), 422, 'key_reused');
+  });
+
+  it('costs no parsing or hashing until the token is known', async () => {
+    const player = await sandbox.player();
+    const cpu = async () => (await scrape(sandbox.node)).values.process_cpu_seconds_total;
+    const costOf = async (token, status) => {
+      const before = await cpu();
+      for (let sent = 0; sent < 20; sent++) {
+        const options = { token, key, body: DENSE };
+        bodyOf(await request(sandbox.node.address, 'POST', '/v1/lobbies', options), status);
+      }
+      return (await cpu()) - before;
+    };
+    const admitted = await costOf(player.token, 201);
+    const refused = await costOf(`bar_${'0'.repeat(64)}`, 401);
+    assert(refused < admitted / 2, `${refused} s when refused, and ${admitted} s when admitted`);
   });
 
   it('outlives the node', async () => {

@@ -1,11 +1,10 @@
 /** @file The OpenAPI file itself. Every other test checks the server against it. */
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import { describe, it } from 'node:test';
 
 import { Validator } from '@seriousme/openapi-schema-validator';
 
-import { ROLES, ROUTES } from '../accounts/routes.js';
+import { CODES, MESSAGES, REASONS, ROUTES } from '../accounts/routes.js';
 import { checkMessage, checkReply, checkSchema, OPENAPI_TEXT } from '../support/contract.js';
 import { barricade } from '../support/program.js';
 import { bodyOf, problemOf, request } from '../support/rest.js';
@@ -13,8 +12,6 @@ import { Sandbox } from '../support/sandbox.js';
 
 const openapi = JSON.parse(OPENAPI_TEXT);
 const { schemas } = openapi.components;
-const source = (path) => fs.readFileSync(new URL(`../../../${path}`, import.meta.url), 'utf8');
-const captures = (text, pattern) => [...text.matchAll(pattern)].map((found) => found.slice(1));
 
 describe('the OpenAPI file', () => {
   const sandbox = Sandbox.forSuite();
@@ -31,16 +28,10 @@ describe('the OpenAPI file', () => {
     assert((await barricade(['--version'])).stdout.includes(openapi.info.version));
   });
 
-  it('lists the routes of api/rest/routes.c, and who may use each', () => {
-    const open = ['PROBE', 'PUBLIC', 'SIGN_IN', 'SANDBOX'];
-    const schemes = {
-      PLAYER: ['bearer'],
-      IDENTITY_PROVIDER: ['webhook'],
-      PAYMENT_PROVIDER: ['webhook'],
-      STAFF: ROLES,
-    };
-    const callers = (access) =>
-      open.includes(access) ? [] : (schemes[access] ?? access.toLowerCase());
+  it('lists the routes that the program serves, and who may use each', () => {
+    const open = ['probe', 'public', 'sign_in', 'sandbox'];
+    const schemes = { player: 'bearer', identity_provider: 'webhook', payment_provider: 'webhook' };
+    const callers = (access) => (open.includes(access) ? [] : (schemes[access] ?? access));
     const served = ROUTES.map(
       ({ method, path, access }) => `${method} ${path} ${access.flatMap(callers).sort()}`,
     );
@@ -54,23 +45,18 @@ describe('the OpenAPI file', () => {
     assert.deepEqual(documented.sort(), served.sort());
   });
 
-  it('lists the client messages of api/ws/message.c', () => {
-    const served = captures(source('api/ws/message.c'), /\{"(\w+)", MESSAGE_/g).flat();
+  it('lists the client messages that the program takes', () => {
     const documented = Object.keys(schemas.ClientMessage.discriminator.mapping);
-    assert.deepEqual(documented.sort(), served.sort());
+    assert.deepEqual(documented.sort(), [...MESSAGES].sort());
   });
 
-  it('lists the reasons of lobby/seating/eligibility.c', () => {
-    const served = captures(source('lobby/seating/eligibility.c'), /\] = \{"(\w+)"/g).flat();
-    assert.deepEqual(schemas.ReasonCode.enum, served);
+  it('lists the reasons for which a player is not eligible', () => {
+    assert.deepEqual(schemas.ReasonCode.enum, REASONS);
   });
 
   it('names every code of the tables of problems', () => {
-    for (const file of ['api/json/problem.c', 'api/net/http/problem.c']) {
-      const codes = captures(source(file), /\] =\s+\{\d+, "(\w+)"/g).flat();
-      assert(codes.length > 0);
-      codes.forEach((code) => assert.match(OPENAPI_TEXT, new RegExp(`["\`]${code}["\`]`)));
-    }
+    assert(CODES.length > 0);
+    CODES.forEach((code) => assert.match(OPENAPI_TEXT, new RegExp(`["\`]${code}["\`]`)));
   });
 
   it('has examples that fit their schemas', () => {

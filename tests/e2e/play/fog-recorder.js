@@ -12,7 +12,7 @@ const MESSAGES_TRIED_APART = ['auth', 'pong', 'attach', 'move', 'resign', 'hints
 
 const OPEN_ROUTES = ROUTES.filter(
   ({ path, access }) =>
-    access.some((who) => ['PLAYER', 'PUBLIC', 'PROBE', 'SIGN_IN', 'SANDBOX'].includes(who)) &&
+    access.some((who) => ['player', 'public', 'probe', 'sign_in', 'sandbox'].includes(who)) &&
     !ROUTES_LEFT_OUT.test(path),
 );
 const OTHER_MESSAGES = Object.keys(

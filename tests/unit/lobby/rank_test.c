@@ -1,6 +1,6 @@
 #include <limits.h>
 
-#include "lobby/ratings/rank.h"
+#include "lobby/accounts/rank.h"
 #include "tests/unit/lobby/duel.h"
 
 static void each_rank_begins_at_its_rating(void **state)

@@ -1,4 +1,4 @@
-#include "lobby/social/user_text.h"
+#include "lobby/accounts/user_text.h"
 #include "tests/unit/lobby/duel.h"
 
 static void length_is_counted_in_characters(void **state)

@@ -1,0 +1,24 @@
+/* The routes that move money in and out, and what their handlers depend on. */
+#pragma once
+
+#include <stdint.h>
+
+#include "api/rest/request.h"
+
+/* What makes a withdrawal wait for approval. */
+struct withdrawal_review {
+    int64_t large;
+    int64_t recent_days;
+};
+
+struct payment_deps {
+    const char *currency;
+    struct withdrawal_review review;
+    /* A signed event was refused. `subject` is its payout or reference, or empty. */
+    void (*on_event_refused)(void *context, const char *type, const char *subject,
+                             const char *code);
+    void *context;
+};
+
+extern const struct route PAYMENT_ROUTES[];
+extern const struct route APPROVAL_ROUTES[];

@@ -1,0 +1,70 @@
+/* Each feature's table of routes, and what its handlers find in `request->deps`. Those with no
+ * struct here need only the database. api/api.c fills these in, and everything is borrowed. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "api/rest/capacity.h"
+#include "api/rest/request.h"
+#include "lobby/seating/join_rules.h"
+
+extern const struct route CHAT_ROUTES[];
+extern const struct route FAIR_PLAY_ROUTES[];
+extern const struct route OPERATOR_ROUTES[];
+extern const struct route RATING_ROUTES[];
+extern const struct route STAFF_ROUTES[];
+
+extern const struct route ACCOUNT_ROUTES[];
+struct account_deps {
+    struct issuers *issuers;
+    const struct policy *policy;
+    int64_t token_ttl_ms;
+};
+
+extern const struct route ARENA_ROUTES[];
+struct arena_deps {
+    const struct policy *policy;
+};
+
+extern const struct route LOBBY_ROUTES[];
+struct lobby_deps {
+    const struct runtime *runtime;
+    const char *socket_url;
+    const struct join_rules *rules;
+    struct capacity *capacity;
+    struct matchmaker *matchmaker;
+};
+
+extern const struct route MATCH_ROUTES[];
+struct match_deps {
+    const struct runtime *runtime;
+    const char *socket_url;
+};
+
+extern const struct route PUZZLE_ROUTES[];
+struct puzzle_deps {
+    struct puzzle_supply *supply;
+};
+
+extern const struct route RECEIPT_ROUTES[];
+struct receipt_deps {
+    const struct keyring *keys;
+};
+
+extern const struct route REPORT_ROUTES[];
+struct report_deps {
+    struct workers *workers;
+};
+
+extern const struct route SERVICE_ROUTES[];
+struct service_deps {
+    const struct runtime *runtime;
+    const struct join_rules *rules;
+    const struct issuer_config *issuers;
+    size_t issuer_count;
+    const char *currency;
+    const char *terms_url;
+    bool sandbox;
+};
