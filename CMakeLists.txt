@@ -30,7 +30,7 @@ barricade_layer(lobby/audit USES lobby ledger_audit ledger_seal)
 barricade_layer(lobby/queue USES lobby_store)
 barricade_layer(lobby/puzzles USES engine_puzzles ledger_pg PkgConfig::jansson)
 barricade_layer(lobby/arena USES ledger_pg PkgConfig::jansson)
-barricade_layer(api/net PARTS tls http ws
+barricade_layer(api/net PARTS http ws
   USES engine_base PkgConfig::uv llhttp PkgConfig::ssl PkgConfig::crypto)
 barricade_layer(api/client USES api_net PkgConfig::curl PkgConfig::jansson)
 barricade_layer(api/auth USES api_client PkgConfig::crypto PkgConfig::jansson)

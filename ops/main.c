@@ -14,7 +14,7 @@
 #include "ops/config/arguments.h"
 #include "ops/config/settings.h"
 #include "ops/config/settings_table.h"
-#include "ops/loadgen/options.h"
+#include "ops/loadgen/load.h"
 #include "ops/server/version.h"
 
 #define LOAD_USAGE                                                                           \

@@ -8,7 +8,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "api/auth/claims.h"
 #include "api/auth/jwt.h"
 #include "api/auth/key_cache.h"
 #include "api/client/http_client.h"
@@ -31,12 +30,12 @@ struct issuers {
     struct issuer list[];
 };
 
-struct check {
+struct token_check {
     uv_idle_t ending;
     const struct issuer *issuer;
     struct jwt_proof proof;
     char subject[CLAIMS_SUBJECT_BYTES_MAX + 1];
-    struct key_question question;
+    struct key_lookup lookup;
     struct id_token_verdict verdict;
     void (*done)(void *context, const struct id_token_verdict *verdict);
     void *context;
@@ -56,12 +55,12 @@ bool issuer_url_valid(const char *url)
 
 static void on_ended(uv_handle_t *handle)
 {
-    struct check *check = handle->data;
+    struct token_check *check = handle->data;
     check->done(check->context, &check->verdict);
     free(check);
 }
 
-static void end(struct check *check, enum id_token_status status, const char *detail)
+static void end(struct token_check *check, enum id_token_status status, const char *detail)
 {
     check->verdict = (struct id_token_verdict){.status = status, .detail = detail};
     if (status == ID_TOKEN_OK) {
@@ -71,9 +70,9 @@ static void end(struct check *check, enum id_token_status status, const char *de
     uv_close((uv_handle_t *)&check->ending, on_ended);
 }
 
-static void on_key(void *context, enum key_answer answer, EVP_PKEY *key)
+static void on_key(void *context, enum key_lookup_result answer, EVP_PKEY *key)
 {
-    struct check *check = context;
+    struct token_check *check = context;
     switch (answer) {
     case KEY_FOUND:
         if (jwt_signed_by(&check->proof, key)) {
@@ -82,13 +81,13 @@ static void on_key(void *context, enum key_answer answer, EVP_PKEY *key)
             end(check, ID_TOKEN_REFUSED, "The token's signature is wrong.");
         }
         break;
-    case SIGNATURE_UNKNOWN_KEY:
+    case KEY_NOT_FOUND:
         end(check, ID_TOKEN_REFUSED, "The token's key (kid) is not one that its issuer publishes.");
         break;
     case KEY_UNREACHABLE:
         end(check, ID_TOKEN_UNAVAILABLE, "The issuer's keys could not be fetched.");
         break;
-    case KEY_CROWDED:
+    case KEY_QUEUE_FULL:
         end(check, ID_TOKEN_UNAVAILABLE, "Too many tokens are waiting for the issuer's keys.");
         break;
     case KEY_CLOSED:
@@ -98,7 +97,7 @@ static void on_key(void *context, enum key_answer answer, EVP_PKEY *key)
 }
 
 static const char *read_claims(const struct issuers *issuers, const json_t *claims,
-                               struct check *check)
+                               struct token_check *check)
 {
     for (size_t i = 0; i < issuers->count; i++) {
         const struct issuer *issuer = &issuers->list[i];
@@ -115,7 +114,7 @@ void issuers_verify(struct issuers *issuers, const char *id_token,
                     void (*done)(void *context, const struct id_token_verdict *verdict),
                     void *context)
 {
-    struct check *check = memory_zeroed(1, sizeof *check);
+    struct token_check *check = memory_zeroed(1, sizeof *check);
     check->done = done;
     check->context = context;
     uv_idle_init(issuers->loop, &check->ending);
@@ -134,9 +133,9 @@ void issuers_verify(struct issuers *issuers, const char *id_token,
         end(check, ID_TOKEN_REFUSED, fault);
         return;
     }
-    check->question =
-        (struct key_question){.kid = check->proof.kid, .context = check, .answer = on_key};
-    key_cache_ask(check->issuer->keys, &check->question);
+    check->lookup =
+        (struct key_lookup){.kid = check->proof.kid, .context = check, .answer = on_key};
+    key_cache_find(check->issuer->keys, &check->lookup);
 }
 
 static char *copy_text(const char *text)
@@ -157,10 +156,9 @@ static char **copy_list(const char *const *texts)
     return copy;
 }
 
-struct issuers *issuers_new(uv_loop_t *loop, const struct issuer_config *configs, size_t count,
-                            void (*on_trouble)(void *context, const char *issuer,
-                                               const char *message),
-                            void *context)
+struct issuers *
+issuers_new(uv_loop_t *loop, const struct issuer_config *configs, size_t count,
+            void (*on_error)(void *context, const char *issuer, const char *message), void *context)
 {
     struct issuers *issuers = memory_zeroed(1, sizeof *issuers + count * sizeof *issuers->list);
     issuers->loop = loop;
@@ -177,7 +175,7 @@ struct issuers *issuers_new(uv_loop_t *loop, const struct issuer_config *configs
             .client = issuers->client,
             .issuer_url = issuer->url,
             .timing = &issuers->timing,
-            .on_trouble = on_trouble,
+            .on_error = on_error,
             .context = context,
         });
     }

@@ -30,11 +30,11 @@ struct key_timing;
 /* https, or http on a loopback host; with no credentials, query or fragment. */
 bool issuer_url_valid(const char *url);
 
-/* Copies the configuration, and makes no request until the first token. `on_trouble` (or NULL)
+/* Copies the configuration, and makes no request until the first token. `on_error` (or NULL)
  * hears why an issuer's keys could not be had, once per attempt, in words that are safe to log. */
 struct issuers *issuers_new(uv_loop_t *loop, const struct issuer_config *configs, size_t count,
-                            void (*on_trouble)(void *context, const char *issuer,
-                                               const char *message),
+                            void (*on_error)(void *context, const char *issuer,
+                                             const char *message),
                             void *context);
 
 /* Replaces the defaults of api/auth/key_cache.h. */

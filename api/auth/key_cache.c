@@ -1,18 +1,100 @@
-/* A question about a fresh key is answered at once. Any other waits for a refresh, which reads the
+#include "api/auth/key_cache.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include <jansson.h>
+
+#include "api/auth/jwt.h"
+#include "api/client/url.h"
+#include "api/net/buffer.h"
+#include "engine/base/memory.h"
+
+void discovery_url(const char *issuer_url, struct buffer *url)
+{
+    size_t length = strlen(issuer_url);
+    buffer_append(url, issuer_url, issuer_url[length - 1] == '/' ? length - 1 : length);
+    buffer_append_text(url, "/.well-known/openid-configuration");
+}
+
+/* Only an issuer that is itself on plain loopback may keep its keys there. */
+static bool may_hold_keys(const char *url, const char *issuer_url)
+{
+    enum url_kind kind = url_kind(url);
+    return kind == URL_HTTPS || (kind == URL_LOOPBACK_HTTP && kind == url_kind(issuer_url));
+}
+
+const char *discovery_read(const char *text, size_t length, const char *issuer_url,
+                           struct buffer *keys_url)
+{
+    json_t *document = json_loadb(text, length, JSON_REJECT_DUPLICATES, NULL);
+    const char *issuer = json_string_value(json_object_get(document, "issuer"));
+    const char *url = json_string_value(json_object_get(document, "jwks_uri"));
+    const char *fault = NULL;
+    if (issuer == NULL || url == NULL) {
+        fault = "It is not JSON with an issuer and a jwks_uri";
+    } else if (strcmp(issuer, issuer_url) != 0) {
+        fault = "Its issuer is not exactly the configured URL";
+    } else if (!may_hold_keys(url, issuer_url)) {
+        fault = "Its jwks_uri is not an https URL";
+    } else {
+        buffer_append_text(keys_url, url);
+    }
+    json_decref(document);
+    return fault;
+}
+
+/* The digits that start `text`, quoted or not. Stops counting long before it could overflow. */
+static uint64_t read_seconds(const char *text)
+{
+    uint64_t seconds = 0;
+    for (text += *text == '"'; *text >= '0' && *text <= '9' && seconds <= UINT32_MAX; text++) {
+        seconds = seconds * 10 + (uint64_t)(*text - '0');
+    }
+    return seconds;
+}
+
+static const char *find_max_age(const struct http_response *response)
+{
+    static const char directive[] = "max-age=";
+    for (size_t i = 0; i < response->header_count; i++) {
+        if (strcasecmp(response->headers[i].name, "Cache-Control") != 0) {
+            continue;
+        }
+        for (const char *at = response->headers[i].value; *at != '\0'; at += strcspn(at, ",")) {
+            at += strspn(at, ", \t");
+            if (strncasecmp(at, directive, strlen(directive)) == 0) {
+                return at + strlen(directive);
+            }
+        }
+    }
+    return NULL;
+}
+
+uint64_t discovery_lifetime_ms(const struct http_response *response, uint64_t unstated_ms)
+{
+    if (http_headers_list(response->headers, response->header_count, "Cache-Control", "no-store") ||
+        http_headers_list(response->headers, response->header_count, "Cache-Control", "no-cache")) {
+        return 0;
+    }
+    const char *max_age = find_max_age(response);
+    if (max_age == NULL) {
+        return unstated_ms;
+    }
+    const char *age = http_response_header(response, "Age");
+    uint64_t allowed_s = read_seconds(max_age);
+    uint64_t spent_s = age != NULL ? read_seconds(age) : 0;
+    return allowed_s > spent_s ? (allowed_s - spent_s) * 1000 : 0;
+}
+
+/* A lookup of a fresh key is answered at once. Any other waits for a refresh, which reads the
  * discovery document if need be and then the key set. One refresh runs at a time, with a pause
  * after it, so no flood of tokens becomes a flood of requests.
  *
  * A refresh that succeeds replaces every key, which is how a withdrawn one stops working. One that
  * fails changes none: the old keys serve out their grace, and no other token can be judged. */
-#include "api/auth/key_cache.h"
-
-#include <assert.h>
-#include <stdlib.h>
-
-#include "api/auth/discovery.h"
-#include "api/auth/jwks.h"
-#include "api/net/buffer.h"
-#include "engine/base/memory.h"
 
 enum {
     MINUTE_MS = 60 * 1000,
@@ -29,19 +111,19 @@ const struct key_timing key_timing_default = {
     .outage_ms = MINUTE_MS,
 };
 
-enum phase {
+enum refresh_phase {
     PHASE_IDLE,
     PHASE_DUE, /* a refresh waits for the timer */
     PHASE_FETCHING,
     PHASE_CLOSED
 };
 
-STAILQ_HEAD(questions, key_question);
+STAILQ_HEAD(lookups, key_lookup);
 
 /* Times are the loop's. */
 struct key_cache {
     struct key_cache_options options;
-    enum phase phase;
+    enum refresh_phase phase;
     uv_timer_t timer;
     uint64_t refreshes; /* begun so far */
     uint64_t pause_until_ms;
@@ -52,7 +134,7 @@ struct key_cache {
     struct jwks keys;
     uint64_t fresh_until_ms;
 
-    struct questions waiting;
+    struct lookups waiting;
     size_t waiting_count;
 };
 
@@ -67,18 +149,18 @@ static EVP_PKEY *usable_key(const struct key_cache *cache, const char *kid)
     return usable ? jwks_find(&cache->keys, kid) : NULL;
 }
 
-static void enqueue(struct key_cache *cache, struct key_question *question)
+static void enqueue(struct key_cache *cache, struct key_lookup *lookup)
 {
-    STAILQ_INSERT_TAIL(&cache->waiting, question, link);
+    STAILQ_INSERT_TAIL(&cache->waiting, lookup, link);
     cache->waiting_count++;
 }
 
-static struct key_question *dequeue(struct key_cache *cache)
+static struct key_lookup *dequeue(struct key_cache *cache)
 {
-    struct key_question *question = STAILQ_FIRST(&cache->waiting);
+    struct key_lookup *lookup = STAILQ_FIRST(&cache->waiting);
     STAILQ_REMOVE_HEAD(&cache->waiting, link);
     cache->waiting_count--;
-    return question;
+    return lookup;
 }
 
 static void on_due(uv_timer_t *timer);
@@ -100,17 +182,17 @@ static void end_refresh(struct key_cache *cache, bool succeeded)
     cache->pause_until_ms = now_ms(cache) + timing->pause_ms;
     cache->outage_until_ms = succeeded ? 0 : now_ms(cache) + timing->outage_ms;
     for (size_t left = cache->waiting_count; left > 0; left--) {
-        struct key_question *question = dequeue(cache);
-        EVP_PKEY *key = usable_key(cache, question->kid);
+        struct key_lookup *lookup = dequeue(cache);
+        EVP_PKEY *key = usable_key(cache, lookup->kid);
         if (key != NULL) {
-            question->answer(question->context, KEY_FOUND, key);
+            lookup->answer(lookup->context, KEY_FOUND, key);
         } else if (!succeeded) {
-            question->answer(question->context, KEY_UNREACHABLE, NULL);
-        } else if (question->refreshes_before < cache->refreshes) {
-            question->answer(question->context, SIGNATURE_UNKNOWN_KEY, NULL);
+            lookup->answer(lookup->context, KEY_UNREACHABLE, NULL);
+        } else if (lookup->refreshes_before < cache->refreshes) {
+            lookup->answer(lookup->context, KEY_NOT_FOUND, NULL);
         } else {
             /* It came during this refresh, so its key may be newer than what was read. */
-            enqueue(cache, question);
+            enqueue(cache, lookup);
             want_refresh(cache);
         }
     }
@@ -119,10 +201,10 @@ static void end_refresh(struct key_cache *cache, bool succeeded)
 /* Comes last in whatever calls it, since the handler may close the cache. */
 static void report(const struct key_cache *cache, const char *document, const char *fault)
 {
-    if (cache->options.on_trouble != NULL) {
+    if (cache->options.on_error != NULL) {
         struct buffer message = {0};
         buffer_printf(&message, "%s: %s", document, fault);
-        cache->options.on_trouble(cache->options.context, cache->options.issuer_url, message.data);
+        cache->options.on_error(cache->options.context, cache->options.issuer_url, message.data);
         buffer_release(&message);
     }
 }
@@ -228,22 +310,22 @@ static void on_due(uv_timer_t *timer)
     buffer_release(&url);
 }
 
-void key_cache_ask(struct key_cache *cache, struct key_question *question)
+void key_cache_find(struct key_cache *cache, struct key_lookup *lookup)
 {
     assert(cache->phase != PHASE_CLOSED);
-    EVP_PKEY *key = usable_key(cache, question->kid);
+    EVP_PKEY *key = usable_key(cache, lookup->kid);
     if (key != NULL && now_ms(cache) < cache->fresh_until_ms) {
-        question->answer(question->context, KEY_FOUND, key);
+        lookup->answer(lookup->context, KEY_FOUND, key);
         return;
     }
     want_refresh(cache);
     if (key != NULL && now_ms(cache) < cache->outage_until_ms) {
-        question->answer(question->context, KEY_FOUND, key);
+        lookup->answer(lookup->context, KEY_FOUND, key);
     } else if (cache->waiting_count == KEY_CACHE_WAITERS_MAX) {
-        question->answer(question->context, KEY_CROWDED, NULL);
+        lookup->answer(lookup->context, KEY_QUEUE_FULL, NULL);
     } else {
-        question->refreshes_before = cache->refreshes;
-        enqueue(cache, question);
+        lookup->refreshes_before = cache->refreshes;
+        enqueue(cache, lookup);
     }
 }
 
@@ -263,8 +345,8 @@ void key_cache_close(struct key_cache *cache)
     cache->phase = PHASE_CLOSED;
     uv_close((uv_handle_t *)&cache->timer, NULL);
     while (cache->waiting_count > 0) {
-        struct key_question *question = dequeue(cache);
-        question->answer(question->context, KEY_CLOSED, NULL);
+        struct key_lookup *lookup = dequeue(cache);
+        lookup->answer(lookup->context, KEY_CLOSED, NULL);
     }
 }
 

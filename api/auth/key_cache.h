@@ -1,12 +1,16 @@
 /* One issuer's signing keys, fetched when a token needs them and never otherwise. */
 #pragma once
 
-#include <openssl/types.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <sys/queue.h>
+
+#include <openssl/types.h>
 #include <uv.h>
 
 #include "api/client/http_client.h"
+#include "api/net/buffer.h"
+#include "api/net/http/http.h"
 
 enum {
     KEY_CACHE_WAITERS_MAX = 1024,
@@ -25,23 +29,23 @@ struct key_timing {
 
 extern const struct key_timing key_timing_default;
 
-enum key_answer {
+enum key_lookup_result {
     KEY_FOUND,
-    SIGNATURE_UNKNOWN_KEY, /* says a key set that was requested after the question came */
+    KEY_NOT_FOUND, /* says a key set that was requested after the lookup came */
     KEY_UNREACHABLE,
-    KEY_CROWDED,
+    KEY_QUEUE_FULL,
     KEY_CLOSED,
 };
 
 /* Lives inside its owner, who sets the first three fields. */
-struct key_question {
+struct key_lookup {
     const char *kid;
     void *context;
-    /* Runs exactly once, perhaps inside key_cache_ask or key_cache_close, and must not call the
+    /* Runs exactly once, perhaps inside key_cache_find or key_cache_close, and must not call the
      * cache. The key is borrowed, and NULL unless found. */
-    void (*answer)(void *context, enum key_answer answer, EVP_PKEY *key);
+    void (*answer)(void *context, enum key_lookup_result answer, EVP_PKEY *key);
 
-    STAILQ_ENTRY(key_question) link;
+    STAILQ_ENTRY(key_lookup) link;
     uint64_t refreshes_before;
 };
 
@@ -51,7 +55,7 @@ struct key_cache_options {
     struct http_client *client;
     const char *issuer_url;
     const struct key_timing *timing;
-    void (*on_trouble)(void *context, const char *issuer, const char *message); /* or NULL */
+    void (*on_error)(void *context, const char *issuer, const char *message); /* or NULL */
     void *context;
 };
 
@@ -60,10 +64,24 @@ struct key_cache;
 struct key_cache *key_cache_new(const struct key_cache_options *options);
 
 /* Not after the close. */
-void key_cache_ask(struct key_cache *cache, struct key_question *question);
+void key_cache_find(struct key_cache *cache, struct key_lookup *lookup);
 
 /* Call it once. The client is its owner's to close. */
 void key_cache_close(struct key_cache *cache);
 
 /* After the close, once the loop has run dry. */
 void key_cache_free(struct key_cache *cache);
+
+/* Reads what an issuer publishes about its keys: where they are, and how long they last. Pure. */
+
+/* Appends the address of the issuer's discovery document to `url`. */
+void discovery_url(const char *issuer_url, struct buffer *url);
+
+/* Returns NULL and appends the key set's address to `keys_url`, or returns a static phrase that
+ * says what is wrong with the document. */
+const char *discovery_read(const char *text, size_t length, const char *issuer_url,
+                           struct buffer *keys_url);
+
+/* How much longer a response is fresh by its Cache-Control and Age; `unstated_ms` if it does not
+ * say. */
+uint64_t discovery_lifetime_ms(const struct http_response *response, uint64_t unstated_ms);

@@ -13,7 +13,7 @@
 
 #include "api/client/url.h"
 #include "api/net/http/http_parser.h"
-#include "api/net/tls/tls_context.h"
+#include "api/net/tls.h"
 #include "api/net/ws/handshake.h"
 #include "api/net/ws/ws_conn.h"
 #include "engine/base/digest.h"

@@ -2,7 +2,7 @@
 
 #include <stdint.h>
 
-#include "api/net/http/problem.h"
+#include "api/net/http/http.h"
 
 struct net_counters {
     /* At this moment. */

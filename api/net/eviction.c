@@ -2,26 +2,26 @@
 
 #include <stdbool.h>
 
-void eviction_init(struct eviction *room, size_t places)
+void eviction_init(struct eviction *eviction, size_t places)
 {
-    *room = (struct eviction){.newcomer_places = places / EVICTION_NEWCOMER_SHARE};
+    *eviction = (struct eviction){.newcomer_places = places / EVICTION_NEWCOMER_SHARE};
     for (int claim = 0; claim < EVICTION_CLAIM_COUNT; claim++) {
-        TAILQ_INIT(&room->lines[claim]);
+        TAILQ_INIT(&eviction->lists[claim]);
     }
 }
 
-void eviction_set(struct eviction *room, struct eviction_place *place, enum eviction_claim claim,
-                  uint64_t now_ms)
+void eviction_set(struct eviction *eviction, struct eviction_place *place,
+                  enum eviction_claim claim, uint64_t now_ms)
 {
     if (place->claim != EVICTION_KEPT) {
-        TAILQ_REMOVE(&room->lines[place->claim], place, link);
-        room->http_places -= place->claim == EVICTION_HTTP;
+        TAILQ_REMOVE(&eviction->lists[place->claim], place, link);
+        eviction->http_places -= place->claim == EVICTION_HTTP;
     }
     place->claim = claim;
     place->since_ms = now_ms;
     if (claim != EVICTION_KEPT) {
-        TAILQ_INSERT_TAIL(&room->lines[claim], place, link);
-        room->http_places += claim == EVICTION_HTTP;
+        TAILQ_INSERT_TAIL(&eviction->lists[claim], place, link);
+        eviction->http_places += claim == EVICTION_HTTP;
     }
 }
 
@@ -30,11 +30,11 @@ static bool is_within_grace(const struct eviction_place *place, uint64_t now_ms)
     return now_ms - place->since_ms < EVICTION_GRACE_MS;
 }
 
-void *eviction_choose(const struct eviction *room, uint64_t now_ms)
+void *eviction_choose(const struct eviction *eviction, uint64_t now_ms)
 {
-    const struct eviction_place *http = TAILQ_FIRST(&room->lines[EVICTION_HTTP]);
-    const struct eviction_place *socket = TAILQ_FIRST(&room->lines[EVICTION_WEBSOCKET]);
-    const struct eviction_place *unread = TAILQ_FIRST(&room->lines[EVICTION_UNREAD]);
+    const struct eviction_place *http = TAILQ_FIRST(&eviction->lists[EVICTION_HTTP]);
+    const struct eviction_place *socket = TAILQ_FIRST(&eviction->lists[EVICTION_WEBSOCKET]);
+    const struct eviction_place *unread = TAILQ_FIRST(&eviction->lists[EVICTION_UNREAD]);
     if (unread != NULL && is_within_grace(unread, now_ms)) {
         unread = NULL;
     }
@@ -43,6 +43,7 @@ void *eviction_choose(const struct eviction *room, uint64_t now_ms)
         return other != NULL ? other->owner : NULL;
     }
     bool spared = other != NULL && other->since_ms <= http->since_ms &&
-                  room->http_places <= room->newcomer_places && is_within_grace(http, now_ms);
+                  eviction->http_places <= eviction->newcomer_places &&
+                  is_within_grace(http, now_ms);
     return spared ? other->owner : http->owner;
 }

@@ -35,16 +35,16 @@ struct eviction_place {
 };
 
 struct eviction {
-    TAILQ_HEAD(room_line, eviction_place) lines[EVICTION_CLAIM_COUNT]; /* oldest first */
+    TAILQ_HEAD(eviction_list, eviction_place) lists[EVICTION_CLAIM_COUNT]; /* oldest first */
     size_t http_places;
     size_t newcomer_places;
 };
 
-void eviction_init(struct eviction *room, size_t places);
+void eviction_init(struct eviction *eviction, size_t places);
 
 /* Makes the place the newest with that claim. It must be EVICTION_KEPT when its owner is freed. */
-void eviction_set(struct eviction *room, struct eviction_place *place, enum eviction_claim claim,
-                  uint64_t now_ms);
+void eviction_set(struct eviction *eviction, struct eviction_place *place,
+                  enum eviction_claim claim, uint64_t now_ms);
 
 /* The owner of the place with least claim, or NULL. */
-void *eviction_choose(const struct eviction *room, uint64_t now_ms);
+void *eviction_choose(const struct eviction *eviction, uint64_t now_ms);

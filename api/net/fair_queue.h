@@ -1,14 +1,58 @@
-/* Chooses the next of the tasks that wait in lines. Pure.
- *
- * Lines that have tasks get equal time. So do the clients within a line, by deficit round robin,
- * however many tasks each has and whatever those cost. One client's tasks in a line go in order. */
+/* Small pieces of work for the scheduler, and the queue that shares the loop among them. */
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <sys/queue.h>
 
-#include "api/net/task.h"
+/* Each kind of task has its own share of the loop, so a flood of one holds up no other. */
+enum task_kind {
+    TASK_AT_ONCE,     /* skips the fair queue */
+    TASK_PROTECTED,   /* what is not urgent on a protected socket */
+    TASK_OPENING,     /* a connection's first request, and a socket's first frames */
+    TASK_ESTABLISHED, /* the rest of them */
+    TASK_HANDSHAKE,
+    TASK_BULKY,
+    TASK_KIND_COUNT,
+};
+
+/* Set `run` and `owner`, for the fair queue also the next two, and zero the rest. */
+struct task {
+    void (*run)(void *owner);
+    void *owner;
+    enum task_kind kind;
+    const uint64_t
+        *client; /* whose work it is; read again after the run, so it must outlast that */
+
+    LIST_ENTRY(task) link;
+    uint64_t due_ms;
+    bool waiting;
+};
+
+LIST_HEAD(task_list, task);
+
+/* Does nothing unless the task waits. */
+static inline void task_cancel(struct task *task)
+{
+    if (task->waiting) {
+        LIST_REMOVE(task, link);
+        task->waiting = false;
+    }
+}
+
+static inline void task_move(struct task *task, struct task_list *list)
+{
+    task_cancel(task);
+    LIST_INSERT_HEAD(list, task, link);
+    task->waiting = true;
+}
+
+/* Chooses the next of the tasks that wait. Pure.
+ *
+ * Each kind of task that waits gets equal time. So do the clients within a kind, by deficit round
+ * robin, however many tasks each has and whatever those cost. One client's tasks of a kind go in
+ * order. */
 
 enum {
     FAIR_QUANTUM_NS = 100000,
@@ -18,7 +62,7 @@ enum {
 
 struct fair_share;
 
-struct fair_line {
+struct fair_kind {
     struct fair_share *shares;
     TAILQ_HEAD(, fair_share) ring;
     uint64_t used_ns;
@@ -26,10 +70,10 @@ struct fair_line {
 };
 
 struct fair_queue {
-    struct fair_line lines[TASK_LINE_COUNT];
+    struct fair_kind kinds[TASK_KIND_COUNT];
     uint64_t salt;
     /* Of the task that was taken last. */
-    struct fair_line *line;
+    struct fair_kind *kind;
     struct fair_share *share;
 };
 

@@ -11,7 +11,7 @@ static void run_all(struct scheduler *scheduler, struct task_list *list)
 {
     while (!LIST_EMPTY(list)) {
         struct task *task = LIST_FIRST(list);
-        if (task->line != TASK_AT_ONCE) {
+        if (task->kind != TASK_AT_ONCE) {
             scheduler_enqueue(scheduler, task);
         } else {
             task_cancel(task);

@@ -1,7 +1,7 @@
 /* Runs small tasks at chosen points of a loop's turn, with three libuv handles for any number.
  * Scheduling a task that already waits moves it.
  *
- * A task with a line does not run when it is due, but joins the fair queue. Between two polls that
+ * Only a TASK_AT_ONCE runs when it is due; any other joins the fair queue. Between two polls that
  * is served for SCHEDULER_BUDGET_NS, and to the end of the task which uses that up.
  *
  * Its clock counts ticks rather than reading the time. A process that stands still, however long,
@@ -14,7 +14,6 @@
 #include <uv.h>
 
 #include "api/net/fair_queue.h"
-#include "api/net/task.h"
 
 enum {
     SCHEDULER_TICK_MS = 100,
@@ -51,7 +50,7 @@ void scheduler_next_turn(struct scheduler *scheduler, struct task *task);
 /* Runs the task before the loop next blocks, after that turn's timers and other tasks. */
 void scheduler_before_poll(struct scheduler *scheduler, struct task *task);
 
-/* The task, which must have a line, is due now. */
+/* The task, which must not be TASK_AT_ONCE, is due now. */
 void scheduler_enqueue(struct scheduler *scheduler, struct task *task);
 
 /* Serves the fair queue with what is left of this turn's budget. Only for libuv's callbacks. */

@@ -8,7 +8,7 @@
 
 #include "api/net/connection.h"
 #include "api/net/http/http_conn.h"
-#include "api/net/tls/tls_context.h"
+#include "api/net/tls.h"
 #include "engine/base/memory.h"
 
 /* Every move looks here, and each link of a chain is a miss of the cache. The default is 10. */
@@ -55,30 +55,6 @@ static struct net_limits fill_limits(const struct net_limits *given)
     };
 }
 
-static void on_scheduler_closed(void *owner)
-{
-    struct net_server *server = owner;
-    server->closed = true;
-    if (server->on_closed != NULL) {
-        server->on_closed(server->options.context);
-    }
-}
-
-static void close_if_empty(struct net_server *server)
-{
-    if (server->closing && server->tcp_closed && server->connections == NULL) {
-        task_cancel(&server->close_deadline);
-        scheduler_close(&server->group.scheduler, on_scheduler_closed, server);
-    }
-}
-
-struct connection *connection_find(struct net_server *server, uint64_t id)
-{
-    struct connection *connection;
-    HASH_FIND(hh, server->connections, &id, sizeof id, connection);
-    return connection;
-}
-
 void net_set_client(struct net_server *server, uint64_t id, uint64_t client)
 {
     struct connection *connection = connection_find(server, id);
@@ -105,7 +81,7 @@ bool net_defer(struct net_server *server, uint64_t id, uint64_t client,
     connection->deferred.context = context;
     connection->deferred.task = (struct task){.run = run_deferred,
                                               .owner = connection,
-                                              .line = TASK_BULKY,
+                                              .kind = TASK_BULKY,
                                               .client = &connection->deferred.client};
     scheduler_enqueue(&server->group.scheduler, &connection->deferred.task);
     return true;
@@ -123,32 +99,6 @@ int64_t net_server_backlog_ms(const struct net_server *server)
     return stream_backlog_ms(TAILQ_FIRST(&server->group.backlog));
 }
 
-void connection_claim(struct connection *connection, enum eviction_claim claim)
-{
-    struct net_server *server = connection->server;
-    bool has_place = !connection->refused && !connection->evicted;
-    eviction_set(&server->room, &connection->place, has_place ? claim : EVICTION_KEPT,
-                 uv_now(server->group.loop));
-}
-
-void connection_remove(struct connection *connection)
-{
-    struct net_server *server = connection->server;
-    if (connection->refused) {
-        server->refusals--;
-    } else if (!connection->evicted) {
-        server->group.counters.connections--;
-    }
-    connection_claim(connection, EVICTION_KEPT);
-    HASH_DELETE(hh, server->connections, connection);
-    if (connection->deferred.task.waiting) {
-        task_cancel(&connection->deferred.task);
-        connection->deferred.run(connection->deferred.context, false);
-    }
-    free(connection);
-    close_if_empty(server);
-}
-
 static void add_connection(struct net_server *server, struct stream *stream, bool refused)
 {
     struct connection *connection = memory_zeroed(1, sizeof *connection);
@@ -163,15 +113,15 @@ static void add_connection(struct net_server *server, struct stream *stream, boo
     }
     http_conn_start(connection);
     if (refused) {
-        http_conn_refuse(connection->dialogue, NET_PROBLEM_CONNECTIONS);
+        http_conn_refuse(connection->http, NET_PROBLEM_CONNECTIONS);
         stream_set_deadline(stream, server->options.limits.request_ms);
     }
 }
 
 /* The descriptor is closed at once, so the cap holds however fast connections come. */
-static bool make_room(struct net_server *server)
+static bool evict_one(struct net_server *server)
 {
-    struct connection *connection = eviction_choose(&server->room, uv_now(server->group.loop));
+    struct connection *connection = eviction_choose(&server->eviction, uv_now(server->group.loop));
     if (connection == NULL) {
         return false;
     }
@@ -179,13 +129,13 @@ static bool make_room(struct net_server *server)
     counters->connections--;
     connection->evicted = true;
     connection_claim(connection, EVICTION_KEPT);
-    if (connection->channel != NULL) {
+    if (connection->ws != NULL) {
         counters->evicted_websockets++;
-        ws_conn_close(connection->channel, WEBSOCKET_TRY_LATER, "the server is full");
+        ws_conn_close(connection->ws, WEBSOCKET_TRY_LATER, "the server is full");
         stream_drop(connection->stream);
     } else {
         counters->evicted_http++;
-        http_conn_evict(connection->dialogue);
+        http_conn_evict(connection->http);
     }
     return true;
 }
@@ -198,7 +148,7 @@ static void admit(struct net_server *server)
         stream_abort(stream, 0);
         return;
     }
-    if (counters->connections < server->options.limits.connections || make_room(server)) {
+    if (counters->connections < server->options.limits.connections || evict_one(server)) {
         counters->accepted++;
         counters->connections++;
         add_connection(server, stream, false);
@@ -256,8 +206,8 @@ struct net_server *net_server_start(uv_loop_t *loop, const struct net_server_opt
             return NULL;
         }
     }
-    struct listener listener;
-    const char *reason = listener_open(&listener, options->listen);
+    struct tcp_listener listener;
+    const char *reason = tcp_listen(&listener, options->listen);
     if (reason != NULL) {
         snprintf(error, NET_ERROR_BYTES, "cannot listen on %.128s: %s", options->listen, reason);
         tls_context_free(tls);
@@ -272,10 +222,10 @@ struct net_server *net_server_start(uv_loop_t *loop, const struct net_server_opt
     server->options.tls_key = NULL;
     server->options.listen = server->listener.address;
     server->options.limits = fill_limits(&options->limits);
-    server->ws_conn_options = connection_channel_options(server);
+    server->ws_conn_options = websocket_conn_options(server);
     server->close_deadline = (struct task){.run = on_close_deadline, .owner = server};
     server->next_arrivals = (struct task){.run = on_next_arrivals, .owner = server};
-    eviction_init(&server->room, server->options.limits.connections);
+    eviction_init(&server->eviction, server->options.limits.connections);
     stream_group_init(&server->group, loop);
     server->group.scheduler.on_cost = options->sharing.on_cost;
     server->group.scheduler.context = options->context;
@@ -284,7 +234,7 @@ struct net_server *net_server_start(uv_loop_t *loop, const struct net_server_opt
     server->tcp.data = server;
     /* The socket already listens, which leaves these nothing to fail at. */
     if (uv_tcp_open(&server->tcp, listener.descriptor) < 0 ||
-        uv_listen((uv_stream_t *)&server->tcp, LISTENER_BACKLOG, on_connection) < 0) {
+        uv_listen((uv_stream_t *)&server->tcp, TCP_LISTEN_BACKLOG, on_connection) < 0) {
         abort();
     }
     return server;
@@ -319,7 +269,7 @@ static void on_tcp_closed(uv_handle_t *tcp)
 {
     struct net_server *server = tcp->data;
     server->tcp_closed = true;
-    close_if_empty(server);
+    connection_close_server_if_empty(server);
 }
 
 void net_server_stop_accepting(struct net_server *server)
@@ -339,15 +289,15 @@ void net_server_close(struct net_server *server, void (*on_closed)(void *context
     server->on_closed = on_closed;
     net_server_stop_accepting(server);
     for (struct connection *each = server->connections; each != NULL; each = each->hh.next) {
-        if (each->channel != NULL) {
-            ws_conn_close(each->channel, WEBSOCKET_GOING_AWAY, "the server is stopping");
+        if (each->ws != NULL) {
+            ws_conn_close(each->ws, WEBSOCKET_GOING_AWAY, "the server is stopping");
         } else {
-            http_conn_wind_down(each->dialogue);
+            http_conn_wind_down(each->http);
         }
     }
     scheduler_after(&server->group.scheduler, &server->close_deadline,
                     server->options.limits.close_ms);
-    close_if_empty(server);
+    connection_close_server_if_empty(server);
 }
 
 void net_server_free(struct net_server *server)

@@ -3,25 +3,19 @@
  * one write; only what the kernel leaves becomes a libuv request. An idle stream holds no buffer.
  *
  * With TLS, a read is decrypted whole and a write is encrypted as it goes out, so the buffers here
- * hold plaintext. A step of the handshake waits in line, and reading stops until it has run.
+ * hold plaintext. A step of the handshake waits in the fair queue, and reading stops until it has
+ * run.
  *
- * A stream with a line is not read when the poll finds it readable, which would cost a system call
- * and a copy for each of any number. It waits for its share, and reads, handles and writes then. */
+ * A stream in the fair queue is not read when the poll finds it readable, which would cost a system
+ * call and a copy for each of any number. It waits for its share, and reads, handles and writes
+ * then. */
 #include "api/net/stream.h"
 
 #include <assert.h>
-#include <errno.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <stdlib.h>
-#include <sys/socket.h>
 
+#include "api/net/tcp.h"
 #include "engine/base/memory.h"
-
-enum {
-    /* The coarsest that the kernel keeps time. */
-    KERNEL_TICK_MS = 10
-};
 
 enum stream_state {
     STREAM_OPEN,
@@ -84,7 +78,7 @@ static void on_handle_closed(uv_handle_t *handle)
 static void update_backlog(struct stream *stream)
 {
     bool waits = stream->state == STREAM_OPEN && !stream->paused &&
-                 stream->read.line != TASK_ESTABLISHED &&
+                 stream->read.kind != TASK_ESTABLISHED &&
                  (stream->read.waiting || stream->turn_owed || stream->input.bytes > 0);
     if (waits && stream->backlog_ms == INT64_MAX) {
         stream->backlog_ms = stream->group->scheduler.polled_through_ms;
@@ -254,7 +248,7 @@ static void on_allocate(uv_handle_t *handle, size_t suggested_bytes, uv_buf_t *b
     struct stream *stream = handle->data;
     /* Given no room, libuv reads nothing and reports UV_ENOBUFS. */
     *buffer = uv_buf_init(stream->group->read_buffer,
-                          stream->read.line == TASK_AT_ONCE ? STREAM_READ_BYTES : 0);
+                          stream->read.kind == TASK_AT_ONCE ? STREAM_READ_BYTES : 0);
 }
 
 static void take_read(struct stream *stream, ssize_t result)
@@ -299,31 +293,14 @@ static void start_reading(struct stream *stream)
     }
 }
 
-/* Or a client could lengthen its own wait, and pass off what it sent meanwhile as earlier. */
-static void note_arrival(struct stream *stream, uv_os_fd_t descriptor)
-{
-    struct tcp_info info;
-    socklen_t size = sizeof info;
-    int64_t now_ms = (int64_t)(uv_hrtime() / 1000000);
-    if (stream->backlog_ms != INT64_MAX &&
-        getsockopt(descriptor, IPPROTO_TCP, TCP_INFO, &info, &size) == 0) {
-        stream->arrived_ms = now_ms - info.tcpi_last_data_recv - KERNEL_TICK_MS;
-    }
-}
-
 static ssize_t try_receive(struct stream *stream)
 {
-    uv_os_fd_t descriptor;
-    int error = uv_fileno((uv_handle_t *)&stream->tcp, &descriptor);
-    if (error < 0) {
-        return error;
+    ssize_t result = tcp_receive(&stream->tcp, stream->group->read_buffer, STREAM_READ_BYTES);
+    /* Or a client could lengthen its own wait, and pass off what it sent meanwhile as earlier. */
+    if ((result > 0 || result == UV_EOF) && stream->backlog_ms != INT64_MAX) {
+        tcp_last_arrival(&stream->tcp, &stream->arrived_ms);
     }
-    ssize_t bytes = recv(descriptor, stream->group->read_buffer, STREAM_READ_BYTES, MSG_DONTWAIT);
-    if (bytes >= 0) {
-        note_arrival(stream, descriptor);
-        return bytes > 0 ? bytes : UV_EOF;
-    }
-    return errno == EINTR || errno == EAGAIN ? 0 : uv_translate_sys_error(errno);
+    return result;
 }
 
 static void read_in_share(void *owner)
@@ -409,21 +386,6 @@ static struct buffer *encrypt_output(struct stream *stream)
     return tls_output(stream->tls);
 }
 
-/* As uv_try_write, whose write() first goes through the checks that the kernel makes on files. */
-static int try_send(struct stream *stream, const struct buffer *wire)
-{
-    uv_os_fd_t descriptor;
-    int error = uv_fileno((uv_handle_t *)&stream->tcp, &descriptor);
-    if (error < 0) {
-        return error;
-    }
-    ssize_t sent = send(descriptor, wire->data, wire->bytes, MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (sent >= 0) {
-        return (int)sent;
-    }
-    return errno == EINTR || errno == ENOBUFS ? UV_EAGAIN : uv_translate_sys_error(errno);
-}
-
 static void write_output(struct stream *stream)
 {
     if (stream->writing || stream->state == STREAM_CLOSING) {
@@ -435,7 +397,7 @@ static void write_output(struct stream *stream)
     }
     stream->group->counters.writes++;
     stream->group->counters.bytes_out += wire->bytes;
-    int result = try_send(stream, wire);
+    int result = tcp_send(&stream->tcp, wire->data, wire->bytes);
     if (result == UV_EAGAIN) {
         write_slowly(stream, wire, 0);
     } else if (result < 0) {
@@ -450,9 +412,7 @@ static void write_output(struct stream *stream)
 static void end_our_side(struct stream *stream)
 {
     stream->state = STREAM_LINGERING;
-    uv_os_fd_t descriptor;
-    if (stream->peer_ended || uv_fileno((uv_handle_t *)&stream->tcp, &descriptor) < 0 ||
-        shutdown(descriptor, SHUT_WR) < 0) {
+    if (stream->peer_ended || !tcp_end_output(&stream->tcp)) {
         stream_abort(stream, 0);
     }
 }
@@ -475,7 +435,7 @@ static void flush(void *owner)
     }
 }
 
-/* In its client's share a task writes its own output, which saves a second wait in line. */
+/* In its client's share a task writes its own output, which saves a second wait in the queue. */
 static void end_task(struct stream *stream)
 {
     if (stream->flush.waiting && stream_has_share(stream)) {
@@ -513,7 +473,7 @@ struct stream *stream_new(struct stream_group *group)
     stream->handshake = task_of(stream, shake);
     stream->turn = task_of(stream, take_turn);
     stream->read = task_of(stream, read_in_share);
-    stream->handshake.line = TASK_HANDSHAKE;
+    stream->handshake.kind = TASK_HANDSHAKE;
     uv_tcp_init(group->loop, &stream->tcp);
     uv_tcp_nodelay(&stream->tcp, 1);
     stream->tcp.data = stream;
@@ -533,11 +493,11 @@ void stream_secure(struct stream *stream, struct tls *tls)
     }
 }
 
-void stream_set_line(struct stream *stream, enum task_line line)
+void stream_set_task_kind(struct stream *stream, enum task_kind kind)
 {
-    stream->read.line = stream->catch_up.line = stream->flush.line = stream->deadline.line = line;
-    /* What waits keeps its place in the old line, unless it need wait no longer. */
-    if (line != TASK_AT_ONCE) {
+    stream->read.kind = stream->catch_up.kind = stream->flush.kind = stream->deadline.kind = kind;
+    /* What waits keeps its place among its old kind, unless it need wait no longer. */
+    if (kind != TASK_AT_ONCE) {
         update_backlog(stream);
         return;
     }
@@ -616,14 +576,14 @@ void stream_resume(struct stream *stream)
 {
     stream->paused = false;
     if (stream->turn_owed) {
-        stream_wait_in_line(stream, stream->turn.line);
+        stream_await_turn(stream, stream->turn.kind);
     }
     plan_input(stream);
 }
 
-void stream_wait_in_line(struct stream *stream, enum task_line line)
+void stream_await_turn(struct stream *stream, enum task_kind kind)
 {
-    stream->turn.line = line;
+    stream->turn.kind = kind;
     stream->turn_owed = true;
     if (stream->state == STREAM_OPEN && !stream->turn.waiting) {
         scheduler_enqueue(&stream->group->scheduler, &stream->turn);

@@ -8,10 +8,10 @@
 
 #include "api/net/buffer.h"
 #include "api/net/stream_group.h"
-#include "api/net/tls/tls.h"
+#include "api/net/tls.h"
 
 /* A body or message above this can take milliseconds to handle, and thousands may be completed in
- * one turn. Its owner waits in the line TASK_BULKY. */
+ * one turn. Its owner waits for a turn as TASK_BULKY. */
 enum {
     STREAM_BULKY_BYTES = 2 * 1024
 };
@@ -28,7 +28,7 @@ struct stream_handlers {
     void (*on_drained)(void *owner);
     /* Without this handler, or once finishing, the deadline aborts the stream. */
     void (*on_deadline)(void *owner);
-    /* The wait in line is over. */
+    /* The wait of stream_await_turn is over. */
     void (*on_turn)(void *owner);
     /* `error` is 0 or a libuv error. */
     void (*on_closed)(void *owner, int error);
@@ -44,9 +44,9 @@ uv_tcp_t *stream_tcp(struct stream *stream);
  * output waits for the handshake, and its deadline runs meanwhile. */
 void stream_secure(struct stream *stream, struct tls *tls);
 
-/* From here on all of its work, reads and writes included, waits in `line` for the share of its
- * client. A new stream's is done TASK_AT_ONCE, but for handshakes and stream_wait_in_line. */
-void stream_set_line(struct stream *stream, enum task_line line);
+/* From here on all of its work, reads and writes included, waits as a task of `kind` for the share
+ * of its client. A new stream's is done TASK_AT_ONCE, but for handshakes and stream_await_turn. */
+void stream_set_task_kind(struct stream *stream, enum task_kind kind);
 void stream_set_client(struct stream *stream, uint64_t client);
 
 /* For a handler: whether it runs in its client's share, and whether that is used up for now. */
@@ -54,7 +54,7 @@ bool stream_has_share(const struct stream *stream);
 bool stream_should_yield(const struct stream *stream);
 
 /* The earliest that input which waits for its share may have come, or INT64_MAX. Input does not
- * count while it is paused, or in the line TASK_ESTABLISHED. Accepts NULL. */
+ * count while it is paused, or TASK_ESTABLISHED. Accepts NULL. */
 int64_t stream_backlog_ms(const struct stream *stream);
 
 /* The same, or later if the kernel knows that the last of that input came later. */
@@ -77,8 +77,8 @@ const char *stream_explain(const struct stream *stream);
 void stream_pause(struct stream *stream);
 void stream_resume(struct stream *stream);
 
-/* Holds back on_bytes and on_end until after on_turn, which waits in `line`. */
-void stream_wait_in_line(struct stream *stream, enum task_line line);
+/* Holds back on_bytes and on_end until after on_turn, which waits as a task of `kind`. */
+void stream_await_turn(struct stream *stream, enum task_kind kind);
 
 /* Append to the result at once. It is written before the loop next sleeps. */
 struct buffer *stream_output(struct stream *stream);

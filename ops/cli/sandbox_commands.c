@@ -19,8 +19,8 @@
 #include "engine/diagram.h"
 #include "engine/game.h"
 #include "lobby/seating/roster.h"
-#include "ops/loadgen/dialect.h"
-#include "ops/loadgen/options.h"
+#include "ops/loadgen/load.h"
+#include "ops/loadgen/load_match.h"
 
 /* A blocking client for the demo. The first failure is printed and sticks: every call after it
  * returns NULL, which jansson's getters accept, so a script need only check at the end. */
@@ -436,6 +436,6 @@ int load_command_run(const struct settings *settings, const struct arguments *ar
     char url[SETTINGS_URL_SIZE];
     settings_base_url(settings, url);
     plan.url = url;
-    plan.dialect = &BARRICADE_DIALECT;
+    plan.protocol = &BARRICADE_PROTOCOL;
     return load_run(&plan) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

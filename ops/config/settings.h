@@ -16,7 +16,7 @@ enum {
 struct settings {
     const char *config;       /* NULL if not given */
     const char *database_url; /* NULL if not given; a secret */
-    const char *listen;       /* see listener_parse_address */
+    const char *listen;       /* see tcp_parse_address */
     const char *ops_listen;
     const char *public_url; /* NULL: derive it from listen. Never ends with a slash */
     const char *tls_cert;   /* NULL if not given, and then so is the key */

@@ -9,7 +9,7 @@
 #include <libpq-fe.h>
 
 #include "api/client/url.h"
-#include "api/net/listener.h"
+#include "api/net/tcp.h"
 #include "engine/variant.h"
 #include "ops/config/arguments.h"
 
@@ -129,7 +129,7 @@ bool settings_value_parse(const struct setting *setting, char *text, struct sett
         ok = text[0] != '\0';
         break;
     case SETTING_ADDRESS:
-        ok = listener_parse_address(text, &address);
+        ok = tcp_parse_address(text, &address);
         break;
     case SETTING_URL:
         ok = tidy_url(text);

@@ -2,18 +2,320 @@
 
 #include <assert.h>
 #include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <grp.h>
+#include <limits.h>
 #include <signal.h>
+#include <spawn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/types.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <uv.h>
 
 #include "engine/base/memory.h"
+#include "ledger/pg/session.h"
 #include "ops/devdb/folder.h"
-#include "ops/devdb/process.h"
-#include "ops/devdb/programs.h"
+
+/* Finds PostgreSQL's server programs, which distributions keep off the PATH. */
+
+enum {
+    DEVDB_PROGRAMS_VERSION_MIN = 15
+};
+
+struct devdb_programs {
+    char initdb[PATH_MAX];
+    char postgres[PATH_MAX];
+};
+
+/* Reads the first line that `program option` prints. */
+static bool ask(const char *program, const char *option, char *line, int size)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return false;
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    const char *argv[] = {program, option, NULL};
+    pid_t pid = 0;
+    bool started = posix_spawnp(&pid, program, &actions, NULL, (char *const *)argv, environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+
+    FILE *output = fdopen(ends[0], "r");
+    if (output == NULL) {
+        abort();
+    }
+    bool answered = fgets(line, size, output) != NULL;
+    fclose(output);
+    if (started) {
+        waitpid(pid, NULL, 0);
+    }
+    if (answered) {
+        line[strcspn(line, "\n")] = '\0';
+    }
+    return answered;
+}
+
+static bool locate(char path[PATH_MAX], const char *folder, size_t length, const char *name)
+{
+    return folder[0] == '/' &&
+           snprintf(path, PATH_MAX, "%.*s/%s", (int)length, folder, name) < PATH_MAX &&
+           access(path, X_OK) == 0;
+}
+
+static bool try_folder(struct devdb_programs *programs, const char *folder, size_t length,
+                       int version)
+{
+    char line[128]; /* postgres (PostgreSQL) 15.4 */
+    if (!locate(programs->initdb, folder, length, "initdb") ||
+        !locate(programs->postgres, folder, length, "postgres") ||
+        !ask(programs->postgres, "--version", line, sizeof line)) {
+        return false;
+    }
+    long found = strtol(line + strcspn(line, "0123456789"), NULL, 10);
+    return version == 0 ? found >= DEVDB_PROGRAMS_VERSION_MIN : found == version;
+}
+
+static bool try_debian(struct devdb_programs *programs, int version)
+{
+    glob_t folders = {0};
+    bool found = false;
+    if (glob("/usr/lib/postgresql/[1-9][0-9]/bin", 0, NULL, &folders) == 0) {
+        for (size_t i = folders.gl_pathc; i > 0 && !found; i--) {
+            const char *folder = folders.gl_pathv[i - 1];
+            found = try_folder(programs, folder, strlen(folder), version);
+        }
+    }
+    globfree(&folders);
+    return found;
+}
+
+static bool try_pg_config(struct devdb_programs *programs, int version)
+{
+    char folder[PATH_MAX];
+    return ask("pg_config", "--bindir", folder, sizeof folder) &&
+           try_folder(programs, folder, strlen(folder), version);
+}
+
+static bool try_path(struct devdb_programs *programs, int version)
+{
+    const char *rest = getenv("PATH");
+    while (rest != NULL && *rest != '\0') {
+        size_t length = strcspn(rest, ":");
+        if (try_folder(programs, rest, length, version)) {
+            return true;
+        }
+        rest += length + strspn(rest + length, ":");
+    }
+    return false;
+}
+
+/*
+ * Looks in Debian's folders (newest first), where pg_config points and on the PATH, for the major
+ * `version`, or with 0 for any that is new enough.
+ */
+static bool find_installed_programs(struct devdb_programs *programs, int version)
+{
+    return try_debian(programs, version) || try_pg_config(programs, version) ||
+           try_path(programs, version);
+}
+
+/* The processes of a devdb: starting them, waiting for them and clearing up after a crash. */
+
+/*
+ * Where a started program finds the folder's postgres/. Going through an inherited descriptor
+ * keeps the socket's path short, and needs no right to enter the folders above.
+ */
+#define DEVDB_PROCESS_HOME "/proc/self/fd/3"
+
+enum {
+    HOME_FD = 3, /* as in DEVDB_PROCESS_HOME */
+    LOCK_FD = 4,
+    INHERITED_FDS = 5,
+    PROCESS_POLL_MS = 10,
+    END_WAIT_MS = 60000,
+    CLEAR_WAIT_MS = 20000,
+    EXIT_NOT_STARTED = 127,
+};
+
+/* Kills the processes that inherited `lock`. Each backend leads its own group, so look at all. */
+static void kill_holders(int lock)
+{
+    struct stat ours;
+    DIR *processes = fstat(lock, &ours) == 0 ? opendir("/proc") : NULL;
+    if (processes == NULL) {
+        return;
+    }
+    for (struct dirent *entry; (entry = readdir(processes)) != NULL;) {
+        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+        char path[64];
+        snprintf(path, sizeof path, "/proc/%d/fd/%d", pid, LOCK_FD);
+        struct stat theirs;
+        if (pid > 0 && pid != getpid() && stat(path, &theirs) == 0 &&
+            theirs.st_dev == ours.st_dev && theirs.st_ino == ours.st_ino) {
+            kill(pid, SIGKILL);
+        }
+    }
+    closedir(processes);
+}
+
+/*
+ * Returns a descriptor that holds postgres.lock, or -1. The lock is free exactly when the last
+ * process that inherited it has died: unlike a pid file, it is not fooled by a zombie or a reused
+ * id, and it covers orphaned backends.
+ */
+static int take_lock(const struct devdb_folder *folder, struct pg_error *error)
+{
+    int lock = devdb_folder_file(folder, "postgres.lock", error);
+    if (lock < 0) {
+        return -1;
+    }
+    for (int waited_ms = 0; waited_ms < CLEAR_WAIT_MS; waited_ms += PROCESS_POLL_MS) {
+        if (flock(lock, LOCK_EX | LOCK_NB) == 0) {
+            return lock;
+        }
+        kill_holders(lock);
+        uv_sleep(PROCESS_POLL_MS);
+    }
+    close(lock);
+    devdb_folder_fail(folder, error, "processes of an earlier PostgreSQL will not end", NULL);
+    return -1;
+}
+
+/* Returns true once no program of this folder has a process left, killing those that linger. */
+static bool process_clear(const struct devdb_folder *folder, struct pg_error *error)
+{
+    int lock = take_lock(folder, error);
+    if (lock >= 0) {
+        close(lock);
+    }
+    return lock >= 0;
+}
+
+/* Makes fds[i] descriptor i, and closes all others. */
+static bool arrange_descriptors(int fds[INHERITED_FDS])
+{
+    for (int i = 0; i < INHERITED_FDS; i++) {
+        fds[i] = fcntl(fds[i], F_DUPFD_CLOEXEC, INHERITED_FDS);
+    }
+    for (int i = 0; i < INHERITED_FDS; i++) {
+        if (dup2(fds[i], i) < 0) {
+            return false;
+        }
+    }
+    close_range(INHERITED_FDS, ~0U, 0);
+    return true;
+}
+
+static void reset_signals(void)
+{
+    for (int number = 1; number < NSIG; number++) {
+        signal(number, SIG_DFL);
+    }
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+static bool become_user(const struct devdb_folder *folder)
+{
+    return geteuid() == folder->uid ||
+           (setgroups(0, NULL) == 0 && setgid(folder->gid) == 0 && setuid(folder->uid) == 0);
+}
+
+/* Runs between fork and exec, where only async-signal-safe calls are allowed. */
+static _Noreturn void run_child(const struct devdb_folder *folder, const char *const *argv,
+                                int death_signal, pid_t parent, int lock)
+{
+    /* The caller's PGPORT, PGDATA and locale must not reach the server. */
+    static const char *const environment[] = {"PATH=/usr/bin:/bin", "LC_ALL=C", "TZ=UTC", NULL};
+    int fds[INHERITED_FDS] = {
+        [STDIN_FILENO] = open("/dev/null", O_RDONLY | O_CLOEXEC),
+        [STDOUT_FILENO] = folder->log,
+        [STDERR_FILENO] = folder->log,
+        [HOME_FD] = folder->home,
+        [LOCK_FD] = lock,
+    };
+    reset_signals();
+    /* A change of user clears the death signal, so that comes after; then check for a near miss. */
+    if (setsid() >= 0 && arrange_descriptors(fds) && chdir("/") == 0 && become_user(folder) &&
+        prctl(PR_SET_PDEATHSIG, death_signal) == 0 && getppid() == parent) {
+        execve(argv[0], (char *const *)argv, (char *const *)environment);
+    }
+    const char *words[] = {"FATAL: cannot run ", argv[0], ": ", strerrordesc_np(errno), "\n"};
+    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++) {
+        if (write(STDERR_FILENO, words[i], strlen(words[i])) < 0) {
+            break;
+        }
+    }
+    _exit(EXIT_NOT_STARTED);
+}
+
+/*
+ * Ends whatever is left of an earlier program of this folder, then runs `argv` as the folder's
+ * user, in a session of its own, writing to the folder's log. It gets `death_signal` when the
+ * calling thread ends. Returns its id, or 0.
+ */
+static pid_t process_start(const struct devdb_folder *folder, const char *const *argv,
+                           int death_signal, struct pg_error *error)
+{
+    int lock = take_lock(folder, error);
+    if (lock < 0) {
+        return 0;
+    }
+    devdb_folder_clean(folder);
+    pid_t parent = getpid();
+    pid_t pid = fork();
+    if (pid == 0) {
+        run_child(folder, argv, death_signal, parent, lock);
+    }
+    if (pid < 0) {
+        devdb_folder_fail(folder, error, "cannot start a process", strerror(errno));
+    }
+    close(lock);
+    return pid < 0 ? 0 : pid;
+}
+
+/* Whether `pid` ended within `wait_ms`. If so it is reaped, and `succeeded` (or NULL) says how. */
+static bool process_wait(pid_t pid, int wait_ms, bool *succeeded)
+{
+    int status = 0;
+    for (int waited_ms = 0; waitpid(pid, &status, WNOHANG) == 0; waited_ms += PROCESS_POLL_MS) {
+        if (waited_ms >= wait_ms) {
+            return false;
+        }
+        uv_sleep(PROCESS_POLL_MS);
+    }
+    if (succeeded != NULL) {
+        *succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    }
+    return true;
+}
+
+/* Sends `signal_number`, then SIGKILL if that does not do it, and reaps `pid`. */
+static void process_end(pid_t pid, int signal_number)
+{
+    kill(pid, signal_number);
+    kill(pid, SIGCONT);
+    if (!process_wait(pid, END_WAIT_MS, NULL)) {
+        kill(pid, SIGKILL);
+        process_wait(pid, END_WAIT_MS, NULL);
+    }
+}
 
 #define SUPERUSER "barricade"
 
@@ -62,7 +364,7 @@ static bool accepts_connections(const struct devdb *devdb)
 static bool find_programs(const struct devdb *devdb, struct devdb_programs *programs, int version,
                           struct pg_error *error)
 {
-    if (devdb_programs_find(programs, version)) {
+    if (find_installed_programs(programs, version)) {
         return true;
     }
     char what[128];
@@ -87,13 +389,13 @@ static bool create_data(struct devdb *devdb, const char *initdb, struct pg_error
         "--no-instructions",
         NULL,
     };
-    pid_t pid = devdb_process_start(&devdb->folder, argv, SIGKILL, error);
+    pid_t pid = process_start(&devdb->folder, argv, SIGKILL, error);
     if (pid == 0) {
         return false;
     }
     bool succeeded = false;
-    if (!devdb_process_wait(pid, START_WAIT_MS, &succeeded)) {
-        devdb_process_end(pid, SIGKILL);
+    if (!process_wait(pid, START_WAIT_MS, &succeeded)) {
+        process_end(pid, SIGKILL);
     }
     return succeeded ? devdb_folder_publish(&devdb->folder, error)
                      : devdb_folder_fail_from_log(&devdb->folder, error, "initdb failed");
@@ -113,7 +415,7 @@ static bool run_server(struct devdb *devdb, const char *postgres, struct pg_erro
         NULL,
     };
     /* SIGQUIT is PostgreSQL's immediate shutdown, which takes the backends with it. */
-    devdb->pid = devdb_process_start(&devdb->folder, argv, SIGQUIT, error);
+    devdb->pid = process_start(&devdb->folder, argv, SIGQUIT, error);
     if (devdb->pid == 0) {
         return false;
     }
@@ -144,18 +446,18 @@ bool devdb_start(struct devdb *devdb, struct pg_error *error)
 void devdb_stop(struct devdb *devdb)
 {
     if (devdb_pid(devdb) != 0) {
-        devdb_process_end(devdb->pid, SIGINT); /* PostgreSQL's fast shutdown */
+        process_end(devdb->pid, SIGINT); /* PostgreSQL's fast shutdown */
         devdb->pid = 0;
     }
     if (devdb->taken) {
         struct pg_error ignored; /* the next start meets the same trouble, and reports it */
-        devdb_process_clear(&devdb->folder, &ignored);
+        process_clear(&devdb->folder, &ignored);
     }
 }
 
 pid_t devdb_pid(struct devdb *devdb)
 {
-    if (devdb->pid != 0 && devdb_process_wait(devdb->pid, 0, NULL)) {
+    if (devdb->pid != 0 && process_wait(devdb->pid, 0, NULL)) {
         devdb->pid = 0;
     }
     return devdb->pid;

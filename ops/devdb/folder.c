@@ -168,7 +168,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
-void devdb_folder_sweep(const struct devdb_folder *folder)
+void devdb_folder_clean(const struct devdb_folder *folder)
 {
     unlinkat(folder->home, DEVDB_FOLDER_DATA "/postmaster.pid", 0);
     unlinkat(folder->home, ".s.PGSQL." DEVDB_FOLDER_PORT ".lock", 0);

@@ -38,7 +38,7 @@ int devdb_folder_file(const struct devdb_folder *folder, const char *name, struc
 int devdb_folder_version(const struct devdb_folder *folder);
 
 /* Removes what a killed program leaves behind. Call it only when none of its processes lives. */
-void devdb_folder_sweep(const struct devdb_folder *folder);
+void devdb_folder_clean(const struct devdb_folder *folder);
 
 /* Durably turns the draft into the data. */
 bool devdb_folder_publish(const struct devdb_folder *folder, struct pg_error *error);

@@ -5,10 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct dialect;
+#include "ops/config/arguments.h"
+
+struct load_protocol;
 
 struct load_plan {
-    const struct dialect *dialect;
+    const struct load_protocol *protocol;
     const char *url; /* http or https, with no path */
     int matches;
     int rate; /* moves a second, over all matches */
@@ -20,3 +22,8 @@ struct load_plan {
 
 /* Prints each phase as it begins, and then the report. False if anything went wrong. */
 bool load_run(const struct load_plan *plan);
+
+#define LOAD_OPTIONS "matches", "rate", "warm-up", "seconds", "expire", "format"
+
+/* Reads the LOAD_OPTIONS. On false it has said what is wrong. */
+bool load_options_read(struct load_plan *plan, const struct arguments *arguments);

@@ -33,7 +33,7 @@ static void trace_request(const struct http_parser *parser, struct buffer *trace
     char value[8];
     enum http_query_result found = http_request_query(&request, "x", value, sizeof value);
     char answer[HANDSHAKE_ANSWER_BYTES] = "";
-    handshake_check_request(&request, parser->manner.old_version, answer);
+    handshake_check_request(&request, parser->reply_mode.old_version, answer);
     buffer_printf(trace, "%s %s %s %d %s %s\n", request.method, request.path, request.query, found,
                   value, answer);
 }

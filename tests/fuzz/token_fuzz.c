@@ -6,10 +6,8 @@
 #include <string.h>
 
 #include "api/auth/base64.h"
-#include "api/auth/claims.h"
-#include "api/auth/discovery.h"
-#include "api/auth/jwks.h"
 #include "api/auth/jwt.h"
+#include "api/auth/key_cache.h"
 #include "engine/base/memory.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -41,7 +41,7 @@ static int on_url_complete(llhttp_t *llhttp)
 {
     struct http_parser *parser = llhttp->data;
     parser->has_target = true;
-    parser->manner.head_only = llhttp->method == HTTP_HEAD;
+    parser->reply_mode.head_only = llhttp->method == HTTP_HEAD;
     return on_head_text(llhttp, "", 1);
 }
 
@@ -124,7 +124,7 @@ static bool framing_is_plain(const struct http_parser *parser, const struct http
         return length[0] != '\0' && length[strspn(length, "0123456789")] == '\0';
     }
     return encodings == 0 ||
-           (!parser->manner.old_version &&
+           (!parser->reply_mode.old_version &&
             strcasecmp(http_request_header(request, "Transfer-Encoding"), "chunked") == 0);
 }
 
@@ -138,14 +138,14 @@ static enum net_problem check_request(struct http_parser *parser)
         return NET_PROBLEM_FRAMING;
     }
     size_t hosts = http_request_header_count(&request, "Host");
-    if (hosts > 1 || (hosts == 0 && !parser->manner.old_version)) {
+    if (hosts > 1 || (hosts == 0 && !parser->reply_mode.old_version)) {
         return NET_PROBLEM_HOST;
     }
     const char *expect = http_request_header(&request, "Expect");
     if (expect != NULL && strcasecmp(expect, "100-continue") != 0) {
         return NET_PROBLEM_EXPECTATION;
     }
-    parser->expects_continue = expect != NULL && !parser->manner.old_version;
+    parser->expects_continue = expect != NULL && !parser->reply_mode.old_version;
     return NET_PROBLEM_NONE;
 }
 
@@ -168,8 +168,8 @@ static int on_headers_complete(llhttp_t *llhttp)
     if (!index_headers(parser)) {
         return refuse(parser, NET_PROBLEM_MALFORMED);
     }
-    parser->manner.old_version = llhttp->http_minor == 0;
-    parser->manner.keep_alive = llhttp_should_keep_alive(llhttp) != 0;
+    parser->reply_mode.old_version = llhttp->http_minor == 0;
+    parser->reply_mode.keep_alive = llhttp_should_keep_alive(llhttp) != 0;
     /* An offer to upgrade is the handler's to take. Until then this is an ordinary message. */
     llhttp->upgrade = 0;
 

@@ -8,7 +8,6 @@
 #include "api/net/buffer.h"
 #include "api/net/http/http.h"
 #include "api/net/http/http_writer.h"
-#include "api/net/http/problem.h"
 
 struct http_limits {
     size_t header_bytes;
@@ -27,7 +26,7 @@ struct http_parser {
     bool done;
     enum net_problem problem;
     bool expects_continue;
-    struct http_manner manner;
+    struct http_reply_mode reply_mode;
 
     llhttp_t llhttp;
     enum http_parser_kind kind;

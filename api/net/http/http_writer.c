@@ -70,14 +70,14 @@ static void write_date(struct buffer *output, time_t now)
 }
 
 static void write_connection(struct buffer *output, const struct http_response *response,
-                             struct http_manner manner)
+                             struct http_reply_mode reply_mode)
 {
     if (http_response_header(response, "Upgrade") != NULL) {
-        write_header(output, "Connection", manner.keep_alive ? "Upgrade" : "close, Upgrade");
-    } else if (!manner.keep_alive) {
+        write_header(output, "Connection", reply_mode.keep_alive ? "Upgrade" : "close, Upgrade");
+    } else if (!reply_mode.keep_alive) {
         write_header(output, "Connection", "close");
     }
-    if (manner.keep_alive && manner.old_version) {
+    if (reply_mode.keep_alive && reply_mode.old_version) {
         write_header(output, "Connection", "keep-alive");
     }
 }
@@ -94,36 +94,36 @@ static void write_start(struct buffer *output, const struct http_response *respo
 }
 
 void http_write_response(struct buffer *output, const struct http_response *response,
-                         struct http_manner manner, time_t now)
+                         struct http_reply_mode reply_mode, time_t now)
 {
     bool has_body = response->status != 204 && response->status != 304;
     write_start(output, response, now);
     if (has_body) {
         buffer_printf(output, "Content-Length: %zu\r\n", response->body_bytes);
     }
-    write_connection(output, response, manner);
+    write_connection(output, response, reply_mode);
     buffer_append_text(output, "\r\n");
-    if (has_body && !manner.head_only) {
+    if (has_body && !reply_mode.head_only) {
         buffer_append(output, response->body, response->body_bytes);
     }
 }
 
 void http_write_open_head(struct buffer *output, const struct http_response *response,
-                          struct http_manner manner, time_t now)
+                          struct http_reply_mode reply_mode, time_t now)
 {
-    assert(!manner.old_version || !manner.keep_alive);
+    assert(!reply_mode.old_version || !reply_mode.keep_alive);
     write_start(output, response, now);
-    if (!manner.old_version) {
+    if (!reply_mode.old_version) {
         write_header(output, "Transfer-Encoding", "chunked");
     }
-    write_connection(output, response, manner);
+    write_connection(output, response, reply_mode);
     buffer_append_text(output, "\r\n");
 }
 
 void http_write_piece(struct buffer *output, const char *data, size_t bytes,
-                      struct http_manner manner)
+                      struct http_reply_mode reply_mode)
 {
-    if (manner.old_version) {
+    if (reply_mode.old_version) {
         buffer_append(output, data, bytes);
         return;
     }

@@ -6,7 +6,6 @@
 
 #include "api/net/buffer.h"
 #include "api/net/http/http.h"
-#include "api/net/http/problem.h"
 
 enum {
     HANDSHAKE_NONCE_BYTES = 16,

@@ -12,17 +12,17 @@ static void on_heard(void *owner)
     options->websocket.on_heard(options->context, connection->socket);
 }
 
-static void choose_line(struct connection *connection)
+static void choose_task_kind(struct connection *connection)
 {
-    stream_set_line(connection->stream, connection->is_protected         ? TASK_AT_ONCE
-                                        : connection->opening_frames > 0 ? TASK_OPENING
-                                                                         : TASK_ESTABLISHED);
+    stream_set_task_kind(connection->stream, connection->is_protected         ? TASK_AT_ONCE
+                                             : connection->opening_frames > 0 ? TASK_OPENING
+                                                                              : TASK_ESTABLISHED);
 }
 
 static void count_frame(struct connection *connection)
 {
     if (connection->opening_frames > 0 && --connection->opening_frames == 0) {
-        choose_line(connection);
+        choose_task_kind(connection);
     }
 }
 
@@ -57,7 +57,7 @@ static void on_closed(void *owner, uint16_t code, int error)
     server->options.websocket.on_closed(server->options.context, socket, code);
 }
 
-struct ws_conn_options connection_channel_options(struct net_server *server)
+struct ws_conn_options websocket_conn_options(struct net_server *server)
 {
     const struct net_limits *limits = &server->options.limits;
     return (struct ws_conn_options){
@@ -78,65 +78,64 @@ bool websocket_accept(struct net_server *server, uint64_t id, void *socket)
     const struct websocket_handlers *handlers = &server->options.websocket;
     assert(handlers->on_message != NULL && handlers->on_closed != NULL);
     struct connection *connection = connection_find(server, id);
-    if (connection == NULL || connection->dialogue == NULL ||
-        !http_conn_upgrade(connection->dialogue)) {
+    if (connection == NULL || connection->http == NULL || !http_conn_upgrade(connection->http)) {
         return false;
     }
     connection->socket = socket;
     connection->opening_frames = NET_OPENING_FRAMES;
-    choose_line(connection);
-    connection->channel = ws_conn_open(connection->stream, &server->ws_conn_options, connection);
+    choose_task_kind(connection);
+    connection->ws = ws_conn_open(connection->stream, &server->ws_conn_options, connection);
     connection_claim(connection, EVICTION_WEBSOCKET);
     server->group.counters.websockets++;
     return true;
 }
 
-static struct ws_conn *find_channel(struct net_server *server, uint64_t id)
+static struct ws_conn *find_ws_conn(struct net_server *server, uint64_t id)
 {
     struct connection *connection = connection_find(server, id);
-    return connection != NULL ? connection->channel : NULL;
+    return connection != NULL ? connection->ws : NULL;
 }
 
 void websocket_send(struct net_server *server, uint64_t id, const char *text, size_t bytes)
 {
-    struct ws_conn *channel = find_channel(server, id);
-    if (channel != NULL) {
-        ws_conn_send(channel, FRAME_TEXT, text, bytes);
+    struct ws_conn *conn = find_ws_conn(server, id);
+    if (conn != NULL) {
+        ws_conn_send(conn, FRAME_TEXT, text, bytes);
     }
 }
 
 void websocket_send_binary(struct net_server *server, uint64_t id, const void *data, size_t bytes)
 {
-    struct ws_conn *channel = find_channel(server, id);
-    if (channel != NULL) {
-        ws_conn_send(channel, FRAME_BINARY, data, bytes);
+    struct ws_conn *conn = find_ws_conn(server, id);
+    if (conn != NULL) {
+        ws_conn_send(conn, FRAME_BINARY, data, bytes);
     }
 }
 
 void websocket_pause(struct net_server *server, uint64_t id)
 {
-    struct ws_conn *channel = find_channel(server, id);
-    if (channel != NULL) {
-        ws_conn_pause(channel);
+    struct ws_conn *conn = find_ws_conn(server, id);
+    if (conn != NULL) {
+        ws_conn_pause(conn);
     }
 }
 
 void websocket_resume(struct net_server *server, uint64_t id)
 {
-    struct ws_conn *channel = find_channel(server, id);
-    if (channel != NULL) {
-        ws_conn_resume(channel);
+    struct ws_conn *conn = find_ws_conn(server, id);
+    if (conn != NULL) {
+        ws_conn_resume(conn);
     }
 }
 
 void websocket_protect(struct net_server *server, uint64_t id, bool on)
 {
     struct connection *connection = connection_find(server, id);
-    if (connection == NULL || connection->channel == NULL || connection->is_protected == on) {
+    if (connection == NULL || connection->ws == NULL || connection->is_protected == on) {
         return;
     }
     connection->is_protected = on;
-    choose_line(connection);
+    choose_task_kind(connection);
     connection_claim(connection, on ? EVICTION_KEPT : EVICTION_WEBSOCKET);
     if (on) {
         server->group.counters.protected_websockets++;
@@ -147,8 +146,8 @@ void websocket_protect(struct net_server *server, uint64_t id, bool on)
 
 void websocket_close(struct net_server *server, uint64_t id, uint16_t code, const char *reason)
 {
-    struct ws_conn *channel = find_channel(server, id);
-    if (channel != NULL) {
-        ws_conn_close(channel, code, reason);
+    struct ws_conn *conn = find_ws_conn(server, id);
+    if (conn != NULL) {
+        ws_conn_close(conn, code, reason);
     }
 }

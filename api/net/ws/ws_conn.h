@@ -1,5 +1,5 @@
 /* An open WebSocket over a stream, for either end: messages, pings and the closing handshake.
- * No handler runs inside a call. A channel frees itself after on_closed. */
+ * No handler runs inside a call. A connection frees itself after on_closed. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,11 +13,11 @@
 enum {
     /* Handled at a time, after which other sockets get a turn. */
     WS_CONN_BATCH_FRAMES = 32,
-    /* Of those, outside its client's share, on a server's stream that has no line. */
+    /* Of those, outside its client's share, on a server's stream that is TASK_AT_ONCE. */
     WS_CONN_URGENT_FRAMES = 4,
 };
 
-/* Shared by many channels, and must outlive them. */
+/* Shared by many connections, and must outlive them. */
 struct ws_conn_options {
     bool is_client;
     size_t message_bytes;
@@ -41,9 +41,8 @@ struct ws_conn;
 struct ws_conn *ws_conn_open(struct stream *stream, const struct ws_conn_options *options,
                              void *owner);
 
-/* These do nothing once the channel is closing. */
-void ws_conn_send(struct ws_conn *channel, enum frame_opcode opcode, const void *data,
-                  size_t bytes);
-void ws_conn_pause(struct ws_conn *channel);
-void ws_conn_resume(struct ws_conn *channel);
-void ws_conn_close(struct ws_conn *channel, uint16_t code, const char *reason);
+/* These do nothing once the connection is closing. */
+void ws_conn_send(struct ws_conn *conn, enum frame_opcode opcode, const void *data, size_t bytes);
+void ws_conn_pause(struct ws_conn *conn);
+void ws_conn_resume(struct ws_conn *conn);
+void ws_conn_close(struct ws_conn *conn, uint16_t code, const char *reason);

@@ -3,9 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ops/loadgen/call.h"
-#include "ops/loadgen/duel.h"
-#include "tests/bench/peer_load/dialects.h"
+#include "ops/loadgen/load_match.h"
+#include "tests/bench/peer_load/protocols.h"
 
 enum {
     JOIN_ROOM = 10,
@@ -18,27 +17,28 @@ enum {
     PACK_UINT16 = 0xcd,
 };
 
-static void take_seat(struct player *player, const json_t *reservation)
+static void take_seat(struct load_player *player, const json_t *reservation)
 {
     char url[LOAD_TEXT_SIZE];
     (void)snprintf(
-        url, sizeof url, "ws%s/%s/%s?sessionId=%s", player->duel->load->plan->url + strlen("http"),
+        url, sizeof url, "ws%s/%s/%s?sessionId=%s", player->match->load->plan->url + strlen("http"),
         rest_client_text(reservation, "processId"), rest_client_text(reservation, "roomId"),
         rest_client_text(reservation, "sessionId"));
-    player_connect(player, url);
+    load_player_connect(player, url);
 }
 
-static void on_created(struct player *host, const json_t *reservation)
+static void on_created(struct load_player *host, const json_t *reservation)
 {
-    struct duel *duel = host->duel;
-    (void)snprintf(duel->id, sizeof duel->id, "%s", rest_client_text(reservation, "roomId"));
+    struct load_match *match = host->match;
+    (void)snprintf(match->id, sizeof match->id, "%s", rest_client_text(reservation, "roomId"));
     take_seat(host, reservation);
-    player_call(&duel->players[1], json_object(), take_seat, "/matchmake/joinById/%s", duel->id);
+    load_player_request(&match->players[1], json_object(), take_seat, "/matchmake/joinById/%s",
+                        match->id);
 }
 
-static void seat(struct duel *duel)
+static void seat(struct load_match *match)
 {
-    player_call(&duel->players[0], json_object(), on_created, "/matchmake/create/duel");
+    load_player_request(&match->players[0], json_object(), on_created, "/matchmake/create/duel");
 }
 
 static void put_byte(struct buffer *out, size_t byte)
@@ -52,13 +52,13 @@ static void put_string(struct buffer *out, const char *text)
     buffer_append_text(out, text);
 }
 
-static void send_and_release(struct player *player, struct buffer *out)
+static void send_and_release(struct load_player *player, struct buffer *out)
 {
-    ws_client_send_binary(player->duel->load->net, player->socket, out->data, out->bytes);
+    ws_client_send_binary(player->match->load->ws, player->socket, out->data, out->bytes);
     buffer_release(out);
 }
 
-static void move(struct player *player, int ply, const char *text)
+static void move(struct load_player *player, int ply, const char *text)
 {
     struct buffer out = {0};
     put_byte(&out, ROOM_DATA);
@@ -88,21 +88,22 @@ static int read_number(const uint8_t *packed)
     return packed[0] == PACK_UINT8 ? packed[1] : packed[0];
 }
 
-static void hear(struct player *player, const struct websocket_message *message)
+static void on_message(struct load_player *player, const struct websocket_message *message)
 {
     char code = message->data[0];
     const uint8_t *ply = after(message, "ply");
     if (code == ROOM_DATA && ply != NULL) {
-        player_told(player, read_number(ply), 0);
+        load_player_saw_move(player, read_number(ply), 0);
     } else if (code == ROOM_DATA && after(message, "started") != NULL) {
-        player_started(player, (int)(player - player->duel->players), 0);
+        load_player_started(player, (int)(player - player->match->players), 0);
     } else if (code == JOIN_ROOM) {
         struct buffer out = {0};
         put_byte(&out, JOIN_ROOM);
         send_and_release(player, &out);
     } else if (code == ROOM_ERROR) {
-        duel_lose(player->duel, "the room sent an error");
+        load_match_abandon(player->match, "the room sent an error");
     }
 }
 
-const struct dialect COLYSEUS_DIALECT = {.seat = seat, .hear = hear, .move = move};
+const struct load_protocol COLYSEUS_PROTOCOL = {
+    .seat = seat, .on_message = on_message, .move = move};

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "ops/config/arguments.h"
-#include "ops/loadgen/options.h"
-#include "tests/bench/peer_load/dialects.h"
+#include "ops/loadgen/load.h"
+#include "tests/bench/peer_load/protocols.h"
 
 int main(int argc, char **argv)
 {
@@ -17,10 +17,10 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     plan.url = arguments_option(&arguments, "url");
-    plan.dialect = strcmp(arguments.operand, "colyseus") == 0 ? &COLYSEUS_DIALECT
-                   : strcmp(arguments.operand, "relay") == 0  ? &RELAY_DIALECT
-                                                              : NULL;
-    if (argv[1] != NULL || plan.dialect == NULL || plan.url == NULL ||
+    plan.protocol = strcmp(arguments.operand, "colyseus") == 0 ? &COLYSEUS_PROTOCOL
+                    : strcmp(arguments.operand, "relay") == 0  ? &RELAY_PROTOCOL
+                                                               : NULL;
+    if (argv[1] != NULL || plan.protocol == NULL || plan.url == NULL ||
         strncmp(plan.url, "http", strlen("http")) != 0) {
         (void)fprintf(stderr, "Usage: peer_load colyseus|relay --url URL [OPTIONS of load]\n");
         return EXIT_USAGE;

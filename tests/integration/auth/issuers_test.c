@@ -33,9 +33,9 @@ struct rig {
     int finished;
     int verdicts[ID_TOKEN_UNAVAILABLE + 1];
     const char *detail;
-    int troubles;
-    char trouble[128];
-    bool close_on_trouble;
+    int errors;
+    char error[128];
+    bool close_on_error;
 };
 
 static EVP_PKEY *old_key;
@@ -105,13 +105,13 @@ static void publish_discovery(struct rig *rig, const char *issuer)
             json_pack("{ss ss+}", "issuer", issuer, "jwks_uri", rig->site.url, "/keys"));
 }
 
-static void on_trouble(void *context, const char *issuer, const char *message)
+static void on_error(void *context, const char *issuer, const char *message)
 {
     struct rig *rig = context;
     assert_string_equal(issuer, rig->site.url);
-    rig->troubles++;
-    snprintf(rig->trouble, sizeof rig->trouble, "%s", message);
-    if (rig->close_on_trouble) {
+    rig->errors++;
+    snprintf(rig->error, sizeof rig->error, "%s", message);
+    if (rig->close_on_error) {
         issuers_close(rig->issuers);
     }
 }
@@ -194,7 +194,7 @@ static int set_up(void **state)
         {second, (const char *const[]){"second", NULL}},
         {rig->site.url, (const char *const[]){"phone", "web", NULL}},
     };
-    rig->issuers = issuers_new(&rig->site.loop, configs, 2, on_trouble, rig);
+    rig->issuers = issuers_new(&rig->site.loop, configs, 2, on_error, rig);
     rig->timing = key_timing_default;
     rig->timing.pause_ms = 1;
     rig->timing.request_ms = SITE_PATIENCE_MS;
@@ -227,7 +227,7 @@ static void one_fetch_serves_all_who_wait_and_all_who_follow(void **state)
     assert_non_null(strstr(rig->detail, "signature"));
     assert_int_equal(rig->discovery.requests, 1);
     assert_int_equal(rig->keys.requests, 1);
-    assert_int_equal(rig->troubles, 0);
+    assert_int_equal(rig->errors, 0);
 }
 
 static void wrong_claims_are_refused_without_a_request(void **state)
@@ -321,7 +321,7 @@ static void a_withdrawn_key_stops_working_when_its_time_is_up(void **state)
     cache_a_stale_key(rig);
     publish(&rig->keys, mint_json("{'keys':[]}"));
     assert_int_equal(judge(rig, old_key, "old"), ID_TOKEN_REFUSED);
-    assert_non_null(strstr(rig->trouble, "no RS256 key"));
+    assert_non_null(strstr(rig->error, "no RS256 key"));
 }
 
 static void cached_keys_outlast_an_outage_only_for_the_grace(void **state)
@@ -330,7 +330,7 @@ static void cached_keys_outlast_an_outage_only_for_the_grace(void **state)
     cache_a_stale_key(rig);
     rig->keys.status = 503;
     assert_int_equal(judge(rig, old_key, "old"), ID_TOKEN_OK);
-    assert_string_equal(rig->trouble, "key set: HTTP status 503");
+    assert_string_equal(rig->error, "key set: HTTP status 503");
     assert_int_equal(judge(rig, new_key, "new"), ID_TOKEN_UNAVAILABLE);
 
     /* Now that the issuer is known to be down, nobody waits on it for a cached key. */
@@ -355,14 +355,14 @@ static void a_silent_issuer_times_out(void **state)
     rig->timing.request_ms = 50;
     retime(rig);
     assert_int_equal(judge(rig, old_key, "old"), ID_TOKEN_UNAVAILABLE);
-    assert_int_equal(rig->troubles, 1);
+    assert_int_equal(rig->errors, 1);
 }
 
-static void expect_trouble(struct rig *rig, const char *words)
+static void expect_error(struct rig *rig, const char *words)
 {
     assert_int_equal(judge(rig, old_key, "old"), ID_TOKEN_UNAVAILABLE);
-    if (strstr(rig->trouble, words) == NULL) {
-        fail_msg("wanted \"%s\", got \"%s\"", words, rig->trouble);
+    if (strstr(rig->error, words) == NULL) {
+        fail_msg("wanted \"%s\", got \"%s\"", words, rig->error);
     }
 }
 
@@ -370,21 +370,21 @@ static void bad_documents_are_reported_and_recovered_from(void **state)
 {
     struct rig *rig = *state;
     buffer_printf(&rig->discovery.body, "%*s", KEY_CACHE_DOCUMENT_BYTES, "");
-    expect_trouble(rig, "discovery document: The response is too large");
+    expect_error(rig, "discovery document: The response is too large");
     buffer_release(&rig->discovery.body);
-    expect_trouble(rig, "discovery document: It is not JSON");
+    expect_error(rig, "discovery document: It is not JSON");
     publish_discovery(rig, "other");
-    expect_trouble(rig, "Its issuer is not");
+    expect_error(rig, "Its issuer is not");
     assert_int_equal(rig->keys.requests, 0);
 
     publish_discovery(rig, rig->site.url);
     buffer_printf(&rig->keys.body, "%*s", KEY_CACHE_DOCUMENT_BYTES, "");
-    expect_trouble(rig, "key set: The response is too large");
+    expect_error(rig, "key set: The response is too large");
     publish(&rig->keys, json_string("keys"));
-    expect_trouble(rig, "key set: It is not JSON");
+    expect_error(rig, "key set: It is not JSON");
     publish_key(rig, old_key, "old");
     assert_int_equal(judge(rig, old_key, "old"), ID_TOKEN_OK);
-    assert_int_equal(rig->troubles, 5);
+    assert_int_equal(rig->errors, 5);
 }
 
 static void a_close_fails_what_waits_and_what_follows(void **state)
@@ -398,7 +398,7 @@ static void a_close_fails_what_waits_and_what_follows(void **state)
     settle(rig);
     assert_int_equal(rig->verdicts[ID_TOKEN_UNAVAILABLE], 3);
     assert_int_equal(judge(rig, old_key, "old"), ID_TOKEN_UNAVAILABLE);
-    assert_int_equal(rig->troubles, 0);
+    assert_int_equal(rig->errors, 0);
 }
 
 static void a_close_may_come_before_the_first_request(void **state)
@@ -411,12 +411,12 @@ static void a_close_may_come_before_the_first_request(void **state)
     assert_int_equal(rig->discovery.requests, 0);
 }
 
-static void the_trouble_handler_may_close(void **state)
+static void the_error_handler_may_close(void **state)
 {
     struct rig *rig = *state;
-    rig->close_on_trouble = true;
+    rig->close_on_error = true;
     rig->discovery.status = 404;
-    expect_trouble(rig, "HTTP status 404");
+    expect_error(rig, "HTTP status 404");
 }
 
 int main(void)
@@ -447,7 +447,7 @@ int main(void)
                                         tear_down),
         cmocka_unit_test_setup_teardown(a_close_may_come_before_the_first_request, set_up,
                                         tear_down),
-        cmocka_unit_test_setup_teardown(the_trouble_handler_may_close, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(the_error_handler_may_close, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, make_keys, free_keys);
 }

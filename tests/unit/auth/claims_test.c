@@ -6,7 +6,7 @@
 #include <cmocka.h>
 #include <string.h>
 
-#include "api/auth/claims.h"
+#include "api/auth/jwt.h"
 #include "tests/unit/auth/mint.h"
 
 enum {

@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/auth/discovery.h"
 #include "api/auth/issuers.h"
+#include "api/auth/key_cache.h"
 
 enum {
     UNSTATED_MS = 7

@@ -10,7 +10,6 @@
 #include <string.h>
 
 #include "api/auth/base64.h"
-#include "api/auth/jwks.h"
 #include "api/auth/jwt.h"
 #include "tests/unit/auth/mint.h"
 

@@ -13,10 +13,10 @@ enum {
 
 static const uint64_t CLIENTS[] = {0, 1};
 
-static void add(struct fair_queue *queue, struct task *task, enum task_line line,
+static void add(struct fair_queue *queue, struct task *task, enum task_kind kind,
                 const uint64_t *client)
 {
-    *task = (struct task){.line = line, .client = client};
+    *task = (struct task){.kind = kind, .client = client};
     fair_queue_add(queue, task);
 }
 
@@ -76,7 +76,7 @@ static void clients_get_equal_time_whatever_their_tasks_cost(void **state)
     assert_int_equal(run_turn(&queue), TASKS - counts[0]);
 }
 
-static void a_newcomer_waits_behind_no_crowd_of_another_line(void **state)
+static void a_newcomer_waits_behind_no_crowd_of_another_kind(void **state)
 {
     (void)state;
     struct fair_queue queue;
@@ -90,13 +90,13 @@ static void a_newcomer_waits_behind_no_crowd_of_another_line(void **state)
     for (int i = 0; i < TASKS / 2; i++) {
         run(&queue, FAIR_QUANTUM_NS);
     }
-    /* Nor has its line saved up the time in which it was empty. */
+    /* Nor has its kind saved up the time in which it was empty. */
     for (int i = 0; i < TASKS; i++) {
         add(&queue, &newcomers[i], TASK_OPENING, &clients[0]);
     }
     for (int i = 0; i < 100; i++) {
         assert_ptr_equal(run(&queue, FAIR_QUANTUM_NS), &newcomers[i]);
-        assert_int_equal(run(&queue, FAIR_QUANTUM_NS)->line, TASK_ESTABLISHED);
+        assert_int_equal(run(&queue, FAIR_QUANTUM_NS)->kind, TASK_ESTABLISHED);
     }
     run_turn(&queue);
 }
@@ -120,7 +120,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_clients_tasks_go_in_order_unless_cancelled),
         cmocka_unit_test(clients_get_equal_time_whatever_their_tasks_cost),
-        cmocka_unit_test(a_newcomer_waits_behind_no_crowd_of_another_line),
+        cmocka_unit_test(a_newcomer_waits_behind_no_crowd_of_another_kind),
         cmocka_unit_test(a_turn_takes_few_costly_tasks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

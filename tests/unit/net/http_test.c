@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
+#include "api/net/http/http.h"
 #include "api/net/http/http_writer.h"
-#include "api/net/http/problem.h"
 
 static void finds_headers_in_any_case(void **state)
 {
@@ -72,12 +72,12 @@ static void refuses_headers_that_could_split_a_message(void **state)
     assert_false(http_headers_are_safe(&safe, 1, "text/plain\n"));
 }
 
-static void expect_written(int status, struct http_manner manner, const char *expected)
+static void expect_written(int status, struct http_reply_mode reply_mode, const char *expected)
 {
     const struct http_header header = {"A", "b"};
     const struct http_response response = {status, &header, 1, NULL, "hi", 2, 0};
     struct buffer wire = {0};
-    http_write_response(&wire, &response, manner, 0);
+    http_write_response(&wire, &response, reply_mode, 0);
     assert_string_equal(wire.data, expected);
     buffer_release(&wire);
 }
@@ -87,11 +87,11 @@ static void expect_written(int status, struct http_manner manner, const char *ex
 static void writes_responses(void **state)
 {
     (void)state;
-    expect_written(200, (struct http_manner){.keep_alive = true},
+    expect_written(200, (struct http_reply_mode){.keep_alive = true},
                    "HTTP/1.1 200 OK" COMMON "Content-Length: 2\r\n\r\nhi");
-    expect_written(200, (struct http_manner){.head_only = true},
+    expect_written(200, (struct http_reply_mode){.head_only = true},
                    "HTTP/1.1 200 OK" COMMON "Content-Length: 2\r\nConnection: close\r\n\r\n");
-    expect_written(204, (struct http_manner){.keep_alive = true, .old_version = true},
+    expect_written(204, (struct http_reply_mode){.keep_alive = true, .old_version = true},
                    "HTTP/1.1 204 No Content" COMMON "Connection: keep-alive\r\n\r\n");
 }
 

@@ -12,7 +12,7 @@
 
 #include <cmocka.h>
 
-#include "api/net/listener.h"
+#include "api/net/tcp.h"
 #include "ops/config/settings.h"
 #include "ops/config/settings_file.h"
 #include "ops/config/settings_table.h"
@@ -113,7 +113,7 @@ static void tidies_values(void **state)
     settings_free(&s);
 
     struct sockaddr_storage address;
-    assert_true(listener_parse_address("localhost:81", &address));
+    assert_true(tcp_parse_address("localhost:81", &address));
     assert_int_equal(ntohl(((struct sockaddr_in *)&address)->sin_addr.s_addr), INADDR_LOOPBACK);
     assert_int_equal(ntohs(((struct sockaddr_in *)&address)->sin_port), 81);
 }

@@ -8,25 +8,26 @@
 
 #include "api/client/rest_client.h"
 #include "api/client/ws_client.h"
+#include "api/net/buffer.h"
 #include "ops/loadgen/load.h"
-#include "ops/loadgen/samples.h"
 
 #define NS_PER_MS INT64_C(1000000)
 #define NS_PER_S INT64_C(1000000000)
 
 enum {
-    DUEL_PLAYERS = 2,
+    LOAD_MATCH_PLAYERS = 2,
     SEATING_AT_ONCE = 64,
     LOAD_ID_SIZE = 32,
     LOAD_TEXT_SIZE = 256,
 };
 
-static_assert(DUEL_PLAYERS * SEATING_AT_ONCE <= HTTP_CLIENT_TRANSFERS_MAX, "all sign in at once");
+static_assert(LOAD_MATCH_PLAYERS * SEATING_AT_ONCE <= HTTP_CLIENT_TRANSFERS_MAX,
+              "all sign in at once");
 
 /* In order. From WARMING to DRAINING no match starts, and none ends but those left to expire. */
-enum phase {
-    PHASE_VETTING,
-    PHASE_ENROLLING,
+enum load_phase {
+    PHASE_CHECKING,
+    PHASE_SIGNING_IN,
     PHASE_SEATING,
     PHASE_WARMING,
     PHASE_MEASURING,
@@ -35,28 +36,28 @@ enum phase {
     PHASE_DONE,
 };
 
-enum duel_stage {
-    DUEL_NEW,
-    DUEL_SEATING,
-    DUEL_PLAYING,
-    DUEL_OVER,
+enum load_match_stage {
+    LOAD_MATCH_NEW,
+    LOAD_MATCH_SEATING,
+    LOAD_MATCH_PLAYING,
+    LOAD_MATCH_OVER,
 };
 
-struct player {
-    struct duel *duel;
+struct load_player {
+    struct load_match *match;
     uint64_t socket;
     char id[LOAD_ID_SIZE];
     char token[LOAD_TEXT_SIZE];
 };
 
-struct duel {
+struct load_match {
     struct load *load;
     int index;
-    enum duel_stage stage;
+    enum load_match_stage stage;
     char id[LOAD_ID_SIZE];
-    struct player players[DUEL_PLAYERS];
-    struct player *by_seat[DUEL_PLAYERS];
-    const struct script *script;
+    struct load_player players[LOAD_MATCH_PLAYERS];
+    struct load_player *by_seat[LOAD_MATCH_PLAYERS];
+    const struct load_script *script;
 
     int ply;        /* moves that the opponent has been told of */
     int offered;    /* moves that the pace has asked for */
@@ -71,8 +72,13 @@ struct duel {
     int64_t turn_ns; /* 0 on a server without clocks */
 };
 
-struct stats {
-    int enrolled, started, over;
+/* Durations, all kept, so that their percentiles are exact. A zeroed set is empty. */
+struct samples {
+    struct buffer values;
+};
+
+struct load_stats {
+    int signed_in, started, over;
     int64_t owed; /* moves offered to live matches, and not yet answered */
     int expiring; /* matches that wait for their turn to run out */
 
@@ -95,16 +101,16 @@ struct load {
     uv_timer_t ticker;
     uv_signal_t signals[2];
     struct http_client *http;
-    struct ws_client *net;
-    struct script *scripts;
-    struct duel *duels;
+    struct ws_client *ws;
+    struct load_script *scripts;
+    struct load_match *matches;
 
-    enum phase phase;
-    int enrolling;       /* duels that have begun to enrol */
-    int begun;           /* duels that have begun to take their seats */
+    enum load_phase phase;
+    int signing_in;      /* matches that have begun to sign in */
+    int begun;           /* matches that have begun to take their seats */
     int64_t progress_ns; /* when the server last did something that we waited for */
     int64_t swept_ns;
-    bool vetted;
+    bool server_checked;
     bool failed;
     bool interrupted;
 
@@ -114,7 +120,7 @@ struct load {
     int64_t pace_began_ns;
     int64_t next_slot;
     int64_t window_ns; /* its real length */
-    struct stats tally;
+    struct load_stats stats;
 };
 
 static inline int64_t load_now_ns(void)
@@ -127,6 +133,3 @@ static inline int plan_plies(const struct load_plan *plan)
 {
     return (plan->rate * (plan->warm_up_s + plan->window_s) + plan->matches - 1) / plan->matches;
 }
-
-/* Gives the run up, which still ends its matches. Only the first reason is printed. */
-__attribute__((format(printf, 2, 3))) void load_fail(struct load *load, const char *format, ...);

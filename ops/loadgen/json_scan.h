@@ -8,13 +8,13 @@
 #include <string.h>
 
 /* 0 if the field is missing or null. */
-static inline int64_t scan_number(const char *json, const char *key)
+static inline int64_t json_scan_number(const char *json, const char *key)
 {
     const char *found = strstr(json, key);
     return found != NULL ? strtoll(found + strlen(key), NULL, 10) : 0;
 }
 
-static inline bool scan_equals(const char *json, const char *key, const char *text)
+static inline bool json_scan_equals(const char *json, const char *key, const char *text)
 {
     const char *found = strstr(json, key);
     if (found == NULL) {

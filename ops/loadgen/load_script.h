@@ -8,9 +8,9 @@ enum {
 };
 
 /* Legal moves from the start, after which the game is still on. */
-struct script {
+struct load_script {
     struct move moves[SCRIPT_PLIES];
 };
 
 /* Three moves in ten are walls, or fewer if the walls would not last for `plies` moves. */
-void script_write(struct script *script, unsigned seed, int plies);
+void script_write(struct load_script *script, unsigned seed, int plies);

@@ -1,4 +1,4 @@
-#include "ops/loadgen/script.h"
+#include "ops/loadgen/load_script.h"
 
 #include <stdlib.h>
 
@@ -32,7 +32,7 @@ static bool choose(const struct game *game, enum move_kind wanted, unsigned *see
 }
 
 /* False if the players wander into a corner from which every move ends the game. */
-static bool try_writing(struct script *script, unsigned *seed, int plies)
+static bool try_writing(struct load_script *script, unsigned *seed, int plies)
 {
     int spread = plies > PLIES_AT_FULL_SHARE ? plies : PLIES_AT_FULL_SHARE;
     struct game game;
@@ -49,7 +49,7 @@ static bool try_writing(struct script *script, unsigned *seed, int plies)
     return whole;
 }
 
-void script_write(struct script *script, unsigned seed, int plies)
+void script_write(struct load_script *script, unsigned seed, int plies)
 {
     while (!try_writing(script, &seed, plies)) {
     }

@@ -1,8 +1,59 @@
-#include "ops/loadgen/report.h"
+#include "ops/loadgen/load_report.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+#include <jansson.h>
+
+#include "api/net/buffer.h"
+
+void samples_add(struct samples *samples, int64_t duration_ns)
+{
+    buffer_append(&samples->values, &duration_ns, sizeof duration_ns);
+}
+
+struct spread {
+    size_t count;
+    double min_ms, p50_ms, p90_ms, p99_ms, max_ms; /* 0 if there are none */
+};
+
+static int compare(const void *left, const void *right)
+{
+    int64_t a = *(const int64_t *)left;
+    int64_t b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* By nearest rank. */
+static double percentile_ms(const int64_t *sorted, size_t count, size_t percent)
+{
+    size_t rank = (count * percent + 99) / 100;
+    return (double)sorted[rank > 0 ? rank - 1 : 0] / 1e6;
+}
+
+static struct spread samples_spread(struct samples *samples)
+{
+    int64_t *values = (void *)samples->values.data;
+    size_t count = samples->values.bytes / sizeof *values;
+    if (count == 0) {
+        return (struct spread){0};
+    }
+    qsort(values, count, sizeof *values, compare);
+    return (struct spread){
+        .count = count,
+        .min_ms = percentile_ms(values, count, 0),
+        .p50_ms = percentile_ms(values, count, 50),
+        .p90_ms = percentile_ms(values, count, 90),
+        .p99_ms = percentile_ms(values, count, 99),
+        .max_ms = percentile_ms(values, count, 100),
+    };
+}
+
+void samples_free(struct samples *samples)
+{
+    buffer_release(&samples->values);
+}
 
 enum {
     STARTS_PER_LINE = 100
@@ -12,7 +63,7 @@ static const struct {
     const char *name;
     const char *news;
 } PHASES[] = {
-    [PHASE_ENROLLING] = {"enrolling", "Signing the players in"},
+    [PHASE_SIGNING_IN] = {"enrolling", "Signing the players in"},
     [PHASE_SEATING] = {"seating", "Starting the matches"},
     [PHASE_WARMING] = {"warming", "Warming up"},
     [PHASE_MEASURING] = {"measuring", "Measuring"},
@@ -20,7 +71,7 @@ static const struct {
     [PHASE_ENDING] = {"ending", "Ending the matches"},
 };
 
-struct results {
+struct load_results {
     struct spread latency, send_lag, seating, expiry;
     double window_s, rate;
     double deadlines_ms; /* from the first deadline to the last */
@@ -41,28 +92,28 @@ void report_phase(const struct load *load)
 void report_started(const struct load *load)
 {
     if (load->plan->json && load->phase == PHASE_SEATING &&
-        load->tally.started % STARTS_PER_LINE == 0) {
-        printf("{\"phase\":\"seating\",\"started\":%d}\n", load->tally.started);
+        load->stats.started % STARTS_PER_LINE == 0) {
+        printf("{\"phase\":\"seating\",\"started\":%d}\n", load->stats.started);
         (void)fflush(stdout);
     }
 }
 
-static struct results sum_up(struct load *load)
+static struct load_results sum_up(struct load *load)
 {
-    struct stats *tally = &load->tally;
-    struct results results = {
-        .latency = samples_spread(&tally->latency),
-        .send_lag = samples_spread(&tally->send_lag),
-        .seating = samples_spread(&tally->seating),
-        .expiry = samples_spread(&tally->expiry),
+    struct load_stats *stats = &load->stats;
+    struct load_results results = {
+        .latency = samples_spread(&stats->latency),
+        .send_lag = samples_spread(&stats->send_lag),
+        .seating = samples_spread(&stats->seating),
+        .expiry = samples_spread(&stats->expiry),
         .window_s = (double)load->window_ns / 1e9,
-        .deadlines_ms = (double)(tally->last_deadline_ns - tally->first_deadline_ns) / 1e6,
-        .all_paid_ms = (double)(tally->last_expired_ns - tally->first_deadline_ns) / 1e6,
+        .deadlines_ms = (double)(stats->last_deadline_ns - stats->first_deadline_ns) / 1e6,
+        .all_paid_ms = (double)(stats->last_expired_ns - stats->first_deadline_ns) / 1e6,
     };
-    results.rate = (double)tally->told_in_window / results.window_s;
-    results.unanswered = tally->offered - (int64_t)results.latency.count;
+    results.rate = (double)stats->told_in_window / results.window_s;
+    results.unanswered = stats->offered - (int64_t)results.latency.count;
     results.errors =
-        results.unanswered + tally->refusals + tally->lost_matches + tally->early_timeouts;
+        results.unanswered + stats->refusals + stats->lost_matches + stats->early_timeouts;
     return results;
 }
 
@@ -73,16 +124,16 @@ static json_t *spread_json(struct spread spread)
                      spread.p99_ms, "max", spread.max_ms);
 }
 
-static void print_json(const struct load *load, const struct results *results)
+static void print_json(const struct load *load, const struct load_results *results)
 {
-    const struct stats *tally = &load->tally;
+    const struct load_stats *stats = &load->stats;
     json_t *moves =
-        json_pack("{s:I, s:I, s:I}", "offered", (json_int_t)tally->offered, "walls",
-                  (json_int_t)tally->walls, "told_in_window", (json_int_t)tally->told_in_window);
+        json_pack("{s:I, s:I, s:I}", "offered", (json_int_t)stats->offered, "walls",
+                  (json_int_t)stats->walls, "told_in_window", (json_int_t)stats->told_in_window);
     json_t *errors =
         json_pack("{s:I, s:i, s:i, s:i}", "unanswered", (json_int_t)results->unanswered, "refusals",
-                  tally->refusals, "lost_matches", tally->lost_matches, "early_timeouts",
-                  tally->early_timeouts);
+                  stats->refusals, "lost_matches", stats->lost_matches, "early_timeouts",
+                  stats->early_timeouts);
     json_t *json =
         json_pack("{s:s, s:i, s:i, s:f, s:f, s:o, s:o, s:o, s:o, s:o, s:f, s:f, s:i, s:o}", "phase",
                   "done", "matches", load->plan->matches, "offered_rate", load->plan->rate,
@@ -90,7 +141,7 @@ static void print_json(const struct load *load, const struct results *results)
                   "latency_ms", spread_json(results->latency), "send_lag_ms",
                   spread_json(results->send_lag), "seating_ms", spread_json(results->seating),
                   "expiry_ms", spread_json(results->expiry), "deadlines_ms", results->deadlines_ms,
-                  "all_paid_ms", results->all_paid_ms, "pauses", tally->pauses, "errors", errors);
+                  "all_paid_ms", results->all_paid_ms, "pauses", stats->pauses, "errors", errors);
     json_dumpf(json, stdout, JSON_COMPACT | JSON_REAL_PRECISION(6));
     putchar('\n');
     json_decref(json);
@@ -104,13 +155,13 @@ static void print_spread(const char *name, struct spread spread)
     }
 }
 
-static void print_text(const struct load *load, const struct results *results)
+static void print_text(const struct load *load, const struct load_results *results)
 {
-    const struct stats *tally = &load->tally;
+    const struct load_stats *stats = &load->stats;
     printf("%d matches for %.1f s: %d moves/s offered, %.0f achieved; %" PRId64 " of %" PRId64
            " moves were walls\n\n",
-           load->plan->matches, results->window_s, load->plan->rate, results->rate, tally->walls,
-           tally->offered);
+           load->plan->matches, results->window_s, load->plan->rate, results->rate, stats->walls,
+           stats->offered);
     printf("%-28s%9s%9s%9s%9s%9s\n", "Milliseconds", "count", "p50", "p90", "p99", "max");
     print_spread("Move due to opponent told", results->latency);
     print_spread("  the generator's own lag", results->send_lag);
@@ -122,13 +173,13 @@ static void print_text(const struct load *load, const struct results *results)
     }
     printf("\nPauses: %d\nErrors: %" PRId64 " moves unanswered, %d refusals, %d matches lost, %d "
            "timeouts early\n",
-           tally->pauses, results->unanswered, tally->refusals, tally->lost_matches,
-           tally->early_timeouts);
+           stats->pauses, results->unanswered, stats->refusals, stats->lost_matches,
+           stats->early_timeouts);
 }
 
 bool report_results(struct load *load)
 {
-    struct results results = sum_up(load);
+    struct load_results results = sum_up(load);
     (load->plan->json ? print_json : print_text)(load, &results);
     return results.errors == 0;
 }
