@@ -11,7 +11,7 @@ include(ops/cmake/layers.cmake)
 
 # A layer is the C files of one folder, and may use only what stands after USES.
 barricade_layer(engine/base USES PkgConfig::crypto PkgConfig::utf8proc)
-barricade_layer(engine PARTS modes USES engine_base)
+barricade_layer(engine USES engine_base)
 barricade_layer(engine/ai USES engine)
 barricade_layer(engine/puzzles USES engine_ai)
 barricade_layer(ledger/money USES engine_base)

@@ -1,5 +1,7 @@
 #include "engine/board.h"
 
+#include <assert.h>
+
 static const uint64_t WEST_CENTRES = UINT64_C(0x0101010101010101);
 static const uint64_t EAST_CENTRES = UINT64_C(0x8080808080808080);
 static const uint64_t SOUTH_CENTRES = UINT64_C(0x00000000000000ff);
@@ -158,4 +160,45 @@ struct walls board_closing(struct walls placed)
         add_closing(&closing, structure, false);
     }
     return closing;
+}
+
+/* The centres whose south-west square is one of `squares`. */
+static uint64_t south_west_centres(__uint128_t squares)
+{
+    uint64_t centres = 0;
+    for (int rank = 0; rank < CENTRES_SIZE; rank++) {
+        centres |= (uint64_t)(squares >> rank) & UINT64_C(0xff) << (rank * CENTRES_SIZE);
+    }
+    return centres;
+}
+
+struct cutting_walls board_cutting_walls(const struct passages *passages, int square,
+                                         __uint128_t goals)
+{
+    __uint128_t within[BOARD_SQUARES];
+    int steps = 0;
+    for (within[0] = squares_of(square); (within[steps] & goals) == 0; steps++) {
+        assert(steps + 1 < BOARD_SQUARES);
+        within[steps + 1] = board_spread(passages, within[steps]);
+    }
+
+    /* Back from the goal, collecting the edges crossed by their south or west square. */
+    struct passages used = {0};
+    __uint128_t here = within[steps] & goals;
+    int end = squares_first(here);
+    for (int step = steps - 1; step >= 0; step--) {
+        __uint128_t north = board_step(passages, here, NORTH) & within[step];
+        __uint128_t east = board_step(passages, here, EAST) & within[step];
+        __uint128_t south = board_step(passages, here, SOUTH) & within[step];
+        __uint128_t west = board_step(passages, here, WEST) & within[step];
+        used.north |= south | north >> BOARD_SIZE;
+        used.east |= west | east >> 1;
+        here = north | east | south | west;
+    }
+    return (struct cutting_walls){
+        .steps = steps,
+        .end = end,
+        .cutting.centres[HORIZONTAL] = south_west_centres(used.north | used.north >> 1),
+        .cutting.centres[VERTICAL] = south_west_centres(used.east | used.east >> BOARD_SIZE),
+    };
 }

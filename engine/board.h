@@ -145,3 +145,20 @@ struct walls board_crossing(struct walls placed);
 /* The walls that would close a ring, by meeting one connected structure of walls and rim twice.
  * No other wall can part two squares, so no other wall needs its routes checked. */
 struct walls board_closing(struct walls placed);
+
+/* The walls that would cut a pawn's shortest paths. Only such a wall can lengthen its way. */
+struct cutting_walls {
+    int steps;
+    int end;              /* a nearest goal square */
+    struct walls cutting; /* whether or not they may be placed */
+};
+
+/* There must be a route. */
+struct cutting_walls board_cutting_walls(const struct passages *passages, int square,
+                                         __uint128_t goals);
+
+static inline int squares_first(__uint128_t squares)
+{
+    return (uint64_t)squares != 0 ? __builtin_ctzll((uint64_t)squares)
+                                  : 64 + __builtin_ctzll((uint64_t)(squares >> 64));
+}

@@ -78,3 +78,22 @@ bool game_must_skip(const struct game *game);
 
 /* Sorted bytewise by their text. A finished game has none. */
 int game_legal_moves(const struct game *game, struct move out[MOVES_MAX]);
+
+/* Starts a game from a position that someone has set up.
+ *
+ * `given` is a position from position_init, in which the caller has changed any of: the walls, the
+ * turn, who is still in, and each seat's square, stocks, flag and (in shifting) own walls. In fog,
+ * every seat has seen these walls.
+ *
+ * Returns NULL, or a static sentence on why the rules allow no such position. */
+const char *setup_game(struct game *game, const struct position *given);
+
+/* Counts move sequences, to compare one move generator with another. */
+
+/* Classic counts to this depth fit 64 bits. No count that does not would ever finish. */
+enum {
+    PERFT_DEPTH_MAX = 9
+};
+
+/* The sequences of exactly `depth` legal moves. A win ends a sequence, and no draw does. */
+uint64_t perft_count(const struct position *position, int depth);

@@ -46,52 +46,51 @@ int hint_path(const struct position *position, int seat, struct move out[HINT_PA
 
 /* The board with at most one wall lifted, and a shortest path over it for each seat. Most walls cut
  * no such path, and so need no search. */
-struct survey {
+struct routes {
     int lifted;
     struct position position;
     struct passages passages;
     int distances[SEATS_MAX];
-    struct passages trodden[SEATS_MAX];
+    struct passages used[SEATS_MAX];
 };
 
 static struct passages passages_along(int from, const struct move *path, int count)
 {
-    struct passages trodden = {0};
+    struct passages used = {0};
     for (int step = 0; step < count; from = path[step++].at) {
         int to = path[step].at;
-        *(abs(to - from) == 1 ? &trodden.east : &trodden.north) |=
-            squares_of(to < from ? to : from);
+        *(abs(to - from) == 1 ? &used.east : &used.north) |= squares_of(to < from ? to : from);
     }
-    return trodden;
+    return used;
 }
 
-static struct survey survey_without(const struct position *position, int lifted)
+static struct routes routes_without(const struct position *position, int lifted)
 {
-    struct survey survey = {.lifted = lifted, .position = *position};
+    struct routes routes = {.lifted = lifted, .position = *position};
     if (lifted != NO_WALL) {
-        walls_remove(&survey.position.walls, lifted);
+        walls_remove(&routes.position.walls, lifted);
     }
-    survey.passages = board_passages(survey.position.walls);
+    routes.passages = board_passages(routes.position.walls);
     for (int seat = 0; seat < position->seat_count; seat++) {
         struct move path[HINT_PATH_MAX];
-        int count = hint_path(&survey.position, seat, path);
-        survey.distances[seat] = count;
-        survey.trodden[seat] = passages_along(position->seats[seat].square, path, count);
+        int count = hint_path(&routes.position, seat, path);
+        routes.distances[seat] = count;
+        routes.used[seat] = passages_along(position->seats[seat].square, path, count);
     }
-    return survey;
+    return routes;
 }
 
-static int distance_with(const struct survey *survey, int wall, int seat)
+static int distance_with(const struct routes *routes, int wall, int seat)
 {
-    const struct passages *trodden = &survey->trodden[seat];
-    struct passages open = survey->passages;
+    const struct passages *used = &routes->used[seat];
+    struct passages open = routes->passages;
     if (wall != NO_WALL) {
         board_shut(&open, wall);
     }
-    if ((trodden->north & ~open.north) == 0 && (trodden->east & ~open.east) == 0) {
-        return survey->distances[seat];
+    if ((used->north & ~open.north) == 0 && (used->east & ~open.east) == 0) {
+        return routes->distances[seat];
     }
-    struct position walled = survey->position;
+    struct position walled = routes->position;
     walls_add(&walled.walls, wall);
     return position_distance(&walled, seat);
 }
@@ -109,8 +108,8 @@ static int wall_placed_by(struct move move)
 int hint_effects(const struct position *position, const struct move *legal, int count,
                  struct hint_effect *out)
 {
-    const struct survey whole = survey_without(position, NO_WALL);
-    struct survey partial = whole; /* sorted moves keep the shifts of one wall together */
+    const struct routes whole = routes_without(position, NO_WALL);
+    struct routes partial = whole; /* sorted moves keep the shifts of one wall together */
     int written = 0;
     for (int i = 0; i < count; i++) {
         int lifted = wall_lifted_by(legal[i]);
@@ -119,7 +118,7 @@ int hint_effects(const struct position *position, const struct move *legal, int 
             continue;
         }
         if (lifted != NO_WALL && lifted != partial.lifted) {
-            partial = survey_without(position, lifted);
+            partial = routes_without(position, lifted);
         }
         struct hint_effect *effect = &out[written++];
         *effect = (struct hint_effect){.move = legal[i]};

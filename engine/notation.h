@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "engine/game.h"
+#include "engine/position.h"
 
 /* A slice of the caller's text, which needs no terminator. */
 struct notation_text {
@@ -21,3 +22,18 @@ enum move_refusal notation_play_word(struct game *game, struct notation_text wor
 
 /* Plays every move of `text`, or stops at the first one refused, which is number `game->ply`. */
 enum move_refusal notation_play(struct game *game, const char *text, size_t length);
+
+/* A position as ASCII text, with rank 9 on top and each pawn shown by its seat's number:
+ *
+ *     2  .   .   .   . | .   .   .   .   .
+ *       -------        |
+ *     1  .   .   .   . | 0   .   .   .   .
+ *        a   b   c   d   e   f   g   h   i
+ */
+
+enum {
+    DIAGRAM_SIZE = 768
+};
+
+/* Writes 18 lines, each ending in a newline, and a terminator. */
+void diagram_draw(const struct position *position, char text[DIAGRAM_SIZE]);

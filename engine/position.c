@@ -1,9 +1,233 @@
+/* First what each mode changes, and then the rules that all of them share. */
 #include "engine/position.h"
 
 #include <assert.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 
-#include "engine/modes/mode.h"
+/* What a mode changes in the classic game. It leaves the rest NULL. */
+struct mode_rules {
+    void (*begin)(struct position *position);
+
+    /* As position_distance, through `passages`. */
+    int (*distance)(const struct position *position, const struct passages *passages, int seat);
+
+    /* After the pawns, the walls and the stocks have changed, and before the turn passes. */
+    void (*played)(struct position *position, int seat, struct move move);
+
+    /* A kind of move of its own, which each seat may make `specials` times. The two functions are
+     * asked only about a seat that has one left. */
+    enum move_kind special_kind;
+    uint8_t specials;
+    enum move_refusal specials_spent;
+    enum move_refusal (*check_special)(const struct position *position, struct move move);
+    int (*list_specials)(const struct position *position, int seat, struct move *out);
+};
+
+/* Center Race: everyone's goal is e5. */
+
+static void center_begin(struct position *position)
+{
+    for (int seat = 0; seat < position->seat_count; seat++) {
+        position->seats[seat].goal = GOAL_MIDDLE;
+    }
+}
+
+static const struct mode_rules mode_center = {.begin = center_begin};
+
+/* Capture the Flag: touch the far edge, and then come home. */
+
+static enum direction opposite(enum direction side)
+{
+    return (enum direction)((side + DIRECTIONS / 2) % DIRECTIONS);
+}
+
+/* Two floods at once: where the pawn can be without its flag, and with it. */
+static int distance_via(const struct passages *passages, int square, enum direction far)
+{
+    __uint128_t outward = squares_of(square);
+    __uint128_t homeward = 0;
+    int steps = 0;
+    for (; (homeward & board_edge(opposite(far))) == 0; steps++) {
+        __uint128_t next_outward = board_spread(passages, outward);
+        __uint128_t next_homeward =
+            board_spread(passages, homeward) | (next_outward & board_edge(far));
+        if (next_outward == outward && next_homeward == homeward) {
+            return BOARD_NO_ROUTE;
+        }
+        outward = next_outward;
+        homeward = next_homeward;
+    }
+    return steps;
+}
+
+static int flag_distance(const struct position *position, const struct passages *passages, int seat)
+{
+    const struct position_seat *runner = &position->seats[seat];
+    return runner->has_flag
+               ? board_distance(passages, runner->square, position_goal_squares(position, seat))
+               : distance_via(passages, runner->square, (enum direction)runner->goal);
+}
+
+static void flag_played(struct position *position, int seat, struct move move)
+{
+    (void)move;
+    struct position_seat *runner = &position->seats[seat];
+    if (!runner->has_flag && squares_have(position_goal_squares(position, seat), runner->square)) {
+        runner->has_flag = true;
+        runner->goal = (uint8_t)opposite((enum direction)runner->goal);
+    }
+}
+
+static const struct mode_rules mode_flag = {.distance = flag_distance, .played = flag_played};
+
+/* Fog of War: a wall is hidden from a seat until its pawn has come near. A seat's marked walls are
+ * those that it has placed or seen. */
+
+enum {
+    VISIBLE_RANGE = 2 /* in king's steps, to the nearest of a wall's four squares */
+};
+
+/* Along a file or a rank: the centres whose squares `place` can see, a bit each. */
+static uint64_t visible_line(int place)
+{
+    uint64_t line = 0;
+    for (int centre = 0; centre < CENTRES_SIZE; centre++) {
+        line |= (uint64_t)(centre + 1 >= place - VISIBLE_RANGE && centre <= place + VISIBLE_RANGE)
+                << centre;
+    }
+    return line;
+}
+
+static uint64_t visible_centres(int square)
+{
+    uint64_t files = visible_line(square % BOARD_SIZE);
+    uint64_t centres = 0;
+    for (uint64_t ranks = visible_line(square / BOARD_SIZE); ranks != 0; ranks &= ranks - 1) {
+        centres |= files << (CENTRES_SIZE * __builtin_ctzll(ranks));
+    }
+    return centres;
+}
+
+static void fog_played(struct position *position, int mover, struct move move)
+{
+    if (move.kind == MOVE_KIND_WALL) {
+        walls_add(&position->marked[mover], move.at);
+    }
+    for (int seat = 0; seat < position->seat_count; seat++) {
+        uint64_t near =
+            position_is_in(position, seat) ? visible_centres(position->seats[seat].square) : 0;
+        for (enum orientation way = HORIZONTAL; way < ORIENTATIONS; way++) {
+            position->marked[seat].centres[way] |= position->walls.centres[way] & near;
+        }
+    }
+}
+
+static const struct mode_rules mode_fog = {.played = fog_played};
+
+/* Hammer: once in a game, a turn may remove any wall. */
+
+static enum move_refusal check_smash(const struct position *position, struct move move)
+{
+    return walls_have(position->walls, move.at) ? MOVE_LEGAL : MOVE_NO_SUCH_WALL;
+}
+
+static int list_smashes(const struct position *position, int seat, struct move *out)
+{
+    (void)seat;
+    int count = 0;
+    for (struct walls rest = position->walls; walls_count(rest) > 0;) {
+        out[count++] = move_smash(walls_take(&rest));
+    }
+    return count;
+}
+
+static void hammer_played(struct position *position, int seat, struct move move)
+{
+    (void)seat;
+    if (move.kind == MOVE_KIND_SMASH) {
+        walls_remove(&position->walls, move.at);
+    }
+}
+
+static const struct mode_rules mode_hammer = {
+    .played = hammer_played,
+    .special_kind = MOVE_KIND_SMASH,
+    .specials = 1,
+    .specials_spent = MOVE_NO_SMASHES_LEFT,
+    .check_special = check_smash,
+    .list_specials = list_smashes,
+};
+
+/* Shifting Walls: three times in a game, a turn may move one of your own walls. A seat's marked
+ * walls are its own. */
+
+static struct position with_lifted(const struct position *position, int wall)
+{
+    struct position lifted = *position;
+    walls_remove(&lifted.walls, wall);
+    return lifted;
+}
+
+static enum move_refusal check_shift(const struct position *position, struct move move)
+{
+    if (!walls_have(position->walls, move.at)) {
+        return MOVE_NO_SUCH_WALL;
+    }
+    if (!walls_have(position->marked[position->turn], move.at)) {
+        return MOVE_NOT_YOUR_WALL;
+    }
+    if (move.to == move.at) {
+        return MOVE_SAME_PLACE;
+    }
+    struct position lifted = with_lifted(position, move.at);
+    return position_check_place(&lifted, move.to);
+}
+
+static int list_shifts(const struct position *position, int seat, struct move *out)
+{
+    int count = 0;
+    for (struct walls own = position->marked[seat]; walls_count(own) > 0;) {
+        int from = walls_take(&own);
+        struct position lifted = with_lifted(position, from);
+        struct walls places = position_open_places(&lifted);
+        walls_remove(&places, from);
+        while (walls_count(places) > 0) {
+            out[count++] = move_shift(from, walls_take(&places));
+        }
+    }
+    return count;
+}
+
+static void shifting_played(struct position *position, int seat, struct move move)
+{
+    struct walls *own = &position->marked[seat];
+    if (move.kind == MOVE_KIND_WALL) {
+        walls_add(own, move.at);
+    } else if (move.kind == MOVE_KIND_SHIFT) {
+        walls_remove(own, move.at);
+        walls_add(own, move.to);
+        walls_remove(&position->walls, move.at);
+        walls_add(&position->walls, move.to);
+    }
+}
+
+static const struct mode_rules mode_shifting = {
+    .played = shifting_played,
+    .special_kind = MOVE_KIND_SHIFT,
+    .specials = 3,
+    .specials_spent = MOVE_NO_SHIFTS_LEFT,
+    .check_special = check_shift,
+    .list_specials = list_shifts,
+};
+
+static const struct mode_rules mode_classic = {0};
+
+static const struct mode_rules *const mode_table[MODE_COUNT] = {
+    [MODE_CLASSIC] = &mode_classic, [MODE_CENTER] = &mode_center, [MODE_FLAG] = &mode_flag,
+    [MODE_FOG] = &mode_fog,         [MODE_HAMMER] = &mode_hammer, [MODE_SHIFTING] = &mode_shifting,
+};
 
 /* Seats are spread evenly over these, in the order of play. */
 static const struct position_seat starts[SEATS_MAX] = {

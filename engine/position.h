@@ -28,7 +28,7 @@ struct position_seat {
 
 struct position {
     struct walls walls;
-    struct walls marked[SEATS_MAX]; /* the mode's own: see fog.c and shifting.c */
+    struct walls marked[SEATS_MAX]; /* in fog those seen, in shifting those owned */
     struct position_seat seats[SEATS_MAX];
     uint8_t seat_count;
     uint8_t still_in; /* a bit per seat */

@@ -3,13 +3,9 @@
 #include <assert.h>
 #include <string.h>
 
-#include "engine/modes/mode.h"
-
-static const struct mode_rules mode_classic = {.name = "classic", .has_teams = true};
-
-const struct mode_rules *const mode_table[MODE_COUNT] = {
-    [MODE_CLASSIC] = &mode_classic, [MODE_CENTER] = &mode_center, [MODE_FLAG] = &mode_flag,
-    [MODE_FOG] = &mode_fog,         [MODE_HAMMER] = &mode_hammer, [MODE_SHIFTING] = &mode_shifting,
+static const char *const mode_names[MODE_COUNT] = {
+    [MODE_CLASSIC] = "classic", [MODE_CENTER] = "center", [MODE_FLAG] = "flag",
+    [MODE_FOG] = "fog",         [MODE_HAMMER] = "hammer", [MODE_SHIFTING] = "shifting",
 };
 
 static const struct format_rules {
@@ -31,13 +27,13 @@ static const struct format_rules *rules_of(enum format format)
 const char *mode_name(enum mode mode)
 {
     assert((unsigned)mode < MODE_COUNT);
-    return mode_table[mode]->name;
+    return mode_names[mode];
 }
 
 bool mode_parse(const char *name, enum mode *mode)
 {
     for (int i = 0; i < MODE_COUNT; i++) {
-        if (strcmp(name, mode_table[i]->name) == 0) {
+        if (strcmp(name, mode_names[i]) == 0) {
             *mode = (enum mode)i;
             return true;
         }
@@ -64,7 +60,7 @@ bool format_parse(const char *name, enum format *format)
 bool variant_exists(enum mode mode, enum format format)
 {
     assert((unsigned)mode < MODE_COUNT);
-    return format != FORMAT_TEAMS || mode_table[mode]->has_teams;
+    return format != FORMAT_TEAMS || mode == MODE_CLASSIC || mode == MODE_CENTER;
 }
 
 int format_seats(enum format format)

@@ -11,7 +11,7 @@
 
 struct ai {
     struct search *search;
-    struct endgame race;
+    struct endgame endgame;
 };
 
 struct level {
@@ -22,9 +22,9 @@ struct level {
 };
 
 static const struct level LEVELS[AI_LEVEL_MAX + 1] = {
-    [1] = {.style = {.depth = 1, .wall_blur = 300, .hurry_chance = 70}},
-    [2] = {.style = {.depth = 2, .wall_blur = 80, .hurry_chance = 10}},
-    [3] = {.style = {.depth = 4, .wall_blur = 30}},
+    [1] = {.style = {.depth = 1, .wall_noise = 300, .hurry_chance = 70}},
+    [2] = {.style = {.depth = 2, .wall_noise = 80, .hurry_chance = 10}},
+    [3] = {.style = {.depth = 4, .wall_noise = 30}},
     [4] = {.style = {.depth = 6}, .beam_nodes = 50000, .knows_duels = true, .duel_nodes = 700},
     [5] = {.style = {.depth = BEAM_DEPTH_MAX}, .knows_duels = true},
 };
@@ -44,7 +44,7 @@ void ai_free(struct ai *ai)
     }
 }
 
-static struct search_budget effort_of(const struct ai_task *task, int64_t nodes_max)
+static struct search_budget budget_of(const struct ai_task *task, int64_t nodes_max)
 {
     bool tighter = task->nodes_max > 0 && (nodes_max == 0 || task->nodes_max < nodes_max);
     return (struct search_budget){.nodes_max = tighter ? task->nodes_max : nodes_max,
@@ -59,21 +59,21 @@ struct move ai_choose(struct ai *ai, const struct ai_task *task)
     const struct level *level = &LEVELS[task->level];
     const struct position *position = &task->game->position;
     if (!level->knows_duels || !duel_suits(position)) {
-        struct search_budget effort = effort_of(task, level->beam_nodes);
-        return beam_choose(task->game, task->blocked, level->style, task->seed, &effort);
+        struct search_budget budget = budget_of(task, level->beam_nodes);
+        return beam_choose(task->game, task->blocked, level->style, task->seed, &budget);
     }
     if (position_walls_left(position, 0) + position_walls_left(position, 1) == 0) {
-        return endgame_choose(&ai->race, task->game);
+        return endgame_choose(&ai->endgame, task->game);
     }
     /* Up to twice as many, so that a line that beat it once need not beat it again. */
     uint64_t seed = task->seed;
-    struct search_budget effort =
-        effort_of(task, level->duel_nodes * (100 + splitmix_below(&seed, 100)) / 100);
-    return search_run(ai->search, task->game, task->blocked, &effort).move;
+    struct search_budget budget =
+        budget_of(task, level->duel_nodes * (100 + splitmix_below(&seed, 100)) / 100);
+    return search_run(ai->search, task->game, task->blocked, &budget).move;
 }
 
 struct move ai_glance(const struct game *game, struct walls blocked)
 {
-    struct search_budget effort = {0};
-    return beam_choose(game, blocked, (struct beam_style){.depth = 1}, 0, &effort);
+    struct search_budget budget = {0};
+    return beam_choose(game, blocked, (struct beam_style){.depth = 1}, 0, &budget);
 }

@@ -4,6 +4,7 @@
 
 #include "engine/ai/search_budget.h"
 #include "engine/game.h"
+#include "engine/position.h"
 
 enum {
     BEAM_DEPTH_MAX = 24
@@ -11,10 +12,24 @@ enum {
 
 struct beam_style {
     int depth;
-    int wall_blur;    /* the most by which it misjudges a wall; a step is 100 */
+    int wall_noise;   /* the most by which it misjudges a wall; a step is 100 */
     int hurry_chance; /* the percentage of turns on which it thinks only of running */
 };
 
-/* The first ply is searched whatever the effort allows. */
+/* The first ply is searched whatever the budget allows. */
 struct move beam_choose(const struct game *game, struct walls blocked, struct beam_style style,
-                        uint64_t seed, struct search_budget *effort);
+                        uint64_t seed, struct search_budget *budget);
+
+/* Its evaluation, and its choice of moves to search. */
+
+enum {
+    EVAL_STEP = 100, /* the worth of being one step nearer */
+    EVAL_WON = 1000000,
+};
+
+/* For `seat` and its partner, against everyone else. Plus or minus EVAL_WON once over. */
+int eval_of(const struct position *position, int seat);
+
+/* The mover's legal moves, less the walls and shifts that cut no shortest way of `targets`, which
+ * has a bit per seat. Never none. */
+int eval_moves(const struct position *position, unsigned targets, struct move out[MOVES_MAX]);

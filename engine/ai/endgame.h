@@ -18,10 +18,10 @@ struct endgame {
     uint16_t queue[ENDGAME_STATES];
 };
 
-void endgame_solve(struct endgame *race, const struct passages *passages);
+void endgame_solve(struct endgame *endgame, const struct passages *passages);
 
 /* Plies to the end with best play: odd if the mover wins, even if it loses, or ENDGAME_ENDLESS. */
-int endgame_plies(const struct endgame *race, const struct duel *duel);
+int endgame_plies(const struct endgame *endgame, const struct duel *duel);
 
 /* The quickest win, or else a draw, or else the move that gets nearest to the goal. */
-struct move endgame_choose(struct endgame *race, const struct game *game);
+struct move endgame_choose(struct endgame *endgame, const struct game *game);

@@ -1,18 +1,91 @@
 #include "engine/ai/search.h"
 
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/ai/candidates.h"
-#include "engine/ai/duel_score.h"
-#include "engine/ai/ttable.h"
+#include "engine/ai/duel.h"
+#include "engine/ai/duel_eval.h"
 #include "engine/base/memory.h"
+
+/* The transposition table: what the search remembers of positions, by their keys, in tables of a
+ * fixed size. */
+
+enum {
+    TTABLE_BUCKETS = 1 << 17,
+    TTABLE_WAYS = 4,
+    TTABLE_EVALS = 1 << 17,
+};
+
+enum ttable_bound {
+    TTABLE_AT_LEAST = 1,
+    TTABLE_AT_MOST = 2,
+    TTABLE_EXACT = TTABLE_AT_LEAST | TTABLE_AT_MOST,
+};
+
+struct ttable_entry {
+    uint64_t key;
+    int16_t score;
+    uint8_t move;
+    uint8_t depth;
+    uint8_t bound; /* enum ttable_bound */
+    uint8_t age;
+};
+
+/* Empty when zeroed. */
+struct ttable {
+    struct ttable_entry buckets[TTABLE_BUCKETS][TTABLE_WAYS];
+    /* the top of a key, and in the low 16 bits its static score */
+    uint64_t evals[TTABLE_EVALS];
+    uint8_t age; /* counts searches */
+};
+
+static inline const struct ttable_entry *ttable_find(const struct ttable *ttable, uint64_t key)
+{
+    const struct ttable_entry *bucket = ttable->buckets[key % TTABLE_BUCKETS];
+    for (int way = 0; way < TTABLE_WAYS; way++) {
+        if (bucket[way].key == key) {
+            return &bucket[way];
+        }
+    }
+    return NULL;
+}
+
+/* Replaces the position's own entry, or else the shallowest, counting older ones as shallower. */
+static inline void ttable_store(struct ttable *ttable, struct ttable_entry entry)
+{
+    struct ttable_entry *bucket = ttable->buckets[entry.key % TTABLE_BUCKETS];
+    int victim = 0;
+    int least = INT32_MAX;
+    for (int way = 0; way < TTABLE_WAYS; way++) {
+        int worth = bucket[way].depth - 2 * (uint8_t)(ttable->age - bucket[way].age);
+        worth = bucket[way].key == entry.key ? INT32_MIN : worth;
+        victim = worth < least ? way : victim;
+        least = worth < least ? worth : least;
+    }
+    entry.age = ttable->age;
+    bucket[victim] = entry;
+}
+
+static inline bool ttable_find_eval(const struct ttable *ttable, uint64_t key, int *score)
+{
+    uint64_t stored = ttable->evals[key % TTABLE_EVALS];
+    *score = (int16_t)(uint16_t)stored;
+    return (stored ^ key) <= UINT16_MAX;
+}
+
+static inline void ttable_store_eval(struct ttable *ttable, uint64_t key, int score)
+{
+    ttable->evals[key % TTABLE_EVALS] = (key & ~(uint64_t)UINT16_MAX) | (uint16_t)score;
+}
 
 enum {
     PLY_MAX = 64,
     DEPTH_MAX = 48,
     DECIDED_DEPTH = 12, /* a win or a loss that holds this deep is believed */
-    BEYOND = VERDICT_WON + 2 * VERDICT_PLY,
+    INFINITE = DUEL_SCORE_WON + 2 * DUEL_SCORE_PLY,
     CONTEMPT = 40, /* a draw is worth this much less than an even game */
     MOVE_KINDS = DUEL_PAWN + BOARD_SQUARES,
     HISTORY_MAX = 8192,
@@ -21,11 +94,11 @@ enum {
     WINDOW = 50,
     FUTILE_DEPTH = 5,
     FUTILE_MARGIN = 70,
-    PASS_DEPTH = 3,
+    NULL_MOVE_DEPTH = 3,
     SORTED_DEPTH = 3,
     RELATED_DEPTH = 3,
     ALL_DEPTH = 7,
-    HOPELESS_MARGIN = 60,
+    PRUNE_MARGIN = 60,
     HISTORY_SHARE = 64,
     LATE_BASE = 6,
     LATE_GROWTH = 2,
@@ -33,7 +106,7 @@ enum {
 };
 
 struct search {
-    struct ttable memo;
+    struct ttable ttable;
     const struct network *network;
     int16_t history[DUEL_SEATS][MOVE_KINDS];
     int16_t replies[DUEL_SEATS][MOVE_KINDS + 1][MOVE_KINDS]; /* history, by the move before */
@@ -42,27 +115,27 @@ struct search {
 
     const struct game *game;
     struct walls blocked;
-    struct search_budget *effort;
+    struct search_budget *budget;
     int root_move;
     int root_score;
 };
 
-struct node {
+struct search_node {
     struct duel duel;
     int ply;
     int quiet; /* pawn moves in a row that led here from the root or a later wall */
     int last;  /* the move that did, or MOVE_KINDS */
 };
 
-struct option {
+struct move_option {
     int rank;
-    int16_t guess; /* the static score after it, where the options are sorted by that */
+    int16_t eval; /* the static score after it, where the options are sorted by that */
     uint8_t move;
 };
 
 /* One node's search through its moves. */
-struct sweep {
-    const struct node *node;
+struct move_loop {
+    const struct search_node *node;
     int depth;
     int alpha;
     int beta;
@@ -88,26 +161,27 @@ void search_free(struct search *search)
     free(search);
 }
 
-static struct node child_of(const struct node *node, int move)
+static struct search_node child_of(const struct search_node *node, int move)
 {
-    struct node child = {node->duel, node->ply + 1, move >= DUEL_PAWN ? node->quiet + 1 : 0, move};
+    struct search_node child = {node->duel, node->ply + 1, move >= DUEL_PAWN ? node->quiet + 1 : 0,
+                                move};
     duel_play(&child.duel, move);
     return child;
 }
 
-static int guess(struct search *search, const struct node *node, uint64_t key)
+static int static_eval(struct search *search, const struct search_node *node, uint64_t key)
 {
     int score = 0;
-    search_budget_spend(search->effort, 1);
-    if (!ttable_find_guess(&search->memo, key, &score)) {
-        score = verdict_of(search->network, &node->duel);
-        ttable_keep_guess(&search->memo, key, score);
+    search_budget_spend(search->budget, 1);
+    if (!ttable_find_eval(&search->ttable, key, &score)) {
+        score = duel_score(search->network, &node->duel);
+        ttable_store_eval(&search->ttable, key, score);
     }
-    return verdict_delayed(score, node->ply);
+    return duel_score_delayed(score, node->ply);
 }
 
 /* Whoever can bring a position back once can do so again, so the first return counts as a draw. */
-static bool repeats(const struct search *search, const struct node *node, uint64_t key)
+static bool repeats(const struct search *search, const struct search_node *node, uint64_t key)
 {
     for (int back = 4; back <= node->quiet; back += 2) {
         if (search->keys[node->ply - back] == key) {
@@ -124,47 +198,48 @@ static bool repeats(const struct search *search, const struct node *node, uint64
     return game_occurrences(search->game, &position) > 0;
 }
 
-static void nudge(int16_t *history, int bonus)
+static void update_history(int16_t *history, int bonus)
 {
     *history = (int16_t)(*history + bonus - *history * abs(bonus) / HISTORY_MAX);
 }
 
-static void learn_from_cutoff(struct search *search, const struct sweep *sweep)
+static void learn_from_cutoff(struct search *search, const struct move_loop *loop)
 {
-    const struct node *node = sweep->node;
-    int bonus = sweep->depth < 8 ? 32 * sweep->depth * sweep->depth : HISTORY_MAX / 4;
-    for (int i = 0; i < sweep->tried; i++) {
-        int move = sweep->moves[i];
-        int change = move == sweep->best_move ? bonus : -bonus / 2;
-        nudge(&search->history[node->duel.turn][move], change);
-        nudge(&search->replies[node->duel.turn][node->last][move], change);
+    const struct search_node *node = loop->node;
+    int bonus = loop->depth < 8 ? 32 * loop->depth * loop->depth : HISTORY_MAX / 4;
+    for (int i = 0; i < loop->tried; i++) {
+        int move = loop->moves[i];
+        int change = move == loop->best_move ? bonus : -bonus / 2;
+        update_history(&search->history[node->duel.turn][move], change);
+        update_history(&search->replies[node->duel.turn][node->last][move], change);
     }
-    search->killers[node->ply] = (uint8_t)sweep->best_move;
+    search->killers[node->ply] = (uint8_t)loop->best_move;
 }
 
-static int list_options(struct search *search, const struct sweep *sweep, struct option *options)
+static int list_options(struct search *search, const struct move_loop *loop,
+                        struct move_option *options)
 {
-    const struct node *node = sweep->node;
-    enum candidates_reach reach = node->ply == 0 || sweep->depth >= ALL_DEPTH ? CANDIDATES_ALL
-                                  : sweep->depth >= RELATED_DEPTH             ? CANDIDATES_RELATED
-                                                                              : CANDIDATES_CUTTING;
+    const struct search_node *node = loop->node;
+    enum candidates_reach reach = node->ply == 0 || loop->depth >= ALL_DEPTH ? CANDIDATES_ALL
+                                  : loop->depth >= RELATED_DEPTH             ? CANDIDATES_RELATED
+                                                                             : CANDIDATES_CUTTING;
     uint8_t moves[CANDIDATES_MAX];
     int listed = candidates_list(&node->duel, reach, moves);
     int count = 0;
     for (int i = 0; i < listed; i++) {
         int move = moves[i];
-        if ((sweep->tried > 0 && move == sweep->moves[0]) ||
+        if ((loop->tried > 0 && move == loop->moves[0]) ||
             (node->ply == 0 && move < DUEL_PAWN && walls_have(search->blocked, move))) {
             continue;
         }
-        struct option option = {.move = (uint8_t)move};
+        struct move_option option = {.move = (uint8_t)move};
         option.rank = search->history[node->duel.turn][move] +
                       search->replies[node->duel.turn][node->last][move] +
                       (move == search->killers[node->ply] ? HISTORY_MAX : 0);
-        if (sweep->depth >= SORTED_DEPTH) {
-            struct node child = child_of(node, move);
-            option.guess = (int16_t)-guess(search, &child, duel_key(&child.duel));
-            option.rank += option.guess * HISTORY_SHARE;
+        if (loop->depth >= SORTED_DEPTH) {
+            struct search_node child = child_of(node, move);
+            option.eval = (int16_t)-static_eval(search, &child, duel_key(&child.duel));
+            option.rank += option.eval * HISTORY_SHARE;
         } else if (move >= DUEL_PAWN) {
             option.rank += HISTORY_MAX / 4;
         }
@@ -173,25 +248,24 @@ static int list_options(struct search *search, const struct sweep *sweep, struct
     return count;
 }
 
-static struct option take_best(struct option *options, int count)
+static struct move_option take_best(struct move_option *options, int count)
 {
     int best = 0;
     for (int i = 1; i < count; i++) {
         best = options[i].rank > options[best].rank ? i : best;
     }
-    struct option option = options[best];
+    struct move_option option = options[best];
     options[best] = options[count - 1];
     return option;
 }
 
-static bool is_hopeless(const struct sweep *sweep, struct option option)
+static bool is_pruned(const struct move_loop *loop, struct move_option option)
 {
-    if (sweep->node->ply == 0 || sweep->best < -VERDICT_DECIDED || option.move >= DUEL_PAWN) {
+    if (loop->node->ply == 0 || loop->best < -DUEL_SCORE_DECIDED || option.move >= DUEL_PAWN) {
         return false;
     }
-    return sweep->tried >= LATE_BASE + LATE_GROWTH * sweep->depth * sweep->depth ||
-           (sweep->depth >= SORTED_DEPTH &&
-            option.guess + HOPELESS_MARGIN * sweep->depth <= sweep->alpha);
+    return loop->tried >= LATE_BASE + LATE_GROWTH * loop->depth * loop->depth ||
+           (loop->depth >= SORTED_DEPTH && option.eval + PRUNE_MARGIN * loop->depth <= loop->alpha);
 }
 
 static int bits_of(int number)
@@ -200,173 +274,177 @@ static int bits_of(int number)
 }
 
 /* Late moves are searched less deeply, unless they turn out well. */
-static int reduction_of(const struct sweep *sweep)
+static int reduction_of(const struct move_loop *loop)
 {
-    if (sweep->depth < 3 || sweep->tried < 2) {
+    if (loop->depth < 3 || loop->tried < 2) {
         return 0;
     }
-    int reduction = bits_of(sweep->depth) * bits_of(sweep->tried) / REDUCTION_SHARE +
-                    (sweep->beta - sweep->alpha == 1);
-    return reduction < sweep->depth - 2 ? reduction : sweep->depth - 2;
+    int reduction = bits_of(loop->depth) * bits_of(loop->tried) / REDUCTION_SHARE +
+                    (loop->beta - loop->alpha == 1);
+    return reduction < loop->depth - 2 ? reduction : loop->depth - 2;
 }
 
-static int explore(struct search *search, const struct node *node, int depth, int alpha, int beta);
+static int negamax(struct search *search, const struct search_node *node, int depth, int alpha,
+                   int beta);
 
-/* False once the sweep is over. */
-static bool try_move(struct search *search, struct sweep *sweep, int move)
+/* False once the loop is over. */
+static bool try_move(struct search *search, struct move_loop *loop, int move)
 {
-    struct node child = child_of(sweep->node, move);
-    int depth = sweep->depth - 1;
-    int alpha = sweep->alpha;
+    struct search_node child = child_of(loop->node, move);
+    int depth = loop->depth - 1;
+    int alpha = loop->alpha;
     int score = alpha + 1;
-    int reduction = reduction_of(sweep);
+    int reduction = reduction_of(loop);
     if (reduction > 0) {
-        score = -explore(search, &child, depth - reduction, -alpha - 1, -alpha);
+        score = -negamax(search, &child, depth - reduction, -alpha - 1, -alpha);
     }
-    if (score > alpha && sweep->tried > 0 && sweep->beta > alpha + 1) {
-        score = -explore(search, &child, depth, -alpha - 1, -alpha);
+    if (score > alpha && loop->tried > 0 && loop->beta > alpha + 1) {
+        score = -negamax(search, &child, depth, -alpha - 1, -alpha);
     }
     if (score > alpha) {
-        score = -explore(search, &child, depth, -sweep->beta, -alpha);
+        score = -negamax(search, &child, depth, -loop->beta, -alpha);
     }
-    if (search->effort->spent && depth > 0) {
+    if (search->budget->spent && depth > 0) {
         return false;
     }
-    sweep->moves[sweep->tried++] = (uint8_t)move;
-    sweep->best = score > sweep->best ? score : sweep->best;
+    loop->moves[loop->tried++] = (uint8_t)move;
+    loop->best = score > loop->best ? score : loop->best;
     if (score > alpha) {
-        sweep->alpha = score;
-        sweep->best_move = move;
+        loop->alpha = score;
+        loop->best_move = move;
     }
-    if (score > alpha && sweep->node->ply == 0) {
+    if (score > alpha && loop->node->ply == 0) {
         search->root_move = move;
         search->root_score = score;
     }
-    return score < sweep->beta;
+    return score < loop->beta;
 }
 
-static void try_moves(struct search *search, struct sweep *sweep, int first)
+static void try_moves(struct search *search, struct move_loop *loop, int first)
 {
-    if (first != DUEL_NO_MOVE && !try_move(search, sweep, first)) {
+    if (first != DUEL_NO_MOVE && !try_move(search, loop, first)) {
         return;
     }
-    struct option options[CANDIDATES_MAX];
-    for (int count = list_options(search, sweep, options); count > 0; count--) {
-        struct option option = take_best(options, count);
-        if (!is_hopeless(sweep, option) && !try_move(search, sweep, option.move)) {
+    struct move_option options[CANDIDATES_MAX];
+    for (int count = list_options(search, loop, options); count > 0; count--) {
+        struct move_option option = take_best(options, count);
+        if (!is_pruned(loop, option) && !try_move(search, loop, option.move)) {
             return;
         }
     }
 }
 
-static int sweep_node(struct search *search, struct sweep *sweep, uint64_t key, int first)
+static int search_moves(struct search *search, struct move_loop *loop, uint64_t key, int first)
 {
-    search->keys[sweep->node->ply] = key;
-    sweep->best = -BEYOND;
-    sweep->best_move = DUEL_NO_MOVE;
-    sweep->tried = 0;
-    try_moves(search, sweep, first);
-    if (search->effort->spent || sweep->node->ply == 0) {
-        return sweep->best;
+    search->keys[loop->node->ply] = key;
+    loop->best = -INFINITE;
+    loop->best_move = DUEL_NO_MOVE;
+    loop->tried = 0;
+    try_moves(search, loop, first);
+    if (search->budget->spent || loop->node->ply == 0) {
+        return loop->best;
     }
-    bool cut = sweep->best >= sweep->beta;
-    bool raised = sweep->best_move != DUEL_NO_MOVE;
+    bool cut = loop->best >= loop->beta;
+    bool raised = loop->best_move != DUEL_NO_MOVE;
     if (cut) {
-        learn_from_cutoff(search, sweep);
+        learn_from_cutoff(search, loop);
     }
-    ttable_keep(&search->memo,
-                (struct ttable_entry){
-                    .key = key,
-                    .score = (int16_t)verdict_delayed(sweep->best, -sweep->node->ply),
-                    .move = (uint8_t)(raised ? sweep->best_move : first),
-                    .depth = (uint8_t)sweep->depth,
-                    .bound = cut      ? TTABLE_AT_LEAST
-                             : raised ? TTABLE_EXACT
-                                      : TTABLE_AT_MOST,
-                });
-    return sweep->best;
+    ttable_store(&search->ttable,
+                 (struct ttable_entry){
+                     .key = key,
+                     .score = (int16_t)duel_score_delayed(loop->best, -loop->node->ply),
+                     .move = (uint8_t)(raised ? loop->best_move : first),
+                     .depth = (uint8_t)loop->depth,
+                     .bound = cut      ? TTABLE_AT_LEAST
+                              : raised ? TTABLE_EXACT
+                                       : TTABLE_AT_MOST,
+                 });
+    return loop->best;
 }
 
 /* Whether the mover would reach `beta` even if it passed. Without a wall to spend it may be unable
  * to wait, so then this is not asked. */
-static bool can_afford_a_pass(struct search *search, const struct node *node, int depth, int beta)
+static bool null_move_cuts_off(struct search *search, const struct search_node *node, int depth,
+                               int beta)
 {
-    if (depth < PASS_DEPTH || node->last == MOVE_KINDS || node->duel.stock[node->duel.turn] == 0) {
+    if (depth < NULL_MOVE_DEPTH || node->last == MOVE_KINDS ||
+        node->duel.stock[node->duel.turn] == 0) {
         return false;
     }
-    struct node child = {node->duel, node->ply + 1, .last = MOVE_KINDS};
+    struct search_node child = {node->duel, node->ply + 1, .last = MOVE_KINDS};
     child.duel.turn ^= 1;
-    return -explore(search, &child, depth - 3 - depth / 4, -beta, -beta + 1) >= beta;
+    return -negamax(search, &child, depth - 3 - depth / 4, -beta, -beta + 1) >= beta;
 }
 
-static int explore(struct search *search, const struct node *node, int depth, int alpha, int beta)
+static int negamax(struct search *search, const struct search_node *node, int depth, int alpha,
+                   int beta)
 {
     uint64_t key = duel_key(&node->duel);
     if (repeats(search, node, key)) {
         return node->ply % 2 == 0 ? -CONTEMPT : CONTEMPT;
     }
     if (depth > 0) {
-        __builtin_prefetch(search->memo.buckets[key % TTABLE_BUCKETS]);
+        __builtin_prefetch(search->ttable.buckets[key % TTABLE_BUCKETS]);
     }
-    int standing = guess(search, node, key);
-    if (depth <= 0 || verdict_is_decided(standing) || node->ply + 1 == PLY_MAX) {
-        return standing;
+    int eval = static_eval(search, node, key);
+    if (depth <= 0 || duel_score_is_decided(eval) || node->ply + 1 == PLY_MAX) {
+        return eval;
     }
 
-    bool narrow = beta - alpha == 1;
-    const struct ttable_entry *entry = ttable_find(&search->memo, key);
+    bool null_window = beta - alpha == 1;
+    const struct ttable_entry *entry = ttable_find(&search->ttable, key);
     int first = entry != NULL ? entry->move : DUEL_NO_MOVE;
-    if (entry != NULL && narrow) {
-        int score = verdict_delayed(entry->score, node->ply);
-        bool telling = (entry->bound & (score >= beta ? TTABLE_AT_LEAST : TTABLE_AT_MOST)) != 0;
-        if (telling && entry->depth >= depth) {
+    if (entry != NULL && null_window) {
+        int score = duel_score_delayed(entry->score, node->ply);
+        bool usable = (entry->bound & (score >= beta ? TTABLE_AT_LEAST : TTABLE_AT_MOST)) != 0;
+        if (usable && entry->depth >= depth) {
             return score;
         }
-        standing = telling ? score : standing;
+        eval = usable ? score : eval;
     }
-    if (narrow && standing >= beta && !verdict_is_decided(beta)) {
-        if (depth <= FUTILE_DEPTH && standing - FUTILE_MARGIN * depth >= beta) {
-            return standing;
+    if (null_window && eval >= beta && !duel_score_is_decided(beta)) {
+        if (depth <= FUTILE_DEPTH && eval - FUTILE_MARGIN * depth >= beta) {
+            return eval;
         }
-        if (can_afford_a_pass(search, node, depth, beta)) {
+        if (null_move_cuts_off(search, node, depth, beta)) {
             return beta;
         }
     }
-    struct sweep sweep = {.node = node, .depth = depth, .alpha = alpha, .beta = beta};
-    return sweep_node(search, &sweep, key, first);
+    struct move_loop loop = {.node = node, .depth = depth, .alpha = alpha, .beta = beta};
+    return search_moves(search, &loop, key, first);
 }
 
 /* Expects the last score again, and widens the window until the new one falls inside. */
-static void deepen(struct search *search, const struct node *root, int depth)
+static void deepen(struct search *search, const struct search_node *root, int depth)
 {
     int score = search->root_score;
     for (int window = WINDOW;; window *= 3) {
-        bool open = depth < 4 || verdict_is_decided(score) || window > NETWORK_SCORE_MAX;
-        int alpha = open ? -BEYOND : score - window;
-        int beta = open ? BEYOND : score + window;
-        struct sweep sweep = {.node = root, .depth = depth, .alpha = alpha, .beta = beta};
-        score = sweep_node(search, &sweep, duel_key(&root->duel), search->root_move);
-        if (search->effort->spent || (score > alpha && score < beta)) {
+        bool open = depth < 4 || duel_score_is_decided(score) || window > NETWORK_SCORE_MAX;
+        int alpha = open ? -INFINITE : score - window;
+        int beta = open ? INFINITE : score + window;
+        struct move_loop loop = {.node = root, .depth = depth, .alpha = alpha, .beta = beta};
+        score = search_moves(search, &loop, duel_key(&root->duel), search->root_move);
+        if (search->budget->spent || (score > alpha && score < beta)) {
             return;
         }
     }
 }
 
 struct search_result search_run(struct search *search, const struct game *game,
-                                struct walls blocked, struct search_budget *effort)
+                                struct walls blocked, struct search_budget *budget)
 {
     search->game = game;
     search->blocked = blocked;
-    search->effort = effort;
+    search->budget = budget;
     search->root_move = DUEL_NO_MOVE;
-    search->memo.age++;
+    search->ttable.age++;
     memset(search->killers, DUEL_NO_MOVE, sizeof search->killers);
 
-    struct node root = {duel_of(&game->position), .last = MOVE_KINDS};
+    struct search_node root = {duel_of(&game->position), .last = MOVE_KINDS};
     int depth = 0;
     do {
         deepen(search, &root, ++depth);
-    } while (!effort->spent && depth < DEPTH_MAX &&
-             (depth < DECIDED_DEPTH || !verdict_is_decided(search->root_score)));
+    } while (!budget->spent && depth < DEPTH_MAX &&
+             (depth < DECIDED_DEPTH || !duel_score_is_decided(search->root_score)));
     return (struct search_result){duel_move(search->root_move), search->root_score, depth};
 }

@@ -1,7 +1,7 @@
 /* The duel's search: iterative deepening of a principal-variation search. */
 #pragma once
 
-#include "engine/ai/network.h"
+#include "engine/ai/duel_eval.h"
 #include "engine/ai/search_budget.h"
 #include "engine/game.h"
 
@@ -9,7 +9,7 @@ struct search;
 
 struct search_result {
     struct move move;
-    int score; /* for the mover, as in duel_score.h */
+    int score; /* for the mover, as in duel_eval.h */
     int depth;
 };
 
@@ -17,6 +17,6 @@ struct search_result {
 struct search *search_new(const struct network *network);
 void search_free(struct search *search);
 
-/* For a game that duel_suits. The first ply is searched whatever the effort allows. */
+/* For a game that duel_suits. The first ply is searched whatever the budget allows. */
 struct search_result search_run(struct search *search, const struct game *game,
-                                struct walls blocked, struct search_budget *effort);
+                                struct walls blocked, struct search_budget *budget);

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 enum {
-    SEARCH_BUDGET_NODES_PER_LOOK = 256 /* at the clock */
+    SEARCH_BUDGET_NODES_PER_CLOCK_CHECK = 256
 };
 
 struct search_budget {
@@ -15,18 +15,18 @@ struct search_budget {
     void *context;
 
     int64_t nodes;
-    int64_t next_look;
+    int64_t next_check;
     bool spent;
 };
 
 /* Whether the search may go on. */
-static inline bool search_budget_spend(struct search_budget *effort, int nodes)
+static inline bool search_budget_spend(struct search_budget *budget, int nodes)
 {
-    effort->nodes += nodes;
-    if (effort->nodes >= effort->next_look && !effort->spent) {
-        effort->next_look = effort->nodes + SEARCH_BUDGET_NODES_PER_LOOK;
-        effort->spent = (effort->nodes_max > 0 && effort->nodes >= effort->nodes_max) ||
-                        (effort->out_of_time != NULL && effort->out_of_time(effort->context));
+    budget->nodes += nodes;
+    if (budget->nodes >= budget->next_check && !budget->spent) {
+        budget->next_check = budget->nodes + SEARCH_BUDGET_NODES_PER_CLOCK_CHECK;
+        budget->spent = (budget->nodes_max > 0 && budget->nodes >= budget->nodes_max) ||
+                        (budget->out_of_time != NULL && budget->out_of_time(budget->context));
     }
-    return !effort->spent;
+    return !budget->spent;
 }

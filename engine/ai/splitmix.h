@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-static inline uint64_t scatter(uint64_t bits)
+static inline uint64_t splitmix_hash(uint64_t bits)
 {
     bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
@@ -14,5 +14,5 @@ static inline uint64_t scatter(uint64_t bits)
 static inline int splitmix_below(uint64_t *state, int bound)
 {
     *state += UINT64_C(0x9e3779b97f4a7c15);
-    return (int)(scatter(*state) % (uint64_t)bound);
+    return (int)(splitmix_hash(*state) % (uint64_t)bound);
 }

@@ -7,11 +7,11 @@
 #include "engine/base/memory.h"
 
 enum {
-    FACT_BITS = 16
+    CACHE_BITS = 16
 };
 
 /* A duel, with what the search would otherwise work out again and again. */
-struct node {
+struct solver_node {
     struct passages passages;
     struct walls walls;
     uint8_t square[2];
@@ -21,7 +21,7 @@ struct node {
 };
 
 /* The key is the whole position, so that no two can be taken for each other. */
-struct fact {
+struct cache_entry {
     struct walls walls;
     uint32_t rest;
     uint8_t at_least; /* moves that a win needs */
@@ -32,7 +32,7 @@ struct puzzle_solver {
     const atomic_bool *stop;
     __uint128_t goals[2];
     int64_t allowance;
-    struct fact facts[1 << FACT_BITS];
+    struct cache_entry cache[1 << CACHE_BITS];
 };
 
 /* A move, and each seat's distance after it. */
@@ -42,10 +42,11 @@ struct edge {
     int8_t lead;
 };
 
-static struct node node_of(const struct position *position)
+static struct solver_node node_of(const struct position *position)
 {
     assert(position->mode == MODE_CLASSIC && position->format == FORMAT_DUEL);
-    struct node node = {board_passages(position->walls), position->walls, .turn = position->turn};
+    struct solver_node node = {board_passages(position->walls), position->walls,
+                               .turn = position->turn};
     for (int seat = 0; seat < 2; seat++) {
         node.square[seat] = position->seats[seat].square;
         node.stock[seat] = (int8_t)position->seats[seat].walls_left;
@@ -54,9 +55,9 @@ static struct node node_of(const struct position *position)
     return node;
 }
 
-static struct node node_after(const struct node *node, const struct edge *edge)
+static struct solver_node node_after(const struct solver_node *node, const struct edge *edge)
 {
-    struct node next = *node;
+    struct solver_node next = *node;
     if (edge->move.kind == MOVE_KIND_PAWN) {
         next.square[node->turn] = edge->move.at;
     } else {
@@ -82,8 +83,8 @@ static void add_edge(struct edge *edges, int *count, struct move move, const int
 }
 
 /* There is always one: two pawns that both have a route cannot shut each other in. */
-static void add_steps(const struct node *node, const __uint128_t goals[2], struct edge *edges,
-                      int *count)
+static void add_steps(const struct solver_node *node, const __uint128_t goals[2],
+                      struct edge *edges, int *count)
 {
     const struct passages *passages = &node->passages;
     __uint128_t from = squares_of(node->square[node->turn]);
@@ -105,8 +106,8 @@ static void add_steps(const struct node *node, const __uint128_t goals[2], struc
     }
 }
 
-static void add_walls(const struct node *node, const __uint128_t goals[2], struct edge *edges,
-                      int *count)
+static void add_walls(const struct solver_node *node, const __uint128_t goals[2],
+                      struct edge *edges, int *count)
 {
     if (node->stock[node->turn] == 0) {
         return;
@@ -130,7 +131,7 @@ static void add_walls(const struct node *node, const __uint128_t goals[2], struc
 int puzzle_options(const struct position *position, struct puzzle_option out[PUZZLE_OPTIONS_MAX])
 {
     const __uint128_t goals[2] = {board_edge(NORTH), board_edge(SOUTH)};
-    struct node node = node_of(position);
+    struct solver_node node = node_of(position);
     struct edge edges[PUZZLE_OPTIONS_MAX];
     int count = 0;
     add_steps(&node, goals, edges, &count);
@@ -142,7 +143,7 @@ int puzzle_options(const struct position *position, struct puzzle_option out[PUZ
 }
 
 /* A move covers one step, or two by a jump, and there is none before the pawns have met. */
-static bool is_out_of_reach(const struct node *node, int seat, int moves)
+static bool is_out_of_reach(const struct solver_node *node, int seat, int moves)
 {
     int gap = abs(node->square[0] / BOARD_SIZE - node->square[1] / BOARD_SIZE) +
               abs(node->square[0] % BOARD_SIZE - node->square[1] % BOARD_SIZE);
@@ -152,7 +153,7 @@ static bool is_out_of_reach(const struct node *node, int seat, int moves)
 
 /* Whether the mover wins just by walking. A pawn that is nearer its goal than the other pawn is to
  * that same goal stays out of its reach, so neither blocks or jumps the other. */
-static bool runs_away(const struct puzzle_solver *solver, const struct node *node)
+static bool runs_away(const struct puzzle_solver *solver, const struct solver_node *node)
 {
     int mover = node->turn;
     int other = 1 - mover;
@@ -162,7 +163,8 @@ static bool runs_away(const struct puzzle_solver *solver, const struct node *nod
 }
 
 /* Makes room for it if it is new. */
-static struct fact *fact_about(struct puzzle_solver *solver, const struct node *node, int seat)
+static struct cache_entry *cache_entry_for(struct puzzle_solver *solver,
+                                           const struct solver_node *node, int seat)
 {
     static const uint64_t ODD = UINT64_C(0x9e3779b97f4a7c15);
     uint32_t rest = (uint32_t)(node->square[0] | node->square[1] << 7 | node->stock[0] << 14 |
@@ -172,22 +174,22 @@ static struct fact *fact_about(struct puzzle_solver *solver, const struct node *
         hash = (hash ^ node->walls.centres[way]) * ODD;
         hash ^= hash >> 32;
     }
-    struct fact *fact = &solver->facts[hash * ODD >> (64 - FACT_BITS)];
-    if (fact->rest != rest || memcmp(&fact->walls, &node->walls, sizeof fact->walls) != 0) {
-        *fact = (struct fact){node->walls, rest, 0, UINT8_MAX};
+    struct cache_entry *entry = &solver->cache[hash * ODD >> (64 - CACHE_BITS)];
+    if (entry->rest != rest || memcmp(&entry->walls, &node->walls, sizeof entry->walls) != 0) {
+        *entry = (struct cache_entry){node->walls, rest, 0, UINT8_MAX};
     }
-    return fact;
+    return entry;
 }
 
-static bool wins(struct puzzle_solver *solver, const struct node *node, int seat, int moves);
+static bool wins(struct puzzle_solver *solver, const struct solver_node *node, int seat, int moves);
 
 /* Whether one of `edges` gives the mover what it wants: the win for `seat`, or else not. */
-static bool any_serves(struct puzzle_solver *solver, const struct node *node,
+static bool any_serves(struct puzzle_solver *solver, const struct solver_node *node,
                        const struct edge *edges, int count, int seat, int moves)
 {
     bool attacks = node->turn == seat;
     for (int i = 0; i < count && !puzzle_solver_gave_up(solver); i++) {
-        struct node next = node_after(node, &edges[i]);
+        struct solver_node next = node_after(node, &edges[i]);
         if (wins(solver, &next, seat, moves - attacks) == attacks) {
             return true;
         }
@@ -195,7 +197,8 @@ static bool any_serves(struct puzzle_solver *solver, const struct node *node,
     return false;
 }
 
-static bool search(struct puzzle_solver *solver, const struct node *node, int seat, int moves)
+static bool search(struct puzzle_solver *solver, const struct solver_node *node, int seat,
+                   int moves)
 {
     struct edge edges[PUZZLE_OPTIONS_MAX];
     int count = 0;
@@ -213,7 +216,7 @@ static bool search(struct puzzle_solver *solver, const struct node *node, int se
     return served == (node->turn == seat);
 }
 
-static bool wins(struct puzzle_solver *solver, const struct node *node, int seat, int moves)
+static bool wins(struct puzzle_solver *solver, const struct solver_node *node, int seat, int moves)
 {
     solver->allowance--;
     if (node->distance[0] == 0 || node->distance[1] == 0) {
@@ -225,7 +228,7 @@ static bool wins(struct puzzle_solver *solver, const struct node *node, int seat
     if ((node->turn != seat || node->distance[seat] <= moves) && runs_away(solver, node)) {
         return node->turn == seat;
     }
-    const struct fact *known = fact_about(solver, node, seat);
+    const struct cache_entry *known = cache_entry_for(solver, node, seat);
     if (moves < known->at_least || moves >= known->at_most) {
         return moves >= known->at_most;
     }
@@ -233,11 +236,11 @@ static bool wins(struct puzzle_solver *solver, const struct node *node, int seat
     bool won = search(solver, node, seat, moves);
     if (!puzzle_solver_gave_up(solver)) {
         /* The search may have taken its place. */
-        struct fact *fact = fact_about(solver, node, seat);
+        struct cache_entry *entry = cache_entry_for(solver, node, seat);
         if (won) {
-            fact->at_most = (uint8_t)moves;
+            entry->at_most = (uint8_t)moves;
         } else {
-            fact->at_least = (uint8_t)(moves + 1);
+            entry->at_least = (uint8_t)(moves + 1);
         }
     }
     return won;
@@ -254,7 +257,7 @@ struct puzzle_solver *puzzle_solver_new(const atomic_bool *stop)
 
 void puzzle_solver_clear(struct puzzle_solver *solver)
 {
-    memset(solver->facts, 0, sizeof solver->facts);
+    memset(solver->cache, 0, sizeof solver->cache);
 }
 
 void puzzle_solver_allow(struct puzzle_solver *solver, int64_t positions)
@@ -271,6 +274,6 @@ bool puzzle_solver_wins(struct puzzle_solver *solver, const struct position *pos
                         int moves)
 {
     assert(moves >= 0 && moves < UINT8_MAX);
-    struct node node = node_of(position);
+    struct solver_node node = node_of(position);
     return wins(solver, &node, seat, moves);
 }

@@ -15,8 +15,6 @@
 #include "engine/base/memory.h"
 #include "engine/game.h"
 #include "engine/notation.h"
-#include "engine/perft.h"
-#include "engine/puzzles/grade.h"
 #include "engine/puzzles/maker.h"
 #include "engine/variant.h"
 #include "lobby/puzzles/codec.h"

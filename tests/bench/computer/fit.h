@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#include "engine/ai/network.h"
+#include "engine/ai/duel_eval.h"
 
 struct sample {
     struct walls walls;

@@ -3,8 +3,8 @@
  * WEIGHTS. */
 #include <stdlib.h>
 
-#include "engine/ai/duel_score.h"
-#include "engine/ai/eval.h"
+#include "engine/ai/beam.h"
+#include "engine/ai/duel_eval.h"
 #include "engine/ai/search.h"
 #include "engine/ai/splitmix.h"
 #include "tests/bench/computer/fit.h"
@@ -58,11 +58,11 @@ static void play_game(struct search *search, long nodes, uint64_t *seed)
     game_init(&game, MODE_CLASSIC, FORMAT_DUEL);
     while (count < GAME_PLIES && game_turn(&game) != SEAT_NONE) {
         struct duel duel = duel_of(&game.position);
-        if (verdict_is_decided(verdict_of(&network, &duel))) {
+        if (duel_score_is_decided(duel_score(&network, &duel))) {
             break;
         }
-        struct search_budget effort = {.nodes_max = nodes};
-        struct search_result result = search_run(search, &game, (struct walls){0}, &effort);
+        struct search_budget budget = {.nodes_max = nodes};
+        struct search_result result = search_run(search, &game, (struct walls){0}, &budget);
         line[count] = sample_of(&game, result.score);
         strayed[count] = splitmix_below(seed, 100) <
                          (count < OPENING_PLIES ? OPENING_STRAY_PERCENT : STRAY_PERCENT);
@@ -96,7 +96,7 @@ static bool save_weights(const char *path)
 static bool play_round(FILE *store, long nodes)
 {
     size_t first = sample_count;
-    uint64_t seed = scatter(first);
+    uint64_t seed = splitmix_hash(first);
     struct search *search = search_new(&network);
     while (sample_count < first + ROUND_SAMPLES) {
         play_game(search, nodes, &seed);

@@ -110,7 +110,7 @@ static void take_turn(struct game *game, struct ai *ai, struct arena_player play
 static void play_game(const struct arena *arena, int number, struct ai *const ais[2],
                       struct arena_score *score)
 {
-    uint64_t seed = scatter(arena->seed) + (uint64_t)(number / 2);
+    uint64_t seed = splitmix_hash(arena->seed) + (uint64_t)(number / 2);
     struct game game;
     game_init(&game, arena->mode, arena->format);
     int extra = splitmix_below(&seed, OPENING_PLIES_MAX - OPENING_PLIES_MIN + 1);
@@ -120,7 +120,7 @@ static void play_game(const struct arena *arena, int number, struct ai *const ai
         if (game_must_skip(&game)) {
             game_play(&game, move_skip());
         } else {
-            take_turn(&game, ais[who], arena->players[who], scatter(++seed), score);
+            take_turn(&game, ais[who], arena->players[who], splitmix_hash(++seed), score);
         }
     }
     if (game.result.winners == 0) {

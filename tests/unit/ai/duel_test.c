@@ -7,10 +7,10 @@
 
 #include <cmocka.h>
 
-#include "engine/ai/candidates.h"
-#include "engine/ai/duel_score.h"
+#include "engine/ai/duel.h"
+#include "engine/ai/duel_eval.h"
 #include "engine/ai/endgame.h"
-#include "engine/ai/path_cuts.h"
+#include "engine/board.h"
 #include "tests/unit/ai/arena.h"
 
 static void each_position(int games, void (*check)(const struct position *position))
@@ -59,8 +59,8 @@ static void check_survey(const struct position *position)
     duel_survey(&duel, &survey);
     for (int seat = 0; seat < DUEL_SEATS; seat++) {
         const struct duel_route *route = &survey.routes[seat];
-        struct path_cuts trail =
-            path_cuts_find(&duel.passages, duel.square[seat], duel_goals(seat));
+        struct cutting_walls trail =
+            board_cutting_walls(&duel.passages, duel.square[seat], duel_goals(seat));
         assert_int_equal(route->steps, position_distance(position, seat));
         assert_int_equal(route->steps, trail.steps);
         struct walls open =
@@ -82,7 +82,7 @@ static void every_wall_that_lengthens_a_way_is_known_to_cut_it(void **state)
     each_position(10, check_survey);
 }
 
-static struct endgame race;
+static struct endgame endgame;
 static int races_decided;
 static int races_misjudged;
 
@@ -97,7 +97,7 @@ static int plies_by_the_rules(const struct position *position)
         struct position next = *position;
         position_play(&next, moves[i]);
         struct duel duel = duel_of(&next);
-        int plies = position_arrived(&next) != SEAT_NONE ? 0 : endgame_plies(&race, &duel);
+        int plies = position_arrived(&next) != SEAT_NONE ? 0 : endgame_plies(&endgame, &duel);
         can_draw = can_draw || plies == ENDGAME_ENDLESS;
         quickest_win = plies % 2 == 0 && plies < quickest_win ? plies : quickest_win;
         slowest_loss = plies > slowest_loss ? plies : slowest_loss;
@@ -111,7 +111,7 @@ static void check_races(struct position position)
 {
     position.seats[0].walls_left = position.seats[1].walls_left = 0;
     struct passages passages = board_passages(position.walls);
-    endgame_solve(&race, &passages);
+    endgame_solve(&endgame, &passages);
     for (int state = 0; state < ENDGAME_STATES; state++) {
         position.turn = (uint8_t)(state % DUEL_SEATS);
         position.seats[0].square = (uint8_t)(state / DUEL_SEATS % BOARD_SQUARES);
@@ -121,10 +121,10 @@ static void check_races(struct position position)
             continue;
         }
         struct duel duel = duel_of(&position);
-        int plies = endgame_plies(&race, &duel);
+        int plies = endgame_plies(&endgame, &duel);
         assert_int_equal(plies, plies_by_the_rules(&position));
-        int verdict = verdict_of(&network_trained, &duel);
-        if (verdict_is_decided(verdict)) {
+        int verdict = duel_score(&network_trained, &duel);
+        if (duel_score_is_decided(verdict)) {
             races_decided++;
             races_misjudged += plies == ENDGAME_ENDLESS || (verdict > 0) != (plies % 2 == 1);
         }

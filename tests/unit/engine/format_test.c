@@ -1,7 +1,7 @@
 /* Four seats: in teams, and each alone. */
 #include "tests/unit/engine/script.h"
 
-#include "engine/perft.h"
+#include "engine/game.h"
 
 #define SHUFFLE "e2 b5 e8 h5 e1 a5 e9 i5 "
 

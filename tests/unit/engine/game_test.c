@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "engine/diagram.h"
-#include "engine/perft.h"
+#include "engine/game.h"
+#include "engine/notation.h"
 
 #define RACE "e2 e8 e3 e7 e4 e6 e5 e4 e6 e3 e7 e2 e8"
 #define SHUFFLE "e2 e8 e1 e9 "

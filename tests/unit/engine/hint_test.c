@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
+#include "engine/game.h"
 #include "engine/hint.h"
-#include "engine/setup.h"
 #include "engine/visibility.h"
 
 enum {

@@ -7,8 +7,8 @@
 
 #include <jansson.h>
 
+#include "engine/game.h"
 #include "engine/notation.h"
-#include "engine/perft.h"
 
 static const char *text_of(const json_t *vector, const char *field)
 {

@@ -130,9 +130,9 @@ static bool mover_is_served(struct reference *game, const struct question *quest
 bool minimax_wins(struct reference *game, int seat, int moves, bool shortcut)
 {
     struct question question = {game->now, seat, moves, shortcut};
-    struct ttable *memo = memo_of(&question);
-    if (memcmp(&memo->question, &question, sizeof question) == 0) {
-        return memo->answer;
+    struct ttable *ttable = memo_of(&question);
+    if (memcmp(&ttable->question, &question, sizeof question) == 0) {
+        return ttable->answer;
     }
     int distance = reference_distance(game, seat);
     bool attacks = game->now.turn == seat;
@@ -146,6 +146,6 @@ bool minimax_wins(struct reference *game, int seat, int moves, bool shortcut)
     } else {
         answer = mover_is_served(game, &question) == attacks;
     }
-    *memo = (struct ttable){question, answer};
+    *ttable = (struct ttable){question, answer};
     return answer;
 }

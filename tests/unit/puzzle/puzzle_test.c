@@ -11,7 +11,6 @@
 
 #include "engine/ai/splitmix.h"
 #include "engine/notation.h"
-#include "engine/puzzles/grade.h"
 #include "engine/puzzles/maker.h"
 #include "lobby/puzzles/codec.h"
 #include "lobby/puzzles/stock.h"
