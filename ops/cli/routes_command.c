@@ -6,7 +6,7 @@
 #include <jansson.h>
 
 #include "api/api.h"
-#include "api/net/http/problem.h"
+#include "api/net/http/http.h"
 #include "api/ws/message.h"
 #include "ops/cli/commands.h"
 
