@@ -297,8 +297,15 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
     loop_driver_start(&node->driver, loop);
     const struct histogram *lag_ms = &node->driver.lag_ms;
     node->overview = overview_writer_start(loop, pool[POOL_WRITES], node->runtime, lag_ms);
-    struct metrics_sources sources = {settings,       node->log, node->runtime,    node->api,
-                                      &node->ai_pool, lag_ms,    pool[POOL_WRITES]};
+    struct metrics_sources sources = {
+        .settings = settings,
+        .log = node->log,
+        .runtime = node->runtime,
+        .api = node->api,
+        .ai_pool = &node->ai_pool,
+        .lag_ms = lag_ms,
+        .pool = pool[POOL_WRITES],
+    };
     node->metrics = metrics_start(loop, &sources);
     timeline_writer_start(&node->timeline, loop, settings->database_url, node->log);
     node->jobs = (struct jobs){.pool = pool[POOL_JOBS],
