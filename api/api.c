@@ -180,7 +180,7 @@ static void start_services(struct api *api, uv_loop_t *loop)
     const struct api_options *options = &api->options;
     api->socket_url = make_socket_url(api);
     api->issuers = issuers_new(loop, options->issuers, options->issuer_count,
-                               options->on_issuer_trouble, options->context);
+                               options->on_issuer_error, options->context);
     api->limits =
         rate_limits_new(options->address_rate, options->account_rate, options->message_rate);
     api->pools = (struct request_pools){loop, options->reads, options->writes, false};
@@ -199,7 +199,7 @@ static void start_services(struct api *api, uv_loop_t *loop)
         .context = api,
     };
     api->sockets = sockets_new(loop, &sockets);
-    api->workers = (struct workers){loop, options->database_url, options->on_report_trouble,
+    api->workers = (struct workers){loop, options->database_url, options->on_report_error,
                                     .context = options->context};
 
     uv_timer_init(loop, &api->tick);
@@ -270,10 +270,10 @@ static void start_jobs(struct api *api, uv_loop_t *loop)
     api->payouts = (struct payout_sender){
         .url = options->payouts_url,
         .secret = &options->payments_secret,
-        .timing = options->order_timing,
+        .timing = options->payout_timing,
         .writes = options->writes,
         .runtime = api->runtime,
-        .on_failure = options->on_order_trouble,
+        .on_failure = options->on_payout_error,
         .context = options->context,
     };
     payout_sender_init(&api->payouts, loop);

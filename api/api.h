@@ -41,19 +41,19 @@ struct api_options {
     struct pg_pool *writes;
     struct pg_pool *tokens;   /* of sockets, so that REST load keeps no player from returning */
     const char *database_url; /* for reports, each of which has a connection of its own */
-    void (*on_report_trouble)(void *context, const char *message);
+    void (*on_report_error)(void *context, const char *message);
 
     const struct keyring *keys; /* for receipts and heads; may be empty */
 
     const struct issuer_config *issuers;
     size_t issuer_count;
-    void (*on_issuer_trouble)(void *context, const char *issuer, const char *message);
+    void (*on_issuer_error)(void *context, const char *issuer, const char *message);
     void *context;
     struct webhook_secret identity_secret; /* each zeroed if there is none */
     struct webhook_secret payments_secret;
     const char *payouts_url; /* NULL leaves payouts in the outbox */
-    struct payout_timing order_timing;
-    void (*on_order_trouble)(void *context, int64_t withdrawal_id, const char *message);
+    struct payout_timing payout_timing;
+    void (*on_payout_error)(void *context, int64_t withdrawal_id, const char *message);
     /* A signed payment event was refused. `subject` is its payout or reference, or empty. */
     void (*on_event_refused)(void *context, const char *type, const char *subject,
                              const char *code);

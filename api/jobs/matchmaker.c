@@ -52,7 +52,7 @@ static void check_presence(struct matchmaker *maker)
     }
     maker->read_ms = now_ms;
 
-    /* A socket may have outlived its last mention by a round and a half. */
+    /* A socket may have stayed open for a round and a half after its ticket was last kept alive. */
     int64_t lapse_ms = maker->rules->timing.reconnect_ms + 2 * (int64_t)MATCHMAKER_EVERY_MS;
     for (size_t i = 0; i < maker->round.ticket_count; i++) {
         const struct ticket *ticket = &maker->round.tickets[i];

@@ -28,7 +28,7 @@ struct puzzle_batch {
     atomic_bool stop;
     /* The thread's, until it has ended. */
     struct puzzle_solver *solver;
-    struct stock_lack lack;
+    struct stock_shortage shortage;
     int count;
     struct stock_item items[PUZZLE_BATCH_MAX];
 };
@@ -47,7 +47,7 @@ static void puzzle_batch_free(struct puzzle_batch *batch)
 
 static bool is_done(const struct puzzle_batch *batch, uint64_t began_ns)
 {
-    return batch->stop || batch->count == PUZZLE_BATCH_MAX || stock_is_full(&batch->lack) ||
+    return batch->stop || batch->count == PUZZLE_BATCH_MAX || stock_is_full(&batch->shortage) ||
            (batch->count > 0 && uv_hrtime() - began_ns > DELIVER_AFTER_NS);
 }
 
@@ -59,7 +59,7 @@ static void *run(void *argument)
         /* Each seed is new and is never kept, so no puzzle tells anything of another. */
         struct stock_item *item = &batch->items[batch->count];
         if (puzzle_make(batch->solver, random_number(), &item->puzzle)) {
-            item->shelf = stock_place(&batch->lack, item->puzzle.grade);
+            item->shelf = stock_place(&batch->shortage, item->puzzle.grade);
             batch->count += item->shelf != SHELF_NONE;
         }
     }
@@ -67,11 +67,11 @@ static void *run(void *argument)
 }
 
 /* NULL if no thread could be had. */
-static struct puzzle_batch *puzzle_batch_start(struct stock_lack lack)
+static struct puzzle_batch *puzzle_batch_start(struct stock_shortage shortage)
 {
     struct puzzle_batch *batch = memory_zeroed(1, sizeof *batch);
     batch->solver = puzzle_solver_new(&batch->stop);
-    batch->lack = lack;
+    batch->shortage = shortage;
 
     /* It inherits a full mask, so that no signal waits for it to be scheduled. */
     sigset_t all;
@@ -149,12 +149,12 @@ static void on_stocked(void *context, const struct pg_reply *reply)
         fall_asleep(supply, reject);
         return;
     }
-    struct stock_lack lack = stock_read_lack(reply->rows);
-    if (stock_is_full(&lack)) {
+    struct stock_shortage shortage = stock_read_shortage(reply->rows);
+    if (stock_is_full(&shortage)) {
         fall_asleep(supply, request_begin);
         return;
     }
-    supply->batch = puzzle_batch_start(lack);
+    supply->batch = puzzle_batch_start(shortage);
     if (supply->batch == NULL) {
         fall_asleep(supply, reject);
     } else {

@@ -1,6 +1,5 @@
 #include "api/json/hints.h"
 
-#include "api/json/board_view.h"
 #include "api/json/ids.h"
 #include "api/json/input.h"
 #include "api/json/views.h"
@@ -267,26 +266,27 @@ static json_t *view_effects(const struct position *position)
     return view;
 }
 
-/* Everything is worked out from `sight`, so nothing that it lacks can show. */
-static bool view_hints(struct position sight, int ply, const struct result *result,
+/* Everything is worked out from `visible`, so nothing that it lacks can show. */
+static bool view_hints(struct position visible, int ply, const struct result *result,
                        const json_t *options, struct hints *hints, struct problem *problem)
 {
-    int turn = result == NULL ? sight.turn : SEAT_NONE;
+    int turn = result == NULL ? visible.turn : SEAT_NONE;
     int seat = turn;
-    if (!input_seat(options, "seat", sight.seat_count, &seat, problem)) {
+    if (!input_seat(options, "seat", visible.seat_count, &seat, problem)) {
         return false;
     }
-    if (turn != SEAT_NONE && position_is_in(&sight, seat)) {
-        sight.turn = (uint8_t)seat;
+    if (turn != SEAT_NONE && position_is_in(&visible, seat)) {
+        visible.turn = (uint8_t)seat;
     } else {
         seat = SEAT_NONE;
     }
-    json_t *effects = seat != SEAT_NONE ? view_effects(&sight) : json_object();
+    json_t *effects = seat != SEAT_NONE ? view_effects(&visible) : json_object();
     hints->surcharge = (int)json_object_size(effects) / EFFECTS_PER_REQUEST;
-    hints->json = json_pack(
-        "{s:i, s:o, s:o, s:o, s:o, s:o, s:o}", "ply", ply, "turn", view_seat(turn), "seat",
-        view_seat(seat), "result", result != NULL ? view_result(result) : json_null(), "position",
-        view_position(&sight, seat == SEAT_NONE), "paths", view_paths(&sight), "effects", effects);
+    hints->json = json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o}", "ply", ply, "turn",
+                            view_seat(turn), "seat", view_seat(seat), "result",
+                            result != NULL ? view_result(result) : json_null(), "position",
+                            view_position(&visible, seat == SEAT_NONE), "paths",
+                            view_paths(&visible), "effects", effects);
     return true;
 }
 

@@ -24,7 +24,7 @@ struct hints {
     int surcharge; /* the work that it took beyond an ordinary request's, in requests */
 };
 
-/* Likewise, for playing through a line of moves. */
+/* The surcharge for playing through so many moves. */
 int hints_replay_surcharge(int plies);
 
 /* `options` is an object that may have `seat` and `seen_by`. */

@@ -1,4 +1,4 @@
-/* Players and matches as clients see them. Each result is a new reference. */
+/* Moves, positions, players and matches as clients see them. Each result is a new reference. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,11 +8,34 @@
 #include <libpq-fe.h>
 
 #include "api/json/problem.h"
+#include "engine/position.h"
 #include "lobby/match/match.h"
 #include "lobby/runtime/runtime.h"
 #include "lobby/runtime/store.h"
 
+json_t *view_move(struct move move);
+json_t *view_moves(const struct move *moves, int count);
+json_t *view_walls(struct walls walls);
+
+/* Shows all that `position` holds. A game that is `over` has no legal moves. */
+json_t *view_position(const struct position *position, bool over);
+
+/* What `seat`, which may be SEAT_NONE, knows of the match. At its end the fog lifts. */
+struct position view_visible_position(const struct match *match, int seat);
+
+/* The moves so far, with `?` for each wall that `seat` has not seen. */
+json_t *view_move_history(const struct match *match, int seat);
+
+/* Adds to a `moved` message the move and the walls newly `seen`, as they were for `seat` then. */
+void view_add_move_in_fog(json_t *message, const struct match *match, const struct event *moved,
+                          int seat);
+
 #define SOCKET_PATH "/v1/ws"
+
+enum {
+    /* An arena's standings, as they come with an action's reply and over the socket. */
+    ARENA_TOP_PLACES = 10
+};
 
 struct viewpoint {
     int64_t now_ms;

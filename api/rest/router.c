@@ -16,7 +16,8 @@ enum {
     SMALL_BODY_BYTES = 1024,
 };
 
-/* The step that this is part of is charged to the address alone. */
+/* Whatever calls this is charged to the address alone, so the handler's time is charged to the
+ * account here. */
 static void start(struct rest_request *request)
 {
     request_parse_body(request);

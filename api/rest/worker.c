@@ -79,7 +79,7 @@ static void finish(struct worker *worker)
     workers->count--;
     uv_close((uv_handle_t *)&worker->pipe, free_worker);
     if (!worker->succeeded && !worker->stopped) {
-        workers->on_trouble(workers->context, worker->error.text);
+        workers->on_error(workers->context, worker->error.text);
     }
     worker->work.on_done(worker->work.context, worker->succeeded && !worker->stopped);
 }

@@ -1,7 +1,7 @@
 /* Runs a request's long database work off the loop, on a thread and a connection of its own.
  *
  * What the work writes comes to the loop through a pipe, a piece at a time, so it is never further
- * ahead than the pipe holds. The work is stopped when its target has gone. */
+ * ahead than the pipe holds. The work is stopped when its client has gone. */
 #pragma once
 
 #include <stdbool.h>
@@ -35,7 +35,7 @@ struct work {
 struct workers {
     uv_loop_t *loop;
     const char *database_url;
-    void (*on_trouble)(void *context, const char *message);
+    void (*on_error)(void *context, const char *message);
     void *context;
     LIST_HEAD(, worker) running;
     size_t count;
@@ -47,7 +47,7 @@ struct worker *worker_start(struct workers *workers, struct work work);
 
 void worker_resume(struct worker *worker);
 
-/* Call now and then: stops the work of askers who have gone. */
+/* Call now and then: stops the work of clients who have gone. */
 void workers_tick(struct workers *workers);
 
 /* Stops all work and takes no more. Each on_done is still to come. Idempotent. */

@@ -5,11 +5,11 @@
 
 #include "api/json/input.h"
 #include "api/json/rfc3339.h"
+#include "api/json/views.h"
 #include "api/rest/pagination.h"
 #include "api/rest/staff_action.h"
 #include "api/routes/join.h"
 #include "api/routes/routes.h"
-#include "lobby/arena/news.h"
 #include "lobby/store/seating.h"
 
 enum {

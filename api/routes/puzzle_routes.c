@@ -6,9 +6,9 @@
 #include <jansson.h>
 
 #include "api/jobs/puzzle_supply.h"
-#include "api/json/board_view.h"
 #include "api/json/input.h"
 #include "api/json/problem.h"
+#include "api/json/views.h"
 #include "api/routes/routes.h"
 #include "engine/puzzles/puzzle.h"
 #include "lobby/puzzles/daily.h"

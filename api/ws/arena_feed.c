@@ -1,11 +1,39 @@
 #include "api/ws/arena_feed.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
+#include <jansson.h>
+
 #include "api/json/ids.h"
+#include "api/json/views.h"
 #include "api/net/clock.h"
 #include "engine/base/memory.h"
-#include "lobby/arena/news.h"
+#include "ledger/pg/call.h"
+
+/* For one socket. The texts are JSON, within the rows. */
+struct arena_update {
+    uint64_t socket;
+    int64_t arena_id;
+    const char *arena; /* NULL if there is no such arena */
+    const char *standings;
+    const char *games;
+    const char *me;
+};
+
+/* Adds to `watchers`, which starts as an empty array. */
+static void add_reader(json_t *watchers, uint64_t socket, int64_t arena_id, int64_t player_id)
+{
+    json_array_append_new(watchers, json_pack("[I, I, I]", (json_int_t)socket, (json_int_t)arena_id,
+                                              (json_int_t)player_id));
+}
+
+static void ask_for_updates(struct pg_call call, const json_t *watchers)
+{
+    char *text = json_dumps(watchers, JSON_COMPACT);
+    PG_SEND(call, "select * from read_arena_updates($1, $2)", text, PG_INT(ARENA_TOP_PLACES));
+    free(text);
+}
 
 enum {
     /* The least time between two rounds of reads, however busy the arenas are. */
@@ -45,16 +73,15 @@ static struct arena_subscriber *find(const struct arena_feed *feed, uint64_t id)
 }
 
 /* The parts are pasted as the database wrote them, so that many subscribers cost no parsing. */
-static void send_arena(void *context, const struct arena_news *news)
+static void send_arena(struct arena_feed *feed, const struct arena_update *update)
 {
-    struct arena_feed *feed = context;
-    const struct arena_subscriber *subscriber = find(feed, news->socket);
-    if (subscriber == NULL || subscriber->arena_id != news->arena_id) {
+    const struct arena_subscriber *subscriber = find(feed, update->socket);
+    if (subscriber == NULL || subscriber->arena_id != update->arena_id) {
         return;
     }
     const struct session *session = subscriber->session;
-    if (news->arena == NULL) {
-        json_t *cause = json_pack("{s:o}", "id", id_json(ID_ARENA, news->arena_id));
+    if (update->arena == NULL) {
+        json_t *cause = json_pack("{s:o}", "id", id_json(ID_ARENA, update->arena_id));
         arena_feed_unsubscribe(feed, session);
         session_refuse(session, problem_of(PROBLEM_UNKNOWN_ARENA), cause);
         json_decref(cause);
@@ -63,10 +90,28 @@ static void send_arena(void *context, const struct arena_news *news)
     char id[ID_TEXT_SIZE];
     char *text = memory_printf(
         "{\"type\":\"arena\",\"id\":\"%s\",\"arena\":%s,\"standings\":%s,\"games\":%s,\"me\":%s}",
-        id_format(ID_ARENA, news->arena_id, id), news->arena, news->standings, news->games,
-        news->me);
+        id_format(ID_ARENA, update->arena_id, id), update->arena, update->standings, update->games,
+        update->me);
     session_send_text(session, text);
     free(text);
+}
+
+/* A row without a socket is an arena's. The rows of its subscribers follow it. */
+static void send_all(struct arena_feed *feed, const PGresult *rows)
+{
+    struct arena_update update = {0};
+    for (int row = 0; row < PQntuples(rows); row++) {
+        if (PQgetisnull(rows, row, 1)) {
+            update.arena_id = pg_int(rows, row, 0);
+            update.arena = pg_text(rows, row, 2);
+            update.standings = pg_text(rows, row, 3);
+            update.games = pg_text(rows, row, 4);
+        } else {
+            update.socket = (uint64_t)pg_int(rows, row, 1);
+            update.me = pg_text(rows, row, 5);
+            send_arena(feed, &update);
+        }
+    }
 }
 
 static void on_gap_over(uv_timer_t *timer)
@@ -83,7 +128,7 @@ static void on_read(void *context, const struct pg_reply *reply)
         return;
     }
     if (reply->status == PG_OK) {
-        arena_news_read(reply->rows, send_arena, feed);
+        send_all(feed, reply->rows);
     } else {
         arena_feed_refresh(feed, ARENA_ANY);
     }
@@ -130,14 +175,14 @@ static void read_stale(struct arena_feed *feed)
         /* An expired token is good for its match alone. */
         if (subscriber->stale && now_ms <= session->expires_ms) {
             subscriber->stale = false;
-            arena_news_want(watchers, session->id, subscriber->arena_id, session->player_id);
+            add_reader(watchers, session->id, subscriber->arena_id, session->player_id);
         }
     }
     feed->busy = true;
     if (json_array_size(watchers) == 0) {
         uv_timer_start(&feed->gap, on_gap_over, ARENA_FEED_GAP_MS, 0);
     } else {
-        arena_news_ask((struct pg_call){feed->reads, on_read, feed, PG_NODE}, watchers);
+        ask_for_updates((struct pg_call){feed->reads, on_read, feed, PG_NODE}, watchers);
     }
     json_decref(watchers);
 }

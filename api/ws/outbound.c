@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/json/board_view.h"
 #include "api/json/ids.h"
 #include "api/json/views.h"
 #include "api/rest/reply.h"

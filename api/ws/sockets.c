@@ -6,7 +6,7 @@
 #include "api/json/hints.h"
 #include "api/json/ids.h"
 #include "api/net/clock.h"
-#include "api/rest/cidr.h"
+#include "api/rest/client_address.h"
 #include "api/ws/arena_feed.h"
 #include "api/ws/lobby_feed.h"
 #include "api/ws/message.h"

@@ -7,7 +7,7 @@ enum user_text_fault {
     USER_TEXT_OK,
     USER_TEXT_BLANK,
     USER_TEXT_TOO_LONG,
-    /* A control character, a line break, or one that could reorder the text around the remark. */
+    /* A control character, a line break, or one that could reorder the text around it. */
     USER_TEXT_CONTROL,
 };
 

@@ -1,8 +1,8 @@
 #include "lobby/puzzles/daily.h"
 
-#include "lobby/puzzles/codec.h"
+#include "lobby/puzzles/stock.h"
 
-enum column {
+enum daily_column {
     COLUMN_DAY,
     COLUMN_ENDS_AT,
     COLUMN_PUZZLE,

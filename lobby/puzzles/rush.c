@@ -1,8 +1,8 @@
 #include "lobby/puzzles/rush.h"
 
-#include "lobby/puzzles/codec.h"
+#include "lobby/puzzles/stock.h"
 
-enum column {
+enum rush_column {
     COLUMN_NUMBER,
     COLUMN_VERSION,
     COLUMN_REMAINING_MS,

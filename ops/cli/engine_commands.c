@@ -17,7 +17,7 @@
 #include "engine/notation.h"
 #include "engine/puzzles/maker.h"
 #include "engine/variant.h"
-#include "lobby/puzzles/codec.h"
+#include "lobby/puzzles/stock.h"
 #include "ops/config/arguments.h"
 
 /* The arguments of `barricade rules`. */

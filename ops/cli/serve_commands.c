@@ -18,7 +18,6 @@
 #include "ledger/pg/schema.h"
 #include "ledger/seal/key.h"
 #include "lobby/accounts/staff.h"
-#include "lobby/accounts/staff_roll.h"
 #include "lobby/accounts/tokens.h"
 #include "ops/devdb/devdb.h"
 #include "ops/server/node.h"
@@ -317,14 +316,14 @@ static bool add_dev_staff(const struct settings *sandbox, struct staff_link *lin
     PGconn *connection = pg_session_open(sandbox->database_url, error);
     bool added = connection != NULL;
     for (struct staff_link *link = links; added && link->name != NULL; link++) {
-        const struct roll_change change = {link->name, "barricade dev",
-                                           "a new link to the staff pages"};
+        const struct staff_change change = {link->name, "barricade dev",
+                                            "a new link to the staff pages"};
         token_new(link->token);
         /* At the first start there is nobody to revoke. Any other failure fails the addition too.
          */
-        (void)staff_roll_revoke(connection, &change, error);
-        added = staff_roll_add(connection, &change, link->role, link->token,
-                               sandbox->staff_token_ttl_ms, error);
+        (void)staff_revoke(connection, &change, error);
+        added = staff_add(connection, &change, link->role, link->token, sandbox->staff_token_ttl_ms,
+                          error);
     }
     PQfinish(connection);
     return added;

@@ -9,7 +9,6 @@
 
 #include "ledger/pg/schema.h"
 #include "lobby/accounts/staff.h"
-#include "lobby/accounts/staff_roll.h"
 #include "lobby/accounts/tokens.h"
 
 /* NULL, with the error, unless the database is there and has our schema. */
@@ -34,10 +33,10 @@ const char *staff_shell_user(void)
 }
 
 /* NULL if the arguments are in order, and otherwise what is wrong. */
-static const char *read_change(const struct arguments *arguments, struct roll_change *change)
+static const char *read_change(const struct arguments *arguments, struct staff_change *change)
 {
     const char *reason = arguments_option(arguments, "reason");
-    *change = (struct roll_change){
+    *change = (struct staff_change){
         .name = arguments->operand,
         .shell_user = staff_shell_user(),
         .reason = reason != NULL ? reason : "none given",
@@ -52,7 +51,7 @@ static const char *read_change(const struct arguments *arguments, struct roll_ch
 
 int staff_add_run(const struct settings *settings, const struct arguments *arguments)
 {
-    struct roll_change change;
+    struct staff_change change;
     const char *fault = read_change(arguments, &change);
     int role = role_named(arguments_option(arguments, "role"));
     if (fault != NULL || role < 0) {
@@ -64,8 +63,8 @@ int staff_add_run(const struct settings *settings, const struct arguments *argum
 
     struct pg_error error;
     PGconn *connection = open_database(settings, &error);
-    bool ok = connection != NULL && staff_roll_add(connection, &change, (enum role)role, token,
-                                                   settings->staff_token_ttl_ms, &error);
+    bool ok = connection != NULL && staff_add(connection, &change, (enum role)role, token,
+                                              settings->staff_token_ttl_ms, &error);
     PQfinish(connection);
     if (!ok) {
         return command_fail(EXIT_FAILURE, error.text);
@@ -79,14 +78,14 @@ int staff_add_run(const struct settings *settings, const struct arguments *argum
 
 int staff_revoke_run(const struct settings *settings, const struct arguments *arguments)
 {
-    struct roll_change change;
+    struct staff_change change;
     const char *fault = read_change(arguments, &change);
     if (fault != NULL) {
         return command_fail(EXIT_USAGE, fault);
     }
     struct pg_error error;
     PGconn *connection = open_database(settings, &error);
-    bool ok = connection != NULL && staff_roll_revoke(connection, &change, &error);
+    bool ok = connection != NULL && staff_revoke(connection, &change, &error);
     PQfinish(connection);
     if (!ok) {
         return command_fail(EXIT_FAILURE, error.text);
@@ -95,7 +94,7 @@ int staff_revoke_run(const struct settings *settings, const struct arguments *ar
     return EXIT_SUCCESS;
 }
 
-static void print_entry(const struct roll_entry *entry)
+static void print_entry(const struct staff_entry *entry)
 {
     printf("%-24s %-8s %-8s %-24s %s\n", entry->name, entry->role, entry->state, entry->added_at,
            entry->until);
@@ -106,14 +105,14 @@ int staff_list_run(const struct settings *settings, const struct arguments *argu
     (void)arguments;
     struct pg_error error;
     PGconn *connection = open_database(settings, &error);
-    PGresult *rows = connection != NULL ? staff_roll_list(connection, &error) : NULL;
+    PGresult *rows = connection != NULL ? staff_list(connection, &error) : NULL;
     PQfinish(connection);
     if (rows == NULL) {
         return command_fail(EXIT_FAILURE, error.text);
     }
-    print_entry(&(struct roll_entry){"NAME", "ROLE", "STATE", "ADDED", "UNTIL"});
+    print_entry(&(struct staff_entry){"NAME", "ROLE", "STATE", "ADDED", "UNTIL"});
     for (int row = 0; row < PQntuples(rows); row++) {
-        struct roll_entry entry = staff_roll_read(rows, row);
+        struct staff_entry entry = staff_read_entry(rows, row);
         print_entry(&entry);
     }
     PQclear(rows);

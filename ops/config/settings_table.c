@@ -8,7 +8,6 @@
 
 #include "api/auth/webhook.h"
 #include "api/client/url.h"
-#include "api/rest/cidr.h"
 #include "api/rest/client_address.h"
 #include "lobby/accounts/tokens.h"
 #include "lobby/seating/eligibility.h"

@@ -76,7 +76,7 @@ static struct api_options api_options_of(const struct settings *settings)
         .account_rate = settings->rate_limits ? settings->account_rate : 0,
         .message_rate = settings->rate_limits ? settings->message_rate : 0,
         .payouts_url = settings->payouts_url,
-        .order_timing = {settings->payouts_timeout_ms, settings->payouts_retry_ms},
+        .payout_timing = {settings->payouts_timeout_ms, settings->payouts_retry_ms},
         .review = {settings->large_withdrawal, settings->recent_days},
         .sandbox = settings->sandbox,
         .terms_url = settings->terms_url,
@@ -163,14 +163,14 @@ static void on_notify(void *context, const char *payload)
     api_notified(node->api, payload);
 }
 
-static void log_issuer_trouble(void *context, const char *issuer, const char *message)
+static void log_issuer_error(void *context, const char *issuer, const char *message)
 {
     const struct node *node = context;
     log_write(node->log, LOG_LEVEL_WARN, "cannot get an issuer's keys", LOG_TEXT("issuer", issuer),
               LOG_TEXT("error", message));
 }
 
-static void log_order_trouble(void *context, int64_t withdrawal_id, const char *message)
+static void log_payout_error(void *context, int64_t withdrawal_id, const char *message)
 {
     const struct node *node = context;
     char id[ID_TEXT_SIZE];
@@ -179,7 +179,7 @@ static void log_order_trouble(void *context, int64_t withdrawal_id, const char *
               LOG_TEXT("error", message));
 }
 
-static void log_report_trouble(void *context, const char *message)
+static void log_report_error(void *context, const char *message)
 {
     const struct node *node = context;
     log_write(node->log, LOG_LEVEL_WARN, "a report, export or close failed",
@@ -215,11 +215,11 @@ static struct api *start_api(struct node *node, uv_loop_t *loop, char error[NET_
     options.tokens = node->pools.pool[POOL_TOKENS];
     options.keys = &node->keys;
     options.database_url = settings->database_url;
-    options.on_report_trouble = log_report_trouble;
+    options.on_report_error = log_report_error;
     options.issuers = node->issuers.configs;
     options.issuer_count = node->issuers.count;
-    options.on_issuer_trouble = log_issuer_trouble;
-    options.on_order_trouble = log_order_trouble;
+    options.on_issuer_error = log_issuer_error;
+    options.on_payout_error = log_payout_error;
     options.on_event_refused = log_refused_event;
     options.on_reply = on_reply;
     options.write_metrics = write_metrics;

@@ -1,5 +1,6 @@
 #include "ops/server/overview_writer.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -7,8 +8,61 @@
 #include "api/net/clock.h"
 #include "engine/base/instant.h"
 #include "engine/base/memory.h"
+#include "ledger/pg/call.h"
+#include "lobby/match/event.h"
 #include "lobby/runtime/runtime.h"
-#include "lobby/store/overview.h"
+
+/* What a node did over `span_ms`. A percentile is -1 if nothing was measured. */
+struct sample {
+    int64_t node;
+    int64_t span_ms;
+    int64_t playing;
+    int64_t paused;
+    int64_t moves;
+    int64_t endings;
+    int64_t cpu_ms;
+    int64_t memory_bytes;
+    int64_t move_p50_ms;
+    int64_t move_p99_ms;
+    int64_t commit_p99_ms;
+    int64_t payout_p99_ms;
+    int64_t timer_late_p99_ms;
+    int64_t lag_p99_ms;
+};
+
+struct incident {
+    int64_t node;
+    int64_t serial; /* with the node, it makes storing safe to repeat */
+    enum cause cause;
+    int64_t began_ms;
+    int64_t ended_ms; /* NEVER_MS while it lasts */
+};
+
+#define PERCENTILE(ms) ((ms) >= 0 ? PG_INT(ms) : NULL)
+
+static void overview_store_sample(struct pg_call call, const struct sample *sample)
+{
+    PG_SEND(call,
+            "insert into node_samples (node, span_ms, playing, paused, moves, endings, cpu_ms, "
+            "memory_bytes, move_p50_ms, move_p99_ms, commit_p99_ms, payout_p99_ms, "
+            "timer_late_p99_ms, lag_p99_ms) "
+            "values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)",
+            PG_INT(sample->node), PG_INT(sample->span_ms), PG_INT(sample->playing),
+            PG_INT(sample->paused), PG_INT(sample->moves), PG_INT(sample->endings),
+            PG_INT(sample->cpu_ms), PG_INT(sample->memory_bytes), PERCENTILE(sample->move_p50_ms),
+            PERCENTILE(sample->move_p99_ms), PERCENTILE(sample->commit_p99_ms),
+            PERCENTILE(sample->payout_p99_ms), PERCENTILE(sample->timer_late_p99_ms),
+            PERCENTILE(sample->lag_p99_ms));
+}
+
+static void overview_store_incident(struct pg_call call, const struct incident *incident,
+                                    int64_t now_ms)
+{
+    PG_SEND(call, "select record_incident($1, $2, $3, $4, $5)", PG_INT(incident->node),
+            PG_INT(incident->serial), cause_name(incident->cause),
+            PG_INT(now_ms - incident->began_ms),
+            incident->ended_ms != NEVER_MS ? PG_INT(now_ms - incident->ended_ms) : NULL);
+}
 
 enum {
     /* ops_charts counts on two in each 10 s. */

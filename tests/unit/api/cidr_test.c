@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/rest/cidr.h"
+#include "api/rest/client_address.h"
 
 static struct ip ip_of(const char *text)
 {

@@ -12,7 +12,6 @@
 #include "engine/ai/splitmix.h"
 #include "engine/notation.h"
 #include "engine/puzzles/maker.h"
-#include "lobby/puzzles/codec.h"
 #include "lobby/puzzles/stock.h"
 #include "tests/unit/puzzle/minimax.h"
 
@@ -267,7 +266,7 @@ static void each_idea_is_told_apart(void **state)
 static void the_daily_shelf_is_served_first_and_takes_no_easy_puzzle(void **state)
 {
     (void)state;
-    struct stock_lack lack = {{1, 1, 0, 1, 0, 0}};
+    struct stock_shortage lack = {{1, 1, 0, 1, 0, 0}};
     assert_int_equal(stock_place(&lack, 2), SHELF_NONE);
     assert_int_equal(stock_place(&lack, 1), 1);
     assert_int_equal(stock_place(&lack, 3), SHELF_DAILY);
