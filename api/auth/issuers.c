@@ -30,7 +30,7 @@ struct issuers {
     struct issuer list[];
 };
 
-struct token_check {
+struct id_token_check {
     uv_idle_t ending;
     const struct issuer *issuer;
     struct jwt_proof proof;
@@ -55,12 +55,12 @@ bool issuer_url_valid(const char *url)
 
 static void on_ended(uv_handle_t *handle)
 {
-    struct token_check *check = handle->data;
+    struct id_token_check *check = handle->data;
     check->done(check->context, &check->verdict);
     free(check);
 }
 
-static void end(struct token_check *check, enum id_token_status status, const char *detail)
+static void end(struct id_token_check *check, enum id_token_status status, const char *detail)
 {
     check->verdict = (struct id_token_verdict){.status = status, .detail = detail};
     if (status == ID_TOKEN_OK) {
@@ -72,7 +72,7 @@ static void end(struct token_check *check, enum id_token_status status, const ch
 
 static void on_key(void *context, enum key_lookup_result answer, EVP_PKEY *key)
 {
-    struct token_check *check = context;
+    struct id_token_check *check = context;
     switch (answer) {
     case KEY_FOUND:
         if (jwt_signed_by(&check->proof, key)) {
@@ -97,7 +97,7 @@ static void on_key(void *context, enum key_lookup_result answer, EVP_PKEY *key)
 }
 
 static const char *read_claims(const struct issuers *issuers, const json_t *claims,
-                               struct token_check *check)
+                               struct id_token_check *check)
 {
     for (size_t i = 0; i < issuers->count; i++) {
         const struct issuer *issuer = &issuers->list[i];
@@ -114,7 +114,7 @@ void issuers_verify(struct issuers *issuers, const char *id_token,
                     void (*done)(void *context, const struct id_token_verdict *verdict),
                     void *context)
 {
-    struct token_check *check = memory_zeroed(1, sizeof *check);
+    struct id_token_check *check = memory_zeroed(1, sizeof *check);
     check->done = done;
     check->context = context;
     uv_idle_init(issuers->loop, &check->ending);

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "lobby/accounts/staff.h"
+#include "lobby/accounts/tokens.h"
 #include "ops/config/arguments.h"
 #include "ops/config/settings.h"
 #include "ops/devdb/devdb.h"
@@ -19,15 +21,28 @@ static inline int command_fail(int code, const char *message)
     return code;
 }
 
-/* serve_commands.c */
+/* serve_command.c */
 
 /* Runs a node until SIGINT or SIGTERM, then hands its matches over. */
 int serve_run(const struct settings *settings, struct log *log);
 
-/* Starts and migrates a private PostgreSQL in settings->dir, serves a sandbox, and stops it. */
-int dev_run(const struct settings *settings, struct log *log);
+/* A member whom the banner offers to sign in. A list ends with a NULL name. */
+struct staff_link {
+    const char *name;
+    enum role role;
+    char token[TOKEN_SIZE];
+};
+
+/* The same, with `links` (or NULL) in its banner. */
+int serve_with_links(const struct settings *settings, struct log *log,
+                     const struct staff_link *links);
 
 command_fn migrate_run;
+
+/* dev_command.c */
+
+/* Starts and migrates a private PostgreSQL in settings->dir, serves a sandbox, and stops it. */
+int dev_run(const struct settings *settings, struct log *log);
 
 /* Where the signing key of `dev` belongs. Returns whether it is there. */
 bool dev_key_path(const struct settings *settings, char path[PATH_MAX]);

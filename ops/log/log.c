@@ -15,7 +15,7 @@
 #include "engine/base/memory.h"
 #include "ops/log/log_line.h"
 
-struct buffer {
+struct log_buffer {
     char bytes[LOG_BUFFER_BYTES];
     size_t length;
 };
@@ -28,8 +28,8 @@ struct log {
 
     pthread_mutex_t mutex; /* guards the rest, but for the buffer that is being written */
     pthread_cond_t changed;
-    struct buffer buffers[2];
-    struct buffer *filling;
+    struct log_buffer buffers[2];
+    struct log_buffer *filling;
     uint64_t dropped;
     uint64_t unreported;
     bool closing;
@@ -37,7 +37,7 @@ struct log {
     bool abandoned; /* log_close gave up waiting, so the writer frees the log */
 };
 
-static void render(const struct log *log, struct log_line *line, enum log_level level,
+static void render(const struct log *log, struct log_line_text *line, enum log_level level,
                    const char *message, const struct log_field *fields)
 {
     struct log_entry entry = {.level = level, .message = message, .fields = fields};
@@ -62,7 +62,7 @@ static bool write_all(int fd, const char *bytes, size_t length)
 }
 
 /* Writes whole lines, at most LOG_LINE_BYTES at a time. Returns how many were lost. */
-static uint64_t write_buffer(int fd, struct buffer *buffer)
+static uint64_t write_buffer(int fd, struct log_buffer *buffer)
 {
     uint64_t lost = 0;
     const char *next = buffer->bytes;
@@ -83,7 +83,7 @@ static uint64_t write_buffer(int fd, struct buffer *buffer)
 
 static bool report_dropped(const struct log *log, uint64_t count)
 {
-    struct log_line line;
+    struct log_line_text line;
     render(log, &line, LOG_LEVEL_WARN, "log lines dropped",
            (const struct log_field[]){LOG_INT("count", count), {0}});
     return write_all(log->fd, line.text, line.length);
@@ -92,7 +92,7 @@ static bool report_dropped(const struct log *log, uint64_t count)
 /* Called with the mutex, which it lets go of while it writes. */
 static void write_round(struct log *log)
 {
-    struct buffer *full = log->filling;
+    struct log_buffer *full = log->filling;
     log->filling = &log->buffers[full == &log->buffers[0]];
     uint64_t unreported = log->unreported;
     pthread_mutex_unlock(&log->mutex);
@@ -183,11 +183,11 @@ void log_write_fields(struct log *log, enum log_level level, const char *message
     if (!log_is_on(log, level)) {
         return;
     }
-    struct log_line line;
+    struct log_line_text line;
     render(log, &line, level, message, fields);
 
     pthread_mutex_lock(&log->mutex);
-    struct buffer *buffer = log->filling;
+    struct log_buffer *buffer = log->filling;
     if (line.length <= sizeof buffer->bytes - buffer->length) {
         memcpy(buffer->bytes + buffer->length, line.text, line.length);
         buffer->length += line.length;

@@ -20,8 +20,8 @@ const char *log_level_name(enum log_level level)
     return names[level];
 }
 
-__attribute__((format(printf, 2, 3))) static void put(struct log_line *line, const char *format,
-                                                      ...)
+__attribute__((format(printf, 2, 3))) static void put(struct log_line_text *line,
+                                                      const char *format, ...)
 {
     size_t room = sizeof line->text - line->length;
     va_list arguments;
@@ -32,7 +32,7 @@ __attribute__((format(printf, 2, 3))) static void put(struct log_line *line, con
     line->length += (size_t)length;
 }
 
-static void put_escaped(struct log_line *line, const char *text)
+static void put_escaped(struct log_line_text *line, const char *text)
 {
     size_t end = line->length + LOG_LINE_TEXT_BYTES;
     while (*text != '\0' && line->length < end) {
@@ -53,7 +53,7 @@ static void put_escaped(struct log_line *line, const char *text)
     }
 }
 
-static void put_field(struct log_line *line, const struct log_field *field, bool terminal)
+static void put_field(struct log_line_text *line, const struct log_field *field, bool terminal)
 {
     assert(strlen(field->key) <= KEY_BYTES_MAX);
     put(line, terminal ? " %s=" : ",\"%s\":", field->key);
@@ -68,7 +68,7 @@ static void put_field(struct log_line *line, const struct log_field *field, bool
     }
 }
 
-static void put_head(struct log_line *line, const struct log_entry *entry, bool terminal)
+static void put_head(struct log_line_text *line, const struct log_entry *entry, bool terminal)
 {
     struct tm utc;
     char time[32];
@@ -83,7 +83,7 @@ static void put_head(struct log_line *line, const struct log_entry *entry, bool 
     }
 }
 
-void log_line_render(struct log_line *line, const struct log_entry *entry, bool terminal)
+void log_line_render(struct log_line_text *line, const struct log_entry *entry, bool terminal)
 {
     line->length = 0;
     put_head(line, entry, terminal);

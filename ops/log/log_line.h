@@ -19,10 +19,10 @@ struct log_entry {
 };
 
 /* Valid UTF-8 whose only control character is the newline that ends it. */
-struct log_line {
+struct log_line_text {
     char text[LOG_LINE_BYTES];
     size_t length;
 };
 
 /* As JSON, or as text for a `terminal`. Fields that do not fit give way to a `truncated` field. */
-void log_line_render(struct log_line *line, const struct log_entry *entry, bool terminal);
+void log_line_render(struct log_line_text *line, const struct log_entry *entry, bool terminal);

@@ -45,26 +45,29 @@ static int check_sandbox(const struct settings *settings)
     return EXIT_CHECKED;
 }
 
-static int check_on_loan(const struct settings *settings)
+static int check_from_another_command(const struct settings *settings)
 {
-    struct dev_database loan;
-    if (!dev_database_open(&loan, settings)) {
+    struct dev_database dev;
+    if (!dev_database_open(&dev, settings)) {
         return EXIT_FAILURE;
     }
-    int code = check_sandbox(&loan.settings);
-    dev_database_close(&loan);
+    int code = check_sandbox(&dev.settings);
+    dev_database_close(&dev);
     return code;
 }
 
-int serve_run(const struct settings *settings, struct log *log)
+/* Linked in place of the real one. */
+int serve_with_links(const struct settings *settings, struct log *log,
+                     const struct staff_link *links)
 {
+    (void)links;
     (void)log;
     struct pg_error error;
     PGconn *connection = pg_session_open(settings->database_url, &error);
     assert_non_null(connection);
     assert_true(preflight_check_role(connection, &error));
     PQfinish(connection);
-    assert_int_equal(check_on_loan(settings), EXIT_CHECKED);
+    assert_int_equal(check_from_another_command(settings), EXIT_CHECKED);
 
     pid_t first = server_pid(settings);
     assert_true(first > 0);
@@ -78,14 +81,14 @@ static void migrates_restarts_lends_and_stops_its_database(void **state)
     (void)state;
     char *dir = scratch_create();
     const struct settings settings = {.dir = dir, .database_url = "host=/must/be/ignored"};
-    assert_int_equal(check_on_loan(&settings), EXIT_FAILURE);
+    assert_int_equal(check_from_another_command(&settings), EXIT_FAILURE);
 
     struct log *log = log_open(STDERR_FILENO, LOG_LEVEL_INFO);
     assert_int_equal(dev_run(&settings, log), EXIT_CHECKED);
     log_close(log);
     assert_int_equal(server_pid(&settings), 0);
 
-    assert_int_equal(check_on_loan(&settings), EXIT_CHECKED);
+    assert_int_equal(check_from_another_command(&settings), EXIT_CHECKED);
     assert_int_equal(server_pid(&settings), 0);
     scratch_remove(dir);
 }

@@ -22,6 +22,9 @@ static void only_controls_are_refused(void **state)
     (void)state;
     int refused = 0;
     for (unsigned point = 0x800; point <= 0xffff; point++) {
+        if (point >= 0xd800 && point <= 0xdfff) {
+            continue; /* surrogates are not UTF-8, which the caller must give */
+        }
         const char text[] = {(char)(0xe0 | point >> 12), (char)(0x80 | (point >> 6 & 0x3f)),
                              (char)(0x80 | (point & 0x3f)), '\0'};
         if (user_text_check(text, 1) != USER_TEXT_OK) {

@@ -19,7 +19,7 @@ enum {
     FLOOD_LINES = 30000
 }; /* several times what the pipe and both buffers hold */
 
-static const char *render(struct log_line *line, const struct log_field *fields, bool terminal)
+static const char *render(struct log_line_text *line, const struct log_field *fields, bool terminal)
 {
     struct log_entry entry = {{86400 + 3661, 7000000}, LOG_LEVEL_WARN, "slow commit", fields};
     log_line_render(line, &entry, terminal);
@@ -44,7 +44,7 @@ static json_t *read_line(FILE *stream)
 static void renders_json_and_text(void **state)
 {
     (void)state;
-    struct log_line line;
+    struct log_line_text line;
     const struct log_field *fields =
         FIELDS(LOG_TEXT("player", "Zoë"), LOG_INT("n", INT64_MIN), LOG_TEXT("match", NULL));
     assert_string_equal(render(&line, fields, false),
@@ -59,7 +59,7 @@ static void renders_json_and_text(void **state)
 static void a_users_text_stays_text(void **state)
 {
     (void)state;
-    struct log_line line;
+    struct log_line_text line;
     const char *text = "\" x=\\\n\r\x1b[2J\x7f\xc2\x9b\xe2\x80\xa8\xff\xed\xa0\x80\xc0\x80\xe2\x82";
     assert_string_equal(render(&line, FIELDS(LOG_TEXT("name", text)), true),
                         "01:01:01.007Z warn  slow commit name=\"\\\" x=\\\\\\n\\u000d\\u001b[2J"
@@ -76,7 +76,7 @@ static void any_bytes_make_valid_json(void **state)
         for (size_t i = 0; i < sizeof text - 1; i++) {
             text[i] = (char)(1 + rand_r(&seed) % 255);
         }
-        struct log_line line;
+        struct log_line_text line;
         json_t *object = parse(render(&line, FIELDS(LOG_TEXT("text", text)), false));
         json_t *valid = json_string(text);
         assert_true(valid == NULL || json_equal(valid, json_object_get(object, "text")));
@@ -90,7 +90,7 @@ static void a_long_line_is_cut_and_says_so(void **state)
     (void)state;
     char text[5000] = "";
     memset(text, '\x01', sizeof text - 1);
-    struct log_line line;
+    struct log_line_text line;
     json_t *object = parse(render(
         &line,
         FIELDS(LOG_TEXT("a", text), LOG_TEXT("b", text), LOG_TEXT("c", text), LOG_TEXT("d", text)),
