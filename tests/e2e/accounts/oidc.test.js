@@ -312,11 +312,15 @@ describe('a server for real money', () => {
     await Promise.all([cyd.leave(lobby), ada.leave(lobby)]);
     await lose(ada, bob, 0);
 
+    // Screening may have counted these games already, by their true times, so it must do so again.
     const playedAgo = (interval) =>
       server.database.run(`update appearances set started_at = now() - interval '${interval}'
                            where player_id in (${rowId(ada.id)}, ${rowId(bob.id)});
                            update pair_games set started_at = now() - interval '${interval}'
-                           where player_id in (${rowId(ada.id)}, ${rowId(bob.id)})`);
+                           where player_id in (${rowId(ada.id)}, ${rowId(bob.id)});
+                           insert into screening_queue (match_id, players)
+                           select id, players from matches
+                           where stake > 0 and status = 'ended' and ${rowId(ada.id)} = any (players)`);
     await playedAgo('24:00:01');
     const id = await seat([ada, bob], { stake: 100 });
     await playedAgo('23:50');
