@@ -7,7 +7,7 @@
 #include "engine/hint.h"
 #include "engine/notation.h"
 #include "engine/visibility.h"
-#include "lobby/match/move_history.h"
+#include "lobby/match/match.h"
 #include "lobby/match/referee.h"
 
 bool input_seat(const json_t *object, const char *key, int seats, int *seat,
@@ -336,8 +336,7 @@ bool hints_for_match(const struct match *match, int64_t player_id, const json_t 
         return false;
     }
     bool latest = ply == match->game.ply;
-    struct position position =
-        latest ? match->game.position : move_history_position(match, (int)ply);
+    struct position position = latest ? match->game.position : match_position_at(match, (int)ply);
     if (!choose_sight(match, player_id, options, &position, problem) ||
         !view_hints(position, (int)ply, latest ? match_result(match) : NULL, options, hints,
                     problem)) {

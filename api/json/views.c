@@ -5,7 +5,7 @@
 #include "api/json/ids.h"
 #include "api/net/clock.h"
 #include "engine/visibility.h"
-#include "lobby/match/move_history.h"
+#include "lobby/match/match.h"
 #include "lobby/match/presence.h"
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"
@@ -111,7 +111,7 @@ static json_t *view_move_or_unseen(struct move move, bool shown)
 json_t *view_move_history(const struct match *match, int seat)
 {
     struct move_history line;
-    move_history_read(&line, match, match->seq);
+    match_read_history(&line, match, match->seq);
     json_t *list = json_array();
     for (int ply = 0; ply < line.count; ply++) {
         bool shown = match_result(match) != NULL ||
@@ -125,7 +125,7 @@ void view_add_move_in_fog(json_t *message, const struct match *match, const stru
                           int seat)
 {
     struct move move = moved->moved.move;
-    struct game game = move_history_game(match, moved->seq - 1);
+    struct game game = match_game_after(match, moved->seq - 1);
     struct walls known = visibility_of(&game.position, seat).walls;
     if (move.kind == MOVE_KIND_WALL && seat == moved->moved.seat) {
         walls_add(&known, move.at);

@@ -1,11 +1,38 @@
 #include "lobby/match/event.h"
 
+#include <string.h>
+
 #include "engine/base/names.h"
 
-static const char *const KINDS[] = {
-    [EVENT_STARTED] = "started", [EVENT_MOVED] = "moved",           [EVENT_PAUSED] = "paused",
-    [EVENT_RESUMED] = "resumed", [EVENT_ELIMINATED] = "eliminated", [EVENT_UNDONE] = "undone",
-    [EVENT_ENDED] = "ended",
+#define COLUMN(name, type, member)                                \
+    {                                                             \
+        name, EVENT_COLUMN_##type, offsetof(struct event, member) \
+    }
+
+/* Each kind's name and stored form. lobby/store writes and reads events by this table alone. */
+static const struct {
+    const char *name;
+    struct event_column columns[EVENT_COLUMNS_MAX + 1];
+} KINDS[] = {
+    [EVENT_STARTED] = {.name = "started"},
+    [EVENT_MOVED] = {"moved",
+                     {COLUMN("seat", INT16, moved.seat), COLUMN("ply", INT16, moved.ply),
+                      COLUMN("used_ms", INT32, moved.used_ms), COLUMN("move", MOVE, moved.move)}},
+    [EVENT_ELIMINATED] = {"eliminated",
+                          {COLUMN("seat", INT32, eliminated.seat),
+                           COLUMN("reason", REASON, eliminated.reason)}},
+    [EVENT_UNDONE] = {"undone",
+                      {COLUMN("ply", INT32, undone.ply), COLUMN("used_ms", INT32, undone.used_ms)}},
+    [EVENT_PAUSED] = {"paused",
+                      {COLUMN("cause", CAUSE, paused.cause),
+                       COLUMN("symptom_ms", INT32, paused.symptom_ms),
+                       COLUMN("away_s", AWAY, paused.away_s)}},
+    [EVENT_RESUMED] = {.name = "resumed"},
+    [EVENT_ENDED] = {"ended",
+                     {COLUMN("outcome", OUTCOME, ended.outcome),
+                      COLUMN("reason", REASON, ended.reason),
+                      COLUMN("winners", SEATS, ended.winners),
+                      COLUMN("seat", ONE_SEAT, ended.quitter)}},
 };
 
 static const char *const CAUSES[] = {
@@ -45,7 +72,12 @@ bool cause_restarts_turn(enum cause cause)
 
 const char *event_kind_name(enum event_kind kind)
 {
-    return KINDS[kind];
+    return KINDS[kind].name;
+}
+
+const struct event_column *event_columns(enum event_kind kind)
+{
+    return KINDS[kind].columns;
 }
 
 const char *cause_name(enum cause cause)
@@ -65,7 +97,12 @@ const char *reason_name(enum reason reason)
 
 int event_kind_named(const char *name)
 {
-    return NAMES_FIND(KINDS, name);
+    for (size_t kind = 0; name != NULL && kind < sizeof KINDS / sizeof *KINDS; kind++) {
+        if (strcmp(KINDS[kind].name, name) == 0) {
+            return (int)kind;
+        }
+    }
+    return -1;
 }
 
 int cause_named(const char *name)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "engine/move.h"
@@ -93,6 +94,32 @@ struct event {
         struct result ended;
     };
 };
+
+enum event_column_type {
+    EVENT_COLUMN_INT16,
+    EVENT_COLUMN_INT32,
+    EVENT_COLUMN_MOVE,
+    EVENT_COLUMN_CAUSE,
+    EVENT_COLUMN_OUTCOME,
+    EVENT_COLUMN_REASON,
+    EVENT_COLUMN_SEATS,    /* a bit per seat, stored as an array of seats */
+    EVENT_COLUMN_ONE_SEAT, /* at most one such bit, stored as the seat or null */
+    EVENT_COLUMN_AWAY,     /* paused.away_s, which only a handover stores */
+};
+
+/* A member of struct event, and the column that stores it. */
+struct event_column {
+    const char *name;
+    enum event_column_type type;
+    size_t offset;
+};
+
+enum {
+    EVENT_COLUMNS_MAX = 4
+};
+
+/* What this kind stores besides seq, kind, turn and remaining_ms. Ends with a NULL name. */
+const struct event_column *event_columns(enum event_kind kind);
 
 bool cause_is_incident(enum cause cause);
 

@@ -5,11 +5,131 @@
 
 #include "engine/base/instant.h"
 #include "engine/base/memory.h"
-#include "lobby/match/move_history.h"
 
 enum {
-    EVENTS_GROWTH = 16
+    EVENTS_GROWTH = 16,
+    CHECKPOINT_EVERY_PLIES = 16,
 };
+
+void match_read_history(struct move_history *history, const struct match *match, uint32_t seq)
+{
+    history->count = 0;
+    history->departures = 0;
+    for (const struct event *event = match->events; seq > 0; event++, seq--) {
+        if (event->kind == EVENT_MOVED) {
+            history->moves[history->count++] = event->moved.move;
+        } else if (event->kind == EVENT_UNDONE) {
+            history->count = event->undone.ply;
+        } else if (event->kind == EVENT_ELIMINATED) {
+            history->departed[history->departures].ply = history->count;
+            history->departed[history->departures++].seat = event->eliminated.seat;
+        }
+    }
+}
+
+static void depart(struct game *game, const struct move_history *history)
+{
+    for (int i = 0; i < history->departures; i++) {
+        if (history->departed[i].ply == game->ply) {
+            game_eliminate(game, history->departed[i].seat);
+        }
+    }
+}
+
+/* Plays on to `ply`. Whoever went out at that ply is still in. */
+static void play_to(struct game *game, const struct move_history *history, int ply)
+{
+    while (game->ply < ply) {
+        depart(game, history);
+        game_play(game, history->moves[game->ply]);
+    }
+}
+
+static struct game replay(const struct match *match, const struct move_history *history)
+{
+    struct game game;
+    game_init(&game, match->roster.terms.mode, match->roster.terms.format);
+    play_to(&game, history, history->count);
+    depart(&game, history);
+    return game;
+}
+
+static void drop_checkpoints(struct match *match, int kept)
+{
+    while (match->checkpoint_count > kept) {
+        game_free(&match->checkpoints[--match->checkpoint_count]);
+    }
+}
+
+/* Takes moves back, once the event of an undo has been added. */
+static void rewind_game(struct match *match)
+{
+    struct move_history history;
+    match_read_history(&history, match, match->seq);
+    int last = history.count / CHECKPOINT_EVERY_PLIES;
+    drop_checkpoints(match, last + 1);
+    match->checkpoints = memory_resize(match->checkpoints, (size_t)last + 1, sizeof(struct game));
+    for (; match->checkpoint_count <= last; match->checkpoint_count++) {
+        struct game *next = &match->checkpoints[match->checkpoint_count];
+        if (match->checkpoint_count == 0) {
+            game_init(next, match->roster.terms.mode, match->roster.terms.format);
+        } else {
+            game_copy(next, next - 1);
+            play_to(next, &history, next->ply + CHECKPOINT_EVERY_PLIES);
+        }
+    }
+    game_free(&match->game);
+    game_copy(&match->game, &match->checkpoints[last]);
+    play_to(&match->game, &history, history.count);
+    depart(&match->game, &history);
+}
+
+struct game match_game_after(const struct match *match, uint32_t seq)
+{
+    struct move_history history;
+    match_read_history(&history, match, seq);
+    return replay(match, &history);
+}
+
+struct position match_position_at(const struct match *match, int ply)
+{
+    struct move_history history;
+    match_read_history(&history, match, match->seq);
+    history.count = ply;
+    while (history.departures > 0 && history.departed[history.departures - 1].ply > ply) {
+        history.departures--;
+    }
+    struct game game = replay(match, &history);
+    game_free(&game);
+    return game.position;
+}
+
+const struct event *match_move_at(const struct match *match, int64_t ply)
+{
+    for (uint32_t i = match->seq; ply < match->game.ply && i-- > 0;) {
+        if (match->events[i].kind == EVENT_MOVED && match->events[i].moved.ply == ply) {
+            return &match->events[i];
+        }
+    }
+    return NULL;
+}
+
+int match_undo_ply(const struct match *match, int64_t player_id)
+{
+    unsigned seats = roster_seats_of(&match->roster, player_id);
+    int ply = match->game.ply - 1;
+    for (uint32_t i = match->seq; i-- > 0 && match->events[i].kind != EVENT_ELIMINATED;) {
+        const struct event *event = &match->events[i];
+        if (event->kind != EVENT_MOVED || event->moved.ply != ply) {
+            continue;
+        }
+        if (seats & 1U << event->moved.seat && event->moved.move.kind != MOVE_KIND_SKIP) {
+            return ply;
+        }
+        ply--;
+    }
+    return -1;
+}
 
 static struct presence not_yet_attached(const struct roster *roster, int seat, int64_t now_ms)
 {
@@ -35,7 +155,8 @@ void match_init(struct match *match, const struct roster *roster, int64_t now_ms
 void match_free(struct match *match)
 {
     game_free(&match->game);
-    move_history_free(match);
+    drop_checkpoints(match, 0);
+    free(match->checkpoints);
     free(match->events);
     *match = (struct match){0};
 }
@@ -92,7 +213,7 @@ static void apply_undo(struct match *match, int32_t used_ms)
 {
     int seat = match_turn(match);
     match->clock.banks_ms[seat] = bank_after_ms(match, seat, match->clock.allowed_ms - used_ms);
-    move_history_rewind(match);
+    rewind_game(match);
     match->undos++;
     match->clock.refreshed = false;
 }
@@ -122,7 +243,7 @@ void match_apply(struct match *match, const struct event *event, int64_t now_ms)
         match->clock.refreshed |= cause_restarts_turn(event->paused.cause);
         match->pause.mass_disconnects += event->paused.cause == CAUSE_MASS_DISCONNECT;
         match->pause.disconnects += event->paused.cause == CAUSE_DISCONNECT;
-        /* A hold that began while this event was being committed still wants its own. */
+        /* A pause that began while this event was being committed still wants its own. */
         match->pause.owes_event &= event->paused.cause != match->pause.cause;
         break;
     case EVENT_ENDED:
@@ -224,4 +345,99 @@ struct settlement match_settlement(const struct match *match, const struct resul
         return settlement_win(pot, result->winners);
     }
     return settlement_refund(pot, match->game.position.still_in);
+}
+
+/* A game that the board has decided ends that way, and no other game claims to. */
+static bool agrees_with_board(const struct result *result, struct game_result board)
+{
+    switch (result->reason) {
+    case REASON_GOAL:
+        return board.end == GAME_GOAL && result->winners == board.winners;
+    case REASON_REPETITION:
+    case REASON_NO_MOVES:
+    case REASON_MOVE_CAP:
+        return board.end != GAME_PLAYING && board.winners == 0 && result->outcome == OUTCOME_DRAW;
+    default:
+        return board.end == GAME_PLAYING && result->outcome != OUTCOME_DRAW;
+    }
+}
+
+static bool may_go_back_to(const struct match *match, int ply)
+{
+    if (match_turn(match) == SEAT_NONE || !match_allows_undo(match)) {
+        return false;
+    }
+    int account = __builtin_ctz(roster_accounts(&match->roster));
+    return ply >= 0 && ply == match_undo_ply(match, match->roster.seats[account].id);
+}
+
+bool match_may_follow(const struct match *match, const struct event *event)
+{
+    enum status status = match->roster.status;
+    if (event->seq != match->seq + 1) {
+        return false;
+    }
+    switch (event->kind) {
+    case EVENT_STARTED:
+        return status == STATUS_READYING;
+    case EVENT_MOVED:
+        return status == STATUS_PLAYING && event->moved.ply == match->game.ply &&
+               event->moved.seat == game_turn(&match->game) &&
+               game_check(&match->game, event->moved.move) == MOVE_LEGAL;
+    case EVENT_ELIMINATED:
+        return match_turn(match) != SEAT_NONE && event->eliminated.seat >= 0 &&
+               event->eliminated.seat < SEATS_MAX &&
+               position_is_in(&match->game.position, event->eliminated.seat) &&
+               match_winners_without(match, event->eliminated.seat) == 0;
+    case EVENT_UNDONE:
+        return status == STATUS_PLAYING && may_go_back_to(match, event->undone.ply);
+    case EVENT_PAUSED:
+        return status_is_in_play(status) && game_turn(&match->game) != SEAT_NONE;
+    case EVENT_RESUMED:
+        return status == STATUS_PAUSED;
+    case EVENT_ENDED:
+        return status_is_in_play(status) &&
+               (event->ended.winners & ~(unsigned)match->game.position.still_in) == 0 &&
+               (event->ended.winners != 0) == (event->ended.outcome == OUTCOME_WIN) &&
+               agrees_with_board(&event->ended, match->game.result);
+    }
+    return false;
+}
+
+bool match_restore(struct match *match, const struct roster *roster, const struct event *events,
+                   uint32_t count, int64_t last_event_ms)
+{
+    match_init(match, roster, last_event_ms);
+    if (roster->terms.rules_version != RULES_VERSION) {
+        return false;
+    }
+    if (count == 0) {
+        return status_is_lobby(roster->status) || roster->status == STATUS_CLOSED;
+    }
+    match->roster.status = STATUS_READYING;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!match_may_follow(match, &events[i])) {
+            return false;
+        }
+        match_apply(match, &events[i], last_event_ms);
+    }
+    if (roster->status == STATUS_ENDED) {
+        return match->roster.status == STATUS_ENDED;
+    }
+    return status_is_in_play(roster->status) && match_turn(match) != SEAT_NONE;
+}
+
+bool match_may_end_with(const struct match *match, const struct event *events, int count)
+{
+    struct match trial;
+    bool follows = match_restore(&trial, &match->roster, match->events, match->seq, 0);
+    for (int i = 0; follows && i < count; i++) {
+        follows = match_may_follow(&trial, &events[i]);
+        if (follows) {
+            match_apply(&trial, &events[i], 0);
+        }
+    }
+    follows &= trial.roster.status == STATUS_ENDED;
+    match_free(&trial);
+    return follows;
 }

@@ -1,7 +1,7 @@
 /* A lobby, and then the match that it becomes.
  *
  * What lasts changes only through match_apply, with events that have committed; live play,
- * recovery and audit all go through it. The rest (the running clock, who is connected, a hold) is
+ * recovery and audit all go through it. The rest (the running clock, who is connected, a pause) is
  * known only to the owning node, and is rebuilt in the players' favour when that node dies.
  *
  * referee.h decides events, presence.h and pause.h keep the rest. */
@@ -37,6 +37,7 @@ struct presence {
     int64_t deadline_ms; /* for coming back; NEVER_MS while present */
 };
 
+/* A pause takes effect in memory at once, and its event is stored when the database allows. */
 struct pause {
     enum cause cause;
     bool active;      /* the trouble lasts */
@@ -55,7 +56,7 @@ struct match {
     struct event *events; /* events[i].seq is i + 1 */
     uint32_t seq;
     int undos;
-    struct game *checkpoints; /* move_history.c's, so that an undo replays only a few moves */
+    struct game *checkpoints; /* so that an undo replays only a few moves */
     int checkpoint_count;
     struct turn_clock clock;
     struct presence presence[SEATS_MAX];
@@ -93,7 +94,7 @@ int match_turn(const struct match *match);
 /* The seat that a player acts from: of several, the one to move. SEAT_NONE for a stranger. */
 int match_seat_for(const struct match *match, int64_t player_id);
 
-/* Whether the rules of the table let anyone take a move back. */
+/* Whether the terms let anyone take a move back. */
 bool match_allows_undo(const struct match *match);
 
 /* Who wins if `seat` gives up, or 0 if the rest play on. The computer does not play on alone. */
@@ -124,3 +125,30 @@ const struct result *match_result(const struct match *match);
 
 /* What `result` pays in this match. */
 struct settlement match_settlement(const struct match *match, const struct result *result);
+
+/* What a match's events add up to, less the moves that were taken back. */
+struct move_history {
+    int count;
+    struct move moves[GAME_PLIES_MAX];
+    int departures;
+    struct {
+        int ply; /* how many moves came before */
+        int seat;
+    } departed[SEATS_MAX];
+};
+
+/* As it was after the event `seq`. */
+void match_read_history(struct move_history *history, const struct match *match, uint32_t seq);
+
+/* The game as it was after the event `seq`, for game_free. */
+struct game match_game_after(const struct match *match, uint32_t seq);
+
+/* The position in which the move that stands at `ply` was made. */
+struct position match_position_at(const struct match *match, int ply);
+
+/* The event that made the move that stands at `ply`, or NULL. */
+const struct event *match_move_at(const struct match *match, int64_t ply);
+
+/* Where an undo by this player would go back to: their last move, or -1. It never brings back a
+ * seat that is out. */
+int match_undo_ply(const struct match *match, int64_t player_id);

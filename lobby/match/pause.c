@@ -12,9 +12,9 @@ static bool is_man_made(enum cause cause)
 bool pause_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms)
 {
     struct pause *pause = &match->pause;
-    /* Trouble that can void a match must not hide behind a hold that cannot. */
+    /* Trouble that can void a match must not hide behind a pause that cannot. */
     bool takes_over = is_man_made(pause->cause) && !is_man_made(cause) && cause_is_incident(cause);
-    /* Nor must a fresh turn hide behind a hold that gives none. */
+    /* Nor must a fresh turn hide behind a pause that gives none. */
     takes_over |= pause->cause == CAUSE_DISCONNECT && cause_restarts_turn(cause);
     if ((pause->active && !takes_over) || status_is_over(match->roster.status) ||
         (cause == CAUSE_MASS_DISCONNECT && pause->mass_disconnects >= PAUSE_MASS_DISCONNECTS_MAX)) {
@@ -24,7 +24,7 @@ bool pause_begin(struct match *match, enum cause cause, int64_t since_ms, int64_
         pause_end(match, now_ms); /* so that the time to return which it has earned carries over */
     }
     pause->active = true;
-    /* If the last hold is still unrecorded, the clock has stood since that one. */
+    /* If the last pause is still unrecorded, the clock has stood since that one. */
     if (!pause->owes_event) {
         pause->cause = cause;
         pause->since_ms = since_ms;
@@ -53,7 +53,7 @@ static bool keeps_its_absence(const struct presence *presence, enum cause cause)
     }
 }
 
-/* The most time that anyone had left to come back, when this hold began. */
+/* The most time that anyone had left to come back, when this pause began. */
 static int64_t return_left_ms(const struct match *match)
 {
     int64_t most_ms = 0;

@@ -1,5 +1,5 @@
-/* Our faults cost a player nothing. While a match is held, no clock runs and no deadline passes;
- * when the hold ends, everyone gets time to come back. */
+/* Our faults cost a player nothing. While a match is paused, no clock runs and no deadline passes;
+ * when the pause ends, everyone gets time to come back. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,22 +10,23 @@
 enum {
     /* The least that a resumed turn, or a resumed absence, is given. */
     PAUSE_FLOOR_MS = 10000,
-    /* Enough players acting together can stage a mass drop, so it buys a match only so much. */
+    /* Enough players acting together can stage a mass disconnect, so it buys a match only so much.
+     */
     PAUSE_MASS_DISCONNECTS_MAX = 3,
     PAUSE_DISCONNECTS_MAX = 3,
 };
 
-/* Trouble began at `since_ms`. Returns whether that changed anything: a held match stays held
+/* Trouble began at `since_ms`. Returns whether that changed anything: a paused match stays paused
  * under the first cause, unless people could have brought that about. */
 bool pause_begin(struct match *match, enum cause cause, int64_t since_ms, int64_t now_ms);
 
-/* The trouble is over. Does nothing unless the match is held. */
+/* The trouble is over. Does nothing unless the match is paused. */
 void pause_end(struct match *match, int64_t now_ms);
 
 /* The latest `paused` event, or NULL unless the match is paused. Seats may have gone out since. */
 const struct event *pause_event_in_force(const struct match *match);
 
-/* Holds a match that was just restored. Its last owner was last seen at `since_ms`. */
+/* Pauses a match that was just restored. Its last owner was last seen at `since_ms`. */
 void pause_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t now_ms);
 
 /* The `paused` event for `cause`, which holds what the turn will resume with. */

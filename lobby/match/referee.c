@@ -5,7 +5,6 @@
 
 #include "engine/base/instant.h"
 #include "engine/visibility.h"
-#include "lobby/match/move_history.h"
 #include "lobby/match/pause.h"
 #include "lobby/match/presence.h"
 
@@ -104,7 +103,7 @@ struct decision referee_start(const struct match *match)
 static const struct event *find_repeat(const struct match *match, int seat,
                                        const struct move_command *command)
 {
-    const struct event *made = command->readable ? move_history_move_at(match, command->ply) : NULL;
+    const struct event *made = command->readable ? match_move_at(match, command->ply) : NULL;
     const struct player *seats = match->roster.seats;
     bool same = made != NULL && seats[made->moved.seat].id == seats[seat].id &&
                 move_equal(made->moved.move, command->move);
@@ -161,11 +160,11 @@ struct ruling referee_undo(const struct match *match, int seat, int64_t received
     if (!match_allows_undo(match)) {
         return (struct ruling){.refusal = REFUSAL_NO_UNDO};
     }
-    int ply = move_history_undo_ply(match, match->roster.seats[seat].id);
+    int ply = match_undo_ply(match, match->roster.seats[seat].id);
     if (ply < 0) {
         return (struct ruling){.refusal = REFUSAL_NOTHING_TO_UNDO};
     }
-    int turn = move_history_move_at(match, ply)->moved.seat;
+    int turn = match_move_at(match, ply)->moved.seat;
     struct event undone = {
         .kind = EVENT_UNDONE,
         .turn = turn,

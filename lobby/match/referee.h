@@ -55,8 +55,8 @@ struct decision referee_proceed(const struct match *match, int64_t now_ms);
 
 struct expiry referee_next_expiry(const struct match *match);
 
-/* Ends the match, or puts a seat out, by its next expiry. The caller vouches that the deadline has
- * passed, and that we were sound when it did. */
+/* Ends the match, or puts a seat out, by its next expiry. The caller must know that the deadline
+ * has passed, and that the node was healthy when it did. */
 struct decision referee_expire(const struct match *match);
 
 /* For a game that has ended on the board. */

@@ -5,7 +5,7 @@
 
 void connections_init(struct live_match *live);
 
-/* The seat that `socket` holds, or SEAT_NONE. */
+/* The seat that the socket holds, or SEAT_NONE. */
 int connections_seat_of(const struct live_match *live, uint64_t socket_id);
 
 size_t connections_socket_ids(const struct live_match *live, uint64_t socket_ids[SEATS_MAX]);

@@ -21,79 +21,76 @@ static const char *word(const json_t *object, const char *key)
     return text != NULL ? text : "";
 }
 
-static bool read_moved(const json_t *row, struct event *event)
+static bool read_seat_bits(const json_t *array, unsigned *seats)
 {
-    const char *move = word(row, "move");
-    event->moved.seat = (int16_t)number(row, "seat");
-    event->moved.ply = (int16_t)number(row, "ply");
-    event->moved.used_ms = (int32_t)number(row, "used_ms");
-    return move_parse(move, strlen(move), &event->moved.move);
-}
-
-static bool read_paused(const json_t *row, struct event *event)
-{
-    int cause = cause_named(word(row, "cause"));
-    event->paused.cause = (enum cause)cause;
-    event->paused.symptom_ms = (int32_t)number(row, "symptom_ms");
-    for (size_t seat = 0; seat < SEATS_MAX; seat++) {
-        const json_t *away_s = json_array_get(json_object_get(row, "away_s"), seat);
-        event->paused.away_s[seat] = (uint16_t)json_integer_value(away_s);
-    }
-    return cause >= 0;
-}
-
-static bool read_eliminated(const json_t *row, struct event *event)
-{
-    int reason = reason_named(word(row, "reason"));
-    event->eliminated.seat = (int)number(row, "seat");
-    event->eliminated.reason = (enum reason)reason;
-    return reason >= 0;
-}
-
-static bool read_ended(const json_t *row, struct event *event)
-{
-    int outcome = outcome_named(word(row, "outcome"));
-    int reason = reason_named(word(row, "reason"));
-    event->ended = (struct result){(enum outcome)outcome, (enum reason)reason, 0, 0};
-    int64_t quitter = number(row, "seat");
-    if (json_object_get(row, "seat") != NULL && quitter >= 0 && quitter < SEATS_MAX) {
-        event->ended.quitter = 1U << quitter;
-    }
-
-    const json_t *winners = json_object_get(row, "winners");
-    for (size_t i = 0; i < json_array_size(winners); i++) {
-        json_int_t seat = json_integer_value(json_array_get(winners, i));
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        json_int_t seat = json_integer_value(json_array_get(array, i));
         if (seat < 0 || seat >= SEATS_MAX) {
             return false;
         }
-        event->ended.winners |= 1U << seat;
+        *seats |= 1U << seat;
     }
-    return outcome >= 0 && reason >= 0;
+    return true;
+}
+
+/* `event` starts zeroed. */
+static bool read_column(const json_t *row, const struct event_column *column, struct event *event)
+{
+    void *member = (char *)event + column->offset;
+    const json_t *value = json_object_get(row, column->name);
+    const char *text = word(row, column->name);
+    json_int_t integer = json_integer_value(value);
+    switch (column->type) {
+    case EVENT_COLUMN_INT16:
+        *(int16_t *)member = (int16_t)integer;
+        return true;
+    case EVENT_COLUMN_INT32:
+        *(int32_t *)member = (int32_t)integer;
+        return true;
+    case EVENT_COLUMN_MOVE:
+        return move_parse(text, strlen(text), member);
+    case EVENT_COLUMN_CAUSE:
+        *(enum cause *)member = (enum cause)cause_named(text);
+        return cause_named(text) >= 0;
+    case EVENT_COLUMN_OUTCOME:
+        *(enum outcome *)member = (enum outcome)outcome_named(text);
+        return outcome_named(text) >= 0;
+    case EVENT_COLUMN_REASON:
+        *(enum reason *)member = (enum reason)reason_named(text);
+        return reason_named(text) >= 0;
+    case EVENT_COLUMN_SEATS:
+        return read_seat_bits(value, member);
+    case EVENT_COLUMN_ONE_SEAT:
+        if (value != NULL && integer >= 0 && integer < SEATS_MAX) {
+            *(unsigned *)member = 1U << integer;
+        }
+        return true;
+    case EVENT_COLUMN_AWAY:
+        for (size_t seat = 0; seat < SEATS_MAX; seat++) {
+            event->paused.away_s[seat] = (uint16_t)json_integer_value(json_array_get(value, seat));
+        }
+        return true;
+    }
+    return false;
 }
 
 static bool read_event(const json_t *row, struct event *event)
 {
     int kind = event_kind_named(word(row, "kind"));
+    if (kind < 0) {
+        return false;
+    }
     event->kind = (enum event_kind)kind;
     event->seq = (uint32_t)number(row, "seq");
     event->turn = json_object_get(row, "turn") != NULL ? (int)number(row, "turn") : SEAT_NONE;
     event->remaining_ms = (int32_t)number(row, "remaining_ms");
-    switch (kind) {
-    case EVENT_MOVED:
-        return read_moved(row, event);
-    case EVENT_ELIMINATED:
-        return read_eliminated(row, event);
-    case EVENT_UNDONE:
-        event->undone.ply = (int)number(row, "ply");
-        event->undone.used_ms = (int32_t)number(row, "used_ms");
-        return true;
-    case EVENT_PAUSED:
-        return read_paused(row, event);
-    case EVENT_ENDED:
-        return read_ended(row, event);
-    default:
-        return kind >= 0;
+    for (const struct event_column *column = event_columns(event->kind); column->name != NULL;
+         column++) {
+        if (!read_column(row, column, event)) {
+            return false;
+        }
     }
+    return true;
 }
 
 static bool read_events(const json_t *rows, struct match_record *record)

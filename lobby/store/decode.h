@@ -1,4 +1,4 @@
-/* Reads the JSON that the schema's `match_records` and `eval_of` give. */
+/* Reads the JSON that the schema's `match_records` and `player_status` give. */
 #pragma once
 
 #include <stdbool.h>

@@ -8,8 +8,8 @@
 #include "engine/base/append.h"
 
 enum {
-    /* Eight numbers with their keys, a kind and a move. */
-    EVENT_START_SIZE = 8 * (APPEND_NUMBER_MAX + 16) + 64
+    /* Six common columns and the kind's own. Each takes at most 64 bytes, with its key. */
+    EVENT_TEXT_SIZE = (6 + EVENT_COLUMNS_MAX) * 64
 };
 
 struct text {
@@ -65,75 +65,90 @@ static void put_array(struct text *text, const char *key, const int64_t *values,
     put(text, "]");
 }
 
-static void put_paused(struct text *text, const struct event *event)
+static char *append_key(char *at, const char *key)
 {
-    put(text, ",\"cause\":\"%s\",\"symptom_ms\":%d", cause_name(event->paused.cause),
-        event->paused.symptom_ms);
-    if (event->paused.cause == CAUSE_HANDOVER) {
-        int64_t away_s[SEATS_MAX];
-        for (int seat = 0; seat < SEATS_MAX; seat++) {
-            away_s[seat] = event->paused.away_s[seat];
-        }
-        put_array(text, "away_s", away_s, SEATS_MAX);
-    }
+    return append_text(append_text(append_text(at, ",\""), key), "\":");
 }
 
-static void put_ended(struct text *text, const struct result *result)
+static char *append_integer(char *at, const char *key, int64_t value)
 {
-    int64_t winners[SEATS_MAX];
-    int count = 0;
-    for (int seat = 0; seat < SEATS_MAX; seat++) {
-        if (result->winners & 1U << seat) {
-            winners[count++] = seat;
-        }
-    }
-    put(text, ",\"outcome\":\"%s\",\"reason\":\"%s\"", outcome_name(result->outcome),
-        reason_name(result->reason));
-    put_array(text, "winners", winners, count);
-    if (result->quitter != 0) {
-        put(text, ",\"seat\":%d", __builtin_ctz(result->quitter));
-    }
+    return append_number(append_key(at, key), value < 0 ? "-" : "", (uint64_t)llabs(value));
 }
 
-static char *spell_moved(char *at, const struct event *event)
+static char *append_word(char *at, const char *key, const char *word)
 {
-    char move[MOVE_TEXT_SIZE];
-    move_format(event->moved.move, move);
-    at = append_number(at, ",\"seat\":", (uint64_t)event->moved.seat);
-    at = append_number(at, ",\"ply\":", (uint64_t)event->moved.ply);
-    at = append_number(at, ",\"used_ms\":", (uint64_t)event->moved.used_ms);
-    return append_text(append_text(append_text(at, ",\"move\":\""), move), "\"");
+    return append_text(append_text(append_text(append_key(at, key), "\""), word), "\"");
+}
+
+static char *append_seats(char *at, const char *key, unsigned seats)
+{
+    at = append_text(append_key(at, key), "[");
+    for (size_t seat = 0, count = 0; seat < SEATS_MAX; seat++) {
+        if (seats & 1U << seat) {
+            at = append_number(at, comma(count++), seat);
+        }
+    }
+    return append_text(at, "]");
+}
+
+static char *append_away(char *at, const char *key, const uint16_t away_s[SEATS_MAX])
+{
+    at = append_text(append_key(at, key), "[");
+    for (size_t seat = 0; seat < SEATS_MAX; seat++) {
+        at = append_number(at, comma(seat), away_s[seat]);
+    }
+    return append_text(at, "]");
+}
+
+static char *append_column(char *at, const struct event *event, const struct event_column *column)
+{
+    const void *member = (const char *)event + column->offset;
+    const char *key = column->name;
+    switch (column->type) {
+    case EVENT_COLUMN_INT16:
+        return append_integer(at, key, *(const int16_t *)member);
+    case EVENT_COLUMN_INT32:
+        return append_integer(at, key, *(const int32_t *)member);
+    case EVENT_COLUMN_MOVE: {
+        char move[MOVE_TEXT_SIZE];
+        move_format(*(const struct move *)member, move);
+        return append_word(at, key, move);
+    }
+    case EVENT_COLUMN_CAUSE:
+        return append_word(at, key, cause_name(*(const enum cause *)member));
+    case EVENT_COLUMN_OUTCOME:
+        return append_word(at, key, outcome_name(*(const enum outcome *)member));
+    case EVENT_COLUMN_REASON:
+        return append_word(at, key, reason_name(*(const enum reason *)member));
+    case EVENT_COLUMN_SEATS:
+        return append_seats(at, key, *(const unsigned *)member);
+    case EVENT_COLUMN_ONE_SEAT: {
+        unsigned seats = *(const unsigned *)member;
+        return seats != 0 ? append_integer(at, key, __builtin_ctz(seats)) : at;
+    }
+    case EVENT_COLUMN_AWAY:
+        return event->paused.cause == CAUSE_HANDOVER ? append_away(at, key, member) : at;
+    }
+    abort();
 }
 
 static void put_event(struct text *text, const struct write *write, const struct event *event)
 {
-    char start[EVENT_START_SIZE];
-    char *at = append_number(start, "{\"match_id\":", (uint64_t)write->match_id);
+    char row[EVENT_TEXT_SIZE];
+    char *at = append_number(row, "{\"match_id\":", (uint64_t)write->match_id);
     at = append_number(at, ",\"epoch\":", (uint64_t)write->epoch);
     at = append_number(at, ",\"seq\":", event->seq);
-    at = append_text(append_text(append_text(at, ",\"kind\":\""), event_kind_name(event->kind)),
-                     "\"");
+    at = append_word(at, "kind", event_kind_name(event->kind));
     if (event->turn != SEAT_NONE) {
         at = append_number(at, ",\"turn\":", (uint64_t)event->turn);
         at = append_number(at, ",\"remaining_ms\":", (uint64_t)event->remaining_ms);
     }
-    if (event->kind == EVENT_MOVED) {
-        at = spell_moved(at, event);
+    for (const struct event_column *column = event_columns(event->kind); column->name != NULL;
+         column++) {
+        at = append_column(at, event, column);
     }
-    *at = '\0';
-    put_plain(text, start);
-
-    if (event->kind == EVENT_PAUSED) {
-        put_paused(text, event);
-    } else if (event->kind == EVENT_ELIMINATED) {
-        put(text, ",\"seat\":%d,\"reason\":\"%s\"", event->eliminated.seat,
-            reason_name(event->eliminated.reason));
-    } else if (event->kind == EVENT_UNDONE) {
-        put(text, ",\"ply\":%d,\"used_ms\":%d", event->undone.ply, event->undone.used_ms);
-    } else if (event->kind == EVENT_ENDED) {
-        put_ended(text, &event->ended);
-    }
-    put_plain(text, "}");
+    *append_text(at, "}") = '\0';
+    put_plain(text, row);
 }
 
 static void put_account(struct text *text, const char *side, struct account account)

@@ -17,7 +17,7 @@ static_assert(offsetof(struct pg_store, store) == 0, "the store is cast back");
 #define OTHER_SCHEMA "BK002"
 
 /* A call under way. */
-struct errand {
+struct store_call {
     union store_callback done;
     void *context;
     struct write *const *writes;
@@ -30,18 +30,18 @@ static const struct pg_store_pools *pools_of(const struct store *store)
     return &((const struct pg_store *)store)->pools;
 }
 
-static struct pg_call errand_call(struct pg_pool *pool, pg_reply_fn done, struct errand errand)
+static struct pg_call keep_call(struct pg_pool *pool, pg_reply_fn done, struct store_call call)
 {
-    struct errand *kept = memory_zeroed(1, sizeof *kept);
-    *kept = errand;
+    struct store_call *kept = memory_zeroed(1, sizeof *kept);
+    *kept = call;
     return (struct pg_call){pool, done, kept, PG_NODE};
 }
 
-static struct errand errand_take(void *context)
+static struct store_call take_call(void *context)
 {
-    struct errand errand = *(struct errand *)context;
+    struct store_call call = *(struct store_call *)context;
     free(context);
-    return errand;
+    return call;
 }
 
 static size_t row_count(const struct pg_reply *reply)
@@ -69,46 +69,46 @@ static enum verdict verdict_of(const PGresult *rows, int64_t match_id)
 
 static void on_written(void *context, const struct pg_reply *reply)
 {
-    struct errand errand = errand_take(context);
-    for (size_t i = 0; reply->status == PG_OK && i < errand.count; i++) {
-        errand.writes[i]->verdict = verdict_of(reply->rows, errand.writes[i]->match_id);
+    struct store_call call = take_call(context);
+    for (size_t i = 0; reply->status == PG_OK && i < call.count; i++) {
+        call.writes[i]->verdict = verdict_of(reply->rows, call.writes[i]->match_id);
     }
-    errand.done.written(errand.context, reply->status == PG_OK);
+    call.done.written(call.context, reply->status == PG_OK);
 }
 
 static void append(struct store *store, struct write *const *writes, size_t count,
                    store_written_fn done, void *context)
 {
-    struct errand errand = {
+    struct store_call call = {
         .done.written = done, .context = context, .writes = writes, .count = count};
     char *batch = encode_events(writes, count);
-    PG_SEND(errand_call(pools_of(store)->moves, on_written, errand),
-            "select * from append_events($1)", batch);
+    PG_SEND(keep_call(pools_of(store)->moves, on_written, call), "select * from append_events($1)",
+            batch);
     free(batch);
 }
 
 static void transact(struct store *store, struct write *const *writes, size_t count,
                      store_written_fn done, void *context)
 {
-    struct errand errand = {
+    struct store_call call = {
         .done.written = done, .context = context, .writes = writes, .count = count};
     char *batch = encode_transitions(writes, count);
-    PG_SEND(errand_call(pools_of(store)->money, on_written, errand),
-            "select * from commit_batch($1)", batch);
+    PG_SEND(keep_call(pools_of(store)->money, on_written, call), "select * from commit_batch($1)",
+            batch);
     free(batch);
 }
 
 static void on_loaded(void *context, const struct pg_reply *reply)
 {
-    struct errand errand = errand_take(context);
+    struct store_call call = take_call(context);
     size_t count = row_count(reply);
-    assert(reply->status != PG_OK || count == errand.count);
+    assert(reply->status != PG_OK || count == call.count);
 
     struct match_record *records = memory_zeroed(count, sizeof *records);
     for (size_t i = 0; i < count; i++) {
         records[i] = record_decode(pg_text(reply->rows, (int)i, 0));
     }
-    errand.done.loaded(errand.context, reply->status == PG_OK, records);
+    call.done.loaded(call.context, reply->status == PG_OK, records);
     for (size_t i = 0; i < count; i++) {
         record_free(&records[i]);
     }
@@ -118,16 +118,16 @@ static void on_loaded(void *context, const struct pg_reply *reply)
 static void load(struct store *store, const int64_t *ids, size_t count, store_loaded_fn done,
                  void *context)
 {
-    struct errand errand = {.done.loaded = done, .context = context, .count = count};
+    struct store_call call = {.done.loaded = done, .context = context, .count = count};
     char *array = encode_ids(ids, count);
-    PG_SEND(errand_call(pools_of(store)->records, on_loaded, errand),
-            "select * from load_matches($1)", array);
+    PG_SEND(keep_call(pools_of(store)->records, on_loaded, call), "select * from load_matches($1)",
+            array);
     free(array);
 }
 
 /* Each row repeats the lease, and has one intervention or none. */
-static size_t read_directives(const PGresult *rows,
-                              struct intervention interventions[STORE_INTERVENTIONS_MAX])
+static size_t read_interventions(const PGresult *rows,
+                                 struct intervention interventions[STORE_INTERVENTIONS_MAX])
 {
     static const char *const KINDS[] = {[INTERVENTION_INCIDENT] = "incident",
                                         [INTERVENTION_VOID] = "void",
@@ -150,25 +150,25 @@ static size_t read_directives(const PGresult *rows,
 
 static void on_renewed(void *context, const struct pg_reply *reply)
 {
-    struct errand errand = errand_take(context);
+    struct store_call call = take_call(context);
     struct intervention interventions[STORE_INTERVENTIONS_MAX];
     struct lease_reply lease = {.interventions = interventions};
     if (reply->status == PG_OK) {
-        lease.intervention_count = read_directives(reply->rows, interventions);
+        lease.intervention_count = read_interventions(reply->rows, interventions);
         lease.held = pg_bool(reply->rows, 0, 0);
         lease.orphans = pg_bool(reply->rows, 0, 1);
         lease.overdue = (struct overdue_node){pg_int(reply->rows, 0, 2), pg_int(reply->rows, 0, 3)};
     }
-    errand.pg->outdated |= strcmp(reply->sqlstate, OTHER_SCHEMA) == 0;
-    errand.done.renewed(errand.context, reply->status == PG_OK, &lease);
+    call.pg->outdated |= strcmp(reply->sqlstate, OTHER_SCHEMA) == 0;
+    call.done.renewed(call.context, reply->status == PG_OK, &lease);
 }
 
 static void renew(struct store *store, const struct lease_request *request, store_renewed_fn done,
                   void *context)
 {
     struct pg_store *pg = (struct pg_store *)store;
-    struct errand errand = {.done.renewed = done, .context = context, .pg = pg};
-    PG_SEND(errand_call(pg->pools.lease, on_renewed, errand),
+    struct store_call call = {.done.renewed = done, .context = context, .pg = pg};
+    PG_SEND(keep_call(pg->pools.lease, on_renewed, call),
             "select * from renew_lease($1, $2, $3, $4, $5, nullif($6, ''))"
             " left join interventions_for($1, $7) on true",
             PG_INT(request->node), request->socket_url, PG_INT(request->lease_ms),
@@ -177,44 +177,44 @@ static void renew(struct store *store, const struct lease_request *request, stor
 
 static void on_listed(void *context, const struct pg_reply *reply)
 {
-    struct errand errand = errand_take(context);
+    struct store_call call = take_call(context);
     size_t count = row_count(reply);
     struct owned_match *held = memory_zeroed(count, sizeof *held);
     for (int row = 0; (size_t)row < count; row++) {
         held[row].match_id = pg_int(reply->rows, row, 0);
         held[row].version = (int32_t)pg_int(reply->rows, row, 1);
     }
-    errand.done.listed(errand.context, reply->status == PG_OK, held, count);
+    call.done.listed(call.context, reply->status == PG_OK, held, count);
     free(held);
 }
 
 static void adopt(struct store *store, int64_t node, struct overdue_node overdue,
                   store_listed_fn done, void *context)
 {
-    struct errand errand = {.done.listed = done, .context = context};
-    PG_SEND(errand_call(pools_of(store)->records, on_listed, errand),
+    struct store_call call = {.done.listed = done, .context = context};
+    PG_SEND(keep_call(pools_of(store)->records, on_listed, call),
             "select * from adopt_matches($1, $2, $3, $4)", PG_INT(node), PG_INT(overdue.node),
             PG_INT(overdue.beats), PG_INT(STORE_ADOPT_MAX));
 }
 
 static void list_owned(struct store *store, int64_t node, store_listed_fn done, void *context)
 {
-    struct errand errand = {.done.listed = done, .context = context};
-    PG_SEND(errand_call(pools_of(store)->records, on_listed, errand),
+    struct store_call call = {.done.listed = done, .context = context};
+    PG_SEND(keep_call(pools_of(store)->records, on_listed, call),
             "select id, version from matches where owner = $1 and live", PG_INT(node));
 }
 
 static void on_retired(void *context, const struct pg_reply *reply)
 {
-    struct errand errand = errand_take(context);
+    struct store_call call = take_call(context);
     bool ok = reply->status == PG_OK;
-    errand.done.retired(errand.context, ok, ok && pg_bool(reply->rows, 0, 0));
+    call.done.retired(call.context, ok, ok && pg_bool(reply->rows, 0, 0));
 }
 
 static void retire(struct store *store, int64_t node, store_retired_fn done, void *context)
 {
-    struct errand errand = {.done.retired = done, .context = context};
-    PG_SEND(errand_call(pools_of(store)->lease, on_retired, errand), "select retire_node($1, true)",
+    struct store_call call = {.done.retired = done, .context = context};
+    PG_SEND(keep_call(pools_of(store)->lease, on_retired, call), "select retire_node($1, true)",
             PG_INT(node));
 }
 
@@ -229,11 +229,11 @@ void pg_store_init(struct pg_store *pg, struct pg_store_pools pools, const char 
     };
 }
 
-bool pg_store_read_hint(const char *payload, struct hint *hint)
+bool pg_store_read_notification(const char *payload, struct lobby_change *change)
 {
     char *rest = NULL;
-    hint->match_id = strtoll(payload, &rest, 10);
-    hint->version = (int32_t)strtol(rest, &rest, 10);
-    hint->owner = strtoll(rest, NULL, 10);
-    return hint->match_id > 0;
+    change->match_id = strtoll(payload, &rest, 10);
+    change->version = (int32_t)strtol(rest, &rest, 10);
+    change->owner = strtoll(rest, NULL, 10);
+    return change->match_id > 0;
 }

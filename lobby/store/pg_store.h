@@ -7,7 +7,7 @@
 #include "ledger/pg/pool.h"
 #include "lobby/runtime/store.h"
 
-/* Where the schema sends hints. */
+/* Where the schema sends its notifications. */
 #define PG_STORE_CHANNEL "barricade"
 
 /* Borrowed. Apart, so that no kind of work waits for another; tests may use one for all. */
@@ -30,11 +30,12 @@ struct pg_store {
 void pg_store_init(struct pg_store *pg, struct pg_store_pools pools, const char *version,
                    const char *commit);
 
-struct hint {
+/* A notification that a lobby has changed. */
+struct lobby_change {
     int64_t match_id;
     int32_t version;
     int64_t owner;
 };
 
 /* False for a payload that names no lobby. */
-bool pg_store_read_hint(const char *payload, struct hint *hint);
+bool pg_store_read_notification(const char *payload, struct lobby_change *change);

@@ -154,11 +154,11 @@ static void on_ai_move(void *context, int64_t match_id, uint32_t seq, struct mov
 static void on_notify(void *context, const char *payload)
 {
     struct node *node = context;
-    struct hint hint;
+    struct lobby_change change;
     if (payload == NULL) {
         runtime_resync(node->runtime);
-    } else if (pg_store_read_hint(payload, &hint)) {
-        runtime_lobby_changed(node->runtime, hint.match_id, hint.version, hint.owner);
+    } else if (pg_store_read_notification(payload, &change)) {
+        runtime_lobby_changed(node->runtime, change.match_id, change.version, change.owner);
     }
     api_notified(node->api, payload);
 }

@@ -39,7 +39,7 @@ static void send_batch(struct timeline_writer *writer)
 {
     struct pg_call call = {writer->pool, on_stored, writer, PG_NODE};
     PG_SEND(call, "select store_notes($1, $2, $3, $4)", PG_INT(writer->id),
-            PG_INT(writer->batch_number), writer->batch, PG_INT(TIMELINE_BUFFER_SHEAF_MAX));
+            PG_INT(writer->batch_number), writer->batch, PG_INT(TIMELINE_BUFFER_GROUP_NOTES_MAX));
 }
 
 /* Events bear the database's time, so notes must too. Its clock was read between our query and
@@ -72,7 +72,7 @@ static void ask_clock(struct timeline_writer *writer)
 
 static bool has_work(const struct timeline_writer *writer)
 {
-    return writer->batch != NULL || writer->buffer.sheaves != NULL;
+    return writer->batch != NULL || writer->buffer.groups != NULL;
 }
 
 static void write_next(struct timeline_writer *writer)

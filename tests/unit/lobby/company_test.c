@@ -1,5 +1,4 @@
 /* Free games against the computer or on one device, and taking moves back. */
-#include "lobby/match/move_history.h"
 #include "tests/unit/lobby/table.h"
 
 static const struct company COMPUTER = {.computers = 1, .levels = {3}};
@@ -106,7 +105,7 @@ static void undo_takes_back_the_players_move_and_the_reply(void **state)
     assert_int_equal(referee_undo(&match, 0, 0).refusal, REFUSAL_NOTHING_TO_UNDO);
     duel_play(&match, "e2 a1h xa1h e8", 0);
     table_undo(&match, 0, 5000, "undone to 2, 0 has 90000");
-    assert_null(move_history_move_at(&match, 2));
+    assert_null(match_move_at(&match, 2));
     table_move(&match, "xa1h", 6000, "moved xa1h by 0 in 1000, 1 has 90000");
     table_undo(&match, 0, 6000, "undone to 2, 0 has 90000");
     table_undo(&match, 0, 6000, "undone to 0, 0 has 90000");
