@@ -16,7 +16,7 @@ struct answer {
     size_t count;
     struct loaded *loaded;
     struct lease_reply lease;
-    struct directed directed;
+    struct listed_interventions interventions;
     struct listed listed;
     bool others_alive;
 };
@@ -99,9 +99,10 @@ static void on_renewed(void *context, bool ok, const struct lease_reply *reply)
     if (ok) {
         answer->lease = *reply;
         answer->lease.interventions = NULL;
-        assert_in_range(reply->intervention_count, 0, DIRECTED_MAX);
+        assert_in_range(reply->intervention_count, 0, ASK_INTERVENTIONS_MAX);
         for (size_t i = 0; i < reply->intervention_count; i++) {
-            answer->directed.interventions[answer->directed.count++] = reply->interventions[i];
+            answer->interventions.interventions[answer->interventions.count++] =
+                reply->interventions[i];
         }
     }
 }
@@ -120,9 +121,9 @@ struct lease_reply ask_renew(struct subject *subject, int64_t node, int64_t leas
     return renew(subject, node, lease_ms).lease;
 }
 
-struct directed ask_directives(struct subject *subject, int64_t node)
+struct listed_interventions ask_interventions(struct subject *subject, int64_t node)
 {
-    return renew(subject, node, ASK_LEASE_MS).directed;
+    return renew(subject, node, ASK_LEASE_MS).interventions;
 }
 
 struct overdue_node ask_until_overdue(struct subject *subject, int64_t node)
@@ -161,7 +162,7 @@ struct listed ask_adopt(struct subject *subject, int64_t node, struct overdue_no
     return answer.listed;
 }
 
-struct listed ask_survey(struct subject *subject, int64_t node)
+struct listed ask_list_owned(struct subject *subject, int64_t node)
 {
     struct answer answer = {0};
     subject->store->list_owned(subject->store, node, on_listed, &answer);
@@ -206,8 +207,8 @@ struct roster make_lobby(struct subject *subject, int64_t owner, int64_t player_
     return roster;
 }
 
-struct roster make_table(struct subject *subject, int64_t player_id, struct terms terms,
-                         struct company company)
+struct roster make_lobby_with(struct subject *subject, int64_t player_id, struct terms terms,
+                              struct company company)
 {
     struct roster roster = new_roster(terms);
     struct player_status player_status = subject->player_status(subject, player_id);

@@ -27,12 +27,12 @@ struct loaded {
 };
 
 enum {
-    DIRECTED_MAX = 4
+    ASK_INTERVENTIONS_MAX = 4
 };
 
-struct directed {
+struct listed_interventions {
     size_t count;
-    struct intervention interventions[DIRECTED_MAX];
+    struct intervention interventions[ASK_INTERVENTIONS_MAX];
 };
 
 struct listed {
@@ -40,7 +40,7 @@ struct listed {
     struct owned_match held[ASK_LISTED_MAX]; /* by id */
 };
 
-/* All must be for one lane. */
+/* All must be for one commit queue. */
 void ask_batch(struct subject *subject, struct write *writes, size_t count);
 enum verdict ask_write(struct subject *subject, struct write write);
 
@@ -48,9 +48,9 @@ void ask_load_all(struct subject *subject, const int64_t *ids, size_t count, str
 struct loaded ask_load(struct subject *subject, int64_t id);
 
 struct lease_reply ask_renew(struct subject *subject, int64_t node, int64_t lease_ms);
-struct directed ask_directives(struct subject *subject, int64_t node);
+struct listed_interventions ask_interventions(struct subject *subject, int64_t node);
 struct listed ask_adopt(struct subject *subject, int64_t node, struct overdue_node overdue);
-struct listed ask_survey(struct subject *subject, int64_t node);
+struct listed ask_list_owned(struct subject *subject, int64_t node);
 bool ask_retire(struct subject *subject, int64_t node);
 
 /* Renews `node` until it is told of an overdue one. */
@@ -59,8 +59,8 @@ struct overdue_node ask_until_overdue(struct subject *subject, int64_t node);
 struct roster make_lobby(struct subject *subject, int64_t owner, int64_t player_id, int64_t stake);
 
 /* A lobby of node 1's that `player_id` opens with `company`, and the next players fill. */
-struct roster make_table(struct subject *subject, int64_t player_id, struct terms terms,
-                         struct company company);
+struct roster make_lobby_with(struct subject *subject, int64_t player_id, struct terms terms,
+                              struct company company);
 
 /* These seat `player_id` and the next player. A match is at seq 1, in epoch 1. */
 struct roster make_full_lobby(struct subject *subject, int64_t owner, int64_t player_id,

@@ -171,7 +171,7 @@ static int64_t engagement(struct subject *subject, int64_t player_id)
 static struct roster start_four(struct subject *subject, int64_t stake, struct company company)
 {
     struct terms terms = {.stake = stake, .format = FORMAT_FOUR};
-    struct roster roster = make_table(subject, 1, terms, company);
+    struct roster roster = make_lobby_with(subject, 1, terms, company);
     assert_int_equal(ask_write(subject, write_start(subject, &roster)), VERDICT_COMMITTED);
     return roster;
 }
@@ -246,7 +246,7 @@ static void a_lobby_loads_with_its_terms_and_its_chosen_order(void **state)
     struct terms terms = {.mode = MODE_CENTER, .format = FORMAT_TEAMS, .clock = CLOCK_KIND_5M};
     struct company company = {.computers = 3, .levels = {1, 4, 5}, .chooses_seat = true, .seat = 2};
     struct match_record record =
-        ask_load(subject, make_table(subject, 1, terms, company).id).record;
+        ask_load(subject, make_lobby_with(subject, 1, terms, company).id).record;
     assert_true(record.found && !record.damaged && record.roster.keeps_order);
     assert_int_equal(record.roster.terms.mode, MODE_CENTER);
     assert_int_equal(record.roster.terms.format, FORMAT_TEAMS);
@@ -261,7 +261,7 @@ static void the_computer_leaves_with_the_last_account(void **state)
 {
     struct subject *subject = begin(state);
     struct company company = {.computers = 1, .levels = {1}};
-    struct roster roster = make_table(subject, 1, (struct terms){0}, company);
+    struct roster roster = make_lobby_with(subject, 1, (struct terms){0}, company);
     assert_int_equal(ask_write(subject, write_unseat(&roster, 1, true)), VERDICT_COMMITTED);
     assert_int_equal(ask_load(subject, roster.id).record.roster.status, STATUS_CLOSED);
     assert_int_equal(engagement(subject, 1), 0);
@@ -428,7 +428,7 @@ static void a_survey_lists_what_a_node_owns_and_is_live(void **state)
     struct roster match = make_match(subject, 1, 3);
     struct roster ended = make_match(subject, 1, 5);
     assert_int_equal(ask_write(subject, write_end(&ended, 2, 1)), VERDICT_COMMITTED);
-    struct listed listed = ask_survey(subject, 1);
+    struct listed listed = ask_list_owned(subject, 1);
     assert_int_equal(listed.count, 2);
     assert_int_equal(listed.held[0].match_id, lobby.id);
     assert_int_equal(listed.held[0].version, 1);
@@ -510,36 +510,36 @@ static void a_node_without_a_lease_adopts_nothing(void **state)
     assert_int_equal(ask_adopt(subject, 3, NOBODY).count, 0);
 }
 
-static void a_renewal_lists_the_orders_for_that_node(void **state)
+static void a_renewal_lists_the_interventions_for_that_node(void **state)
 {
     struct subject *subject = begin(state);
-    subject->order(subject, 0, (struct intervention){.kind = INTERVENTION_INCIDENT});
-    subject->order(subject, 2, (struct intervention){.kind = INTERVENTION_DRAIN});
-    struct directed first = ask_directives(subject, 1);
+    subject->intervene(subject, 0, (struct intervention){.kind = INTERVENTION_INCIDENT});
+    subject->intervene(subject, 2, (struct intervention){.kind = INTERVENTION_DRAIN});
+    struct listed_interventions first = ask_interventions(subject, 1);
     assert_int_equal(first.count, 1);
     assert_int_equal(first.interventions[0].kind, INTERVENTION_INCIDENT);
     assert_int_equal(first.interventions[0].match_id, 0);
     assert_false(first.interventions[0].seconded);
     assert_in_range(first.interventions[0].age_ms, 0, ASK_LEASE_MS);
-    struct directed second = ask_directives(subject, 2);
+    struct listed_interventions second = ask_interventions(subject, 2);
     assert_int_equal(second.count, 2);
     assert_int_equal(second.interventions[0].id, first.interventions[0].id);
     assert_int_equal(second.interventions[1].kind, INTERVENTION_DRAIN);
 }
 
-static void an_order_for_a_match_follows_its_owner_until_it_ends(void **state)
+static void an_intervention_for_a_match_follows_its_owner_until_it_ends(void **state)
 {
     struct subject *subject = begin(state);
     struct roster roster = make_match(subject, 1, 1);
-    subject->order(
+    subject->intervene(
         subject, 0,
         (struct intervention){.kind = INTERVENTION_VOID, .match_id = roster.id, .seconded = true});
-    assert_int_equal(ask_directives(subject, 1).interventions[0].match_id, roster.id);
-    assert_int_equal(ask_directives(subject, 2).count, 0);
+    assert_int_equal(ask_interventions(subject, 1).interventions[0].match_id, roster.id);
+    assert_int_equal(ask_interventions(subject, 2).count, 0);
     hand_over(subject);
-    assert_true(ask_directives(subject, 2).interventions[0].seconded);
+    assert_true(ask_interventions(subject, 2).interventions[0].seconded);
     assert_int_equal(ask_write(subject, in_epoch(write_end(&roster, 2, 1), 2)), VERDICT_COMMITTED);
-    assert_int_equal(ask_directives(subject, 2).count, 0);
+    assert_int_equal(ask_interventions(subject, 2).count, 0);
 }
 
 int contract_run(int (*group_setup)(void **state), int (*group_teardown)(void **state),
@@ -578,8 +578,8 @@ int contract_run(int (*group_setup)(void **state), int (*group_teardown)(void **
         TEST(a_node_whose_lease_ran_out_loses_its_matches),
         TEST(a_node_that_renews_before_the_adoption_keeps_them),
         TEST(a_node_without_a_lease_adopts_nothing),
-        TEST(a_renewal_lists_the_orders_for_that_node),
-        TEST(an_order_for_a_match_follows_its_owner_until_it_ends),
+        TEST(a_renewal_lists_the_interventions_for_that_node),
+        TEST(an_intervention_for_a_match_follows_its_owner_until_it_ends),
     };
     return cmocka_run_group_tests(tests, group_setup, group_teardown);
 }

@@ -96,7 +96,7 @@ static void fund(struct subject *subject, int64_t player_id, int64_t amount)
                   PG_INT(player_id), PG_INT(amount)));
 }
 
-static void order(struct subject *subject, int64_t node, struct intervention intervention)
+static void intervene(struct subject *subject, int64_t node, struct intervention intervention)
 {
     PQclear(QUERY(
         pg_of(subject)->admin,
@@ -164,7 +164,7 @@ static int setup(void **state)
     pg->admin = database_connect(database);
     pg->locker = database_connect(database);
     pg->subject = (struct subject){
-        &pg->store.store, turn, change_seating, player_status, escrow, fund, order, lock_wallet,
+        &pg->store.store, turn, change_seating, player_status, escrow, fund, intervene, lock_wallet,
     };
 
     wipe(pg->admin);

@@ -27,8 +27,9 @@ struct subject {
     int64_t (*escrow)(struct subject *subject, int64_t match_id);
     void (*fund)(struct subject *subject, int64_t player_id, int64_t amount);
 
-    /* An operator's order begins, for `node` or with 0 for any. The store gives it its id. */
-    void (*order)(struct subject *subject, int64_t node, struct intervention intervention);
+    /* An operator's intervention begins, for `node` or with 0 for any. The store gives it its id.
+     */
+    void (*intervene)(struct subject *subject, int64_t node, struct intervention intervention);
 
     /* One at a time; 0 unlocks it. */
     void (*lock_wallet)(struct subject *subject, int64_t player_id);

@@ -1,19 +1,19 @@
 /* Four players, each alone. */
-#include "tests/unit/lobby/table.h"
+#include "tests/unit/lobby/sample_match.h"
 
 static struct match four(int64_t stake)
 {
-    return table_start((struct table_plan){.stake = stake, .format = FORMAT_FOUR});
+    return sample_start((struct sample_spec){.stake = stake, .format = FORMAT_FOUR});
 }
 
 static void out_in_turn_gives_the_next_seat_a_whole_turn(void **state)
 {
     (void)state;
     struct match match = four(500);
-    table_resign(&match, 0, 30000, "eliminated 0 resigned, 1 has 90000");
-    table_expire(&match, 120000, "eliminated 1 timeout, 2 has 90000");
-    table_move(&match, "e8", 121000, "moved e8 by 2 in 1000, 3 has 90000");
-    table_move(&match, "h5", 121000, "moved h5 by 3 in 0, 2 has 90000");
+    sample_resign(&match, 0, 30000, "eliminated 0 resigned, 1 has 90000");
+    sample_expire(&match, 120000, "eliminated 1 timeout, 2 has 90000");
+    sample_move(&match, "e8", 121000, "moved e8 by 2 in 1000, 3 has 90000");
+    sample_move(&match, "h5", 121000, "moved h5 by 3 in 0, 2 has 90000");
     match_free(&match);
 }
 
@@ -21,11 +21,11 @@ static void out_of_turn_leaves_the_clock_running(void **state)
 {
     (void)state;
     struct match match = four(500);
-    table_leave(&match, 0x2, 0);
-    table_resign(&match, 2, 30000, "eliminated 2 resigned, 0 has 60000");
-    table_expire(&match, 60000, "eliminated 1 abandoned, 0 has 30000");
-    table_expire(&match, TURN_MS, "ended win timeout 0x8");
-    table_expect_paid(&match, "0 0 0 1840, fee 160");
+    sample_leave(&match, 0x2, 0);
+    sample_resign(&match, 2, 30000, "eliminated 2 resigned, 0 has 60000");
+    sample_expire(&match, 60000, "eliminated 1 abandoned, 0 has 30000");
+    sample_expire(&match, TURN_MS, "ended win timeout 0x8");
+    sample_expect_paid(&match, "0 0 0 1840, fee 160");
     match_free(&match);
 }
 
@@ -33,10 +33,10 @@ static void a_seat_that_is_out_decides_nothing(void **state)
 {
     (void)state;
     struct match match = four(500);
-    table_resign(&match, 0, 0, "eliminated 0 resigned, 1 has 90000");
+    sample_resign(&match, 0, 0, "eliminated 0 resigned, 1 has 90000");
     assert_int_equal(referee_resign(&match, 0, 0).refusal, REFUSAL_NOT_PLAYING);
     assert_int_equal(duel_ask(&match, 0, 0, "e2", 0).refusal, REFUSAL_NOT_YOUR_TURN);
-    table_leave(&match, 0x1, 0);
+    sample_leave(&match, 0x1, 0);
     assert_int_equal(presence_remaining_ms(&match, 0, 0), -1);
     duel_expect_expiry(&match, TURN_MS, "eliminated 1 timeout, 2 has 90000");
     match_free(&match);
@@ -54,12 +54,12 @@ static void those_away_go_out_in_the_order_that_they_left(void **state)
 {
     (void)state;
     struct match match = four(500);
-    table_leave(&match, 0x8, 1000);
-    table_leave(&match, 0x1, 2000);
-    table_leave(&match, 0x2, 3000);
-    table_expire(&match, 61000, "eliminated 3 abandoned, 0 has 29000");
-    table_expire(&match, 62000, "eliminated 0 abandoned, 1 has 90000");
-    table_expire(&match, 63000, "ended win abandoned 0x4");
+    sample_leave(&match, 0x8, 1000);
+    sample_leave(&match, 0x1, 2000);
+    sample_leave(&match, 0x2, 3000);
+    sample_expire(&match, 61000, "eliminated 3 abandoned, 0 has 29000");
+    sample_expire(&match, 62000, "eliminated 0 abandoned, 1 has 90000");
+    sample_expire(&match, 63000, "ended win abandoned 0x4");
     match_free(&match);
 }
 
@@ -67,11 +67,11 @@ static void if_all_still_in_go_together_they_share_the_stakes_of_those_out(void 
 {
     (void)state;
     struct match match = four(500);
-    table_resign(&match, 1, 0, "eliminated 1 resigned, 0 has 90000");
-    table_leave(&match, 0x5, 1000);
-    table_leave(&match, 0x8, 6000);
-    table_expire(&match, 61000, "ended void abandoned 0");
-    table_expect_paid(&match, "654 0 653 653, fee 40");
+    sample_resign(&match, 1, 0, "eliminated 1 resigned, 0 has 90000");
+    sample_leave(&match, 0x5, 1000);
+    sample_leave(&match, 0x8, 6000);
+    sample_expire(&match, 61000, "ended void abandoned 0");
+    sample_expect_paid(&match, "654 0 653 653, fee 40");
     match_free(&match);
 }
 
@@ -79,11 +79,11 @@ static void a_draw_keeps_those_out_out(void **state)
 {
     (void)state;
     struct match match = four(99);
-    table_resign(&match, 0, 0, "eliminated 0 resigned, 1 has 90000");
-    table_resign(&match, 2, 0, "eliminated 2 resigned, 1 has 90000");
+    sample_resign(&match, 0, 0, "eliminated 0 resigned, 1 has 90000");
+    sample_resign(&match, 2, 0, "eliminated 2 resigned, 1 has 90000");
     duel_play(&match, "b5 h5 a5 i5 b5 h5 a5", 0);
-    table_move(&match, "i5", 0, "moved i5 by 3 in 0; ended draw repetition 0");
-    table_expect_paid(&match, "0 191 0 190, fee 15");
+    sample_move(&match, "i5", 0, "moved i5 by 3 in 0; ended draw repetition 0");
+    sample_expect_paid(&match, "0 191 0 190, fee 15");
     match_free(&match);
 }
 
@@ -91,8 +91,8 @@ static void a_void_with_everyone_in_costs_nothing(void **state)
 {
     (void)state;
     struct match match = four(333);
-    table_suffer(&match, CAUSE_DATABASE, 0, OUTAGE_VOID_MS + 1, "ended void incident 0");
-    table_expect_paid(&match, "333 333 333 333, fee 0");
+    sample_suffer(&match, CAUSE_DATABASE, 0, OUTAGE_VOID_MS + 1, "ended void incident 0");
+    sample_expect_paid(&match, "333 333 333 333, fee 0");
     match_free(&match);
 }
 
@@ -100,22 +100,22 @@ static void a_pause_outlasts_an_elimination(void **state)
 {
     (void)state;
     struct match match = four(500);
-    table_suffer(&match, CAUSE_HANDOVER, 30000, 31000, "paused handover, 0 has 60000");
-    table_resign(&match, 3, 40000, "eliminated 3 resigned, 0 has 60000");
-    table_resign(&match, 0, 41000, "eliminated 0 resigned, 1 has 90000");
+    sample_suffer(&match, CAUSE_HANDOVER, 30000, 31000, "paused handover, 0 has 60000");
+    sample_resign(&match, 3, 40000, "eliminated 3 resigned, 0 has 60000");
+    sample_resign(&match, 0, 41000, "eliminated 0 resigned, 1 has 90000");
     assert_int_equal(match_turn_deadline_ms(&match), NEVER_MS);
     duel_proceed(&match, 42000, "");
-    table_arrive(&match, 0x2);
+    sample_arrive(&match, 0x2);
     duel_proceed(&match, 43000, "resumed, 1 has 90000");
     match_free(&match);
 }
 
-static void an_elimination_in_an_unrecorded_hold_charges_the_mover_nothing(void **state)
+static void an_elimination_in_an_unrecorded_pause_charges_the_mover_nothing(void **state)
 {
     (void)state;
     struct match match = four(500);
     assert_true(pause_begin(&match, CAUSE_HANDOVER, 30000, 30000));
-    table_resign(&match, 3, 200000, "eliminated 3 resigned, 0 has 60000");
+    sample_resign(&match, 3, 200000, "eliminated 3 resigned, 0 has 60000");
     duel_proceed(&match, 210000, "paused handover, 0 has 60000");
     match_free(&match);
 }
@@ -124,15 +124,15 @@ static void the_one_fresh_start_belongs_to_the_turn(void **state)
 {
     (void)state;
     struct match match = four(500);
-    table_suffer(&match, CAUSE_STALL, 0, 0, "paused stall, 0 has 90000");
-    table_arrive(&match, 0xf);
+    sample_suffer(&match, CAUSE_STALL, 0, 0, "paused stall, 0 has 90000");
+    sample_arrive(&match, 0xf);
     duel_proceed(&match, 0, "resumed, 0 has 90000");
-    table_resign(&match, 2, 10000, "eliminated 2 resigned, 0 has 80000");
-    table_suffer(&match, CAUSE_STALL, 20000, 20000, "paused stall, 0 has 70000");
-    table_arrive(&match, 0xf);
-    table_resign(&match, 0, 20000, "eliminated 0 resigned, 1 has 90000");
+    sample_resign(&match, 2, 10000, "eliminated 2 resigned, 0 has 80000");
+    sample_suffer(&match, CAUSE_STALL, 20000, 20000, "paused stall, 0 has 70000");
+    sample_arrive(&match, 0xf);
+    sample_resign(&match, 0, 20000, "eliminated 0 resigned, 1 has 90000");
     duel_proceed(&match, 20000, "resumed, 1 has 90000");
-    table_suffer(&match, CAUSE_STALL, 50000, 50000, "paused stall, 1 has 90000");
+    sample_suffer(&match, CAUSE_STALL, 50000, 50000, "paused stall, 1 has 90000");
     match_free(&match);
 }
 
@@ -140,13 +140,13 @@ static void after_an_incident_the_absent_forfeit_to_whoever_came_back(void **sta
 {
     (void)state;
     struct match match = four(500);
-    table_suffer(&match, CAUSE_CRASH, 0, 0, "paused crash, 0 has 90000");
+    sample_suffer(&match, CAUSE_CRASH, 0, 0, "paused crash, 0 has 90000");
     duel_expect_expiry(&match, RETURN_MS, "ended void incident 0");
-    table_arrive(&match, 0x4);
-    table_leave(&match, 0x4, 1000);
-    table_expire(&match, RETURN_MS, "eliminated 0 abandoned, 1 has 90000");
-    table_expire(&match, RETURN_MS, "eliminated 1 abandoned, 2 has 90000");
-    table_expire(&match, RETURN_MS, "ended win abandoned 0x4");
+    sample_arrive(&match, 0x4);
+    sample_leave(&match, 0x4, 1000);
+    sample_expire(&match, RETURN_MS, "eliminated 0 abandoned, 1 has 90000");
+    sample_expire(&match, RETURN_MS, "eliminated 1 abandoned, 2 has 90000");
+    sample_expire(&match, RETURN_MS, "ended win abandoned 0x4");
     match_free(&match);
 }
 
@@ -154,11 +154,11 @@ static void the_return_of_one_who_is_out_forfeits_nobody(void **state)
 {
     (void)state;
     struct match match = four(500);
-    table_resign(&match, 2, 0, "eliminated 2 resigned, 0 has 90000");
-    table_suffer(&match, CAUSE_CRASH, 0, 0, "paused crash, 0 has 90000");
-    table_arrive(&match, 0x4);
-    table_expire(&match, RETURN_MS, "ended void incident 0");
-    table_expect_paid(&match, "654 653 0 653, fee 40");
+    sample_resign(&match, 2, 0, "eliminated 2 resigned, 0 has 90000");
+    sample_suffer(&match, CAUSE_CRASH, 0, 0, "paused crash, 0 has 90000");
+    sample_arrive(&match, 0x4);
+    sample_expire(&match, RETURN_MS, "ended void incident 0");
+    sample_expect_paid(&match, "654 653 0 653, fee 40");
     match_free(&match);
 }
 
@@ -174,7 +174,7 @@ static void a_seat_with_no_move_is_skipped_at_no_cost(void **state)
               0);
     duel_proceed(&match, 5000, "moved - by 0 in 0, 1 has 90000");
     assert_int_equal(match.game.ply, 53);
-    table_expect_restored(&match);
+    sample_expect_restored(&match);
     match_free(&match);
 }
 
@@ -182,13 +182,13 @@ static void a_stored_elimination_must_be_possible(void **state)
 {
     (void)state;
     struct match match = four(500);
-    table_resign(&match, 1, 0, "eliminated 1 resigned, 0 has 90000");
+    sample_resign(&match, 1, 0, "eliminated 1 resigned, 0 has 90000");
     struct event event = referee_resign(&match, 2, 0).decision.events[0];
     for (int seat = SEAT_NONE; seat <= SEATS_MAX; seat++) {
         event.eliminated.seat = seat;
         assert_int_equal(match_may_follow(&match, &event), seat == 0 || seat == 2 || seat == 3);
     }
-    table_resign(&match, 2, 0, "eliminated 2 resigned, 0 has 90000");
+    sample_resign(&match, 2, 0, "eliminated 2 resigned, 0 has 90000");
     event.seq++;
     event.eliminated.seat = 3;
     assert_false(match_may_follow(&match, &event));
@@ -212,7 +212,7 @@ int main(void)
         cmocka_unit_test(a_draw_keeps_those_out_out),
         cmocka_unit_test(a_void_with_everyone_in_costs_nothing),
         cmocka_unit_test(a_pause_outlasts_an_elimination),
-        cmocka_unit_test(an_elimination_in_an_unrecorded_hold_charges_the_mover_nothing),
+        cmocka_unit_test(an_elimination_in_an_unrecorded_pause_charges_the_mover_nothing),
         cmocka_unit_test(the_one_fresh_start_belongs_to_the_turn),
         cmocka_unit_test(after_an_incident_the_absent_forfeit_to_whoever_came_back),
         cmocka_unit_test(the_return_of_one_who_is_out_forfeits_nobody),

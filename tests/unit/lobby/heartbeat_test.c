@@ -1,19 +1,19 @@
 #include "lobby/match/heartbeat.h"
 #include "tests/unit/lobby/duel.h"
 
-static void answer(struct heartbeat *link, int64_t sent_ms, int64_t rtt_ms)
+static void answer(struct heartbeat *heartbeat, int64_t sent_ms, int64_t rtt_ms)
 {
-    heartbeat_pinged(link, 42, sent_ms);
-    heartbeat_ponged(link, 42, sent_ms + rtt_ms);
+    heartbeat_pinged(heartbeat, 42, sent_ms);
+    heartbeat_ponged(heartbeat, 42, sent_ms + rtt_ms);
 }
 
 static bool passes_with(int64_t first_ms, int64_t second_ms, int64_t third_ms)
 {
-    struct heartbeat link = heartbeat_new(0);
-    answer(&link, 0, first_ms);
-    answer(&link, 0, second_ms);
-    answer(&link, 0, third_ms);
-    return heartbeat_passes(&link, RTT_MAX_MS, 10000);
+    struct heartbeat heartbeat = heartbeat_new(0);
+    answer(&heartbeat, 0, first_ms);
+    answer(&heartbeat, 0, second_ms);
+    answer(&heartbeat, 0, third_ms);
+    return heartbeat_passes(&heartbeat, RTT_MAX_MS, 10000);
 }
 
 static void the_median_round_trip_decides(void **state)
@@ -27,78 +27,78 @@ static void the_median_round_trip_decides(void **state)
 static void it_takes_three_answers_within_15_s(void **state)
 {
     (void)state;
-    struct heartbeat link = heartbeat_new(0);
-    answer(&link, 0, 10);
-    answer(&link, 5000, 10);
-    assert_false(heartbeat_passes(&link, RTT_MAX_MS, 5010));
-    answer(&link, 10000, 10);
-    assert_true(heartbeat_passes(&link, RTT_MAX_MS, 15010));
-    assert_false(heartbeat_passes(&link, RTT_MAX_MS, 15011));
-    answer(&link, 15000, 11);
-    assert_true(heartbeat_passes(&link, RTT_MAX_MS, 15011));
+    struct heartbeat heartbeat = heartbeat_new(0);
+    answer(&heartbeat, 0, 10);
+    answer(&heartbeat, 5000, 10);
+    assert_false(heartbeat_passes(&heartbeat, RTT_MAX_MS, 5010));
+    answer(&heartbeat, 10000, 10);
+    assert_true(heartbeat_passes(&heartbeat, RTT_MAX_MS, 15010));
+    assert_false(heartbeat_passes(&heartbeat, RTT_MAX_MS, 15011));
+    answer(&heartbeat, 15000, 11);
+    assert_true(heartbeat_passes(&heartbeat, RTT_MAX_MS, 15011));
 }
 
 static void an_answer_counts_once_and_only_after_its_ping(void **state)
 {
     (void)state;
-    struct heartbeat link = heartbeat_new(0);
-    heartbeat_ponged(&link, 0, 1);
-    heartbeat_ponged(&link, 5, 1);
-    heartbeat_pinged(&link, 5, 2);
-    heartbeat_ponged(&link, 5 + (INT64_C(1) << 32), 3);
-    assert_int_equal(link.pongs, 0);
-    heartbeat_ponged(&link, 5, 4);
-    heartbeat_ponged(&link, 5, 4);
-    assert_int_equal(link.pongs, 1);
+    struct heartbeat heartbeat = heartbeat_new(0);
+    heartbeat_ponged(&heartbeat, 0, 1);
+    heartbeat_ponged(&heartbeat, 5, 1);
+    heartbeat_pinged(&heartbeat, 5, 2);
+    heartbeat_ponged(&heartbeat, 5 + (INT64_C(1) << 32), 3);
+    assert_int_equal(heartbeat.pongs, 0);
+    heartbeat_ponged(&heartbeat, 5, 4);
+    heartbeat_ponged(&heartbeat, 5, 4);
+    assert_int_equal(heartbeat.pongs, 1);
 }
 
 static void only_the_newest_pings_are_awaited(void **state)
 {
     (void)state;
-    struct heartbeat link = heartbeat_new(0);
+    struct heartbeat heartbeat = heartbeat_new(0);
     for (int32_t n = 0; n <= HEARTBEAT_PENDING_MAX; n++) {
-        heartbeat_pinged(&link, n, 0);
+        heartbeat_pinged(&heartbeat, n, 0);
     }
-    heartbeat_ponged(&link, 0, 1);
-    assert_int_equal(link.pongs, 0);
-    heartbeat_ponged(&link, HEARTBEAT_PENDING_MAX, 1);
-    heartbeat_ponged(&link, 1, 1);
-    assert_int_equal(link.pongs, 2);
+    heartbeat_ponged(&heartbeat, 0, 1);
+    assert_int_equal(heartbeat.pongs, 0);
+    heartbeat_ponged(&heartbeat, HEARTBEAT_PENDING_MAX, 1);
+    heartbeat_ponged(&heartbeat, 1, 1);
+    assert_int_equal(heartbeat.pongs, 2);
 }
 
 static void silence_dates_from_the_first_unanswered_ping(void **state)
 {
     (void)state;
-    struct heartbeat link = heartbeat_new(0);
-    heartbeat_pinged(&link, 1, 100);
-    heartbeat_pinged(&link, 2, 200);
-    assert_int_equal(link.unanswered_ms, 100);
-    heartbeat_heard(&link, 300);
-    assert_int_equal(link.unanswered_ms, NEVER_MS);
-    assert_int_equal(link.heard_ms, 300);
+    struct heartbeat heartbeat = heartbeat_new(0);
+    heartbeat_pinged(&heartbeat, 1, 100);
+    heartbeat_pinged(&heartbeat, 2, 200);
+    assert_int_equal(heartbeat.unanswered_ms, 100);
+    heartbeat_heard(&heartbeat, 300);
+    assert_int_equal(heartbeat.unanswered_ms, NEVER_MS);
+    assert_int_equal(heartbeat.heard_ms, 300);
 }
 
 static void pings_come_well_within_the_silence_limit(void **state)
 {
     (void)state;
-    struct heartbeat link = heartbeat_new(0);
-    assert_true(heartbeat_next_ping_ms(&link, 15000) < 0);
-    heartbeat_pinged(&link, 1, 100);
-    assert_int_equal(heartbeat_next_ping_ms(&link, 60000), 5100);
-    assert_int_equal(heartbeat_next_ping_ms(&link, 900), 400);
-    assert_int_equal(heartbeat_next_ping_ms(&link, 1), 101);
+    struct heartbeat heartbeat = heartbeat_new(0);
+    assert_true(heartbeat_next_ping_ms(&heartbeat, 15000) < 0);
+    heartbeat_pinged(&heartbeat, 1, 100);
+    assert_int_equal(heartbeat_next_ping_ms(&heartbeat, 60000), 5100);
+    assert_int_equal(heartbeat_next_ping_ms(&heartbeat, 900), 400);
+    assert_int_equal(heartbeat_next_ping_ms(&heartbeat, 1), 101);
 }
 
 static void round_trips_are_summed_up_with_the_last_three(void **state)
 {
     (void)state;
-    struct heartbeat link = heartbeat_new(0);
-    assert_int_equal(heartbeat_round_trips(&link).count, 0);
+    struct heartbeat heartbeat = heartbeat_new(0);
+    assert_int_equal(heartbeat_round_trips(&heartbeat).count, 0);
     static const int32_t RTTS_MS[] = {90, 10, 20, 30, 50};
     for (size_t i = 0; i < sizeof RTTS_MS / sizeof RTTS_MS[0]; i++) {
-        answer(&link, 0, RTTS_MS[i]);
+        answer(&heartbeat, 0, RTTS_MS[i]);
     }
-    struct round_trips trips = heartbeat_round_trips(&link);
+    struct round_trips trips = heartbeat_round_trips(&heartbeat);
     assert_int_equal(trips.count, 5);
     assert_int_equal(trips.mean_ms, 40);
     assert_int_equal(trips.max_ms, 90);
@@ -109,10 +109,10 @@ static void a_slow_spell_begins_once_and_takes_two_quick_answers_to_end(void **s
 {
     (void)state;
     /* S begins a spell, s is slow within one, and a dot is quick. */
-    struct heartbeat link = heartbeat_new(0);
+    struct heartbeat heartbeat = heartbeat_new(0);
     for (const char *step = "Ss.s..Ssss...S"; *step != '\0'; step++) {
-        answer(&link, 0, *step == '.' ? RTT_MAX_MS : RTT_MAX_MS + 1);
-        assert_int_equal(heartbeat_turned_slow(&link, RTT_MAX_MS), *step == 'S');
+        answer(&heartbeat, 0, *step == '.' ? RTT_MAX_MS : RTT_MAX_MS + 1);
+        assert_int_equal(heartbeat_turned_slow(&heartbeat, RTT_MAX_MS), *step == 'S');
     }
 }
 

@@ -28,7 +28,7 @@ static void adopt(struct match *match, bool handed_over, int64_t last_event_ms, 
     pause_end(match, now_ms);
 }
 
-static void a_hold_stops_every_clock_from_its_first_symptom(void **state)
+static void a_pause_stops_every_clock_from_its_first_symptom(void **state)
 {
     (void)state;
     struct match match;
@@ -47,7 +47,7 @@ static void a_hold_stops_every_clock_from_its_first_symptom(void **state)
     match_free(&match);
 }
 
-static void a_move_received_before_the_hold_was_declared_stands(void **state)
+static void a_move_received_before_the_pause_was_declared_stands(void **state)
 {
     (void)state;
     struct match match;
@@ -150,7 +150,7 @@ static void an_outage_of_over_ten_minutes_voids(void **state)
     match_free(&match);
 }
 
-static void mass_drops_never_void_and_pause_a_match_only_so_often(void **state)
+static void mass_disconnects_never_void_and_pause_a_match_only_so_often(void **state)
 {
     (void)state;
     struct match match;
@@ -228,7 +228,7 @@ static void a_crash_gives_the_time_to_return_however_long_an_absence_may_be(void
     match_free(&match);
 }
 
-static void a_held_lobby_restarts_its_absences_and_owes_no_pause(void **state)
+static void a_paused_lobby_restarts_its_absences_and_owes_no_event(void **state)
 {
     (void)state;
     struct roster roster = duel_lobby(2);
@@ -247,20 +247,20 @@ static void a_held_lobby_restarts_its_absences_and_owes_no_pause(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_hold_stops_every_clock_from_its_first_symptom),
-        cmocka_unit_test(a_move_received_before_the_hold_was_declared_stands),
+        cmocka_unit_test(a_pause_stops_every_clock_from_its_first_symptom),
+        cmocka_unit_test(a_move_received_before_the_pause_was_declared_stands),
         cmocka_unit_test(a_turn_starts_afresh_only_once),
         cmocka_unit_test(the_floor_is_never_more_than_a_whole_turn),
         cmocka_unit_test(play_resumes_with_the_mover_and_waits_for_the_other),
         cmocka_unit_test(if_nobody_comes_back_the_match_is_void),
         cmocka_unit_test(who_came_back_and_left_outlasts_who_never_came),
         cmocka_unit_test(an_outage_of_over_ten_minutes_voids),
-        cmocka_unit_test(mass_drops_never_void_and_pause_a_match_only_so_often),
+        cmocka_unit_test(mass_disconnects_never_void_and_pause_a_match_only_so_often),
         cmocka_unit_test(staying_away_gains_no_time_from_a_second_hiccup),
         cmocka_unit_test(a_handover_keeps_the_turn_and_the_absences),
         cmocka_unit_test(a_handover_that_was_never_recorded_is_a_crash),
         cmocka_unit_test(a_crash_gives_the_time_to_return_however_long_an_absence_may_be),
-        cmocka_unit_test(a_held_lobby_restarts_its_absences_and_owes_no_pause),
+        cmocka_unit_test(a_paused_lobby_restarts_its_absences_and_owes_no_event),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,16 +3,16 @@
 
 static void measure(struct ready_check *check, int seat, int64_t rtt_ms, int64_t now_ms)
 {
-    struct heartbeat link = heartbeat_new(0);
+    struct heartbeat heartbeat = heartbeat_new(0);
     for (int32_t n = 0; n < HEARTBEAT_SAMPLES; n++) {
-        heartbeat_pinged(&link, n, now_ms - rtt_ms);
-        heartbeat_ponged(&link, n, now_ms);
+        heartbeat_pinged(&heartbeat, n, now_ms - rtt_ms);
+        heartbeat_ponged(&heartbeat, n, now_ms);
     }
     struct roster roster = duel_lobby(2);
-    ready_measure(check, &roster.terms, seat, &link, now_ms);
+    ready_measure(check, &roster.terms, seat, &heartbeat, now_ms);
 }
 
-static void a_seat_needs_both_a_confirmation_and_a_good_link(void **state)
+static void a_seat_needs_both_a_confirmation_and_a_good_connection(void **state)
 {
     (void)state;
     struct roster roster = duel_lobby(2);
@@ -105,7 +105,7 @@ static void a_seat_that_nobody_attaches_to_is_given_up(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_seat_needs_both_a_confirmation_and_a_good_link),
+        cmocka_unit_test(a_seat_needs_both_a_confirmation_and_a_good_connection),
         cmocka_unit_test(the_last_millisecond_counts_and_the_next_does_not),
         cmocka_unit_test(a_new_socket_is_measured_again_but_need_not_confirm),
         cmocka_unit_test(a_check_that_we_restarted_earns_no_strike),
