@@ -164,8 +164,7 @@ static bool awaits_tokens(struct live_match *live)
 
 void play_advance(struct live_match *live)
 {
-    /* Input is read before a stall is declared, and must not resume a match that is to be paused.
-     */
+    /* Input is read before a stall is declared, and must not resume a match about to pause. */
     if (incident_loop_has_stalled(live->node->incidents, live_match_now_ms(live))) {
         live_match_reached(live, live->node->heard_through_ms + 1);
         return;

@@ -13,7 +13,7 @@
 
 struct buffered_note {
     struct note note;
-    STAILQ_ENTRY(buffered) link;
+    STAILQ_ENTRY(buffered_note) link;
 };
 
 /* Hashed as bytes, so it has no padding. */
