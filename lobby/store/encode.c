@@ -65,19 +65,29 @@ static void put_array(struct text *text, const char *key, const int64_t *values,
     put(text, "]");
 }
 
+/* For a few bytes whose length the compiler cannot know, a loop beats strlen and memcpy. */
+static char *append_short(char *at, const char *text)
+{
+    while (*text != '\0') {
+        *at++ = *text++;
+    }
+    return at;
+}
+
 static char *append_key(char *at, const char *key)
 {
-    return append_text(append_text(append_text(at, ",\""), key), "\":");
+    return append_text(append_short(append_text(at, ",\""), key), "\":");
 }
 
 static char *append_integer(char *at, const char *key, int64_t value)
 {
-    return append_number(append_key(at, key), value < 0 ? "-" : "", (uint64_t)llabs(value));
+    at = append_key(at, key);
+    return append_number(value < 0 ? append_text(at, "-") : at, "", (uint64_t)llabs(value));
 }
 
 static char *append_word(char *at, const char *key, const char *word)
 {
-    return append_text(append_text(append_text(append_key(at, key), "\""), word), "\"");
+    return append_text(append_short(append_text(append_key(at, key), "\""), word), "\"");
 }
 
 static char *append_seats(char *at, const char *key, unsigned seats)
