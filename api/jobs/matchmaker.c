@@ -75,7 +75,7 @@ static void on_tickets(void *context, const struct pg_reply *reply)
         return;
     }
     struct terms settings = join_default_terms(maker->rules);
-    round_read_tickets(round, reply->rows, &settings);
+    round_read_tickets(round, reply->rows, &settings, maker->rules->policy);
     check_presence(maker);
     if (round_pair(round, capacity_free_seats(maker->capacity))) {
         round_ask_for_player_statuses(

@@ -59,7 +59,7 @@ static void on_response(void *context, const struct http_client_result *result)
         sender->on_failure(sender->context, delivery->withdrawal_id, error);
     }
     PG_SEND(((struct pg_call){sender->writes, on_reported, delivery, PG_NODE}),
-            "select report_order($1, $2, $3)", PG_INT(delivery->withdrawal_id), error,
+            "select report_payout($1, $2, $3)", PG_INT(delivery->withdrawal_id), error,
             PG_INT(sender->timing.retry_ms));
 }
 
@@ -111,7 +111,7 @@ void payout_sender_tick(struct payout_sender *sender)
         runtime_is_ready(sender->runtime)) {
         sender->claiming = true;
         PG_SEND(((struct pg_call){sender->writes, on_claimed, sender, PG_NODE}),
-                "select * from claim_orders($1, $2, $3)", PG_INT(room),
+                "select * from claim_payouts($1, $2, $3)", PG_INT(room),
                 PG_INT(sender->timing.timeout_ms), PG_INT(sender->timing.retry_ms));
     }
 }

@@ -126,7 +126,7 @@ static void get_staff_player_matches(struct rest_request *request)
     struct pagination page;
     if (pagination_read(request, ID_MATCH, &page)) {
         PG_SEND(pagination_show(request),
-                "select match_card(m) from matches m where id = any (array("
+                "select staff_match_json(m) from matches m where id = any (array("
                 "select match_id from appearances where player_id = $1 and match_id < $2 "
                 "order by match_id desc limit $3)) order by id desc",
                 PG_INT(request->path_id), PG_INT(page.before), PG_INT(page.size + 1));

@@ -23,7 +23,8 @@ order by r.through, r.kind
 
 -- check: debt_balance
 -- What each player owes equals its postings.
-select 'p_' || w.id, format('the player owes %s, but the postings come to %s', w.owed, coalesce(e.sum, 0))
+select player_public_id(w.id),
+       format('the player owes %s, but the postings come to %s', w.owed, coalesce(e.sum, 0))
 from wallets w
 left join (select account_id, -sum(change) as sum from entries where kind = 'owed' group by account_id) e
     on e.account_id = w.id
@@ -32,14 +33,14 @@ order by w.id
 
 -- check: empty_transaction
 -- Every transaction moves money.
-select 't_' || t.id, 'the transaction has no transfers'
+select transaction_public_id(t.id), 'the transaction has no transfers'
 from transactions t
 where not exists (select from transfers x where x.transaction_id = t.id)
 order by t.id
 
 -- check: escrow_balance
 -- Every pot's escrow equals its postings.
-select 'm_' || p.id,
+select match_public_id(p.id),
        format('escrow holds %s, but its postings come to %s', p.held, coalesce(e.sum, 0))
 from pots p
 left join (select account_id, sum(change) from entries where kind = 'escrow' group by account_id) e
@@ -67,10 +68,11 @@ with booked as (
                 else 0 end as lost
     from booked b join pots p on p.id = b.pot_id
 )
-select 't_' || settlement_id, case
-    when lost > 0 then format('the fee of m_%s is %s, but %s bps of %s is %s',
-                              pot_id, fee, fee_bps, lost, div(lost * fee_bps, 10000))
-    else format('the refund of m_%s bears a fee of %s', pot_id, fee) end
+select transaction_public_id(settlement_id), case
+    when lost > 0 then format('the fee of %s is %s, but %s bps of %s is %s',
+                              match_public_id(pot_id), fee, fee_bps, lost,
+                              div(lost * fee_bps, 10000))
+    else format('the refund of %s bears a fee of %s', match_public_id(pot_id), fee) end
 from judged
 where settlement_id is not null and fee <> div(lost * fee_bps, 10000)
 order by settlement_id
@@ -96,17 +98,17 @@ with due (key, player_id, debit, credit) as (
                         concat_ws(' ', x.debit_kind, x.debit_id),
                         concat_ws(' ', x.credit_kind, x.credit_id),
                         concat_ws(' for ', d.debit || ' to ' || d.credit,
-                                  coalesce('p_' || d.player_id, 'no player')))
+                                  coalesce(player_public_id(d.player_id), 'no player')))
     from due d join transactions t on t.key = d.key join transfers x on x.transaction_id = t.id
     where x.debit_id <> coalesce(d.player_id, 0) or x.credit_id <> coalesce(d.player_id, 0)
        or (x.debit_kind, x.credit_kind) <> (d.debit, d.credit)
        or d.player_id is not null and 'suspense' in (x.debit_kind, x.credit_kind)
     union all
-    select p.transaction_id, format('a_%s has no approver but its proposer', p.id)
+    select p.transaction_id, format('%s has no approver but its proposer', proposal_public_id(p.id))
     from proposals p left join staff a on a.id = p.proposer left join staff b on b.id = p.decider
     where p.transaction_id is not null and (lower(a.name) <> lower(b.name)) is not true
 )
-select 't_' || transaction_id, detail from findings order by transaction_id, detail
+select transaction_public_id(transaction_id), detail from findings order by transaction_id, detail
 
 -- check: payment_records
 -- Every deposit, chargeback, withdrawal and approved proposal is booked for its amount, and nothing
@@ -126,7 +128,7 @@ with due (key, kind, amount) as (
     from transactions t left join transfers x on x.transaction_id = t.id
     where t.kind >= 'deposit' group by t.id
 )
-select coalesce('t_' || b.id, 'books'),
+select coalesce(transaction_public_id(b.id), 'books'),
        case when b.id is null then format('%s of %s is on record, but not booked', to_json(d.key), d.amount)
             when d.key is null then format('a %s of %s is booked, but not on record', b.kind, b.amount)
             else format('a %s of %s is booked, but the record has a %s of %s', b.kind, b.amount, d.kind, d.amount)
@@ -137,7 +139,7 @@ order by b.id
 
 -- check: play_money
 -- Only a sandbox issues play money.
-select 't_' || id, 'play money was issued, but the database is not a sandbox'
+select transaction_public_id(id), 'play money was issued, but the database is not a sandbox'
 from transactions
 where kind = 'play_money' and not exists (select from installation where sandbox)
 order by id
@@ -168,11 +170,11 @@ with booked as (
         end as detail
     from pots p left join booked b on b.pot_id = p.id
 )
-select 'm_' || id, detail from judged where detail is not null order by id
+select match_public_id(id), detail from judged where detail is not null order by id
 
 -- check: stray_transfer
 -- Every transfer belongs to a transaction.
-select 't_' || x.transaction_id,
+select transaction_public_id(x.transaction_id),
        format('line %s moves %s, but the transaction does not exist', x.line, x.amount)
 from transfers x
 where not exists (select from transactions t where t.id = x.transaction_id)
@@ -180,10 +182,10 @@ order by x.transaction_id, x.line
 
 -- check: transfer_route
 -- Money takes only the routes that its transaction's kind allows, and through no other pot.
-select 't_' || t.id,
+select transaction_public_id(t.id),
        format('line %s moves %s from %s to %s, which a %s transaction%s may not', x.line, x.amount,
               concat_ws(' ', x.debit_kind, x.debit_id), concat_ws(' ', x.credit_kind, x.credit_id),
-              t.kind, ' of m_' || t.pot_id)
+              t.kind, ' of ' || match_public_id(t.pot_id))
 from transfers x join transactions t on t.id = x.transaction_id
 where (case t.kind
     when 'play_money' then x.debit_kind = 'play_money' and x.credit_kind = 'wallet'
@@ -218,19 +220,21 @@ where issued <> held
 
 -- check: unknown_account
 -- Transfers touch only wallets and pots that exist.
-select 't_' || transaction_id, format('line %s names %s, which does not exist', line, account)
+select transaction_public_id(transaction_id),
+       format('line %s names %s, which does not exist', line, account)
 from (
-    select transaction_id, line, 'the wallet of p_' || account_id as account from entries e
+    select transaction_id, line, 'the wallet of ' || player_public_id(account_id) as account
+    from entries e
     where kind in ('wallet', 'owed') and not exists (select from wallets w where w.id = e.account_id)
     union all
-    select transaction_id, line, 'the pot of m_' || account_id from entries e
+    select transaction_id, line, 'the pot of ' || match_public_id(account_id) from entries e
     where kind = 'escrow' and not exists (select from pots p where p.id = e.account_id)
 ) unknown_accounts
 order by transaction_id, line
 
 -- check: wallet_balance
 -- Every wallet equals its postings.
-select 'p_' || w.id,
+select player_public_id(w.id),
        format('the wallet holds %s, but its postings come to %s', w.available, coalesce(e.sum, 0))
 from wallets w
 left join (select account_id, sum(change) from entries where kind = 'wallet' group by account_id) e
@@ -246,9 +250,9 @@ with lines as (
     union all
     select wallet_id, transaction_id, 0, available from wallet_checkpoints
 )
-select distinct on (wallet_id) 'p_' || wallet_id,
-       format('the statement shows %s after t_%s, but the postings come to %s', shown,
-              transaction_id, available)
+select distinct on (wallet_id) player_public_id(wallet_id),
+       format('the statement shows %s after %s, but the postings come to %s', shown,
+              transaction_public_id(transaction_id), available)
 from (select *, sum(change) over (partition by wallet_id order by transaction_id) as available
       from lines) balances
 where shown <> available

@@ -1,7 +1,8 @@
 -- What moved at the provider, and what is on record as about to. `kind` is enum entry_kind.
 select t.reference,
        -- The key of a paid withdrawal is `withdrawn:N`.
-       case when t.kind = 'withdrawal_paid' then 'w_' || split_part(t.key, ':', 2) end as alias,
+       case when t.kind = 'withdrawal_paid'
+            then withdrawal_public_id(substring(t.key from ':(\d+)$')::bigint) end as alias,
        cash.amount, t.id, t.posted_at::date - date '1970-01-01' as day,
        case t.kind when 'deposit' then 0 when 'chargeback' then 1 when 'chargeback_reversal' then 2
                    when 'withdrawal_paid' then 3 else 4 end as kind,
@@ -18,6 +19,6 @@ union all
 select reference, null, amount, 0, received_at::date - date '1970-01-01', 2, false
 from chargebacks where reversal_heard and not reversed
 union all
-select 'w_' || id, null, -amount, id, requested_at::date - date '1970-01-01', 3, false
+select withdrawal_public_id(id), null, -amount, id, requested_at::date - date '1970-01-01', 3, false
 from withdrawals where status in ('approved', 'sent')
 order by day, id, reference, kind

@@ -3,7 +3,7 @@
 
 -- check: seal_queue
 -- What is queued exists, and is not in the chain already.
-select coalesce('t_' || transaction_id, 'm_' || match_id, 'books'), detail
+select coalesce(transaction_public_id(transaction_id), match_public_id(match_id), 'books'), detail
 from (
     select q.*, case
         when (select true from seals s where s.transaction_id = q.transaction_id limit 1)
@@ -26,10 +26,10 @@ with known as not materialized (
     union all
     select transaction_id, match_id from seal_queue
 )
-select 't_' || id, 'the transaction is neither sealed nor queued'
+select transaction_public_id(id), 'the transaction is neither sealed nor queued'
 from transactions t
 where not exists (select from known k where k.transaction_id = t.id)
 union all
-select 'm_' || id, 'the match has ended, but is neither sealed nor queued'
+select match_public_id(id), 'the match has ended, but is neither sealed nor queued'
 from matches m
 where status = 'ended' and not exists (select from known k where k.match_id = m.id)

@@ -15,9 +15,10 @@ with paid as (
     window earlier as (partition by a.player_id order by matches_before, a.match_id
                        rows between unbounded preceding and 1 preceding)
 )
-select distinct on (player_id) 'p_' || player_id,
-       format('the totals before m_%s are %s matches, %s staked and %s net, but should be %s, %s and %s',
-              match_id, matches_before, staked_before, net_before, matches, staked, net)
+select distinct on (player_id) player_public_id(player_id),
+       format('the totals before %s are %s matches, %s staked and %s net, but should be %s, %s and %s',
+              match_public_id(match_id), matches_before, staked_before, net_before, matches, staked,
+              net)
 from summed where (matches_before, staked_before, net_before) <> (matches, staked, net)
 order by player_id, matches_before
 
@@ -34,10 +35,10 @@ with sides as (
     union all
     select player_id, match_id, 0, 1 from engagements where match_id is not null
 )
-select 'p_' || player_id, format(case
-    when sum(seats) = 0 then 'the account is engaged in m_%s, but holds no live seat there'
-    when sum(engagements) = 0 then 'the account holds a seat in m_%s, but is not engaged there'
-    else 'the account holds more than one seat in m_%s' end, match_id)
+select player_public_id(player_id), format(case
+    when sum(seats) = 0 then 'the account is engaged in %s, but holds no live seat there'
+    when sum(engagements) = 0 then 'the account holds a seat in %s, but is not engaged there'
+    else 'the account holds more than one seat in %s' end, match_public_id(match_id))
 from sides
 group by player_id, match_id
 having sum(seats) <> sum(engagements)
@@ -57,14 +58,15 @@ with recent as (
            sum(stake) as staked, sum(stake::numeric * stake) as staked_squares, sum(won) as won
     from evidence group by 1, 2, 3
 )
-select distinct 'm_' || match_id, 'the fair-play evidence does not follow from the match'
+select distinct match_public_id(match_id), 'the fair-play evidence does not follow from the match'
 from due d
 full join (select e.* from evidence e join recent on id = match_id
            where started_at > evidence_starts_after()) e using (match_id, player_id, other_id, kind)
 where (d.stake, d.won, d.cited) is distinct from (e.stake, e.won, e.cited)
   and not exists (select from screening_queue q where q.match_id = coalesce(d.match_id, e.match_id))
 union all
-select distinct 'p_' || player_id, format('the totals for `%s` do not follow from the evidence', kind)
+select distinct player_public_id(player_id),
+       format('the totals for `%s` do not follow from the evidence', kind)
 from summed s full join evidence_totals t using (player_id, other_id, kind)
 where (s.games, s.cited, s.staked, s.staked_squares, s.won) is distinct from
       (t.games, t.cited, t.staked, t.staked_squares, t.won)
@@ -75,7 +77,8 @@ order by 1, 2
 with due as materialized (
     select * from wins_with_funding
 )
-select 'm_' || match_id, format('what p_%s won from deposits is misrecorded', player_id)
+select match_public_id(match_id),
+       format('what %s won from deposits is misrecorded', player_public_id(player_id))
 from (select * from due where funded_at is not null) d
 full join funded_wins w using (match_id, player_id)
 where (d.amount, d.funded_at) is distinct from (w.amount, w.funded_at)
@@ -93,7 +96,7 @@ with summed as (
     from rating_changes, lateral (values (all_time()), (season_of(at))) boards (season)
     group by player_id, season
 ), findings (subject, season, detail) as (
-    select 'p_' || player_id, season, 'the entry in %s does not follow from the rated games'
+    select player_public_id(player_id), season, 'the entry in %s does not follow from the rated games'
     from summed s
     full join board_entries e using (player_id, season)
     left join players p on p.id = player_id
@@ -133,7 +136,7 @@ with logs as (
         end as detail
     from matches m full join logs l on l.match_id = m.id
 )
-select 'm_' || id, detail from judged where detail is not null order by id
+select match_public_id(id), detail from judged where detail is not null order by id
 
 -- check: match_payouts
 -- The winners of the `ended` event split the pot less the fee, with units left over going one each
@@ -167,8 +170,9 @@ with outs as (
     from transactions t join transfers x on x.transaction_id = t.id
     where t.kind in ('payout', 'refund') and x.credit_kind = 'wallet'
 )
-select 'm_' || match_id,
-       format('%s got a %s of %s, but was due %s', coalesce('p_' || player_id, 'an empty seat'),
+select match_public_id(match_id),
+       format('%s got a %s of %s, but was due %s',
+              coalesce(player_public_id(player_id), 'an empty seat'),
               kind, sum(paid), sum(due))
 from sides
 group by match_id, player_id, kind
@@ -190,7 +194,7 @@ with judged as (
         end as detail
     from matches m left join pots p on p.id = m.id
 )
-select 'm_' || id, detail from judged where detail is not null order by id
+select match_public_id(id), detail from judged where detail is not null order by id
 
 -- check: match_stakes
 -- Each player of a match that has started paid its stake, and nobody else paid anything.
@@ -202,8 +206,9 @@ with sides as (
     from transactions t join transfers x on x.transaction_id = t.id
     where t.kind = 'stake' and x.debit_kind = 'wallet'
 )
-select 'm_' || match_id,
-       format('p_%s staked %s, but should have staked %s', player_id, sum(paid), sum(due))
+select match_public_id(match_id),
+       format('%s staked %s, but should have staked %s', player_public_id(player_id), sum(paid),
+              sum(due))
 from sides
 group by match_id, player_id
 having sum(paid) <> sum(due)
@@ -211,7 +216,7 @@ order by match_id, player_id
 
 -- check: match_void
 -- A match that was voided by hand has an order for it, which two members gave if it was staked.
-select 'm_' || m.id,
+select match_public_id(m.id),
        format('it was voided by hand, but no order %s is on record',
               case when m.stake > 0 then 'from two members' else 'for that' end)
 from match_events e join matches m on m.id = e.match_id
@@ -234,7 +239,8 @@ with played as (
           from pair_games) numbered
     group by 1, 2
 )
-select 'p_' || player_id, format('the staked matches with p_%s are miscounted', other_id)
+select player_public_id(player_id),
+       format('the staked matches with %s are miscounted', player_public_id(other_id))
 from played p full join counted c using (player_id, other_id)
 where p.games is distinct from c.games or not in_order
 order by player_id, other_id
@@ -258,7 +264,7 @@ with amounts (player_id, kind, at, amount) as (
     union all
     select player_id, kind, shift, bucket, -amount from payment_totals
 )
-select 'p_' || player_id, format('the totals of `%s` do not follow from the records', kind)
+select player_public_id(player_id), format('the totals of `%s` do not follow from the records', kind)
 from (select player_id, kind from sides group by player_id, kind, shift, bucket
       having sum(amount) <> 0) wrong
 group by player_id, kind order by player_id, kind
@@ -275,7 +281,7 @@ with steps as (
            row_number() over own as number
     from steps window own as (partition by player_id order by game nulls last)
 )
-select 'p_' || player_id,
+select player_public_id(player_id),
        case when game <> number then format('rated game %s is numbered %s', number, game)
             else format('the rating and staked rating %s are %s and %s, but should be %s and %s',
                         coalesce('before game ' || game, 'now'), before, staked_before, due,
@@ -296,28 +302,29 @@ with due as (
     where m.rated and e.kind = 'ended' and e.outcome <> 'void'
 ), judged as (
     select match_id, player_id, case
-        when own.game is null then 'the rating of p_%s did not change, but should have'
-        when due.at is null then 'the rating of p_%s changed, but should not have'
+        when own.game is null then 'the rating of %s did not change, but should have'
+        when due.at is null then 'the rating of %s changed, but should not have'
         when own.at <> due.at
           or own.result <> case score when 1 then 'win' when 0 then 'loss' else 'draw' end
-            then 'the change for p_%s has another result or time than the ending'
+            then 'the change for %s has another result or time than the ending'
         when own.after <> own.before + elo_change(own.before, other.before, score)
-            then 'the rating of p_%s changed by the wrong amount'
+            then 'the rating of %s changed by the wrong amount'
         when own.staked_after <> case when stake = 0 then greatest(own.staked_before, own.after)
             else own.staked_before + elo_change(own.staked_before, other.staked_before, score) end
-            then 'the staked rating of p_%s changed by the wrong amount'
+            then 'the staked rating of %s changed by the wrong amount'
         end as detail
     from due
     left join (select match_id, player_id as other_id, before, staked_before from rating_changes) other
         using (match_id, other_id)
     full join rating_changes own using (match_id, player_id)
 )
-select 'm_' || match_id, format(detail, player_id) from judged where detail is not null
+select match_public_id(match_id), format(detail, player_public_id(player_id))
+from judged where detail is not null
 order by match_id, player_id
 
 -- check: stray_pot
 -- Every pot belongs to a match.
-select 'm_' || p.id, 'there is a pot, but no match'
+select match_public_id(p.id), 'there is a pot, but no match'
 from pots p
 where not exists (select from matches m where m.id = p.id)
 order by p.id

@@ -12,16 +12,25 @@
 
 void round_ask_for_tickets(struct pg_call call, const struct policy *policy)
 {
-    PG_SEND(call, "select * from waiting_tickets($1, $2)", PG_INT(policy->pair_cap),
-            PG_INT(ROUND_TICKETS_MAX));
+    PG_SEND(call, "select * from waiting_tickets($1, $2)",
+            policy->pair_cap > 0 ? PG_INT(policy->pair_cap) : NULL, PG_INT(ROUND_TICKETS_MAX));
 }
 
-/* `list` has ids with a space between. */
-static void read_shunned(struct ticket *ticket, const char *list)
+/* Both lists are numbers with a space between: `ids`, and in `frequent` an id and then its games.
+ */
+static void read_excluded(struct ticket *ticket, const char *ids, const char *frequent,
+                          const struct policy *policy)
 {
-    ticket->shunned = memory_zeroed(strlen(list) / 2 + 1, sizeof *ticket->shunned);
-    for (char *end = NULL; *list != '\0'; list = end) {
-        ticket->shunned[ticket->shunned_count++] = strtoll(list, &end, 10);
+    ticket->excluded =
+        memory_zeroed((strlen(ids) + strlen(frequent)) / 2 + 2, sizeof *ticket->excluded);
+    for (char *end = NULL; *ids != '\0'; ids = end) {
+        ticket->excluded[ticket->excluded_count++] = strtoll(ids, &end, 10);
+    }
+    for (char *end = NULL; *frequent != '\0'; frequent = end) {
+        int64_t other = strtoll(frequent, &end, 10);
+        if (pair_cap_reached(policy, ticket->terms.stake, strtoll(end, &end, 10))) {
+            ticket->excluded[ticket->excluded_count++] = other;
+        }
     }
 }
 
@@ -41,13 +50,14 @@ static bool read_ticket(const PGresult *rows, int row, struct ticket *ticket)
            clock_kind_parse(pg_text(rows, row, 6), &ticket->terms.clock);
 }
 
-void round_read_tickets(struct round *round, const PGresult *rows, const struct terms *settings)
+void round_read_tickets(struct round *round, const PGresult *rows, const struct terms *settings,
+                        const struct policy *policy)
 {
     round->tickets = memory_zeroed((size_t)PQntuples(rows), sizeof *round->tickets);
     for (int row = 0; row < PQntuples(rows); row++) {
         struct ticket ticket = {.terms = *settings};
         if (read_ticket(rows, row, &ticket)) {
-            read_shunned(&ticket, pg_text(rows, row, 11));
+            read_excluded(&ticket, pg_text(rows, row, 11), pg_text(rows, row, 12), policy);
             round->tickets[round->ticket_count++] = ticket;
         }
     }
@@ -190,7 +200,7 @@ void round_commit(struct pg_call call, const struct round *round)
 void round_clear(struct round *round)
 {
     for (size_t i = 0; i < round->ticket_count; i++) {
-        free(round->tickets[i].shunned);
+        free(round->tickets[i].excluded);
     }
     free(round->tickets);
     json_decref(round->outcome);

@@ -33,7 +33,8 @@ struct round {
 void round_ask_for_tickets(struct pg_call call, const struct policy *policy);
 
 /* `settings` has the part of the terms that a player does not choose. */
-void round_read_tickets(struct round *round, const PGresult *rows, const struct terms *settings);
+void round_read_tickets(struct round *round, const PGresult *rows, const struct terms *settings,
+                        const struct policy *policy);
 
 /* The ticket's owner has a socket, or has had none for `unseen_ms` and loses it. */
 void round_keep(struct round *round, const struct ticket *ticket);

@@ -108,11 +108,15 @@ static bool over_budget(const struct eligibility_query *query)
     return query->stake > budgets_stake_left(query->player_status->budgets);
 }
 
+bool pair_cap_reached(const struct policy *policy, int64_t stake, int64_t games_today)
+{
+    return stake > 0 && policy->pair_cap > 0 && games_today >= policy->pair_cap;
+}
+
 static bool opponent_blocked(const struct eligibility_query *query)
 {
-    int cap = query->policy->pair_cap;
-    return query->player_status->blocked ||
-           (query->stake > 0 && cap > 0 && query->player_status->pair_games >= cap);
+    const struct player_status *status = query->player_status;
+    return status->blocked || pair_cap_reached(query->policy, query->stake, status->pair_games);
 }
 
 static bool staking_paused(const struct eligibility_query *query)

@@ -85,6 +85,10 @@ enum ineligible {
 /* Every reason that applies, a bit each. Zero means eligible. */
 unsigned eligibility_check(const struct eligibility_query *query);
 
+/* Whether two players who have played `games_today` staked games together may not play for `stake`.
+ * The queue asks this too, before it pairs them. */
+bool pair_cap_reached(const struct policy *policy, int64_t stake, int64_t games_today);
+
 const char *ineligible_code(enum ineligible reason);
 
 /* What other players may be told in place of `code`. That someone has excluded themselves, say, is

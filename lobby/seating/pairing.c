@@ -29,8 +29,8 @@ static int distance(const struct ticket *a, const struct ticket *b)
 
 static bool accepts(const struct ticket *ticket, const struct ticket *other)
 {
-    for (size_t i = 0; i < ticket->shunned_count; i++) {
-        if (ticket->shunned[i] == other->player_id) {
+    for (size_t i = 0; i < ticket->excluded_count; i++) {
+        if (ticket->excluded[i] == other->player_id) {
             return false;
         }
     }

@@ -26,8 +26,8 @@ struct ticket {
     int64_t waited_ms;
     int64_t unseen_ms;     /* since any node knew of a socket of its owner's */
     int64_t last_opponent; /* 0 for none */
-    int64_t *shunned;      /* players that it may not meet */
-    size_t shunned_count;
+    int64_t *excluded;     /* players that it may not meet */
+    size_t excluded_count;
 };
 
 /* Tickets for every seat of one game. */

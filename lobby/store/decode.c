@@ -168,7 +168,7 @@ static bool read_seats(const json_t *seats, struct match_record *record)
         const json_t *row = json_array_get(seats, (size_t)seat);
         roster->seats[seat].id = number(row, "player_id");
         (void)snprintf(roster->seats[seat].username, USERNAME_SIZE, "%s", word(row, "username"));
-        record->player_statuses[seat] = read_player_status(json_object_get(row, "standing"));
+        record->player_statuses[seat] = read_player_status(json_object_get(row, "player_status"));
     }
     return true;
 }

@@ -11,19 +11,19 @@ begin
                 else (select coalesce(username, '[closed]') from players where id = player) end;
 end $$;
 
--- Comes first in whatever restricts a human or links their accounts. Otherwise a break and a link
+-- Comes first in whatever restricts a person or links their accounts. Otherwise a break and a link
 -- that commit together would each miss the other.
 create function lock_restrictions() returns void language sql as $$
     select pg_advisory_xact_lock(hashtext('restrictions'), 0)
 $$;
 
--- This account, and every other that we can tell is the same human's.
+-- This account, and every other that we can tell is the same person's.
 create function accounts_of_person(player bigint) returns bigint[] language sql stable as $$
     select player || array(select o.id from players p join players o using (person)
                            where p.id = player and o.id <> player)
 $$;
 
--- Gives each of one human's accounts the restrictions of them all.
+-- Gives each of one person's accounts the restrictions of them all.
 create function share_restrictions(accounts bigint[]) returns void language sql as $$
     update players p
     set excluded_until = s.excluded_until, cooling_until = s.cooling_until,

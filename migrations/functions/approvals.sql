@@ -3,10 +3,10 @@
 
 create function staff_withdrawal_json(w withdrawals) returns json language sql stable as $$
     select (withdrawal_json(w)::jsonb || jsonb_build_object(
-        'player_id', 'p_' || w.player_id,
+        'player_id', player_public_id(w.player_id),
         'username', display_name(w.player_id),
         'owed', (select owed from wallets where id = w.player_id),
-        'deposit_id', 'i_' || w.deposit_id,
+        'deposit_id', deposit_public_id(w.deposit_id),
         'holds', w.holds,
         'reference', w.reference,
         'delivery', (select jsonb_build_object('attempts', attempts, 'last_error', last_error,
@@ -16,7 +16,8 @@ $$;
 
 create function deposit_json(d deposits) returns json language sql stable as $$
     select json_build_object(
-        'id', 'i_' || d.id, 'reference', d.reference, 'player_id', d.named_player, 'amount', d.amount,
+        'id', deposit_public_id(d.id), 'reference', d.reference, 'player_id', d.named_player,
+        'amount', d.amount,
         'received_at', rfc3339(d.received_at), 'cause', d.suspense_cause, 'in_suspense', d.in_suspense)
 $$;
 
@@ -31,13 +32,13 @@ begin
         return refusal('already_decided');
     elsif approved then
         update withdrawals set status = 'approved' where id = w.id;
-        perform order_payment(w);
+        perform queue_payout(w);
     else
         perform end_withdrawal(w, 'rejected', null, null);
     end if;
     perform log_staff_action(member, null,
-                     case when approved then 'withdrawal.approve' else 'withdrawal.reject' end,
-                     'w_' || w.id, reason);
+                             case when approved then 'withdrawal.approve' else 'withdrawal.reject' end,
+                             withdrawal_public_id(w.id), reason);
     return (select staff_withdrawal_json(withdrawals) from withdrawals where id = w.id);
 end $$;
 
@@ -60,8 +61,8 @@ begin
     returning * into w;
     perform post_one('withdrawal', 'withdraw:' || w.id,
                      array[transfer('suspense', 'withdrawals', w.amount)]);
-    perform order_payment(w);
-    perform log_staff_action(member, null, 'deposit.refund', 'i_' || d.id, reason);
+    perform queue_payout(w);
+    perform log_staff_action(member, null, 'deposit.refund', deposit_public_id(d.id), reason);
     return staff_withdrawal_json(w);
 end $$;
 
@@ -74,16 +75,18 @@ create trigger decided_is_final before update on proposals for each row
 
 create function proposal_json(p proposals) returns json language sql stable as $$
     select json_strip_nulls(json_build_object(
-        'id', 'a_' || p.id, 'kind', p.kind, 'reason', p.reason,
+        'id', proposal_public_id(p.id), 'kind', p.kind, 'reason', p.reason,
         'status', case when p.decided_at is null then 'pending'
                        when p.transaction_id is null then 'rejected' else 'approved' end,
         'proposer', (select name from staff where id = p.proposer),
         'proposed_at', rfc3339(p.proposed_at),
-        'debit', p.debit, 'credit', p.credit, 'player_id', 'p_' || p.player_id, 'amount', p.amount,
-        'corrects', 't_' || p.corrects, 'match_id', 'm_' || p.match_id,
-        'withdrawal_id', 'w_' || p.withdrawal_id, 'outcome', p.outcome, 'reference', p.reference,
+        'debit', p.debit, 'credit', p.credit, 'player_id', player_public_id(p.player_id),
+        'amount', p.amount,
+        'corrects', transaction_public_id(p.corrects), 'match_id', match_public_id(p.match_id),
+        'withdrawal_id', withdrawal_public_id(p.withdrawal_id), 'outcome', p.outcome,
+        'reference', p.reference,
         'decider', (select name from staff where id = p.decider), 'decided_at', rfc3339(p.decided_at),
-        'transaction_id', 't_' || p.transaction_id))
+        'transaction_id', transaction_public_id(p.transaction_id)))
 $$;
 
 create function is_credited_by_hand(provider_reference text) returns boolean
@@ -140,7 +143,7 @@ begin
             coalesce(p.amount, (select amount from withdrawals where id = p.withdrawal_id)),
             p.corrects, p.match_id, p.withdrawal_id, p.outcome, p.reference)
     returning * into p;
-    perform log_staff_action(member, null, 'proposal.make', 'a_' || p.id, reason);
+    perform log_staff_action(member, null, 'proposal.make', proposal_public_id(p.id), reason);
     return proposal_json(p);
 end $$;
 
@@ -178,7 +181,7 @@ begin
     update proposals set decider = member, decided_at = now(), transaction_id = p.transaction_id
     where id = p.id returning * into p;
     perform log_staff_action(member, null,
-                     case when approved then 'proposal.approve' else 'proposal.reject' end,
-                     'a_' || p.id, reason);
+                             case when approved then 'proposal.approve' else 'proposal.reject' end,
+                             proposal_public_id(p.id), reason);
     return proposal_json(p);
 end $$;

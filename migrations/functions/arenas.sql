@@ -73,7 +73,7 @@ declare
     status text := arena_status(arena);
 begin
     return json_build_object(
-        'id', 'r_' || arena.id,
+        'id', arena_public_id(arena.id),
         'name', arena.name,
         'status', status,
         'mode', arena.mode,
@@ -84,7 +84,7 @@ begin
         'starts_in_ms', case when status = 'upcoming' then ms_between(now(), arena.starts_at) end,
         'remaining_ms', case when status = 'running' then ms_between(now(), arena.ends_at) end,
         'players', (select count(*) from arena_entries where arena_id = arena.id),
-        'winner', (select json_build_object('id', 'p_' || (entry).player_id,
+        'winner', (select json_build_object('id', player_public_id((entry).player_id),
                                             'username', display_name((entry).player_id))
                    from arena_places(arena.id)
                    where status = 'finished' and place = 1 and (entry).score > 0))::jsonb
@@ -115,11 +115,11 @@ language plpgsql stable as $$
 begin
     return json_build_object(
         'place', place,
-        'player_id', 'p_' || entry.player_id,
+        'player_id', player_public_id(entry.player_id),
         'username', display_name(entry.player_id),
         'rating', (select rating from ratings where player_id = entry.player_id),
         'status', entry.status,
-        'match_id', 'm_' || arena_game_of(entry.arena_id, entry.player_id),
+        'match_id', match_public_id(arena_game_of(entry.arena_id, entry.player_id)),
         'score', entry.score,
         'wins', entry.wins,
         'scored_at', rfc3339(entry.scored_at),
@@ -143,7 +143,7 @@ begin
         select json_build_object(
             'items', coalesce(json_agg(arena_standing_json(place, entry) order by place)
                               filter (where place - after <= size), '[]'),
-            'next', 'k_' || max(place - 1) filter (where place - after > size))
+            'next', place_public_id(max(place - 1) filter (where place - after > size)))
         from arena_places(arena) where place - after between 1 and size + 1);
 end $$;
 
@@ -152,10 +152,11 @@ language plpgsql stable as $$
 begin
     return (
         select json_build_object(
-            'id', 'm_' || game,
+            'id', match_public_id(game),
             'status', (select status from matches where id = game),
             'seats', json_agg(json_build_object(
-                'seat', seat, 'player_id', 'p_' || player_id, 'username', display_name(player_id),
+                'seat', seat, 'player_id', player_public_id(player_id),
+                'username', display_name(player_id),
                 'points', points) order by seat))
         from arena_seats where arena_id = arena and match_id = game);
 end $$;
@@ -234,7 +235,7 @@ end $$;
 
 -- Rounds
 
--- Tells every node that an arena is worth reading again. Only a hint: it may be missed.
+-- Tells every node that an arena is worth reading again. It may be missed.
 create function notify_arena_changed(arena bigint) returns void language sql as $$
     select pg_notify('barricade', 'arena ' || arena)
 $$;
@@ -287,7 +288,7 @@ begin
         join match_events x on x.match_id = s.match_id and x.kind = 'ended'
         join matches m on m.id = s.match_id
         join arena_entries entry on entry.arena_id = arena.id and entry.player_id = s.player_id,
-        lateral (select x.outcome = 'win' and s.seat = any (x.winners) as won) verdict
+        lateral (select x.outcome = 'win' and s.seat = any (x.winners) as won) result
         where s.arena_id = arena.id and not s.settled
     ), seats as (
         update arena_seats s set settled = true, points = g.points from ended g
@@ -304,7 +305,7 @@ begin
 end $$;
 
 -- Whoever is active without a ticket has lost it, or was busy elsewhere when it was due.
-create function pause_ticketless(arena bigint) returns boolean language plpgsql as $$
+create function pause_players_without_tickets(arena bigint) returns boolean language plpgsql as $$
 declare
     paused bigint[];
 begin
@@ -313,7 +314,8 @@ begin
         where arena_id = arena and status = 'active' and not arena_engages(arena, player_id)
         returning player_id)
     select array(select player_id from lost) into paused;
-    perform notify_players(array[player], json_build_object('type', 'arena_paused', 'id', 'r_' || arena))
+    perform notify_players(array[player],
+                           json_build_object('type', 'arena_paused', 'id', arena_public_id(arena)))
     from unnest(paused) player;
     return cardinality(paused) > 0;
 end $$;
@@ -363,7 +365,7 @@ begin
     if cardinality(due) > 0 then
         perform issue_arena_tickets(arena, due);
     end if;
-    changed := pause_ticketless(arena.id) or changed;
+    changed := pause_players_without_tickets(arena.id) or changed;
     if not arena_has_choice(arena.id) then
         perform allow_arena_repeat(arena.id);
     end if;
@@ -402,12 +404,12 @@ create function arena_refusal(arena arenas) returns text language sql stable as 
 $$;
 
 -- `must_be_free` unless the player's first ticket is still to come, or they have one.
-create function arena_snapshot(wanted bigint, player bigint, out standing json, out refusal text,
+create function arena_snapshot(wanted bigint, player bigint, out player_status json, out refusal text,
                                out must_be_free boolean) language plpgsql stable as $$
 declare
     arena arenas := (select a from arenas a where id = wanted);
 begin
-    standing := player_status(player, '{}');
+    player_status := player_status(player, '{}');
     refusal := arena_refusal(arena);
     must_be_free := arena_status(arena) = 'running' and not arena_engages(wanted, player);
 end $$;
@@ -457,7 +459,7 @@ begin
 end $$;
 
 -- Standings keep a bare id, as matches do.
-create function forget_arena_locations(erased bigint[]) returns void language sql as $$
+create function erase_arena_locations(erased bigint[]) returns void language sql as $$
     update arena_entries set location = null where player_id = any (erased) and location is not null;
 $$;
 
@@ -478,7 +480,7 @@ begin
     insert into arenas (name, mode, clock, starts_at, ends_at)
     values (new_name, its_mode, its_clock, start, start + duration_ms * interval '1 ms')
     returning * into arena;
-    perform log_staff_action(member, null, 'arena.schedule', 'r_' || arena.id, reason);
+    perform log_staff_action(member, null, 'arena.schedule', arena_public_id(arena.id), reason);
     perform notify_arena_changed(arena.id);
     return arena_json(arena, null);
 end $$;
@@ -494,7 +496,7 @@ begin
     perform withdraw_arena_tickets(wanted, arena_players(wanted));
     perform score_arena_games(arena);
     perform close_arena(wanted, true);
-    perform log_staff_action(member, null, 'arena.cancel', 'r_' || wanted, reason);
+    perform log_staff_action(member, null, 'arena.cancel', arena_public_id(wanted), reason);
     perform notify_arena_changed(wanted);
     return (select arena_json(a, null) from arenas a where id = wanted);
 end $$;

@@ -8,7 +8,7 @@ create view chat_limits as
 
 -- What players do.
 
--- A silence holds for every account of the human.
+-- A silence holds for every account of the person.
 create function silenced_until(player bigint) returns timestamptz language sql stable as $$
     select max(until) from silences
     where player_id = any (accounts_of_person(player)) and until > now()
@@ -35,10 +35,6 @@ create function chat_refusal(m matches, player bigint) returns text language sql
                 when chat_lines_left(m.id, player) <= 0 then 'chat_full' end
 $$;
 
-create function has_blocked(player bigint, other bigint) returns boolean language sql stable as $$
-    select exists (select from blocks where player_id = player and blocked_id = other)
-$$;
-
 create function has_muted(player bigint, its_match bigint) returns boolean language sql stable as $$
     select exists (select from chat_mutes where player_id = player and match_id = its_match)
 $$;
@@ -52,7 +48,8 @@ language sql stable as $$
 $$;
 
 create function chat_line_json(l chat_lines) returns jsonb language sql stable as $$
-    select jsonb_build_object('id', 'l_' || l.id, 'seat', l.seat, 'player_id', 'p_' || l.player_id,
+    select jsonb_build_object('id', chat_line_public_id(l.id), 'seat', l.seat,
+                              'player_id', player_public_id(l.player_id),
                               'username', display_name(l.player_id), 'text', l.text, 'at', rfc3339(l.at))
 $$;
 
@@ -63,7 +60,7 @@ declare
     muted boolean := has_muted(player, m.id);
 begin
     return jsonb_build_object(
-        'id', 'm_' || m.id,
+        'id', match_public_id(m.id),
         'lines', array(select chat_line_json(l) from chat_lines_for(m.id, player) l
                        where l.player_id = player or not (muted or has_blocked(player, l.player_id))
                        order by l.id),
@@ -73,9 +70,9 @@ begin
         'closes_in_ms', case when m.status = 'ended' then
             greatest(0, ms_between(now(), chat_closes_at(m))) end,
         'lines_left', chat_lines_left(m.id, player),
-        'blocked', array(select distinct 'p_' || other from unnest(m.players) other
+        'blocked', array(select distinct player_public_id(other) from unnest(m.players) other
                          where has_blocked(player, other)),
-        'reported', array(select distinct 'p_' || accused_id from chat_reports
+        'reported', array(select distinct player_public_id(accused_id) from chat_reports
                           where match_id = m.id and reporter_id + 0 = player));
 end $$;
 
@@ -96,19 +93,20 @@ create function lock_chat(its_match bigint) returns void language sql as $$
 $$;
 
 -- How long the player's rate keeps them from writing, in any match. Null if it does not.
-create function chat_wait_ms(player bigint, said_at timestamptz) returns bigint
+create function chat_wait_ms(player bigint, sent_at timestamptz) returns bigint
 language sql stable as $$
-    select ms_between(said_at, at + rate_window) from chat_lines, chat_limits
-    where player_id = player and at > said_at - rate_window
+    select ms_between(sent_at, at + rate_window) from chat_lines, chat_limits
+    where player_id = player and at > sent_at - rate_window
     order by at desc offset (select lines_per_window - 1 from chat_limits) limit 1
 $$;
 
-create function post_chat(player bigint, its_match bigint, said text) returns json language plpgsql as $$
+create function post_chat(player bigint, its_match bigint, message text) returns json
+language plpgsql as $$
 declare
     m matches := match_of(its_match);
     code text := seat_refusal(m, player);
     wait_ms bigint;
-    parted bigint[];
+    blocked_players bigint[];
     line chat_lines;
 begin
     if code is not null then
@@ -126,17 +124,18 @@ begin
         return json_build_object('refusal', 'rate_limited', 'wait_ms', wait_ms);
     end if;
 
-    parted := array(select distinct other from unnest(m.players) other
-                    where has_blocked(player, other) or has_blocked(other, player));
+    blocked_players := array(select distinct other from unnest(m.players) other
+                    where either_blocked(player, array[other]));
     insert into chat_lines (match_id, player_id, seat, at, text, withheld_from, kept_until)
-    select m.id, player, array_position(m.players, player) - 1, line.at, said, parted,
+    select m.id, player, array_position(m.players, player) - 1, line.at, message, blocked_players,
            line.at + lines_kept
     from chat_limits
     returning * into line;
     perform notify_players(array(select distinct other from unnest(m.players) other
                        where other = player
-                          or other > 0 and other <> all (parted) and not has_muted(other, m.id)),
-                 json_build_object('type', 'chat', 'id', 'm_' || m.id, 'line', chat_line_json(line)));
+                          or other > 0 and other <> all (blocked_players) and not has_muted(other, m.id)),
+                 json_build_object('type', 'chat', 'id', match_public_id(m.id),
+                                   'line', chat_line_json(line)));
     return chat_line_json(line);
 end $$;
 
@@ -153,7 +152,7 @@ begin
     else
         delete from chat_mutes where player_id = player and match_id = its_match;
     end if;
-    return json_build_object('id', 'm_' || its_match, 'muted', muted);
+    return json_build_object('id', match_public_id(its_match), 'muted', muted);
 end $$;
 
 -- A repeat gives the same report, unless that is decided and the accused has written since.
@@ -183,15 +182,17 @@ begin
         insert into chat_reports (match_id, reporter_id, accused_id, line_id, note)
         values (its_match, player, accused, last_line, its_note) returning id into report;
     end if;
-    return json_build_object('id', 'c_' || report, 'player_id', 'p_' || accused);
+    return json_build_object('id', report_public_id(report), 'player_id', player_public_id(accused));
 end $$;
 
 -- What staff do.
 
 create function chat_report_json(r chat_reports) returns jsonb language sql stable as $$
     select jsonb_build_object(
-        'id', 'c_' || r.id, 'match_id', 'm_' || r.match_id, 'created_at', rfc3339(r.created_at),
-        'reporter', player_card(r.reporter_id), 'accused', player_card(r.accused_id), 'note', r.note,
+        'id', report_public_id(r.id), 'match_id', match_public_id(r.match_id),
+        'created_at', rfc3339(r.created_at),
+        'reporter', staff_player_json(r.reporter_id), 'accused', staff_player_json(r.accused_id),
+        'note', r.note,
         'last_text', (select text from chat_lines where match_id = r.match_id and id = r.line_id),
         'decision', case when r.decision is not null then jsonb_build_object(
             'action', r.decision, 'days', r.days, 'reason', r.reason, 'at', rfc3339(r.decided_at),
@@ -199,7 +200,7 @@ create function chat_report_json(r chat_reports) returns jsonb language sql stab
 $$;
 
 -- The latest reports against a player, but for `left_out`, and the latest sanctions on any account
--- of that human. Null if there is no such player.
+-- of that person. Null if there is no such player.
 create function conduct_json(player bigint, left_out bigint default 0) returns jsonb
 language sql stable as $$
     select jsonb_build_object(
@@ -211,7 +212,7 @@ language sql stable as $$
             select jsonb_build_object('action', substr(action, length('player.') + 1),
                                       'at', rfc3339(at), 'by', actor, 'reason', reason)
             from staff_log l
-            where subject = any (array(select 'p_' || unnest(accounts_of_person(player))))
+            where subject = any (array(select player_public_id(unnest(accounts_of_person(player)))))
               and action in ('player.silence', 'player.unsilence', 'player.suspend', 'player.reinstate')
             order by l.id desc limit history_shown))
     from players, chat_limits where id = player
@@ -220,9 +221,9 @@ $$;
 create function read_chat_report(report bigint) returns json language sql stable as $$
     select coalesce((
         select (chat_report_json(r) || jsonb_build_object(
-            'match', (select match_card(m) from matches m where m.id = r.match_id),
+            'match', (select staff_match_json(m) from matches m where m.id = r.match_id),
             'lines', array(select chat_line_json(l) || jsonb_build_object(
-                               'withheld_from', array(select 'p_' || unnest(l.withheld_from)))
+                               'withheld_from', array(select player_public_id(unnest(l.withheld_from))))
                            from chat_lines l where l.match_id = r.match_id order by l.id),
             'conduct', conduct_json(r.accused_id, r.id)))::json
         from chat_reports r where r.id = report), refusal('unknown_report'))
@@ -246,11 +247,11 @@ begin
         insert into silences as s (player_id, until)
         values (r.accused_id, now() + silent_days * interval '24 hours')
         on conflict (player_id) do update set until = greatest(s.until, excluded.until);
-        perform log_staff_action(member, null, 'player.silence', 'p_' || r.accused_id, why);
+        perform log_staff_action(member, null, 'player.silence', player_public_id(r.accused_id), why);
     elsif wanted = 'suspend' then
         perform staff_suspend(member, why, r.accused_id, true);
     end if;
-    perform log_staff_action(member, null, 'chat_report.' || wanted, 'c_' || report, why);
+    perform log_staff_action(member, null, 'chat_report.' || wanted, report_public_id(report), why);
     return chat_report_json(r);
 end $$;
 
@@ -262,11 +263,11 @@ begin
         return refusal(case when exists (select from players where id = player)
                             then 'not_silenced' else 'unknown_player' end);
     end if;
-    perform log_staff_action(member, null, 'player.unsilence', 'p_' || player, why);
+    perform log_staff_action(member, null, 'player.unsilence', player_public_id(player), why);
     return conduct_json(player);
 end $$;
 
--- Forgetting.
+-- Expiry and erasure.
 
 -- The lines behind an open or upheld report get another term, so that no later run reads them meanwhile.
 create function expire_chat(most integer) returns void language plpgsql as $$

@@ -130,8 +130,8 @@ begin
     end if;
 end $$;
 
--- Says of each 'new', 'repeat' or why it cannot commit.
-create function judge_transitions(ts transition[]) returns text[] language plpgsql as $$
+-- For each transition: 'new', 'repeat', or the verdict that keeps it from committing.
+create function check_transitions(ts transition[]) returns text[] language plpgsql as $$
 declare
     -- In a statement of its own, so that the next sees all that committed before the locks.
     locks record := lock_for_transitions(ts);
@@ -212,12 +212,12 @@ end $$;
 create function commit_transitions(ts transition[]) returns table (id bigint, verdict text)
 language plpgsql as $$
 declare
-    verdicts text[] := judge_transitions(ts);
+    verdicts text[] := check_transitions(ts);
     one transition;
 begin
     begin
         perform apply_transitions(array(
-            select t from (select unnest(ts) as t, unnest(verdicts) as said) j where said = 'new'));
+            select t from (select unnest(ts) as t, unnest(verdicts) as answer) j where answer = 'new'));
     exception when data_exception or integrity_constraint_violation then
         if cardinality(ts) = 1 then
             raise warning 'match % cannot commit: %', ts[1].match_id, sqlerrm;
@@ -235,8 +235,8 @@ begin
         perform keep_decided_ending(t.match_id, t.epoch, to_json(t.events))
         from unnest(ts) with ordinality t where t.status = 'ended' and verdicts[t.ordinality] = 'busy';
     end if;
-    return query select (t).match_id, said from (select unnest(ts) as t, unnest(verdicts) as said) j
-                 where said not in ('new', 'repeat');
+    return query select (t).match_id, answer from (select unnest(ts) as t, unnest(verdicts) as answer) j
+                 where answer not in ('new', 'repeat');
     if 'repeat' = any (verdicts) then
         perform await_standby();
     end if;

@@ -1,4 +1,7 @@
 -- Helpers that every feature uses.
+--
+-- PL/pgSQL refuses a name that could be a variable or a column. So in these files an argument that
+-- would clash has a prefix (its_match, new_name) or another word (player, why, wanted).
 
 create function refuse_change() returns trigger language plpgsql as $$
 begin

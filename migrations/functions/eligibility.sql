@@ -1,9 +1,22 @@
--- What the node reads to decide whether a player may sit down.
+-- The facts that a node reads to decide whether a player may sit down. The rules and their numbers
+-- are in lobby/seating/eligibility.c.
 
 -- A sum of counters that only rise, so it never returns to a value that a decision was made on.
 create view account_versions as
     select p.id, w.version + p.version + (select version from controls where only_row) as version
     from players p join wallets w on w.id = p.id;
+
+create function has_blocked(player bigint, other bigint) returns boolean language sql stable as $$
+    select exists (select from blocks where player_id = player and blocked_id = other)
+$$;
+
+-- A block holds both ways: whether the player has blocked one of `others`, or one of them the player.
+create function either_blocked(player bigint, others bigint[]) returns boolean
+language plpgsql stable as $$
+begin
+    return exists (select from blocks where player_id = player and blocked_id = any (others))
+        or exists (select from blocks where player_id = any (others) and blocked_id = player);
+end $$;
 
 -- How many staked matches two players have started together in the last 24 hours.
 create function pair_games_today(one bigint, other bigint) returns integer
@@ -34,6 +47,9 @@ end $$;
 -- All that eligibility reads about a player who would sit down with `others`.
 create function player_status(player bigint, others bigint[]) returns json
 language plpgsql stable as $$
+declare
+    -- Only a bound on the read. The node uses as many of them as its rule needs.
+    recent_strikes constant integer := 8;
 begin
     return (
         select json_build_object(
@@ -45,7 +61,7 @@ begin
             'location', e.location,
             'strike_ages_ms', array(select ms_between(u.at, now()) from unseatings u
                                     where u.player_id = p.id and u.strike
-                                    order by u.at desc limit 3),
+                                    order by u.at desc limit recent_strikes),
             'region', p.region,
             -- By the last time zone to reach the day, so that no birthday comes early.
             'age', extract(year from age((now() - interval '12 hours')::date, p.birth_date))::integer,
@@ -58,8 +74,7 @@ begin
                             case when kind between 'loss_day' and 'loss_month'
                                  then net_loss(p.id, budget_span(kind)) end))
                         from budgets where player_id = p.id and amount is not null),
-            'blocked', exists (select from blocks where player_id = p.id and blocked_id = any (others))
-                    or exists (select from blocks where player_id = any (others) and blocked_id = p.id),
+            'blocked', either_blocked(p.id, others),
             'pair_games', (select max(pair_games_today(p.id, other))
                            from unnest(array_remove(others, p.id)) other),
             'staking_paused', (select staking_paused from controls where only_row))

@@ -1,5 +1,5 @@
 -- Flags for staff to review. Nothing here moves money: a flag only holds the withdrawals that are
--- asked for while it stands. screening.sql has the rules that look at games.
+-- asked for while it stands. fair_play_screening.sql has the rules that look at games.
 
 create view fair_play_limits as
     select interval '30 days' as span, 2.6 as deviations, 0.6 as one_sidedness, 5 as early_moves,
@@ -37,7 +37,7 @@ begin
          order by decided_at desc limit 1)), '-infinity');
 end $$;
 
--- Or brings the evidence of the standing one up to date.
+-- Or brings the evidence of the open one up to date.
 create function raise_flag(its_kind flag_kind, player bigint, other bigint, games bigint[],
                            its_facts jsonb, held boolean default true) returns void
 language plpgsql as $$
@@ -95,22 +95,23 @@ begin
         update suspicions set note = coalesce(its_note, note)
         where accused_id = accused and match_id = its_match and reporter_id + 0 = player;
     end if;
-    return json_build_object('id', 'm_' || its_match, 'player_id', 'p_' || accused);
+    return json_build_object('id', match_public_id(its_match), 'player_id', player_public_id(accused));
 end $$;
 
 -- What staff read and do.
 
 create function flag_json(f flags) returns jsonb language sql stable as $$
     select jsonb_build_object(
-        'id', 'f_' || f.id, 'kind', f.kind, 'status', f.status, 'raised_at', rfc3339(f.raised_at),
+        'id', flag_public_id(f.id), 'kind', f.kind, 'status', f.status,
+        'raised_at', rfc3339(f.raised_at),
         'holds_withdrawals', f.holds and f.status <> 'cleared', 'facts', f.facts,
-        'player', player_card(f.player_id), 'other', player_card(f.other_id),
+        'player', staff_player_json(f.player_id), 'other', staff_player_json(f.other_id),
         'decision', case when f.decided_at is not null then jsonb_build_object(
             'at', rfc3339(f.decided_at), 'reason', f.reason,
             'by', (select name from staff where id = f.decider_id)) end)
 $$;
 
--- Newest first. With a `player`, those of all that human's accounts, whatever their status.
+-- Newest first. With a `player`, those of all that person's accounts, whatever their status.
 create function list_flags(wanted flag_status, player bigint, before bigint, most integer)
 returns setof jsonb language plpgsql stable as $$
 begin
@@ -127,12 +128,12 @@ create function read_flag(flag bigint) returns json language sql stable as $$
     select coalesce((
         select (flag_json(f) || jsonb_build_object(
             'matches', array(
-                select match_card(m) || jsonb_build_object('moves', (
+                select staff_match_json(m) || jsonb_build_object('moves', (
                            select count(*) from match_events where match_id = m.id and kind = 'moved'))
                 from matches m where m.id = any (f.match_ids) order by m.id desc),
             'reports', array(
-                select jsonb_build_object('match_id', 'm_' || s.match_id, 'at', rfc3339(s.at),
-                                          'reporter', player_card(s.reporter_id), 'note', s.note)
+                select jsonb_build_object('match_id', match_public_id(s.match_id), 'at', rfc3339(s.at),
+                                          'reporter', staff_player_json(s.reporter_id), 'note', s.note)
                 from suspicions s
                 where f.kind = 'outside_help' and s.accused_id = f.player_id
                   and s.match_id = any (f.match_ids) order by s.at desc)))::json
@@ -156,7 +157,7 @@ begin
     where id = flag returning * into f;
     perform clear_evidence(f) where not confirmed;
     perform log_staff_action(member, null, case when confirmed then 'flag.confirm' else 'flag.clear' end,
-                     'f_' || flag, why);
+                             flag_public_id(flag), why);
     return flag_json(f);
 end $$;
 

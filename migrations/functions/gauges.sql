@@ -9,16 +9,16 @@ begin
             where debit_kind = 'fees' and transaction_id > after and transaction_id <= through);
 end $$;
 
--- The balance of `fees`, or null while the tally is more than `most` transactions behind.
+-- The balance of `fees`, or null while the running total is more than `most` transactions behind.
 create function total_fees(most bigint default 200000) returns bigint language plpgsql as $$
 declare
     -- Read before the lock gives us an xid, so that whoever drew a lower id has an older one.
     latest constant bigint := (select coalesce(max(id), 0) from transactions);
-    tally fee_tally;
+    running fee_tally;
 begin
-    select * into tally from fee_tally where only_row and through < latest for update skip locked;
+    select * into running from fee_tally where only_row and through < latest for update skip locked;
     -- An xid from the future was restored from another cluster's dump.
-    if found and tally.next_xid not between pg_snapshot_xmin(pg_current_snapshot())
+    if found and running.next_xid not between pg_snapshot_xmin(pg_current_snapshot())
                                         and pg_current_xact_id() then
         update fee_tally
         set amount = amount + fees_between(through, next_through), through = next_through,

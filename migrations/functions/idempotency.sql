@@ -10,23 +10,23 @@ begin
     return found;
 end $$;
 
--- Wraps a call to an action. `memo` is a reply without its body, or null if there is no key.
-create function with_idempotency(memo json, result json, out refusal text, out reply text)
+-- Wraps a call to an action. `idempotency` is a reply without its body, or null if there is no key.
+create function with_idempotency(idempotency json, result json, out refusal text, out reply text)
 language plpgsql as $$
 begin
     refusal := result ->> 'refusal';
     reply := result::text;
-    if refusal is null and memo is not null
-       and not remember_reply((memo::jsonb || jsonb_build_object('body', reply))::json) then
+    if refusal is null and idempotency is not null
+       and not remember_reply((idempotency::jsonb || jsonb_build_object('body', reply))::json) then
         -- Undoes the effect. The caller will find the reply of the request that won.
         raise exception 'the idempotency key is taken' using errcode = 'BK001';
     end if;
 end $$;
 
--- Undoes the caller's effect if another request has taken the key of `memo`, which may be null.
-create function require_idempotency_key(memo json) returns boolean language plpgsql as $$
+-- Undoes the caller's effect if another request has taken the key of `idempotency`, which may be null.
+create function require_idempotency_key(idempotency json) returns boolean language plpgsql as $$
 begin
-    if memo is not null and not remember_reply(memo) then
+    if idempotency is not null and not remember_reply(idempotency) then
         raise exception 'the idempotency key is taken' using errcode = 'BK001';
     end if;
     return true;

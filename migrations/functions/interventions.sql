@@ -1,5 +1,5 @@
--- What operators order the nodes to do. A node hears of it when it renews its lease, and enforces
--- no deadline before a renewal, so nobody runs out of time after an incident was declared.
+-- Interventions: what operators tell the nodes to do. A node hears of it when it renews its lease,
+-- and enforces no deadline before a renewal, so nobody runs out of time after an incident was declared.
 
 create trigger only_decided before update of id, kind, node, match_id, reason, proposer, proposed_at
     or delete or truncate on interventions
@@ -9,12 +9,12 @@ create trigger ended_is_final before update on interventions for each row
 
 create function intervention_json(v interventions) returns json language sql stable as $$
     select json_build_object(
-        'id', 'v_' || v.id, 'kind', v.kind,
+        'id', intervention_public_id(v.id), 'kind', v.kind,
         'status', case when v.ended_at is null and v.began_at is null then 'waiting'
                        when v.ended_at is null then 'active'
                        when v.began_at is null and v.ended_by is not null then 'rejected'
                        else 'ended' end,
-        'node', 'n_' || v.node, 'match_id', 'm_' || v.match_id, 'reason', v.reason,
+        'node', node_public_id(v.node), 'match_id', match_public_id(v.match_id), 'reason', v.reason,
         'proposer', (select name from staff where id = v.proposer),
         'proposed_at', rfc3339(v.proposed_at),
         'approver', (select name from staff where id = v.approver),
@@ -22,9 +22,9 @@ create function intervention_json(v interventions) returns json language sql sta
         'ended_by', (select name from staff where id = v.ended_by))
 $$;
 
--- What `asker` must act on. On the way it ends what has lost its match or its node. Voids come
+-- What `its_node` must act on. On the way it ends what has lost its match or its node. Voids come
 -- last, since those that are cut off get their turn as the others end.
-create function interventions_for(asker bigint, most integer)
+create function interventions_for(its_node bigint, most integer)
 returns table (id bigint, kind intervention_kind, match_id bigint, age_ms bigint, seconded boolean)
 language plpgsql as $$
 begin
@@ -41,8 +41,8 @@ begin
     return query
     select v.id, v.kind, v.match_id, ms_between(v.began_at, clock_timestamp()), v.approver is not null
     from interventions v
-    where v.ended_at is null and v.began_at is not null and coalesce(v.node, asker) = asker
-      and (v.match_id is null or (select m.owner from matches m where m.id = v.match_id) = asker)
+    where v.ended_at is null and v.began_at is not null and coalesce(v.node, its_node) = its_node
+      and (v.match_id is null or (select m.owner from matches m where m.id = v.match_id) = its_node)
     order by v.kind = 'void', v.id limit most;
 end $$;
 
@@ -64,8 +64,9 @@ begin
     values (wanted, its_node, its_match, why, member, case when at_once then clock_timestamp() end)
     returning * into v;
     perform log_staff_action(member, null,
-                     wanted || case when at_once then '.order' else '.propose' end,
-                     concat_ws(' ', 'v_' || v.id, 'n_' || its_node, 'm_' || its_match), why);
+                             wanted || case when at_once then '.order' else '.propose' end,
+                             concat_ws(' ', intervention_public_id(v.id), node_public_id(its_node),
+                                       match_public_id(its_match)), why);
     return intervention_json(v);
 end $$;
 
@@ -151,7 +152,7 @@ begin
     end if;
     update interventions set ended_at = clock_timestamp(), ended_by = member where id = v.id
     returning * into v;
-    perform log_staff_action(member, null, 'incident.clear', 'v_' || v.id, why);
+    perform log_staff_action(member, null, 'incident.clear', intervention_public_id(v.id), why);
     return intervention_json(v);
 end $$;
 
@@ -182,6 +183,6 @@ begin
         where id = v.id returning * into v;
     end if;
     perform log_staff_action(member, null, v.kind || case when approved then '.approve' else '.reject' end,
-                     'v_' || v.id, why);
+                             intervention_public_id(v.id), why);
     return intervention_json(v);
 end $$;

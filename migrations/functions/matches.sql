@@ -69,7 +69,7 @@ create view match_records as
                 'player_id', s.id,
                 'username', display_name(s.id),
                 -- Against those who sat down earlier, so that of a blocked pair the later one goes.
-                'standing', case when m.status = 'readying'
+                'player_status', case when m.status = 'readying'
                                  then player_status(s.id, m.players[:s.seat - 1]) end)
             from unnest(m.players) with ordinality s (id, seat) order by s.seat),
         'events', array(select to_json(e) from match_events e where match_id = m.id order by seq),

@@ -32,19 +32,20 @@ create view live_clocks as
     where m.live and m.status = 'playing';
 
 create function players_json(ids bigint[]) returns json[] language sql stable as $$
-    select array(select json_build_object('player_id', 'p_' || id, 'username', display_name(id))
+    select array(select json_build_object('player_id', player_public_id(id),
+                                          'username', display_name(id))
                  from unnest(ids) id)
 $$;
 
-create function clock_json(c live_clocks, moment timestamptz) returns json language sql stable as $$
+create function clock_json(c live_clocks, as_of timestamptz) returns json language sql stable as $$
     select json_build_object(
-        'id', 'm_' || c.id, 'node', 'n_' || c.owner, 'stake', c.stake,
+        'id', match_public_id(c.id), 'node', node_public_id(c.owner), 'stake', c.stake,
         'format', c.format, 'seats', players_json(c.players),
         'out', array(select seat from match_events
                      where c.format = 'four' and match_id = c.id and kind = 'eliminated' order by seq),
         'turn', c.turn, 'allowed_ms', c.allowed_ms,
         'remaining_ms',
-            c.allowed_ms - case when c.cause is null then ms_between(c.since, moment) else 0 end,
+            c.allowed_ms - case when c.cause is null then ms_between(c.since, as_of) else 0 end,
         'cause', c.cause,
         'paused_at', case when c.cause is not null then rfc3339(c.since) end)
 $$;
@@ -54,7 +55,7 @@ create function latest_settlements(most integer) returns json[] language plpgsql
 begin
     return array(
         select json_build_object(
-            'match_id', 'm_' || m.id, 'at', rfc3339(e.at), 'stake', m.stake,
+            'match_id', match_public_id(m.id), 'at', rfc3339(e.at), 'stake', m.stake,
             'seats', players_json(m.players),
             'result', json_build_object('outcome', e.outcome, 'reason', e.reason,
                                         'winners', coalesce(e.winners, '{}')),
@@ -73,7 +74,7 @@ end $$;
 create function latest_incidents(most integer) returns json[] language plpgsql stable as $$
 begin
     return array(
-        select json_build_object('node', 'n_' || node, 'cause', cause,
+        select json_build_object('node', node_public_id(node), 'cause', cause,
                                  'began_at', rfc3339(began_at), 'ended_at', rfc3339(ended_at))
         from ((select i.node, i.cause, i.began_at,
                       coalesce(i.ended_at, (select retired_at from nodes where id = i.node))
@@ -90,7 +91,7 @@ create function live_nodes_json(owned jsonb) returns json[] language plpgsql sta
 begin
     return array(
         select json_build_object(
-            'id', 'n_' || n.id, 'socket_url', n.socket_url,
+            'id', node_public_id(n.id), 'socket_url', n.socket_url,
             'version', n.version, 'commit', n.commit,
             'status', case when n.lease_until < now() then 'silent'
                            when exists (select from interventions
@@ -122,7 +123,7 @@ declare
     owned jsonb;
     found_count bigint;
     page live_clocks[];
-    moment timestamptz;
+    as_of timestamptz;
 begin
     with clocks as materialized (
         select * from live_clocks
@@ -159,9 +160,9 @@ begin
     into totals, owned, found_count, page;
 
     -- After the one slow statement, so that countdowns are fresh when they leave.
-    moment := clock_timestamp();
+    as_of := clock_timestamp();
     return json_build_object(
-        'at', rfc3339(moment),
+        'at', rfc3339(as_of),
         'currency', (select currency from installation where only_row),
         'staking_paused', (select json_build_object('at', rfc3339(l.at), 'by', l.actor, 'reason', l.reason)
                            from controls left join (select * from staff_log where action = 'staking.pause'
@@ -169,7 +170,7 @@ begin
                            where only_row and staking_paused),
         'totals', totals,
         'matches', json_build_object('total', found_count,
-                                     'items', array(select clock_json(c, moment) from unnest(page) c)),
+                                     'items', array(select clock_json(c, as_of) from unnest(page) c)),
         'settlements', latest_settlements(listed),
         'nodes', live_nodes_json(owned),
         'incidents', latest_incidents(listed),

@@ -13,7 +13,8 @@ language sql immutable as $$
         when 'play_money' then 'equity:play_money'
         when 'fees' then 'revenue:fees'
         when 'house' then 'expenses:house'
-    end || coalesce(case kind when 'escrow' then ':m_' else ':p_' end || id::text, '')
+    end || coalesce(':' || case kind when 'escrow' then match_public_id(id)
+                                     else player_public_id(id) end, '')
 $$;
 
 -- In the order of a trial balance.

@@ -1,5 +1,6 @@
 -- Puzzles: the stock that nodes make, the daily puzzle, and Puzzle Rush. A puzzle is JSON with its
--- answers. Whatever uses one takes a copy, so the stock can turn over freely.
+-- answers. Whatever uses one takes a copy, so the stock can turn over freely. The column `shelf` says
+-- what a puzzle is kept for: 0 for the daily puzzle, and else its grade in Puzzle Rush.
 
 create function puzzles_lacking(wanted smallint) returns integer language sql stable as $$
     select greatest(0, (select size from puzzle_shelves where shelf = wanted)
@@ -27,7 +28,7 @@ create function puzzle_day(at timestamptz default now()) returns date language s
     select (at at time zone 'UTC')::date
 $$;
 
--- Gives today a puzzle, unless it has one. False if the shelf is bare.
+-- Gives today a puzzle, unless it has one. False if none is in stock.
 create function open_daily() returns boolean language plpgsql as $$
 begin
     perform pg_advisory_xact_lock(hashtext('daily puzzle'), 0);
@@ -58,7 +59,7 @@ language sql stable as $$
 $$;
 
 -- False if the player's attempt has changed since version `seen`.
-create function commit_daily(memo json, player bigint, seen bigint, its_day date, new_moves text,
+create function commit_daily(idempotency json, player bigint, seen bigint, its_day date, new_moves text,
                              new_mistakes integer, solved boolean, new_streak integer,
                              new_best integer) returns boolean language plpgsql as $$
 begin
@@ -74,7 +75,7 @@ begin
     if not found then
         return false;
     end if;
-    return require_idempotency_key(memo);
+    return require_idempotency_key(idempotency);
 end $$;
 
 -- A puzzle not yet `dealt`: of this grade, or else the nearest harder one, or else easier.
@@ -111,7 +112,7 @@ language sql as $$
 $$;
 
 -- False if another request has started this `run`, which follows the one that the caller saw end.
-create function start_rush(memo json, player bigint, run integer, span_ms bigint, drawn bigint,
+create function start_rush(idempotency json, player bigint, run integer, span_ms bigint, drawn bigint,
                            copy json) returns boolean language plpgsql as $$
 begin
     perform pg_advisory_xact_lock(hashtext('puzzle rush'), hashtext(player::text));
@@ -123,11 +124,11 @@ begin
     insert into rush_runs (player_id, number, ends_at)
     values (player, run, now() + span_ms * interval '1 ms');
     perform deal_puzzle(player, run, drawn, copy);
-    return require_idempotency_key(memo);
+    return require_idempotency_key(idempotency);
 end $$;
 
 -- False if the run has changed since version `seen`. `drawn` is null unless a new puzzle follows.
-create function commit_rush(memo json, player bigint, run integer, seen integer, new_ending text,
+create function commit_rush(idempotency json, player bigint, run integer, seen integer, new_ending text,
                             new_score integer, new_mistakes integer, new_moves text, drawn bigint,
                             copy json) returns boolean language plpgsql as $$
 begin
@@ -144,7 +145,7 @@ begin
     insert into rush_bests as b (player_id, score) select player, new_score where new_score > 0
     on conflict (player_id) do update set score = new_score, reached_at = now()
     where b.score < new_score;
-    return require_idempotency_key(memo);
+    return require_idempotency_key(idempotency);
 end $$;
 
 create function rush_scores_json(player bigint) returns json language sql stable as $$
@@ -153,14 +154,14 @@ create function rush_scores_json(player bigint) returns json language sql stable
             select json_build_object('score', score, 'started_at', rfc3339(started_at))
             from rush_runs where player_id = player and score > 0 order by score desc, number limit 10),
         'board', array(
-            select json_build_object('player_id', 'p_' || b.player_id, 'username', p.username,
+            select json_build_object('player_id', player_public_id(b.player_id), 'username', p.username,
                                      'score', b.score, 'reached_at', rfc3339(b.reached_at))
             from rush_bests b join players p on p.id = b.player_id
             where b.score > 0 and p.closed_at is null
             order by b.score desc, b.reached_at, b.player_id limit 100))
 $$;
 
-create function forget_puzzle_play(erased bigint[]) returns void language sql as $$
+create function erase_puzzle_play(erased bigint[]) returns void language sql as $$
     delete from daily_attempts where player_id = any (erased);
     delete from rush_runs where player_id = any (erased);
     delete from rush_bests where player_id = any (erased);

@@ -78,51 +78,75 @@ begin
     select array_agg(player_id) into back from freed;
     if back is not null then
         update tickets set front = true, seen_at = now() where player_id = any (back);
-        perform notify_players(back, json_build_object('type', 'requeued', 'id', 'm_' || lobby.id));
+        perform notify_players(back,
+                               json_build_object('type', 'requeued', 'id', match_public_id(lobby.id)));
     end if;
 end $$;
 
--- Whom a player with this ticket must not be offered. Eligibility would refuse most of them too,
--- but only after each round had proposed them again. Pairing asks both sides, so a pair at its cap
--- is named by the older account alone.
-create function excluded_opponents(ticket tickets, pair_cap integer) returns bigint[]
+-- The two lists below let pairing pass over opponents whom eligibility would refuse, or each round
+-- would propose them again. Pairing reads the lists of both sides, so one side's is enough.
+--
+-- A player's own records may be of any length. So each list reads `few` of them, and if there may
+-- be more, it looks at those who wait for the same game instead.
+create function opponents_to_check(ticket tickets, on_record bigint[], few integer) returns bigint[]
+language plpgsql stable as $$
+begin
+    if cardinality(on_record) < few then
+        return on_record;
+    end if;
+    return array(
+        select player_id from tickets
+        where (stake, mode, format, clock) = (ticket.stake, ticket.mode, ticket.format, ticket.clock)
+          and player_id = any (array(select player_id from engagements where match_id is null)));
+end $$;
+
+-- The owner's own accounts, and those that they have blocked.
+create function excluded_opponents(ticket tickets, few integer) returns bigint[]
 language plpgsql stable as $$
 declare
-    few constant integer := 16;
     player bigint := ticket.player_id;
-    capped boolean := ticket.stake > 0 and pair_cap > 0;
-    suspects bigint[] := array(
-        (select blocked_id from blocks where player_id = player limit few)
-        union all
+    on_record bigint[] := array(select blocked_id from blocks where player_id = player limit few);
+begin
+    return accounts_of_person(player) || array(
+        select other from unnest(opponents_to_check(ticket, on_record, few)) other
+        where has_blocked(player, other));
+end $$;
+
+-- "ID GAMES" for each newer account that the owner has played at least `min_games` staked games with
+-- in the last 24 hours.
+create function frequent_opponents(ticket tickets, min_games integer, few integer) returns text[]
+language plpgsql stable as $$
+declare
+    player bigint := ticket.player_id;
+    on_record bigint[] := array(
         select other_id from generate_series(0, 1) back, lateral (
             select other_id from pair_games
-            where capped and player_id = player and in_day >= pair_cap
+            where player_id = player and in_day >= min_games
               and (started_at at time zone 'UTC')::date = utc_day(now()) - back
             order by in_day limit few) reached);
 begin
-    -- The player's own lists may be of any length, and then those who wait for this game are fewer.
-    if cardinality(suspects) >= few then
-        suspects := array(
-            select player_id from tickets
-            where (stake, mode, format, clock) = (ticket.stake, ticket.mode, ticket.format, ticket.clock)
-              and player_id = any (array(select player_id from engagements where match_id is null)));
-    end if;
-    return accounts_of_person(player) || array(
-        select distinct other from unnest(suspects) other
-        where has_blocked(player, other)
-           or capped and other > player and pair_games_today(player, other) >= pair_cap);
+    return array(
+        select distinct other || ' ' || games
+        from unnest(opponents_to_check(ticket, on_record, few)) other,
+             lateral (select pair_games_today(player, other) as games where other > player offset 0) g
+        where games >= min_games);
 end $$;
 
--- The `most` oldest tickets that wait, by game, and within each in the order of serving.
-create function waiting_tickets(pair_cap integer, most integer)
+-- The `most` oldest tickets that wait, by game, and within each in the order of serving. With a null
+-- `min_games`, no frequent opponents are looked for.
+create function waiting_tickets(min_games integer, most integer)
 returns table (id bigint, player_id bigint, arena_id bigint, stake bigint, mode text, format text,
                clock text, rating integer, waited_ms bigint, unseen_ms bigint, last_opponent bigint,
-               shunned text) language plpgsql stable as $$
+               excluded text, frequent text) language plpgsql stable as $$
+declare
+    few constant integer := 16;
 begin
     return query
     select t.id, t.player_id, t.arena_id, t.stake::bigint, t.mode, t.format, t.clock, t.rating,
            greatest(0, ms_between(t.queued_at, now())), ms_between(t.seen_at, now()),
-           t.last_opponent, array_to_string(excluded_opponents(t, pair_cap), ' ')
+           t.last_opponent, array_to_string(excluded_opponents(t, few), ' '),
+           case when min_games is null then ''
+                else array_to_string(frequent_opponents(t, min_games, few), ' ') end
     from tickets t
     where t.player_id = any (array(select e.player_id from engagements e where match_id is null
                                    order by since limit most))
@@ -133,7 +157,7 @@ end $$;
 -- `parties` is a list of lists of players. Gives a row for each player, in order, with the id that
 -- their party's lobby would have.
 create function party_snapshot(parties json)
-returns table (lobby_id bigint, now text, username text, standing json) language plpgsql as $$
+returns table (lobby_id bigint, now text, username text, player_status json) language plpgsql as $$
 declare
     party bigint[];
 begin
@@ -171,22 +195,22 @@ begin
     update engagements set match_id = lobby.id where player_id = any (lobby.players);
     perform notify_lobby_changed(lobby);
     perform notify_players(lobby.players, json_strip_nulls(json_build_object(
-        'type', 'paired', 'id', 'm_' || lobby.id,
+        'type', 'paired', 'id', match_public_id(lobby.id),
         'socket_url', (select socket_url from nodes where id = lobby.owner),
-        'arena_id', (select 'r_' || arena_id from tickets where id = party.tickets[1]))));
+        'arena_id', (select arena_public_id(arena_id) from tickets where id = party.tickets[1]))));
 end $$;
 
 -- A ticket to take away, unless its owner has been seen in the last `unseen_ms`.
 create type dismissal as (ticket bigint, code text, unseen_ms bigint);
 
-create function remove_ticket(loser dismissal) returns void language plpgsql as $$
+create function remove_ticket(dismissed dismissal) returns void language plpgsql as $$
 declare
-    owners bigint[] := lock_waiting(array[loser.ticket]);
+    owners bigint[] := lock_waiting(array[dismissed.ticket]);
 begin
     if exists (select from tickets where player_id = any (owners)
-               and ms_between(seen_at, clock_timestamp()) >= loser.unseen_ms) then
+               and ms_between(seen_at, clock_timestamp()) >= dismissed.unseen_ms) then
         delete from engagements where player_id = any (owners);
-        perform notify_players(owners, json_build_object('type', 'unqueued', 'code', loser.code));
+        perform notify_players(owners, json_build_object('type', 'unqueued', 'code', dismissed.code));
     end if;
 end $$;
 
@@ -197,7 +221,8 @@ declare
     seen bigint[];
 begin
     -- First, so that nobody is paired with a ticket that has lapsed.
-    perform remove_ticket(loser) from json_populate_recordset(null::dismissal, round -> 'dismissals') loser;
+    perform remove_ticket(dismissed)
+    from json_populate_recordset(null::dismissal, round -> 'dismissals') dismissed;
     perform open_paired_lobby(party) from json_populate_recordset(null::paired_lobby, round -> 'parties') party;
     seen := lock_waiting(array(select json_array_elements_text(round -> 'seen')::bigint));
     update tickets set seen_at = now() where player_id = any (seen);
@@ -211,7 +236,7 @@ begin
         'ticket', (select json_build_object(
                        'stake', stake, 'mode', mode, 'format', format, 'clock', clock,
                        'waited_ms', greatest(0, ms_between(queued_at, now())),
-                       'arena_id', 'r_' || arena_id, 'match_id', 'm_' || e.match_id)
+                       'arena_id', arena_public_id(arena_id), 'match_id', match_public_id(e.match_id))
                    from tickets join engagements e using (player_id)
                    where player_id = player
                      and not exists (select from matches where id = e.match_id and status = 'playing')),

@@ -147,19 +147,20 @@ $$;
 
 create function entry_json(entry board_entries, place bigint) returns json language sql stable as $$
     select json_build_object(
-        'place', place, 'player_id', 'p_' || entry.player_id, 'username', display_name(entry.player_id),
+        'place', place, 'player_id', player_public_id(entry.player_id),
+        'username', display_name(entry.player_id),
         'rating', entry.rating, 'gain', case when entry.season <> all_time() then entry.score end,
         'wins', entry.wins, 'draws', entry.draws, 'losses', entry.losses)
 $$;
 
 -- Up to `most` entries that follow the one with this score, wins and player.
-create function board_page(board date, score integer, wins integer, player bigint, most integer)
+create function leaderboard_page(board date, score integer, wins integer, player bigint, most integer)
 returns setof board_entries language plpgsql stable as $$
 begin
     return query
     select * from board_entries e
     where e.listed and e.season = board
-      and (-e.score, -e.wins, e.player_id) > (-board_page.score, -board_page.wins, player)
+      and (-e.score, -e.wins, e.player_id) > (-leaderboard_page.score, -leaderboard_page.wins, player)
     order by -e.score, -e.wins, e.player_id limit most;
 end $$;
 
@@ -170,7 +171,7 @@ create function season_json(board date) returns json language sql stable as $$
         'ends_at', rfc3339((board + interval '1 month') at time zone 'UTC'),
         'current', board = season_of(now()),
         'players', listed_on(board),
-        'leader', (select entry_json(e, 1) from board_page(board, 2147483647, 0, 0, 1) e))
+        'leader', (select entry_json(e, 1) from leaderboard_page(board, 2147483647, 0, 0, 1) e))
 $$;
 
 -- A null `board` is the current season.
@@ -180,7 +181,7 @@ language plpgsql stable as $$
 declare
     shown date := coalesce(board, season_of(now()));
     page board_entries[] := array(
-        select e from board_page(shown, after_score, after_wins, after_player, size + 1) e);
+        select e from leaderboard_page(shown, after_score, after_wins, after_player, size + 1) e);
     ahead bigint := listed_between(shown, page[1].score);
 begin
     return json_build_object(
@@ -212,7 +213,8 @@ end $$;
 create function ratings_json(ids bigint[]) returns json language plpgsql stable as $$
 begin
     return json_build_object('items', array(
-        select json_build_object('player_id', 'p_' || id, 'username', username, 'rating', rating)
+        select json_build_object('player_id', player_public_id(id), 'username', username,
+                                 'rating', rating)
         from players join ratings on player_id = id
         where id = any (ids) and closed_at is null order by array_position(ids, id)));
 end $$;
@@ -223,7 +225,7 @@ begin
     return array(
         select json_build_object(
             'seat', s.place - 1,
-            'player_id', 'p_' || p.id,
+            'player_id', player_public_id(p.id),
             'username', case when s.id < 0 then display_name(s.id) else p.username end,
             'rating', coalesce(c.before, (select rating from ratings where player_id = p.id)),
             'change', c.after - c.before,
@@ -236,7 +238,8 @@ end $$;
 
 create function match_ratings_json(its_match bigint) returns json language plpgsql stable as $$
 begin
-    return (select json_build_object('id', 'm_' || id, 'rated', rated, 'seats', seat_ratings_json(m))
+    return (select json_build_object('id', match_public_id(id), 'rated', rated,
+                                     'seats', seat_ratings_json(m))
             from matches m where id = its_match);
 end $$;
 
@@ -260,7 +263,7 @@ language plpgsql stable as $$
 begin
     return array(
         select json_build_object(
-            'id', 'm_' || m.id, 'mode', m.mode, 'format', m.format, 'clock', m.clock,
+            'id', match_public_id(m.id), 'mode', m.mode, 'format', m.format, 'clock', m.clock,
             'rated', m.rated, 'ended_at', rfc3339(e.at), 'seat', own.seat, 'reason', e.reason,
             'result', case when e.outcome <> 'win' then e.outcome
                            when own.seat = any (e.winners) then 'win' else 'loss' end,
@@ -285,7 +288,7 @@ declare
 begin
     return (
         select json_build_object(
-            'id', 'p_' || p.id, 'username', p.username, 'created_at', rfc3339(p.created_at),
+            'id', player_public_id(p.id), 'username', p.username, 'created_at', rfc3339(p.created_at),
             'rating', r.rating, 'peak', coalesce(entry.peak, r.rating), 'place', place_of(entry),
             'games', games, 'wins', coalesce(entry.wins, 0), 'draws', coalesce(entry.draws, 0),
             'losses', coalesce(entry.losses, 0),

@@ -1,7 +1,7 @@
 -- Opening, joining and leaving. Any node decides on a snapshot; the change commits only if that
 -- snapshot still holds.
 
--- Tells every node that a lobby is worth reading again. Only a hint: it may be missed.
+-- Tells every node that a lobby is worth reading again. It may be missed.
 create function notify_lobby_changed(lobby matches) returns void language sql as $$
     select pg_notify('barricade', concat_ws(' ', lobby.id, lobby.version, coalesce(lobby.owner, 0)))
 $$;
@@ -21,7 +21,7 @@ end $$;
 
 -- `lobby` is null when a lobby is about to be opened.
 create function seating_snapshot(player bigint, lobby bigint)
-returns table (standing json, record json, new_id bigint, now text) language plpgsql as $$
+returns table (player_status json, record json, new_id bigint, now text) language plpgsql as $$
 begin
     return query select
         player_status(player, (select players from matches where id = lobby)),

@@ -8,7 +8,7 @@ create trigger revoked_is_final before update on staff for each row
 create trigger append_only before update or delete or truncate on staff_log
     execute function refuse_change('the staff log is append-only');
 
--- Called in the transaction of the deed, so that there is never one without the other.
+-- Called in the transaction of the action, so that there is never one without the other.
 create function log_staff_action(member bigint, shell_user text, action text, subject text, reason text)
 returns void language plpgsql as $$
 begin
@@ -60,13 +60,13 @@ begin
     result := verify_player(player, decided_at, born, home, null);
     if result ->> 'refusal' is null then
         perform log_staff_action(member, null,
-                         case when born is null then 'player.unverify' else 'player.verify' end,
-                         'p_' || player, reason);
+                                 case when born is null then 'player.unverify' else 'player.verify' end,
+                                 player_public_id(player), reason);
     end if;
     return result;
 end $$;
 
--- Acts on every account of this human, or the next verdict would bring a lifted suspension back.
+-- Acts on every account of this person, or the next verdict would bring a lifted suspension back.
 create function staff_suspend(member bigint, reason text, player bigint, wanted boolean)
 returns json language plpgsql as $$
 begin
@@ -80,7 +80,7 @@ begin
         perform forgive_chargebacks(player);
     end if;
     perform log_staff_action(member, null, case when wanted then 'player.suspend' else 'player.reinstate' end,
-                     'p_' || player, reason);
+                             player_public_id(player), reason);
     return account_json(player);
 end $$;
 
@@ -92,6 +92,6 @@ language plpgsql as $$
 begin
     update controls set staking_paused = wanted, version = version + 1 where only_row;
     perform log_staff_action(member, null, case when wanted then 'staking.pause' else 'staking.resume' end,
-                     null, reason);
+                             null, reason);
     return json_build_object('paused', wanted);
 end $$;

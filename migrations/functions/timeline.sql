@@ -2,10 +2,10 @@
 -- match's timeline, and the way to it from a name.
 
 -- Keeps the first `most` notes of each kind of each player of a match, and counts the rest.
-create function store_notes(scribe bigint, batch_number bigint, sheaves jsonb, most integer)
+create function store_notes(writer_id bigint, batch_number bigint, note_groups jsonb, most integer)
 returns void language plpgsql as $$
 begin
-    insert into scribes as s (id, batch) values (scribe, batch_number)
+    insert into scribes as s (id, batch) values (writer_id, batch_number)
     on conflict (id) do update set batch = batch_number, at = now() where s.batch < batch_number;
     if not found then
         return;
@@ -13,24 +13,24 @@ begin
     -- Any node answers for a match that is over, so two may number the same player's notes.
     perform pg_advisory_xact_lock(hashtext('notes'), 0);
 
-    with sheaf as materialized (
+    with note_group as materialized (
         select s.*, coalesce((select max(ordinal) from match_notes n
                               where (n.player_id, n.match_id, n.kind) = (s.player_id, s.match_id, s.kind)),
-                             0) as had
-        from jsonb_to_recordset(sheaves) s (player_id bigint, match_id bigint, kind note_kind,
+                             0) as stored
+        from jsonb_to_recordset(note_groups) s (player_id bigint, match_id bigint, kind note_kind,
                                             notes jsonb, dropped bigint, dropped_ms bigint)
     ), kept as (
         insert into match_notes (player_id, match_id, at, kind, ordinal, seq, facts)
-        select player_id, match_id, from_unix_ms((note ->> 'at_ms')::bigint), kind, had + place,
+        select player_id, match_id, from_unix_ms((note ->> 'at_ms')::bigint), kind, stored + place,
                (note ->> 'seq')::integer, note -> 'facts'
-        from sheaf, jsonb_array_elements(notes) with ordinality n (note, place)
-        where had + place <= most
+        from note_group, jsonb_array_elements(notes) with ordinality n (note, place)
+        where stored + place <= most
     )
     insert into dropped_notes as d (player_id, match_id, at, kind, dropped)
     select player_id, match_id,
-           from_unix_ms(coalesce((notes -> (most - had) ->> 'at_ms')::bigint, dropped_ms)), kind,
-           dropped + greatest(0, had + jsonb_array_length(notes) - most)
-    from sheaf where dropped > 0 or had + jsonb_array_length(notes) > most
+           from_unix_ms(coalesce((notes -> (most - stored) ->> 'at_ms')::bigint, dropped_ms)), kind,
+           dropped + greatest(0, stored + jsonb_array_length(notes) - most)
+    from note_group where dropped > 0 or stored + jsonb_array_length(notes) > most
     on conflict (player_id, match_id, kind) do update set dropped = d.dropped + excluded.dropped;
 end $$;
 
@@ -114,8 +114,8 @@ create function timeline_of_money(m matches) returns setof timeline_entry langua
     from goodwill
 $$;
 
--- No record says which node had a match when. So an order to a node, or to all of them, is this
--- match's if the match paused for such a cause while the order stood.
+-- No record says which node stored a match when. So an intervention on a node, or on all, is this
+-- match's if the match paused for such a cause while the intervention was active.
 create function timeline_of_staff(m matches) returns setof timeline_entry language sql stable as $$
     select coalesce(v.began_at, v.proposed_at), 0, 'intervention', null::integer,
            jsonb_build_object('intervention', intervention_json(v))
@@ -132,28 +132,28 @@ create function timeline_of_staff(m matches) returns setof timeline_entry langua
         where e.match_id = m.id and e.cause in ('operator', 'handover')))
 $$;
 
-create function player_card(player bigint) returns json language sql stable as $$
+create function staff_player_json(player bigint) returns json language sql stable as $$
     select json_build_object(
-        'id', 'p_' || id, 'username', display_name(id), 'suspended', suspended,
+        'id', player_public_id(id), 'username', display_name(id), 'suspended', suspended,
         'closed', closed_at is not null,
-        'match_id', (select 'm_' || match_id from engagements where player_id = player))
+        'match_id', (select match_public_id(match_id) from engagements where player_id = player))
     from players where id = player
 $$;
 
-create function seat_card(player bigint) returns json language sql stable as $$
-    select case when player > 0 then player_card(player) else json_build_object(
-        'id', 'p_' || player, 'username', display_name(player), 'computer', -player,
+create function staff_seat_json(player bigint) returns json language sql stable as $$
+    select case when player > 0 then staff_player_json(player) else json_build_object(
+        'id', player_public_id(player), 'username', display_name(player), 'computer', -player,
         'suspended', false, 'closed', false, 'match_id', null) end
 $$;
 
 -- Read from the rows as they are, so that it shows for a match that does not replay too.
-create function match_card(m matches) returns jsonb language sql stable as $$
+create function staff_match_json(m matches) returns jsonb language sql stable as $$
     select jsonb_build_object(
-        'id', 'm_' || m.id, 'stake', m.stake, 'created_at', rfc3339(m.created_at),
+        'id', match_public_id(m.id), 'stake', m.stake, 'created_at', rfc3339(m.created_at),
         'mode', m.mode, 'format', m.format, 'clock', m.clock,
         'status', case when exists (select from current_pause(m.id)) then 'paused' else m.status::text end,
         'forfeited_by', (select seat from match_events where match_id = m.id and kind = 'ended'),
-        'players', array(select seat_card(id) from unnest(m.players) with ordinality s (id, seat)
+        'players', array(select staff_seat_json(id) from unnest(m.players) with ordinality s (id, seat)
                          order by seat),
         'result', (select jsonb_build_object('outcome', outcome, 'reason', reason,
                                              'winners', coalesce(winners, '{}'))
@@ -172,7 +172,7 @@ $$;
 create function match_timeline(wanted bigint) returns jsonb language plpgsql stable as $$
 begin
     return (
-        select match_card(m) || jsonb_build_object(
+        select staff_match_json(m) || jsonb_build_object(
             'now', rfc3339(now()),
             'turn_ms', m.turn_ms, 'reconnect_ms', m.reconnect_ms, 'rtt_max_ms', m.rtt_max_ms,
             'entries', array(
@@ -180,7 +180,7 @@ begin
                     'at', rfc3339(at), 'kind', kind, 'seat', seat))
                 from (select * from timeline_of_play(m)
                       union all select * from timeline_of_money(m)
-                      union all select * from timeline_of_staff(m)) moments
+                      union all select * from timeline_of_staff(m)) all_entries
                 order by at, rank))
         from matches m where id = wanted);
 end $$;
@@ -195,6 +195,6 @@ declare
                             order by lower(username) limit most + 1);
     found_ids bigint[] := array(select id from players where id = player) || array_remove(named, player);
 begin
-    return json_build_object('items', array(select player_card(unnest(found_ids[:most]))),
+    return json_build_object('items', array(select staff_player_json(unnest(found_ids[:most]))),
                              'more', cardinality(found_ids) > most);
 end $$;

@@ -1,4 +1,5 @@
--- Money out: withdrawals, refunds and the orders for them. deposits.sql gives the order of locks.
+-- Money out: withdrawals, refunds and the payout requests that go to the provider.
+-- deposits.sql gives the order of locks.
 
 create trigger ended_is_final before update on withdrawals for each row
     when (old.ended_at is not null) execute function refuse_change('the withdrawal has ended');
@@ -7,18 +8,19 @@ create trigger kept before delete or truncate on withdrawals
 
 create function withdrawal_json(w withdrawals) returns json language sql stable as $$
     select json_build_object(
-        'id', 'w_' || w.id, 'amount', w.amount, 'status', w.status,
+        'id', withdrawal_public_id(w.id), 'amount', w.amount, 'status', w.status,
         'requested_at', rfc3339(w.requested_at), 'ended_at', rfc3339(w.ended_at))
 $$;
 
-create function order_payment(w withdrawals) returns void language sql as $$
+create function queue_payout(w withdrawals) returns void language sql as $$
     insert into outbox (withdrawal_id, body)
     select w.id, json_build_object(
         'type', case when w.deposit_id is null then 'withdrawal.requested' else 'refund.requested' end,
         'timestamp', rfc3339(now()),
         'data', json_strip_nulls(json_build_object(
-            'id', 'w_' || w.id, 'amount', w.amount, 'currency', currency, 'sandbox', sandbox,
-            'player_id', 'p_' || w.player_id,
+            'id', withdrawal_public_id(w.id), 'amount', w.amount, 'currency', currency,
+            'sandbox', sandbox,
+            'player_id', player_public_id(w.player_id),
             'deposit_reference', (select reference from deposits where id = w.deposit_id))))::text
     from installation
 $$;
@@ -61,7 +63,7 @@ begin
     values (player, wanted, w.holds,
             case when w.holds = '{}' then 'approved' else 'held' end::withdrawal_status)
     returning * into w;
-    perform order_payment(w) where w.status = 'approved';
+    perform queue_payout(w) where w.status = 'approved';
     reply := withdrawal_json(w);
     -- Last, since it locks the wallet, which an ending may need.
     perform post_one('withdrawal', 'withdraw:' || w.id,
@@ -90,7 +92,7 @@ begin
     if outcome = 'paid' then
         return post_one('withdrawal_paid', 'withdrawn:' || w.id,
                         array[transfer('withdrawals', 'cash', w.amount)],
-                        coalesce(provider_reference, 'w_' || w.id), memo);
+                        coalesce(provider_reference, withdrawal_public_id(w.id)), memo);
     end if;
     return post_one('withdrawal_returned', 'withdrawn:' || w.id,
                     case when w.deposit_id is null
@@ -99,7 +101,7 @@ begin
                                from deposits d where d.id = w.deposit_id) end, null, memo);
 end $$;
 
--- The provider's word on an order. Its first word stands. Paying it again under another reference
+-- The provider's report on a payout. Its first report stands. Paying it again under another reference
 -- is no repeat, but money that left twice.
 create function receive_outcome(withdrawal bigint, paid boolean, stated_amount bigint,
                                 provider_reference text) returns json language plpgsql as $$
@@ -126,9 +128,9 @@ language sql immutable as $$
     select least(first_ms::bigint << least(tries - 1, 22), 3600000) * interval '1 ms'
 $$;
 
--- Takes the orders that are due, and books their next try in case this one is never reported. That
--- lies past this one's timeout, so that no two tries of an order overlap.
-create function claim_orders(most integer, timeout_ms integer, first_ms integer)
+-- Takes the payouts that are due, and books their next try in case this one is never reported. That
+-- lies past this one's timeout, so that no two tries of a payout overlap.
+create function claim_payouts(most integer, timeout_ms integer, first_ms integer)
 returns table (withdrawal_id bigint, body text) language plpgsql as $$
 begin
     return query
@@ -140,8 +142,8 @@ begin
     returning o.withdrawal_id, o.body;
 end $$;
 
--- `error` is null if the provider took the order.
-create function report_order(withdrawal bigint, error text, first_ms integer) returns void
+-- `error` is null if the provider took the payout.
+create function report_payout(withdrawal bigint, error text, first_ms integer) returns void
 language plpgsql as $$
 begin
     if error is not null then

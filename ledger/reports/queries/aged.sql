@@ -1,16 +1,16 @@
 -- Every open item that holds money, oldest first.
 with items (kind, item, player_id, status, since, amount) as (
-    select 'escrow'::account_kind, 'm_' || p.id, null::bigint, 'in_play', t.posted_at, p.held
+    select 'escrow'::account_kind, match_public_id(p.id), null::bigint, 'in_play', t.posted_at, p.held
     from pots p left join transactions t on t.key = 'open:' || p.id
     where p.held > 0
     union all
-    select 'withdrawals', 'w_' || id, player_id, status::text, requested_at, amount
+    select 'withdrawals', withdrawal_public_id(id), player_id, status::text, requested_at, amount
     from withdrawals where ended_at is null
     union all
-    select 'suspense', 'i_' || id, player_id, suspense_cause, received_at, in_suspense
+    select 'suspense', deposit_public_id(id), player_id, suspense_cause, received_at, in_suspense
     from deposits where in_suspense > 0
 )
-select account_name(kind), item, 'p_' || player_id, status, rfc3339(since),
+select account_name(kind), item, player_public_id(player_id), status, rfc3339(since),
        ms_between(since, now()) / 3600000,
        case when since > now() - interval '1 hour' then 'under 1 hour'
             when since > now() - interval '24 hours' then '1 to 24 hours'

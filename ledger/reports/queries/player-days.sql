@@ -30,7 +30,7 @@ with movements as (
     from days
     window so_far as (partition by player order by day)
 )
-select iso_day(day), 'p_' || player, closing - coalesce(net, 0), coalesce(money_in, 0),
+select iso_day(day), player_public_id(player), closing - coalesce(net, 0), coalesce(money_in, 0),
        coalesce(money_out, 0), coalesce(staked, 0), coalesce(won, 0), coalesce(refunded, 0),
        coalesce(adjusted, 0), closing, in_play
 from running

@@ -20,8 +20,8 @@ with mine as (
     union all
     select 2, null, null, null, 'closing', null, null, null, null, null, null, 0
 )
-select rfc3339(posted_at), 't_' || id, kind, account, debit, credit,
+select rfc3339(posted_at), transaction_public_id(id), kind, account, debit, credit,
        sum(gain) over (order by part, id, line, debit rows unbounded preceding),
-       'm_' || pot_id, reference, memo
+       match_public_id(pot_id), reference, memo
 from lines
 order by part, id, line, debit

@@ -1,6 +1,7 @@
 -- Every transfer, in the order of the books.
-select 't_' || t.id, x.line, rfc3339(t.posted_at), t.kind,
+select transaction_public_id(t.id), x.line, rfc3339(t.posted_at), t.kind,
        account_name(x.debit_kind, x.debit_id), account_name(x.credit_kind, x.credit_id), x.amount,
-       (select currency from installation), 'm_' || t.pot_id, 't_' || t.corrects, t.reference, t.memo
+       (select currency from installation), match_public_id(t.pot_id),
+       transaction_public_id(t.corrects), t.reference, t.memo
 from transactions t join transfers x on x.transaction_id = t.id
 order by t.id, x.line

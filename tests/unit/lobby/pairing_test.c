@@ -87,9 +87,9 @@ static void nobody_meets_one_whom_any_of_them_shuns(void **state)
     }
     int64_t first = 1;
     int64_t fourth = 4;
-    queue.tickets[1].shunned = &first;
-    queue.tickets[2].shunned = &fourth;
-    queue.tickets[1].shunned_count = queue.tickets[2].shunned_count = 1;
+    queue.tickets[1].excluded = &first;
+    queue.tickets[2].excluded = &fourth;
+    queue.tickets[1].excluded_count = queue.tickets[2].excluded_count = 1;
     assert_parties(&queue, "1356");
     queue.count = 4;
     assert_parties(&queue, "");

@@ -1,4 +1,4 @@
--- What keeps a player safe: terms, verification, budgets, breaks and blocks. Each change raises
+-- Responsible gaming: terms, verification, budgets, breaks and blocks. Each change raises
 -- the player's version first, which also orders it against a match that is starting.
 
 create function raise_player_version(player bigint) returns boolean language plpgsql as $$
@@ -9,7 +9,7 @@ end $$;
 
 create function account_json(player bigint) returns json language sql stable as $$
     select json_build_object(
-        'id', 'p_' || id,
+        'id', player_public_id(id),
         'username', username,
         'created_at', rfc3339(created_at),
         'closed_at', rfc3339(closed_at),
@@ -37,27 +37,27 @@ end $$;
 create function verify_player(player bigint, decided_at timestamptz, born date, home text,
                               person_id text) returns json language plpgsql as $$
 declare
-    -- An empty id names nobody, and must not make one human of all who have it.
-    human bytea := sha256(convert_to(nullif(person_id, ''), 'UTF8'));
+    -- An empty id names nobody, and must not make one person of all who have it.
+    person_hash bytea := sha256(convert_to(nullif(person_id, ''), 'UTF8'));
 begin
     perform lock_restrictions();
     if not raise_player_version(player) then
         return refusal('unknown_player');
     end if;
     update players
-    set birth_date = born, region = home, person = coalesce(human, person),
+    set birth_date = born, region = home, person = coalesce(person_hash, person),
         verification_at = decided_at
     where id = player and (verification_at is null or verification_at < decided_at
                            or verification_at = decided_at and born is null);
-    if human is not null then
-        -- A verdict that came too late to count still says who the human is.
-        update players set person = human where id = player and person is null;
+    if person_hash is not null then
+        -- A verdict that came too late to count still says who the person is.
+        update players set person = person_hash where id = player and person is null;
         perform share_restrictions(accounts_of_person(player));
     end if;
     return account_json(player);
 end $$;
 
--- Lengthens, and never shortens, the break of every account of this human.
+-- Lengthens, and never shortens, the break of every account of this person.
 create function take_break(player bigint, cooling_days integer, excluded_months integer)
 returns json language plpgsql as $$
 begin
@@ -114,5 +114,5 @@ begin
     else
         delete from blocks where player_id = player and blocked_id = other;
     end if;
-    return json_build_object('id', 'p_' || other, 'blocked', blocked);
+    return json_build_object('id', player_public_id(other), 'blocked', blocked);
 end $$;

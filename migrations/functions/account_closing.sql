@@ -20,7 +20,7 @@ begin
 end $$;
 
 -- Erases the personal data of accounts that have been closed for `retention`. The books keep a
--- bare id. While a restriction lasts, the hashes that would recognise its human stay too.
+-- bare id. While a restriction lasts, the hashes that would recognise its person stay too.
 create function erase_accounts(retention interval, most integer) returns void
 language plpgsql as $$
 declare
@@ -37,11 +37,11 @@ begin
     delete from unseatings where player_id = any (due);
     delete from match_notes where player_id = any (due);
     delete from dropped_notes where player_id = any (due);
-    perform forget_puzzle_play(due);
+    perform erase_puzzle_play(due);
     perform erase_chat(due);
     perform erase_flags(due);
-    perform forget_arena_locations(due);
-    delete from remembered_replies where caller = any (array(select 'p_' || unnest(due)));
+    perform erase_arena_locations(due);
+    delete from remembered_replies where caller = any (array(select player_public_id(unnest(due))));
 
     free := array(select id from players
                   where username is null and recognisable and not suspended

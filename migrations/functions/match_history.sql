@@ -4,7 +4,7 @@
 create function store_summaries(views jsonb) returns void language plpgsql as $$
 begin
     insert into match_summaries (match_id, seats, fields)
-    select substr(shown ->> 'id', length('m_') + 1)::bigint,
+    select split_part(shown ->> 'id', '_', 2)::bigint,
            (select jsonb_agg(seat - 'username' order by place)
             from jsonb_array_elements(shown -> 'seats') with ordinality s (seat, place)),
            (shown - '{seats,socket_url,invite_url}'::text[])::text

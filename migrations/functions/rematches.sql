@@ -1,4 +1,4 @@
--- Finding a lobby by its code, and rematches.
+-- Rematches.
 --
 -- A rematch is a private lobby that is kept for the players of the match before. The first to ask
 -- opens it, the others consent by joining, and it closes if anyone leaves or declines.
@@ -19,13 +19,13 @@ declare
     decliner bigint := (select player_id from rematch_refusals where match_id = before);
 begin
     return jsonb_build_object(
-        'id', 'm_' || before,
+        'id', match_public_id(before),
         'status', case when lobby.status = 'open' then 'offered'
                        when lobby.id is not null then 'agreed'
                        when decliner is not null then 'declined' else 'none' end,
-        'lobby_id', 'm_' || lobby.id,
-        'accepted', array(select distinct 'p_' || p from unnest(lobby.players) p where p > 0),
-        'declined_by', 'p_' || decliner);
+        'lobby_id', match_public_id(lobby.id),
+        'accepted', array(select distinct player_public_id(p) from unnest(lobby.players) p where p > 0),
+        'declined_by', player_public_id(decliner));
 end $$;
 
 create function notify_rematch_changed() returns trigger language plpgsql as $$
@@ -46,7 +46,7 @@ create trigger notify_rematch_changed after insert or update of players on match
 -- As seating_snapshot gives, with the record of the rematch if there is one, and else of `before`.
 -- After a refusal, only who refused can ask.
 create function rematch_snapshot(player bigint, before bigint)
-returns table (standing json, record json, new_id bigint, now text, refusal text)
+returns table (player_status json, record json, new_id bigint, now text, refusal text)
 language plpgsql as $$
 declare
     m matches := match_of(before);

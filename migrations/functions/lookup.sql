@@ -1,10 +1,10 @@
--- From a figure to the transactions behind it.
+-- Staff look-ups: the transactions behind a total, and the audits that have run.
 
 create function transaction_json(t transactions) returns jsonb language sql stable as $$
     select jsonb_build_object(
-        'id', 't_' || t.id, 'kind', t.kind, 'posted_at', rfc3339(t.posted_at),
-        'match_id', 'm_' || t.pot_id, 'reference', t.reference, 'memo', t.memo,
-        'corrects', 't_' || t.corrects,
+        'id', transaction_public_id(t.id), 'kind', t.kind, 'posted_at', rfc3339(t.posted_at),
+        'match_id', match_public_id(t.pot_id), 'reference', t.reference, 'memo', t.memo,
+        'corrects', transaction_public_id(t.corrects),
         'transfers', array(select jsonb_build_object('debit', account_name(debit_kind, debit_id),
                                                      'credit', account_name(credit_kind, credit_id),
                                                      'amount', amount)
@@ -13,7 +13,8 @@ $$;
 
 create function audit_json(a audits) returns json language sql stable as $$
     select json_build_object(
-        'id', 'u_' || a.id, 'started_at', rfc3339(a.started_at), 'finished_at', rfc3339(a.finished_at),
+        'id', audit_public_id(a.id), 'started_at', rfc3339(a.started_at),
+        'finished_at', rfc3339(a.finished_at),
         'transactions', a.transactions, 'matches', a.matches, 'findings', a.findings,
         'first_findings', a.first_findings)
 $$;
@@ -88,6 +89,6 @@ begin
                 where e.transaction_id = t.id and e.kind = any (kinds)
                   and (account is null or e.account_id = account))
             from transactions t where t.id = any (ids[:page_size]) order by t.id desc),
-        'next', case when cardinality(ids) > page_size then 't_' || ids[page_size] end,
+        'next', case when cardinality(ids) > page_size then transaction_public_id(ids[page_size]) end,
         'total', total);
 end $$;
