@@ -1,21 +1,21 @@
 /** @file Calls to the server that served the page. */
 import { html } from './dom.js';
-import { withQuery } from './place.js';
+import { withQuery } from './route.js';
 import { currentToken, signOut } from './session.js';
 
-/** @import { Query } from './place.js' */
+/** @import { Query } from './route.js' */
 
 /**
  * @template T
  * @typedef {{items: T[], next: string | null}} Page
  */
 
-const DEED_MAX_MS = 60_000;
+const POST_MAX_MS = 60_000;
 const BLOB_KEPT_MS = 60_000;
 
 let reads = new AbortController();
 
-export class ApiError extends Error {
+class ApiError extends Error {
   /**
    * @param {string} message a sentence for the user
    * @param {number} status 0 if no whole reply came
@@ -99,7 +99,7 @@ export function get(path, query, withinMs) {
 export const readsSignal = () => reads.signal;
 
 /** Gives up every `get` under way, which frees the server from reports that nobody will see. */
-export function dropReads() {
+export function abortReads() {
   reads.abort();
   reads = new AbortController();
 }
@@ -110,16 +110,16 @@ export function newKey() {
 }
 
 /**
- * Gives a function that posts one deed, and may be called again after a failure. Its
- * Idempotency-Key changes only once the server has refused the deed, so a reply that was lost
+ * Gives a function that posts one action, and may be called again after a failure. Its
+ * Idempotency-Key changes only once the server has refused the action, so a reply that was lost
  * cannot lead to a second one.
  * @param {string} path
  */
-export function deed(path) {
+export function idempotentPost(path) {
   let key = newKey();
   return async (/** @type {object} */ body = {}) => {
     const headers = { 'content-type': 'application/json', 'idempotency-key': key };
-    const signal = AbortSignal.timeout(DEED_MAX_MS);
+    const signal = AbortSignal.timeout(POST_MAX_MS);
     try {
       return await sendForJson(path, {
         method: 'POST',

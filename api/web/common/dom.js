@@ -49,3 +49,20 @@ export function html(tag, attributes = {}, ...content) {
 export function svg(tag, attributes = {}, ...content) {
   return build(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, content);
 }
+
+/** @type {WeakMap<Element, string>} */
+const keys = new WeakMap();
+
+/**
+ * Fills `holder` only if `key` has changed, so that what has the focus is not replaced for nothing.
+ * @param {Element} holder
+ * @param {unknown} key
+ * @param {() => Content} draw
+ */
+export function refill(holder, key, draw) {
+  const text = JSON.stringify(key);
+  if (keys.get(holder) !== text) {
+    keys.set(holder, text);
+    fill(holder, draw());
+  }
+}

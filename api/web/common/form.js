@@ -1,8 +1,8 @@
-/** @file Fields, filters, and the dialog in which a deed is confirmed. */
+/** @file Fields, filters, and the dialog in which an action is confirmed. */
 import { messageOf } from './api.js';
+import { button, notice, row } from './components.js';
 import { fill, html } from './dom.js';
-import { button, notice, row } from './parts.js';
-import { goToQuery, refresh } from './place.js';
+import { goToQuery, refresh } from './route.js';
 
 /** @import { Attributes, Content } from './dom.js' */
 
@@ -65,7 +65,7 @@ export function form(className, submit, ...content) {
   return element;
 }
 
-/** @param {Content[]} fields whose values become the query of the current place */
+/** @param {Content[]} fields whose values become the query of the current route */
 export const filters = (...fields) =>
   form('filters', goToQuery, ...fields, html('button', {}, 'Show'));
 
@@ -74,7 +74,7 @@ export function announce(text) {
   dispatchEvent(new CustomEvent('announce', { detail: text }));
 }
 
-/** The line that says what a deed has done. */
+/** The line that says what an action has done. */
 export function announcer() {
   const line = html('p', { class: 'announcement', role: 'status' });
   let timer = 0;
@@ -103,24 +103,24 @@ export function openDialog(title, ...content) {
 }
 
 /**
- * Asks before a deed. A refusal shows in the dialog, which keeps what was typed.
- * @param {object} deed
- * @param {string} deed.title
- * @param {string} [deed.summary] what will happen
- * @param {Content} [deed.fields]
- * @param {string} deed.verb on the button
- * @param {(values: Values) => Promise<string | void>} deed.act to have the place drawn again, gives
+ * Asks before an action. A refusal shows in the dialog, which keeps what was typed.
+ * @param {object} options
+ * @param {string} options.title
+ * @param {string} [options.summary] what will happen
+ * @param {Content} [options.fields]
+ * @param {string} options.verb on the button
+ * @param {(values: Values) => Promise<string | void>} options.act to have the view drawn again, gives
  *   what to announce
  */
-export function confirmDeed({ title, summary, fields, verb, act }) {
-  const trouble = html('div');
+export function confirmAction({ title, summary, fields, verb, act }) {
+  const errorBox = html('div');
   const confirm = html('button', { class: 'primary' }, verb);
   const cancel = button('Cancel', () => dialog.close());
 
   /** @param {Values} values */
   async function submit(values) {
     confirm.disabled = true;
-    fill(trouble);
+    fill(errorBox);
     try {
       const outcome = await act(values);
       dialog.close();
@@ -129,7 +129,7 @@ export function confirmDeed({ title, summary, fields, verb, act }) {
         announce(outcome);
       }
     } catch (error) {
-      fill(trouble, notice('bad', messageOf(error)));
+      fill(errorBox, notice('bad', messageOf(error)));
       confirm.disabled = false;
       confirm.focus();
       if (!dialog.open) {
@@ -141,7 +141,7 @@ export function confirmDeed({ title, summary, fields, verb, act }) {
   const head = [html('h2', {}, title), summary && html('p', {}, summary)];
   const dialog = openDialog(
     title,
-    form('stack', submit, head, fields, trouble, row(confirm, cancel)),
+    form('stack', submit, head, fields, errorBox, row(confirm, cancel)),
   );
   return { dialog, confirm };
 }

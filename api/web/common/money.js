@@ -51,3 +51,6 @@ export function parseMoney(text) {
   }
   return Number(units);
 }
+
+/** @param {number} number */
+export const signed = (number) => `${number < 0 ? '−' : '+'}${Math.abs(number)}`;

@@ -1,7 +1,7 @@
 /** @file Tables, whole or a page at a time. */
 import { get, messageOf } from './api.js';
+import { asyncContent, button, empty, notice, row } from './components.js';
 import { fill, html } from './dom.js';
-import { button, empty, later, notice, row } from './parts.js';
 
 /** @import { Page } from './api.js' */
 /** @import { Content } from './dom.js' */
@@ -77,10 +77,10 @@ export function pagedTable({ columns, first, more, none }) {
 
   /**
    * @param {string | null} cursor
-   * @param {Content} [trouble]
+   * @param {Content} [failure]
    */
-  function offer(cursor, trouble) {
-    fill(foot, trouble, cursor !== null && button('Show more', () => extend(cursor)));
+  function offer(cursor, failure) {
+    fill(foot, failure, cursor !== null && button('Show more', () => extend(cursor)));
   }
 
   offer(first.next);
@@ -93,10 +93,10 @@ export function pagedTable({ columns, first, more, none }) {
  * @param {string} path
  * @param {Column<T>[]} columns
  * @param {string} none
- * @param {import('./place.js').Query} [query]
+ * @param {import('./route.js').Query} [query]
  */
 export const fetchedTable = (path, columns, none, query) =>
-  later(async () => {
+  asyncContent(async () => {
     const more = (cursor = '') => get(path, { ...query, cursor });
     return pagedTable({ columns, first: await more(), more, none });
   });

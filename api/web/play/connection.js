@@ -5,7 +5,7 @@
  *     connection.follow('m_1');
  *     connection.move('m_1', 0, 'e2');
  *
- * It answers pings, follows redirects, and reconnects. `hear` gets each event once and in order, and
+ * It answers pings, follows redirects, and reconnects. `onMessage` gets each event once and in order, and
  * `{type: 'offline'}` when the socket is lost or `{type: 'signed_out'}` when the token is. An `error`
  * has `retrying: true` if it refuses a move that will be sent again.
  */
@@ -47,12 +47,12 @@ export class Connection {
   /**
    * @param {string} url of any node, or of a balancer
    * @param {string} token
-   * @param {(message: Message) => void} hear
+   * @param {(message: Message) => void} onMessage
    */
-  constructor(url, token, hear) {
+  constructor(url, token, onMessage) {
     this.url = url;
     this.token = token;
-    this.hear = hear;
+    this.onMessage = onMessage;
     this.#open(url);
   }
 
@@ -192,21 +192,21 @@ export class Connection {
   #lost(code) {
     this.close();
     if (code === CLOSE_UNAUTHORIZED) {
-      this.hear({ type: 'signed_out' });
+      this.onMessage({ type: 'signed_out' });
       return;
     }
     // To the first address, since the node that we were sent to may be gone. At a random time, so
     // that all its players do not come back at once.
     const waitMs = Math.min(RETRY_MAX_MS, RETRY_FIRST_MS * 2 ** this.#failures++);
     this.#after(waitMs * (0.5 + Math.random() / 2), () => this.#open(this.url));
-    this.hear({ type: 'offline' });
+    this.onMessage({ type: 'offline' });
   }
 
   /** @param {Message} message */
   #receive(message) {
     if (message.type === 'redirect') {
       this.#open(message.socket_url);
-      this.hear(message);
+      this.onMessage(message);
       return;
     }
     this.#link = 'up';
@@ -218,11 +218,11 @@ export class Connection {
     const isNews = this.#keepPlace(message);
     this.#watch();
     if (message.type === 'error') {
-      this.hear({ ...message, retrying: this.#refused(message) });
+      this.onMessage({ ...message, retrying: this.#refused(message) });
     } else {
       this.#settleMove(message);
       if (isNews) {
-        this.hear(message);
+        this.onMessage(message);
       }
     }
   }

@@ -1,29 +1,28 @@
-/** @file The players' page: its views, and which one a place shows. */
-import { dropReads, readsSignal, sendForJson } from '../common/api.js';
+/** @file The players' page: its views, and which one a route shows. */
+import { abortReads, readsSignal, sendForJson } from '../common/api.js';
+import { asyncContent, link, notice } from '../common/components.js';
 import { fill, html } from '../common/dom.js';
 import { announce, announcer } from '../common/form.js';
 import { currency } from '../common/money.js';
-import { later, link, notice } from '../common/parts.js';
-import { currentPlace } from '../common/place.js';
+import { currentRoute } from '../common/route.js';
 import { currentToken } from '../common/session.js';
 import { limits } from './account/limits.js';
 import { finishSignIn } from './account/oidc.js';
 import { landing } from './account/sign-in.js';
 import { wallet } from './account/wallet.js';
 import { startTimers } from './clock.js';
-import { frame } from './frame.js';
+import { bindKeys, heading } from './components.js';
 import { gamePage } from './game/page.js';
+import { pageHeader } from './header.js';
 import { home } from './lobby/home.js';
 import { invite } from './lobby/invite.js';
 import { arena, arenas } from './pages/arenas.js';
-import { daily } from './pages/daily.js';
 import { leaderboard } from './pages/leaderboard.js';
 import { profile } from './pages/profile.js';
+import { daily, rush } from './pages/puzzles.js';
 import { openRules, rules } from './pages/rules.js';
-import { rush } from './pages/rush.js';
 import { watch } from './pages/watch.js';
 import { connect, disconnect, isSignedIn, state, stayConnected } from './state.js';
-import { bindKeys, heading } from './widgets.js';
 
 /** @import { Content } from '../common/dom.js' */
 /** @import { Visit } from './types.js' */
@@ -38,7 +37,7 @@ const VIEWS = {
   watch: { title: 'Watch', tab: 'watch', draw: watch },
   arenas: { title: 'Tournaments', tab: 'arenas', draw: arenas },
   arena: { title: 'Tournament', tab: 'arenas', draw: arena },
-  leaders: { title: 'Leaderboard', tab: 'leaders', draw: leaderboard },
+  leaders: { title: 'Leaders', tab: 'leaders', draw: leaderboard },
   player: { title: 'Profile', draw: profile },
   wallet: { title: 'Wallet', draw: wallet },
   limits: { title: 'Limits and breaks', draw: limits },
@@ -52,18 +51,18 @@ const NOT_FOUND = {
 };
 
 const main = html('main', { class: 'stack' });
-const { header, markTab } = frame();
+const { header, markTab } = pageHeader();
 
 function show() {
-  dropReads();
-  const { path, query } = currentPlace();
+  abortReads();
+  const { path, query } = currentRoute();
   const [, name = '', id = ''] = path.split('/');
   const view = Object.hasOwn(VIEWS, name) && /^[\w%-]*$/.test(id) ? VIEWS[name] : NOT_FOUND;
   const allowed = isSignedIn() || name === 'rules';
   document.title = allowed ? `${view.title} · Barricade` : 'Barricade';
   markTab(view.tab);
   main.dataset.view = allowed ? name : 'landing';
-  fill(main, allowed ? view.draw({ id, query, left: readsSignal() }) : landing(enter));
+  fill(main, allowed ? view.draw({ id, query, signal: readsSignal() }) : landing(enter));
   main.querySelector('h1')?.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
@@ -100,5 +99,5 @@ addEventListener('signout', (event) => {
 bindKeys({ '?': openRules });
 startTimers();
 stayConnected();
-fill(main, later(begin));
+fill(main, asyncContent(begin));
 fill(document.body, header, main, announcer());

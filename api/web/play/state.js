@@ -1,15 +1,39 @@
-/** @file What every view shares: the player, their socket, and the seat or ticket that they hold. */
+/**
+ * @file What every view shares: the player, their socket, and the seat or ticket that they hold.
+ */
 import { sendForJson } from '../common/api.js';
 import { announce } from '../common/form.js';
-import { refresh } from '../common/place.js';
+import { refresh } from '../common/route.js';
 import { currentToken, signOut } from '../common/session.js';
 import { Connection } from './connection.js';
 import { Game } from './game/game.js';
-import { keepAwake } from './wake-lock.js';
-import { unseatedText } from './words.js';
+import { unseatedText } from './labels.js';
 
 /** @import { Message } from './connection.js' */
 /** @import { Info, Terms } from './types.js' */
+
+/** @type {WakeLockSentinel | undefined} */
+let lock;
+let isWanted = false;
+let isAsking = false;
+
+/**
+ * Keeps the screen on. Browsers allow it only over HTTPS or on localhost, in a visible tab.
+ * @param {boolean} wanted say it again as the tab becomes visible, since hiding ends the lock
+ */
+async function keepAwake(wanted) {
+  isWanted = wanted;
+  if (wanted && (lock?.released ?? true) && !isAsking && !document.hidden) {
+    isAsking = true;
+    // It is refused when the battery is low. The next call asks again.
+    lock = await navigator.wakeLock?.request('screen').catch(() => undefined);
+    isAsking = false;
+  }
+  if (!isWanted) {
+    lock?.release();
+    lock = undefined;
+  }
+}
 
 const ABOUT_SOCKET = ['offline', 'redirect', 'ping'];
 const REFRESH_AFTER = ['welcome', 'missed', 'requeued', 'unqueued', 'arena_paused'];
@@ -26,21 +50,26 @@ export const state = {
   ticket: /** @type {(Terms & {since: number, arena_id: string | null}) | null} */ (null),
 };
 
-const news = new EventTarget();
+const events = new EventTarget();
 let refreshes = 0;
 
 /** @param {Message} message */
-const spread = (message) => news.dispatchEvent(new CustomEvent('news', { detail: message }));
+const broadcast = (message) =>
+  events.dispatchEvent(new CustomEvent('message', { detail: message }));
 
 /**
- * `hear` gets each message of the socket, and `{type: 'change'}` when the state has changed.
- * @param {(message: Message) => void} hear
+ * `onMessage` gets each message of the socket, and `{type: 'change'}` when the state has changed.
+ * @param {(message: Message) => void} onMessage
  * @param {AbortSignal} [signal]
  */
-export function listen(hear, signal) {
-  news.addEventListener('news', (event) => hear(/** @type {CustomEvent} */ (event).detail), {
-    signal,
-  });
+export function listen(onMessage, signal) {
+  events.addEventListener(
+    'message',
+    (event) => onMessage(/** @type {CustomEvent} */ (event).detail),
+    {
+      signal,
+    },
+  );
 }
 
 /**
@@ -65,7 +94,7 @@ export function holdSeat(id) {
     // What no message brought about, such as a deadline that passes, shows in the header too.
     state.game.addEventListener('change', (event) => {
       const { detail } = /** @type {CustomEvent} */ (event);
-      return detail.type === 'own' && spread(detail);
+      return detail.type === 'own' && broadcast(detail);
     });
     state.connection.follow(id);
   }
@@ -89,7 +118,7 @@ async function read() {
   if (turn === refreshes) {
     Object.assign(state, { me, wallet });
     state.ticket = ticket && { ...ticket, since: performance.now() - ticket.waited_ms };
-    spread({ type: 'change' });
+    broadcast({ type: 'change' });
   }
 }
 
@@ -97,7 +126,7 @@ async function read() {
 export const refreshState = () => read().catch(() => {});
 
 /** @param {Message} message */
-function hear(message) {
+function onMessage(message) {
   const { type, id } = message;
   const own = id !== undefined && id === state.game?.id;
   if (type === 'signed_out') {
@@ -105,7 +134,7 @@ function hear(message) {
     return;
   }
   if (own || ABOUT_SOCKET.includes(type)) {
-    state.game?.hear(message);
+    state.game?.receive(message);
   }
   if (type === 'paired' || (own && type === 'ready_check')) {
     goToSeat(id);
@@ -118,7 +147,7 @@ function hear(message) {
   if (REFRESH_AFTER.includes(type) || (own && REFRESH_AFTER_OWN.includes(type))) {
     refreshState();
   }
-  spread(message);
+  broadcast(message);
 }
 
 /** A phone that locks its screen loses its socket, and then the game. */
@@ -139,7 +168,7 @@ export function stayConnected() {
 export async function connect() {
   await read();
   const url = `${location.origin.replace('http', 'ws')}/v1/ws`;
-  state.connection = new Connection(url, currentToken() ?? '', hear);
+  state.connection = new Connection(url, currentToken() ?? '', onMessage);
 }
 
 export function disconnect() {

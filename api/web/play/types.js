@@ -1,27 +1,10 @@
 /** @file What the API gives, as far as more than one module needs it. */
 
+/** @import { Position } from '../common/position.js' */
+
 /** @typedef {{stake: number, mode: string, format: string, clock: string}} Terms */
 /** @typedef {{pot: number, fee: number, payout: number}} Quote */
 /** @typedef {{outcome: string, reason: string, winners: number[]}} Result */
-
-/**
- * @typedef {object} Position
- * @property {(string | null)[]} pawns
- * @property {string[]} walls
- * @property {number[]} walls_left
- * @property {string[][]} goals
- * @property {string[]} legal_moves
- * @property {boolean[]} [flags]
- * @property {number[]} [smashes_left]
- * @property {number[]} [shifts_left]
- */
-
-/**
- * @typedef {object} Hints
- * @property {Position} position
- * @property {(string[] | null)[]} paths
- * @property {Record<string, number[]>} effects
- */
 
 /**
  * @typedef {object} Seat
@@ -79,7 +62,7 @@
  * @typedef {object} Visit
  * @property {string} id what follows the view's path, if anything
  * @property {Record<string, string | undefined>} query
- * @property {AbortSignal} left aborted when the view is no longer shown
+ * @property {AbortSignal} signal aborted when the view is no longer shown
  */
 
 export {};

@@ -1,8 +1,42 @@
-/** @file The staff pages: the shell, and the views that it shows. */
-import { FINANCE_VIEWS } from './finance/views.js';
+/** @file The staff pages' views, in the order of the navigation. */
+import { approvals } from './finance/approvals.js';
+import { audits } from './finance/audits.js';
+import { downloads } from './finance/downloads.js';
+import { match } from './finance/match.js';
+import { overview } from './finance/overview.js';
+import { periods } from './finance/periods.js';
+import { postings, transaction } from './finance/postings.js';
+import { trialBalance } from './finance/trial-balance.js';
 import { ARENA_VIEWS } from './ops/arenas.js';
-import { OPS_VIEWS } from './ops/views.js';
+import { operations } from './ops/page.js';
 import { start } from './shell/app.js';
-import { SUPPORT_VIEWS } from './support/views.js';
+import { chatReport, chatReports } from './support/chat-reports.js';
+import { CONDUCT_ROLES } from './support/conduct.js';
+import { flag, flags } from './support/flags.js';
+import { player, search } from './support/players.js';
+import { timeline } from './support/timeline.js';
 
-start([...FINANCE_VIEWS, ...OPS_VIEWS, ...SUPPORT_VIEWS, ...ARENA_VIEWS]);
+const FINANCE_ROLES = ['finance', 'auditor'];
+const SUPPORT_ROLES = ['support', 'ops', 'auditor'];
+const FLAG_ROLES = ['support', 'finance', 'auditor'];
+
+start([
+  { path: '/', title: 'Overview', roles: FINANCE_ROLES, draw: overview },
+  { path: '/trial-balance', title: 'Trial balance', roles: FINANCE_ROLES, draw: trialBalance },
+  { path: '/postings', title: 'Postings', roles: FINANCE_ROLES, draw: postings },
+  { path: '/approvals', title: 'Approvals', roles: FINANCE_ROLES, draw: approvals },
+  { path: '/periods', title: 'Periods', roles: FINANCE_ROLES, draw: periods },
+  { path: '/audits', title: 'Audits', roles: FINANCE_ROLES, draw: audits },
+  { path: '/downloads', title: 'Downloads', roles: FINANCE_ROLES, draw: downloads },
+  { path: '/transactions/*', title: 'Transaction', roles: FINANCE_ROLES, draw: transaction },
+  { path: '/matches/*', title: 'Match', roles: FINANCE_ROLES, draw: match },
+  { path: '/ops', title: 'Operations', roles: ['ops', 'auditor'], draw: operations },
+  { path: '/support', title: 'Support', roles: SUPPORT_ROLES, draw: search },
+  { path: '/players/*', title: 'Player', roles: SUPPORT_ROLES, draw: player },
+  { path: '/timeline/*', title: 'Timeline', roles: SUPPORT_ROLES, draw: timeline },
+  { path: '/chat-reports', title: 'Chat reports', roles: CONDUCT_ROLES, draw: chatReports },
+  { path: '/chat-reports/*', title: 'Chat report', roles: CONDUCT_ROLES, draw: chatReport },
+  { path: '/flags', title: 'Fair play', roles: FLAG_ROLES, draw: flags },
+  { path: '/flags/*', title: 'Flag', roles: FLAG_ROLES, draw: flag },
+  ...ARENA_VIEWS,
+]);

@@ -45,6 +45,11 @@ export class Tab {
     await this.page.locator('[aria-busy]').first().waitFor({ state: 'detached' });
   }
 
+  /** The description of a replay's board, once the server has given its position. */
+  replayedPosition() {
+    return this.page.locator('.replay > :not([aria-busy]) > .board').getAttribute('aria-label');
+  }
+
   /** Runs `act`, and waits for the view that it draws, which may have the same heading as now. */
   async draws(heading, act) {
     const old = await this.page.locator('h1').elementHandle();
@@ -86,7 +91,7 @@ export class Tab {
     await dialog.getByLabel('Reason').press('Enter');
   }
 
-  /** The same, for a deed that succeeds. */
+  /** The same, for an action that succeeds. */
   decide(button, fields, heading = 'Approvals') {
     return this.draws(heading, () => this.submit(button, fields));
   }

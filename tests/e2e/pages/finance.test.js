@@ -85,8 +85,8 @@ describe('the finance page of a busy `barricade dev`', () => {
     await tab.card(`${dev.lastMatch.seats[0].username} won by reaching the goal`).waitFor();
     const moves = tab.card('Moves');
     assert.deepEqual(await moves.locator('li button').allInnerTexts(), WALLED_WIN);
-    const position = () => moves.getByRole('img').getAttribute('aria-label');
-    assert.equal(await position(), 'A on e9, B on d3. Walls: b3h, g6v, a7h, g2h.');
+    const position = () => tab.replayedPosition();
+    assert.equal(await position(), 'A on e9, B on d3. Walls: a7h, b3h, g2h, g6v.');
 
     await button(moves, 'Start').click();
     assert.equal(await position(), 'A on e1, B on e9. Walls: none.');

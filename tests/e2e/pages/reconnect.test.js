@@ -43,11 +43,11 @@ function stopClock({ page }) {
 }
 
 async function assertNotToldToMove({ page }) {
-  assert.doesNotMatch(await page.locator('.news').innerText(), /Your move/);
+  assert.doesNotMatch(await page.locator('.notices').innerText(), /Your move/);
   assert.doesNotMatch(await page.title(), /Your move/);
 }
 
-const toldToMove = ({ page }) => page.locator('.news').getByText('Your move').waitFor();
+const toldToMove = ({ page }) => page.locator('.notices').getByText('Your move').waitFor();
 
 async function secondsOf(timer) {
   const parts = (await timer.innerText()).split(':');
@@ -374,7 +374,7 @@ describe('a page that loses its seat or its socket', () => {
       const node = await sandbox.addNode({ 'reconnect-ms': null, 'silence-ms': null });
       const { own, proxy, cut } = await start(t, seats.duel, { stake: 500 }, { node });
       await stopClock(own);
-      const timer = own.page.locator('.news .timer');
+      const timer = own.page.locator('.notices .timer');
       await cut();
       await own.sees('If the fault is ours, the game is paused instead');
       const first = await secondsOf(timer);
@@ -405,7 +405,7 @@ describe('a page that loses its seat or its socket', () => {
       const node = await sandbox.addNode({ 'turn-ms': null });
       const { own, cut } = await start(t, seats.duel, { stake: 500 }, { node });
       await cut();
-      assert((await secondsOf(own.page.locator('.news .timer'))) <= 90);
+      assert((await secondsOf(own.page.locator('.notices .timer'))) <= 90);
       await node.stop();
     });
 

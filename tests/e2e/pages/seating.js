@@ -20,7 +20,7 @@ export function seating(sandbox) {
     await rival.attach(id);
     await rival.socket.next('ready_check');
     rival.socket.send({ type: 'ready', id });
-    const confirm = own.page.locator('.gathering .primary');
+    const confirm = own.page.locator('.pregame .primary');
     await confirm.waitFor();
     return { own, rival, id, confirm };
   }

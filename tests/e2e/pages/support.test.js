@@ -14,7 +14,7 @@ const MARKUP = '<img src=x onerror=f()>';
 const button = (within, name) => within.getByRole('button', { name, exact: true });
 const entry = (tab, text) =>
   tab.page.getByRole('list', { name: 'Entries' }).getByRole('button', { name: text });
-const position = (tab) => tab.page.locator('.board').getAttribute('aria-label');
+const position = (tab) => tab.replayedPosition();
 const says = (within, text) => within.getByText(text).first().waitFor();
 
 describe('the support pages', () => {
@@ -164,10 +164,10 @@ describe('the support pages', () => {
       tab,
       new RegExp(`${a} shifted the wall c3h to c6v.*2.min.5\\d.s in the bank`),
     ).click();
-    assert.equal(await position(tab), 'A on e1, B on b5, C on e9, D on i5. Walls: f6v, g2h, c6v.');
+    assert.equal(await position(tab), 'A on e1, B on b5, C on e9, D on i5. Walls: c6v, f6v, g2h.');
     await says(tab.page, '4 walls and 2 shifts left');
     await entry(tab, `${b} ran out of time and is out`).click();
-    assert.equal(await position(tab), 'A on e1, B out, C on e9, D on i5. Walls: f6v, g2h, c6v.');
+    assert.equal(await position(tab), 'A on e1, B out, C on e9, D on i5. Walls: c6v, f6v, g2h.');
 
     const teams = await sandbox.match({ stake: 333, format: 'teams', mode: 'center' });
     const [first, second, third, fourth] = teams.seats.map(({ username }) => username);
@@ -182,6 +182,17 @@ describe('the support pages', () => {
     await books.visit(`/matches/${teams.id}`, 'Match');
     await says(books.page, `${third} resigned`);
     assert.match(await position(books), /D on i5. Walls: e7h, g4v. Goal: e5.$/);
+  });
+
+  it('say so when a position cannot be loaded, and load it again', async (t) => {
+    const tab = await openAs(t, 'support', `/timeline/${lost.id}`, 'Timeline');
+    await tab.page.route('**/v1/hints', (route) => route.abort(), { times: 1 });
+    await button(tab.page, 'Start').click();
+    await says(tab.page, 'This position could not be loaded.');
+    assert.equal(await tab.page.locator('.board').count(), 0);
+    tab.expectErrors(/ERR_FAILED/);
+    await button(tab.page, 'Try again').click();
+    assert.equal(await position(tab), 'A on e1, B on e9. Walls: none.');
   });
 
   it('show smashes, undo, flags and the computer', async (t) => {
@@ -223,6 +234,8 @@ describe('the support pages', () => {
     await says(tab.card('Paused'), 'in a turn in which a player went out');
     await entry(tab, 'placed a hidden wall').waitFor();
     await entry(tab, 'hidden move was refused').waitFor();
+    assert.match(await position(tab), /C out, .* Walls: none/);
+    await says(tab.page, '4 walls left');
     const path = `/v1/staff/matches/${match.id}`;
     for (const shown of [staff.ops.read(`${path}/timeline`), staff.finance.read(path)]) {
       assert.doesNotMatch(JSON.stringify((await shown).entries ?? (await shown).moves), /g7/);

@@ -1,15 +1,15 @@
 /** @file Budgets, breaks, blocks, and closing the account. */
-import { deed, get, messageOf } from '../../common/api.js';
+import { get, idempotentPost, messageOf } from '../../common/api.js';
+import { aside, asyncContent, button, card, link, notice, row } from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
-import { announce, confirmDeed, field, form } from '../../common/form.js';
+import { announce, confirmAction, field, form } from '../../common/form.js';
 import { counted, currency, money, parseMoney } from '../../common/money.js';
-import { aside, button, card, later, link, notice, row } from '../../common/parts.js';
-import { refresh } from '../../common/place.js';
+import { refresh } from '../../common/route.js';
 import { signOut } from '../../common/session.js';
 import { fetchedTable, table } from '../../common/table.js';
 import { MINUTE_MS } from '../../common/time.js';
-import { heading, task } from '../widgets.js';
-import { localTime, signedMoney } from '../words.js';
+import { asyncButton, heading } from '../components.js';
+import { localTime, signedMoney } from '../labels.js';
 import { accountTabs } from './wallet.js';
 
 /** @import { Column } from '../../common/table.js' */
@@ -46,7 +46,7 @@ const budgetNote = ({ limit, used, pending }) =>
 async function budgets() {
   /** @type {Record<string, Budget>} */
   const now = await get('/v1/me/budgets');
-  const trouble = html('div');
+  const errorBox = html('div');
   const fields = Object.entries(BUDGETS).map(([name, label]) =>
     html(
       'div',
@@ -67,13 +67,13 @@ async function budgets() {
       const changed = Object.entries(values).filter(
         ([name, text]) => text !== typed(now[name].limit),
       );
-      await deed('/v1/me/budgets')(
+      await idempotentPost('/v1/me/budgets')(
         Object.fromEntries(changed.map(([name, text]) => [name, parseLimit(text)])),
       );
       refresh();
       announce('Your limits are saved.');
     } catch (error) {
-      fill(trouble, notice('bad', messageOf(error)));
+      fill(errorBox, notice('bad', messageOf(error)));
     }
   }
   return form(
@@ -81,7 +81,7 @@ async function budgets() {
     save,
     html('p', {}, 'A tighter limit acts at once. A looser one waits 24 hours.'),
     html('div', { class: 'budgets' }, fields),
-    trouble,
+    errorBox,
     row(html('button', { class: 'primary' }, 'Save limits')),
   );
 }
@@ -93,8 +93,8 @@ async function budgets() {
  */
 const breakButton = (verb, path, length) =>
   button(verb, () => {
-    const send = deed(path);
-    confirmDeed({
+    const send = idempotentPost(path);
+    confirmAction({
       title: verb,
       summary:
         'You can start no game until it is over. Nobody can shorten it, not even our staff. You can still withdraw.',
@@ -149,17 +149,18 @@ const BLOCK_COLUMNS = [
   {
     title: 'Block',
     kind: 'actions',
-    cell: ({ id }) => task('Unblock', () => deed(`/v1/players/${id}/unblock`)().then(refresh)),
+    cell: ({ id }) =>
+      asyncButton('Unblock', () => idempotentPost(`/v1/players/${id}/unblock`)().then(refresh)),
   },
 ];
 
 const closeAccount = () =>
-  confirmDeed({
+  confirmAction({
     title: 'Close your account',
     summary:
       'Withdraw your balance first. Signing in again reopens the account, until it is erased.',
     verb: 'Close it',
-    act: () => deed('/v1/me/close')().then(() => signOut('Your account is closed.')),
+    act: () => idempotentPost('/v1/me/close')().then(() => signOut('Your account is closed.')),
   });
 
 export const limits = () => [
@@ -170,13 +171,13 @@ export const limits = () => [
     html(
       'div',
       { class: 'stack' },
-      card({ title: `Limits, in ${currency.code}` }, later(budgets)),
-      card({ title: 'Take a break' }, later(breaks)),
+      card({ title: `Limits, in ${currency.code}` }, asyncContent(budgets)),
+      card({ title: 'Take a break' }, asyncContent(breaks)),
     ),
     html(
       'div',
       { class: 'stack' },
-      card({ title: 'Your play' }, later(activity)),
+      card({ title: 'Your play' }, asyncContent(activity)),
       card(
         { title: 'Blocked players' },
         fetchedTable('/v1/me/blocks', BLOCK_COLUMNS, 'You have blocked nobody.'),

@@ -3,7 +3,7 @@
  * scripts runs here. Google gives the ID token at once, and others a code for it, under PKCE.
  */
 import { messageOf, newKey, sendForJson } from '../../common/api.js';
-import { announce, confirmDeed, field } from '../../common/form.js';
+import { announce, confirmAction, field } from '../../common/form.js';
 import { keepToken } from '../../common/session.js';
 
 const KEY = 'barricade.sign-in';
@@ -132,7 +132,7 @@ export async function finishSignIn(enter) {
       announce(messageOf(error));
       return;
     }
-    confirmDeed({
+    confirmAction({
       title: 'Choose your name',
       summary: 'Other players see it, and it cannot be changed.',
       fields: field('Name', USERNAME),

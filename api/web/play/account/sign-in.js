@@ -1,14 +1,14 @@
 /** @file What a visitor sees before signing in. */
 import { messageOf, sendForJson } from '../../common/api.js';
+import { aside, asyncContent, link, notice, row } from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
 import { announce, field, form } from '../../common/form.js';
-import { aside, later, link, notice, row } from '../../common/parts.js';
-import { currentPlace } from '../../common/place.js';
+import { currentRoute } from '../../common/route.js';
 import { keepToken } from '../../common/session.js';
+import { asyncButton, heading } from '../components.js';
 import { openLobby } from '../lobby/setup.js';
 import { illustration } from '../pages/rules.js';
 import { state } from '../state.js';
-import { heading, task } from '../widgets.js';
 import { issuerName, startSignIn, USERNAME } from './oidc.js';
 
 const FIRST_GAME = { stake: 0, computers: [1], seat: 0 };
@@ -16,8 +16,8 @@ const SAMPLE = 'e2 e8 e3 e7 e4 d4h e6h f4h d4 c6h d6v b4v';
 
 /** @param {() => Promise<void>} enter */
 function byName(enter) {
-  const trouble = html('div');
-  const atHome = currentPlace().path === '/';
+  const errorBox = html('div');
+  const atHome = currentRoute().path === '/';
   let toComputer = atHome;
 
   /** @param {Record<string, string>} values */
@@ -27,7 +27,7 @@ function byName(enter) {
       keepToken((await sendForJson('/v1/sandbox/sign-in', { method: 'POST', body })).token);
       await enter();
     } catch (error) {
-      fill(trouble, notice('bad', messageOf(error)));
+      fill(errorBox, notice('bad', messageOf(error)));
       return;
     }
     if (toComputer) {
@@ -40,7 +40,7 @@ function byName(enter) {
     'stack',
     submit,
     field('Your name', { ...USERNAME, value, onfocus: ({ target }) => target.select() }),
-    trouble,
+    errorBox,
     row(
       atHome &&
         html(
@@ -63,9 +63,9 @@ function byName(enter) {
 /** @param {() => Promise<void>} enter */
 export function landing(enter) {
   const { sandbox, issuers } = state.info;
-  const invited = currentPlace().path.startsWith('/invite');
+  const invited = currentRoute().path.startsWith('/invite');
   const buttons = issuers.map((one) =>
-    task(`Sign in with ${issuerName(one.issuer)}`, () => startSignIn(one), 'primary'),
+    asyncButton(`Sign in with ${issuerName(one.issuer)}`, () => startSignIn(one), 'primary'),
   );
   return html(
     'div',
@@ -86,6 +86,6 @@ export function landing(enter) {
         buttons.length === 0 &&
         notice('warn', 'Signing in is not set up on this server.'),
     ),
-    later(() => illustration({ moves: SAMPLE }, { paths: true })),
+    asyncContent(() => illustration({ moves: SAMPLE }, { paths: true })),
   );
 }

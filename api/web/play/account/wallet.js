@@ -1,13 +1,13 @@
 /** @file The wallet: its balance, its history, and withdrawals. */
-import { deed, get } from '../../common/api.js';
+import { get, idempotentPost } from '../../common/api.js';
+import { aside, asyncContent, button, card, figure, link } from '../../common/components.js';
 import { html } from '../../common/dom.js';
-import { confirmDeed, field } from '../../common/form.js';
+import { confirmAction, field } from '../../common/form.js';
 import { currency, money, moneyWithCode, parseMoney } from '../../common/money.js';
-import { aside, button, card, figure, later, link } from '../../common/parts.js';
 import { fetchedTable } from '../../common/table.js';
+import { heading, tabs } from '../components.js';
+import { localTime, signedMoney } from '../labels.js';
 import { refreshState, state } from '../state.js';
-import { heading, tabs } from '../widgets.js';
-import { localTime, signedMoney } from '../words.js';
 
 /** @import { Column } from '../../common/table.js' */
 
@@ -71,8 +71,8 @@ export const accountTabs = (current) =>
   ]);
 
 function withdraw() {
-  const send = deed('/v1/withdrawals');
-  confirmDeed({
+  const send = idempotentPost('/v1/withdrawals');
+  confirmAction({
     title: 'Withdraw',
     summary: `You have ${moneyWithCode(state.wallet.available)}. Some withdrawals are reviewed before they are sent.`,
     fields: field(`Amount in ${currency.code}`, {
@@ -114,7 +114,7 @@ async function balances() {
 
 export const wallet = () => [
   html('div', { class: 'card-head' }, heading('Wallet'), accountTabs('wallet')),
-  later(balances),
+  asyncContent(balances),
   html(
     'div',
     { class: 'split' },

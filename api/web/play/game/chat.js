@@ -1,32 +1,32 @@
 /** @file A match's chat, with muting, blocking and reporting. */
-import { deed, get, messageOf } from '../../common/api.js';
-import { fill, html } from '../../common/dom.js';
-import { announce, choice, confirmDeed, field, form } from '../../common/form.js';
-import { button, card, row } from '../../common/parts.js';
+import { get, idempotentPost, messageOf } from '../../common/api.js';
+import { button, card, row } from '../../common/components.js';
+import { fill, html, refill } from '../../common/dom.js';
+import { announce, choice, confirmAction, field, form } from '../../common/form.js';
+import { asyncButton, chips } from '../components.js';
 import { listen } from '../state.js';
-import { chips, refill, task } from '../widgets.js';
 
 /** @import { Game } from './game.js' */
 
 /** @typedef {{id: string, seat: number, username: string, text: string}} Line */
 
 /** @type {Record<string, string>} */
-const HINDRANCES = {
+const CHAT_REFUSALS = {
   chat_closed: 'The chat has closed',
   chat_full: 'You have used all your lines',
   silenced: 'Support has silenced you',
   suspended: 'Your account is suspended',
 };
 
-const COMPLAINTS = { help: 'Outside help', chat: 'What they wrote', block: 'Only block them' };
+const REPORT_KINDS = { help: 'Outside help', chat: 'What they wrote', block: 'Only block them' };
 
 /**
  * @param {Game} game
  * @param {() => void} done
  */
-function complain({ id, match, playerId }, done) {
+function reportOrBlock({ id, match, playerId }, done) {
   const others = match.seats.filter((one) => !one.computer && one.player_id !== playerId);
-  confirmDeed({
+  confirmAction({
     title: 'Report or block',
     summary: 'Our staff read each report. Someone you block is never seated with you again.',
     fields: [
@@ -35,13 +35,16 @@ function complain({ id, match, playerId }, done) {
         'player_id',
         Object.fromEntries(others.map((one) => [one.player_id, one.username])),
       ),
-      chips('What for', 'kind', COMPLAINTS, 'help'),
+      chips('What for', 'kind', REPORT_KINDS, 'help'),
       field('What happened, if you like', { name: 'note', maxlength: 500 }),
     ],
     verb: 'Send',
     async act({ kind, player_id, note }) {
       const report = `/v1/matches/${id}/${kind === 'help' ? 'suspicions' : 'chat/report'}`;
-      await deed(kind === 'block' ? `/v1/players/${player_id}/block` : report)({ player_id, note });
+      await idempotentPost(kind === 'block' ? `/v1/players/${player_id}/block` : report)({
+        player_id,
+        note,
+      });
       announce(kind === 'block' ? 'They are blocked.' : 'Thank you. Our staff will look at it.');
       done();
     },
@@ -50,9 +53,9 @@ function complain({ id, match, playerId }, done) {
 
 /**
  * @param {Game} game
- * @param {AbortSignal} left
+ * @param {AbortSignal} signal
  */
-export function chat(game, left) {
+export function chat(game, signal) {
   const path = `/v1/matches/${game.id}/chat`;
   const list = html('div', { class: 'lines', role: 'log', 'aria-label': 'Messages', tabindex: 0 });
   const input = html('input', { name: 'text', 'aria-label': 'Message', autocomplete: 'off' });
@@ -78,11 +81,12 @@ export function chat(game, left) {
     lines.forEach(add);
     input.maxLength = characters_max;
     input.disabled = hindrance !== null;
-    input.placeholder = HINDRANCES[hindrance] ?? (muted ? 'You have muted the others' : 'Be kind');
-    const toggle = () => deed(`${path}/${muted ? 'unmute' : 'mute'}`)().then(read);
+    input.placeholder =
+      CHAT_REFUSALS[hindrance] ?? (muted ? 'You have muted the others' : 'Be kind');
+    const toggle = () => idempotentPost(`${path}/${muted ? 'unmute' : 'mute'}`)().then(read);
     refill(tools, muted, () => [
-      task(muted ? 'Unmute' : 'Mute', toggle),
-      button('Report', () => complain(game, refresh)),
+      asyncButton(muted ? 'Unmute' : 'Mute', toggle),
+      button('Report', () => reportOrBlock(game, refresh)),
     ]);
   }
   // The socket's next welcome tries again.
@@ -92,7 +96,7 @@ export function chat(game, left) {
   async function say({ text }) {
     if (text !== '') {
       input.value = '';
-      await deed(path)({ text }).then(add, (error) => {
+      await idempotentPost(path)({ text }).then(add, (error) => {
         input.value ||= text;
         announce(messageOf(error));
       });
@@ -105,7 +109,7 @@ export function chat(game, left) {
     } else if (type === 'welcome' || type === 'missed') {
       refresh();
     }
-  }, left);
+  }, signal);
   refresh();
   const element = card(
     { title: 'Chat', tools },

@@ -1,13 +1,48 @@
-/** @file One lobby or match, kept up to date from the socket. It fires `change`, and draws nothing. */
+/**
+ * @file One lobby or match, kept up to date from the socket. It fires `change`, and draws nothing.
+ */
 import { sendForJson } from '../../common/api.js';
 import { announce } from '../../common/form.js';
-import { sketch } from '../board/sketch.js';
+import { previewMove } from '../../common/position.js';
 import { deadlineIn, startElapsed } from '../clock.js';
 import { COMMAND_REFUSALS } from './commands.js';
-import { watchOtherTab } from './other-tab.js';
 
+/** @import { Hints } from '../../common/position.js' */
 /** @import { Connection, Message } from '../connection.js' */
-/** @import { Hints, Match } from '../types.js' */
+/** @import { Match } from '../types.js' */
+
+const POLL_MS = 5000;
+
+/**
+ * Notices that the tab which took our seat has gone, when no `vacated` says so: that misses a
+ * socket that is down or on another node, and does not come when the match ends.
+ * @param {Game} game one that has just been superseded
+ * @param {AbortSignal} signal ends the watch
+ */
+function watchOtherTab(game, signal) {
+  let mayHaveMissed = false;
+
+  async function poll() {
+    /** @type {Match} */
+    const { status, seats } = await sendForJson(`/v1/matches/${game.id}`);
+    const own = seats.find(({ player_id }) => player_id === game.playerId);
+    // Only the match's own node says who is connected. In doubt, the tab in view takes the seat.
+    const isHeld = own?.connected ?? !(mayHaveMissed && !document.hidden);
+    mayHaveMissed &&= own?.connected === undefined;
+    if (!signal.aborted && (!own || !isHeld || ['ended', 'closed'].includes(status))) {
+      game.reclaim();
+    }
+  }
+
+  /** @param {Event} event */
+  function onChange(event) {
+    mayHaveMissed ||= /** @type {CustomEvent} */ (event).detail.type === 'offline';
+  }
+
+  const timer = setInterval(() => game.connection.isUp && poll().catch(() => {}), POLL_MS);
+  game.addEventListener('change', onChange, { signal });
+  signal.addEventListener('abort', () => clearInterval(timer));
+}
 
 const ASK_AGAIN_MS = 500;
 /** A ready check whose deadline is this near the last one's is the same check, repeated. */
@@ -228,8 +263,8 @@ export class Game extends EventTarget {
     if (this.seat !== undefined) {
       this.connection.send({ type: 'hints', id: this.id, seat: this.seat });
     } else if (this.match.position && (anyway || this.wantsHints || this.ownSeats.length > 0)) {
-      const take = (/** @type {object} */ hints) => this.hear({ ...hints, type: 'hints' });
-      // The sketch stands if this fails.
+      const take = (/** @type {object} */ hints) => this.receive({ ...hints, type: 'hints' });
+      // The preview stands if this fails.
       sendForJson(`/v1/matches/${this.id}/hints`).then(take, () => {});
     }
   }
@@ -322,7 +357,7 @@ export class Game extends EventTarget {
     const arrives = match.position.goals[seat].includes(move);
     match.moves[ply] = move;
     match.seats[seat].bank_ms = bank_ms;
-    match.position = sketch(match.position, seat, move, seen);
+    match.position = previewMove(match.position, seat, move, seen);
     this.#settle(move);
     this.hints = undefined;
     this.#positionSeq = seq;
@@ -333,7 +368,7 @@ export class Game extends EventTarget {
     }
   }
 
-  /** For a change that cannot be sketched. */
+  /** For a change that cannot be previewed. */
   #reload() {
     this.#reloading = true;
     this.connection.follow(this.id);
@@ -347,7 +382,7 @@ export class Game extends EventTarget {
     this.absences.clear();
     // The fog lifts, and a state that we had asked for may no longer come.
     if (this.match.mode === 'fog' || this.#reloading) {
-      const lift = (/** @type {Match} */ match) => this.hear({ type: 'state', match });
+      const lift = (/** @type {Match} */ match) => this.receive({ type: 'state', match });
       sendForJson(`/v1/matches/${this.id}`).then(lift, () => {});
     }
   }
@@ -433,7 +468,7 @@ export class Game extends EventTarget {
   }
 
   /** @param {Message} message */
-  hear(message) {
+  receive(message) {
     const { type, seq, turn, remaining_ms } = message;
     if (type === 'ping') {
       this.#pinged(message);

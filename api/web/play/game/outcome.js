@@ -1,15 +1,15 @@
 /** @file After the end: the result, the money, the rating, the receipt, and a rematch. */
-import { deed, download, get } from '../../common/api.js';
+import { download, get, idempotentPost } from '../../common/api.js';
+import { facts, link, row } from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
-import { money, moneyWithCode } from '../../common/money.js';
-import { facts, link, row } from '../../common/parts.js';
+import { money, moneyWithCode, signed } from '../../common/money.js';
+import { asyncButton } from '../components.js';
+import { resultText, signedMoney } from '../labels.js';
 import { goToSeat, listen } from '../state.js';
-import { task } from '../widgets.js';
-import { resultText, signed, signedMoney } from '../words.js';
 
 /** @import { Match } from '../types.js' */
 /** @import { Game } from './game.js' */
-/** @import { Rating } from './plates.js' */
+/** @import { Rating } from './player-panels.js' */
 
 /**
  * @param {Match} match
@@ -42,12 +42,12 @@ export function outcome({ match, ownSeats }, ratings) {
 
 /**
  * @param {Game} game
- * @param {AbortSignal} left
+ * @param {AbortSignal} signal
  */
-export function afterwards({ id, match, playerId }, left) {
+export function postgameActions({ id, match, playerId }, signal) {
   const path = `/v1/matches/${id}/rematch`;
   const holder = html('div', { class: 'stack' });
-  const consent = async () => goToSeat((await deed(path)()).id);
+  const consent = async () => goToSeat((await idempotentPost(path)()).id);
 
   /** @param {Record<string, any>} rematch */
   function draw({ status, declined_by, lobby_id, accepted }) {
@@ -63,10 +63,10 @@ export function afterwards({ id, match, playerId }, left) {
           asked ? 'You are offered a rematch.' : 'The rematch was declined.',
         ),
       row(
-        (asked || mayAsk) && task(asked ? 'Accept' : 'Rematch', consent, 'primary'),
-        asked && task('Decline', deed(`${path}/decline`)),
+        (asked || mayAsk) && asyncButton(asked ? 'Accept' : 'Rematch', consent, 'primary'),
+        asked && asyncButton('Decline', idempotentPost(`${path}/decline`)),
         !asked && lobby_id && link(`#/game/${lobby_id}`, 'Go to the rematch'),
-        task('Receipt', () => download(`barricade-${id}.json`, `/v1/matches/${id}/receipt`)),
+        asyncButton('Receipt', () => download(`barricade-${id}.json`, `/v1/matches/${id}/receipt`)),
         link('#/', 'New game'),
       ),
     );
@@ -80,7 +80,7 @@ export function afterwards({ id, match, playerId }, left) {
     } else if (['welcome', 'missed'].includes(message.type)) {
       read();
     }
-  }, left);
+  }, signal);
   draw({ status: 'none' });
   read();
   return holder;

@@ -1,30 +1,29 @@
 /** @file A lobby or a match: finds out how the player stands to it, and shows the stage that it is at. */
 import { get } from '../../common/api.js';
-import { html } from '../../common/dom.js';
-import { later } from '../../common/parts.js';
+import { asyncContent } from '../../common/components.js';
+import { html, refill } from '../../common/dom.js';
 import { joinCard } from '../lobby/invite.js';
 import { holdSeat, listen, state } from '../state.js';
-import { refill } from '../widgets.js';
 import { Game } from './game.js';
-import { gathering } from './gathering.js';
-import { table } from './table.js';
+import { matchView } from './match-view.js';
+import { pregame } from './pregame.js';
 
 /** @import { Match, Visit } from '../types.js' */
 
 /**
  * A match that holds no seat of the player's, or is over.
  * @param {Match} match
- * @param {AbortSignal} left
+ * @param {AbortSignal} signal
  */
-function look(match, left) {
+function spectate(match, signal) {
   const { connection, me } = state;
   const game = new Game(match.id, me.id, connection);
-  game.hear({ type: 'state', match });
-  // A socket sits at one table, so someone who is out does not return to it from a new one.
+  game.receive({ type: 'state', match });
+  // A socket holds a seat in one match, so someone who is out does not return to it from a new one.
   if (game.isLive && !(game.ownSeats.length > 0 && state.game?.holdsSeat)) {
     connection.follow(game.id);
-    listen((message) => message.id === game.id && game.hear(message), left);
-    left.addEventListener('abort', () => {
+    listen((message) => message.id === game.id && game.receive(message), signal);
+    signal.addEventListener('abort', () => {
       game.close();
       if (game.ownSeats.length === 0) {
         game.send('detach');
@@ -36,9 +35,9 @@ function look(match, left) {
 
 /**
  * @param {Game} game
- * @param {AbortSignal} left
+ * @param {AbortSignal} signal
  */
-function stages(game, left) {
+function pregameOrMatch(game, signal) {
   const holder = html('div');
   let stage = new AbortController();
   function update() {
@@ -46,19 +45,19 @@ function stages(game, left) {
     refill(holder, started, () => {
       stage.abort();
       stage = new AbortController();
-      return (started ? table : gathering)(game, AbortSignal.any([left, stage.signal]));
+      return (started ? matchView : pregame)(game, AbortSignal.any([signal, stage.signal]));
     });
   }
-  game.addEventListener('change', update, { signal: left });
+  game.addEventListener('change', update, { signal });
   update();
   return holder;
 }
 
 /** @param {Visit} visit */
-export function gamePage({ id, left }) {
-  const title = html('h1', { tabindex: -1, class: 'spoken' }, 'Game');
+export function gamePage({ id, signal }) {
+  const title = html('h1', { tabindex: -1, class: 'sr-only' }, 'Game');
   if (state.game?.id === id && state.game.unseated === undefined) {
-    return [title, stages(state.game, left)];
+    return [title, pregameOrMatch(state.game, signal)];
   }
   const load = async () => {
     /** @type {Match} */
@@ -66,9 +65,9 @@ export function gamePage({ id, left }) {
     const probe = new Game(id, state.me.id, state.connection);
     probe.match = match;
     if (probe.ownSeats.length > 0 && probe.holdsSeat) {
-      return stages(holdSeat(id), left);
+      return pregameOrMatch(holdSeat(id), signal);
     }
-    return match.position ? stages(look(match, left), left) : joinCard(match);
+    return match.position ? pregameOrMatch(spectate(match, signal), signal) : joinCard(match);
   };
-  return [title, later(load)];
+  return [title, asyncContent(load)];
 }

@@ -1,10 +1,9 @@
 /** @file The list of moves, and stepping back through them. Each position comes from the server. */
 import { get, messageOf } from '../../common/api.js';
-import { html } from '../../common/dom.js';
+import { html, refill } from '../../common/dom.js';
 import { announce } from '../../common/form.js';
-import { refill } from '../widgets.js';
 
-/** @import { Hints } from '../types.js' */
+/** @import { Hints } from '../../common/position.js' */
 /** @import { Game } from './game.js' */
 
 export class Review {

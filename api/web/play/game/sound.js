@@ -13,7 +13,7 @@ export const toggleSound = () =>
   isSilent() ? localStorage.removeItem(KEY) : localStorage.setItem(KEY, 'yes');
 
 /** @param {keyof TONES_HZ} kind */
-export function chime(kind) {
+export function playSound(kind) {
   // A browser allows no sound before the first click or key.
   if (isSilent() || !navigator.userActivation?.hasBeenActive) {
     return;

@@ -1,12 +1,12 @@
 /** @file Says how a live match stands, on the page and to screen readers. */
+import { button, notice } from '../../common/components.js';
 import { html } from '../../common/dom.js';
-import { seatNames, stepInWords } from '../../common/game-words.js';
-import { isSquare } from '../../common/notation.js';
-import { button, notice } from '../../common/parts.js';
+import { seatNames, stepInWords } from '../../common/labels.js';
+import { isSquare } from '../../common/position.js';
 import { countdown } from '../clock.js';
+import { resultText } from '../labels.js';
 import { state } from '../state.js';
-import { resultText } from '../words.js';
-import { chime } from './sound.js';
+import { playSound } from './sound.js';
 
 /** @import { Message } from '../connection.js' */
 /** @import { Game } from './game.js' */
@@ -26,7 +26,7 @@ const PAUSES = {
 export const lowMs = ({ match }) => Math.min(LOW_MS, match.turn_ms / 3);
 
 /** @param {Game} game */
-export const elsewhere = (game) =>
+export const otherTabNotice = (game) =>
   notice(
     'warn',
     'This game is open in another tab.',
@@ -102,7 +102,7 @@ export function status(game) {
 /** @param {Game} game */
 function interruption(game) {
   if (game.superseded) {
-    return elsewhere(game);
+    return otherTabNotice(game);
   }
   if (isCutOff(game)) {
     const headline = state.offline ? 'You are offline. Reconnecting…' : 'Rejoining the game…';
@@ -140,10 +140,10 @@ function sentence(game, message) {
 /**
  * A live region that tells of each event, with its sound, and warns when the player's time is low.
  * @param {Game} game
- * @param {AbortSignal} left
+ * @param {AbortSignal} signal
  */
-export function commentary(game, left) {
-  const region = html('div', { class: 'spoken', role: 'log', 'aria-label': 'Commentary' });
+export function commentary(game, signal) {
+  const region = html('div', { class: 'sr-only', role: 'log', 'aria-label': 'Commentary' });
   let warning = 0;
   let wasOffline = false;
   function say(/** @type {string | undefined} */ text) {
@@ -154,11 +154,11 @@ export function commentary(game, left) {
   }
   function warn() {
     say('Your time is running out.');
-    chime('alert');
+    playSound('alert');
   }
 
   /** @param {Message} message */
-  function hear(message) {
+  function onMessage(message) {
     const { type, move } = message;
     if (type === 'offline' && !wasOffline) {
       say('The connection is lost.');
@@ -166,16 +166,16 @@ export function commentary(game, left) {
     wasOffline = type === 'offline' || (wasOffline && !game.synced);
     say(sentence(game, message));
     if (type === 'moved' || type === 'ended') {
-      chime(type === 'ended' ? 'end' : isSquare(move) ? 'move' : 'wall');
+      playSound(type === 'ended' ? 'end' : isSquare(move) ? 'move' : 'wall');
     }
     clearTimeout(warning);
     const untilLowMs = game.deadline - lowMs(game) - performance.now();
     warning = game.hasTurn && !game.pause && untilLowMs > 0 ? setTimeout(warn, untilLowMs) : 0;
     document.title = `${game.isMyTurn ? 'Your move' : 'Game'} · Barricade`;
   }
-  game.addEventListener('change', (event) => hear(/** @type {CustomEvent} */ (event).detail), {
-    signal: left,
+  game.addEventListener('change', (event) => onMessage(/** @type {CustomEvent} */ (event).detail), {
+    signal,
   });
-  left.addEventListener('abort', () => clearTimeout(warning));
+  signal.addEventListener('abort', () => clearTimeout(warning));
   return region;
 }

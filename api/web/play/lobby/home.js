@@ -1,18 +1,18 @@
 /** @file The home page: the ways to start a game, the open lobbies, and what else is on. */
 import { get } from '../../common/api.js';
+import { diagram } from '../../common/board/board.js';
+import { turnsFor } from '../../common/board/geometry.js';
+import { aside, asyncContent, button, card, empty, link } from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
 import { counted, currency, money } from '../../common/money.js';
-import { aside, button, card, empty, later, link } from '../../common/parts.js';
-import { refresh } from '../../common/place.js';
+import { refresh } from '../../common/route.js';
 import { table } from '../../common/table.js';
-import { diagram } from '../board/board.js';
-import { turnsFor } from '../board/geometry.js';
+import { asyncButton, playerLink } from '../components.js';
+import { gameText, stakeText } from '../labels.js';
 import { arenaWhen } from '../pages/arenas.js';
 import { listen, state, subscribe } from '../state.js';
-import { playerLink, task } from '../widgets.js';
-import { gameText, stakeText } from '../words.js';
 import { askForCode } from './invite.js';
-import { enterQueue, setUp, WAYS } from './setup.js';
+import { enterQueue, setUp, START_OPTIONS } from './setup.js';
 import { reasonList } from './stakes.js';
 
 /** @import { Column } from '../../common/table.js' */
@@ -44,7 +44,7 @@ function quickPairing() {
   );
   const notes = offered.map((stake) => aside(stake === 0 ? 'Rated' : currency.code));
   const tiles = offered.map((stake, index) =>
-    task(
+    asyncButton(
       [html('b', {}, stake === 0 ? 'Free' : money(stake)), notes[index]],
       async () => (stake === 0 ? enterQueue({ stake }) : setUp('queue', stake)),
       'tile',
@@ -66,8 +66,8 @@ function quickPairing() {
   );
 }
 
-/** @param {AbortSignal} left */
-function openLobbies(left) {
+/** @param {AbortSignal} signal */
+function openLobbies(signal) {
   const holder = html('div', { class: 'lobbies' }, empty('Looking…'));
   /** @type {Match[]} */
   let lobbies = [];
@@ -79,17 +79,17 @@ function openLobbies(left) {
       const none = empty('Nobody is waiting. Open a lobby, and it shows here for everyone.');
       fill(holder, lobbies.length > 0 ? table(LOBBY_COLUMNS, lobbies, { wide: false }) : none);
     }
-  }, left);
-  subscribe({ topic: 'lobbies' }, left);
+  }, signal);
+  subscribe({ topic: 'lobbies' }, signal);
   return card(
-    { title: 'Open lobbies', tools: button(WAYS.lobby.title, () => setUp('lobby')) },
+    { title: 'Open lobbies', tools: button(START_OPTIONS.lobby.title, () => setUp('lobby')) },
     holder,
   );
 }
 
-function ways() {
+function startButtons() {
   const buttons = ['computer', 'queue', 'friend', 'device'].map((name, index) =>
-    button(WAYS[name].title, () => setUp(name), index === 0 ? 'primary' : 'plain'),
+    button(START_OPTIONS[name].title, () => setUp(name), index === 0 ? 'primary' : 'plain'),
   );
   return html('div', { class: 'ways' }, buttons, button('Enter a code', askForCode));
 }
@@ -122,7 +122,7 @@ async function tournaments() {
 }
 
 /** What keeps the player even from a free game. */
-function hindrances() {
+function eligibilityNotices() {
   const holder = html('div', { class: 'stack' });
   const show = (/** @type {{reasons: import('./stakes.js').Reason[]}} */ { reasons }) =>
     fill(
@@ -137,28 +137,31 @@ function hindrances() {
 }
 
 /** @param {Visit} visit */
-export const home = ({ left }) => [
-  html('h1', { tabindex: -1, class: 'spoken' }, 'Play'),
-  hindrances(),
+export const home = ({ signal }) => [
+  html('h1', { tabindex: -1, class: 'sr-only' }, 'Play'),
+  eligibilityNotices(),
   html(
     'div',
     { class: 'home' },
-    ways(),
+    startButtons(),
     html(
       'div',
       { class: 'stack games' },
       quickPairing(),
-      openLobbies(left),
+      openLobbies(signal),
       html(
         'div',
         { class: 'columns' },
         card(
           { title: 'Tournaments', tools: link('#/arenas', 'All tournaments') },
-          later(tournaments),
+          asyncContent(tournaments),
         ),
-        card({ title: 'Top players', tools: link('#/leaders', 'Leaderboard') }, later(leaders)),
+        card({ title: 'Top players', tools: link('#/leaders', 'Leaders') }, asyncContent(leaders)),
       ),
     ),
-    card({ title: 'Daily puzzle', tools: link('#/rush', 'Puzzle Rush') }, later(puzzleTeaser)),
+    card(
+      { title: 'Daily puzzle', tools: link('#/rush', 'Puzzle Rush') },
+      asyncContent(puzzleTeaser),
+    ),
   ),
 ];

@@ -1,14 +1,14 @@
 /** @file Looking at a lobby before taking a seat in it. */
-import { deed, get } from '../../common/api.js';
+import { get, idempotentPost } from '../../common/api.js';
+import { aside, asyncContent, link, notice, row } from '../../common/components.js';
 import { html } from '../../common/dom.js';
-import { confirmDeed, field } from '../../common/form.js';
-import { aside, later, link, notice, row } from '../../common/parts.js';
-import { refresh } from '../../common/place.js';
-import { seatList } from '../game/gathering.js';
+import { confirmAction, field } from '../../common/form.js';
+import { refresh } from '../../common/route.js';
+import { asyncButton } from '../components.js';
+import { seatList } from '../game/pregame.js';
+import { MODE_LINES, termsText } from '../labels.js';
 import { goToSeat, state } from '../state.js';
-import { task } from '../widgets.js';
-import { MODE_LINES, termsText } from '../words.js';
-import { appraise } from './stakes.js';
+import { checkTerms } from './stakes.js';
 
 /** @import { Match, Visit } from '../types.js' */
 
@@ -20,12 +20,12 @@ export async function joinCard(match, code) {
   const { id, status, seats, stake } = match;
   const open = status === 'open';
   const { eligible, content } = open
-    ? await appraise(match, refresh)
+    ? await checkTerms(match, refresh)
     : { eligible: false, content: [] };
-  const join = async () => goToSeat((await deed(`/v1/lobbies/${id}/join`)({ code })).id);
+  const join = async () => goToSeat((await idempotentPost(`/v1/lobbies/${id}/join`)({ code })).id);
   return html(
     'section',
-    { class: 'card gathering', 'aria-label': 'Lobby' },
+    { class: 'card pregame', 'aria-label': 'Lobby' },
     html('h2', {}, open ? `Play with ${seats[0].username}` : 'This game is not open'),
     html('p', {}, termsText(match), html('br'), aside(MODE_LINES[match.mode])),
     open
@@ -33,12 +33,12 @@ export async function joinCard(match, code) {
       : notice('plain', status === 'closed' ? 'It was called off.' : 'All its seats are taken.'),
     content,
     open && stake > 0 && aside('Nothing is staked until you confirm the ready check.'),
-    row(eligible && task('Join', join, 'primary'), link('#/', 'Back to the lobby')),
+    row(eligible && asyncButton('Join', join, 'primary'), link('#/', 'Back to the lobby')),
   );
 }
 
 export const askForCode = () =>
-  confirmDeed({
+  confirmAction({
     title: 'Enter a code',
     fields: field('The code or link from your friend', { name: 'text', required: true }),
     verb: 'Find the game',
@@ -51,8 +51,8 @@ export const askForCode = () =>
 
 /** @param {Visit} visit */
 export const invite = ({ id: code }) => [
-  html('h1', { tabindex: -1, class: 'spoken' }, 'Invitation'),
-  later(async () => {
+  html('h1', { tabindex: -1, class: 'sr-only' }, 'Invitation'),
+  asyncContent(async () => {
     /** @type {Match} */
     const match = await get('/v1/invite', { code });
     if (match.seats.some(({ player_id }) => player_id === state.me.id)) {

@@ -1,14 +1,14 @@
 /** @file The dialog in which a game is chosen, for each of the ways to start one. */
-import { deed, messageOf } from '../../common/api.js';
+import { idempotentPost, messageOf } from '../../common/api.js';
+import { aside, notice } from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
-import { confirmDeed, field, valuesOf } from '../../common/form.js';
-import { MODES } from '../../common/game-words.js';
+import { confirmAction, field, valuesOf } from '../../common/form.js';
+import { MODES } from '../../common/labels.js';
 import { currency, money, parseMoney } from '../../common/money.js';
-import { aside, notice } from '../../common/parts.js';
+import { chips } from '../components.js';
+import { FORMATS, MODE_LINES } from '../labels.js';
 import { goToSeat, refreshState, state } from '../state.js';
-import { chips } from '../widgets.js';
-import { FORMATS, MODE_LINES } from '../words.js';
-import { appraise } from './stakes.js';
+import { checkTerms } from './stakes.js';
 
 /** @import { Values } from '../../common/form.js' */
 
@@ -17,12 +17,12 @@ const SIDES = { 0: 'First', 1: 'Second', drawn: 'Either' };
 
 /** @param {object} terms */
 export async function openLobby(terms) {
-  goToSeat((await deed('/v1/lobbies')(terms)).id);
+  goToSeat((await idempotentPost('/v1/lobbies')(terms)).id);
 }
 
 /** @param {object} terms */
 export async function enterQueue(terms) {
-  await deed('/v1/queue')(terms);
+  await idempotentPost('/v1/queue')(terms);
   await refreshState();
 }
 
@@ -30,15 +30,15 @@ export async function enterQueue(terms) {
 const formatNamed = (name) => state.info.formats.filter(({ format }) => format === name)[0];
 
 /**
- * @typedef {object} Way
+ * @typedef {object} StartOption
  * @property {string} title
  * @property {string} verb
  * @property {boolean} [staked]
  * @property {(terms: object, values: Values) => Promise<void>} start
  */
 
-/** @type {Record<string, Way>} */
-export const WAYS = {
+/** @type {Record<string, StartOption>} */
+export const START_OPTIONS = {
   queue: { title: 'Find a match', verb: 'Find an opponent', staked: true, start: enterQueue },
   lobby: { title: 'Open a lobby', verb: 'Open the lobby', staked: true, start: openLobby },
   friend: {
@@ -85,11 +85,11 @@ function fitModes(form) {
 }
 
 /**
- * @param {string} name of one of WAYS
+ * @param {string} name of one of START_OPTIONS
  * @param {number} [stake]
  */
 export function setUp(name, stake = 0) {
-  const way = WAYS[name];
+  const option = START_OPTIONS[name];
   const clocks = {
     turn: `${state.info.turn_ms / 1000} s a turn`,
     '3m': '3 min',
@@ -104,26 +104,26 @@ export function setUp(name, stake = 0) {
     value,
   });
   const line = aside();
-  const appraisal = html('div', { class: 'stack', 'aria-live': 'polite' });
-  const { dialog, confirm } = confirmDeed({
-    title: way.title,
+  const termsCheck = html('div', { class: 'stack', 'aria-live': 'polite' });
+  const { dialog, confirm } = confirmAction({
+    title: option.title,
     fields: [
       chips('Players', 'format', FORMATS, chosen.format),
       html('div', {}, chips('Mode', 'mode', MODES, chosen.mode), line),
       chips('Clock', 'clock', clocks, chosen.clock),
       name === 'computer' && chips('Level, from easy to hard', 'level', LEVELS, chosen.level),
       name === 'computer' && chips('You move', 'seat', SIDES, chosen.seat),
-      way.staked && stakeField,
-      appraisal,
+      option.staked && stakeField,
+      termsCheck,
     ],
-    verb: way.verb,
-    act: (values) => way.start(termsOf(values), values),
+    verb: option.verb,
+    act: (values) => option.start(termsOf(values), values),
   });
   const form = /** @type {HTMLFormElement} */ (dialog.querySelector('form'));
 
-  let looks = 0;
-  async function look() {
-    const own = ++looks;
+  let updates = 0;
+  async function update() {
+    const own = ++updates;
     fitModes(form);
     const values = valuesOf(form);
     chosen = { ...chosen, ...values };
@@ -133,19 +133,19 @@ export function setUp(name, stake = 0) {
       const terms = termsOf(values);
       // Nobody stakes before they have seen the figures.
       confirm.disabled = terms.stake > 0;
-      const { eligible, content } = await appraise(terms, look);
-      if (own === looks) {
-        fill(appraisal, content);
+      const { eligible, content } = await checkTerms(terms, update);
+      if (own === updates) {
+        fill(termsCheck, content);
         confirm.disabled = !eligible;
       }
     } catch (error) {
-      if (own === looks) {
-        fill(appraisal, notice('warn', messageOf(error)));
+      if (own === updates) {
+        fill(termsCheck, notice('warn', messageOf(error)));
         confirm.disabled = true;
       }
     }
   }
   dialog.classList.add('setup');
-  form.addEventListener('input', look);
-  look();
+  form.addEventListener('input', update);
+  update();
 }

@@ -1,10 +1,10 @@
 /** @file What a game would cost and pay, and why the player may not play it. */
-import { deed, get } from '../../common/api.js';
+import { get, idempotentPost } from '../../common/api.js';
+import { facts, link, notice } from '../../common/components.js';
 import { html } from '../../common/dom.js';
 import { money, moneyWithCode } from '../../common/money.js';
-import { facts, link, notice } from '../../common/parts.js';
+import { asyncButton } from '../components.js';
 import { state } from '../state.js';
-import { task } from '../widgets.js';
 
 /** @import { Quote } from '../types.js' */
 
@@ -53,13 +53,19 @@ export function stakeFacts(stake, { pot, fee, payout }, budget) {
  */
 export function reasonList(reasons, again) {
   const { version, url } = state.info.terms;
-  const accept = () => deed('/v1/me/terms')({ version }).then(again);
+  const accept = () => idempotentPost('/v1/me/terms')({ version }).then(again);
   return reasons.map(({ code, detail }) => {
     if (code !== 'terms_not_accepted') {
       return notice('warn', detail, code in REMEDIES && link(...REMEDIES[code]));
     }
     const text = url && html('a', { href: url, target: '_blank', rel: 'noopener' }, 'Read them');
-    return notice('warn', 'Accept our terms to play.', text, ' ', task('Accept the terms', accept));
+    return notice(
+      'warn',
+      'Accept our terms to play.',
+      text,
+      ' ',
+      asyncButton('Accept the terms', accept),
+    );
   });
 }
 
@@ -67,7 +73,7 @@ export function reasonList(reasons, again) {
  * @param {{stake: number, format: string, quote?: Quote}} terms
  * @param {() => unknown} again
  */
-export async function appraise({ stake, format, quote }, again) {
+export async function checkTerms({ stake, format, quote }, again) {
   const quoted = stake > 0 && (quote || stake <= state.info.stake_max);
   const [{ eligible, reasons }, budget, price] = await Promise.all([
     get('/v1/eligibility', { stake: `${stake}` }),

@@ -1,14 +1,14 @@
 /** @file Arena tournaments: the list, and one with its live standings. */
-import { deed, get } from '../../common/api.js';
-import { fill, html } from '../../common/dom.js';
+import { get, idempotentPost } from '../../common/api.js';
+import { aside, asyncContent, card, empty, link, notice, row } from '../../common/components.js';
+import { fill, html, refill } from '../../common/dom.js';
 import { counted } from '../../common/money.js';
-import { aside, card, empty, later, link, notice, row } from '../../common/parts.js';
 import { fetchedTable, pagedTable, table } from '../../common/table.js';
 import { MINUTE_MS } from '../../common/time.js';
 import { countdown, deadlineIn } from '../clock.js';
+import { asyncButton, heading, playerLink } from '../components.js';
+import { gameText, localTime } from '../labels.js';
 import { listen, refreshState, state, subscribe } from '../state.js';
-import { heading, playerLink, refill, task } from '../widgets.js';
-import { gameText, localTime } from '../words.js';
 
 /** @import { Page } from '../../common/api.js' */
 /** @import { Column } from '../../common/table.js' */
@@ -110,20 +110,22 @@ function entry({ arena: { id, status }, me }, show) {
     return null;
   }
   const act = (/** @type {string} */ verb) => () =>
-    deed(`/v1/arenas/${id}/${verb}`)().then(show).then(refreshState);
+    idempotentPost(`/v1/arenas/${id}/${verb}`)().then(show).then(refreshState);
   const active = me?.status === 'active';
   return [
     active &&
       notice('good', 'You are in.', 'Keep this site open, and confirm each game when it comes.'),
     row(
-      active ? task('Pause', act('pause')) : task(me ? 'Resume' : 'Join', act('join'), 'primary'),
-      me && me.status !== 'left' && task('Leave', act('leave')),
+      active
+        ? asyncButton('Pause', act('pause'))
+        : asyncButton(me ? 'Resume' : 'Join', act('join'), 'primary'),
+      me && me.status !== 'left' && asyncButton('Leave', act('leave')),
     ),
   ];
 }
 
 /** @param {Visit} visit */
-export function arena({ id, left }) {
+export function arena({ id, signal }) {
   const title = heading('Tournament');
   const [about, tools, standings, games] = [1, 2, 3, 4].map(() => html('div', { class: 'stack' }));
   const read = (cursor = '') => get(`/v1/arenas/${id}`, { cursor, limit: '10' });
@@ -162,20 +164,20 @@ export function arena({ id, left }) {
     listen(
       (message) =>
         message.type === 'arena' && message.id === id && show(/** @type {any} */ (message)),
-      left,
+      signal,
     );
-    subscribe({ topic: 'arena', id }, left);
+    subscribe({ topic: 'arena', id }, signal);
     return html(
       'div',
       { class: 'split even' },
       html(
         'div',
         { class: 'stack' },
-        card({ title: 'Arena' }, about, tools),
+        card({ title: 'Tournament' }, about, tools),
         card({ title: 'Top games in play' }, games),
       ),
       card({ title: 'Standings' }, standings),
     );
   };
-  return [title, later(load)];
+  return [title, asyncContent(load)];
 }

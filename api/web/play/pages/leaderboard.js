@@ -1,13 +1,13 @@
 /** @file The best players: by rating, or by what they gained in a season. */
 import { get } from '../../common/api.js';
+import { aside, asyncContent, card, notice } from '../../common/components.js';
 import { html } from '../../common/dom.js';
 import { choice } from '../../common/form.js';
-import { counted } from '../../common/money.js';
-import { aside, card, later, notice } from '../../common/parts.js';
-import { goToQuery } from '../../common/place.js';
+import { counted, signed } from '../../common/money.js';
+import { goToQuery } from '../../common/route.js';
 import { pagedTable } from '../../common/table.js';
-import { heading, playerLink, rankTag } from '../widgets.js';
-import { recordText, seasonName, signed } from '../words.js';
+import { heading, playerLink, rankTag } from '../components.js';
+import { recordText, seasonName } from '../labels.js';
 
 /** @import { Column } from '../../common/table.js' */
 /** @import { Visit } from '../types.js' */
@@ -67,6 +67,6 @@ export const leaderboard = (visit) =>
   html(
     'div',
     { class: 'stack narrow' },
-    heading('Leaderboard'),
-    later(() => board(visit)),
+    heading('Leaders'),
+    asyncContent(() => board(visit)),
   );

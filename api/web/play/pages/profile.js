@@ -1,14 +1,23 @@
 /** @file A player's rating, record and games. */
-import { deed, get } from '../../common/api.js';
+import { get, idempotentPost } from '../../common/api.js';
+import {
+  aside,
+  asyncContent,
+  button,
+  card,
+  empty,
+  figure,
+  link,
+  row,
+} from '../../common/components.js';
 import { fill, html, svg } from '../../common/dom.js';
-import { confirmDeed } from '../../common/form.js';
-import { aside, button, card, empty, figure, later, link, row } from '../../common/parts.js';
+import { confirmAction } from '../../common/form.js';
+import { signed } from '../../common/money.js';
 import { signOut } from '../../common/session.js';
 import { fetchedTable, table } from '../../common/table.js';
 import { accountTabs } from '../account/wallet.js';
+import { asyncButton, heading, rankTag } from '../components.js';
 import { payoutOf } from '../game/outcome.js';
-import { disconnect, state } from '../state.js';
-import { heading, rankTag, task } from '../widgets.js';
 import {
   capital,
   gameText,
@@ -16,10 +25,10 @@ import {
   recordText,
   resultText,
   seasonName,
-  signed,
   signedMoney,
   termsText,
-} from '../words.js';
+} from '../labels.js';
+import { disconnect, state } from '../state.js';
 
 /** @import { Column } from '../../common/table.js' */
 /** @import { Match, Visit } from '../types.js' */
@@ -114,16 +123,16 @@ function chart(ratings) {
 async function leave() {
   // First, or the server's word that the token has ended would race ours.
   disconnect();
-  await deed('/v1/sign-out')().finally(() => signOut());
+  await idempotentPost('/v1/sign-out')().finally(() => signOut());
 }
 
 /** @param {{id: string, username: string}} player */
 const block = ({ id, username }) =>
-  confirmDeed({
+  confirmAction({
     title: `Block ${username}`,
     summary: 'You will not be seated together, or see what they write. They are not told.',
     verb: 'Block',
-    act: () => deed(`/v1/players/${id}/block`)().then(() => `${username} is blocked.`),
+    act: () => idempotentPost(`/v1/players/${id}/block`)().then(() => `${username} is blocked.`),
   });
 
 /**
@@ -163,7 +172,7 @@ async function load(id, title) {
         { class: 'stack' },
         ratings.length > 1 && card({ title: 'Rating over time' }, chart(ratings)),
         seasons.length > 0 && card({ title: 'Seasons' }, table(SEASON_COLUMNS, seasons)),
-        row(own ? task('Sign out', leave) : button('Block', () => block(player))),
+        row(own ? asyncButton('Sign out', leave) : button('Block', () => block(player))),
       ),
     ),
   ];
@@ -174,6 +183,6 @@ export function profile({ id }) {
   const title = heading('Profile');
   return [
     html('div', { class: 'card-head' }, title, id === state.me.id && accountTabs('profile')),
-    later(() => load(id, title)),
+    asyncContent(() => load(id, title)),
   ];
 }

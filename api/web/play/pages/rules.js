@@ -1,13 +1,13 @@
 /** @file The rules, as a page and as a dialog. The server works each diagram out from its moves. */
 import { sendForJson } from '../../common/api.js';
+import { diagram } from '../../common/board/board.js';
+import { asyncContent, button, card } from '../../common/components.js';
 import { html } from '../../common/dom.js';
 import { openDialog } from '../../common/form.js';
-import { MODES } from '../../common/game-words.js';
-import { button, card, later } from '../../common/parts.js';
-import { diagram } from '../board/board.js';
+import { MODES } from '../../common/labels.js';
+import { heading } from '../components.js';
+import { MODE_LINES } from '../labels.js';
 import { state } from '../state.js';
-import { heading } from '../widgets.js';
-import { MODE_LINES } from '../words.js';
 
 /** @import { Content } from '../../common/dom.js' */
 
@@ -113,7 +113,7 @@ function content() {
   const lessons = LESSONS.map(({ title, text, setup, look }) =>
     card(
       { title },
-      later(() => illustration(setup, look)),
+      asyncContent(() => illustration(setup, look)),
       html('p', {}, text),
     ),
   );

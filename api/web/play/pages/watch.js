@@ -1,11 +1,11 @@
 /** @file The public games in play. */
+import { aside, button, card } from '../../common/components.js';
 import { html } from '../../common/dom.js';
 import { counted } from '../../common/money.js';
-import { aside, button, card } from '../../common/parts.js';
-import { refresh } from '../../common/place.js';
+import { refresh } from '../../common/route.js';
 import { fetchedTable } from '../../common/table.js';
-import { heading } from '../widgets.js';
-import { termsText } from '../words.js';
+import { heading } from '../components.js';
+import { termsText } from '../labels.js';
 
 /** @import { Column } from '../../common/table.js' */
 /** @import { Match } from '../types.js' */

@@ -1,8 +1,8 @@
 /** @file The runs of `barricade ledger audit`. */
 import { get } from '../../common/api.js';
+import { asyncContent, card, notice } from '../../common/components.js';
 import { html } from '../../common/dom.js';
 import { count, counted } from '../../common/money.js';
-import { card, later, notice } from '../../common/parts.js';
 import { pagedTable } from '../../common/table.js';
 import { ageMs, ago, dayAndTime, HOUR_MS } from '../../common/time.js';
 import { matchLink, playerLink, transactionLink } from './books.js';
@@ -70,7 +70,7 @@ const COLUMNS = [
 ];
 
 export const audits = () =>
-  later(async () => {
+  asyncContent(async () => {
     const more = (cursor = '') => get('/v1/staff/audits', { cursor });
     const first = await more();
     const runs = pagedTable({ columns: COLUMNS, first, more, none: 'No run is on record.' });

@@ -1,14 +1,14 @@
 /** @file What the finance views share: accounts, reports, and the links that drill down. */
 import { get } from '../../common/api.js';
+import { link } from '../../common/components.js';
 import { html } from '../../common/dom.js';
 import { field } from '../../common/form.js';
 import { money } from '../../common/money.js';
-import { link } from '../../common/parts.js';
-import { hrefOf } from '../../common/place.js';
+import { hrefOf } from '../../common/route.js';
 
-/** @import { Member } from '../shell/app.js' */
 /** @import { Amount } from '../../common/money.js' */
-/** @import { Query } from '../../common/place.js' */
+/** @import { Query } from '../../common/route.js' */
+/** @import { Member } from '../shell/app.js' */
 
 /** @typedef {{account?: string, from?: string, to?: string}} Scope the postings behind a figure */
 

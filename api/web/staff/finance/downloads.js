@@ -1,15 +1,15 @@
 /** @file Reports, exports and the signed head, as files. */
 import { download, messageOf } from '../../common/api.js';
+import { aside, notice } from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
 import { choice, dayField, field, form } from '../../common/form.js';
-import { aside, notice } from '../../common/parts.js';
 import { firstOfMonth, today } from '../../common/time.js';
 import { accountField } from './books.js';
 
 /** @import { Content } from '../../common/dom.js' */
 
 /**
- * @typedef {object} Offer
+ * @typedef {object} Download
  * @property {string} title
  * @property {string} about
  * @property {string} path under /v1/staff/, whose last part begins the file's name
@@ -31,36 +31,36 @@ const range = () => [
  * @param {string} title
  * @param {string} about
  * @param {Content[]} fields
- * @returns {Offer}
+ * @returns {Download}
  */
-const reportOffer = (name, title, about, ...fields) => ({
+const reportDownload = (name, title, about, ...fields) => ({
   title,
   about,
   path: `reports/${name}`,
   fields: [...fields, format()],
 });
 
-/** @returns {Offer[]} */
-const offers = () => [
-  reportOffer('trial-balance', 'Trial balance', "Every account's balance.", asOf()),
-  reportOffer('solvency', 'Solvency', 'What is owed to players against cash held.', asOf()),
-  reportOffer('fees', 'Fee revenue', 'Fees by day.', range()),
-  reportOffer('aged', 'Aged items', 'Open escrow, unpaid withdrawals and suspense, by age.'),
-  reportOffer(
+/** @returns {Download[]} */
+const allDownloads = () => [
+  reportDownload('trial-balance', 'Trial balance', "Every account's balance.", asOf()),
+  reportDownload('solvency', 'Solvency', 'What is owed to players against cash held.', asOf()),
+  reportDownload('fees', 'Fee revenue', 'Fees by day.', range()),
+  reportDownload('aged', 'Aged items', 'Open escrow, unpaid withdrawals and suspense, by age.'),
+  reportDownload(
     'statement',
     'Account statement',
     'Each entry with a running balance.',
     accountField({ value: 'assets:cash', required: true }),
     range(),
   ),
-  reportOffer(
+  reportDownload(
     'player-days',
     'Players by day',
     'Opening, in, out, staked, won, in play and closing.',
     field('Player', { name: 'player', placeholder: 'All', size: 6, title: 'One id, like p_7' }),
     range(),
   ),
-  reportOffer('periods', 'Closed periods', 'Frozen totals beside what the postings give now.'),
+  reportDownload('periods', 'Closed periods', 'Frozen totals beside what the postings give now.'),
   {
     title: 'The whole ledger',
     about: 'For hledger with every balance asserted, or every transfer as CSV.',
@@ -75,8 +75,8 @@ const offers = () => [
   },
 ];
 
-/** @param {Offer} offer */
-function offerCard({ title, about, path, fields }) {
+/** @param {Download} item */
+function downloadCard({ title, about, path, fields }) {
   const status = html('div', { role: 'status' });
   const start = html('button', {}, 'Download');
 
@@ -105,4 +105,4 @@ function offerCard({ title, about, path, fields }) {
   );
 }
 
-export const downloads = () => offers().map(offerCard);
+export const downloads = () => allDownloads().map(downloadCard);

@@ -1,17 +1,16 @@
 /** @file One match: how it ended, its moves, and what it posted. */
 import { get } from '../../common/api.js';
-import { stepsOf } from '../shell/game.js';
-import { FORFEITS, gameName, seatNames } from '../../common/game-words.js';
+import { aside, asyncContent, card, empty, facts } from '../../common/components.js';
+import { FORFEITS, gameName, seatNames } from '../../common/labels.js';
 import { moneyWithCode } from '../../common/money.js';
-import { aside, card, empty, facts, later } from '../../common/parts.js';
-import { noteQuery } from '../../common/place.js';
-import { replay } from '../shell/replay.js';
+import { replaceQuery } from '../../common/route.js';
 import { table } from '../../common/table.js';
 import { dayAndTime } from '../../common/time.js';
+import { replay, stepsOf } from '../shell/replay.js';
 import { inWords, playerLink, transactionLink } from './books.js';
-import { transferColumns } from './transaction.js';
+import { transferColumns } from './postings.js';
 
-/** @import { Transaction } from './transaction.js' */
+/** @import { Transaction } from './postings.js' */
 
 /**
  * @typedef {object} Match
@@ -86,9 +85,9 @@ function play(shown, move) {
     replay({
       game,
       shown: /^\d+$/.test(move ?? '') ? Number(move) : game.steps.length,
-      onStep: (made) => noteQuery({ move: String(made) }),
+      onStep: (made) => replaceQuery({ move: String(made) }),
     }).element;
-  const veiled = mode === 'fog' && result === null && aside('Walls are hidden until the end');
+  const fogNote = mode === 'fog' && result === null && aside('Walls are hidden until the end');
   return [
     card(
       { title: outcome(shown) },
@@ -104,7 +103,7 @@ function play(shown, move) {
       }),
     ),
     card(
-      { title: 'Moves', tools: veiled },
+      { title: 'Moves', tools: fogNote },
       position ? steps() : empty('This match has not started.'),
     ),
   ];
@@ -133,9 +132,9 @@ async function transfers(id) {
  * @param {import('../shell/app.js').Visit} visit
  */
 export const match = ({ id, query }) => [
-  later(async () => play(await get(`/v1/staff/matches/${id}`), query.move)),
+  asyncContent(async () => play(await get(`/v1/staff/matches/${id}`), query.move)),
   card(
     { title: 'Postings' },
-    later(() => transfers(id)),
+    asyncContent(() => transfers(id)),
   ),
 ];

@@ -1,8 +1,8 @@
 /** @file Closed periods with their frozen totals, and closing the next. */
-import { deed } from '../../common/api.js';
-import { confirmDeed, dayField, reasonField } from '../../common/form.js';
+import { idempotentPost } from '../../common/api.js';
+import { aside, asyncContent, button, card, notice, row } from '../../common/components.js';
+import { confirmAction, dayField, reasonField } from '../../common/form.js';
 import { money } from '../../common/money.js';
-import { aside, button, card, later, notice, row } from '../../common/parts.js';
 import { table } from '../../common/table.js';
 import { addDays, dayAndTime, firstOfMonth, today } from '../../common/time.js';
 import { ACCOUNTS, amountLink, isDebitSide, mayAct, report } from './books.js';
@@ -59,7 +59,7 @@ function periodCard(lines) {
 
 /** @param {string | undefined} last the last day that is closed */
 function closeButton(last) {
-  const send = deed('/v1/staff/periods');
+  const send = idempotentPost('/v1/staff/periods');
   const limits = { required: true, min: last && addDays(last, 1), max: addDays(today(), -1) };
   if (limits.min && limits.min > limits.max) {
     return aside('Every day that is over is closed.');
@@ -67,7 +67,7 @@ function closeButton(last) {
   const monthEnd = addDays(firstOfMonth(today()), -1);
   const suggested = last && last >= monthEnd ? limits.max : monthEnd;
   const ask = () =>
-    confirmDeed({
+    confirmAction({
       title: 'Close a period',
       summary: 'Its totals are frozen for good. A later correction goes into an open period.',
       fields: [dayField('Last day (UTC)', 'through', suggested, limits), reasonField()],
@@ -79,7 +79,7 @@ function closeButton(last) {
 
 /** @param {import('../shell/app.js').Visit} visit */
 export const periods = ({ member }) =>
-  later(async () => {
+  asyncContent(async () => {
     /** @type {Line[]} */
     const lines = await report('periods');
     const ends = [...new Set(lines.map(({ through }) => through))].reverse();

@@ -1,13 +1,14 @@
-/** @file The postings behind a figure, and their total. */
+/** @file The postings behind a figure, and one transaction with its transfers. */
 import { get } from '../../common/api.js';
+import { aside, asyncContent, card, facts, figure } from '../../common/components.js';
 import { html } from '../../common/dom.js';
 import { field, filters } from '../../common/form.js';
 import { currency, money } from '../../common/money.js';
-import { aside, card, figure, later } from '../../common/parts.js';
-import { pagedTable } from '../../common/table.js';
+import { pagedTable, table } from '../../common/table.js';
 import { dayAndTime } from '../../common/time.js';
 import {
   accountField,
+  accountLink,
   ACCOUNTS,
   inWords,
   isDebitSide,
@@ -17,7 +18,48 @@ import {
 
 /** @import { Amount } from '../../common/money.js' */
 /** @import { Scope } from './books.js' */
-/** @import { Transaction } from './transaction.js' */
+
+/** @typedef {{debit: string, credit: string, amount: number}} Transfer */
+
+/**
+ * @typedef {object} Transaction
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} posted_at
+ * @property {string | null} match_id
+ * @property {string | null} reference
+ * @property {string | null} memo
+ * @property {string | null} corrects
+ * @property {Transfer[]} transfers
+ */
+
+/** @returns {import('../../common/table.js').Column<Transfer>[]} */
+export const transferColumns = () => [
+  { title: 'Debit', cell: ({ debit }) => accountLink(debit) },
+  { title: 'Credit', cell: ({ credit }) => accountLink(credit) },
+  { title: currency.code, kind: 'number', cell: ({ amount }) => money(amount) },
+];
+
+/** @param {Transaction} shown */
+function details({ kind, posted_at, match_id, reference, memo, corrects, transfers }) {
+  return [
+    card(
+      { title: inWords(kind) },
+      facts({
+        'Time (UTC)': dayAndTime(posted_at),
+        Match: match_id && matchLink(match_id),
+        Corrects: corrects && transactionLink(corrects),
+        "Provider's reference": reference,
+      }),
+      memo && html('p', {}, memo),
+    ),
+    card({ title: 'Transfers' }, table(transferColumns(), transfers, { wide: true })),
+  ];
+}
+
+/** @param {import('../shell/app.js').Visit} visit */
+export const transaction = ({ id }) =>
+  asyncContent(async () => details(await get(`/v1/staff/transactions/${id}`)));
 
 /** @typedef {{debits: Amount, credits: Amount}} Turnover */
 
@@ -90,6 +132,6 @@ export function postings({ query }) {
       boundField('From', 'from', from),
       boundField('To', 'to', to),
     ),
-    later(() => listing({ account: account || undefined, from, to })),
+    asyncContent(() => listing({ account: account || undefined, from, to })),
   ];
 }

@@ -1,9 +1,9 @@
 /** @file The forms that propose a posting by hand. */
-import { deed } from '../../common/api.js';
+import { idempotentPost } from '../../common/api.js';
+import { button, row } from '../../common/components.js';
 import { html } from '../../common/dom.js';
-import { choice, confirmDeed, field, reasonField } from '../../common/form.js';
+import { choice, confirmAction, field, reasonField } from '../../common/form.js';
 import { currency, money, moneyWithCode, parseMoney } from '../../common/money.js';
-import { button, row } from '../../common/parts.js';
 
 /** @import { Content } from '../../common/dom.js' */
 
@@ -48,8 +48,8 @@ const referenceField = () => field("Provider's reference, if any", { name: 'refe
  * @param {Content[]} fields
  */
 function propose(title, summary, fixed, ...fields) {
-  const send = deed('/v1/staff/proposals');
-  confirmDeed({
+  const send = idempotentPost('/v1/staff/proposals');
+  confirmAction({
     title,
     summary: `${summary} Nothing is posted until another member approves.`,
     fields: [...fields.flat(), reasonField()],

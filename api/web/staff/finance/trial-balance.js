@@ -1,7 +1,7 @@
 /** @file Every account's balance at the end of a day. */
+import { asyncContent, card, link, notice, wideScreenAside } from '../../common/components.js';
 import { dayField, filters } from '../../common/form.js';
 import { currency, money, moneyWithCode } from '../../common/money.js';
-import { card, later, link, notice, spare } from '../../common/parts.js';
 import { table } from '../../common/table.js';
 import { today } from '../../common/time.js';
 import { ACCOUNTS, amountLink, postingsHref, report } from './books.js';
@@ -30,7 +30,7 @@ async function balances(to) {
   });
   const name = (/** @type {Balance} */ { account }) => [
     link(postingsHref({ account, to }), ACCOUNTS[account]),
-    spare(account),
+    wideScreenAside(account),
   ];
   const names = { title: 'Account', cell: name, total: 'Total' };
   return [
@@ -48,7 +48,7 @@ export function trialBalance({ query }) {
     filters(dayField('As of the end of (UTC)', 'as_of', day)),
     card(
       { title: `Balances on ${day}, in ${currency.code}` },
-      later(() => balances(day)),
+      asyncContent(() => balances(day)),
     ),
   ];
 }

@@ -1,14 +1,14 @@
 /** @file Scheduling arena tournaments, and their standings. */
-import { deed, get } from '../../common/api.js';
-import { choice, confirmDeed, field, reasonField } from '../../common/form.js';
-import { CLOCKS, MODES } from '../../common/game-words.js';
-import { button, card, facts, later, link } from '../../common/parts.js';
-import { hrefOf } from '../../common/place.js';
+import { get, idempotentPost } from '../../common/api.js';
+import { asyncContent, button, card, facts, link } from '../../common/components.js';
+import { choice, confirmAction, field, reasonField } from '../../common/form.js';
+import { CLOCKS, MODES } from '../../common/labels.js';
+import { hrefOf } from '../../common/route.js';
 import { fetchedTable, pagedTable } from '../../common/table.js';
 import { dayAndTime, MINUTE_MS } from '../../common/time.js';
 
-/** @import { Member, View, Visit } from '../shell/app.js' */
 /** @import { Column } from '../../common/table.js' */
+/** @import { Member, View, Visit } from '../shell/app.js' */
 
 /**
  * @typedef {object} Arena
@@ -49,8 +49,8 @@ const STANDING_COLUMNS = [
 ];
 
 function schedule() {
-  const send = deed('/v1/staff/arenas');
-  confirmDeed({
+  const send = idempotentPost('/v1/staff/arenas');
+  confirmAction({
     title: 'Schedule a tournament',
     summary: 'Its games are free and rated. Players see it at once.',
     fields: [
@@ -72,8 +72,8 @@ function schedule() {
 
 /** @param {Arena} arena */
 function cancel({ id, name }) {
-  const send = deed(`/v1/staff/arenas/${id}/cancel`);
-  confirmDeed({
+  const send = idempotentPost(`/v1/staff/arenas/${id}/cancel`);
+  confirmAction({
     title: `Call off ${name}`,
     summary: 'Nobody is paired again, and nobody wins. Games under way finish, and score nothing.',
     fields: reasonField(),
@@ -105,7 +105,7 @@ const arenas = ({ member }) => [
 
 /** @param {Visit} visit */
 const arena = ({ id, member }) =>
-  later(async () => {
+  asyncContent(async () => {
     const read = (cursor = '') => get(`/v1/staff/arenas/${id}`, { cursor });
     const more = async (cursor = '') => (await read(cursor)).standings;
     const { arena: shown, standings: first } = await read();

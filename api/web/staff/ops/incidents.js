@@ -1,10 +1,10 @@
-/** @file What operators have ordered or proposed, and the incidents that nodes noticed. */
+/** @file What operators have done or proposed, and the incidents that nodes noticed. */
+import { aside, card } from '../../common/components.js';
 import { html } from '../../common/dom.js';
-import { aside, card } from '../../common/parts.js';
 import { dayAndTime } from '../../common/time.js';
-import { decisions } from './deeds.js';
+import { decisions } from './actions.js';
+import { causeName, durationText, matchLink, nodeName } from './labels.js';
 import { liveTable } from './live.js';
-import { causeName, lasting, matchLink, nodeName } from './words.js';
 
 /** @import { Incident, Intervention, LiveNode, Overview } from './types.js' */
 
@@ -27,7 +27,7 @@ const VERBS = { incident: 'Pause', void: 'Void', drain: 'Drain' };
  * @param {string} from
  * @param {string} to
  */
-const lasted = (from, to) => `Lasted ${lasting(Date.parse(to) - Date.parse(from))}`;
+const lasted = (from, to) => `Lasted ${durationText(Date.parse(to) - Date.parse(from))}`;
 
 /** @param {Intervention} intervention */
 function stateOf({ kind, status, began_at, ended_at, ended_by }) {
@@ -48,7 +48,7 @@ function stateOf({ kind, status, began_at, ended_at, ended_by }) {
  * @param {LiveNode[]} nodes
  * @returns {Entry}
  */
-function ordered(intervention, nodes) {
+function interventionEntry(intervention, nodes) {
   const { kind, node, match_id, proposer, approver, proposed_at, ended_at } = intervention;
   return {
     at: proposed_at,
@@ -67,7 +67,7 @@ function ordered(intervention, nodes) {
  * @param {LiveNode[]} nodes
  * @returns {Entry}
  */
-const noticed = ({ node, cause, began_at, ended_at }, nodes) => ({
+const incidentEntry = ({ node, cause, began_at, ended_at }, nodes) => ({
   at: began_at,
   what: `${causeName(cause)}:`,
   where: nodeName(nodes, node),
@@ -98,7 +98,7 @@ const COLUMNS = [
  * Shown only while something is in force or waits.
  * @param {string | false} actor the member's name, if they may act
  */
-export function openOrdersCard(actor) {
+export function openInterventionsCard(actor) {
   const cell = (/** @type {Entry} */ { intervention, what, where, matchId }) =>
     actor && intervention && decisions(intervention, `${what} ${matchId ?? where}`, actor);
   const list = liveTable(
@@ -111,7 +111,7 @@ export function openOrdersCard(actor) {
   /** @param {Overview} overview */
   function show({ interventions, nodes }) {
     const open = interventions.filter(({ ended_at }) => ended_at === null);
-    list.show(open.map((each) => ordered(each, nodes)));
+    list.show(open.map((each) => interventionEntry(each, nodes)));
     element.hidden = open.length === 0;
   }
   return { element, show };
@@ -123,8 +123,8 @@ export function incidentsCard() {
   /** @param {Overview} overview */
   function show({ incidents, interventions, nodes }) {
     const entries = [
-      ...incidents.map((each) => noticed(each, nodes)),
-      ...interventions.map((each) => ordered(each, nodes)).filter(({ open }) => !open),
+      ...incidents.map((each) => incidentEntry(each, nodes)),
+      ...interventions.map((each) => interventionEntry(each, nodes)).filter(({ open }) => !open),
     ];
     list.show(entries.sort((a, b) => b.at.localeCompare(a.at)));
   }

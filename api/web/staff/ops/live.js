@@ -1,9 +1,62 @@
-/** @file Parts that are shown afresh each second, and keep the focus, a selection or a click. */
+/** @file Polling, and redrawing that keeps the focus, a selection or a click. */
+import { get, messageOf } from '../../common/api.js';
+import { empty } from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
-import { empty } from '../../common/parts.js';
 import { rowOf, table } from '../../common/table.js';
 
 /** @import { Content } from '../../common/dom.js' */
+/** @import { Query } from '../../common/route.js' */
+
+const ANSWER_MAX_MS = 8000;
+
+/** A slow answer earns a longer rest, so that a database in trouble is asked less. */
+const REST_PER_ANSWER = 10;
+const REST_MAX_MS = 4000;
+
+/**
+ * Reads a route again and again, one request at a time, while its view can be seen. Gives a
+ * function that reads at once, and ignores the request under way.
+ * @param {object} source
+ * @param {string} source.path
+ * @param {() => Query} source.query
+ * @param {number} source.restMs the least time between an answer and the next request
+ * @param {() => boolean} source.wanted while it says no, only that function reads
+ * @param {(reply: any) => void} source.show
+ * @param {(why: string) => void} source.fail
+ * @param {AbortSignal} source.signal
+ */
+export function poll({ path, query, restMs, wanted, show, fail, signal }) {
+  let timer = 0;
+  let round = 0;
+
+  /** @param {() => boolean} stillWanted */
+  async function read(stillWanted) {
+    const mine = ++round;
+    const askedAt = performance.now();
+    clearTimeout(timer);
+    const report = await get(path, query(), ANSWER_MAX_MS).then(
+      (reply) => () => show(reply),
+      (error) => () => fail(messageOf(error)),
+    );
+    if (mine === round && !signal.aborted && stillWanted()) {
+      const earnedMs = Math.min(REST_MAX_MS, REST_PER_ANSWER * (performance.now() - askedAt));
+      timer = setTimeout(readIfSeen, Math.max(restMs, earnedMs));
+      report();
+    }
+  }
+
+  function readIfSeen() {
+    if (!document.hidden && wanted()) {
+      read(wanted);
+    }
+  }
+
+  document.addEventListener('visibilitychange', readIfSeen, { signal });
+  signal.addEventListener('abort', () => clearTimeout(timer));
+  const readNow = () => read(() => true);
+  readNow();
+  return readNow;
+}
 
 /**
  * Gives a function that redraws `element`, unless its value is as it was.
@@ -39,11 +92,11 @@ function keepingFocus(element, change) {
   change();
   if (within && document.activeElement !== focused) {
     const controls = [...element.querySelectorAll('a, button')];
-    const heir = controls.find((each) => nameOf(each) === nameOf(focused)) ?? element;
-    if (heir === element) {
+    const target = controls.find((each) => nameOf(each) === nameOf(focused)) ?? element;
+    if (target === element) {
       element.setAttribute('tabindex', '-1');
     }
-    /** @type {HTMLElement} */ (heir).focus({ preventScroll: true });
+    /** @type {HTMLElement} */ (target).focus({ preventScroll: true });
   }
 }
 

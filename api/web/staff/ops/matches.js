@@ -1,15 +1,58 @@
 /** @file The live matches, a page at a time. The server sorts and filters them. */
+import { aside, button, card, row } from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
 import { choice, field, form, valuesOf } from '../../common/form.js';
 import { count, money } from '../../common/money.js';
-import { aside, button, card, row } from '../../common/parts.js';
-import { advance, countdown, minutesAndSeconds } from './countdown.js';
-import { pauseMatch, voidMatch } from './deeds.js';
+import { pauseMatch, voidMatch } from './actions.js';
+import { addressOf, causeName, durationText, matchLink, sidesOf, timeOfDay } from './labels.js';
 import { liveTable, redrawer } from './live.js';
-import { addressOf, causeName, matchLink, sidesOf, timeOfDay } from './words.js';
 
-/** @import { Query } from '../../common/place.js' */
+/** @import { Query } from '../../common/route.js' */
 /** @import { Clock, Overview } from './types.js' */
+
+const URGENT_MS = 10_000;
+
+/** Until then, a timeout that is not stored yet is only being committed. */
+export const OVERDUE_MS = 2000;
+
+/** @param {number} ms rounded up, so that 0:00 means out of time */
+function minutesAndSeconds(ms) {
+  const seconds = Math.ceil(Math.max(0, ms) / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+}
+
+/**
+ * A turn's time left. It runs from the server's figure, whatever the browser's date.
+ * @param {Clock} clock
+ */
+export const countdown = ({ allowed_ms }) =>
+  html(
+    'span',
+    { class: 'countdown' },
+    html('b', { role: 'timer' }),
+    html('progress', { max: allowed_ms, 'aria-hidden': 'true' }),
+  );
+
+/**
+ * Brings the countdown within `row` up to date, if it has one.
+ * @param {Element} row
+ * @param {Clock} clock
+ * @param {number} ageMs since the server's figure arrived
+ */
+function advance(row, { remaining_ms }, ageMs) {
+  const [digits, bar] = [row.querySelector('[role=timer]'), row.querySelector('progress')];
+  if (digits === null || bar === null) {
+    return;
+  }
+  const leftMs = remaining_ms - ageMs;
+  const text =
+    remaining_ms < -OVERDUE_MS ? `${durationText(-leftMs)} over` : minutesAndSeconds(leftMs);
+  if (digits.textContent !== text) {
+    digits.textContent = text;
+    bar.value = Math.max(0, leftMs);
+    digits.parentElement?.classList.toggle('urgent', leftMs <= URGENT_MS);
+  }
+}
 
 export const PAGE_SIZE = 15;
 
@@ -93,7 +136,7 @@ function filterForm(query, change) {
 
 /**
  * @param {object} options
- * @param {Query} options.query the place's, which `change` updates
+ * @param {Query} options.query the route's, which `change` updates
  * @param {(changes: Query) => void} options.change
  * @param {boolean} options.acts
  */

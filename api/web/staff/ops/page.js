@@ -1,19 +1,16 @@
 /** @file The ops page: it polls the overview, hands it to each part, and says how fresh it is. */
+import { button, notice, row } from '../../common/components.js';
 import { html } from '../../common/dom.js';
-import { button, notice, row } from '../../common/parts.js';
-import { noteQuery } from '../../common/place.js';
+import { replaceQuery } from '../../common/route.js';
+import { declareIncident, restartStaking, stopStaking } from './actions.js';
 import { chartsCard } from './charts.js';
-import { declareIncident, restartStaking, stopStaking } from './deeds.js';
-import { incidentsCard, openOrdersCard } from './incidents.js';
-import { redrawer } from './live.js';
+import { incidentsCard, openInterventionsCard } from './incidents.js';
+import { timeOfDay } from './labels.js';
+import { poll, redrawer } from './live.js';
 import { matchesCard, PAGE_SIZE } from './matches.js';
-import { nodesCard } from './nodes.js';
-import { poll } from './poll.js';
-import { settlementsCard } from './settlements.js';
-import { summary } from './summary.js';
-import { timeOfDay } from './words.js';
+import { nodesCard, settlementsCard, summary } from './summary.js';
 
-/** @import { Query } from '../../common/place.js' */
+/** @import { Query } from '../../common/route.js' */
 /** @import { Overview } from './types.js' */
 
 const REST_MS = 1000;
@@ -36,7 +33,7 @@ function drawFreshness({ mode, at, why }) {
 }
 
 /** @param {import('../shell/app.js').Visit} visit */
-export function operations({ member, query, left }) {
+export function operations({ member, query, signal }) {
   const acts = member.role === 'ops';
   /** @type {Overview | undefined} */
   let latest;
@@ -46,20 +43,20 @@ export function operations({ member, query, left }) {
   let frozen = false;
   const wanted = () => !frozen;
 
-  const note = (/** @type {Query} */ changes) => noteQuery(Object.assign(query, changes));
+  const note = (/** @type {Query} */ changes) => replaceQuery(Object.assign(query, changes));
   function change(/** @type {Query} */ changes) {
     note(changes);
     read();
   }
 
   const matches = matchesCard({ query, change, acts });
-  const [head, orders] = [summary(), openOrdersCard(acts && member.name)];
+  const [head, interventions] = [summary(), openInterventionsCard(acts && member.name)];
   const [settlements, nodes, incidents] = [settlementsCard(), nodesCard(acts), incidentsCard()];
-  const charts = chartsCard({ query, note, wanted, left });
+  const charts = chartsCard({ query, note, wanted, signal });
   const body = html(
     'div',
     { class: 'stack readings', 'aria-busy': 'true' },
-    [head.element, orders.element],
+    [head.element, interventions.element],
     html('div', { class: 'feeds' }, matches.element, settlements.element),
     [charts.element, nodes.element, incidents.element],
   );
@@ -114,7 +111,9 @@ export function operations({ member, query, left }) {
   function show(overview) {
     [latest, arrivedAt, failure] = [overview, performance.now(), undefined];
     showStaking(overview.staking_paused !== null);
-    [head, orders, matches, settlements, nodes, incidents].forEach((part) => part.show(overview));
+    [head, interventions, matches, settlements, nodes, incidents].forEach((part) =>
+      part.show(overview),
+    );
     matches.tick(0);
     body.removeAttribute('aria-busy');
     tick();
@@ -133,9 +132,9 @@ export function operations({ member, query, left }) {
       failure = why;
       body.removeAttribute('aria-busy');
     },
-    left,
+    signal,
   });
   const ticker = setInterval(tick, TICK_MS);
-  left.addEventListener('abort', () => clearInterval(ticker));
+  signal.addEventListener('abort', () => clearInterval(ticker));
   return page;
 }

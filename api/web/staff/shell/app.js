@@ -1,15 +1,47 @@
-/** @file The shell: who is signed in, the navigation, and which view a place shows. */
-import { dropReads, get, readsSignal } from '../../common/api.js';
+/** @file The shell: signing in, the navigation, and which view a route shows. */
+import { abortReads, get, readsSignal } from '../../common/api.js';
+import {
+  aside,
+  asyncContent,
+  button,
+  link,
+  notice,
+  wideScreenAside,
+} from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
-import { announcer } from '../../common/form.js';
+import { announcer, field, form } from '../../common/form.js';
 import { currency } from '../../common/money.js';
-import { button, later, link, notice, spare } from '../../common/parts.js';
-import { currentPlace, hrefOf } from '../../common/place.js';
+import { currentRoute, hrefOf } from '../../common/route.js';
 import { currentToken, keepToken, signOut, takeTokenFromLink } from '../../common/session.js';
-import { brand, signInPage } from './sign-in.js';
 
 /** @import { Content } from '../../common/dom.js' */
-/** @import { Query } from '../../common/place.js' */
+/** @import { Query } from '../../common/route.js' */
+
+const brand = () =>
+  html('span', { class: 'brand' }, html('img', { src: '../icon.svg', alt: '' }), 'Barricade');
+
+/**
+ * @param {(token: string) => void} submit
+ * @param {string} [failure] why the last token is no good
+ */
+function signInPage(submit, failure) {
+  const command = html('code', {}, 'barricade staff add NAME --role ROLE');
+  const token = { name: 'token', type: 'password', required: true, pattern: '\\s*[!-~]+\\s*' };
+  return html(
+    'main',
+    { class: 'sign-in' },
+    brand(),
+    form(
+      'card',
+      (values) => submit(values.token),
+      html('h1', {}, 'Staff sign-in'),
+      failure && notice('bad', failure),
+      field('Staff token', token),
+      html('button', { class: 'primary' }, 'Sign in'),
+      aside('An operator makes a token with ', command, '. It is kept until you close this tab.'),
+    ),
+  );
+}
 
 /** @typedef {{name: string, role: string}} Member */
 
@@ -19,7 +51,7 @@ import { brand, signInPage } from './sign-in.js';
  * @property {boolean} sandbox
  * @property {string} id
  * @property {Query} query
- * @property {AbortSignal} left aborted when the view is no longer shown
+ * @property {AbortSignal} signal aborted when the view is no longer shown
  */
 
 /**
@@ -60,7 +92,7 @@ function contentOf(view, visit) {
 }
 
 /**
- * The page around the views, and the function that shows the current place in it.
+ * The page around the views, and the function that shows the current route in it.
  * @param {View[]} views
  * @param {Member} member
  * @param {boolean} sandbox
@@ -76,25 +108,25 @@ function frame(views, member, sandbox) {
     html(
       'div',
       { class: 'row member' },
-      html('span', {}, member.name, ' ', spare(member.role)),
+      html('span', {}, member.name, ' ', wideScreenAside(member.role)),
       button('Sign out', () => signOut()),
     ),
   );
   const main = html('main', { class: 'stack' });
 
   function show() {
-    dropReads();
+    abortReads();
     /* Each role starts at the first view that it may see. */
-    if (currentPlace().path === '/' && listed.length > 0) {
-      history.replaceState(null, '', hrefOf(listed[0].path, currentPlace().query));
+    if (currentRoute().path === '/' && listed.length > 0) {
+      history.replaceState(null, '', hrefOf(listed[0].path, currentRoute().query));
     }
-    const { path, query } = currentPlace();
+    const { path, query } = currentRoute();
     const { view, id } = findView(views, path);
     const title = `${view?.title ?? 'Not found'} ${id}`.trim();
     const heading = html('h1', { tabindex: -1 }, title);
     document.title = `${title} · Barricade`;
     tabs.forEach((tab) => (tab.ariaCurrent = tab.hash === hrefOf(path) ? 'page' : null));
-    fill(main, heading, contentOf(view, { member, sandbox, id, query, left: readsSignal() }));
+    fill(main, heading, contentOf(view, { member, sandbox, id, query, signal: readsSignal() }));
     heading.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
@@ -104,25 +136,25 @@ function frame(views, member, sandbox) {
 /** @param {View[]} views */
 export function start(views) {
   const announcement = announcer();
-  let showPlace = () => {};
+  let showRoute = () => {};
 
   async function enter() {
     const [member, info] = await Promise.all([get('/v1/staff/me'), get('/v1/info')]);
     Object.assign(currency, { code: info.currency, decimals: info.decimals });
     const { parts, show } = frame(views, member, info.sandbox);
     fill(document.body, parts, announcement);
-    showPlace = show;
+    showRoute = show;
     show();
     return null;
   }
 
-  /** @param {string} [trouble] */
-  function begin(trouble) {
-    dropReads();
-    showPlace = () => {};
+  /** @param {string} [failure] */
+  function begin(failure) {
+    abortReads();
+    showRoute = () => {};
     if (currentToken() !== null) {
       const leave = button('Use another token', () => signOut());
-      fill(document.body, html('main', { class: 'sign-in' }, brand(), later(enter), leave));
+      fill(document.body, html('main', { class: 'sign-in' }, brand(), asyncContent(enter), leave));
       return;
     }
     const submit = (/** @type {string} */ token) => {
@@ -130,14 +162,14 @@ export function start(views) {
       begin();
     };
     document.title = 'Sign in · Barricade';
-    fill(document.body, signInPage(submit, trouble));
+    fill(document.body, signInPage(submit, failure));
     document.querySelector('input')?.focus();
   }
 
   addEventListener('signout', (event) => begin(/** @type {CustomEvent} */ (event).detail));
   addEventListener('hashchange', () => {
     document.querySelector('dialog')?.close();
-    return takeTokenFromLink() ? begin() : showPlace();
+    return takeTokenFromLink() ? begin() : showRoute();
   });
   takeTokenFromLink();
   begin();

@@ -1,12 +1,106 @@
-/** @file Steps through a match's moves beside its board. */
-import { board } from './board.js';
+/** @file Steps through a match's moves beside its board. The server works each position out. */
+import { messageOf, sendForJson } from '../../common/api.js';
+import { Board } from '../../common/board/board.js';
+import { aside, badge, button, notice, row } from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
-import { positionAfter } from './game.js';
-import { seatLetter, stepInWords } from '../../common/game-words.js';
+import { seatLetter, stepInWords } from '../../common/labels.js';
 import { counted } from '../../common/money.js';
-import { aside, button, row } from '../../common/parts.js';
+import { parseMove, previewMove } from '../../common/position.js';
 
-/** @import { Game, Side, Step } from './game.js' */
+/** @import { BoardView } from '../../common/board/board.js' */
+/** @import { Position } from '../../common/position.js' */
+
+/**
+ * An event that changes the board: `moved`, `eliminated` or `undone`.
+ * @typedef {{kind: string, seat?: number, move?: string, ply?: number, reason?: string}} Step
+ */
+
+/** @typedef {{mode: string, format: string, names: string[], steps: Step[]}} Game */
+
+/** @param {{kind: string}} entry */
+export const isStep = ({ kind }) => ['moved', 'eliminated', 'undone'].includes(kind);
+
+/**
+ * The steps of a match as the API shows it, which does not say who made each move.
+ * @param {{seats: unknown[], moves: string[], eliminated?: {seat: number, ply: number}[]}} match
+ */
+export function stepsOf({ seats, moves, eliminated = [] }) {
+  /** @param {number} ply */
+  const departures = (ply) =>
+    eliminated.filter((out) => out.ply === ply).map((out) => ({ kind: 'eliminated', ...out }));
+  /** @type {Step[]} */
+  const steps = departures(0);
+  let seat = -1;
+  moves.forEach((move, ply) => {
+    do {
+      seat = (seat + 1) % seats.length;
+    } while (eliminated.some((out) => out.seat === seat && out.ply <= ply));
+    steps.push({ kind: 'moved', seat, move, ply }, ...departures(ply + 1));
+  });
+  return steps;
+}
+
+/**
+ * The steps that no undo has taken back. An undo never passes an elimination.
+ * @param {Step[]} steps
+ */
+function withoutUndone(steps) {
+  /** @type {Step[]} */
+  const kept = [];
+  for (const step of steps) {
+    if (step.kind === 'undone') {
+      kept.splice(Number(step.ply) + kept.filter(({ kind }) => kind === 'eliminated').length);
+    } else {
+      kept.push(step);
+    }
+  }
+  return kept;
+}
+
+/**
+ * @param {Game} game
+ * @param {Step[]} steps none of them an undo
+ * @returns {Promise<Position>}
+ */
+async function fetchPosition({ mode, format }, steps) {
+  /** @type {string[]} */
+  const moves = [];
+  const eliminated = [];
+  for (const { move, seat } of steps) {
+    if (move === undefined) {
+      eliminated.push({ seat, ply: moves.length });
+    } else {
+      moves.push(move);
+    }
+  }
+  const body = JSON.stringify({ mode, format, moves, eliminated });
+  return (await sendForJson('/v1/hints', { method: 'POST', body })).position;
+}
+
+/**
+ * The server cannot play past a wall that fog hides from us, so the steps from there on are applied
+ * from their notation, as for a spectator.
+ * @param {Game} game
+ * @param {number} count of its steps
+ * @returns {Promise<BoardView>}
+ */
+async function viewAfter(game, count) {
+  const steps = withoutUndone(game.steps.slice(0, count));
+  const hidden = steps.findIndex(({ move }) => move === '?');
+  const known = hidden < 0 ? steps.length : hidden;
+  let position = await fetchPosition(game, steps.slice(0, known));
+  for (const { seat = 0, move } of steps.slice(known)) {
+    if (move === undefined) {
+      position.pawns[seat] = null;
+    } else {
+      position = previewMove(position, seat, move);
+    }
+  }
+  const owners = Object.fromEntries(
+    steps.map(({ move = '-', seat }) => [parseMove(move).to, seat]),
+  );
+  return { position, owners, last: steps.at(-1)?.move };
+}
 
 /**
  * @param {Game} game
@@ -22,15 +116,17 @@ function describe({ steps, names }, shown) {
 }
 
 /**
- * @param {Side} side
- * @param {string} mode
+ * @param {Position} position
+ * @param {number} seat
  */
-function holdings({ square, walls, specials, hasFlag }, mode) {
-  const special =
-    (mode === 'hammer' && ` and ${counted(specials, 'smash', 'smashes')}`) ||
-    (mode === 'shifting' && ` and ${counted(specials, 'shift')}`);
-  const stock = `${counted(walls, 'wall')}${special || ''} left`;
-  return square === null ? 'Out' : hasFlag ? `Has the flag, ${stock}` : stock;
+function inventory({ pawns, walls_left, smashes_left, shifts_left, flags }, seat) {
+  const counts = [
+    counted(walls_left[seat], 'wall'),
+    smashes_left && counted(smashes_left[seat], 'smash', 'smashes'),
+    shifts_left && counted(shifts_left[seat], 'shift'),
+  ];
+  const left = `${counts.filter(Boolean).join(' and ')} left`;
+  return pawns[seat] === null ? 'Out' : flags?.[seat] ? `Has the flag, ${left}` : left;
 }
 
 /** @param {Step} step */
@@ -62,26 +158,53 @@ function rounds(steps, buttons) {
  * @param {Game} options.game
  * @param {number} options.shown how many of its steps to begin with
  * @param {(shown: number) => void} options.onStep
+ * @param {{view?: BoardView}} [options.previous] holds the last board that was drawn, so that a
+ *   replay which replaces another does not start blank
  */
-export function replay({ game, shown, onStep }) {
+export function replay({ game, shown, onStep, previous = {} }) {
   const { steps, names, mode } = game;
-  const picture = html('div');
+  const board = new Board();
+  const picture = html('div', {}, board.element);
   const players = html('div', { class: 'players' });
   const caption = html('p', { role: 'status' });
   const buttons = steps.map((each, i) => button(shortName(each), () => step(i + 1)));
 
+  /** @param {BoardView} view */
+  function drawBoard(view) {
+    previous.view = view;
+    board.draw(view);
+    if (!board.element.isConnected) {
+      fill(picture, board.element);
+    }
+    fill(
+      players,
+      names.map((name, seat) => row(badge(seat), name, aside(inventory(view.position, seat)))),
+    );
+  }
+
+  /** One request at a time, so that a key held down skips positions and does not queue them. */
+  async function loadBoard() {
+    if (picture.ariaBusy) {
+      return;
+    }
+    picture.ariaBusy = 'true';
+    try {
+      for (let drawn = -1; drawn !== shown;) {
+        drawn = shown;
+        drawBoard(await viewAfter(game, drawn));
+      }
+    } catch (error) {
+      const failure = notice('bad', 'This position could not be loaded.', messageOf(error));
+      fill(picture, html('div', { class: 'stack' }, failure, row(button('Try again', loadBoard))));
+      fill(players);
+    }
+    picture.ariaBusy = null;
+  }
+
   /** @param {number} wanted */
   function draw(wanted) {
     shown = Math.max(0, Math.min(steps.length, wanted));
-    const position = positionAfter(game, shown);
-    const player = (/** @type {string} */ name, /** @type {number} */ seat) =>
-      row(
-        html('span', { class: `badge seat-${seat}` }, seatLetter(seat)),
-        name,
-        aside(holdings(position.sides[seat], mode)),
-      );
-    fill(picture, board(position, game));
-    fill(players, names.map(player));
+    loadBoard();
     fill(caption, describe(game, shown));
     buttons.forEach((each, i) => (each.ariaCurrent = i === shown - 1 ? 'step' : null));
   }
@@ -111,6 +234,9 @@ export function replay({ game, shown, onStep }) {
     button('Next →', () => step(shown + 1)),
     button('End', () => step(steps.length)),
   );
+  if (previous.view) {
+    drawBoard(previous.view);
+  }
   draw(shown);
   const element = html(
     'div',

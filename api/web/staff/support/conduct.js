@@ -1,11 +1,11 @@
 /** @file A player's record: their silence, the reports against them, and their sanctions. */
+import { card, empty, link, notice } from '../../common/components.js';
 import { html } from '../../common/dom.js';
 import { counted } from '../../common/money.js';
-import { card, empty, link, notice } from '../../common/parts.js';
-import { hrefOf } from '../../common/place.js';
+import { hrefOf } from '../../common/route.js';
 import { table } from '../../common/table.js';
 import { dayAndTime } from '../../common/time.js';
-import { mayAct, unsilenceButton } from './deeds.js';
+import { mayAct, unsilenceButton } from './actions.js';
 
 /** @import { Column } from '../../common/table.js' */
 /** @import { Conduct, Player, Report, Sanction } from './types.js' */

@@ -1,17 +1,17 @@
 /** @file The queue of fair-play flags, and one flag with its evidence. */
-import { deed, get } from '../../common/api.js';
-import { confirmDeed, reasonField } from '../../common/form.js';
+import { get, idempotentPost } from '../../common/api.js';
+import { asyncContent, button, card, facts, link, notice, row } from '../../common/components.js';
+import { confirmAction, reasonField } from '../../common/form.js';
 import { counted, moneyWithCode } from '../../common/money.js';
-import { button, card, facts, later, link, notice, row } from '../../common/parts.js';
-import { hrefOf, timelineHref } from '../../common/place.js';
+import { hrefOf, timelineHref } from '../../common/route.js';
 import { pagedTable, table } from '../../common/table.js';
 import { ago, dayAndTime } from '../../common/time.js';
 import { quoted } from './conduct.js';
+import { outcome } from './labels.js';
 import { playerLink } from './players.js';
-import { outcome } from './words.js';
 
-/** @import { Member, Visit } from '../shell/app.js' */
 /** @import { Column } from '../../common/table.js' */
+/** @import { Member, Visit } from '../shell/app.js' */
 /** @import { Match, Player } from './types.js' */
 
 /**
@@ -61,7 +61,7 @@ const COLUMNS = [
 
 /** @param {Visit} visit */
 export const flags = ({ query: { status = 'open' } }) =>
-  later(async () => {
+  asyncContent(async () => {
     const more = (cursor = '') => get('/v1/staff/flags', { status, cursor });
     const first = await more();
     const others = Object.entries(STATUSES).filter(([name]) => name !== status);
@@ -81,8 +81,8 @@ export const flags = ({ query: { status = 'open' } }) =>
 function decisionButton({ id }, confirmed) {
   const verb = confirmed ? 'Confirm' : 'Clear';
   return button(verb, () => {
-    const send = deed(`/v1/staff/flags/${id}/decision`);
-    confirmDeed({
+    const send = idempotentPost(`/v1/staff/flags/${id}/decision`);
+    confirmAction({
       title: `${verb} ${id}`,
       summary: confirmed
         ? 'Each withdrawal is held for finance until the flag is cleared. No money moves.'
@@ -135,7 +135,7 @@ function evidence(shown, { role }) {
 
 /** @param {Visit} visit */
 export const flag = ({ id, member }) =>
-  later(async () => {
+  asyncContent(async () => {
     /** @type {Evidence} */
     const shown = await get(`/v1/staff/flags/${id}`);
     const { status, decision } = shown;

@@ -1,18 +1,18 @@
 /** @file Finding a player, and their matches. */
 import { get } from '../../common/api.js';
+import { aside, asyncContent, card, empty, facts, link } from '../../common/components.js';
 import { html } from '../../common/dom.js';
 import { field, form } from '../../common/form.js';
 import { moneyWithCode } from '../../common/money.js';
-import { aside, card, empty, facts, later, link } from '../../common/parts.js';
-import { goToQuery, hrefOf, timelineHref } from '../../common/place.js';
+import { goToQuery, hrefOf, timelineHref } from '../../common/route.js';
 import { pagedTable, table } from '../../common/table.js';
 import { dayAndTime } from '../../common/time.js';
+import { mayAct, suspensionButton } from './actions.js';
 import { CONDUCT_ROLES, conductCard } from './conduct.js';
-import { mayAct, suspensionButton } from './deeds.js';
-import { outcome } from './words.js';
+import { outcome } from './labels.js';
 
-/** @import { Visit } from '../shell/app.js' */
 /** @import { Column } from '../../common/table.js' */
+/** @import { Visit } from '../shell/app.js' */
 /** @import { Match, Player } from './types.js' */
 
 /** @param {Player} player */
@@ -20,7 +20,7 @@ export const playerLink = ({ id, username, computer }) =>
   computer ? html('span', {}, username) : link(hrefOf(`/players/${id}`), username);
 
 /** @param {Player} player */
-const standing = ({ suspended, closed }) =>
+const accountStatus = ({ suspended, closed }) =>
   [suspended && 'Suspended', closed && 'Closed'].filter(Boolean).join(', ') || 'Open';
 
 /** @param {Player} player */
@@ -30,7 +30,7 @@ const seatLink = ({ match_id }) => match_id && link(timelineHref(match_id), matc
 const PLAYER_COLUMNS = [
   { title: 'Player', cell: playerLink },
   { title: 'Id', kind: 'short', cell: ({ id }) => id },
-  { title: 'Account', cell: standing },
+  { title: 'Account', cell: accountStatus },
   { title: 'Seated in', kind: 'short', cell: seatLink },
 ];
 
@@ -67,7 +67,9 @@ export function search({ query: { q } }) {
   });
   return [
     form('filters', goToQuery, wanted, html('button', { class: 'primary' }, 'Find')),
-    q ? later(() => findings(q)) : empty('Find a match by its id, or by one of its players.'),
+    q
+      ? asyncContent(() => findings(q))
+      : empty('Find a match by its id, or by one of its players.'),
   ];
 }
 
@@ -91,7 +93,7 @@ const matchColumns = (id) => [
 
 /** @param {Visit} visit */
 export const player = ({ id, member }) =>
-  later(async () => {
+  asyncContent(async () => {
     const more = (cursor = '') => get(`/v1/staff/players/${id}/matches`, { cursor });
     const [{ items }, first] = await Promise.all([get('/v1/staff/players', { q: id }), more()]);
     /** @type {Player | undefined} */
@@ -105,7 +107,7 @@ export const player = ({ id, member }) =>
     return [
       card(
         { title: found.username, tools: mayAct(member) && suspensionButton(found) },
-        facts({ Account: standing(found), 'Seated in': seatLink(found) }),
+        facts({ Account: accountStatus(found), 'Seated in': seatLink(found) }),
       ),
       conduct && conductCard('Conduct', found, conduct, member),
       card(

@@ -1,18 +1,18 @@
 /** @file The answer to "I lost unfairly": what happened at the end, and whether we had a part in it. */
+import { notice } from '../../common/components.js';
 import { html } from '../../common/dom.js';
-import { seatNames } from '../../common/game-words.js';
+import { seatNames } from '../../common/labels.js';
 import { counted } from '../../common/money.js';
-import { notice } from '../../common/parts.js';
 import {
+  durationText,
   howClosed,
+  interventionText,
   roundTrips,
-  span,
   timeOfDay,
-  whatWasOrdered,
   whatWasSent,
   whyPaused,
   whyRefused,
-} from './words.js';
+} from './labels.js';
 
 /** @import { Entry, Timeline } from './types.js' */
 
@@ -45,12 +45,15 @@ function connectionAt(theirs, decidedAt) {
   const last = changes.findLast(({ at }) => at <= decidedAt);
   const back = changes.find((entry) => entry.at > decidedAt && isOf('attached', 'heard')(entry));
   const held = theirs.find(isOf('connected'));
-  const before = span(Date.parse(decidedAt) - Date.parse(last?.at ?? decidedAt));
+  const before = durationText(Date.parse(decidedAt) - Date.parse(last?.at ?? decidedAt));
   const returned =
-    back && `They were back ${span(Date.parse(back.at) - Date.parse(decidedAt))} too late.`;
+    back && `They were back ${durationText(Date.parse(back.at) - Date.parse(decidedAt))} too late.`;
   if (last?.kind === 'silent') {
     const quiet = Date.parse(decidedAt) - Date.parse(last.at) + last.quiet_ms;
-    return [`We had heard nothing from them for ${span(quiet)}. ${roundTrips(last)}`, returned];
+    return [
+      `We had heard nothing from them for ${durationText(quiet)}. ${roundTrips(last)}`,
+      returned,
+    ];
   }
   if (last?.kind === 'detached') {
     const how = last.code === 'closed' ? howClosed(last) : 'ended as the match changed servers';
@@ -58,7 +61,7 @@ function connectionAt(theirs, decidedAt) {
   }
   return [
     held &&
-      `They were connected, and last heard ${span(held.quiet_ms)} before their game ended. ${roundTrips(held)}`,
+      `They were connected, and last heard ${durationText(held.quiet_ms)} before their game ended. ${roundTrips(held)}`,
   ];
 }
 
@@ -81,7 +84,7 @@ function lossByDeadline({ entries, players }, deadline) {
   const byTime = deadline.reason === 'timeout';
   const name = seatNames(players)[seat];
   const headline = byTime
-    ? `${name} had ${span(start?.remaining_ms)} to move, until ${timeOfDay(deadline.at)}.`
+    ? `${name} had ${durationText(start?.remaining_ms)} to move, until ${timeOfDay(deadline.at)}.`
     : `${name} had until ${timeOfDay(deadline.at)} to come back.`;
   return notice(
     'plain',
@@ -102,11 +105,11 @@ function ourPartIn(entry) {
     case 'paused':
       return entry.cause !== 'awaiting_player' && `Paused, since ${whyPaused(entry)}.`;
     case 'delayed':
-      return `We took ${span(entry.delay_ms)} to announce a move. No clock ran meanwhile.`;
+      return `We took ${durationText(entry.delay_ms)} to announce a move. No clock ran meanwhile.`;
     case 'intervention':
       return (
         entry.intervention.began_at !== null &&
-        `${whatWasOrdered(entry)}: “${entry.intervention.reason}”`
+        `${interventionText(entry)}: “${entry.intervention.reason}”`
       );
     default:
       return false;
@@ -117,7 +120,7 @@ function ourPartIn(entry) {
 function ourSide({ entries, result }) {
   const ours = entries.filter(ourPartIn);
   if (ours.length === 0 && result?.reason !== 'incident') {
-    const detail = 'There is no pause, incident, order or slow answer on record.';
+    const detail = 'There is no pause, incident, intervention or slow answer on record.';
     return notice(
       'good',
       `Nothing on our side ${result ? 'touched' : 'has touched'} this match.`,

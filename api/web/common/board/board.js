@@ -1,0 +1,123 @@
+/** @file Draws a position. */
+import { fill, refill, svg } from '../dom.js';
+import { seatLetter } from '../labels.js';
+import { isSquare, parseMove } from '../position.js';
+import { pixelOf, pointOf, SIZE } from './geometry.js';
+import * as shapes from './shapes.js';
+
+/** @import { Hints, Position } from '../position.js' */
+
+/**
+ * @typedef {object} BoardView
+ * @property {Position} position
+ * @property {number} [turns]
+ * @property {string} [last] the move that led here
+ * @property {number} [glowing] the seat whose legal squares glow
+ * @property {boolean} [early] they glow faintly, since it is not that seat's turn
+ * @property {Hints['paths']} [paths]
+ * @property {string} [premove]
+ * @property {string} [preview] an aim, as in play/play-board.js
+ * @property {number[]} [delays] of the preview, by seat
+ * @property {string} [lifted] a wall that is being shifted
+ * @property {string} [cursor] a square or a wall
+ * @property {Record<string, number>} [owners] by wall, the seat whose colour and letter it bears
+ */
+
+/** @param {Position} position */
+function describe({ pawns, walls, flags, goals }) {
+  const sides = pawns.map(
+    (at, seat) =>
+      `${seatLetter(seat)} ${at ? `on ${at}` : 'out'}${flags?.[seat] ? ' with the flag' : ''}`,
+  );
+  const squares = new Set(goals.flat());
+  const goal = squares.size === 1 ? ` Goal: ${[...squares]}.` : '';
+  return `${sides.join(', ')}. Walls: ${walls.join(', ') || 'none'}.${goal}`;
+}
+
+/**
+ * Marks what a move or an aim takes away, and what it fills.
+ * @param {string | undefined} move
+ * @param {number} turns
+ * @param {string} className
+ */
+function marks(move, turns, className) {
+  const { from, to } = parseMove(move ?? '-');
+  const shape = to && to !== '?' && (isSquare(to) ? shapes.square : shapes.wall);
+  return [
+    from && shapes.wall(from, turns, { class: `${className} from` }),
+    shape && shape(to, turns, { class: `${className} on-${isSquare(to) ? 'square' : 'groove'}` }),
+  ];
+}
+
+export class Board {
+  #background = svg('g');
+  #under = svg('g');
+  #pawns = svg('g');
+  #over = svg('g');
+  element = svg(
+    'svg',
+    { class: 'board', viewBox: `0 0 ${SIZE} ${SIZE}`, role: 'img' },
+    this.#background,
+    this.#under,
+    this.#pawns,
+    this.#over,
+  );
+
+  /** @param {BoardView} view */
+  draw(view) {
+    const { position, turns = 0, last, premove, preview, delays, lifted, cursor } = view;
+    const goals = position.goals.map((own, seat) => (position.pawns[seat] ? own : []));
+    refill(this.#background, [goals, turns], () => shapes.background(goals, turns));
+    const walls = position.walls.map((name) => {
+      const className = name === lifted ? 'wall lifted' : 'wall';
+      const wall = shapes.wall(name, turns, { class: className, 'data-wall': name });
+      return view.owners ? shapes.owned(wall, name, view.owners[name], turns) : wall;
+    });
+    fill(this.#under, this.#guides(view), walls, marks(last, turns, 'last'));
+    this.#placePawns(position, turns);
+    fill(
+      this.#over,
+      marks(premove, turns, 'premove'),
+      marks(preview, turns, 'preview'),
+      marks(cursor, turns, 'cursor'),
+      position.pawns.map((at, seat) => at && delays && shapes.delay(at, delays[seat], turns)),
+    );
+    this.element.setAttribute('aria-label', describe(position));
+    return this.element;
+  }
+
+  /** @param {BoardView} view */
+  #guides({ position, turns = 0, glowing, early, paths = [] }) {
+    const look = `seat-${glowing}${early ? ' early' : ''}`;
+    const steps = glowing === undefined ? [] : position.legal_moves.filter(isSquare);
+    return [
+      ...steps.flatMap((name) => [
+        shapes.square(name, turns, { class: `legal ${look}`, 'data-legal': name }),
+        shapes.dot(name, turns, 7, `legal-dot ${look}`),
+      ]),
+      ...paths.map((way, seat) => {
+        const start = position.pawns[seat];
+        return way && start && shapes.path([start, ...way], seat, turns);
+      }),
+    ];
+  }
+
+  /**
+   * The same elements stay, so that they slide.
+   * @param {Position} position
+   * @param {number} turns
+   */
+  #placePawns({ pawns, flags }, turns) {
+    refill(this.#pawns, pawns.length, () => pawns.map((_, seat) => shapes.pawn(seat)));
+    pawns.forEach((at, seat) => {
+      const pawn = /** @type {SVGElement} */ (this.#pawns.children[seat]);
+      const { x, y } = pixelOf(pointOf(at ?? 'a1'), turns);
+      pawn.style.transform = `translate(${x}px, ${y}px)`;
+      pawn.classList.toggle('out', at === null);
+      pawn.classList.toggle('has-flag', flags?.[seat] ?? false);
+    });
+  }
+}
+
+/** @param {BoardView} view */
+export const diagram = (view) => new Board().draw(view);

@@ -1,0 +1,93 @@
+/** @file Small components that the players' views share. */
+import { messageOf } from '../common/api.js';
+import { link } from '../common/components.js';
+import { html } from '../common/dom.js';
+import { announce } from '../common/form.js';
+import { capital } from './labels.js';
+
+/** @import { Content } from '../common/dom.js' */
+
+/**
+ * A button that waits for its work, and says why if that fails.
+ * @param {Content} label
+ * @param {() => Promise<unknown>} work
+ * @param {string} [look]
+ */
+export function asyncButton(label, work, look = 'plain') {
+  async function onclick() {
+    if (element.ariaDisabled !== 'true') {
+      element.ariaDisabled = 'true';
+      await work().catch((error) => announce(messageOf(error)));
+      element.ariaDisabled = null;
+    }
+  }
+  const element = html('button', { type: 'button', class: look, onclick }, label);
+  return element;
+}
+
+/** @param {string} text */
+export const heading = (text) => html('h1', { tabindex: -1 }, text);
+
+/** @param {Content[]} content only for screen readers */
+export const screenReaderText = (...content) => html('span', { class: 'sr-only' }, ...content);
+
+/** @param {string} rank */
+export const rankTag = (rank) => html('span', { class: `tag rank ${rank}` }, capital(rank));
+
+/** @param {{player_id: string | null, username: string | null, computer?: number}} player */
+export const playerLink = ({ player_id, username, computer }) =>
+  computer || !player_id || username === '[closed]'
+    ? html('span', {}, username ?? '[closed]')
+    : link(`#/player/${player_id}`, username);
+
+/**
+ * @param {string} label
+ * @param {[href: string, text: string, current: boolean][]} places
+ */
+export function tabs(label, places) {
+  const links = places.map(([href, text, current]) =>
+    html('a', { href, 'aria-current': current && 'page' }, text),
+  );
+  return html('nav', { class: 'tabs', 'aria-label': label }, links);
+}
+
+/**
+ * One choice among a few, all in view.
+ * @param {string} legend
+ * @param {string} name
+ * @param {Record<string, string>} options
+ * @param {string} chosen
+ */
+export function chips(legend, name, options, chosen) {
+  const labels = Object.entries(options).map(([value, text]) =>
+    html(
+      'label',
+      {},
+      html('input', { type: 'radio', name, value, checked: value === chosen }),
+      text,
+    ),
+  );
+  return html('fieldset', { class: 'chips' }, html('legend', {}, legend), labels);
+}
+
+/**
+ * Single keys, except while the player types or a dialog is open.
+ * @param {Record<string, () => unknown>} actions by `key`, letters in lower case
+ * @param {AbortSignal} [signal]
+ */
+export function bindKeys(actions, signal) {
+  const onKey = (/** @type {KeyboardEvent} */ event) => {
+    const action = actions[event.key?.length === 1 ? event.key.toLowerCase() : event.key];
+    const busy = document.querySelector(':is(input, select):focus, dialog[open]');
+    if (
+      action &&
+      !busy &&
+      !event.defaultPrevented &&
+      !(event.ctrlKey || event.metaKey || event.altKey)
+    ) {
+      event.preventDefault();
+      action();
+    }
+  };
+  addEventListener('keydown', onKey, { signal });
+}

@@ -1,0 +1,174 @@
+/** @file Before the start: waiting for the others, and the ready check. */
+import { idempotentPost, sendForJson } from '../../common/api.js';
+import { aside, asyncContent, button, link, notice, row } from '../../common/components.js';
+import { html, refill } from '../../common/dom.js';
+import { announce, field } from '../../common/form.js';
+import { moneyWithCode } from '../../common/money.js';
+import { countdown } from '../clock.js';
+import { asyncButton, playerLink } from '../components.js';
+import { MODE_LINES, termsText, unseatedText } from '../labels.js';
+import { budgetLeft, stakeFacts } from '../lobby/stakes.js';
+import { listen, refreshState, state } from '../state.js';
+import { playSound } from './sound.js';
+import { otherTabNotice } from './status.js';
+
+/** @import { Match } from '../types.js' */
+/** @import { Game } from './game.js' */
+
+const LOW_MS = 5000;
+
+/** @param {Match} match */
+export function seatList({ seats, format }) {
+  const count = state.info.formats.find((one) => one.format === format)?.seats ?? 0;
+  const items = Array.from({ length: count }, (_, seat) =>
+    html(
+      'li',
+      { class: !seats[seat] && 'free' },
+      seats[seat] ? playerLink(seats[seat]) : 'Free seat',
+    ),
+  );
+  return html('ul', { class: 'seats', 'aria-label': 'Seats' }, items);
+}
+
+/** @param {Match} match */
+function invitation({ id, code, invite_url }) {
+  const url = invite_url ?? `${location.origin}/#/game/${id}`;
+  const address = field('Send this link', { value: url, readonly: true });
+  async function copy() {
+    address.querySelector('input')?.select();
+    // Without HTTPS there is no clipboard, and the selection has to do.
+    await navigator.clipboard?.writeText(url);
+    announce(navigator.clipboard ? 'The link is copied.' : 'The link is selected. Copy it.');
+  }
+  return [
+    html('div', { class: 'with-button' }, address, asyncButton('Copy', copy)),
+    code &&
+      html(
+        'p',
+        {},
+        'Or tell them the code ',
+        html('b', { class: 'code' }, code.replace(/.{5}/, '$&-')),
+      ),
+    state.info.sandbox && aside('To try both sides, open it in a new tab under another name.'),
+  ];
+}
+
+/** @param {Game} game */
+async function leave(game) {
+  const { id, match } = game;
+  if (match.origin === 'queue') {
+    await sendForJson('/v1/queue', { method: 'DELETE' });
+  } else {
+    await idempotentPost(`/v1/lobbies/${id}/leave`)();
+  }
+  game.close();
+  state.game = null;
+  await refreshState();
+  location.hash = match.rematch_of ? `#/game/${match.rematch_of}` : '#/';
+}
+
+/** @param {Game} game */
+function connectionLine({ link: measured }) {
+  if (!measured) {
+    return notice('plain', 'Measuring your connection…');
+  }
+  const { rtt_ms, rtt_max_ms } = measured;
+  return rtt_ms <= rtt_max_ms
+    ? notice(
+        'good',
+        `Your connection is good: ${rtt_ms}\u00a0ms.`,
+        `The limit is ${rtt_max_ms}\u00a0ms.`,
+      )
+    : notice(
+        'warn',
+        `Your connection is too slow: ${rtt_ms}\u00a0ms.`,
+        `It must come under ${rtt_max_ms} ms.`,
+      );
+}
+
+/** @param {Game} game */
+function actions(game) {
+  const { check, match } = game;
+  const verb = match.stake > 0 ? `Stake ${moneyWithCode(match.stake)} and play` : 'I am ready';
+  const confirm = check && !check.confirmed && button(verb, () => game.confirm(), 'primary');
+  if (confirm) {
+    queueMicrotask(() => confirm.focus());
+  }
+  const confirmed = game.synced
+    ? 'You are ready. Waiting for the others…'
+    : 'Your confirmation is waiting. It will be sent if you are back before this check ends.';
+  return [
+    check?.confirmed && html('p', { role: 'status' }, confirmed),
+    row(
+      confirm,
+      asyncButton('Leave', () => leave(game)),
+    ),
+  ];
+}
+
+/** @param {Game} game */
+function calledOff({ unseated = 'closed', match }) {
+  const why = unseated === 'closed' ? 'Someone left or declined.' : unseatedText(unseated);
+  const before = match.rematch_of && link(`#/game/${match.rematch_of}`, 'Back to the last game');
+  return [
+    html('h2', {}, 'This game is off'),
+    html('p', { role: 'status' }, `${why} Nothing was staked.`),
+    row(link('#/', 'Back to the lobby'), before),
+  ];
+}
+
+/**
+ * @param {Game} game
+ * @param {AbortSignal} signal
+ */
+export function pregame(game, signal) {
+  const card = html('section', { class: 'card pregame', 'aria-label': 'Lobby' });
+  const [head, seats, body, tools] = [1, 2, 3, 4].map(() => html('div', { class: 'stack' }));
+
+  function whole() {
+    const { match } = game;
+    if (game.isOver || game.superseded) {
+      return game.isOver ? calledOff(game) : otherTabNotice(game);
+    }
+    if (!game.loaded) {
+      return html('p', { class: 'loading', role: 'status', 'aria-busy': 'true' }, 'Connecting…');
+    }
+    const terms = html('p', {}, termsText(match), html('br'), aside(MODE_LINES[match.mode]));
+    const money = async () => stakeFacts(match.stake, match.quote, await budgetLeft());
+    return [head, terms, seats, match.stake > 0 && asyncContent(money), body, tools];
+  }
+
+  function update() {
+    const { match, check, link: measured } = game;
+    refill(card, [game.loaded, game.isOver, game.unseated, game.superseded], whole);
+    if (!game.loaded || game.isOver) {
+      return;
+    }
+    const waiting = match.rematch_of ? 'Waiting for the others to accept' : 'Waiting for players';
+    refill(head, [check?.deadline, game.rttMs], () =>
+      html(
+        'div',
+        { class: 'card-head' },
+        html('h2', {}, check ? 'Ready?' : waiting),
+        check && countdown(check.deadline - game.rttMs, LOW_MS),
+      ),
+    );
+    refill(seats, match.seats, () => seatList(match));
+    refill(body, [Boolean(check), check && [measured, game.synced]], () =>
+      check ? game.synced && connectionLine(game) : match.origin === 'lobby' && invitation(match),
+    );
+    refill(tools, [check, check?.confirmed && game.synced], () => actions(game));
+  }
+
+  game.addEventListener('change', update, { signal });
+  listen(({ type, id }) => {
+    if (type === 'ready_check' && !game.isSolo) {
+      playSound('alert');
+    } else if (type === 'requeued' && id === game.id) {
+      announce('Your opponent did not confirm. You are at the front of the queue again.');
+      location.hash = state.ticket?.arena_id ? `#/arena/${state.ticket.arena_id}` : '#/';
+    }
+  }, signal);
+  update();
+  return card;
+}
