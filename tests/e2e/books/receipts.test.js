@@ -161,6 +161,8 @@ describe('a node', () => {
     await sealed(database);
     await assertAccount(bodyOf(await ask(match)), /paused \(handover\).*\(timeout\)/s);
 
+    // Or screening might take a forged ending for evidence.
+    await database.runJobs();
     const edit = (change) =>
       tamper(
         database,
