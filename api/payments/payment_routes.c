@@ -7,7 +7,7 @@
 #include "api/json/input.h"
 #include "api/payments/payments.h"
 #include "api/rest/pagination.h"
-#include "ledger/books/wallet.h"
+#include "ledger/books/lookup.h"
 
 static void on_wallet(struct rest_request *request, const PGresult *rows)
 {

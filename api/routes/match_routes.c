@@ -11,7 +11,7 @@
 #include "api/routes/routes.h"
 #include "api/routes/stored_matches.h"
 #include "engine/base/memory.h"
-#include "ledger/books/wallet.h"
+#include "ledger/books/lookup.h"
 #include "ledger/money/amount.h"
 #include "lobby/store/catalog.h"
 #include "lobby/store/decode.h"

@@ -235,7 +235,7 @@ static void post_period(struct rest_request *request)
         request_fail(request, problem);
         return;
     }
-    close.memo = request_stage(request, 200, NULL);
+    close.idempotency = request_stage(request, 200, NULL);
     struct closing *closing = memory_zeroed(1, sizeof *closing);
     *closing = (struct closing){.request = request, .close = close};
     struct work work = {&request->target, closing, run_close, .on_done = on_closed};

@@ -204,7 +204,7 @@ static bool search(struct puzzle_solver *solver, const struct solver_node *node,
     int count = 0;
     add_steps(node, solver->goals, edges, &count);
 
-    /* Walls are dear to list, and a mover who is not behind seldom needs one. */
+    /* Walls are costly to list, and a mover who is not behind seldom needs one. */
     int tried = edges[0].lead > 0 ? 1 : 0;
     bool served = any_serves(solver, node, edges, tried, seat, moves);
     if (!served) {

@@ -1,5 +1,51 @@
 #include "ledger/books/lookup.h"
 
+#include <stdio.h>
+#include <string.h>
+
+#include "ledger/money/amount.h"
+
+/* A name that ends with an underscore is followed by an id. */
+static const struct {
+    const char *kind;
+    const char *name;
+} CHART[] = {
+    {"cash", "assets:cash"},
+    {"owed", "assets:owed:p_"},
+    {"wallet", "liabilities:wallets:p_"},
+    {"escrow", "liabilities:escrow:m_"},
+    {"suspense", "liabilities:suspense"},
+    {"withdrawals", "liabilities:withdrawals"},
+    {"play_money", "equity:play_money"},
+    {"fees", "revenue:fees"},
+    {"house", "expenses:house"},
+};
+
+static bool selects(const char *name, const char *charted, int64_t *id)
+{
+    size_t length = strlen(charted);
+    if (charted[length - 1] == '_' && strncmp(name, charted, length) == 0) {
+        return amount_parse(name + length, id) && *id > 0;
+    }
+    length = strlen(name);
+    return strncmp(name, charted, length) == 0 &&
+           (charted[length] == '\0' || charted[length] == ':');
+}
+
+bool chart_select(const char *name, struct chart_selection *selection)
+{
+    *selection = (struct chart_selection){0};
+    size_t used = 0;
+    for (size_t i = 0; i < sizeof CHART / sizeof *CHART; i++) {
+        if (selects(name, CHART[i].name, &selection->id)) {
+            used += (size_t)snprintf(selection->kinds + used, sizeof selection->kinds - used,
+                                     "%c%s", used == 0 ? '{' : ',', CHART[i].kind);
+        }
+    }
+    selection->kinds[used] = '}';
+    return used > 0;
+}
+
 void lookup_transaction(struct pg_call call, int64_t transaction_id)
 {
     PG_SEND(call, "select transaction_json(t) from transactions t where id = $1",
@@ -38,4 +84,59 @@ bool lookup_write(PGconn *connection, const struct lookup *lookup, FILE *out,
         (void)snprintf(error->text, sizeof error->text, "the page could not be written");
     }
     return written;
+}
+
+void wallet_find(struct pg_call call, int64_t wallet_id)
+{
+    PG_SEND(call, "select available, in_play, owed, await_standby() from balances where id = $1",
+            PG_INT(wallet_id));
+}
+
+struct wallet wallet_read(const PGresult *rows)
+{
+    return (struct wallet){pg_int(rows, 0, 0), pg_int(rows, 0, 1), pg_int(rows, 0, 2)};
+}
+
+void wallet_statement(struct pg_call call, int64_t wallet_id, int64_t before, int most)
+{
+    PG_SEND(call,
+            "select id, kind, pot_id, change, balance, rfc3339(posted_at) "
+            "from wallet_statement($1, $2, $3)",
+            PG_INT(wallet_id), PG_INT(before), PG_INT(most));
+}
+
+struct wallet_line wallet_read_statement(const PGresult *rows, int row)
+{
+    return (struct wallet_line){
+        .transaction_id = pg_int(rows, row, 0),
+        .kind = pg_text(rows, row, 1),
+        .pot_id = pg_int(rows, row, 2),
+        .change = pg_int(rows, row, 3),
+        .balance = pg_int(rows, row, 4),
+        .posted_at = pg_text(rows, row, 5),
+    };
+}
+
+void pot_lines(struct pg_call call, int64_t pot_id)
+{
+    PG_SEND(call,
+            "select id, kind, debit_kind, debit_id, credit_kind, credit_id, amount, "
+            "rfc3339(posted_at), await_standby() "
+            "from transactions join transfers on transaction_id = id "
+            "where key in ('open:' || $1, 'close:' || $1) order by id, line",
+            PG_INT(pot_id));
+}
+
+struct pot_line pot_read_line(const PGresult *rows, int row)
+{
+    return (struct pot_line){
+        .transaction_id = pg_int(rows, row, 0),
+        .kind = pg_text(rows, row, 1),
+        .debit_kind = pg_text(rows, row, 2),
+        .debit_id = pg_int(rows, row, 3),
+        .credit_kind = pg_text(rows, row, 4),
+        .credit_id = pg_int(rows, row, 5),
+        .amount = pg_int(rows, row, 6),
+        .posted_at = pg_text(rows, row, 7),
+    };
 }

@@ -11,8 +11,8 @@ PGresult *period_close(PGconn *connection, const struct period_close *close, str
     if (!schema_check(connection, error) || !pg_session_run(connection, SETUP, error)) {
         return NULL;
     }
-    const char *params[] = {close->memo, PG_INT(close->member_id), close->shell_user, close->reason,
-                            close->through};
+    const char *params[] = {close->idempotency, PG_INT(close->member_id), close->shell_user,
+                            close->reason, close->through};
     return pg_session_query(
         connection,
         "select * from with_idempotency($1, close_period(nullif($2::bigint, 0), $3, $4, $5))",

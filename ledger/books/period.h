@@ -8,9 +8,9 @@
 struct period_close {
     const char *through; /* YYYY-MM-DD */
     const char *reason;
-    int64_t member_id;      /* or 0 for a command, which gives its shell_user */
-    const char *shell_user; /* or NULL */
-    const char *memo;       /* the reply to remember under an idempotency key, or NULL */
+    int64_t member_id;       /* or 0 for a command, which gives its shell_user */
+    const char *shell_user;  /* or NULL */
+    const char *idempotency; /* the reply to remember under an idempotency key, or NULL */
 };
 
 /* Waits for postings of those days that have yet to commit. Returns the row of an action, for

@@ -38,15 +38,15 @@ void pg_send(struct pg_call call, const char *sql, const char *const *params, in
 
 struct action {
     struct pg_call call;
-    const char *memo; /* from request_stage, or NULL */
+    const char *idempotency; /* from request_stage, or NULL */
 };
 
 /* `function` is a call whose parameters start at $2. */
-#define ACTION_SEND(prepared, function, ...)                                              \
-    do {                                                                                  \
-        const struct action once = (prepared);                                            \
-        PG_SEND(once.call, "select * from with_idempotency($1, " function ")", once.memo, \
-                __VA_ARGS__);                                                             \
+#define ACTION_SEND(prepared, function, ...)                                                     \
+    do {                                                                                         \
+        const struct action once = (prepared);                                                   \
+        PG_SEND(once.call, "select * from with_idempotency($1, " function ")", once.idempotency, \
+                __VA_ARGS__);                                                                    \
     } while (0)
 
 /* Points into the rows. */

@@ -50,11 +50,11 @@ static struct pg_statement *pop(struct pg_statements *statements)
     return statement;
 }
 
-static void on_trouble(void *context, const char *message)
+static void on_error(void *context, const char *message)
 {
     struct pg_pool *pool = context;
-    if (!pool->closing && pool->options.on_trouble != NULL) {
-        pool->options.on_trouble(pool->options.context, pool->options.name, message);
+    if (!pool->closing && pool->options.on_error != NULL) {
+        pool->options.on_error(pool->options.context, pool->options.name, message);
     }
 }
 
@@ -70,7 +70,7 @@ static void finish(struct pg_pool *pool, struct pg_statement *statement,
                    const struct pg_reply *reply)
 {
     if (reply->status != PG_OK) {
-        on_trouble(pool, reply->message);
+        on_error(pool, reply->message);
     }
     pg_statement_finish(statement, pool->closing ? &CLOSING : reply);
 }
@@ -207,7 +207,7 @@ static void open_connections(struct pg_pool *pool, uv_loop_t *loop)
             .on_idle = on_idle,
             .on_answer = on_answer,
             .on_notify = on_notify,
-            .on_trouble = on_trouble,
+            .on_error = on_error,
             .on_closed = on_part_closed,
             .context = pool,
         };

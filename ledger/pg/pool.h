@@ -29,7 +29,7 @@ struct pg_pool_options {
     const char *channel;
     void (*on_notify)(void *context, const char *payload);
     /* Optional. Hears of each failed statement and each lost or failed connection. */
-    void (*on_trouble)(void *context, const char *pool_name, const char *message);
+    void (*on_error)(void *context, const char *pool_name, const char *message);
     void *context;
 };
 

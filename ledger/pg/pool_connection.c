@@ -171,7 +171,7 @@ static void fail_connection(struct pg_connection *connection, const char *reason
     if (statement != NULL) {
         options->on_answer(options->context, statement, &reply);
     } else {
-        options->on_trouble(options->context, reply.message);
+        options->on_error(options->context, reply.message);
     }
     PQclear(result);
 }
@@ -368,7 +368,7 @@ static void on_connected(void *context, PGconn *server, const char *message)
     struct pg_connection *connection = context;
     const struct pg_connection_options *options = &connection->options;
     if (server == NULL) {
-        options->on_trouble(options->context, message);
+        options->on_error(options->context, message);
         start_connecting(connection);
         return;
     }

@@ -23,7 +23,7 @@ struct pg_connection_options {
     void (*on_answer)(void *context, struct pg_statement *statement, const struct pg_reply *reply);
     void (*on_notify)(void *context, const char *payload);
     /* A failure that no statement was there to report. */
-    void (*on_trouble)(void *context, const char *message);
+    void (*on_error)(void *context, const char *message);
     void (*on_closed)(void *context);
     void *context;
 };

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "ledger/books/chart.h"
+#include "ledger/books/lookup.h"
 #include "ledger/pg/session.h"
 #include "ledger/reports/table_writer.h"
 

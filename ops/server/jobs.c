@@ -90,7 +90,7 @@ static void start_sealer(struct jobs *jobs, uv_loop_t *loop)
         .wait_ms = SEAL_ANSWER_MS,
         .answer_ms = SEAL_ANSWER_MS,
         .needs_durability = !jobs->settings->sandbox,
-        .on_trouble = log_trouble,
+        .on_error = log_trouble,
         .context = jobs,
     };
     jobs->sealer = (struct sealer){.pool = pg_pool_open(loop, &options),

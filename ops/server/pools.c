@@ -26,7 +26,7 @@ static void on_notify(void *context, const char *payload)
     pools->on_notify(pools->context, payload);
 }
 
-static void on_trouble(void *context, const char *pool_name, const char *message)
+static void on_error(void *context, const char *pool_name, const char *message)
 {
     struct pools *pools = context;
     uint64_t now_ns = uv_hrtime();
@@ -53,7 +53,7 @@ void pools_open(struct pools *pools, uv_loop_t *loop, const struct settings *set
             .needs_durability = !settings->sandbox,
             .channel = kind == POOL_RECORDS ? PG_STORE_CHANNEL : NULL,
             .on_notify = on_notify,
-            .on_trouble = on_trouble,
+            .on_error = on_error,
             .context = pools,
         };
         pools->pool[kind] = pg_pool_open(loop, &options);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ledger/books/wallet.h"
+#include "ledger/books/lookup.h"
 #include "tests/integration/ledger/books.h"
 #include "tests/integration/support/await.h"
 

@@ -54,7 +54,7 @@ static void a_dead_first_host_is_passed_over(void **state)
     struct port dead = port_open(false);
     open_pool(rig, "127.0.0.1", dead.number);
     rig_expect(rig, "SELECT 1", "1");
-    assert_int_equal(rig->troubles, 0);
+    assert_int_equal(rig->errors, 0);
     close(dead.socket);
 }
 
@@ -67,7 +67,7 @@ static void a_silent_host_times_out_and_is_not_tried_first_again(void **state)
     assert_int_equal(port_count_callers(silent), 1);
 
     rig_sql(rig, "SELECT pg_terminate_backend(pid) FROM " RIG_BACKENDS);
-    rig_wait(rig, &rig->troubles, 1);
+    rig_wait(rig, &rig->errors, 1);
     rig_expect(rig, "SELECT 1", "1");
     assert_int_equal(port_count_callers(silent), 0);
     close(silent.socket);
@@ -198,11 +198,11 @@ static void a_bad_url_is_reported_by_pool_and_session(void **state)
     struct rig *rig = *state;
     rig->options.url = "password=my secret";
     rig_open(rig);
-    rig_wait(rig, &rig->troubles, 2);
+    rig_wait(rig, &rig->errors, 2);
     struct pg_error error;
     assert_null(pg_session_open(rig->options.url, &error));
     assert_non_null(strstr(error.text, "malformed"));
-    assert_string_equal(rig->trouble, error.text);
+    assert_string_equal(rig->last_error, error.text);
 }
 
 static void a_session_gives_rows_or_one_line_of_error(void **state)

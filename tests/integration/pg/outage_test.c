@@ -23,7 +23,7 @@ static void an_idle_connection_notices_its_death(void **state)
     rig_open(rig);
     pid_t first = backend_of(rig);
     rig_sql(rig, "SELECT pg_terminate_backend(pid) FROM " RIG_BACKENDS);
-    rig_wait(rig, &rig->troubles, 1);
+    rig_wait(rig, &rig->errors, 1);
     assert_int_not_equal(backend_of(rig), first);
 }
 
@@ -53,7 +53,7 @@ static void a_send_to_a_dead_server_fails_later_and_a_restart_heals(void **state
 
     struct rig_reply queued;
     rig_send(rig, &queued, "SELECT 1", NULL, 0);
-    rig_wait(rig, &rig->troubles, 4);
+    rig_wait(rig, &rig->errors, 4);
     database_start(rig->database);
     rig_wait(rig, &queued.calls, 1);
     assert_int_equal(queued.status, PG_OK);

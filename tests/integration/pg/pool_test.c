@@ -83,7 +83,7 @@ static void a_rejection_quotes_no_data_and_keeps_the_connection(void **state)
     assert_int_equal(reply.status, PG_REJECTED);
     assert_string_equal(reply.sqlstate, "23505");
     assert_null(strstr(reply.text, "secret"));
-    assert_string_equal(rig->trouble, reply.text);
+    assert_string_equal(rig->last_error, reply.text);
 
     rig_send(rig, &reply, "SELECT $1::integer", (const char *[]){"a \"secret\"\n"}, 1);
     rig_wait(rig, &reply.calls, 1);
@@ -230,7 +230,7 @@ static void closing_is_clean_at_each_step_of_connecting(void **state)
         }
         rig_close(rig);
     }
-    assert_int_equal(rig->troubles, 0);
+    assert_int_equal(rig->errors, 0);
 }
 
 int main(void)

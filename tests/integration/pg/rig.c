@@ -22,12 +22,12 @@ static void on_notify(void *context, const char *payload)
     append(rig->heard, payload != NULL ? payload : "(start)", " ");
 }
 
-static void on_trouble(void *context, const char *pool_name, const char *message)
+static void on_error(void *context, const char *pool_name, const char *message)
 {
     struct rig *rig = context;
     assert_string_equal(pool_name, "test");
-    rig->troubles++;
-    snprintf(rig->trouble, sizeof rig->trouble, "%s", message);
+    rig->errors++;
+    snprintf(rig->last_error, sizeof rig->last_error, "%s", message);
 }
 
 /* Only wakes the loop, so that a wait can check its bound. */
@@ -52,7 +52,7 @@ int rig_setup(void **state)
         .wait_ms = RIG_PATIENCE_MS,
         .answer_ms = RIG_PATIENCE_MS,
         .on_notify = on_notify,
-        .on_trouble = on_trouble,
+        .on_error = on_error,
         .context = rig,
     };
     uv_loop_init(&rig->loop);
@@ -131,9 +131,9 @@ void rig_send(struct rig *rig, struct rig_reply *reply, const char *sql, const c
               int count)
 {
     *reply = (struct rig_reply){.rig = rig};
-    int callbacks = rig->replies + rig->troubles;
+    int callbacks = rig->replies + rig->errors;
     pg_pool_query(rig->pool, sql, params, count, on_reply, reply);
-    assert_int_equal(rig->replies + rig->troubles, callbacks);
+    assert_int_equal(rig->replies + rig->errors, callbacks);
 }
 
 struct rig_reply rig_ask(struct rig *rig, const char *sql)

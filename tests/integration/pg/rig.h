@@ -29,8 +29,8 @@ struct rig {
     struct pg_pool_options options; /* change these before rig_open */
     struct pg_pool *pool;
     int replies;
-    int troubles;
-    char trouble[RIG_TEXT_SIZE]; /* the latest */
+    int errors;
+    char last_error[RIG_TEXT_SIZE];
     int notifications;
     char heard[RIG_TEXT_SIZE]; /* each payload, or "(start)", and a space */
     int closes;

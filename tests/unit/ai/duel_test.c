@@ -59,10 +59,10 @@ static void check_survey(const struct position *position)
     duel_survey(&duel, &survey);
     for (int seat = 0; seat < DUEL_SEATS; seat++) {
         const struct duel_route *route = &survey.routes[seat];
-        struct cutting_walls trail =
+        struct cutting_walls paths =
             board_cutting_walls(&duel.passages, duel.square[seat], duel_goals(seat));
         assert_int_equal(route->steps, position_distance(position, seat));
-        assert_int_equal(route->steps, trail.steps);
+        assert_int_equal(route->steps, paths.steps);
         struct walls open =
             duel.stock[!seat] > 0 ? position_open_places(position) : (struct walls){0};
         while (walls_count(open) > 0) {
@@ -70,7 +70,7 @@ static void check_survey(const struct position *position)
             struct position walled = *position;
             walls_add(&walled.walls, wall);
             bool cuts = walls_have(route->cutting, wall);
-            assert_int_equal(cuts, walls_have(trail.cutting, wall));
+            assert_int_equal(cuts, walls_have(paths.cutting, wall));
             assert_true(cuts || position_distance(&walled, seat) == route->steps);
         }
     }

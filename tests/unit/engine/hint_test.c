@@ -166,11 +166,11 @@ static unsigned check_game(enum mode mode, enum format format, unsigned short ra
         if (format == FORMAT_FOUR && game.ply == PLIES_PER_GAME / 2) {
             game_eliminate(&game, (int)(nrand48(random) % SEATS_MAX));
         }
-        struct position sight = visibility_of(&game.position, game_turn(&game));
-        for (int seat = 0; seat < sight.seat_count; seat++) {
-            check_path(&sight, seat);
+        struct position visible = visibility_of(&game.position, game_turn(&game));
+        for (int seat = 0; seat < visible.seat_count; seat++) {
+            check_path(&visible, seat);
         }
-        kinds |= check_effects(&sight);
+        kinds |= check_effects(&visible);
         check_setup(&game.position);
         game_play(&game, choose(&game, random));
     }

@@ -139,17 +139,17 @@ static void the_reference_confirms_puzzles_of_every_grade(void **state)
 }
 
 /* Two pawns that are close, among walls, where jumps and blocks decide. */
-static struct position random_skirmish(uint64_t *dice)
+static struct position random_position(uint64_t *rng)
 {
     struct position position;
     position_init(&position, MODE_CLASSIC, FORMAT_DUEL);
-    int square = 2 * BOARD_SIZE + splitmix_below(dice, 5 * BOARD_SIZE);
+    int square = 2 * BOARD_SIZE + splitmix_below(rng, 5 * BOARD_SIZE);
     static const int OFFSETS[] = {1, -1, 2, 8, 9, -9, 10, -10, 17, -8};
     position.seats[0].square = (uint8_t)square;
-    position.seats[1].square = (uint8_t)(square + OFFSETS[splitmix_below(dice, 10)]);
+    position.seats[1].square = (uint8_t)(square + OFFSETS[splitmix_below(rng, 10)]);
     reference_init(&game, 2);
     for (int i = 0; i < 24 && walls_count(position.walls) < WALLS_MAX - 1; i++) {
-        int wall = splitmix_below(dice, BOARD_WALLS);
+        int wall = splitmix_below(rng, BOARD_WALLS);
         if (position_check_place(&position, wall) == MOVE_LEGAL) {
             walls_add(&position.walls, wall);
             int centre = board_wall_centre(wall);
@@ -157,23 +157,23 @@ static struct position random_skirmish(uint64_t *dice)
                 wall < BOARD_CENTRES ? 'h' : 'v';
         }
     }
-    int holder = splitmix_below(dice, 16);
+    int holder = splitmix_below(rng, 16);
     for (int seat = 0; seat < 2; seat++) {
         int at = position.seats[seat].square;
         game.now.pawns[seat] = (struct reference_point){at % BOARD_SIZE, at / BOARD_SIZE};
         game.now.stocks[seat] = position.seats[seat].walls_left = holder == seat;
     }
-    game.now.turn = position.turn = (uint8_t)splitmix_below(dice, 2);
+    game.now.turn = position.turn = (uint8_t)splitmix_below(rng, 2);
     return position;
 }
 
 static void shortcuts_agree_with_playing_everything_out(void **state)
 {
     (void)state;
-    uint64_t dice = 1;
+    uint64_t rng = 1;
     int outcomes[2] = {0};
     for (int round = 0; round < (is_long() ? 3000 : 100); round++) {
-        struct position position = random_skirmish(&dice);
+        struct position position = random_position(&rng);
         struct puzzle_option options[PUZZLE_OPTIONS_MAX];
         int count = puzzle_options(&position, options);
         assert_int_equal(count, position_count_moves(&position));
@@ -181,9 +181,9 @@ static void shortcuts_agree_with_playing_everything_out(void **state)
             assert_int_equal(position_check(&position, options[i].move), MOVE_LEGAL);
         }
 
-        int seat = splitmix_below(&dice, 2);
+        int seat = splitmix_below(&rng, 2);
         bool has_wall = game.now.stocks[0] + game.now.stocks[1] > 0;
-        int moves = 1 + splitmix_below(&dice, has_wall ? 4 : 9);
+        int moves = 1 + splitmix_below(&rng, has_wall ? 4 : 9);
         bool wins = minimax_wins(&game, seat, moves, false);
         puzzle_solver_allow(solver, INT64_MAX);
         assert_int_equal(puzzle_solver_wins(solver, &position, seat, moves), wins);
