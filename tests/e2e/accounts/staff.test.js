@@ -98,7 +98,7 @@ describe('staff', () => {
     await (await sandbox.node.open()).refused({ type: 'auth', token: ops.token }, 'unauthorized');
   });
 
-  it('deeds take effect, and are logged with who, what and why', async () => {
+  it('actions take effect, and are logged with who, what and why', async () => {
     const player = await sandbox.player();
     const path = `/v1/staff/players/${player.id}`;
     const child = {
@@ -106,7 +106,7 @@ describe('staff', () => {
       birth_date: `${new Date().getFullYear() - 10}-01-01`,
       region: 'GB',
     };
-    const deeds = [
+    const actions = [
       [support, 'player.unverify', `${path}/verification`, { verified: false }, ['unverified']],
       [support, 'player.verify', `${path}/verification`, child, ['underage']],
       [
@@ -120,7 +120,7 @@ describe('staff', () => {
       [ops, 'staking.pause', '/v1/staff/staking', { paused: true }, ['underage', 'staking_paused']],
       [ops, 'staking.resume', '/v1/staff/staking', { paused: false }, ['underage']],
     ];
-    for (const [member, action, target, body, reasons] of deeds) {
+    for (const [member, action, target, body, reasons] of actions) {
       const reason = `Why ${action}`;
       await postOk(member, target, { ...body, reason });
       assert.deepEqual(await reasonsOf(player), reasons);
@@ -131,7 +131,7 @@ describe('staff', () => {
     assert.deepEqual(await auditor.read(path), await accountOf(player));
   });
 
-  it('deeds need a reason, a switch and a player', async () => {
+  it('actions need a reason, a switch and a player', async () => {
     const path = `/v1/staff/players/${(await sandbox.player()).id}`;
     await sandbox.assertUnchangedBy(async () => {
       for (const reason of [undefined, 7, '', '   ', 'two\nlines', '\x1b[2J', 'é'.repeat(501)]) {
@@ -177,7 +177,7 @@ describe('staff', () => {
     }
   });
 
-  it('deeds are logged once for an Idempotency-Key, which is per member', async () => {
+  it('actions are logged once for an Idempotency-Key, which is per member', async () => {
     const other = await addStaff(sandbox, 'ops');
     const post = (member) =>
       member.post('/v1/staff/staking', { paused: false, reason: 'Once' }, { key: 'k' });

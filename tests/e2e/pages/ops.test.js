@@ -170,7 +170,7 @@ describe('the ops page of two nodes', () => {
     tab.expectErrors(/409/);
   });
 
-  it('pages and charts on a phone, where an auditor has no deeds', async (t) => {
+  it('pages and charts on a phone, where an auditor has no actions', async (t) => {
     await Promise.all(Array.from({ length: 15 }, () => sandbox.match({ stake: 0 })));
     await sandbox.database.run(`
       insert into node_samples (at, node, span_ms, playing, paused, moves, endings, cpu_ms, memory_bytes)
