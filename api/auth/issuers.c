@@ -12,7 +12,6 @@
 #include "api/auth/key_cache.h"
 #include "api/client/http_client.h"
 #include "api/client/url.h"
-#include "api/net/buffer.h"
 #include "engine/base/memory.h"
 
 struct issuer {

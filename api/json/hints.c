@@ -10,8 +10,9 @@
 #include "lobby/match/match.h"
 #include "lobby/match/referee.h"
 
-bool input_seat(const json_t *object, const char *key, int seats, int *seat,
-                struct problem *problem)
+/* An optional seat, from 0 to `seats` - 1. */
+static bool input_seat(const json_t *object, const char *key, int seats, int *seat,
+                       struct problem *problem)
 {
     int64_t given = *seat;
     bool fits = input_field(object, key) == NULL ||

@@ -15,10 +15,6 @@
  * `*refused` is set, and the move is number `game->ply`. */
 bool input_game(const json_t *body, struct game *game, bool *refused, struct problem *problem);
 
-/* An optional seat, from 0 to `seats` - 1. */
-bool input_seat(const json_t *object, const char *key, int seats, int *seat,
-                struct problem *problem);
-
 struct hints {
     json_t *json;  /* a new reference */
     int surcharge; /* the work that it took beyond an ordinary request's, in requests */

@@ -26,7 +26,7 @@ json_t *view_moves(const struct move *moves, int count)
     return list;
 }
 
-json_t *view_walls(struct walls walls)
+static json_t *view_walls(struct walls walls)
 {
     struct move moves[WALLS_MAX];
     return view_moves(moves, position_walls(&(struct position){.walls = walls}, moves));
@@ -97,7 +97,8 @@ json_t *view_position(const struct position *position, bool over)
     return view;
 }
 
-struct position view_visible_position(const struct match *match, int seat)
+/* What `seat`, which may be SEAT_NONE, knows of the match. At its end the fog lifts. */
+static struct position view_visible_position(const struct match *match, int seat)
 {
     return match_result(match) != NULL ? match->game.position
                                        : visibility_of(&match->game.position, seat);
@@ -108,7 +109,8 @@ static json_t *view_move_or_unseen(struct move move, bool shown)
     return shown ? view_move(move) : json_string_nocheck("?");
 }
 
-json_t *view_move_history(const struct match *match, int seat)
+/* The moves so far, with `?` for each wall that `seat` has not seen. */
+static json_t *view_move_history(const struct match *match, int seat)
 {
     struct move_history line;
     match_read_history(&line, match, match->seq);

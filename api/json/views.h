@@ -15,16 +15,9 @@
 
 json_t *view_move(struct move move);
 json_t *view_moves(const struct move *moves, int count);
-json_t *view_walls(struct walls walls);
 
 /* Shows all that `position` holds. A game that is `over` has no legal moves. */
 json_t *view_position(const struct position *position, bool over);
-
-/* What `seat`, which may be SEAT_NONE, knows of the match. At its end the fog lifts. */
-struct position view_visible_position(const struct match *match, int seat);
-
-/* The moves so far, with `?` for each wall that `seat` has not seen. */
-json_t *view_move_history(const struct match *match, int seat);
 
 /* Adds to a `moved` message the move and the walls newly `seen`, as they were for `seat` then. */
 void view_add_move_in_fog(json_t *message, const struct match *match, const struct event *moved,

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <uthash.h>
 
-#include "api/net/buffer.h"
 #include "engine/base/memory.h"
 
 enum {

@@ -1,6 +1,5 @@
 /* What finance decides: held withdrawals, deposits in suspense, and proposals to move money. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "api/json/input.h"
 #include "api/payments/payments.h"

@@ -89,11 +89,6 @@ void limiter_sweep(struct limiter *limiter, int64_t now_ms)
     }
 }
 
-void limiter_free(struct limiter *limiter)
-{
-    limiter_sweep(limiter, NEVER_MS);
-}
-
 struct rate_limits rate_limits_new(int64_t address_rate, int64_t account_rate, int64_t message_rate)
 {
     return (struct rate_limits){

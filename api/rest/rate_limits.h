@@ -52,7 +52,6 @@ bool limiter_allow_part(struct limiter *limiter, uint64_t key, int parts, int64_
 int limiter_charge(struct limiter *limiter, uint64_t key, int64_t more, int64_t now_ms);
 
 void limiter_sweep(struct limiter *limiter, int64_t now_ms);
-void limiter_free(struct limiter *limiter);
 
 struct rate_limits {
     struct limiter addresses; /* requests, and the other work that is counted as requests */

@@ -42,7 +42,8 @@ static int side_pace(const struct side *side)
     return (LEADER_WEIGHT * side->best + side->total / side->seats) / (LEADER_WEIGHT + 1);
 }
 
-int eval_of(const struct position *position, int seat)
+/* For `seat` and its partner, against everyone else. Plus or minus EVAL_WON once over. */
+static int eval_of(const struct position *position, int seat)
 {
     unsigned ours = format_side((enum format)position->format, seat);
     int distances[SEATS_MAX];

@@ -227,7 +227,7 @@ static int steps_with(const struct duel *duel, int seat, int wall)
     return flood_steps(walls, seat, duel->square[seat]);
 }
 
-bool duel_seals(const struct duel *duel, int wall)
+static bool duel_seals(const struct duel *duel, int wall)
 {
     return steps_with(duel, 0, wall) == BOARD_NO_ROUTE ||
            steps_with(duel, 1, wall) == BOARD_NO_ROUTE;

@@ -54,7 +54,6 @@ static inline __uint128_t duel_goals(int seat)
 /* Where a pawn on `from` may go. Never nowhere, since both pawns have a route. */
 __uint128_t duel_targets(const struct passages *passages, int from, int other);
 
-bool duel_seals(const struct duel *duel, int wall);
 void duel_survey(const struct duel *duel, struct duel_survey *survey);
 
 /* The moves of a duel that deserve a search. */

@@ -102,7 +102,8 @@ void network_read(const struct duel *duel, const struct duel_survey *survey,
     add(facts, AT_BIAS);
 }
 
-int network_score(const struct network *network, const struct network_facts *facts)
+/* For the mover. */
+static int network_score(const struct network *network, const struct network_facts *facts)
 {
     int16_t sums[NETWORK_WIDTH] = {0};
     for (int i = 0; i < facts->count; i++) {

@@ -34,9 +34,6 @@ extern const struct network network_trained;
 void network_read(const struct duel *duel, const struct duel_survey *survey,
                   struct network_facts *facts);
 
-/* For the mover. */
-int network_score(const struct network *network, const struct network_facts *facts);
-
 /* A duel's score without search, for the mover: won or lost where walls can no longer turn the
  * race, and otherwise the network's opinion. */
 

@@ -83,7 +83,7 @@ static int count_decoys(const struct position *start, struct move key)
     return decoys < DECOYS_MAX ? decoys : DECOYS_MAX;
 }
 
-int puzzle_grade(const struct puzzle *puzzle)
+static int puzzle_grade(const struct puzzle *puzzle)
 {
     struct puzzle_attempt solution = puzzle_solution(puzzle);
     struct position position = puzzle_position(puzzle, &(struct puzzle_attempt){0});

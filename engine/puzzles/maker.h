@@ -24,6 +24,5 @@ enum puzzle_idea {
 enum puzzle_idea puzzle_idea_of(const struct position *position, struct move legal);
 const char *puzzle_idea_name(enum puzzle_idea idea);
 
-/* These take a proved puzzle. */
+/* Takes a proved puzzle. */
 enum puzzle_idea puzzle_key_idea(const struct puzzle *puzzle);
-int puzzle_grade(const struct puzzle *puzzle);

@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ledger/pg/call.h"
-
 static bool agrees(const PGresult *rows, const char *currency, bool sandbox, struct pg_error *error)
 {
     if (pg_bool(rows, 0, 1) != sandbox) {

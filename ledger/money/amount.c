@@ -24,11 +24,6 @@ bool amount_add(int64_t a, int64_t b, int64_t *out)
     return amount_valid(a) && amount_valid(b) && store_if_valid(a + b, out);
 }
 
-bool amount_subtract(int64_t a, int64_t b, int64_t *out)
-{
-    return amount_valid(a) && amount_valid(b) && store_if_valid(a - b, out);
-}
-
 bool amount_multiply(int64_t a, int64_t times, int64_t *out)
 {
     int64_t product = 0;

@@ -15,7 +15,6 @@ bool amount_valid(int64_t amount);
 
 /* These return false, and leave `*out` alone, if an operand or the result is not a valid amount. */
 bool amount_add(int64_t a, int64_t b, int64_t *out);
-bool amount_subtract(int64_t a, int64_t b, int64_t *out);
 bool amount_multiply(int64_t a, int64_t times, int64_t *out);
 
 /* Accepts decimal digits and nothing else. */

@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "engine/base/memory.h"
-
 void token_new(char token[TOKEN_SIZE])
 {
     char secret[DIGEST_SIZE];

@@ -105,7 +105,8 @@ void pause_end(struct match *match, int64_t now_ms)
     }
 }
 
-const struct event *pause_event_in_force(const struct match *match)
+/* The latest `paused` event, or NULL unless the match is paused. Seats may have gone out since. */
+static const struct event *pause_event_in_force(const struct match *match)
 {
     if (match->roster.status != STATUS_PAUSED) {
         return NULL;

@@ -23,9 +23,6 @@ bool pause_begin(struct match *match, enum cause cause, int64_t since_ms, int64_
 /* The trouble is over. Does nothing unless the match is paused. */
 void pause_end(struct match *match, int64_t now_ms);
 
-/* The latest `paused` event, or NULL unless the match is paused. Seats may have gone out since. */
-const struct event *pause_event_in_force(const struct match *match);
-
 /* Pauses a match that was just restored. Its last owner was last seen at `since_ms`. */
 void pause_adopt(struct match *match, bool handed_over, int64_t since_ms, int64_t now_ms);
 

@@ -18,7 +18,8 @@ static const char *const NAMES[BUDGET_COUNT] = {
     [BUDGET_DEPOSIT_MONTH] = "deposit_month",
 };
 
-int64_t budgets_stake_left(const struct budget budgets[BUDGET_COUNT])
+/* The most that can be staked, and lost, within every budget. INT64_MAX if there is none. */
+static int64_t budgets_stake_left(const struct budget budgets[BUDGET_COUNT])
 {
     int64_t least = INT64_MAX;
     for (int kind = BUDGET_STAKE; kind <= BUDGET_LOSS_MONTH; kind++) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 #include "lobby/seating/region.h"
@@ -26,9 +25,6 @@ struct budget {
     int64_t limit;
     int64_t used; /* a net loss is below zero while the player is ahead */
 };
-
-/* The most that can be staked, and lost, within every budget. INT64_MAX if there is none. */
-int64_t budgets_stake_left(const struct budget budgets[BUDGET_COUNT]);
 
 const char *budget_kind_name(enum budget_kind kind);
 

@@ -10,7 +10,7 @@ struct waiting_list {
     bool *taken;
 };
 
-int64_t pairing_window(int64_t waited_ms)
+static int64_t pairing_window(int64_t waited_ms)
 {
     return PAIRING_WINDOW_START + waited_ms * PAIRING_WINDOW_PER_S / 1000;
 }

@@ -1,7 +1,6 @@
 /* Which of the players who wait should play each other. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -35,8 +34,6 @@ struct party {
     const struct ticket *tickets[SEATS_MAX];
     int count;
 };
-
-int64_t pairing_window(int64_t waited_ms);
 
 /* Serves `tickets` in order, giving each the nearest ratings that it may meet. Those for the same
  * game must stand together. Returns the number of parties, which is at most `most`. */

@@ -2,7 +2,6 @@
  * eligibility.h, and commit only if the snapshot still holds. If it does not, start again. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "ledger/pg/call.h"

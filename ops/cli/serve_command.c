@@ -1,7 +1,6 @@
 /* `barricade serve` and `migrate`. */
 #include "ops/cli/commands.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -16,7 +15,6 @@
 #include "ledger/books/installation.h"
 #include "ledger/pg/schema.h"
 #include "lobby/accounts/staff.h"
-#include "lobby/accounts/tokens.h"
 #include "ops/server/node.h"
 
 enum {

@@ -2,7 +2,6 @@
 #include "ops/loadgen/load.h"
 
 #include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

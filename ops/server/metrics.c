@@ -5,7 +5,6 @@
 #include <time.h>
 
 #include "engine/base/memory.h"
-#include "ledger/pg/call.h"
 #include "lobby/runtime/runtime.h"
 #include "ops/server/prometheus.h"
 #include "ops/server/version.h"

@@ -47,8 +47,9 @@ static void write_header(struct buffer *output, const char *name, const char *va
     buffer_append_text(output, "\r\n");
 }
 
-void http_write_headers(struct buffer *output, const struct http_header *headers, size_t count,
-                        const char *content_type)
+/* The headers must be safe. `content_type` may be NULL. */
+static void http_write_headers(struct buffer *output, const struct http_header *headers,
+                               size_t count, const char *content_type)
 {
     for (size_t i = 0; i < count; i++) {
         write_header(output, headers[i].name, headers[i].value);

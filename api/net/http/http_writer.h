@@ -21,9 +21,6 @@ bool http_is_token(const char *text);
 bool http_headers_are_safe(const struct http_header *headers, size_t count,
                            const char *content_type);
 
-/* The headers must be safe. `content_type` may be NULL. */
-void http_write_headers(struct buffer *output, const struct http_header *headers, size_t count,
-                        const char *content_type);
 void http_write_response(struct buffer *output, const struct http_response *response,
                          struct http_reply_mode reply_mode, time_t now);
 

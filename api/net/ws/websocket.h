@@ -10,13 +10,11 @@ enum websocket_code {
     WEBSOCKET_NORMAL = 1000,
     WEBSOCKET_GOING_AWAY = 1001,
     WEBSOCKET_PROTOCOL_ERROR = 1002,
-    WEBSOCKET_UNSUPPORTED_DATA = 1003,
     WEBSOCKET_NO_CODE = 1005, /* never sent: the peer's close frame had no code */
     WEBSOCKET_LOST = 1006,    /* never sent: the connection ended without a close frame */
     WEBSOCKET_INVALID_TEXT = 1007,
     WEBSOCKET_POLICY = 1008,
     WEBSOCKET_TOO_BIG = 1009,
-    WEBSOCKET_INTERNAL_ERROR = 1011,
     WEBSOCKET_RESTARTING = 1012,
     WEBSOCKET_TRY_LATER = 1013,
 };

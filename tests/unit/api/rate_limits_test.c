@@ -6,6 +6,7 @@
 #include <cmocka.h>
 
 #include "api/rest/rate_limits.h"
+#include "engine/base/instant.h"
 
 enum {
     TRIES = 100000
@@ -30,7 +31,7 @@ static void allows_a_burst_and_then_the_rate(void **state)
     assert_int_equal(take_all(&limiter, 1, 1020), 50);
     assert_int_equal(take_all(&limiter, 2, 1020), 500);
     assert_int_equal(take_all(&limiter, 1, 3600000), 500);
-    limiter_free(&limiter);
+    limiter_sweep(&limiter, NEVER_MS);
 }
 
 static void a_second_is_enough_however_often_it_refused(void **state)
@@ -42,7 +43,7 @@ static void a_second_is_enough_however_often_it_refused(void **state)
         assert_false(limiter_allow(&limiter, 1, now_ms));
     }
     assert_true(limiter_allow(&limiter, 1, 1000));
-    limiter_free(&limiter);
+    limiter_sweep(&limiter, NEVER_MS);
 }
 
 static void a_dear_request_counts_as_several(void **state)
@@ -57,7 +58,7 @@ static void a_dear_request_counts_as_several(void **state)
     assert_int_equal(take_all(&limiter, 1, 200), 1);
     limiter_charge(&limiter, 1, TRIES, 200);
     assert_int_equal(take_all(&limiter, 1, 1200), 1);
-    limiter_free(&limiter);
+    limiter_sweep(&limiter, NEVER_MS);
 }
 
 static void a_charge_needs_no_request_and_says_what_it_counted(void **state)
@@ -67,7 +68,7 @@ static void a_charge_needs_no_request_and_says_what_it_counted(void **state)
     assert_int_equal(limiter_charge(&limiter, 1, 100, 60000), 100);
     assert_int_equal(take_all(&limiter, 1, 60000), 400);
     assert_int_equal(limiter_charge(&limiter, 1, TRIES, 60000), 49);
-    limiter_free(&limiter);
+    limiter_sweep(&limiter, NEVER_MS);
 }
 
 static void light_things_count_as_parts_of_one(void **state)
@@ -79,7 +80,7 @@ static void light_things_count_as_parts_of_one(void **state)
     }
     assert_int_equal(take_all(&limiter, 1, 0), 400);
     assert_false(limiter_allow_part(&limiter, 1, 10, 0));
-    limiter_free(&limiter);
+    limiter_sweep(&limiter, NEVER_MS);
 }
 
 static void without_a_rate_it_keeps_nothing(void **state)
@@ -112,7 +113,7 @@ static void past_its_bound_it_forgets_the_oldest_key(void **state)
     assert_false(limiter_allow(&limiter, 0, 0));
     assert_true(limiter_allow(&limiter, LIMITER_KEYS_MAX, 0));
     assert_true(limiter_allow(&limiter, 0, 0));
-    limiter_free(&limiter);
+    limiter_sweep(&limiter, NEVER_MS);
 }
 
 int main(void)

@@ -17,8 +17,6 @@ static void arithmetic_reaches_both_ends_of_the_range(void **state)
     int64_t out = 0;
     assert_true(amount_add(AMOUNT_MAX - 1, 1, &out));
     assert_int_equal(out, (INT64_C(1) << 53) - 1);
-    assert_true(amount_subtract(AMOUNT_MAX, AMOUNT_MAX, &out));
-    assert_int_equal(out, 0);
     assert_true(amount_multiply(1, AMOUNT_MAX, &out));
     assert_int_equal(out, AMOUNT_MAX);
     assert_true(amount_multiply(0, INT64_MAX, &out));
@@ -30,7 +28,6 @@ static void a_result_out_of_range_is_refused(void **state)
     (void)state;
     int64_t out = UNTOUCHED;
     assert_false(amount_add(AMOUNT_MAX, 1, &out));
-    assert_false(amount_subtract(0, 1, &out));
     assert_false(amount_multiply(AMOUNT_MAX / 2 + 1, 2, &out));
     /* 2^64 wraps to 0, which is a valid amount. */
     assert_false(amount_multiply(INT64_C(1) << 32, INT64_C(1) << 32, &out));
@@ -47,8 +44,6 @@ static void an_operand_out_of_range_is_refused(void **state)
         assert_false(amount_valid(INVALID[i]));
         assert_false(amount_add(INVALID[i], 1, &out));
         assert_false(amount_add(1, INVALID[i], &out));
-        assert_false(amount_subtract(INVALID[i], 1, &out));
-        assert_false(amount_subtract(1, INVALID[i], &out));
         assert_false(amount_multiply(INVALID[i], 0, &out));
     }
     assert_int_equal(out, UNTOUCHED);
