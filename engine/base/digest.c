@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include <openssl/crypto.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
@@ -18,15 +19,9 @@ void hex_write(char *hex, const unsigned char *bytes, size_t count)
 
 bool hex_read(const char *hex, unsigned char *bytes, size_t count)
 {
-    if (strspn(hex, DIGITS) != 2 * count || hex[2 * count] != '\0') {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        ptrdiff_t high = strchr(DIGITS, hex[2 * i]) - DIGITS;
-        ptrdiff_t low = strchr(DIGITS, hex[2 * i + 1]) - DIGITS;
-        bytes[i] = (unsigned char)(high << 4 | low);
-    }
-    return true;
+    /* OpenSSL would also take capitals, and fewer digits. */
+    return strspn(hex, DIGITS) == 2 * count && hex[2 * count] == '\0' &&
+           OPENSSL_hexstr2buf_ex(bytes, count, NULL, hex, '\0') == 1;
 }
 
 const char *digest_of(const void *data, size_t bytes, char digest[DIGEST_SIZE])

@@ -11,8 +11,8 @@
 
 #include <uv.h>
 
+#include "api/net/buffer.h"
 #include "engine/ai/ai.h"
-#include "engine/base/memory.h"
 #include "engine/game.h"
 #include "engine/notation.h"
 #include "engine/puzzles/maker.h"
@@ -176,14 +176,11 @@ static bool rules_request_parse(const char *const *words, struct rules_request *
 }
 
 enum {
-    NS_PER_MS = 1000000,
-    LINE_FIRST_CAPACITY = 256
+    NS_PER_MS = 1000000
 };
 
 struct input_line {
-    char *bytes;
-    size_t length;
-    size_t capacity;
+    struct buffer text;
     bool ended_by_cr;
 };
 
@@ -234,15 +231,6 @@ static void answer_best(const struct rules_request *request, struct ai *ai, cons
     fputs(text, stdout);
 }
 
-static void line_append(struct input_line *line, char byte)
-{
-    if (line->length == line->capacity) {
-        line->capacity = line->capacity == 0 ? LINE_FIRST_CAPACITY : 2 * line->capacity;
-        line->bytes = memory_resize(line->bytes, line->capacity, 1);
-    }
-    line->bytes[line->length++] = byte;
-}
-
 /* A CR ends a line at once, since waiting to see whether an LF follows would hold up the answer. */
 static bool line_read(struct input_line *line)
 {
@@ -250,18 +238,18 @@ static bool line_read(struct input_line *line)
     if (byte == '\n' && line->ended_by_cr) {
         byte = getchar();
     }
-    line->length = 0;
+    buffer_release(&line->text);
     for (; byte != EOF && byte != '\n' && byte != '\r'; byte = getchar()) {
-        line_append(line, (char)byte);
+        *buffer_extend(&line->text, 1) = (char)byte;
     }
     line->ended_by_cr = byte == '\r';
-    return byte != EOF || (line->length > 0 && !ferror(stdin));
+    return byte != EOF || (line->text.bytes > 0 && !ferror(stdin));
 }
 
 static bool line_is_utf16(const struct input_line *line)
 {
-    return line->length >= 2 &&
-           (memcmp(line->bytes, "\xff\xfe", 2) == 0 || memcmp(line->bytes, "\xfe\xff", 2) == 0);
+    return line->text.bytes >= 2 && (memcmp(line->text.data, "\xff\xfe", 2) == 0 ||
+                                     memcmp(line->text.data, "\xfe\xff", 2) == 0);
 }
 
 static void answer_line(const struct rules_request *request, struct ai *ai,
@@ -270,7 +258,7 @@ static void answer_line(const struct rules_request *request, struct ai *ai,
     uint64_t asked_ns = uv_hrtime();
     struct game game;
     game_init(&game, request->mode, request->format);
-    enum move_refusal refusal = notation_play(&game, line->bytes, line->length);
+    enum move_refusal refusal = notation_play(&game, line->text.data, line->text.bytes);
     if (refusal != MOVE_LEGAL) {
         printf("illegal %d %s", game.ply, move_refusal_code(refusal));
     } else if (request->question == RULES_LEGAL) {
@@ -320,7 +308,7 @@ int rules_run(const char **words)
     struct ai *ai = request.question == RULES_BEST ? ai_new() : NULL;
     int status = answer_lines(&request, ai, &line);
     ai_free(ai);
-    free(line.bytes);
+    buffer_release(&line.text);
     return status;
 }
 
