@@ -45,12 +45,11 @@ static void get_match(struct rest_request *request)
 
 static json_t *view_account(const char *kind, int64_t id)
 {
-    char text[ID_TEXT_SIZE];
     if (id == 0) {
         return json_sprintf("revenue:%s", kind);
     }
     enum id_kind id_kind = strcmp(kind, "wallet") == 0 ? ID_PLAYER : ID_MATCH;
-    return json_sprintf("%s:%s", kind, id_format(id_kind, id, text));
+    return json_sprintf("%s:%s", kind, ID_TEXT(id_kind, id));
 }
 
 static void on_ledger_lines(struct rest_request *request, const PGresult *rows)
@@ -164,9 +163,8 @@ static void reply_history(struct rest_request *request)
         }
     }
     if (history->has_more) {
-        char id[ID_TEXT_SIZE];
         buffer_printf(&text, "],\"next\":\"%s\"}",
-                      id_format(ID_MATCH, history->items[history->count - 1].match_id, id));
+                      ID_TEXT(ID_MATCH, history->items[history->count - 1].match_id));
     } else {
         buffer_append_text(&text, "],\"next\":null}");
     }

@@ -87,10 +87,9 @@ static void send_arena(struct arena_feed *feed, const struct arena_update *updat
         json_decref(cause);
         return;
     }
-    char id[ID_TEXT_SIZE];
     char *text = memory_printf(
         "{\"type\":\"arena\",\"id\":\"%s\",\"arena\":%s,\"standings\":%s,\"games\":%s,\"me\":%s}",
-        id_format(ID_ARENA, update->arena_id, id), update->arena, update->standings, update->games,
+        ID_TEXT(ID_ARENA, update->arena_id), update->arena, update->standings, update->games,
         update->me);
     session_send_text(session, text);
     free(text);

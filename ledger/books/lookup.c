@@ -3,29 +3,33 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "engine/base/public_id.h"
 #include "ledger/money/amount.h"
 
-/* A name that ends with an underscore is followed by an id. */
-static const struct {
+static const struct chart_entry {
     const char *kind;
     const char *name;
+    enum id_kind owner; /* whose id follows the name after a colon, or 0 */
 } CHART[] = {
-    {"cash", "assets:cash"},
-    {"owed", "assets:owed:p_"},
-    {"wallet", "liabilities:wallets:p_"},
-    {"escrow", "liabilities:escrow:m_"},
-    {"suspense", "liabilities:suspense"},
-    {"withdrawals", "liabilities:withdrawals"},
-    {"play_money", "equity:play_money"},
-    {"fees", "revenue:fees"},
-    {"house", "expenses:house"},
+    {"cash", "assets:cash", 0},
+    {"owed", "assets:owed", ID_PLAYER},
+    {"wallet", "liabilities:wallets", ID_PLAYER},
+    {"escrow", "liabilities:escrow", ID_MATCH},
+    {"suspense", "liabilities:suspense", 0},
+    {"withdrawals", "liabilities:withdrawals", 0},
+    {"play_money", "equity:play_money", 0},
+    {"fees", "revenue:fees", 0},
+    {"house", "expenses:house", 0},
 };
 
-static bool selects(const char *name, const char *charted, int64_t *id)
+static bool selects(const char *name, const struct chart_entry *entry, int64_t *id)
 {
+    const char *charted = entry->name;
     size_t length = strlen(charted);
-    if (charted[length - 1] == '_' && strncmp(name, charted, length) == 0) {
-        return amount_parse(name + length, id) && *id > 0;
+    const char id_start[] = {':', (char)entry->owner, '_'};
+    if (entry->owner != 0 && strncmp(name, charted, length) == 0 &&
+        strncmp(name + length, id_start, sizeof id_start) == 0) {
+        return amount_parse(name + length + sizeof id_start, id) && *id > 0;
     }
     length = strlen(name);
     return strncmp(name, charted, length) == 0 &&
@@ -37,7 +41,7 @@ bool chart_select(const char *name, struct chart_selection *selection)
     *selection = (struct chart_selection){0};
     size_t used = 0;
     for (size_t i = 0; i < sizeof CHART / sizeof *CHART; i++) {
-        if (selects(name, CHART[i].name, &selection->id)) {
+        if (selects(name, &CHART[i], &selection->id)) {
             used += (size_t)snprintf(selection->kinds + used, sizeof selection->kinds - used,
                                      "%c%s", used == 0 ? '{' : ',', CHART[i].kind);
         }

@@ -9,6 +9,7 @@
 #include <time.h>
 
 #include "engine/base/memory.h"
+#include "engine/base/public_id.h"
 #include "ledger/money/amount.h"
 #include "ledger/pg/call.h"
 #include "ledger/pg/result.h"
@@ -303,7 +304,7 @@ struct journal {
     FILE *out;
     const char *currency;
     int decimals;
-    char transaction[sizeof "t_" + PG_INT_SIZE]; /* the one whose postings are being written */
+    char transaction[ID_TEXT_SIZE]; /* the one whose postings are being written */
     size_t assertions;
 };
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "engine/base/public_id.h"
 #include "ledger/seal/seal.h"
 #include "lobby/audit/replay.h"
 #include "lobby/audit/transcript.h"
@@ -51,7 +52,7 @@ static const char WAITS[] =
     " from seal_queue where isfinite(queued_at)";
 
 struct subject {
-    char text[PG_INT_SIZE + sizeof "t_"];
+    char text[ID_TEXT_SIZE];
 };
 
 struct chain_cursor {
@@ -67,9 +68,9 @@ static struct subject subject_of(const char *transaction_id, const char *match_i
 {
     struct subject subject = {"books"};
     if (transaction_id[0] != '\0') {
-        (void)snprintf(subject.text, sizeof subject.text, "t_%s", transaction_id);
+        (void)snprintf(subject.text, sizeof subject.text, "%c_%s", ID_TRANSACTION, transaction_id);
     } else if (match_id[0] != '\0') {
-        (void)snprintf(subject.text, sizeof subject.text, "m_%s", match_id);
+        (void)snprintf(subject.text, sizeof subject.text, "%c_%s", ID_MATCH, match_id);
     }
     return subject;
 }
@@ -80,7 +81,7 @@ static void replay_match(struct chain_verify *verify, const char *match_id, cons
     struct replay replay;
     if (!replay_run(&replay, transcript, settlement)) {
         audit_report(verify->audit, "replay", subject_of(transaction_id, match_id).text,
-                     "m_%s does not replay: %s", match_id, replay.error);
+                     "%c_%s does not replay: %s", ID_MATCH, match_id, replay.error);
     }
     match_free(&replay.match);
     verify->matches++;
@@ -101,7 +102,7 @@ static void check_content(struct chain_verify *verify, const struct seal *seal, 
     }
     if (strcmp(hash_of_text(transcript).hex, seal->match_hash) != 0) {
         audit_report(verify->audit, "seal", subject,
-                     "m_%s has %s since it was sealed in entry %" PRId64, seal->match_id,
+                     "%c_%s has %s since it was sealed in entry %" PRId64, ID_MATCH, seal->match_id,
                      change_to(transcript), seal->seq);
     }
     if (transcript != NULL) {

@@ -1,10 +1,10 @@
 #include "lobby/audit/receipt.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/public_id.h"
 #include "engine/variant.h"
 #include "ledger/seal/seal.h"
 #include "lobby/audit/transcript.h"
@@ -18,56 +18,62 @@ enum record_column_kind {
 struct record_column {
     const char *name;
     enum record_column_kind kind;
-    const char *prefix; /* which makes a number an id */
+    enum id_kind id_kind; /* 0 unless the number is an id */
 };
 
 /* In the order of TRANSCRIPT_SQL and SEAL_TRANSACTION_SQL. */
 static const struct record_column MATCH[] = {
-    {"id", NUMBER, "m_"},
-    {"created_at", WORD, NULL},
-    {"players", NUMBERS, "p_"},
-    {"stake", NUMBER, NULL},
-    {"fee_bps", NUMBER, NULL},
-    {"mode", WORD, NULL},
-    {"format", WORD, NULL},
-    {"clock", WORD, NULL},
-    {"seat_count", NUMBER, NULL},
-    {"rules_version", NUMBER, NULL},
-    {"turn_ms", NUMBER, NULL},
-    {"reconnect_ms", NUMBER, NULL},
-    {"ready_ms", NUMBER, NULL},
-    {"rtt_max_ms", NUMBER, NULL},
-    {"silence_ms", NUMBER, NULL},
-    {"return_ms", NUMBER, NULL},
-    {"outage_void_ms", NUMBER, NULL},
+    {"id", NUMBER, ID_MATCH},
+    {"created_at", WORD, 0},
+    {"players", NUMBERS, ID_PLAYER},
+    {"stake", NUMBER, 0},
+    {"fee_bps", NUMBER, 0},
+    {"mode", WORD, 0},
+    {"format", WORD, 0},
+    {"clock", WORD, 0},
+    {"seat_count", NUMBER, 0},
+    {"rules_version", NUMBER, 0},
+    {"turn_ms", NUMBER, 0},
+    {"reconnect_ms", NUMBER, 0},
+    {"ready_ms", NUMBER, 0},
+    {"rtt_max_ms", NUMBER, 0},
+    {"silence_ms", NUMBER, 0},
+    {"return_ms", NUMBER, 0},
+    {"outage_void_ms", NUMBER, 0},
     {0},
 };
 
 static const struct record_column EVENT[] = {
-    {"seq", NUMBER, NULL},          {"at_us", NUMBER, NULL},
-    {"kind", WORD, NULL},           {"turn", NUMBER, NULL},
-    {"remaining_ms", NUMBER, NULL}, {"seat", NUMBER, NULL},
-    {"ply", NUMBER, NULL},          {"used_ms", NUMBER, NULL},
-    {"move", WORD, NULL},           {"cause", WORD, NULL},
-    {"symptom_ms", NUMBER, NULL},   {"away_s", NUMBERS, NULL},
-    {"outcome", WORD, NULL},        {"reason", WORD, NULL},
-    {"winners", NUMBERS, NULL},     {0},
+    {"seq", NUMBER, 0},          {"at_us", NUMBER, 0},
+    {"kind", WORD, 0},           {"turn", NUMBER, 0},
+    {"remaining_ms", NUMBER, 0}, {"seat", NUMBER, 0},
+    {"ply", NUMBER, 0},          {"used_ms", NUMBER, 0},
+    {"move", WORD, 0},           {"cause", WORD, 0},
+    {"symptom_ms", NUMBER, 0},   {"away_s", NUMBERS, 0},
+    {"outcome", WORD, 0},        {"reason", WORD, 0},
+    {"winners", NUMBERS, 0},     {0},
 };
 
 static const struct record_column TRANSACTION[] = {
-    {"id", NUMBER, "t_"},     {"kind", WORD, NULL},       {"key", WORD, NULL},
-    {"pot_id", NUMBER, "m_"}, {"posted_at", WORD, NULL},  {"reference", WORD, NULL},
-    {"memo", WORD, NULL},     {"corrects", NUMBER, "t_"}, {0},
+    {"id", NUMBER, ID_TRANSACTION},
+    {"kind", WORD, 0},
+    {"key", WORD, 0},
+    {"pot_id", NUMBER, ID_MATCH},
+    {"posted_at", WORD, 0},
+    {"reference", WORD, 0},
+    {"memo", WORD, 0},
+    {"corrects", NUMBER, ID_TRANSACTION},
+    {0},
 };
 
 /* A settlement debits only a pot, and credits only players and the fees. */
 static const struct record_column TRANSFER[] = {
-    {"line", NUMBER, NULL},
-    {"debit_kind", WORD, NULL},
-    {"debit_id", NUMBER, "m_"},
-    {"credit_kind", WORD, NULL},
-    {"credit_id", NUMBER, "p_"},
-    {"amount", NUMBER, NULL},
+    {"line", NUMBER, 0},
+    {"debit_kind", WORD, 0},
+    {"debit_id", NUMBER, ID_MATCH},
+    {"credit_kind", WORD, 0},
+    {"credit_id", NUMBER, ID_PLAYER},
+    {"amount", NUMBER, 0},
     {0},
 };
 
@@ -82,8 +88,8 @@ static const struct {
 
 static json_t *number_json(const struct record_column *column, int64_t number)
 {
-    return column->prefix != NULL ? json_sprintf("%s%" PRId64, column->prefix, number)
-                                  : json_integer(number);
+    return column->id_kind != 0 ? json_string(ID_TEXT(column->id_kind, number))
+                                : json_integer(number);
 }
 
 /* NULL for a NULL. */
@@ -136,10 +142,10 @@ json_t *receipt_rows_read(enum record_kind kind, const char *record)
 static void write_number(FILE *out, const struct record_column *column, const json_t *value)
 {
     const char *id = json_string_value(value);
-    if (column->prefix == NULL) {
+    if (column->id_kind == 0) {
         (void)fprintf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    } else if (id != NULL && strncmp(id, column->prefix, strlen(column->prefix)) == 0) {
-        (void)fputs(id + strlen(column->prefix), out);
+    } else if (id != NULL && id[0] == (char)column->id_kind && id[1] == '_') {
+        (void)fputs(id + 2, out);
     }
 }
 
@@ -250,7 +256,7 @@ static json_t *result_json(const struct match *match)
     for (int seat = 0; seat < match->roster.count; seat++) {
         if (result->winners & 1U << seat) {
             json_array_append_new(winners,
-                                  json_sprintf("p_%" PRId64, match->roster.seats[seat].id));
+                                  json_string(ID_TEXT(ID_PLAYER, match->roster.seats[seat].id)));
         }
         json_array_append_new(payouts, json_integer(settlement.payouts[seat]));
     }

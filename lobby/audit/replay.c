@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "engine/base/instant.h"
+#include "engine/base/public_id.h"
 #include "lobby/audit/transcript.h"
 #include "lobby/match/pause.h"
 
@@ -243,8 +244,9 @@ static bool check_payment(struct replay *replay, const char *record)
     struct settlement due = match_settlement(&replay->match, result);
     for (int seat = 0; seat < roster->count; seat++) {
         if (payment.paid.payouts[seat] != due.payouts[seat]) {
-            return fail(replay, "p_%" PRId64 " was paid %" PRId64 ", but the result gives %" PRId64,
-                        roster->seats[seat].id, payment.paid.payouts[seat], due.payouts[seat]);
+            return fail(replay, "%s was paid %" PRId64 ", but the result gives %" PRId64,
+                        ID_TEXT(ID_PLAYER, roster->seats[seat].id), payment.paid.payouts[seat],
+                        due.payouts[seat]);
         }
     }
     if (payment.paid.fee != due.fee) {

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/base/public_id.h"
 #include "ledger/pg/result.h"
 #include "ledger/pg/schema.h"
 #include "ledger/seal/key.h"
@@ -120,7 +121,7 @@ static void print_clock(const struct terms *terms)
 static void print_terms(const json_t *receipt, const struct roster *roster)
 {
     const struct terms *terms = &roster->terms;
-    printf("Match   m_%" PRId64 ", %s %s, opened %s\n", roster->id, mode_name(terms->mode),
+    printf("Match   %s, %s %s, opened %s\n", ID_TEXT(ID_MATCH, roster->id), mode_name(terms->mode),
            format_name(terms->format),
            document_text(json_object_get(receipt, "match"), "created_at"));
     print_clock(terms);
@@ -133,8 +134,8 @@ static void print_terms(const json_t *receipt, const struct roster *roster)
                terms->fee_bps);
     }
     for (int seat = 0; seat < roster->count; seat++) {
-        printf("Seat %d  %s (p_%" PRId64 ")\n", seat, name_of(receipt, seat),
-               roster->seats[seat].id);
+        printf("Seat %d  %s (%s)\n", seat, name_of(receipt, seat),
+               ID_TEXT(ID_PLAYER, roster->seats[seat].id));
     }
 }
 

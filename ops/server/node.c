@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/json/ids.h"
 #include "api/net/clock.h"
 #include "engine/base/digest.h"
 #include "engine/base/memory.h"
+#include "engine/base/public_id.h"
 #include "ledger/money/amount.h"
 #include "ops/server/node_log.h"
 #include "ops/server/version.h"
@@ -173,9 +173,8 @@ static void log_issuer_error(void *context, const char *issuer, const char *mess
 static void log_payout_error(void *context, int64_t withdrawal_id, const char *message)
 {
     const struct node *node = context;
-    char id[ID_TEXT_SIZE];
     log_write(node->log, LOG_LEVEL_WARN, "an order did not reach the provider",
-              LOG_TEXT("withdrawal", id_format(ID_WITHDRAWAL, withdrawal_id, id)),
+              LOG_TEXT("withdrawal", ID_TEXT(ID_WITHDRAWAL, withdrawal_id)),
               LOG_TEXT("error", message));
 }
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "api/json/ids.h"
+#include "engine/base/public_id.h"
 
 enum {
     FIELDS_MAX = 10
