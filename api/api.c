@@ -15,6 +15,7 @@
 #include "api/routes/routes.h"
 #include "api/ws/sockets.h"
 #include "engine/base/memory.h"
+#include "engine/base/text.h"
 
 enum {
     TICK_MS = 1000
@@ -150,7 +151,7 @@ static char *make_socket_url(const struct api *api)
         return memory_printf("%s://%s" SOCKET_PATH, api->options.tls_cert != NULL ? "wss" : "ws",
                              api_address(api));
     }
-    if (strncmp(base, "http", strlen("http")) == 0) {
+    if (text_starts_with(base, "http")) {
         /* http becomes ws, and https wss. */
         return memory_printf("ws%s" SOCKET_PATH, base + strlen("http"));
     }

@@ -10,6 +10,7 @@
 
 #include "api/auth/base64.h"
 #include "api/net/buffer.h"
+#include "engine/base/text.h"
 
 enum {
     TIMESTAMP_DIGITS_MAX = 18 /* cannot overflow */
@@ -18,7 +19,7 @@ enum {
 bool webhook_secret_parse(const char *text, struct webhook_secret *secret)
 {
     static const char prefix[] = "whsec_";
-    if (strncmp(text, prefix, strlen(prefix)) == 0) {
+    if (text_starts_with(text, prefix)) {
         text += strlen(prefix);
     }
     struct webhook_secret parsed = {0};

@@ -8,6 +8,8 @@
 
 #include <curl/curl.h>
 
+#include "engine/base/text.h"
+
 /* For curl_free, or NULL if the URL has no such part. */
 static char *get_part(CURLU *parsed, CURLUPart which)
 {
@@ -47,7 +49,7 @@ bool url_parse(const char *text, const char *scheme, struct url *url, struct buf
     const char *rest = text + strlen(scheme);
     url->secure = *rest == 's' || *rest == 'S';
     CURLU *parsed = curl_url();
-    bool ok = parsed != NULL && strncmp(rest + url->secure, "://", strlen("://")) == 0 &&
+    bool ok = parsed != NULL && text_starts_with(rest + url->secure, "://") &&
               curl_url_set(parsed, CURLUPART_URL, text, CURLU_NON_SUPPORT_SCHEME) == CURLUE_OK &&
               read_authority(parsed, url);
     if (ok && target != NULL) {

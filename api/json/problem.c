@@ -129,6 +129,12 @@ struct problem problem_of(enum problem_kind kind)
     return PROBLEMS[kind];
 }
 
+bool problem_refuse(struct problem *problem, enum problem_kind kind)
+{
+    *problem = problem_of(kind);
+    return false;
+}
+
 struct problem problem_named(const char *code)
 {
     for (size_t i = 0; i < PROBLEM_COUNT; i++) {

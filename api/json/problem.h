@@ -108,8 +108,10 @@ struct problem problem_of_move(enum move_refusal refusal);
 /* For the code of a refusal that an action gave. */
 struct problem problem_named(const char *code);
 
-/* With a detail of its own, which must be ASCII: never quote a client's text in it. Returns false,
- * so that a reader of input can fail in one line. */
+/* Returns false, so that a check can fail in one line. */
+bool problem_refuse(struct problem *problem, enum problem_kind kind);
+
+/* The same with a detail of its own, which must be ASCII: never quote a client's text in it. */
 __attribute__((format(printf, 3, 4))) bool
 problem_set(struct problem *problem, enum problem_kind kind, const char *format, ...);
 

@@ -13,6 +13,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "api/net/tcp.h"
 #include "engine/base/memory.h"
@@ -293,20 +294,15 @@ static void start_reading(struct stream *stream)
     }
 }
 
-static ssize_t try_receive(struct stream *stream)
+static void read_in_share(void *owner)
 {
+    struct stream *stream = owner;
     ssize_t result = tcp_receive(&stream->tcp, stream->group->read_buffer, STREAM_READ_BYTES);
     /* Or a client could lengthen its own wait, and pass off what it sent meanwhile as earlier. */
     if ((result > 0 || result == UV_EOF) && stream->backlog_ms != INT64_MAX) {
         tcp_last_arrival(&stream->tcp, &stream->arrived_ms);
     }
-    return result;
-}
-
-static void read_in_share(void *owner)
-{
-    struct stream *stream = owner;
-    take_read(stream, try_receive(stream));
+    take_read(stream, result);
     start_reading(stream);
     end_task(stream);
 }
@@ -398,22 +394,13 @@ static void write_output(struct stream *stream)
     stream->group->counters.writes++;
     stream->group->counters.bytes_out += wire->bytes;
     int result = tcp_send(&stream->tcp, wire->data, wire->bytes);
-    if (result == UV_EAGAIN) {
-        write_slowly(stream, wire, 0);
-    } else if (result < 0) {
+    size_t sent = result > 0 ? (size_t)result : 0;
+    if (result < 0 && result != UV_EAGAIN) {
         stream_abort(stream, result);
-    } else if ((size_t)result < wire->bytes) {
-        write_slowly(stream, wire, (size_t)result);
+    } else if (sent < wire->bytes) {
+        write_slowly(stream, wire, sent);
     } else {
         buffer_release(wire);
-    }
-}
-
-static void end_our_side(struct stream *stream)
-{
-    stream->state = STREAM_LINGERING;
-    if (stream->peer_ended || !tcp_end_output(&stream->tcp)) {
-        stream_abort(stream, 0);
     }
 }
 
@@ -425,7 +412,10 @@ static void flush(void *owner)
         return;
     }
     if (stream->state == STREAM_FINISHING) {
-        end_our_side(stream);
+        stream->state = STREAM_LINGERING;
+        if (stream->peer_ended || !tcp_end_output(&stream->tcp)) {
+            stream_abort(stream, 0);
+        }
     } else if (is_shaking(stream)) {
         if (tls_failure(stream->tls) != NULL && !stream->handshake.waiting) {
             abort_after_alert(stream);
@@ -522,9 +512,7 @@ int64_t stream_backlog_ms(const struct stream *stream)
 
 int64_t stream_arrived_ms(const struct stream *stream)
 {
-    return stream != NULL
-               ? (stream->arrived_ms > stream->backlog_ms ? stream->arrived_ms : stream->backlog_ms)
-               : INT64_MAX;
+    return stream != NULL ? MAX(stream->arrived_ms, stream->backlog_ms) : INT64_MAX;
 }
 
 bool stream_has_share(const struct stream *stream)

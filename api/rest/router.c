@@ -8,6 +8,7 @@
 #include "api/net/clock.h"
 #include "api/net/scheduler.h"
 #include "api/rest/static_files.h"
+#include "engine/base/text.h"
 
 enum {
     ALLOW_SIZE = 64,
@@ -164,7 +165,7 @@ static enum id_kind kind_of_param(const char *param)
         {"{flag_id}", ID_FLAG},         {"{report_id}", ID_REPORT},
     };
     for (size_t i = 0; i < sizeof PARAMS / sizeof PARAMS[0]; i++) {
-        if (strncmp(param, PARAMS[i].name, strlen(PARAMS[i].name)) == 0) {
+        if (text_starts_with(param, PARAMS[i].name)) {
             return PARAMS[i].kind;
         }
     }

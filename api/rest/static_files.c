@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "engine/base/text.h"
+
 #define STAFF "/staff"
 
 /* Trusted Types with no policy: the browser refuses to turn any string into markup. */
@@ -86,7 +88,7 @@ bool static_files_serve(struct reply_target *target, const struct http_request *
 {
     static const struct http_header TO_INDEX = {"Location", STAFF "/"};
     /* Spares each call of the API the search. */
-    int file = strncmp(http->path, "/v1/", strlen("/v1/")) == 0 ? -1 : find_file(http->path);
+    int file = text_starts_with(http->path, "/v1/") ? -1 : find_file(http->path);
     if (file < 0 && strcmp(http->path, STAFF) != 0) {
         return false;
     }

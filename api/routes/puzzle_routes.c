@@ -65,12 +65,10 @@ static bool puzzle_move_check(const struct puzzle_move *sent, const char *id,
                               struct move *move, struct problem *problem)
 {
     if (strcmp(sent->id, id) != 0) {
-        *problem = problem_of(PROBLEM_STALE_PUZZLE);
-        return false;
+        return problem_refuse(problem, PROBLEM_STALE_PUZZLE);
     }
     if (puzzle_is_solved(attempt)) {
-        *problem = problem_of(PROBLEM_ALREADY_SOLVED);
-        return false;
+        return problem_refuse(problem, PROBLEM_ALREADY_SOLVED);
     }
     if (sent->ply != puzzle->line_count + attempt->count) {
         *problem = problem_of_refusal(REFUSAL_STALE_PLY);
@@ -188,22 +186,16 @@ static json_t *view_rush(const struct rush *rush)
         on ? view_puzzle(puzzle_id(rush, id), &rush->puzzle, &rush->attempt) : json_null());
 }
 
-static bool refuse(struct problem *problem, enum problem_kind kind)
-{
-    *problem = problem_of(kind);
-    return false;
-}
-
 static bool read_run(const PGresult *rows, struct rush *rush, struct problem *problem)
 {
-    return (rush_read(rows, rush) || refuse(problem, PROBLEM_INTERNAL)) &&
-           (rush->number > 0 || refuse(problem, PROBLEM_NO_RUN));
+    return (rush_read(rows, rush) || problem_refuse(problem, PROBLEM_INTERNAL)) &&
+           (rush->number > 0 || problem_refuse(problem, PROBLEM_NO_RUN));
 }
 
 static bool read_live_run(const PGresult *rows, struct rush *rush, struct problem *problem)
 {
     return read_run(rows, rush, problem) &&
-           (rush_is_under_way(rush) || refuse(problem, PROBLEM_RUN_OVER));
+           (rush_is_under_way(rush) || problem_refuse(problem, PROBLEM_RUN_OVER));
 }
 
 static void commit_rush(struct rest_request *request, int status, json_t *json,

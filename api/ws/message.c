@@ -149,6 +149,5 @@ bool message_parse(const struct websocket_message *raw, struct message *message,
             return MESSAGES[i].read(message, problem);
         }
     }
-    *problem = problem_of(PROBLEM_UNKNOWN_TYPE);
-    return false;
+    return problem_refuse(problem, PROBLEM_UNKNOWN_TYPE);
 }

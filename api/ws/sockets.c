@@ -15,6 +15,7 @@
 #include "api/ws/socket_auth.h"
 #include "api/ws/spectators.h"
 #include "engine/base/memory.h"
+#include "engine/base/text.h"
 
 enum {
     LOOK_UP_MESSAGES = 10
@@ -41,12 +42,6 @@ static struct sockets *sockets_of(const struct session *session)
 
 /* Messages from clients. */
 
-static bool fail(struct problem *problem, enum problem_kind kind)
-{
-    *problem = problem_of(kind);
-    return false;
-}
-
 /* From memory, or not at all. They count against the account's requests, as over REST. */
 static bool send_hints(const struct session *session, const struct message *message, int64_t now_ms,
                        struct problem *problem)
@@ -59,7 +54,7 @@ static bool send_hints(const struct session *session, const struct message *mess
                            "You are not playing this match on this node. Ask over REST.");
     }
     if (!limiter_allow(limiter, (uint64_t)session->player_id, now_ms)) {
-        return fail(problem, PROBLEM_RATE_LIMITED);
+        return problem_refuse(problem, PROBLEM_RATE_LIMITED);
     }
     struct hints hints;
     if (!hints_for_match(match, session->player_id, message->json, &hints, problem)) {
@@ -124,7 +119,7 @@ static bool dispatch(struct session *session, struct message *message, int64_t n
     switch (message->kind) {
     case MESSAGE_REQUEST:
         if (barred) {
-            return fail(problem, PROBLEM_TOKEN_EXPIRED);
+            return problem_refuse(problem, PROBLEM_TOKEN_EXPIRED);
         }
         message->request.player_id = session->player_id;
         message->request.socket_id = session->id;
@@ -140,13 +135,13 @@ static bool dispatch(struct session *session, struct message *message, int64_t n
         runtime_pong(sockets->runtime, session->match_id, session->id, message->n);
         return true;
     case MESSAGE_HINTS:
-        return barred ? fail(problem, PROBLEM_TOKEN_EXPIRED)
+        return barred ? problem_refuse(problem, PROBLEM_TOKEN_EXPIRED)
                       : send_hints(session, message, now_ms, problem);
     case MESSAGE_DETACH:
         return detach(session, message->request.match_id, problem);
     case MESSAGE_SUBSCRIBE:
         if (expired) {
-            return fail(problem, PROBLEM_TOKEN_EXPIRED);
+            return problem_refuse(problem, PROBLEM_TOKEN_EXPIRED);
         }
         subscribe(session, message);
         return true;
@@ -157,7 +152,7 @@ static bool dispatch(struct session *session, struct message *message, int64_t n
     case MESSAGE_UNKNOWN:
         break;
     }
-    return fail(problem, PROBLEM_ALREADY_AUTHENTICATED);
+    return problem_refuse(problem, PROBLEM_ALREADY_AUTHENTICATED);
 }
 
 /* A player is held to their own rate and never their address's, which a flooder may share. */
@@ -344,7 +339,7 @@ static void spectate(struct transport *transport, const struct match_request *at
 /* What follows `word`, or NULL if `payload` starts otherwise. */
 static const char *after_word(const char *payload, const char *word)
 {
-    return strncmp(payload, word, strlen(word)) == 0 ? payload + strlen(word) : NULL;
+    return text_starts_with(payload, word) ? payload + strlen(word) : NULL;
 }
 
 /* `rest` is player ids with commas between, a space, and the message. */

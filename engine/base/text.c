@@ -10,6 +10,11 @@ enum {
     CONTINUATION_LAST = 0xBF,
 };
 
+bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 /* Negative unless `text` begins with a whole, valid character. */
 static ptrdiff_t decode(const char *text, size_t bytes, int32_t *character)
 {
@@ -72,7 +77,7 @@ size_t text_fit(const char *text, size_t max_bytes)
 char *text_skip_byte_order_mark(char *text)
 {
     static const char MARK[] = "\uFEFF";
-    return strncmp(text, MARK, strlen(MARK)) == 0 ? text + strlen(MARK) : text;
+    return text_starts_with(text, MARK) ? text + strlen(MARK) : text;
 }
 
 bool text_is_unsafe(int32_t character)

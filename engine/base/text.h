@@ -10,6 +10,8 @@ enum {
     TEXT_REPLACEMENT_CHARACTER = 0xFFFD
 };
 
+bool text_starts_with(const char *text, const char *prefix);
+
 /* Reads the first character of a string, and returns its size in bytes. A byte that is not UTF-8
  * reads as one replacement character. */
 size_t text_decode(const char *text, int32_t *character);

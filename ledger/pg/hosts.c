@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/text.h"
+
 enum {
     PARAMETERS_MAX = 128,
     PORT_MAX = 65535
@@ -96,8 +98,7 @@ static const char *list_hosts(struct pg_hosts *hosts)
  * which error messages then quote. */
 static bool url_spills_password(const char *url)
 {
-    if (strncmp(url, "postgres://", strlen("postgres://")) != 0 &&
-        strncmp(url, "postgresql://", strlen("postgresql://")) != 0) {
+    if (!text_starts_with(url, "postgres://") && !text_starts_with(url, "postgresql://")) {
         return false;
     }
     const char *rest = strstr(url, "//") + 2;

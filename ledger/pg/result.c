@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/text.h"
+
 #define READ_ONLY_TRANSACTION "25006"
 #define DATA_EXCEPTION_CLASS "22"
 
@@ -17,11 +19,6 @@ static const char *const unavailable_prefixes[] = {
     "58",    /* system error */
     "XX",    /* internal error */
 };
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static bool raised_by(const PGresult *result, const char *function)
 {
@@ -61,7 +58,7 @@ void pg_error_describe(struct pg_error *error, const PGconn *connection, const P
         const char *message = PQerrorMessage(connection);
         message = message[0] != '\0' ? message : "the connection was lost or is out of step";
         pg_error_set(error, "%.*s", (int)strcspn(message, "\n"), message);
-    } else if (starts_with(pg_result_sqlstate(result), DATA_EXCEPTION_CLASS)) {
+    } else if (text_starts_with(pg_result_sqlstate(result), DATA_EXCEPTION_CLASS)) {
         describe_without_value(error, primary);
     } else {
         pg_error_set(error, "%s", primary);
@@ -93,7 +90,7 @@ bool pg_failure_needs_reconnect(const PGresult *failure)
 enum pg_status pg_failure_status(const PGresult *failure)
 {
     for (size_t i = 0; i < sizeof unavailable_prefixes / sizeof *unavailable_prefixes; i++) {
-        if (starts_with(pg_result_sqlstate(failure), unavailable_prefixes[i])) {
+        if (text_starts_with(pg_result_sqlstate(failure), unavailable_prefixes[i])) {
             return PG_UNAVAILABLE;
         }
     }

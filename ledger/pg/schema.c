@@ -1,8 +1,8 @@
 #include "ledger/pg/schema.h"
 
 #include <assert.h>
-#include <string.h>
 
+#include "engine/base/text.h"
 #include "ledger/pg/migrate.h"
 #include "ledger/pg/result.h"
 
@@ -37,7 +37,7 @@ static struct sql_files files_in(const char *prefix)
 {
     struct sql_files files = {migrations_names, migrations_texts, 0};
     for (int i = 0; migrations_names[i] != NULL; i++) {
-        if (strncmp(migrations_names[i], prefix, strlen(prefix)) == 0) {
+        if (text_starts_with(migrations_names[i], prefix)) {
             files.count++;
         } else if (files.count == 0) {
             files.names++;

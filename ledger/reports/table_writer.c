@@ -36,7 +36,7 @@ static bool opens_formula(const char *text)
     static const char *const SIGNS[] = {"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
     text += strspn(text, " \t\r\n\"");
     for (size_t i = 0; i < sizeof SIGNS / sizeof *SIGNS; i++) {
-        if (strncmp(text, SIGNS[i], strlen(SIGNS[i])) == 0) {
+        if (text_starts_with(text, SIGNS[i])) {
             return true;
         }
     }

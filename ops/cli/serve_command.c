@@ -12,6 +12,7 @@
 
 #include "api/net/clock.h"
 #include "engine/base/instant.h"
+#include "engine/base/text.h"
 #include "ledger/books/installation.h"
 #include "ledger/pg/schema.h"
 #include "lobby/accounts/staff.h"
@@ -99,9 +100,8 @@ static void warn_of_gaps(const struct settings *settings, struct log *log)
     if (!settings->sandbox && settings->payouts_url == NULL) {
         log_write(log, LOG_LEVEL_WARN, "withdrawals will wait unsent; set --payouts-url");
     }
-    if (settings->public_url == NULL &&
-        (strncmp(settings->listen, "0.0.0.0:", strlen("0.0.0.0:")) == 0 ||
-         strncmp(settings->listen, "[::]:", strlen("[::]:")) == 0)) {
+    if (settings->public_url == NULL && (text_starts_with(settings->listen, "0.0.0.0:") ||
+                                         text_starts_with(settings->listen, "[::]:"))) {
         log_write(log, LOG_LEVEL_WARN,
                   "socket_url will name a wildcard address, which other machines cannot reach; set "
                   "--public-url");

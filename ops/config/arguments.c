@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/text.h"
+
 static bool is_flag(const char *word)
 {
     return strncmp(word, "--", 2) == 0;
@@ -28,7 +30,7 @@ bool argument_next(const char *const **words, struct argument *argument)
 bool argument_is(const struct argument *argument, const char *name)
 {
     return argument->is_flag && strlen(name) == argument->length - 2 &&
-           strncmp(argument->word + 2, name, strlen(name)) == 0;
+           text_starts_with(argument->word + 2, name);
 }
 
 static bool take(struct arguments *arguments, const struct argument *argument)

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "engine/base/memory.h"
+#include "engine/base/text.h"
 #include "ops/config/arguments.h"
 #include "ops/config/settings_file.h"
 #include "ops/config/settings_table.h"
@@ -197,8 +198,7 @@ static bool read_variables(struct settings_loader *loader)
 {
     bool ok = true;
     for (const char *const *entry = loader->environment; ok && *entry != NULL; entry++) {
-        ok = strncmp(*entry, PREFIX, strlen(PREFIX)) != 0 ||
-             read_variable(loader, *entry + strlen(PREFIX));
+        ok = !text_starts_with(*entry, PREFIX) || read_variable(loader, *entry + strlen(PREFIX));
     }
     return ok;
 }
@@ -329,7 +329,7 @@ void settings_base_url(const struct settings *settings, char url[SETTINGS_URL_SI
     if (given == NULL) {
         (void)snprintf(url, SETTINGS_URL_SIZE, "%s://%s",
                        settings->tls_cert != NULL ? "https" : "http", settings->listen);
-    } else if (strncmp(given, "ws", strlen("ws")) == 0) {
+    } else if (text_starts_with(given, "ws")) {
         (void)snprintf(url, SETTINGS_URL_SIZE, "http%s", given + strlen("ws"));
     } else {
         (void)snprintf(url, SETTINGS_URL_SIZE, "%s", given);

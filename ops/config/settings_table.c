@@ -9,6 +9,7 @@
 #include "api/auth/webhook.h"
 #include "api/client/url.h"
 #include "api/rest/client_address.h"
+#include "engine/base/text.h"
 #include "lobby/accounts/tokens.h"
 #include "lobby/seating/eligibility.h"
 #include "lobby/seating/region.h"
@@ -74,8 +75,7 @@ static bool check_endpoint(const char *text)
 
 static bool check_link(const char *text)
 {
-    return (strncmp(text, "https://", strlen("https://")) == 0 ||
-            strncmp(text, "http://", strlen("http://")) == 0) &&
+    return (text_starts_with(text, "https://") || text_starts_with(text, "http://")) &&
            text[strspn(text, WORD "~:/?#[]@!$&()*+,;=%")] == '\0';
 }
 
