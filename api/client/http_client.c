@@ -52,7 +52,7 @@ struct http_client {
     uv_timer_t timer;
     LIST_HEAD(, http_transfer) transfers;
     size_t transfer_count;
-    LIST_HEAD(, polled_socket) watches;
+    LIST_HEAD(, polled_socket) sockets;
 };
 
 static void require(bool succeeded)
@@ -168,51 +168,51 @@ static int on_timer_wanted(CURLM *multi, long delay_ms, void *context)
 
 static void on_ready(uv_poll_t *poll, int status, int events)
 {
-    struct polled_socket *watch = poll->data;
+    struct polled_socket *polled = poll->data;
     if (status < 0) {
         /* libuv does not say what the error is. libcurl learns it by trying the socket. */
         events = UV_READABLE | UV_WRITABLE;
     }
-    drive(watch->client, watch->socket,
+    drive(polled->client, polled->socket,
           (events & UV_READABLE ? CURL_CSELECT_IN : 0) |
               (events & UV_WRITABLE ? CURL_CSELECT_OUT : 0));
 }
 
-static void on_watch_closed(uv_handle_t *handle)
+static void on_poll_closed(uv_handle_t *handle)
 {
     free(handle->data);
 }
 
-static void unwatch(struct polled_socket *watch)
+static void stop_polling(struct polled_socket *polled)
 {
-    LIST_REMOVE(watch, link);
-    uv_close((uv_handle_t *)&watch->poll, on_watch_closed);
+    LIST_REMOVE(polled, link);
+    uv_close((uv_handle_t *)&polled->poll, on_poll_closed);
 }
 
-static int on_watch_wanted(CURL *easy, curl_socket_t socket, int what, void *context, void *known)
+static int on_poll_wanted(CURL *easy, curl_socket_t socket, int what, void *context, void *known)
 {
     (void)easy;
     struct http_client *client = context;
-    struct polled_socket *watch = known;
+    struct polled_socket *polled = known;
     if (what == CURL_POLL_REMOVE) {
-        if (watch != NULL) {
-            unwatch(watch);
+        if (polled != NULL) {
+            stop_polling(polled);
         }
         return 0;
     }
-    if (watch == NULL) {
-        watch = memory_zeroed(1, sizeof *watch);
-        if (uv_poll_init_socket(client->loop, &watch->poll, socket) != 0) {
-            free(watch);
+    if (polled == NULL) {
+        polled = memory_zeroed(1, sizeof *polled);
+        if (uv_poll_init_socket(client->loop, &polled->poll, socket) != 0) {
+            free(polled);
             return 0; /* This transfer times out. An error here would end all the others too. */
         }
-        watch->poll.data = watch;
-        watch->socket = socket;
-        watch->client = client;
-        LIST_INSERT_HEAD(&client->watches, watch, link);
-        curl_multi_assign(client->multi, socket, watch);
+        polled->poll.data = polled;
+        polled->socket = socket;
+        polled->client = client;
+        LIST_INSERT_HEAD(&client->sockets, polled, link);
+        curl_multi_assign(client->multi, socket, polled);
     }
-    uv_poll_start(&watch->poll,
+    uv_poll_start(&polled->poll,
                   (what & CURL_POLL_IN ? UV_READABLE : 0) |
                       (what & CURL_POLL_OUT ? UV_WRITABLE : 0),
                   on_ready);
@@ -375,7 +375,7 @@ struct http_client *http_client_new(uv_loop_t *loop)
     client->timer.data = client;
     client->multi = curl_multi_init();
     require(client->multi != NULL);
-    curl_multi_setopt(client->multi, CURLMOPT_SOCKETFUNCTION, on_watch_wanted);
+    curl_multi_setopt(client->multi, CURLMOPT_SOCKETFUNCTION, on_poll_wanted);
     curl_multi_setopt(client->multi, CURLMOPT_SOCKETDATA, client);
     curl_multi_setopt(client->multi, CURLMOPT_TIMERFUNCTION, on_timer_wanted);
     curl_multi_setopt(client->multi, CURLMOPT_TIMERDATA, client);
@@ -392,9 +392,9 @@ void http_client_close(struct http_client *client)
         end(client, LIST_FIRST(&client->transfers), HTTP_CLIENT_CLOSED, "Shutting down");
     }
     /* Some versions close their last sockets without a word, so let go of them first. */
-    while (!LIST_EMPTY(&client->watches)) {
-        curl_multi_assign(client->multi, LIST_FIRST(&client->watches)->socket, NULL);
-        unwatch(LIST_FIRST(&client->watches));
+    while (!LIST_EMPTY(&client->sockets)) {
+        curl_multi_assign(client->multi, LIST_FIRST(&client->sockets)->socket, NULL);
+        stop_polling(LIST_FIRST(&client->sockets));
     }
     curl_multi_setopt(client->multi, CURLMOPT_SOCKETFUNCTION, NULL);
     curl_multi_cleanup(client->multi);

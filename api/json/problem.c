@@ -66,7 +66,7 @@ static const struct problem PROBLEMS[PROBLEM_COUNT] = {
     [PROBLEM_UNKNOWN_NODE] = {404, "unknown_node", "No running node has this id."},
     [PROBLEM_NOT_LIVE] = {409, "not_live", "No match with this id is being played."},
     [PROBLEM_WATCHING_TOO_MANY] = {409, "watching_too_many", "Detach from a match first."},
-    [PROBLEM_GALLERY_FULL] = {503, "gallery_full", "This node has no room for more spectators."},
+    [PROBLEM_SPECTATORS_FULL] = {503, "gallery_full", "This node has no room for more spectators."},
     [PROBLEM_LAST_NODE] = {409, "last_node",
                            "No other node could take its matches. Start one first."},
     [PROBLEM_ALREADY_ORDERED] = {409, "already_ordered",

@@ -140,7 +140,7 @@ static bool has_room(const struct spectators *spectators, const struct session *
     }
     bool match_fits = HASH_COUNT(spectators->matches) < WATCHED_MATCHES_MAX ||
                       find_match(spectators, match_id) != NULL;
-    *problem = problem_of(PROBLEM_GALLERY_FULL);
+    *problem = problem_of(PROBLEM_SPECTATORS_FULL);
     return match_fits && spectators->count < SPECTATORS_MAX &&
            spectators->count < capacity_free_seats(spectators->options.capacity);
 }

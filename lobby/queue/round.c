@@ -135,8 +135,9 @@ static bool may_play(struct round *round, const struct ticket *ticket,
     return reasons == 0;
 }
 
-static void convene(struct round *round, const struct party *party, const struct roster *roster,
-                    const struct player_status *player_statuses, int64_t owner)
+static void open_paired_lobby(struct round *round, const struct party *party,
+                              const struct roster *roster,
+                              const struct player_status *player_statuses, int64_t owner)
 {
     json_t *tickets = json_array();
     json_t *versions = json_array();
@@ -182,7 +183,7 @@ void round_judge(struct round *round, const PGresult *rows, const struct policy 
                 may_play(round, party->tickets[seat], &player_statuses[seat], policy) && all_may;
         }
         if (all_may) {
-            convene(round, party, &roster, player_statuses, owner);
+            open_paired_lobby(round, party, &roster, player_statuses, owner);
         }
     }
 }

@@ -159,6 +159,6 @@ struct store {
     /* Lists every live lobby and match that `node` owns. */
     void (*list_owned)(struct store *store, int64_t node, store_listed_fn done, void *context);
 
-    /* Retires `node` at its own wish. Its matches lose their owner, and their epochs rise. */
+    /* Retires `node` at its own request. Its matches lose their owner, and their epochs rise. */
     void (*retire)(struct store *store, int64_t node, store_retired_fn done, void *context);
 };

@@ -77,7 +77,7 @@ static void announce(const struct node *node, const struct staff_link *links)
             printf("  %-8s %s://%s/staff/#token=%s\n", role_name(link->role), scheme, address,
                    link->token);
         }
-        printf("Some deeds take two members of a role. For the token of a second, run\n");
+        printf("Some actions take two members of a role. For the token of a second, run\n");
         printf("  %s staff add NAME --role ROLE --dir '%s'\n", program_invocation_name,
                node->settings->dir);
     }

@@ -1,6 +1,6 @@
 # barricade_layer(FOLDER [PARTS subfolder...] [USES target...])
 # Makes a static library of the C files in FOLDER and its PARTS, which may call each other.
-# lobby/runtime becomes the target lobby_host.
+# lobby/runtime becomes the target lobby_runtime.
 function(barricade_layer folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PARTS;USES")
   string(REPLACE / _ target ${folder})

@@ -109,9 +109,9 @@ static bool set(struct settings_loader *loader, const struct setting *setting, c
                       settings_value_allowed(setting).text, quote ? ", not \"" : "",
                       quote ? value : "", quote ? "\"" : "");
     }
-    struct settings_origin *standing = &loader->origins[setting - settings_table];
-    if (origin->source >= standing->source) {
-        *standing = *origin;
+    struct settings_origin *current = &loader->origins[setting - settings_table];
+    if (origin->source >= current->source) {
+        *current = *origin;
         *loader->settings = changed;
     }
     return true;
@@ -186,10 +186,10 @@ static bool read_variable(struct settings_loader *loader, const char *entry)
         return refuse(loader, "unknown %s; %s", origin.text,
                       settings_name_suggest(entry, length).text);
     }
-    const struct settings_origin *standing = &loader->origins[name.setting - settings_table];
-    if (standing->source == SOURCE_VARIABLE) {
+    const struct settings_origin *current = &loader->origins[name.setting - settings_table];
+    if (current->source == SOURCE_VARIABLE) {
         return refuse(loader, "%s: %s is already set by %s", origin.text, name.setting->name,
-                      standing->text);
+                      current->text);
     }
     return set_by_name(loader, name, entry + length + (entry[length] == '='), &origin);
 }

@@ -463,16 +463,16 @@ pid_t devdb_pid(struct devdb *devdb)
     return devdb->pid;
 }
 
-/* Takes the folder and starts its server. A visitor is also content with another's server. */
-static bool reach_server(struct devdb *devdb, bool visitor, struct pg_error *error)
+/* Takes the folder and starts its server. With `may_share`, another's server will do. */
+static bool reach_server(struct devdb *devdb, bool may_share, struct pg_error *error)
 {
-    int wait_ms = visitor ? START_WAIT_MS : TAKE_WAIT_MS;
+    int wait_ms = may_share ? START_WAIT_MS : TAKE_WAIT_MS;
     for (int waited_ms = 0; waited_ms < wait_ms; waited_ms += POLL_MS) {
         devdb->taken = devdb_folder_take(&devdb->folder);
         if (devdb->taken) {
             return devdb_start(devdb, error);
         }
-        if (visitor && accepts_connections(devdb)) {
+        if (may_share && accepts_connections(devdb)) {
             return true;
         }
         uv_sleep(POLL_MS);
@@ -481,11 +481,11 @@ static bool reach_server(struct devdb *devdb, bool visitor, struct pg_error *err
                              "stop it, or choose another with --dir");
 }
 
-static struct devdb *open_as(const char *dir, bool visitor, struct pg_error *error)
+static struct devdb *open_as(const char *dir, bool may_share, struct pg_error *error)
 {
     struct devdb *devdb = memory_zeroed(1, sizeof *devdb);
-    if (!devdb_folder_open(&devdb->folder, dir, !visitor, error) ||
-        !reach_server(devdb, visitor, error)) {
+    if (!devdb_folder_open(&devdb->folder, dir, !may_share, error) ||
+        !reach_server(devdb, may_share, error)) {
         devdb_close(devdb);
         return NULL;
     }

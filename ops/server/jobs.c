@@ -10,7 +10,7 @@ enum {
 };
 
 /* For the sealer's connection. The other pools log an outage every second. */
-#define TROUBLE_QUIET_NS UINT64_C(60000000000)
+#define ERROR_QUIET_NS UINT64_C(60000000000)
 
 static void find_next(struct jobs *jobs);
 
@@ -59,13 +59,13 @@ static void log_refusal(void *context, const char *why)
               LOG_TEXT("why", why));
 }
 
-static void log_trouble(void *context, const char *pool_name, const char *message)
+static void log_pool_error(void *context, const char *pool_name, const char *message)
 {
     struct jobs *jobs = context;
     if (uv_hrtime() >= jobs->quiet_until_ns) {
         log_write(jobs->log, LOG_LEVEL_WARN, "database trouble", LOG_TEXT("pool", pool_name),
                   LOG_TEXT("error", message));
-        jobs->quiet_until_ns = uv_hrtime() + TROUBLE_QUIET_NS;
+        jobs->quiet_until_ns = uv_hrtime() + ERROR_QUIET_NS;
     }
 }
 
@@ -90,7 +90,7 @@ static void start_sealer(struct jobs *jobs, uv_loop_t *loop)
         .wait_ms = SEAL_ANSWER_MS,
         .answer_ms = SEAL_ANSWER_MS,
         .needs_durability = !jobs->settings->sandbox,
-        .on_error = log_trouble,
+        .on_error = log_pool_error,
         .context = jobs,
     };
     jobs->sealer = (struct sealer){.pool = pg_pool_open(loop, &options),

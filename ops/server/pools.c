@@ -9,7 +9,7 @@ enum {
 };
 
 /* An outage fails every retry of every pool; one line a second says as much. */
-#define TROUBLE_QUIET_NS UINT64_C(1000000000)
+#define ERROR_QUIET_NS UINT64_C(1000000000)
 
 static const struct {
     const char *name;
@@ -36,7 +36,7 @@ static void on_error(void *context, const char *pool_name, const char *message)
     }
     log_write(pools->log, LOG_LEVEL_WARN, "database trouble", LOG_TEXT("pool", pool_name),
               LOG_TEXT("error", message), LOG_INT("unlogged", pools->unlogged));
-    pools->quiet_until_ns = now_ns + TROUBLE_QUIET_NS;
+    pools->quiet_until_ns = now_ns + ERROR_QUIET_NS;
     pools->unlogged = 0;
 }
 

@@ -163,18 +163,18 @@ static void a_taken_folder_can_be_visited_but_not_opened(void **state)
     assert_null(devdb_open(*state, &error));
     assert_non_null(strstr(error.text, "another barricade is using this folder"));
 
-    struct devdb *visitor = devdb_visit(*state, &error);
-    assert_non_null(visitor);
-    remember(visitor, "visited");
-    devdb_close(visitor);
+    struct devdb *second = devdb_visit(*state, &error);
+    assert_non_null(second);
+    remember(second, "visited");
+    devdb_close(second);
     assert_int_equal(read_server_pid(*state), server);
 
     kill(owner, SIGKILL);
     AWAIT(is_zombie(server));
-    visitor = devdb_visit(*state, &error);
-    assert_non_null(visitor);
-    expect_answer(visitor, "TABLE kept", "visited");
-    devdb_close(visitor);
+    second = devdb_visit(*state, &error);
+    assert_non_null(second);
+    expect_answer(second, "TABLE kept", "visited");
+    devdb_close(second);
 }
 
 static void a_visit_creates_nothing(void **state)

@@ -243,7 +243,7 @@ static void check_ending(struct match_model *model, const struct node *node,
     if (result->outcome == OUTCOME_VOID) {
         note_absences(model, node);
         check_void(model, node, result->reason);
-    } else if (result->quitter != 0) { /* the rulebook refuses one without */
+    } else if (result->quitter != 0) { /* the model's rules refuse one without */
         check_forfeit(model, node, __builtin_ctz(result->quitter), result->reason);
     }
 }

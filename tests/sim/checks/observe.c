@@ -8,7 +8,7 @@ enum {
     /* Faults closer together than this may be one incident to the runtime. */
     CALM_MS = 10000,
     /* So that a mass disconnect still is one if a few matches end while it is being noticed. */
-    CROWD_MARGIN = 4,
+    MASS_DISCONNECT_MARGIN = 4,
 };
 
 static bool owns(const struct node *node, const struct match_row *row)
@@ -417,8 +417,8 @@ static bool is_surely_a_mass_disconnect(struct node *node)
         }
     }
     int64_t calm_ms = world_now_ms(world) - CALM_MS;
-    return dropped - CROWD_MARGIN >= world->spec.crowd_min &&
-           (dropped - CROWD_MARGIN) * 2 > staked && node->drained_ms == NEVER_MS &&
+    return dropped - MASS_DISCONNECT_MARGIN >= world->spec.crowd_min &&
+           (dropped - MASS_DISCONNECT_MARGIN) * 2 > staked && node->drained_ms == NEVER_MS &&
            node->history.faulty_ms < calm_ms && node->history.reported_ms < calm_ms;
 }
 

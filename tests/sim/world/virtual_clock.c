@@ -9,7 +9,7 @@ enum {
     ORDER_BITS = 29
 };
 
-static_assert(offsetof(struct task, timer) == 0, "the agenda's entries are cast back");
+static_assert(offsetof(struct task, timer) == 0, "the heap's timers are cast back");
 
 static struct task *take_first(struct virtual_clock *clock)
 {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    MEMOS = 1 << 16
+    TTABLE_SIZE = 1 << 16
 };
 
 struct question {
@@ -15,18 +15,18 @@ struct question {
     int shortcut;
 };
 
-static struct ttable {
+static struct ttable_entry {
     struct question question;
     bool answer;
-} memos[MEMOS];
+} ttable[TTABLE_SIZE];
 
-static struct ttable *memo_of(const struct question *question)
+static struct ttable_entry *entry_of(const struct question *question)
 {
     uint32_t hash = 0;
     for (size_t i = 0; i < sizeof *question; i++) {
         hash = hash * 31 + ((const unsigned char *)question)[i];
     }
-    return &memos[hash % (MEMOS - 15)];
+    return &ttable[hash % (TTABLE_SIZE - 15)];
 }
 
 void minimax_play(struct reference *game, const char *move)
@@ -130,9 +130,9 @@ static bool mover_is_served(struct reference *game, const struct question *quest
 bool minimax_wins(struct reference *game, int seat, int moves, bool shortcut)
 {
     struct question question = {game->now, seat, moves, shortcut};
-    struct ttable *ttable = memo_of(&question);
-    if (memcmp(&ttable->question, &question, sizeof question) == 0) {
-        return ttable->answer;
+    struct ttable_entry *entry = entry_of(&question);
+    if (memcmp(&entry->question, &question, sizeof question) == 0) {
+        return entry->answer;
     }
     int distance = reference_distance(game, seat);
     bool attacks = game->now.turn == seat;
@@ -146,6 +146,6 @@ bool minimax_wins(struct reference *game, int seat, int moves, bool shortcut)
     } else {
         answer = mover_is_served(game, &question) == attacks;
     }
-    *ttable = (struct ttable){question, answer};
+    *entry = (struct ttable_entry){question, answer};
     return answer;
 }

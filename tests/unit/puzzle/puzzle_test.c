@@ -20,8 +20,8 @@ static struct puzzle_solver *solver;
 
 static bool is_long(void)
 {
-    const char *wish = getenv("LONG_TESTS");
-    return wish != NULL && strcmp(wish, "1") == 0;
+    const char *value = getenv("LONG_TESTS");
+    return value != NULL && strcmp(value, "1") == 0;
 }
 
 static struct puzzle next_puzzle(uint64_t *seed)
