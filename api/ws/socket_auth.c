@@ -34,6 +34,7 @@ struct token_check {
     struct session *session;
     char digest[DIGEST_SIZE];
     int64_t came_ms;
+    int64_t unanswered_ms; /* the longest that one look-up has kept it waiting */
     bool within_rate;
     uint64_t sign_outs; /* heard of before the look-up */
 
@@ -150,7 +151,7 @@ static void admit(struct socket_auth *auth, const struct token_check *check,
     for (int i = 0; i < check->kept_count; i++) {
         auth->on_message(session, &check->kept[i].message, check->kept[i].received);
     }
-    runtime_token_checked(auth->runtime, caller->match_id, check->came_ms);
+    runtime_token_checked(auth->runtime, caller->match_id, check->came_ms, check->unanswered_ms);
     if (check->paused) {
         websocket_resume(auth->sessions->server, session->id);
     }
@@ -223,6 +224,20 @@ static void close_idle(struct socket_auth *auth)
     }
 }
 
+/* Strangers can lengthen the queue, but not the wait for one answer. */
+static void note_slow_answer(struct socket_auth *auth)
+{
+    int64_t now_ms = api_now_ms();
+    struct token_check *check = NULL;
+    if (now_ms - auth->asked_ms >= AUTH_RETRY_MS) {
+        STAILQ_FOREACH (check, &auth->waiting, queue) {
+            check->unanswered_ms =
+                max_ms(check->unanswered_ms, now_ms - max_ms(auth->asked_ms, check->came_ms));
+        }
+    }
+    auth->asked_ms = 0;
+}
+
 static void look_up(struct socket_auth *auth);
 
 static void on_retry(uv_timer_t *timer)
@@ -245,6 +260,7 @@ static void on_looked_up(void *context, const struct pg_reply *reply)
         uv_timer_start(&auth->retry, on_retry, AUTH_RETRY_MS, 0);
         return;
     }
+    note_slow_answer(auth);
     for (int row = 0; row < count; row++) {
         take_row(auth, STAILQ_FIRST(&auth->waiting), reply->rows, row);
         finish_first(auth);
@@ -258,6 +274,7 @@ static void look_up(struct socket_auth *auth)
     if (auth->count == 0 || auth->in_flight > 0 || uv_is_active((uv_handle_t *)&auth->retry)) {
         return;
     }
+    auth->asked_ms = auth->asked_ms != 0 ? auth->asked_ms : api_now_ms();
     struct buffer digests = {0};
     for (const struct token_check *check = STAILQ_FIRST(&auth->waiting);
          check != NULL && auth->in_flight < AUTH_BATCH_MAX; check = STAILQ_NEXT(check, queue)) {

@@ -35,6 +35,7 @@ struct socket_auth {
     STAILQ_HEAD(, token_check) waiting; /* oldest first */
     size_t count;
     int in_flight;      /* the first so many */
+    int64_t asked_ms;   /* since when the database has owed an answer, or 0 */
     int64_t backlog_ms; /* the longest that one waited to be read, since none was waiting here */
     uv_timer_t retry;
     bool closed;

@@ -146,16 +146,17 @@ bool migrate_end(PGconn *connection, bool ok, struct pg_error *error)
     return ok && pg_session_run(connection, "COMMIT", error);
 }
 
-/* Each object of the schema that holds no data, as DROP names it, and its bare name. By name and
- * not by oid, so that the list outlives a dump. */
+/* Each object of the schema that holds no data, as DROP names it, and as functions_claim does. By
+ * name and not by oid, so that the list outlives a dump. */
 #define OBJECTS                                                                            \
     "(SELECT concat_ws(' ', i.type, i.identity) AS object, o.name::text, class, id FROM (" \
-    " SELECT 'pg_proc'::regclass, oid, proname, pronamespace FROM pg_proc UNION ALL"       \
+    " SELECT 'pg_proc'::regclass, oid, oid::regprocedure::text, pronamespace"              \
+    "  FROM pg_proc UNION ALL"                                                             \
     " SELECT 'pg_class'::regclass, oid, relname, relnamespace FROM pg_class"               \
     "  WHERE relkind = 'v' UNION ALL"                                                      \
     " SELECT 'pg_type'::regclass, reltype, relname, relnamespace FROM pg_class"            \
     "  WHERE relkind = 'c' UNION ALL"                                                      \
-    " SELECT 'pg_trigger'::regclass, t.oid, tgname, relnamespace"                          \
+    " SELECT 'pg_trigger'::regclass, t.oid, tgname || '@' || relname, relnamespace"        \
     "  FROM pg_trigger t JOIN pg_class c ON c.oid = tgrelid WHERE NOT tgisinternal"        \
     ") o (class, id, name, namespace), pg_identify_object(class, id, 0) i"                 \
     " WHERE namespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())) known"
@@ -170,7 +171,7 @@ static const char prepare_sql[] =
 
 static const char claim_sql[] =
     "UPDATE schema_functions SET objects = array(SELECT object FROM " OBJECTS
-    " WHERE name = ANY (regexp_split_to_array($1, '\\s+')) ORDER BY id)";
+    " WHERE replace(name, ' ', '_') = ANY (regexp_split_to_array($1, '\\s+')) ORDER BY id)";
 
 /* Without CASCADE, which would take an operator's own views too. A setting of the transaction
  * carries the grants over to functions_load. */

@@ -44,7 +44,8 @@ bool migrate_end(PGconn *connection, bool ok, struct pg_error *error);
 /* Makes the table, if it is not there yet. */
 bool functions_prepare(PGconn *connection, struct pg_error *error);
 
-/* Takes the objects with these names, separated by white space, as ours. */
+/* Takes these objects as ours. White space separates them, and stands as _ within one. Each is a
+ * function's signature, a view's or type's name, or TRIGGER@TABLE. */
 bool functions_claim(PGconn *connection, const char *names, struct pg_error *error);
 
 /* Fails, and names it, if an object that is not ours depends on one that is. */

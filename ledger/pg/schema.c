@@ -111,7 +111,7 @@ static bool change_schema(PGconn *connection, struct schema_change *change, stru
 {
     bool from_28 = is_schema_28(connection);
     bool ok = exclude_nodes(connection, error) && functions_prepare(connection, error) &&
-              (!from_28 || functions_claim(connection, text_of("from_28/names.txt"), error)) &&
+              (!from_28 || functions_claim(connection, text_of("from_28/objects.txt"), error)) &&
               functions_drop(connection, error) && (!from_28 || upgrade_28(connection, error)) &&
               migrate_apply(connection, numbered_files(), &change->migrations, error) &&
               functions_load(connection, files_in("functions/"), schema_checksum(), error) &&

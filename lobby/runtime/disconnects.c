@@ -81,12 +81,25 @@ static bool pause_if_dropped_together(struct live_match *live, unsigned seats, i
     return pause_begin(&live->match, CAUSE_DISCONNECT, first_ms, live_match_now_ms(live));
 }
 
+/* Whether the turn ran out on an open socket, and someone has been heard since. That timeout
+ * stands, though its forfeit may still be waiting. */
+static bool mover_was_silent_alone(const struct live_match *live, unsigned seats)
+{
+    const struct match *match = &live->match;
+    bool heard = false;
+    for (int seat = 0; seat < SEATS_MAX; seat++) {
+        heard |= seats & 1U << seat &&
+                 live->connections[seat].heartbeat.heard_ms > match_turn_deadline_ms(match);
+    }
+    return heard && match->presence[match_turn(match)].connected;
+}
+
 void disconnects_pause_if_all_dropped(struct live_match *live)
 {
     const struct match *match = &live->match;
     /* A few seconds of silence are no absence, and matter only to a forfeit. */
     unsigned seats = presence_first_due(match) != SEAT_NONE ? watched_seats(live) : 0;
-    if (seats != 0) {
+    if (seats != 0 && !mover_was_silent_alone(live, seats)) {
         pause_if_dropped_together(live, seats, match_turn_deadline_ms(match));
     }
 }

@@ -339,10 +339,10 @@ bool match_step_ai_reply(struct live_match *live, uint32_t seq, struct move move
     return awaited;
 }
 
-bool match_step_token_checked(struct live_match *live, int64_t came_ms)
+bool match_step_token_checked(struct live_match *live, int64_t came_ms, int64_t unanswered_ms)
 {
     int64_t now_ms = live_match_now_ms(live);
-    if (!live->open || now_ms - came_ms < live->node->options->database_silence_ms) {
+    if (!live->open || unanswered_ms < live->node->options->database_silence_ms) {
         return false;
     }
     const struct pause *pause = &live->match.pause;

@@ -30,4 +30,4 @@ bool match_step_heard(struct live_match *live, uint64_t socket_id);
 bool match_step_pong(struct live_match *live, uint64_t socket_id, int64_t n);
 bool match_step_closed(struct live_match *live, uint64_t socket_id, int close_code);
 bool match_step_ai_reply(struct live_match *live, uint32_t seq, struct move move);
-bool match_step_token_checked(struct live_match *live, int64_t came_ms);
+bool match_step_token_checked(struct live_match *live, int64_t came_ms, int64_t unanswered_ms);

@@ -280,10 +280,11 @@ void runtime_ai_reply(struct runtime *runtime, int64_t match_id, uint32_t seq, s
     }
 }
 
-void runtime_token_checked(struct runtime *runtime, int64_t match_id, int64_t came_ms)
+void runtime_token_checked(struct runtime *runtime, int64_t match_id, int64_t came_ms,
+                           int64_t unanswered_ms)
 {
     struct match_slot *slot = registry_find(&runtime->matches, match_id);
-    if (slot != NULL && match_step_token_checked(&slot->live, came_ms)) {
+    if (slot != NULL && match_step_token_checked(&slot->live, came_ms, unanswered_ms)) {
         registry_advance(&runtime->matches, slot);
     }
 }

@@ -60,9 +60,11 @@ struct receipt_time runtime_receipt_time(const struct runtime *runtime);
  * Its socket may be anyone's and carry a move, so no later deadline is enforced meanwhile. */
 void runtime_await_tokens(struct runtime *runtime, int64_t oldest_ms);
 
-/* A token that came at `came_ms` has proved to be that of a player in this match. If we kept them
- * out for as long as makes an incident, it is one for this match alone. */
-void runtime_token_checked(struct runtime *runtime, int64_t match_id, int64_t came_ms);
+/* A token that came at `came_ms` has proved to be that of a player in this match. If the database
+ * left a look-up unanswered meanwhile for as long as makes an incident, it is one for this match
+ * alone. */
+void runtime_token_checked(struct runtime *runtime, int64_t match_id, int64_t came_ms,
+                           int64_t unanswered_ms);
 
 /* Whether an operator has asked this node to drain. */
 bool runtime_drain_is_requested(const struct runtime *runtime);

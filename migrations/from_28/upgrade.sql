@@ -1,5 +1,5 @@
 -- Turns schema 28, of version 0.1.0, into the baseline. checksums.txt recognises it. Its functions,
--- views, triggers and argument types, which names.txt lists, have been dropped by now.
+-- views, triggers and argument types, which objects.txt lists, have been dropped by now.
 
 drop index live_matches_by_owner, matches_on_show;
 drop function is_live, is_on_show;

@@ -52,7 +52,9 @@ begin
         -- Together with the day's others, so that splitting one up gains nothing.
         case when wanted + payment_total(player, 'withdrawn', now() - interval '24 hours') >= large
              then 'large' end,
-        case when wanted > own - recent_funds(player, make_interval(days => recent_days))
+        -- The balance again, so that a win which has just been paid is on both sides or on neither.
+        case when wanted > (select available - owed from wallets where id = player)
+                           - recent_funds(player, make_interval(days => recent_days))
              then 'recent_deposits' end,
         case when birth_date is null then 'unverified' end,
         case when suspended or is_charged_back(player) then 'suspended' end,

@@ -1,6 +1,6 @@
 /* Any file gives rows within their bounds or a fault of one line. Its rows agree with books that
  * are made from them. */
-// Uses: ledger
+// Uses: ledger_reconcile
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>

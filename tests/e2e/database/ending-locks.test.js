@@ -18,7 +18,7 @@ const everyAction = (player, other, match, before) => `
          request_withdrawal(${player}, 1000000, 1, 7), withdraw_ticket(${player}),
          enter_queue(${player}, 0, 0, 'classic', 'duel', 'turn', null, null),
          decline_rematch(${player}, ${before}), decline_rematch(${player}, ${match}),
-         say(${player}, ${match}, 'Hi'), set_mute(${player}, ${match}, true),
+         post_chat(${player}, ${match}, 'Hi'), set_mute(${player}, ${match}, true),
          report_chat(${player}, ${match}, ${other}, null),
          report_outside_help(${player}, ${match}, ${other}, null),
          pause_or_leave_arena(1, ${player}, 'left', 1), sign_out(${player}, 0),

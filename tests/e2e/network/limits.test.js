@@ -171,7 +171,9 @@ describe('rates', () => {
   });
   let addresses = 0;
   const newAddress = () => `127.1.${++addresses >> 7}.${(addresses & 127) + 1}`;
-  const newPlayer = () => sandbox.player({ from: newAddress() });
+  /** At an address that its sign-in, which a slow disk makes dear, has not counted against. */
+  const newPlayer = async () =>
+    Object.assign(await sandbox.player({ from: newAddress() }), { from: newAddress() });
 
   async function exhaust(t, from) {
     const replies = await (

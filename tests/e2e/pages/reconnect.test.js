@@ -449,10 +449,8 @@ describe('a page that loses its seat or its socket', () => {
         await meanwhile?.();
         proxy.mend();
         proxy.received = [];
-        await until('the welcome', async () => {
-          await setHidden(own, false);
-          return proxy.received.some(({ type }) => type === 'welcome');
-        });
+        await setHidden(own, false);
+        await until('the welcome', () => proxy.received.some(({ type }) => type === 'welcome'));
         const read = own.page.waitForResponse(`**/v1/matches/${id}`);
         await own.page.clock.runFor(5000);
         await (await read).finished();

@@ -135,7 +135,11 @@ describe('the whole game', () => {
     }
     for (const each of timed) {
       const match = (each.match = await sandbox.match(each.terms));
-      const spent = async () => (await match.read()).remaining_ms < match.started.remaining_ms;
+      // For longer than the bank will be credited for the network.
+      const lagMs = () =>
+        Math.max(...match.mover.socket.all('ping').map(({ rtt_ms }) => rtt_ms ?? 0));
+      const spent = async () =>
+        (await match.read()).remaining_ms < match.started.remaining_ms - lagMs() - 50;
       await until('the clock to run', spent);
       each.moved = [await match.play('e2'), await match.play('e8')];
     }

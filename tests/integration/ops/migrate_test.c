@@ -246,6 +246,31 @@ static void an_operators_own_objects_and_grants_are_kept(void **state)
     PQfinish(connection);
 }
 
+static void a_claim_goes_by_signature_and_table_and_not_by_name(void **state)
+{
+    struct pg_error error;
+    PGconn *connection = connect_to_empty(state);
+    assert_true(
+        pg_session_run(connection,
+                       "CREATE TABLE ours (); CREATE TABLE theirs ();"
+                       "CREATE FUNCTION f(timestamptz) RETURNS int LANGUAGE sql AS 'SELECT 1';"
+                       "CREATE FUNCTION f(date) RETURNS int LANGUAGE sql AS 'SELECT 2';"
+                       "CREATE TRIGGER kept BEFORE UPDATE ON ours EXECUTE FUNCTION "
+                       "suppress_redundant_updates_trigger();"
+                       "CREATE TRIGGER kept BEFORE UPDATE ON theirs EXECUTE FUNCTION "
+                       "suppress_redundant_updates_trigger()",
+                       &error));
+    assert_true(migrate_begin(connection, &error) && functions_prepare(connection, &error) &&
+                functions_claim(connection, "f(timestamp_with_time_zone)\nkept@ours", &error) &&
+                functions_drop(connection, &error) && migrate_end(connection, true, &error));
+    assert_int_equal(ask(connection, "SELECT sum(f(now()::date)) FROM pg_proc WHERE proname = 'f'"),
+                     2);
+    assert_int_equal(
+        ask(connection, "SELECT sum((tgrelid = 'theirs'::regclass)::int * 2 - 1) FROM pg_trigger"),
+        1);
+    PQfinish(connection);
+}
+
 /* Either would tie a function to the columns that its tables have today. */
 static void no_function_has_a_parsed_body_or_a_positional_insert(void **state)
 {
@@ -273,6 +298,7 @@ int main(void)
         cmocka_unit_test(functions_load_in_any_order_and_leave_no_stale_copy),
         cmocka_unit_test(a_broken_function_is_named_and_changes_nothing),
         cmocka_unit_test(an_operators_own_objects_and_grants_are_kept),
+        cmocka_unit_test(a_claim_goes_by_signature_and_table_and_not_by_name),
         cmocka_unit_test(no_function_has_a_parsed_body_or_a_positional_insert),
     };
     return cmocka_run_group_tests(tests, database_setup, database_teardown);

@@ -58,6 +58,18 @@ static void a_long_silence_on_every_socket_dates_from_the_last_byte(void **state
     scenario_expect(scenario, 40000, "35.001 paused (disconnect), seat 0 has 70000\n");
 }
 
+static void a_winner_who_leaves_after_the_deadline_undoes_no_timeout(void **state)
+{
+    struct scenario *scenario = *state;
+    = 2;
+    scenario_play(state);
+    leave_at(scenario, 89000, 0, true);
+    leave_at(scenario, 91000, 1, false);
+    scenario_run_to(scenario, 94000);
+    client_connect(scenario_client(scenario, 1), scenario->a);
+    scenario_expect(scenario, 100000, "94.000 seat 1 won (timeout)\n");
+}
+
 static void whoever_is_not_back_in_two_minutes_forfeits(void **state)
 {
     struct scenario *scenario = scenario_play(state);
@@ -240,6 +252,7 @@ int main(void)
         SCENARIO_TEST(a_player_who_drops_alone_loses_two_seconds_later),
         SCENARIO_TEST(a_timeout_waits_for_silence_on_every_socket_to_show),
         SCENARIO_TEST(a_long_silence_on_every_socket_dates_from_the_last_byte),
+        SCENARIO_TEST(a_winner_who_leaves_after_the_deadline_undoes_no_timeout),
         SCENARIO_TEST(whoever_is_not_back_in_two_minutes_forfeits),
         SCENARIO_TEST(a_fourth_drop_pauses_nothing),
         SCENARIO_TEST(it_leaves_the_fresh_turn_for_a_later_incident),
