@@ -148,7 +148,7 @@ static void on_daily_to_move(struct rest_request *request, const PGresult *rows)
         return;
     }
     struct daily daily;
-    struct move move;
+    struct move move = {0};
     if (!read_daily(request, rows, &daily)) {
         return;
     }
@@ -238,7 +238,7 @@ static void on_rush_to_move(struct rest_request *request, const PGresult *rows)
     struct puzzle_move sent;
     struct rush rush;
     struct problem problem;
-    struct move move;
+    struct move move = {0};
     enum puzzle_verdict verdict = PUZZLE_WRONG;
     char id[ID_TEXT_SIZE];
     if (!puzzle_move_read(request->body, &sent, &problem) ||

@@ -377,6 +377,7 @@ static void write_posting(const struct journal *journal, const char *account, co
 static bool write_transfer(void *context, const char *const cells[])
 {
     struct journal *journal = context;
+    assert(cells[TRANSACTION] != NULL);
     if (strcmp(journal->transaction, cells[TRANSACTION]) != 0) {
         (void)snprintf(journal->transaction, sizeof journal->transaction, "%s", cells[TRANSACTION]);
         write_heading(journal->out, cells);

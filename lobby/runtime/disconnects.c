@@ -81,17 +81,13 @@ static bool pause_if_dropped_together(struct live_match *live, unsigned seats, i
     return pause_begin(&live->match, CAUSE_DISCONNECT, first_ms, live_match_now_ms(live));
 }
 
-/* Whether the turn ran out on an open socket, and someone has been heard since. That timeout
- * stands, though its forfeit may still be waiting. */
-static bool mover_was_silent_alone(const struct live_match *live, unsigned seats)
+static bool anyone_heard_after(const struct live_match *live, unsigned seats, int64_t at_ms)
 {
-    const struct match *match = &live->match;
     bool heard = false;
     for (int seat = 0; seat < SEATS_MAX; seat++) {
-        heard |= seats & 1U << seat &&
-                 live->connections[seat].heartbeat.heard_ms > match_turn_deadline_ms(match);
+        heard |= seats & 1U << seat && live->connections[seat].heartbeat.heard_ms > at_ms;
     }
-    return heard && match->presence[match_turn(match)].connected;
+    return heard;
 }
 
 void disconnects_pause_if_all_dropped(struct live_match *live)
@@ -99,8 +95,12 @@ void disconnects_pause_if_all_dropped(struct live_match *live)
     const struct match *match = &live->match;
     /* A few seconds of silence are no absence, and matter only to a forfeit. */
     unsigned seats = presence_first_due(match) != SEAT_NONE ? watched_seats(live) : 0;
-    if (seats != 0 && !mover_was_silent_alone(live, seats)) {
-        pause_if_dropped_together(live, seats, match_turn_deadline_ms(match));
+    int64_t deadline_ms = match_turn_deadline_ms(match);
+    /* A turn that ran out on an open socket while others were heard is lost, though the forfeit may
+     * still be waiting. */
+    if (seats != 0 && !(match->presence[match_turn(match)].connected &&
+                        anyone_heard_after(live, seats, deadline_ms))) {
+        pause_if_dropped_together(live, seats, deadline_ms);
     }
 }
 
@@ -115,14 +115,14 @@ static bool cleared_of_joint_drop(struct live_match *live, const struct expiry *
     if (!loser->connected && loser->left_ms <= expiry->deadline_ms) {
         return live_match_reached(live, loser->left_ms + PRESENCE_HIDDEN_MS + 1);
     }
+    if (anyone_heard_after(live, seats, expiry->deadline_ms)) {
+        return true;
+    }
     int64_t overdue_ms = LONG_AGO_MS;
     for (int seat = 0; seat < SEATS_MAX; seat++) {
         const struct seat_connection *connection = &live->connections[seat];
         if (!(seats & 1U << seat) || connection->socket_id == 0) {
             continue;
-        }
-        if (connection->heartbeat.heard_ms > expiry->deadline_ms) {
-            return true;
         }
         if (connection->heartbeat.unanswered_ms == NEVER_MS) {
             connections_ping(live, seat, 1);

@@ -61,13 +61,20 @@ static void a_long_silence_on_every_socket_dates_from_the_last_byte(void **state
 static void a_winner_who_leaves_after_the_deadline_undoes_no_timeout(void **state)
 {
     struct scenario *scenario = *state;
-    = 2;
+    scenario->spec.players = 4;
+    scenario->spec.crowd_min = 3;
     scenario_play(state);
+    /* The other match plays on, so that the forfeit waits for a mass disconnect to show. */
+    scenario_run_to(scenario, 50000);
+    struct up move = {.kind = UP_MOVE};
+    assert_true(move_parse("e2", 2, &move.move));
+    client_send(&scenario->world->clients[3], move);
+    client_send(&scenario->world->clients[4], move);
     leave_at(scenario, 89000, 0, true);
     leave_at(scenario, 91000, 1, false);
     scenario_run_to(scenario, 94000);
     client_connect(scenario_client(scenario, 1), scenario->a);
-    scenario_expect(scenario, 100000, "94.000 seat 1 won (timeout)\n");
+    scenario_expect(scenario, 100000, "98.001 seat 1 won (timeout)\n");
 }
 
 static void whoever_is_not_back_in_two_minutes_forfeits(void **state)
