@@ -74,7 +74,7 @@ static void a_winner_who_leaves_after_the_deadline_undoes_no_timeout(void **stat
     leave_at(scenario, 91000, 1, false);
     scenario_run_to(scenario, 94000);
     client_connect(scenario_client(scenario, 1), scenario->a);
-    scenario_expect(scenario, 100000, "98.001 seat 1 won (timeout)\n");
+    scenario_expect(scenario, 100000, "98.000 seat 1 won (timeout)\n");
 }
 
 static void whoever_is_not_back_in_two_minutes_forfeits(void **state)
