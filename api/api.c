@@ -45,7 +45,7 @@ struct api {
 
     struct rate_limits limits;
     struct http_stats stats;
-    struct capacity capacity;
+    struct seat_capacity capacity;
     struct join_rules rules;
     struct issuers *issuers;
     struct sockets *sockets;
@@ -328,7 +328,7 @@ void api_set_runtime(struct api *api, struct runtime *runtime)
 {
     const struct api_options *options = &api->options;
     api->runtime = runtime;
-    api->capacity = (struct capacity){api->server, runtime, 0};
+    api->capacity = (struct seat_capacity){api->server, runtime, 0};
     api->rules = (struct join_rules){&options->policy, options->staked_formats, options->fee_bps,
                                      options->timing};
     sockets_start(api->sockets, runtime);

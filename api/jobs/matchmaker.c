@@ -77,7 +77,7 @@ static void on_tickets(void *context, const struct pg_reply *reply)
     struct terms settings = join_default_terms(maker->rules);
     round_read_tickets(round, reply->rows, &settings, maker->rules->policy);
     check_presence(maker);
-    if (round_pair(round, capacity_free_seats(maker->capacity))) {
+    if (round_pair(round, seat_capacity_left(maker->capacity))) {
         round_ask_for_player_statuses(
             (struct pg_call){maker->reads, on_player_statuses, maker, PG_NODE}, round);
     } else {

@@ -7,7 +7,7 @@
 
 #include <uv.h>
 
-#include "api/rest/capacity.h"
+#include "api/rest/seat_capacity.h"
 #include "lobby/queue/round.h"
 #include "lobby/seating/join_rules.h"
 
@@ -25,7 +25,7 @@ struct matchmaker {
     struct pg_pool *writes;
     const struct runtime *runtime;
     const struct join_rules *rules;
-    const struct capacity *capacity;
+    const struct seat_capacity *capacity;
     bool (*is_connected)(void *context, int64_t player_id); /* to this node */
     void *context;
 

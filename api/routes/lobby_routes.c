@@ -145,7 +145,7 @@ static int seats_asked_for(const json_t *body)
 
 /* Counted against the node's capacity until the request ends. */
 struct reservation {
-    struct capacity *capacity;
+    struct seat_capacity *capacity;
     size_t seats;
 };
 
@@ -160,7 +160,7 @@ static void post_lobby(struct rest_request *request)
 {
     const struct lobby_deps *deps = request->deps;
     if (request->state == NULL) {
-        if (capacity_free_seats(deps->capacity) < SEATS_MAX) {
+        if (seat_capacity_left(deps->capacity) < SEATS_MAX) {
             request_fail(request, problem_of(PROBLEM_BUSY));
             return;
         }
@@ -302,7 +302,7 @@ static void offer_rematch(struct rest_request *request, const struct seating_sna
     const struct lobby_deps *deps = request->deps;
     const struct roster *before = &snapshot->record.roster;
     struct terms terms = join_rematch_terms(deps->rules, &before->terms);
-    if (capacity_free_seats(deps->capacity) < SEATS_MAX) {
+    if (seat_capacity_left(deps->capacity) < SEATS_MAX) {
         request_fail(request, problem_of(PROBLEM_BUSY));
     } else if (!join_allows_stake(deps->rules, &terms)) {
         request_fail(request, problem_of(PROBLEM_FORMAT_NOT_STAKED));

@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "api/rest/capacity.h"
 #include "api/rest/request.h"
+#include "api/rest/seat_capacity.h"
 #include "lobby/seating/join_rules.h"
 
 extern const struct route CHAT_ROUTES[];
@@ -33,7 +33,7 @@ struct lobby_deps {
     const struct runtime *runtime;
     const char *socket_url;
     const struct join_rules *rules;
-    struct capacity *capacity;
+    struct seat_capacity *capacity;
     struct matchmaker *matchmaker;
 };
 

@@ -10,9 +10,9 @@
 #include <uv.h>
 
 #include "api/net/server.h"
-#include "api/rest/capacity.h"
 #include "api/rest/http_stats.h"
 #include "api/rest/rate_limits.h"
+#include "api/rest/seat_capacity.h"
 #include "ledger/pg/pool.h"
 #include "lobby/runtime/runtime.h"
 
@@ -23,7 +23,7 @@ struct sockets_options {
     struct pg_pool *reads;
     struct pg_pool *tokens;
     struct rate_limits *limits;
-    const struct capacity *capacity;
+    const struct seat_capacity *capacity;
     struct refusal_counts *refusals;
     int64_t auth_ms; /* for a socket to authenticate */
 

@@ -142,7 +142,7 @@ static bool has_room(const struct spectators *spectators, const struct session *
                       find_match(spectators, match_id) != NULL;
     *problem = problem_of(PROBLEM_SPECTATORS_FULL);
     return match_fits && spectators->count < SPECTATORS_MAX &&
-           spectators->count < capacity_free_seats(spectators->options.capacity);
+           spectators->count < seat_capacity_left(spectators->options.capacity);
 }
 
 static struct spectator *add_spectator(struct spectators *spectators, struct session *session,

@@ -13,7 +13,7 @@
 
 #include <uv.h>
 
-#include "api/rest/capacity.h"
+#include "api/rest/seat_capacity.h"
 #include "api/ws/outbound.h"
 #include "api/ws/sessions.h"
 #include "ledger/pg/pool.h"
@@ -23,7 +23,8 @@ struct spectators_options {
     const struct runtime *runtime;
     const struct outbound *outbound;
     struct pg_pool *reads;
-    const struct capacity *capacity; /* the node takes no more spectators than it has free seats */
+    const struct seat_capacity
+        *capacity; /* the node takes no more spectators than it has free seats */
 };
 
 struct spectators;

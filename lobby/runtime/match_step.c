@@ -2,7 +2,7 @@
 
 #include "engine/base/instant.h"
 #include "lobby/match/pause.h"
-#include "lobby/runtime/disconnects.h"
+#include "lobby/runtime/joint_disconnects.h"
 #include "lobby/runtime/play.h"
 #include "lobby/runtime/pregame.h"
 #include "lobby/runtime/request_handlers.h"
@@ -70,7 +70,7 @@ static void pause_for_handover(struct live_match *live)
 static bool may_end_pause(struct live_match *live)
 {
     return live->pending == NULL && !live->node->incidents->active &&
-           live->node->handover->stage == HANDOVER_NONE && !disconnects_may_prove_mass(live);
+           live->node->handover->stage == HANDOVER_NONE && !joint_disconnects_may_prove_mass(live);
 }
 
 static void begin_or_end_pause(struct live_match *live)
@@ -110,7 +110,7 @@ static void advance_open(struct live_match *live)
     connections_check_heartbeats(live);
     bool started = match_has_started(&live->match);
     if (started) {
-        disconnects_pause_if_all_dropped(live);
+        joint_disconnects_pause_if_all_dropped(live);
         connections_announce_presence(live);
     }
 

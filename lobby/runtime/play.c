@@ -3,7 +3,7 @@
 #include "engine/base/instant.h"
 #include "engine/visibility.h"
 #include "lobby/match/presence.h"
-#include "lobby/runtime/disconnects.h"
+#include "lobby/runtime/joint_disconnects.h"
 #include "lobby/runtime/seat_connections.h"
 
 void play_commit(struct live_match *live, const struct decision *decision, int64_t caused_ms)
@@ -169,7 +169,7 @@ void play_advance(struct live_match *live)
         live_match_reached(live, live->node->heard_through_ms + 1);
         return;
     }
-    if (awaits_tokens(live) || disconnects_may_prove_mass(live)) {
+    if (awaits_tokens(live) || joint_disconnects_may_prove_mass(live)) {
         return;
     }
     int64_t now_ms = live_match_now_ms(live);
@@ -186,7 +186,7 @@ void play_advance(struct live_match *live)
     }
     struct expiry expiry = referee_next_expiry(&live->match);
     if (live_match_may_enforce(live, expiry.deadline_ms) &&
-        disconnects_allow_forfeit(live, &expiry)) {
+        joint_disconnects_allow_forfeit(live, &expiry)) {
         decision = referee_expire(&live->match);
         play_commit(live, &decision, expiry.deadline_ms);
     }

@@ -14,7 +14,7 @@
 #include "engine/base/instant.h"
 #include "engine/base/memory.h"
 #include "lobby/match/pause.h"
-#include "lobby/runtime/disconnects.h"
+#include "lobby/runtime/joint_disconnects.h"
 #include "lobby/runtime/match_registry.h"
 #include "lobby/runtime/match_step.h"
 #include "lobby/runtime/request_handlers.h"

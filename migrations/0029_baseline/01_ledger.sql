@@ -113,7 +113,7 @@ create table seal_queue (
     queued_at timestamptz not null default now()
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 10000);
 
--- The chain. Nodes compute the hashes; docs/audit.md gives the encoding. No foreign keys: they would
+-- The chain. Nodes compute the hashes; docs/ledger.md gives the encoding. No foreign keys: they would
 -- lock, and so write to, every row that is sealed.
 create table seals (
     seq bigint primary key check (seq > 0),

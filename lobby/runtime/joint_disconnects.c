@@ -1,4 +1,4 @@
-#include "lobby/runtime/disconnects.h"
+#include "lobby/runtime/joint_disconnects.h"
 
 #include <stdlib.h>
 
@@ -90,7 +90,7 @@ static bool anyone_heard_after(const struct live_match *live, unsigned seats, in
     return heard;
 }
 
-void disconnects_pause_if_all_dropped(struct live_match *live)
+void joint_disconnects_pause_if_all_dropped(struct live_match *live)
 {
     const struct match *match = &live->match;
     /* A few seconds of silence are no absence, and matter only to a forfeit. */
@@ -170,12 +170,12 @@ static bool cleared_of_mass_disconnect(struct live_match *live, const struct exp
     return live_match_reached(live, closed_ms + NOTICED_WITHIN_MS) && heard;
 }
 
-bool disconnects_allow_forfeit(struct live_match *live, const struct expiry *expiry)
+bool joint_disconnects_allow_forfeit(struct live_match *live, const struct expiry *expiry)
 {
     return cleared_of_joint_drop(live, expiry) && cleared_of_mass_disconnect(live, expiry);
 }
 
-bool disconnects_may_prove_mass(struct live_match *live)
+bool joint_disconnects_may_prove_mass(struct live_match *live)
 {
     const struct pause *pause = &live->match.pause;
     return pause->active && pause->cause == CAUSE_DISCONNECT &&

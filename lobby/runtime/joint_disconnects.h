@@ -12,14 +12,14 @@ enum {
 /* These three are for use within an advance. */
 
 /* Pauses the match if all have dropped, and nobody has been told of any of it. */
-void disconnects_pause_if_all_dropped(struct live_match *live);
+void joint_disconnects_pause_if_all_dropped(struct live_match *live);
 
 /* Once `expiry` has passed: whether we know that its loser was not cut off with others. */
-bool disconnects_allow_forfeit(struct live_match *live, const struct expiry *expiry);
+bool joint_disconnects_allow_forfeit(struct live_match *live, const struct expiry *expiry);
 
 /* Whether the match is paused for a drop that may yet prove part of a mass disconnect, which gives
  * its players more. */
-bool disconnects_may_prove_mass(struct live_match *live);
+bool joint_disconnects_may_prove_mass(struct live_match *live);
 
 /* Counts players, and their distinct addresses up to the number that matters. */
 struct headcount {
