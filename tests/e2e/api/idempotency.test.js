@@ -6,6 +6,7 @@ import { scrape } from '../operations/scrape.js';
 import { rowId } from '../support/database.js';
 import { bodyOf, problemOf, request } from '../support/rest.js';
 import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
+import { until } from '../support/wait.js';
 
 const key = 'the key; \'quoted\' "twice" \\';
 const open = (player, body = { stake: 500 }) => player.post('/v1/lobbies', body, { key });
@@ -69,6 +70,9 @@ describe('an Idempotency-Key', () => {
     const lobbies = `select count(*) from matches where ${rowId(player.id)} = any (players)`;
     assert.equal(await sandbox.database.value(lobbies), 1);
     await twin.node.stop();
+    await until('its lobby to be adopted', () =>
+      sandbox.database.value('not exists (select from matches where live and owner is null)'),
+    );
   });
 
   it('remembers a refusal', async () => {

@@ -61,7 +61,7 @@ test('every page that the code names exists', async () => {
     'grep',
     [
       ...['-rIoE', 'docs/[a-z-]+[.]md(#[a-z-]+)?'],
-      ...['--exclude-dir=node_modules', '--exclude-dir=0029_baseline'],
+      '--exclude-dir=node_modules',
       ...['api', 'engine', 'ledger', 'lobby', 'migrations', 'ops', 'tests'],
     ],
     { cwd: projectPath('') },

@@ -147,6 +147,7 @@ describe('the support pages', () => {
     const terms = { stake: 333, format: 'four', mode: 'shifting', clock: '3m' };
     const four = await sandbox.match(terms, { node: hurried });
     const [a, b, c, d] = four.seats.map(({ username }) => username);
+    await four.spendBank();
     await four.play('c3h', 'b5', 'f6v', 'g2h', 'c3h>c6v');
     await four.eliminated();
     const late = { type: 'move', id: four.id, ply: 5, move: 'c5' };

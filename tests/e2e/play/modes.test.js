@@ -7,7 +7,6 @@ import { audit, Key, tamperedCopy, verified } from '../books/chain.js';
 import { rowId } from '../support/database.js';
 import { inTurn } from '../support/match.js';
 import { EVERY_FORMAT_STAKED, Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
-import { until } from '../support/wait.js';
 
 const key = new Key();
 const TURN_MS = 170_000;
@@ -135,12 +134,7 @@ describe('the whole game', () => {
     }
     for (const each of timed) {
       const match = (each.match = await sandbox.match(each.terms));
-      // For longer than the bank will be credited for the network.
-      const lagMs = () =>
-        Math.max(...match.mover.socket.all('ping').map(({ rtt_ms }) => rtt_ms ?? 0));
-      const spent = async () =>
-        (await match.read()).remaining_ms < match.started.remaining_ms - lagMs() - 50;
-      await until('the clock to run', spent);
+      await match.spendBank();
       each.moved = [await match.play('e2'), await match.play('e8')];
     }
     await sandbox.node.kill();

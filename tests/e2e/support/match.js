@@ -97,6 +97,13 @@ export class Match {
     return moved;
   }
 
+  /** Lets the first turn run for longer than its bank will be credited for the network. */
+  spendBank() {
+    const trips = () => this.mover.socket.all('ping').map(({ rtt_ms }) => rtt_ms ?? 0);
+    const spentMs = async () => this.started.remaining_ms - (await this.read()).remaining_ms;
+    return until('the clock to run', async () => (await spentMs()) > Math.max(...trips()) + 50);
+  }
+
   /** Resigns for a seat, and returns the `ended`. */
   resign(seat) {
     this.seats[seat].socket.send({ type: 'resign', id: this.id });
