@@ -57,6 +57,10 @@ const win = (reason, seat) => ({
 });
 const WINNING_MOVE = [[{ reason: 'goal', seq: 1, at: DEADLINE - 1200 }], []];
 const STALL = [[], [{ reason: 'timeout', seq: 1, at: DEADLINE }]];
+const lostOnTime = (earlyMs, heldBack) => ({
+  events: [win('timeout', 1)],
+  decisions: [[{ reason: 'goal', seq: 1, at: DEADLINE - earlyMs, heldBack }], []],
+});
 const replayedAfter = (cause, at, ending, decisions) => ({
   events: [...pause(cause, at + 100), ending],
   decisions,
@@ -99,6 +103,10 @@ const MADE_UP = {
     replayedAfter('handover', DEADLINE + 600, win('timeout', 0), STALL),
   ],
   "a selfish player's win on time": [LOSSES, { events: [win('timeout', 1)] }],
+  'a held-back move that lost with 500 ms left': [[LOSSES, CHANGED], lostOnTime(500, true)],
+  'a late move that was not held back': [LOSSES, lostOnTime(499, false)],
+  'nothing in a held-back move that lost with 499 ms left': [null, lostOnTime(499, true)],
+  "nothing in a selfish player's loss on time": [null, { events: [win('timeout', 0)] }],
   'nothing in a deploy before the deadline': [
     null,
     replayedAfter('handover', DEADLINE - 100, win('goal', 0), STALL),
@@ -109,7 +117,7 @@ const MADE_UP = {
   ],
 };
 
-/** The check that must fail, and a change to one winner's records or to the books. */
+/** The checks that must fail, and a change to one winner's records or to the books. */
 const DOCTORED = {
   'a stored move that differs': [LOST, ({ stored }) => (first(stored.events, 'moved').move = '')],
   'a missing match': [LOST, ({ books, told }) => delete books.matches[told.id]],
@@ -206,7 +214,7 @@ describe('chaos', () => {
       );
       assert.deepEqual(
         failed.map(([check]) => check),
-        failing ? [failing] : [],
+        [failing ?? []].flat(),
       );
     });
   }

@@ -5,6 +5,7 @@ import { before, describe, it } from 'node:test';
 import { addStaff } from '../accounts/staff.js';
 import { open, PHONE, useBrowser } from './browser.js';
 import { MARKUP } from './busy-dev.js';
+import { barricade } from '../support/program.js';
 import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
@@ -97,6 +98,13 @@ describe('the ops page of two nodes', () => {
     await page.getByLabel('Match or player').fill(staked.seats[0].username);
     await page.keyboard.press('Enter');
     await lists(tab, [staked.id]);
+  });
+
+  it("shows each node's version", async (t) => {
+    const [version] = (await barricade(['--version'])).stdout.match(/\d+\.\d+\.\d+/);
+    const tab = await openAs(t, ada);
+    const cells = tab.card('Nodes').getByRole('cell').filter({ hasText: version });
+    await until('both versions', async () => (await cells.count()) === 2);
   });
 
   it('says when it is stale or frozen, and catches up', async (t) => {
