@@ -20,5 +20,9 @@ struct payment_deps {
     void *context;
 };
 
-extern const struct route PAYMENT_ROUTES[];
+extern const struct route WALLET_ROUTES[];
+extern const struct route PROVIDER_ROUTES[];
 extern const struct route APPROVAL_ROUTES[];
+
+/* Books the event that is the request's `body`, and replies. Its sender is trusted. */
+void provider_event_take(struct rest_request *request);

@@ -92,7 +92,9 @@ bool lookup_write(PGconn *connection, const struct lookup *lookup, FILE *out,
 
 void wallet_find(struct pg_call call, int64_t wallet_id)
 {
-    PG_SEND(call, "select available, in_play, owed, await_standby() from balances where id = $1",
+    PG_SEND(call,
+            "select available, in_play, owed_by_person(id), await_standby() "
+            "from balances where id = $1",
             PG_INT(wallet_id));
 }
 

@@ -23,6 +23,12 @@ create function accounts_of_person(player bigint) returns bigint[] language sql 
                            where p.id = player and o.id <> player)
 $$;
 
+-- In id order, as a start locks its players.
+create function lock_person(player bigint) returns void language plpgsql as $$
+begin
+    perform from players where id = any (accounts_of_person(player)) order by id for no key update;
+end $$;
+
 -- Gives each of one person's accounts the restrictions of them all.
 create function share_restrictions(accounts bigint[]) returns void language sql as $$
     update players p

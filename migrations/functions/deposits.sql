@@ -9,32 +9,39 @@ create trigger kept before delete or truncate on deposits
 create trigger kept before delete or truncate on chargebacks
     execute function refuse_change('a reference is booked once, for ever');
 
+-- These four are of all the person's accounts.
 create function deposited(player bigint, span interval) returns bigint language plpgsql stable as $$
 begin
-    return payment_total(player, 'deposited', now() - span);
+    return (select sum(payment_total(account, 'deposited', now() - span))
+            from unnest(accounts_of_person(player)) account);
+end $$;
+
+create function owed_by_person(player bigint) returns bigint language plpgsql stable as $$
+begin
+    return (select sum(owed) from wallets where id = any (accounts_of_person(player)));
 end $$;
 
 create function is_charged_back(player bigint) returns boolean language plpgsql stable as $$
 begin
-    return exists (select from chargebacks where suspends = player);
+    return exists (select from chargebacks where suspends = any (accounts_of_person(player)));
 end $$;
 
 create function forgive_chargebacks(player bigint) returns void language sql as $$
-    update chargebacks set suspends = null where suspends = player
+    update chargebacks set suspends = null where suspends = any (accounts_of_person(player))
 $$;
 
 create function lock_reference(deposit_reference text) returns void language sql as $$
     select pg_advisory_xact_lock(hashtext('deposit'), hashtext(deposit_reference))
 $$;
 
--- Keeps the balances from falling, by the lock of the player's row, which every debit takes first. The
+-- Keeps the balances from falling, by the lock of the person's rows, which every debit takes first. The
 -- wallet's own row is left to post(), so that a payout can come in while the caller reads and sums.
 -- A start that was decided before a posting is decided again, as the wallet's version rises with each.
 create function lock_wallet(player bigint) returns wallets language plpgsql as $$
 declare
     wallet wallets;
 begin
-    perform from players where id = player for no key update;
+    perform lock_person(player);
     select * into wallet from wallets where id = player;
     return wallet;
 end $$;

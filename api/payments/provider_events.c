@@ -1,77 +1,11 @@
-/* A player's wallet and withdrawals, and the payment provider's events. The router has checked
- * their signatures. They are safe to repeat, and may come in any order. */
+/* The payment provider's events. The router has checked their signatures. They are safe to repeat,
+ * and may come in any order. */
 #include <string.h>
 #include <strings.h>
 
 #include "api/json/ids.h"
 #include "api/json/input.h"
 #include "api/payments/payments.h"
-#include "api/rest/pagination.h"
-#include "ledger/books/lookup.h"
-
-static void on_wallet(struct rest_request *request, const PGresult *rows)
-{
-    const struct payment_deps *deps = request->deps;
-    struct wallet wallet = wallet_read(rows);
-    request_reply(request, 200,
-                  json_pack("{s:s, s:I, s:I, s:I}", "currency", deps->currency, "available",
-                            (json_int_t)wallet.available, "in_play", (json_int_t)wallet.in_play,
-                            "owed", (json_int_t)wallet.owed));
-}
-
-static void get_wallet(struct rest_request *request)
-{
-    wallet_find(request_read(request, on_wallet), request->caller.player.id);
-}
-
-static void on_statement(struct rest_request *request, const PGresult *rows)
-{
-    json_t *items = json_array();
-    for (int row = 0; row < PQntuples(rows); row++) {
-        struct wallet_line line = wallet_read_statement(rows, row);
-        json_array_append_new(items,
-                              json_pack("{s:o, s:s, s:o, s:I, s:I, s:s}", "id",
-                                        id_json(ID_TRANSACTION, line.transaction_id), "kind",
-                                        line.kind, "match_id", id_json(ID_MATCH, line.pot_id),
-                                        "amount", (json_int_t)line.change, "balance",
-                                        (json_int_t)line.balance, "posted_at", line.posted_at));
-    }
-    request_reply(request, 200, pagination_json(items, PQntuples(rows), request->page_size));
-}
-
-static void get_statement(struct rest_request *request)
-{
-    struct pagination page;
-    if (pagination_read(request, ID_TRANSACTION, &page)) {
-        wallet_statement(request_read(request, on_statement), request->caller.player.id,
-                         page.before, page.size + 1);
-    }
-}
-
-static void post_withdrawal(struct rest_request *request)
-{
-    const struct payment_deps *deps = request->deps;
-    struct problem problem;
-    int64_t amount = 0;
-    if (input_payment(request->body, "amount", &amount, &problem)) {
-        ACTION_SEND(request_act(request), "request_withdrawal($2, $3, $4, $5)",
-                    PG_INT(request->caller.player.id), PG_INT(amount), PG_INT(deps->review.large),
-                    PG_INT(deps->review.recent_days));
-    } else {
-        request_fail(request, problem);
-    }
-}
-
-static void get_withdrawals(struct rest_request *request)
-{
-    struct pagination page;
-    if (pagination_read(request, ID_WITHDRAWAL, &page)) {
-        PG_SEND(pagination_show(request),
-                "select withdrawal_json(w), await_standby() from withdrawals w "
-                "where player_id = $1 and id < $2 order by id desc limit $3",
-                PG_INT(request->caller.player.id), PG_INT(page.before), PG_INT(page.size + 1));
-    }
-}
 
 /* Money may have moved at the provider all the same, so the operator is told as well. */
 static void refuse_event(struct rest_request *request, struct problem problem)
@@ -179,7 +113,7 @@ static bool take_event(struct rest_request *request, const struct provider_event
            type->take(request, data, problem);
 }
 
-static void post_payments_webhook(struct rest_request *request)
+void provider_event_take(struct rest_request *request)
 {
     const char *name = NULL;
     struct problem problem;
@@ -199,11 +133,7 @@ static void post_payments_webhook(struct rest_request *request)
     request_reply_text(request, "{\"status\":\"ignored\"}");
 }
 
-const struct route PAYMENT_ROUTES[] = {
-    {"GET", "/v1/wallet", ACCESS_PLAYER, get_wallet},
-    {"GET", "/v1/wallet/statement", ACCESS_PLAYER, get_statement},
-    {"GET", "/v1/withdrawals", ACCESS_PLAYER, get_withdrawals},
-    {"POST", "/v1/withdrawals", ACCESS_PLAYER, post_withdrawal},
-    {"POST", "/v1/webhooks/payments", ACCESS_PAYMENT_PROVIDER, post_payments_webhook},
+const struct route PROVIDER_ROUTES[] = {
+    {"POST", "/v1/webhooks/payments", ACCESS_PAYMENT_PROVIDER, provider_event_take},
     {0},
 };
