@@ -310,7 +310,8 @@ describe('a page that loses its seat or its socket', () => {
 
     it('keeps a confirmation through a cut, and says if it is refused', async (t) => {
       const { own, rival, id, confirm, proxy, cut } = await start(t, seats.readyCheck);
-      proxy.upstream = () => proxy.tell({ type: 'error', id, code: 'backlog', detail: '' });
+      proxy.upstream = ({ type }, pass) =>
+        type === 'ready' ? proxy.tell({ type: 'error', id, code: 'backlog', detail: '' }) : pass();
       await own.sees('Your connection is good');
       await confirm.click();
       await own.sees('Your confirmation was not taken');
