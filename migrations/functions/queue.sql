@@ -43,6 +43,7 @@ create function withdraw_ticket(player bigint) returns text language plpgsql as 
 declare
     seat record;
     lobby matches;
+    freed bigint;
 begin
     -- Another pass means that the ticket was paired, or sent back, under our hands.
     loop
@@ -53,15 +54,20 @@ begin
             return case when seat.status = 'playing' then 'started' else 'none' end;
         end if;
 
-        update matches set status = 'closed', players = '{}', version = version + 1
-        where id = seat.match_id and status = 'readying' returning * into lobby;
-        if found then
-            perform notify_lobby_changed(lobby);
-        end if;
-        delete from engagements where player_id = player and match_id is not distinct from lobby.id;
-        if found then
+        begin
+            update matches set status = 'closed', players = '{}', version = version + 1
+            where id = seat.match_id and status = 'readying' returning * into lobby;
+            if found then
+                perform notify_lobby_changed(lobby);
+            end if;
+            delete from engagements where player_id = player and match_id is not distinct from lobby.id
+            returning player_id into strict freed;
             return 'cancelled';
-        end if;
+        exception when no_data_found then
+            -- A row that we waited for stays locked although it no longer fits. Rolling back frees
+            -- the engagement, or the next pass would hold it while it waits for the lobby.
+            null;
+        end;
     end loop;
 end $$;
 

@@ -49,8 +49,9 @@ async function queueAndCancel(player, nodes, rng) {
     await until('the game to end', async () => (await player.seatedAt()) === null);
     return { tickets, cancelled: 0 };
   }
+  const { cancelled } = bodyOf(reply);
   assert.equal(await player.seatedAt(), null);
-  return { tickets, cancelled: Number(bodyOf(reply).cancelled) };
+  return { tickets, cancelled: Number(cancelled) };
 }
 
 it('never gives two seats, oneself as opponent, or a game after a cancel', async (t) => {
@@ -80,6 +81,7 @@ it('never gives two seats, oneself as opponent, or a game after a cancel', async
   }
   await Promise.all(players.map((player, index) => visit(player, new Rng(SEED, index))));
 
+  assert.doesNotMatch(sandbox.cluster.log, /deadlock detected/);
   const played = await database.value(`select json_object_agg(player_id, count) from
     (select player_id, count(*) from appearances group by 1) a`);
   assert.deepEqual(played, games);

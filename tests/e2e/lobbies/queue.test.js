@@ -161,6 +161,27 @@ describe('the queue', () => {
       assert.equal((await ticketOf(other)).match_id, null);
     });
   }
+
+  it('cancels a ticket that is being paired, while its opponent cancels too', async () => {
+    const { database, cluster } = sandbox;
+    const [slow, quick] = await sandbox.players(2);
+    await line([slow, quick], fresh());
+    const id = await meet([slow, quick]);
+    const seat = (lobby) =>
+      `update engagements set match_id = ${lobby} where player_id = ${rowId(slow.id)}`;
+    await database.run(seat(null));
+
+    const pairing = await database.hold(seat(rowId(id)));
+    const cancelling = cancel(slow);
+    await database.blocked('withdraw_ticket');
+    const opponent = await database.hold(`select withdraw_ticket(${rowId(quick.id)})`);
+    await pairing.release();
+    await database.blocked('withdraw_ticket');
+    await opponent.release();
+    assert.deepEqual(bodyOf(await cancelling), { cancelled: true });
+    assert.deepEqual([await ticketOf(slow), await ticketOf(quick)], [null, null]);
+    assert.doesNotMatch(cluster.log, /deadlock detected/);
+  });
 });
 
 describe('a ticket', () => {
