@@ -271,7 +271,7 @@ static void start_jobs(struct api *api, uv_loop_t *loop)
     matchmaker_init(&api->matchmaker, loop);
     api->payouts = (struct payout_sender){
         .url = options->payouts_url,
-        .secret = &options->payments_secret,
+        .secret = &options->payouts_secret,
         .timing = options->payout_timing,
         .writes = options->writes,
         .runtime = api->runtime,

@@ -51,6 +51,7 @@ struct api_options {
     void *context;
     struct webhook_secret identity_secret; /* each zeroed if there is none */
     struct webhook_secret payments_secret;
+    struct webhook_secret payouts_secret;
     const char *payouts_url; /* NULL leaves payouts in the outbox */
     struct payout_timing payout_timing;
     void (*on_payout_error)(void *context, int64_t withdrawal_id, const char *message);

@@ -12,20 +12,31 @@
 #include "api/net/buffer.h"
 #include "engine/base/text.h"
 
+#define PREFIX "whsec_"
+#define SEPARATORS ", "
+
 enum {
     TIMESTAMP_DIGITS_MAX = 18 /* cannot overflow */
 };
 
+static bool parse_key(const char *text, size_t length, struct webhook_key *key)
+{
+    size_t prefix = text_starts_with(text, PREFIX) ? strlen(PREFIX) : 0;
+    return base64_decode(BASE64_STANDARD, text + prefix, length - prefix, key->data,
+                         sizeof key->data, &key->bytes) &&
+           key->bytes >= WEBHOOK_KEY_MIN_BYTES;
+}
+
 bool webhook_secret_parse(const char *text, struct webhook_secret *secret)
 {
-    static const char prefix[] = "whsec_";
-    if (text_starts_with(text, prefix)) {
-        text += strlen(prefix);
-    }
     struct webhook_secret parsed = {0};
-    bool valid = base64_decode(BASE64_STANDARD, text, strlen(text), parsed.key, sizeof parsed.key,
-                               &parsed.bytes) &&
-                 parsed.bytes >= WEBHOOK_KEY_MIN_BYTES;
+    bool valid = true;
+    do {
+        size_t length = strcspn(text, SEPARATORS);
+        valid = parsed.count < WEBHOOK_KEYS_MAX &&
+                parse_key(text, length, &parsed.keys[parsed.count++]);
+        text += length + strspn(text + length, SEPARATORS);
+    } while (valid && *text != '\0');
     if (valid) {
         *secret = parsed;
     }
@@ -33,20 +44,30 @@ bool webhook_secret_parse(const char *text, struct webhook_secret *secret)
     return valid;
 }
 
-void webhook_sign(const struct webhook_secret *secret, const char *id, const char *timestamp,
-                  const char *body, size_t body_bytes, char signature[WEBHOOK_SIGNATURE_SIZE])
+static void sign_with(const struct webhook_key *key, const char *id, const char *timestamp,
+                      const char *body, size_t body_bytes, char entry[WEBHOOK_ENTRY_SIZE])
 {
-    assert(secret->bytes <= sizeof secret->key);
     struct buffer content = {0};
     buffer_printf(&content, "%s.%s.", id, timestamp);
     buffer_append(&content, body, body_bytes);
     unsigned char mac[SHA256_DIGEST_LENGTH];
-    if (HMAC(EVP_sha256(), secret->key, (int)secret->bytes, (const unsigned char *)content.data,
+    if (HMAC(EVP_sha256(), key->data, (int)key->bytes, (const unsigned char *)content.data,
              content.bytes, mac, NULL) == NULL) {
         abort();
     }
     buffer_release(&content);
-    EVP_EncodeBlock((unsigned char *)stpcpy(signature, "v1,"), mac, sizeof mac);
+    EVP_EncodeBlock((unsigned char *)stpcpy(entry, "v1,"), mac, sizeof mac);
+}
+
+void webhook_sign(const struct webhook_secret *secret, const char *id, const char *timestamp,
+                  const char *body, size_t body_bytes, char signature[WEBHOOK_SIGNATURE_SIZE])
+{
+    signature[0] = '\0';
+    for (size_t i = 0; i < secret->count; i++) {
+        char *entry = signature + i * WEBHOOK_ENTRY_SIZE;
+        sign_with(&secret->keys[i], id, timestamp, body, body_bytes, entry);
+        entry[WEBHOOK_ENTRY_SIZE - 1] = i + 1 < secret->count ? ' ' : '\0';
+    }
 }
 
 static const char *sole_header(const struct http_request *request, const char *name)
@@ -66,11 +87,11 @@ static bool is_fresh(const char *timestamp, int64_t now_s)
 }
 
 /* Whole entries are compared, version and all, so those of other versions never match. */
-static bool lists_signature(const char *list, const char expected[WEBHOOK_SIGNATURE_SIZE])
+static bool lists_signature(const char *list, const char expected[WEBHOOK_ENTRY_SIZE])
 {
     while (*list != '\0') {
         size_t length = strcspn(list, " ");
-        if (length == WEBHOOK_SIGNATURE_SIZE - 1 && CRYPTO_memcmp(list, expected, length) == 0) {
+        if (length == WEBHOOK_ENTRY_SIZE - 1 && CRYPTO_memcmp(list, expected, length) == 0) {
             return true;
         }
         list += length + strspn(list + length, " ");
@@ -90,12 +111,14 @@ enum webhook_check webhook_verify(const struct webhook_secret *secret,
     if (!is_fresh(timestamp, now_s)) {
         return WEBHOOK_STALE;
     }
-    if (secret->bytes < WEBHOOK_KEY_MIN_BYTES) {
-        return WEBHOOK_BAD_SIGNATURE;
+    for (size_t i = 0; i < secret->count; i++) {
+        char expected[WEBHOOK_ENTRY_SIZE];
+        sign_with(&secret->keys[i], id, timestamp, request->body, request->body_bytes, expected);
+        if (lists_signature(signatures, expected)) {
+            return WEBHOOK_OK;
+        }
     }
-    char expected[WEBHOOK_SIGNATURE_SIZE];
-    webhook_sign(secret, id, timestamp, request->body, request->body_bytes, expected);
-    return lists_signature(signatures, expected) ? WEBHOOK_OK : WEBHOOK_BAD_SIGNATURE;
+    return WEBHOOK_BAD_SIGNATURE;
 }
 
 const char *webhook_check_detail(enum webhook_check check)

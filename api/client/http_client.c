@@ -31,6 +31,8 @@ struct http_transfer {
     size_t header_room_bytes;
     size_t body_room_bytes;
     bool too_large;
+    bool status_only;
+    bool has_status;             /* a final one; kept only if status_only */
     char error[CURL_ERROR_SIZE]; /* libcurl's own account, if the request is from a command */
     struct buffer head;          /* names and values, each ending in a NUL */
     struct buffer body;
@@ -103,11 +105,19 @@ static void end(struct http_client *client, struct http_transfer *transfer,
     uv_close((uv_handle_t *)&transfer->ending, on_ended);
 }
 
-static void keep_head(struct http_transfer *transfer)
+static int status_of(const struct http_transfer *transfer)
 {
     long status = 0;
     curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
-    transfer->result.response.status = (int)status;
+    return (int)status;
+}
+
+static void keep_head(struct http_transfer *transfer)
+{
+    transfer->result.response.status = status_of(transfer);
+    curl_off_t wait_s = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_RETRY_AFTER, &wait_s);
+    transfer->result.retry_after_s = wait_s > 0 ? wait_s : 0;
 
     const int last_request = -1;
     struct curl_header *header = NULL;
@@ -120,11 +130,11 @@ static void keep_head(struct http_transfer *transfer)
 
 static void conclude(struct http_client *client, struct http_transfer *transfer, CURLcode code)
 {
-    if (transfer->too_large) {
-        end(client, transfer, HTTP_CLIENT_TOO_LARGE, "The response is too large");
-    } else if (code == CURLE_OK) {
+    if (transfer->has_status || (code == CURLE_OK && !transfer->too_large)) {
         keep_head(transfer);
         end(client, transfer, HTTP_CLIENT_ANSWERED, "Answered");
+    } else if (transfer->too_large) {
+        end(client, transfer, HTTP_CLIENT_TOO_LARGE, "The response is too large");
     } else if (code == CURLE_UNSUPPORTED_PROTOCOL) {
         end(client, transfer, HTTP_CLIENT_FAILED,
             "The answer is not HTTP, or redirects away from https");
@@ -231,8 +241,11 @@ static bool take_room(struct http_transfer *transfer, size_t *room_bytes, size_t
 
 static size_t on_header(const char *data, size_t size, size_t count, void *context)
 {
-    (void)data;
     struct http_transfer *transfer = context;
+    transfer->has_status = transfer->status_only && status_of(transfer) >= 200;
+    if (transfer->has_status && (data[0] == '\r' || data[0] == '\n')) {
+        return 0; /* The head is over, and so is the transfer. */
+    }
     return take_room(transfer, &transfer->header_room_bytes, size * count) ? size * count : 0;
 }
 
@@ -289,6 +302,8 @@ static void set_safeguards(CURL *easy, const struct http_client_request *request
     SET(easy, CURLOPT_TIMEOUT_MS,
         request->timeout_ms > 0 ? (long)request->timeout_ms : HTTP_CLIENT_DEFAULT_TIMEOUT_MS);
     SET(easy, CURLOPT_NOSIGNAL, 1L);
+    /* A proxy's "200 Connection established" is no answer. */
+    SET(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     /* Otherwise giving up on a transfer waits for its name lookup to return. */
     SET(easy, CURLOPT_QUICK_EXIT, 1L);
     if (loopback) {
@@ -326,6 +341,7 @@ static void launch(struct http_client *client, struct http_transfer *transfer,
     CURL *easy = curl_easy_init();
     require(easy != NULL);
     transfer->easy = easy;
+    transfer->status_only = request->status_only;
     transfer->header_room_bytes = HTTP_CLIENT_HEADER_BYTES;
     transfer->body_room_bytes =
         request->response_bytes > 0 ? request->response_bytes : HTTP_CLIENT_DEFAULT_RESPONSE_BYTES;

@@ -35,6 +35,8 @@ struct http_client_request {
     size_t body_bytes;
     uint32_t timeout_ms;   /* for the whole exchange; 0 takes the default */
     size_t response_bytes; /* the longest body accepted; 0 takes the default */
+    /* A final status is the answer, whatever follows it. The body is not waited for. */
+    bool status_only;
     /* To a server that the user named: no proxy, redirect or kept connection. SSL_CERT_FILE and
      * SSL_CERT_DIR name authorities to trust, and an error's detail is specific. */
     bool from_command;
@@ -55,6 +57,7 @@ struct http_client_result {
     enum http_client_outcome outcome;
     const char *detail;            /* static and quotes nothing, unless from_command */
     struct http_response response; /* zeroed unless answered; the body is followed by a NUL */
+    int64_t retry_after_s;         /* what an answer's Retry-After asks for, or 0 */
 };
 
 struct http_client;

@@ -17,6 +17,7 @@ enum {
 struct delivery {
     struct payout_sender *sender;
     int64_t withdrawal_id;
+    int64_t attempt;
 };
 
 void payout_sender_init(struct payout_sender *sender, uv_loop_t *loop)
@@ -59,11 +60,13 @@ static void on_response(void *context, const struct http_client_result *result)
         sender->on_failure(sender->context, delivery->withdrawal_id, error);
     }
     PG_SEND(((struct pg_call){sender->writes, on_reported, delivery, PG_NODE}),
-            "select report_payout($1, $2, $3)", PG_INT(delivery->withdrawal_id), error,
-            PG_INT(sender->timing.retry_ms));
+            "select report_payout($1, $2, $3, $4, $5)", PG_INT(delivery->withdrawal_id),
+            PG_INT(delivery->attempt), error, PG_INT(sender->timing.retry_ms),
+            PG_INT(result->retry_after_s));
 }
 
-static void deliver(struct payout_sender *sender, int64_t withdrawal_id, const char *body)
+static void deliver(struct payout_sender *sender, int64_t withdrawal_id, int64_t attempt,
+                    const char *body)
 {
     char id[ID_TEXT_SIZE];
     char timestamp[PG_INT_SIZE];
@@ -86,9 +89,10 @@ static void deliver(struct payout_sender *sender, int64_t withdrawal_id, const c
         .body = body,
         .body_bytes = strlen(body),
         .timeout_ms = (uint32_t)sender->timing.timeout_ms,
+        .status_only = true,
     };
     struct delivery *delivery = memory_zeroed(1, sizeof *delivery);
-    *delivery = (struct delivery){sender, withdrawal_id};
+    *delivery = (struct delivery){sender, withdrawal_id, attempt};
     sender->under_way++;
     http_client_send(sender->client, &request, on_response, delivery);
 }
@@ -100,7 +104,8 @@ static void on_claimed(void *context, const struct pg_reply *reply)
     sender->claiming = false;
     sender->more = sender->under_way + count >= UNDER_WAY_MAX;
     for (int row = 0; row < count; row++) {
-        deliver(sender, pg_int(reply->rows, row, 0), pg_text(reply->rows, row, 1));
+        deliver(sender, pg_int(reply->rows, row, 0), pg_int(reply->rows, row, 1),
+                pg_text(reply->rows, row, 2));
     }
 }
 

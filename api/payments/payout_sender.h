@@ -15,7 +15,7 @@
 
 struct payout_timing {
     int64_t timeout_ms; /* of one try */
-    int64_t retry_ms;   /* the first wait between two; each is twice the last */
+    int64_t retry_ms;   /* the first wait between two; each is about twice the last */
 };
 
 /* Fill in the first group, which is borrowed, and zero the rest. */

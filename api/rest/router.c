@@ -193,7 +193,7 @@ static bool is_served(const struct router *router, const struct route *route)
     }
     const struct webhook_secret *secret = secret_of(router, route);
     return (!(route->access & ACCESS_SANDBOX) || router->sandbox) &&
-           (secret == NULL || secret->bytes > 0);
+           (secret == NULL || secret->count > 0);
 }
 
 static void allow_too(char allow[ALLOW_SIZE], const char *method)

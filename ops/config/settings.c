@@ -127,7 +127,7 @@ static bool set_from_file(struct settings_loader *loader, const struct setting *
     struct settings_file file;
     const char *value = NULL;
     if (!settings_file_read(&file, keep_path(loader, path)) ||
-        !settings_file_only_value(&file, &value)) {
+        !settings_file_only_value(&file, setting->list, &value)) {
         /* Without the path, which may be the secret itself in the wrong place. */
         return refuse(loader, "%s: cannot read the file of %s: %s", origin->text, setting->name,
                       file.problem);
@@ -274,7 +274,7 @@ static bool check_companions(struct settings_loader *loader)
     }
     if (settings->payouts_url != NULL && settings->payments_secret == NULL) {
         return refuse(loader,
-                      "payouts-url (%s) needs payments-secret, which signs what is sent there",
+                      "payouts-url (%s) needs payments-secret, or no outcome could be reported",
                       origin_of(loader, "payouts-url"));
     }
     return settings->location_header == NULL || settings->trusted_proxies[0] != '\0' ||
@@ -307,6 +307,9 @@ bool settings_load(struct settings *settings, const char *const *flags,
         !check_stakes(&loader) || !check_companions(&loader)) {
         settings_free(settings);
         return false;
+    }
+    if (settings->payouts_secret == NULL) {
+        settings->payouts_secret = settings->payments_secret;
     }
     if (settings->dir == NULL) {
         settings->dir = default_dir(&loader);

@@ -60,6 +60,7 @@ struct settings {
     int64_t note_days;
 
     const char *payments_secret; /* NULL if not given; a secret */
+    const char *payouts_secret;  /* payments_secret if not given */
     const char *payouts_url;     /* NULL if not given */
     int64_t payouts_timeout_ms;
     int64_t payouts_retry_ms;

@@ -107,22 +107,30 @@ bool settings_file_next(struct settings_file *file, const char **name, const cha
     return false;
 }
 
-bool settings_file_only_value(struct settings_file *file, const char **value)
+bool settings_file_only_value(struct settings_file *file, bool list, const char **value)
 {
     *value = NULL;
+    char *end = NULL;
     while (*file->rest != '\0') {
         char *line = take_line(file);
         if (*line == '\0') {
             continue;
         }
-        if (*value != NULL) {
+        if (*value != NULL && !list) {
             file->problem = "it has more than one line; it must hold the value alone";
             return false;
         }
         for (char *last = line + strlen(line) - 1; strchr(BLANKS, *last) != NULL; last--) {
             *last = '\0';
         }
-        *value = line;
+        size_t length = strlen(line);
+        if (*value == NULL) {
+            *value = end = line;
+        } else {
+            *end++ = ',';
+            memmove(end, line, length + 1);
+        }
+        end += length;
     }
     if (*value == NULL) {
         file->problem = "it is empty";

@@ -19,5 +19,6 @@ bool settings_file_read(struct settings_file *file, const char *path);
 /* Gives the next entry, which points into `file`. */
 bool settings_file_next(struct settings_file *file, const char **name, const char **value);
 
-/* For a secret's file: gives its one line, without the blanks around it. */
-bool settings_file_only_value(struct settings_file *file, const char **value);
+/* For a secret's file: gives its one line, without the blanks around it. A `list` may have several
+ * lines, which are joined by commas. */
+bool settings_file_only_value(struct settings_file *file, bool list, const char **value);

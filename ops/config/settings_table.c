@@ -86,6 +86,11 @@ static bool check_link(const char *text)
 #define FIELD(field, type) .offset = offsetof(struct settings, field), .kind = SETTING_##type
 #define NUMBER(field, low, high) FIELD(field, NUMBER), .min = (low), .max = (high)
 #define TEXT(field, checker) FIELD(field, TEXT), .check = (checker)
+#define WEBHOOK_SECRET(field)          \
+    TEXT(field, check_webhook_secret), \
+        .secret = true, .list = true,  \
+        .allowed =                     \
+            "whsec_ and the base64 of 16 to 64 bytes, or a comma-separated list of up to 4 such"
 
 const struct setting settings_table[] = {
     {"config", FIELD(config, PATH), .help = "A file of settings, one `name = value` a line"},
@@ -171,22 +176,21 @@ const struct setting settings_table[] = {
      .help = "Where players can read the terms"},
     {"pair-cap", NUMBER(pair_cap, 0, 1000000), .fallback = "10",
      .help = "The most staked games between two players in 24 hours; 0, or a sandbox, has no cap"},
-    {"identity-secret", TEXT(identity_secret, check_webhook_secret), .secret = true,
-     .allowed = "whsec_ and the base64 of 16 to 64 bytes",
+    {"identity-secret", WEBHOOK_SECRET(identity_secret),
      .help = "Signs the identity provider's webhooks; if unset, their route does not exist"},
     {"retention-days", NUMBER(retention_days, 0, 36500), .fallback = "1825",
      .help = "How long a closed account's personal data is kept"},
     {"note-days", NUMBER(note_days, 1, 36500), .fallback = "180",
      .help = "How long the notes on connections and refused moves are kept"},
 
-    {"payments-secret", TEXT(payments_secret, check_webhook_secret), .secret = true,
-     .allowed = "whsec_ and the base64 of 16 to 64 bytes",
-     .help =
-         "Signs webhooks from and to the payment provider; if unset, their route does not exist"},
+    {"payments-secret", WEBHOOK_SECRET(payments_secret),
+     .help = "Signs the payment provider's webhooks; if unset, their route does not exist"},
+    {"payouts-secret", WEBHOOK_SECRET(payouts_secret),
+     .help = "Signs the orders sent to `payouts-url`; if unset, `payments-secret` does"},
     {"payouts-url", TEXT(payouts_url, check_endpoint), .secret = true,
      .allowed = "an https URL, or http on this machine",
      .help = "Where withdrawals and refunds are sent; if unset, they wait"},
-    {"payouts-timeout-ms", NUMBER(payouts_timeout_ms, 1, 5 * MINUTE_MS), .fallback = "10000",
+    {"payouts-timeout-ms", NUMBER(payouts_timeout_ms, 1, 5 * MINUTE_MS), .fallback = "30000",
      .help = "How long the provider has to answer an order"},
     {"payouts-retry-ms", NUMBER(payouts_retry_ms, 1, 60 * MINUTE_MS), .fallback = "15000",
      .help = "The first wait before an order is sent again; it doubles, up to an hour"},

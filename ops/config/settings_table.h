@@ -30,6 +30,7 @@ struct setting {
     size_t offset;    /* in struct settings */
     enum setting_kind kind;
     bool secret;          /* never repeated in an error; NAME-file reads it from a file */
+    bool list;            /* a secret whose file may hold one item a line */
     const char *fallback; /* the default, as a user would write it, or NULL */
     const char *help;
     int64_t min;

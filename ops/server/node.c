@@ -91,7 +91,9 @@ static struct api_options api_options_of(const struct settings *settings)
                   (settings->identity_secret == NULL ||
                    webhook_secret_parse(settings->identity_secret, &options.identity_secret)) &&
                   (settings->payments_secret == NULL ||
-                   webhook_secret_parse(settings->payments_secret, &options.payments_secret));
+                   webhook_secret_parse(settings->payments_secret, &options.payments_secret)) &&
+                  (settings->payouts_secret == NULL ||
+                   webhook_secret_parse(settings->payouts_secret, &options.payouts_secret));
     assert(parsed);
     return options;
 }

@@ -1,5 +1,5 @@
 // The input's lines are a secret, an id, a timestamp and a list of signatures, and the rest is a
-// body. It passes only if the list holds the true signature, and adding that is always enough.
+// body. It passes only if the list holds a true signature, and adding that is always enough.
 // Uses: api_auth
 #include <assert.h>
 #include <stdlib.h>
@@ -18,7 +18,7 @@ const struct fuzz_seed fuzz_seeds[] = {
     FUZZ_SEED("whsec_YmFycmljYWRlIHdlYmhvb2sgdGVzdCBrZXkgfn5+Pz8/\nmsg_1\n1700000000\n"
               "v1a,QQ== v1,oxm4DNtNkYAOukxAihlvGZyMtmq50aqiubARh/DVglQ=\n"
               "{\"type\":\"deposit.succeeded\"}"),
-    FUZZ_SEED("AAAAAAAAAAAAAAAAAAAAAA==\na\n1700000301\nv1,\n\0"),
+    FUZZ_SEED("AAAAAAAAAAAAAAAAAAAAAA==,AQAAAAAAAAAAAAAAAAAAAA==\na\n1700000301\nv1,\n\0"),
     {0},
 };
 
@@ -38,9 +38,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     char *text = memcpy(memory_zeroed(1, bytes + 1), data, bytes);
     char *rest = text;
     char *end = text + bytes;
-    struct webhook_secret secret = {.bytes = WEBHOOK_KEY_MIN_BYTES};
+    struct webhook_secret secret = {.keys[0].bytes = WEBHOOK_KEY_MIN_BYTES, .count = 1};
     webhook_secret_parse(take_line(&rest, end), &secret);
-    assert(secret.bytes >= WEBHOOK_KEY_MIN_BYTES && secret.bytes <= WEBHOOK_KEY_MAX_BYTES);
+    assert(secret.count >= 1 && secret.count <= WEBHOOK_KEYS_MAX);
+    for (size_t i = 0; i < secret.count; i++) {
+        size_t key_bytes = secret.keys[i].bytes;
+        assert(key_bytes >= WEBHOOK_KEY_MIN_BYTES && key_bytes <= WEBHOOK_KEY_MAX_BYTES);
+    }
 
     const char *id = take_line(&rest, end);
     const char *timestamp = take_line(&rest, end);
@@ -53,7 +57,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     webhook_sign(&secret, id, timestamp, request.body, request.body_bytes, signature);
 
     enum webhook_check check = webhook_verify(&secret, &request, NOW_S);
-    assert(check != WEBHOOK_OK || strstr(list, signature) != NULL);
+    bool listed = false;
+    for (size_t i = 0; i < secret.count; i++) {
+        const char *entry = signature + i * WEBHOOK_ENTRY_SIZE;
+        listed = listed || memmem(list, strlen(list), entry, WEBHOOK_ENTRY_SIZE - 1) != NULL;
+    }
+    assert(check != WEBHOOK_OK || listed);
     if (check == WEBHOOK_OK || check == WEBHOOK_BAD_SIGNATURE) {
         assert(llabs(strtoll(timestamp, NULL, 10) - NOW_S) <= WEBHOOK_TOLERANCE_S);
         struct buffer longer = {0};

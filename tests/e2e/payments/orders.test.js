@@ -45,16 +45,118 @@ describe('an order', { concurrency: true }, () => {
     assert.deepEqual(await balance(player), [9300, 0]);
   });
 
-  it('waits twice as long after each refusal, up to an hour', async (t) => {
-    const { sandbox, provider, player } = await start(t, { 'payouts-retry-ms': 1_000_000 });
+  /** Has every order refused once more, and gives the seconds from each refusal to the next try. */
+  async function nextWaits({ database }, orders) {
+    const since = await database.value('select now()');
+    await database.run('update outbox set due_at = now(), last_error = null');
+    const refused = 'select count(last_error) from outbox';
+    await until('the refusals', async () => (await database.value(refused)) === orders.length);
+    const rows = await database.rows(`
+      select extract(epoch from due_at - now()) as least,
+             extract(epoch from due_at - '${since}') as most from outbox order by withdrawal_id`);
+    return rows.map(({ least, most }) => ({
+      least,
+      assertWithin: (low, high) => assert(low <= most && least <= high, `${least} to ${most} s`),
+    }));
+  }
+
+  it('waits about twice as long after each refusal, up to an hour, and not in step', async (t) => {
+    const { sandbox, provider, player } = await start(t, { 'payouts-retry-ms': 500_000 });
     provider.answer = () => 422;
-    const order = await withdraw(player, 700);
-    for (const [index, waitS] of [1000, 2000, 3600].entries()) {
-      const { attempts, next_at } = await troubleWith(sandbox, order, /422/);
-      assert.equal(attempts, index + 1);
-      assert.equal(Math.ceil((Date.parse(next_at) - Date.now()) / 100_000), waitS / 100);
-      await sandbox.database.run('update outbox set due_at = now(), last_error = null');
+    const orders = await Promise.all(times(20, () => withdraw(player, 1)));
+    await Promise.all(orders.map((order) => troubleWith(sandbox, order, /422/)));
+    for (const waitS of [1000, 2000, 3600, 3600]) {
+      const waits = await nextWaits(sandbox, orders);
+      waits.forEach(({ assertWithin }) => assertWithin(0.75 * waitS, waitS));
+      const seconds = waits.map(({ least }) => least);
+      assert(Math.max(...seconds) - Math.min(...seconds) > waitS / 20, String(seconds));
     }
+    assert.equal((await sandbox.order(orders[0])).delivery.attempts, 5);
+  });
+
+  it('waits as long as Retry-After asks, within bounds', async (t) => {
+    const { sandbox, provider, player } = await start(t, { 'payouts-retry-ms': 100_000 });
+    const inS = (seconds) => new Date(Date.now() + seconds * 1000).toUTCString();
+    const USUAL = [150, 200];
+    const cases = [
+      [429, () => '1000', 1000, 1100],
+      [503, () => inS(2000), 1998, 2200],
+      [503, () => '99999999999999', 3600, 3960],
+      [503, () => inS(10 ** 9), 3600, 3960],
+      ...['0', '1', '-5', 'soon', '', inS(-1000)].map((text) => [503, () => text, ...USUAL]),
+    ];
+    provider.answer = () => 500;
+    const orders = [];
+    for (let amount = 1; amount <= cases.length; amount++) {
+      orders.push(await withdraw(player, amount));
+    }
+    await Promise.all(orders.map((order) => troubleWith(sandbox, order, /500/)));
+    provider.answer = ({ order, response }) => {
+      const [status, value] = cases[order.data.amount - 1];
+      response.setHeader('retry-after', value());
+      return status;
+    };
+    const waits = await nextWaits(sandbox, orders);
+    cases.forEach(([, , low, high], index) => waits[index].assertWithin(low, high));
+  });
+
+  it('is taken by a 2xx whatever follows it, and by nothing else', async (t) => {
+    const settings = { 'payouts-retry-ms': 1_000_000, 'payouts-timeout-ms': 300_000 };
+    const { sandbox, provider, player } = await start(t, settings);
+    const raw = (text) => (response) => response.socket.end(`HTTP/1.1 ${text}`);
+    function endless(response) {
+      const more = () => response.write(Buffer.alloc(65_536));
+      response.on('drain', more);
+      more();
+    }
+    async function answeredBy(answer) {
+      provider.answer = ({ response }) => void answer(response);
+      return withdraw(player, 1);
+    }
+    for (const answer of [
+      (response) => response.end(Buffer.alloc(4 << 20)),
+      endless,
+      (response) => response.writeHead(202).flushHeaders(),
+      (response) => response.writeHead(299, { 'content-encoding': 'gzip' }).end('plain'),
+      raw('200 OK\r\nContent-Length: 100\r\n\r\ncut sh'),
+      raw('200 OK\r\nContent-Length: -1\r\n\r\n'),
+      raw('200 OK\r\nTransfer-Encoding: chunked\r\n\r\nnot a chunk\r\n'),
+      raw(`200 OK\r\n${`Padding: ${'x'.repeat(1000)}\r\n`.repeat(100)}\r\n`),
+      raw('103 Early Hints\r\n\r\nHTTP/1.1 204 No Content\r\n\r\n'),
+    ]) {
+      await sandbox.sent(await answeredBy(answer));
+    }
+    const redirect = (status) => (response) =>
+      response.writeHead(status, { location: provider.url }).end();
+    for (const [answer, error] of [
+      ...[301, 303, 307, 308].map((status) => [redirect(status), RegExp(`answered ${status}`)]),
+      [(response) => endless(response.writeHead(500)), /answered 500/],
+      [raw('103 Early Hints\r\n\r\n'), /./],
+      [(response) => response.socket.end(), /./],
+    ]) {
+      const order = await answeredBy(answer);
+      await troubleWith(sandbox, order, error);
+      assert.equal(provider.of(order).length, 1);
+    }
+  });
+
+  it('has 30 s for its reply, and a claim that outlasts them and any late report', async (t) => {
+    const { sandbox, provider, player } = await start(t);
+    const { database } = sandbox;
+    provider.answer = () => undefined;
+    const order = await withdraw(player, 700);
+    const first = await provider.received(order);
+    const claimS = `select extract(epoch from due_at - requested_at)
+                    from outbox join withdrawals on id = withdrawal_id`;
+    assert((await database.value(claimS)) >= 35);
+
+    await database.run('update outbox set due_at = now()');
+    await provider.received(order, 2);
+    provider.answer = () => 200;
+    first.response.writeHead(500).end();
+    await until('the failure', () => sandbox.node.log.some(({ error }) => /500/.test(error)));
+    await sandbox.sent(await withdraw(player, 1));
+    assert.equal(provider.of(order).length, 2);
   });
 
   it('survives a kill -9 before it is sent, and another before its reply', async (t) => {

@@ -12,10 +12,12 @@ import { now, until } from '../support/wait.js';
 import { PAYMENTS_SECRET } from './events.js';
 
 export class Provider {
-  /** @type {{id: string, body: string, order: object, atMs: number, response: object}[]} */
+  /** @type {{id: string, body: string, order: object, headers: object, atMs: number, response: object}[]} */
   deliveries = [];
   /** The status for a delivery. Undefined leaves its `response` to the test. */
   answer = () => 200;
+  /** What every delivery must be signed with. */
+  secret = PAYMENTS_SECRET;
   /** Stands for a credential in the URL. */
   key = randomUUID();
   #server = http.createServer((request, response) =>
@@ -37,8 +39,9 @@ export class Provider {
     const body = await text(request);
     assert.equal(`${request.method} ${request.url}`, `POST /orders?key=${this.key}`);
     assert.equal(request.headers['content-type'], 'application/json');
-    const order = new Webhook(PAYMENTS_SECRET).verify(body, request.headers);
-    const delivery = { id: request.headers['webhook-id'], body, order, atMs: now(), response };
+    const { headers } = request;
+    const order = new Webhook(this.secret).verify(body, headers);
+    const delivery = { id: headers['webhook-id'], body, order, headers, atMs: now(), response };
     assert.equal(delivery.id, order.data.id);
     this.deliveries.push(delivery);
     const status = this.answer(delivery);

@@ -48,13 +48,30 @@ static void a_secret_is_16_to_64_bytes_of_base64(void **state)
         assert_int_equal(webhook_secret_parse(text, &secret), fits);
         assert_int_equal(webhook_secret_parse(text + 6, &secret), fits);
         if (fits) {
-            assert_int_equal(secret.bytes, bytes);
-            assert_memory_equal(secret.key, key, bytes);
+            assert_int_equal(secret.keys[0].bytes, bytes);
+            assert_memory_equal(secret.keys[0].data, key, bytes);
         }
     }
     assert_false(webhook_secret_parse("whsk_" KEY, &secret));
     assert_false(webhook_secret_parse(KEY "\n", &secret));
-    assert_int_equal(secret.bytes, 64);
+    assert_int_equal(secret.keys[0].bytes, 64);
+}
+
+#define OTHER "AAAAAAAAAAAAAAAAAAAAAA=="
+
+static void a_secret_has_up_to_four_keys_and_signs_with_each(void **state)
+{
+    (void)state;
+    struct webhook_secret secret;
+    assert_true(webhook_secret_parse(OTHER ",whsec_" KEY ", " OTHER " " KEY, &secret));
+    const char *bad[] = {"", ",", KEY ",whsec_", KEY ",AAAA", KEY "," KEY "," KEY "," KEY "," KEY};
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+        assert_false(webhook_secret_parse(bad[i], &secret));
+    }
+    char signature[WEBHOOK_SIGNATURE_SIZE];
+    webhook_sign(&secret, "msg_1", SENT, BODY, strlen(BODY), signature);
+    assert_memory_equal(signature + WEBHOOK_ENTRY_SIZE - 1, " " GOOD " ", WEBHOOK_ENTRY_SIZE + 1);
+    assert_string_equal(strrchr(signature, ' '), " " GOOD);
 }
 
 static void one_good_v1_signature_is_enough(void **state)
@@ -105,7 +122,8 @@ static void an_unset_secret_or_a_second_id_is_refused(void **state)
     (void)state;
     const struct webhook_secret unset = {0};
     char signature[WEBHOOK_SIGNATURE_SIZE];
-    webhook_sign(&unset, "a", SENT, "", 0, signature);
+    const struct webhook_secret empty_key = {.count = 1};
+    webhook_sign(&empty_key, "a", SENT, "", 0, signature);
     const struct http_header headers[] = {{"webhook-id", "a"},
                                           {"webhook-timestamp", SENT},
                                           {"webhook-signature", signature},
@@ -120,6 +138,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_secret_is_16_to_64_bytes_of_base64),
+        cmocka_unit_test(a_secret_has_up_to_four_keys_and_signs_with_each),
         cmocka_unit_test(one_good_v1_signature_is_enough),
         cmocka_unit_test(the_id_the_time_and_the_body_are_signed),
         cmocka_unit_test(five_minutes_are_allowed_either_way),
