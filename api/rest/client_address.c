@@ -194,14 +194,12 @@ static bool follow_hops(const struct cidr *trusted, const char *hops, struct ip 
     return true;
 }
 
-static void read_location(const char *header, const struct http_request *request,
+static void read_location(const char *header, const struct http_request *request, bool from_proxy,
                           char location[REGION_SIZE])
 {
-    size_t count = header != NULL ? http_request_header_count(request, header) : 0;
-    if (count > 1 ||
-        (count == 1 && !region_parse(http_request_header(request, header), location))) {
-        /* The proxy could not tell, which no list allows. */
-        (void)snprintf(location, REGION_SIZE, "?");
+    if (header != NULL && !(from_proxy && http_request_header_count(request, header) == 1 &&
+                            region_parse(http_request_header(request, header), location))) {
+        (void)snprintf(location, REGION_SIZE, REGION_UNKNOWN);
     }
 }
 
@@ -218,8 +216,9 @@ bool client_address_identify(const struct proxy_settings *proxies,
 {
     *peer = (struct peer){0};
     struct ip ip;
-    if (client_address_is_proxy(proxies, request->peer, &ip)) {
-        read_location(proxies->location_header, request, peer->location);
+    bool from_proxy = client_address_is_proxy(proxies, request->peer, &ip);
+    read_location(proxies->location_header, request, from_proxy, peer->location);
+    if (from_proxy) {
         for (size_t i = request->header_count; i-- > 0;) {
             if (strcasecmp(request->headers[i].name, "X-Forwarded-For") == 0 &&
                 !follow_hops(&proxies->trusted_proxies, request->headers[i].value, &ip)) {

@@ -53,7 +53,7 @@ struct proxy_settings {
 
 struct peer {
     uint64_t address;           /* from ip_subscriber */
-    char location[REGION_SIZE]; /* "" if none was reported */
+    char location[REGION_SIZE]; /* "" with no location_header; else a region or REGION_UNKNOWN */
     char origin[ORIGIN_SIZE];   /* "" unless a page sent the request, and is allowed to */
 };
 

@@ -110,10 +110,19 @@ static bool underage(const struct eligibility_query *query)
     return !unverified(query) && query->player_status->age < age_needed(query);
 }
 
+/* A seat or a ticket may have been taken at a node that asked for no location. */
+static bool unlocated(const struct eligibility_query *query)
+{
+    const struct player_status *status = query->player_status;
+    bool engaged = status->match_id != 0 || status->queued;
+    return strcmp(status->location, REGION_UNKNOWN) == 0 ||
+           (query->policy->needs_location && engaged && status->location[0] == '\0');
+}
+
 static bool region_blocked(const struct eligibility_query *query)
 {
     const struct policy *policy = query->policy;
-    return (!policy->anywhere && policy->regions.count == 0) ||
+    return unlocated(query) || (!policy->anywhere && policy->regions.count == 0) ||
            age_at(policy, query->player_status->region) < 0 ||
            age_at(policy, query->player_status->location) < 0;
 }
@@ -261,6 +270,12 @@ void ineligible_detail(enum ineligible reason, const struct eligibility_query *q
         break;
     case INELIGIBLE_UNDERAGE:
         SAY("You must be %d to play for money. Free games are open.", age_needed(query));
+        break;
+    case INELIGIBLE_REGION:
+        SAY("%s", unlocated(query)
+                      ? "We cannot tell where you are, so you cannot stake. Try another "
+                        "network, or contact support. Free games are open."
+                      : REASONS[reason].detail);
         break;
     case INELIGIBLE_TERMS:
         SAY("Read and accept version %s of the terms.", policy->terms_version);

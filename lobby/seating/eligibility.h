@@ -53,7 +53,7 @@ struct player_status {
 
     char region[REGION_SIZE];   /* "" unless verified */
     int age;                    /* in years, if verified */
-    char location[REGION_SIZE]; /* "" unless a trusted proxy reported one */
+    char location[REGION_SIZE]; /* a region, REGION_UNKNOWN, or "" if none was asked for */
     char terms_version[TERMS_VERSION_SIZE];
 
     int64_t excluded_ms; /* time left */
@@ -73,6 +73,7 @@ struct policy {
     int64_t stake_max;
     int decimals;  /* of the currency, for the amounts in a reason's words */
     bool anywhere; /* for a sandbox that lists no regions */
+    bool needs_location;
     struct regions regions;
     int min_age;
     char terms_version[TERMS_VERSION_SIZE];

@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+/* The location of a player whom a proxy should have placed, and did not. */
+#define REGION_UNKNOWN "?"
+
 enum {
     REGION_SIZE = 7,
     REGIONS_MAX = 256,

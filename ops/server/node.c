@@ -35,6 +35,7 @@ static struct policy policy_of(const struct settings *settings)
         .stake_min = settings->stake_min,
         .stake_max = settings->stake_max,
         .decimals = currency_decimals(settings->currency),
+        .needs_location = settings->location_header != NULL,
         .min_age = (int)settings->min_age,
         .pair_cap = settings->sandbox ? 0 : (int)settings->pair_cap,
     };

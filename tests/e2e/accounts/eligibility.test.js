@@ -43,8 +43,6 @@ describe('eligibility', () => {
     ...NO_TIMEOUTS,
     regions: 'GB,US-NJ:21,CA:19,CA-AB:18',
     'identity-secret': SECRET,
-    'trusted-proxies': PROXY,
-    'location-header': 'X-Region',
   });
   let support, ops;
   before(async () => {
@@ -284,8 +282,21 @@ describe('eligibility', () => {
       assert.deepEqual(await reasonsOf(player), ['region_blocked'], region);
     }
   });
+});
 
-  const at = (place, from = PROXY) => ({ from, headers: { 'x-region': place } });
+describe('with a location header', () => {
+  const sandbox = Sandbox.forSuite({
+    ...NO_TIMEOUTS,
+    regions: 'GB,US-NJ:21,CA:19',
+    'identity-secret': SECRET,
+    'trusted-proxies': PROXY,
+    'location-header': 'X-Region',
+  });
+  const UNPLACED = [{ from: PROXY }, { headers: { 'x-region': 'GB' } }, {}];
+
+  const at = (place) => ({ from: PROXY, headers: { 'x-region': place } });
+  const hostInGb = async (host, terms) =>
+    bodyOf(await host.post('/v1/lobbies', { stake: 500, ...terms }, at('GB')), 201);
 
   it('believes a location from a trusted proxy alone, and its age too', async () => {
     const player = await sandbox.player();
@@ -298,8 +309,10 @@ describe('eligibility', () => {
       assert.deepEqual(await reasons(at(place)), ['region_blocked'], place);
     }
     assert.deepEqual(await reasons(at('FR'), 0), []);
-    assert.deepEqual(await reasons(at('FR', '127.0.0.1')), []);
-    assert.deepEqual(await reasons({ from: PROXY }), []);
+    for (const options of UNPLACED) {
+      assert.deepEqual(await reasons(options), ['region_blocked']);
+      assert.deepEqual(await reasons(options, 0), []);
+    }
 
     await verify(player, { region: 'FR' });
     assert.deepEqual(await reasons(at('GB')), ['region_blocked']);
@@ -307,12 +320,48 @@ describe('eligibility', () => {
 
   it('judges the start by the location at joining', async () => {
     const [host, guest] = await sandbox.players(2);
-    const lobby = await host.host();
+    const lobby = await hostInGb(host);
     assert.deepEqual(await refusedSeat(guest, lobby, at('FR')), ['region_blocked']);
     bodyOf(await guest.post(`/v1/lobbies/${lobby.id}/join`, {}, at('US-NJ')));
     await verify(guest, { birth_date: born(20) });
     await Promise.all([host, guest].map((player) => player.attach(lobby.id)));
     await Promise.all([host, guest].map(({ socket }) => socket.next('ready_check')));
     assert.equal((await unseatedAtStart(lobby.id, [host, guest], guest))[1], 'underage');
+  });
+
+  it('closes every way to a stake to a request without one, and no free game', async () => {
+    const [host, player, rival] = await sandbox.players(3);
+    const played = await hostInGb(rival);
+    bodyOf(await player.post(`/v1/lobbies/${played.id}/join`, {}, at('GB')));
+    await Promise.all([rival, player].map((one) => one.attach(played.id)));
+    await Promise.all([rival, player].map(({ socket }) => socket.next('ready_check')));
+    await (await Match.confirm(played.id, [rival, player])).resign(0);
+    const { id, code } = await hostInGb(host, { private: true });
+    for (const options of UNPLACED) {
+      for (const [target, body] of [
+        ['/v1/lobbies', { stake: 500 }],
+        [`/v1/lobbies/${id}/join`, { code }],
+        ['/v1/invite/join', { code }],
+        ['/v1/queue', { stake: 500 }],
+        [`/v1/matches/${played.id}/rematch`, {}],
+      ]) {
+        const refusal = problemOf(await player.post(target, body, options), 403, 'not_eligible');
+        assert.deepEqual(reasonCodes(refusal), ['region_blocked'], target);
+        assert.match(refusal.reasons[0].detail, /cannot tell where you are/);
+      }
+    }
+    await Match.start([player, rival], { stake: 0 });
+  });
+
+  it('unseats at the start one who joined where none was asked for', async () => {
+    const node = await sandbox.addNode({ 'location-header': null });
+    const [host, guest] = [await sandbox.player(), await sandbox.player({ node })];
+    const lobby = await hostInGb(host);
+    await guest.join(lobby);
+    guest.node = host.node;
+    await Promise.all([host, guest].map((player) => player.attach(lobby.id)));
+    await Promise.all([host, guest].map(({ socket }) => socket.next('ready_check')));
+    assert.equal((await unseatedAtStart(lobby.id, [host, guest], guest))[1], 'region_blocked');
+    await node.stop();
   });
 });

@@ -233,6 +233,6 @@ describe('behind a proxy', () => {
     assert.deepEqual(await reasons(PROXY, 'GB'), []);
     assert.deepEqual(await reasons(PROXY, 'FR'), ['region_blocked']);
     assert.deepEqual(await reasons(PROXY, 'unknown'), ['region_blocked']);
-    assert.deepEqual(await reasons('127.0.0.4', 'FR'), []);
+    assert.deepEqual(await reasons('127.0.0.4', 'GB'), ['region_blocked']);
   });
 });

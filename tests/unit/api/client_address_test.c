@@ -61,7 +61,7 @@ static void believes_nothing_from_a_stranger(void **state)
     (void)state;
     assert_true(comes_from(STRANGER, STRANGER, HEADERS(FORWARDED("192.0.2.1"))));
     assert_true(comes_from(STRANGER, STRANGER, HEADERS(FORWARDED("192.0.2.1, " PROXY))));
-    assert_location("", STRANGER, HEADERS({"X-Region", "GB"}));
+    assert_location("?", STRANGER, HEADERS({"X-Region", "GB"}));
 }
 
 static void follows_proxies_to_the_first_stranger(void **state)
@@ -108,7 +108,7 @@ static void takes_one_clear_location(void **state)
 {
     (void)state;
     assert_location("US-NJ", PROXY, HEADERS({"x-region", "us-nj"}, FORWARDED("192.0.2.1")));
-    assert_location("", PROXY, HEADERS(FORWARDED("192.0.2.1")));
+    assert_location("?", PROXY, HEADERS(FORWARDED("192.0.2.1")));
     assert_location("?", PROXY, HEADERS({"X-Region", ""}));
     assert_location("?", PROXY, HEADERS({"X-Region", "GB, FR"}));
     assert_location("?", PROXY, HEADERS({"X-Region", "GB"}, {"X-Region", "GB"}));

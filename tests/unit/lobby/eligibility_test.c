@@ -145,6 +145,8 @@ static void no_regions_admit_nobody_unless_anywhere_will_do(void **state)
     assert_int_equal(eligibility_check(&eligibility_query), BECAUSE(REGION));
     policy.anywhere = true;
     assert_int_equal(eligibility_check(&eligibility_query), 0);
+    snprintf(player_status.location, REGION_SIZE, REGION_UNKNOWN);
+    assert_int_equal(eligibility_check(&eligibility_query), BECAUSE(REGION));
 }
 
 static void a_loss_may_reach_a_budget_but_not_pass_it(void **state)
