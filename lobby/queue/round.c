@@ -127,7 +127,7 @@ static bool may_play(struct round *round, const struct ticket *ticket,
 {
     player_status->queued = false;
     unsigned reasons = eligibility_check(
-        &(struct eligibility_query){policy, player_status, ticket->terms.stake, 0});
+        &(struct eligibility_query){policy, player_status, ticket->terms.stake, 0, false});
     unsigned own = reasons & ~(1U << INELIGIBLE_OPPONENT | 1U << INELIGIBLE_SEATED);
     if (own != 0) {
         dismiss(round, ticket, ineligible_code((enum ineligible)__builtin_ctz(own)), 0);

@@ -18,11 +18,14 @@ static const char *const NAMES[BUDGET_COUNT] = {
     [BUDGET_DEPOSIT_MONTH] = "deposit_month",
 };
 
-/* The most that can be staked, and lost, within every budget. INT64_MAX if there is none. */
-static int64_t budgets_stake_left(const struct budget budgets[BUDGET_COUNT])
+/* The most that can be staked and lost, or deposited, within every budget. INT64_MAX if there is
+ * none. */
+static int64_t budgets_left(const struct eligibility_query *query)
 {
+    const struct budget *budgets = query->player_status->budgets;
     int64_t least = INT64_MAX;
-    for (int kind = BUDGET_STAKE; kind <= BUDGET_LOSS_MONTH; kind++) {
+    int end = query->is_deposit ? BUDGET_COUNT : BUDGET_DEPOSIT_DAY;
+    for (int kind = query->is_deposit ? BUDGET_DEPOSIT_DAY : BUDGET_STAKE; kind < end; kind++) {
         int64_t left = 0;
         if (budgets[kind].set &&
             !__builtin_sub_overflow(budgets[kind].limit, budgets[kind].used, &left) &&
@@ -60,8 +63,11 @@ static bool seated_elsewhere(const struct eligibility_query *query)
 }
 
 /* Asked before the start, because a payout that did not fit could never be booked. */
-static bool win_might_not_fit(const struct eligibility_query *query)
+static bool might_not_fit(const struct eligibility_query *query)
 {
+    if (query->is_deposit) {
+        return query->stake > query->player_status->headroom;
+    }
     int64_t most = 0;
     return !lacks_funds(query) && (!amount_multiply(query->stake, POT_SEATS_MAX - 1, &most) ||
                                    !amount_add(query->player_status->available, most, &most));
@@ -150,7 +156,7 @@ static bool suspended(const struct eligibility_query *query)
 
 static bool over_budget(const struct eligibility_query *query)
 {
-    return query->stake > budgets_stake_left(query->player_status->budgets);
+    return query->stake > budgets_left(query);
 }
 
 bool pair_cap_reached(const struct policy *policy, int64_t stake, int64_t games_today)
@@ -201,17 +207,25 @@ static const struct {
                              "You cannot play this opponent now. Choose another lobby."},
     [INELIGIBLE_PAUSED] = {"staking_paused", staking_paused, FOR_STAKES,
                            "Staked play is paused for everyone. Try later, or play a free game."},
-    [INELIGIBLE_BALANCE_LIMIT] = {"balance_limit", win_might_not_fit, FOR_STAKES,
+    [INELIGIBLE_BALANCE_LIMIT] = {"balance_limit", might_not_fit, FOR_STAKES,
                                   "A win could take your balance past the most that a wallet "
                                   "holds. Choose a lower stake."},
     [INELIGIBLE_READY_WAIT] = {"ready_check_wait", must_wait, 0, NULL},
 };
 
+/* The rest are about a seat or a stake, and do not stop a deposit. */
+static const unsigned DEPOSIT_REASONS =
+    1U << INELIGIBLE_UNVERIFIED | 1U << INELIGIBLE_UNDERAGE | 1U << INELIGIBLE_REGION |
+    1U << INELIGIBLE_TERMS | 1U << INELIGIBLE_EXCLUDED | 1U << INELIGIBLE_COOLING |
+    1U << INELIGIBLE_SUSPENDED | 1U << INELIGIBLE_BUDGET | 1U << INELIGIBLE_BALANCE_LIMIT;
+
 unsigned eligibility_check(const struct eligibility_query *query)
 {
     unsigned reasons = 0;
     for (int reason = 0; reason < INELIGIBLE_COUNT; reason++) {
-        bool asked = query->stake != 0 || !(REASONS[reason].traits & FOR_STAKES);
+        bool asked = query->is_deposit
+                         ? DEPOSIT_REASONS >> reason & 1U
+                         : query->stake != 0 || !(REASONS[reason].traits & FOR_STAKES);
         if (asked && REASONS[reason].applies(query)) {
             reasons |= 1U << reason;
         }
@@ -289,9 +303,15 @@ void ineligible_detail(enum ineligible reason, const struct eligibility_query *q
             rounded_up(status->cooling_ms, HOUR_MS));
         break;
     case INELIGIBLE_BUDGET:
-        SAY("Your own budgets allow a stake of %s at most just now. Choose a lower stake, "
-            "or a free game.",
-            MONEY(budgets_stake_left(status->budgets)));
+        SAY(query->is_deposit ? "Your own budgets allow a deposit of %s at most just now."
+                              : "Your own budgets allow a stake of %s at most just now. Choose a "
+                                "lower stake, or a free game.",
+            MONEY(budgets_left(query)));
+        break;
+    case INELIGIBLE_BALANCE_LIMIT:
+        SAY("%s", query->is_deposit
+                      ? "That is more than your wallet can hold. Choose a lower amount."
+                      : REASONS[reason].detail);
         break;
     case INELIGIBLE_READY_WAIT:
         SAY("You missed %d ready checks in a short time. Try again in %" PRId64 " s.", STRIKES_MAX,

@@ -1,4 +1,5 @@
-/* May this player stake this much? Asked at joining, and again for the start. */
+/* May this player stake this much? Asked at joining, and again for the start. A deposit is
+ * asked about in the same way, before the player is sent to pay it. */
 #pragma once
 
 #include <stdbool.h>
@@ -46,6 +47,7 @@ struct player_status {
     int64_t player_id;
     int64_t version; /* a decision on this snapshot commits only while the account has it */
     int64_t available;
+    int64_t headroom; /* how much more the wallet can hold; read only for a deposit */
     int64_t match_id; /* where the account is engaged, or 0 */
     bool queued;      /* it is engaged by a ticket instead */
     int strikes;
@@ -85,6 +87,7 @@ struct eligibility_query {
     const struct player_status *player_status;
     int64_t stake;
     int64_t starting; /* the lobby whose start is being checked, or 0 at joining */
+    bool is_deposit;  /* of the amount in `stake` */
 };
 
 enum ineligible {

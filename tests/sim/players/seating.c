@@ -8,7 +8,7 @@ static bool is_eligible(struct seating *seating, struct world *world, int64_t pl
 {
     seating->player_status = db_player_status(&world->db, player_id);
     struct eligibility_query eligibility_query = {&world->policy, &seating->player_status,
-                                                  seating->roster.terms.stake, 0};
+                                                  seating->roster.terms.stake, 0, false};
     return eligibility_check(&eligibility_query) == 0;
 }
 

@@ -25,7 +25,7 @@ static struct player_status in_good_player_status(void)
 
 static unsigned judge(struct player_status player_status, int64_t stake)
 {
-    return eligibility_check(&(struct eligibility_query){&POLICY, &player_status, stake, 0});
+    return eligibility_check(&(struct eligibility_query){&POLICY, &player_status, stake, 0, false});
 }
 
 /* As a verified adult who has accepted the terms. */
@@ -34,7 +34,8 @@ static unsigned check(struct player_status player_status, int64_t stake, int64_t
     snprintf(player_status.region, REGION_SIZE, "GB");
     snprintf(player_status.terms_version, TERMS_VERSION_SIZE, "2");
     player_status.age = 18;
-    return eligibility_check(&(struct eligibility_query){&POLICY, &player_status, stake, starting});
+    return eligibility_check(
+        &(struct eligibility_query){&POLICY, &player_status, stake, starting, false});
 }
 
 static unsigned with_funds(int64_t available, int64_t stake)
@@ -140,7 +141,7 @@ static void no_regions_admit_nobody_unless_anywhere_will_do(void **state)
     (void)state;
     struct policy policy = POLICY;
     struct player_status player_status = in_good_player_status();
-    struct eligibility_query eligibility_query = {&policy, &player_status, 500, 0};
+    struct eligibility_query eligibility_query = {&policy, &player_status, 500, 0, false};
     policy.regions.count = 0;
     assert_int_equal(eligibility_check(&eligibility_query), BECAUSE(REGION));
     policy.anywhere = true;
@@ -247,11 +248,43 @@ static void each_reason_has_a_code_and_advice(void **state)
                                           .budgets[BUDGET_STAKE] = {true, 5, 0}};
     for (enum ineligible reason = 0; reason < INELIGIBLE_COUNT; reason++) {
         char detail[INELIGIBLE_DETAIL_SIZE];
-        ineligible_detail(reason, &(struct eligibility_query){&POLICY, &player_status, 9, 0},
+        ineligible_detail(reason, &(struct eligibility_query){&POLICY, &player_status, 9, 0, false},
                           detail);
         assert_string_equal(ineligible_code(reason), EXPECTED[reason][0]);
         assert_non_null(strstr(detail, EXPECTED[reason][1]));
     }
+}
+
+static unsigned judge_deposit(struct player_status player_status, int64_t amount)
+{
+    return eligibility_check(&(struct eligibility_query){&POLICY, &player_status, amount, 0, true});
+}
+
+static void a_deposit_is_refused_only_for_what_bears_on_it(void **state)
+{
+    (void)state;
+    struct player_status status = in_good_player_status();
+    status.headroom = 90000;
+    status.match_id = 7;
+    status.staking_paused = true;
+    status.budgets[BUDGET_STAKE] = status.budgets[BUDGET_LOSS_MONTH] = (struct budget){true, 0, 0};
+    assert_int_equal(judge_deposit(status, 90000), 0);
+    assert_int_equal(judge_deposit(status, 90001), BECAUSE(BALANCE_LIMIT));
+
+    for (int kind = BUDGET_DEPOSIT_DAY; kind < BUDGET_COUNT; kind++) {
+        status.budgets[kind] = (struct budget){true, 500, 200};
+        assert_int_equal(judge_deposit(status, 300), 0);
+        assert_int_equal(judge_deposit(status, 301), BECAUSE(BUDGET));
+        status.budgets[kind].set = false;
+    }
+
+    struct player_status barred = {
+        .headroom = 1, .location = "FR", .excluded_ms = 1, .cooling_ms = 1, .charged_back = true};
+    assert_int_equal(judge_deposit(barred, 1), BECAUSE(UNVERIFIED) | BECAUSE(REGION) |
+                                                   BECAUSE(TERMS) | BECAUSE(EXCLUDED) |
+                                                   BECAUSE(COOLING) | BECAUSE(SUSPENDED));
+    status.age = 17;
+    assert_int_equal(judge_deposit(status, 1), BECAUSE(UNDERAGE));
 }
 
 int main(void)
@@ -269,6 +302,7 @@ int main(void)
         cmocka_unit_test(a_loss_may_reach_a_budget_but_not_pass_it),
         cmocka_unit_test(the_pair_cap_counts_only_staked_games),
         cmocka_unit_test(a_free_game_still_honours_terms_breaks_and_blocks),
+        cmocka_unit_test(a_deposit_is_refused_only_for_what_bears_on_it),
         cmocka_unit_test(personal_reasons_are_kept_from_others),
         cmocka_unit_test(a_list_of_regions_is_read_strictly),
         cmocka_unit_test(each_reason_has_a_code_and_advice),
