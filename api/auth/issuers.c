@@ -12,6 +12,7 @@
 #include "api/auth/key_cache.h"
 #include "api/client/http_client.h"
 #include "api/client/url.h"
+#include "engine/base/digest.h"
 #include "engine/base/memory.h"
 
 struct issuer {
@@ -34,6 +35,8 @@ struct id_token_check {
     const struct issuer *issuer;
     struct jwt_proof proof;
     char subject[CLAIMS_SUBJECT_BYTES_MAX + 1];
+    char digest[DIGEST_SIZE];
+    int64_t refused_from_s;
     struct key_lookup lookup;
     struct id_token_verdict verdict;
     void (*done)(void *context, const struct id_token_verdict *verdict);
@@ -65,6 +68,9 @@ static void end(struct id_token_check *check, enum id_token_status status, const
     if (status == ID_TOKEN_OK) {
         check->verdict.issuer = check->issuer->url;
         check->verdict.subject = check->subject;
+        hex_write(check->digest, check->proof.digest, sizeof check->proof.digest);
+        check->verdict.digest = check->digest;
+        check->verdict.refused_from_s = check->refused_from_s;
     }
     uv_close((uv_handle_t *)&check->ending, on_ended);
 }
@@ -126,6 +132,7 @@ void issuers_verify(struct issuers *issuers, const char *id_token,
     const char *fault = jwt_parse(id_token, strlen(id_token), &check->proof, &claims);
     if (fault == NULL) {
         fault = read_claims(issuers, claims, check);
+        check->refused_from_s = fault == NULL ? claims_refused_from_s(claims) : 0;
         json_decref(claims);
     }
     if (fault != NULL) {

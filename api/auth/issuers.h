@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <uv.h>
 
 struct issuer_config {
@@ -22,6 +23,10 @@ struct id_token_verdict {
     const char *detail;  /* static; says which check failed, and quotes nothing */
     const char *issuer;  /* as configured; NULL unless OK */
     const char *subject; /* 1 to 255 printable ASCII characters; NULL unless OK */
+    /* If OK: the SHA-256 of the signed part, which no other spelling of the signature changes, and
+     * a Unix time by which the token is refused as expired. */
+    const char *digest; /* in hex */
+    int64_t refused_from_s;
 };
 
 struct issuers;

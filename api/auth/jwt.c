@@ -316,3 +316,11 @@ const char *claims_check(const json_t *claims, const char *const *client_ids, in
     memcpy(subject, named, strlen(named) + 1);
     return NULL;
 }
+
+int64_t claims_refused_from_s(const json_t *claims)
+{
+    const double year_9999_s = 253402300799;
+    double expires_s = json_number_value(json_object_get(claims, "exp"));
+    /* The extra second stands for a fraction. */
+    return (int64_t)(expires_s < year_9999_s ? expires_s : year_9999_s) + 1 + CLAIMS_SKEW_S;
+}

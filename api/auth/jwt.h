@@ -20,8 +20,8 @@ enum {
 
 /* All that is needed to check a token once its key is at hand. It owns no memory. */
 struct jwt_proof {
-    char kid[JWT_KID_BYTES_MAX + 1]; /* "" if the token names no key */
-    unsigned char digest[SHA256_DIGEST_LENGTH];
+    char kid[JWT_KID_BYTES_MAX + 1];            /* "" if the token names no key */
+    unsigned char digest[SHA256_DIGEST_LENGTH]; /* of the signed part */
     unsigned char signature[JWT_SIGNATURE_BYTES_MAX];
     size_t signature_bytes;
 };
@@ -74,3 +74,6 @@ bool claims_name_issuer(const json_t *claims, const char *issuer_url);
  * says what is wrong. `client_ids` ends with NULL. */
 const char *claims_check(const json_t *claims, const char *const *client_ids, int64_t now_s,
                          char subject[CLAIMS_SUBJECT_BYTES_MAX + 1]);
+
+/* A Unix time by which claims that passed claims_check no longer do. */
+int64_t claims_refused_from_s(const json_t *claims);

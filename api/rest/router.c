@@ -250,6 +250,9 @@ void router_serve(const struct router *router, uint64_t connection, const struct
     struct reply_target target = {listener, connection, .log = request_log_begin(api_now_ms())};
     bool origin_allowed = client_address_identify(router->proxies, http, &target.peer);
     net_set_client(listener->server, connection, reply_client(&target));
+    if (listener->is_public && static_files_serve_posted(&target, http, router->players_policy)) {
+        return;
+    }
     if (!origin_allowed) {
         if (reply_admit_or_refuse(&target, 1)) {
             reply_problem(&target, problem_of(PROBLEM_WRONG_ORIGIN), NULL);

@@ -12,6 +12,10 @@
     "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; "           \
     "trusted-types 'none'; connect-src 'self'"
 
+enum {
+    POSTED_BYTES_MAX = 16 * 1024 /* a longer form is left out, and the page asks to try again */
+};
+
 /* Built in by CMakeLists.txt. */
 extern const char *const web_names[], *const web_texts[];
 
@@ -62,7 +66,8 @@ char *static_files_policy(const char *socket_url, const struct issuer_config *is
     return policy.data;
 }
 
-static void send_file(const struct reply_target *target, int file, const char *players_policy)
+static void send_file(const struct reply_target *target, int file, const char *text,
+                      const char *players_policy)
 {
     const struct http_header headers[] = {
         {"Content-Security-Policy",
@@ -77,8 +82,8 @@ static void send_file(const struct reply_target *target, int file, const char *p
         .headers = headers,
         .header_count = sizeof headers / sizeof headers[0],
         .content_type = type_of(web_names[file]),
-        .body = web_texts[file],
-        .body_bytes = strlen(web_texts[file]),
+        .body = text,
+        .body_bytes = strlen(text),
     };
     http_reply(target->listener->server, target->connection, &response);
 }
@@ -100,10 +105,50 @@ bool static_files_serve(struct reply_target *target, const struct http_request *
         reply_problem(target, problem_of(PROBLEM_WRONG_METHOD),
                       &(struct http_header){"Allow", "GET, HEAD"});
     } else if (file >= 0) {
-        send_file(target, file, players_policy);
+        send_file(target, file, web_texts[file], players_policy);
     } else {
         http_reply(target->listener->server, target->connection,
                    &(struct http_response){.status = 308, .headers = &TO_INDEX, .header_count = 1});
     }
+    return true;
+}
+
+/* In such a way that the form means the same, and nothing in it is markup. */
+static void append_form(struct buffer *page, const char *form, size_t bytes)
+{
+    for (size_t i = 0; i < bytes; i++) {
+        unsigned char byte = (unsigned char)form[i];
+        if (byte == '&') {
+            buffer_append_text(page, "&amp;");
+        } else if (byte <= ' ' || byte > '~' || strchr("\"'<>", byte) != NULL) {
+            buffer_printf(page, "%%%02X", byte);
+        } else {
+            buffer_append(page, &byte, 1);
+        }
+    }
+}
+
+bool static_files_serve_posted(struct reply_target *target, const struct http_request *http,
+                               const char *players_policy)
+{
+    if (strcmp(http->path, "/") != 0 || strcmp(http->method, "POST") != 0) {
+        return false;
+    }
+    const char *type = http_request_header(http, "Content-Type");
+    if (type == NULL || !text_starts_with(type, "application/x-www-form-urlencoded")) {
+        return false;
+    }
+    if (!reply_admit_or_refuse(target, 1)) {
+        return true;
+    }
+    int file = find_file("/");
+    const char *rest = strstr(web_texts[file], "</head>");
+    struct buffer page = {0};
+    buffer_append(&page, web_texts[file], (size_t)(rest - web_texts[file]));
+    buffer_append_text(&page, "<meta name=\"posted\" content=\"");
+    append_form(&page, http->body, http->body_bytes <= POSTED_BYTES_MAX ? http->body_bytes : 0);
+    buffer_printf(&page, "\" />%s", rest);
+    send_file(target, file, page.data, players_policy);
+    buffer_release(&page);
     return true;
 }

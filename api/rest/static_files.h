@@ -11,6 +11,12 @@
 bool static_files_serve(struct reply_target *target, const struct http_request *http,
                         const char *players_policy);
 
+/* The same for a form that an issuer has the browser post to /, so that an ID token is never part
+ * of an address. The players' page is sent with the form in a meta element, and judges it. Any
+ * origin may post one, since nothing is done with it here. */
+bool static_files_serve_posted(struct reply_target *target, const struct http_request *http,
+                               const char *players_policy);
+
 /* The Content-Security-Policy of the players' page, which also reaches the socket of whichever node
  * has the match, and the issuers. Release with free(). */
 char *static_files_policy(const char *socket_url, const struct issuer_config *issuers,

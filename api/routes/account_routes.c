@@ -65,6 +65,18 @@ static void on_signed_in(struct rest_request *request, const PGresult *rows)
                             view_player(&player), "created", pg_bool(rows, 0, 2)));
 }
 
+static void on_id_token_offered(struct rest_request *request, const PGresult *rows)
+{
+    if (pg_bool(rows, 0, 3)) {
+        struct problem problem;
+        problem_set(&problem, PROBLEM_BAD_ID_TOKEN,
+                    "The token has been used or has expired. Get a new one from its issuer.");
+        request_fail(request, problem);
+    } else {
+        on_signed_in(request, rows);
+    }
+}
+
 static void on_verdict(void *context, const struct id_token_verdict *verdict)
 {
     struct rest_request *request = context;
@@ -74,10 +86,12 @@ static void on_verdict(void *context, const struct id_token_verdict *verdict)
         struct buffer pair = {0};
         buffer_printf(&pair, "%s %s", verdict->issuer, verdict->subject);
         const char *token = new_token(request);
-        PG_SEND(request_write(request, on_signed_in),
-                "select * from sign_in(decode($1, 'hex'), $2, decode($3, 'hex'), $4, $5)",
-                DIGEST_OF(pair.data), username_of(request), DIGEST_OF(token),
-                PG_INT(deps->token_ttl_ms), PG_INT(SANDBOX_PLAY_MONEY));
+        PG_SEND(request_write(request, on_id_token_offered),
+                "select * from sign_in_once(decode($1, 'hex'), to_timestamp($2), "
+                "decode($3, 'hex'), $4, decode($5, 'hex'), $6, $7)",
+                verdict->digest, PG_INT(verdict->refused_from_s), DIGEST_OF(pair.data),
+                username_of(request), DIGEST_OF(token), PG_INT(deps->token_ttl_ms),
+                PG_INT(SANDBOX_PLAY_MONEY));
         buffer_release(&pair);
         return;
     }

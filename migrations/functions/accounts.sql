@@ -93,6 +93,26 @@ begin
     end if;
 end $$;
 
+-- The same, once for each ID token. Only a sign-in that succeeds spends it.
+create function sign_in_once(id_token bytea, expires_at timestamptz, identity bytea, name text,
+                             token_sha256 bytea, ttl_ms bigint, play_money bigint, out id bigint,
+                             out username text, out created boolean, out spent boolean)
+language plpgsql as $$
+begin
+    -- Of two at once, the second waits here for the outcome of the first.
+    insert into spent_id_tokens (sha256, expires_at) values (id_token, expires_at)
+    on conflict do nothing;
+    -- Its record is deleted by this clock, which may be ahead of the node's.
+    spent := not found or expires_at <= clock_timestamp();
+    if spent then
+        return;
+    end if;
+    select * into id, username, created from sign_in(identity, name, token_sha256, ttl_ms, play_money);
+    if id is null then
+        delete from spent_id_tokens where sha256 = id_token;
+    end if;
+end $$;
+
 -- In a sandbox the name is the identity, and a new name is a verified adult.
 create function sandbox_sign_in(name text, token_sha256 bytea, ttl_ms bigint, play_money bigint,
                                 home text default 'US', terms text default '1',
@@ -141,5 +161,7 @@ create function expire_tokens(most integer) returns void language sql as $$
         select sha256 from tokens t
         where expires_at < now() - interval '1 day'
           and not exists (select from engagements where player_id = t.player_id)
-        limit most))
+        limit most));
+    delete from spent_id_tokens where sha256 = any (array(
+        select sha256 from spent_id_tokens where expires_at < now() limit most))
 $$;

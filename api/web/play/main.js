@@ -7,7 +7,7 @@ import { currency } from '../common/money.js';
 import { currentRoute } from '../common/route.js';
 import { currentToken } from '../common/session.js';
 import { limits } from './account/limits.js';
-import { finishSignIn } from './account/oidc.js';
+import { finishSignIn, takeAnswer } from './account/oidc.js';
 import { landing } from './account/sign-in.js';
 import { wallet } from './account/wallet.js';
 import { startTimers } from './clock.js';
@@ -50,6 +50,7 @@ const NOT_FOUND = {
   draw: () => [heading('Not found'), notice('plain', 'There is no such page.', link('#/', 'Play'))],
 };
 
+let answer = takeAnswer();
 const main = html('main', { class: 'stack' });
 const { header, markTab } = pageHeader();
 
@@ -81,7 +82,10 @@ async function begin() {
   const info = await sendForJson('/v1/info');
   state.info = info;
   Object.assign(currency, { code: info.currency, decimals: info.decimals });
-  await finishSignIn(enter);
+  if (answer) {
+    await finishSignIn(answer, enter);
+    answer = undefined;
+  }
   if (currentToken() !== null) {
     await connect();
   }

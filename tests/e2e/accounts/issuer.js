@@ -37,7 +37,7 @@ export class Issuer {
   /** An ID token for us, for a new subject unless `claims` names one. */
   token(claims = {}, kid = this.kid) {
     const scopesOrTransform = (header, payload) =>
-      Object.assign(payload, { aud: CLIENT_ID, sub: randomUUID() }, claims);
+      Object.assign(payload, { aud: CLIENT_ID, sub: randomUUID(), jti: randomUUID() }, claims);
     return this.server.issuer.buildToken({ kid, scopesOrTransform });
   }
 

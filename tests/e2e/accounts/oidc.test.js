@@ -94,7 +94,7 @@ describe('a server for real money', () => {
 
   it('has a new player pick a free and valid name, and knows them afterwards', async () => {
     await player({ username: 'Taken_1' });
-    const token = await issuer.token();
+    const token = await issuer.token({ sub: 'picky' });
     await server.assertUnchangedBy(async () => {
       problemOf(await signIn(server.node, token), 409, 'username_required');
       for (const name of ['', 'ab', 'a'.repeat(21), 'a b', 'Åsa', 'a-b', '[closed]', 'ada\n']) {
@@ -110,7 +110,7 @@ describe('a server for real money', () => {
     const first = bodyOf(await signIn(server.node, token, 'A_9'));
     assert.deepEqual([first.created, first.player.username], [true, 'A_9']);
     for (const name of [undefined, 'Another', 'Taken_1']) {
-      const again = bodyOf(await signIn(server.node, token, name));
+      const again = bodyOf(await signIn(server.node, await issuer.token({ sub: 'picky' }), name));
       assert.deepEqual([again.created, again.player], [false, first.player]);
       assert.notEqual(again.token, first.token);
     }
@@ -120,7 +120,9 @@ describe('a server for real money', () => {
   /** Sends the sign-ins so that all are inside their transactions at once. */
   async function race(attempts) {
     const lock = await server.database.hold('lock identities in exclusive mode');
-    const replies = Promise.all(attempts.map((attempt) => signIn(server.node, ...attempt)));
+    const replies = Promise.all(
+      attempts.map(([token, name, node = server.node]) => signIn(node, token, name)),
+    );
     await server.database.blocked('sign_in', attempts.length);
     await lock.release();
     return replies;
@@ -139,15 +141,91 @@ describe('a server for real money', () => {
   });
 
   it('opens one account for two first sign-ins at once', async () => {
-    const token = await issuer.token();
     const [a, b] = (
       await race([
-        [token, 'twin_a'],
-        [token, 'twin_b'],
+        [await issuer.token({ sub: 'twin' }), 'twin_a'],
+        [await issuer.token({ sub: 'twin' }), 'twin_b'],
       ])
     ).map((reply) => bodyOf(reply));
     assert.deepEqual(a.player, b.player);
     assert.notEqual(a.created, b.created);
+  });
+
+  const assertSpent = (reply) =>
+    assert.match(problemOf(reply, 401, 'bad_id_token').detail, /has been used/);
+
+  it('takes an ID token once, on any node and however its signature is spelt', async () => {
+    const far = await server.addNode();
+    const token = await issuer.token();
+    const session = bodyOf(await signIn(server.node, token, 'once'));
+    const everywhere = { token: session.token, body: { everywhere: true } };
+    bodyOf(await server.node.request('POST', '/v1/sign-out', everywhere));
+    // The last character has four bits to spare.
+    const spare = token.slice(0, -1) + String.fromCharCode(token.charCodeAt(token.length - 1) + 1);
+    await server.assertUnchangedBy(async () => {
+      for (const node of [server.node, far]) {
+        assertSpent(await signIn(node, token));
+        for (const respelt of [spare, `${token}==`, `${token}\n`, ` ${token}`]) {
+          problemOf(await signIn(node, respelt), 401, 'bad_id_token');
+        }
+      }
+    });
+
+    const raced = await issuer.token();
+    const replies = await race([server.node, far].map((node) => [raced, 'racer', node]));
+    const [won, lost] = replies.sort((a, b) => a.status - b.status);
+    bodyOf(won);
+    assertSpent(lost);
+    await far.stop();
+  });
+
+  it('leaves an ID token to a sign-in that waited behind one that failed', async () => {
+    const token = await issuer.token();
+    const lock = await server.database.hold('lock identities');
+    const nameless = signIn(server.node, token);
+    await server.database.blocked('sign_in');
+    const named = signIn(server.node, token, 'patient');
+    await server.database.blocked('sign_in', 2);
+    await lock.release();
+    problemOf(await nameless, 409, 'username_required');
+    bodyOf(await named);
+  });
+
+  it('remembers an ID token for as long as it would be taken, and no longer', async () => {
+    const { database, node } = server;
+    const { sub } = await player();
+    const exp = nowS() - 10;
+    const tokens = [await issuer.token({ sub, exp }), await issuer.token({ sub, exp: 1e300 })];
+    for (const token of tokens) {
+      bodyOf(await signIn(node, token));
+      await database.runJobs();
+      assertSpent(await signIn(node, token));
+    }
+    const count = () => database.value('select count(*) from spent_id_tokens');
+    const before = await count();
+    await database.run(`update spent_id_tokens set expires_at = now()
+                        where expires_at = to_timestamp(${exp + 301})`);
+    await database.runJobs();
+    assert.equal(await count(), before - 1);
+    const late = "select spent from sign_in_once(sha256(''), now(), '', 'late', sha256(''), 1, 0)";
+    assert.equal(await database.value(late), true);
+  });
+
+  it("hands the page an issuer's posted form as text, from any origin", async () => {
+    const post = (path, body) =>
+      fetch(`http://${server.node.address}${path}`, {
+        method: 'POST',
+        headers: { origin: 'null', 'content-type': 'application/x-www-form-urlencoded' },
+        body,
+      });
+    const reply = await post('/', 'state=a%20b&id_token="><b>\0é&lt;');
+    assert.equal(reply.headers.get('cache-control'), 'no-store');
+    assert.equal(
+      (await reply.text()).match(/<meta name="posted" content="(.*)" \/>/)[1],
+      'state=a%20b&amp;id_token=%22%3E%3Cb%3E%00%C3%A9&amp;lt;',
+    );
+    assert.match(await (await post('/', 'a'.repeat(17_000))).text(), /name="posted" content=""/);
+    assert.equal((await post('/v1/sign-in', '')).status, 403);
   });
 
   it('knows a player by issuer and subject, through any listed client', async () => {
@@ -203,17 +281,18 @@ describe('a server for real money', () => {
     const token = await old.token({ sub: 'loyal' });
     const { player: loyal } = bodyOf(await signIn(warm, token, 'loyal'));
 
+    const [unused, outdated] = [await old.token({ sub: 'loyal' }), await old.token()];
     await old.stop();
-    bodyOf(await signIn(warm, token));
+    bodyOf(await signIn(warm, unused));
     problemOf(await signIn(cold, token), 503, 'issuer_unavailable');
 
     const rotated = await Issuer.start(old.port);
     t.after(() => rotated.stop());
-    const fresh = await rotated.token({ sub: 'loyal' });
-    for (const reply of await Promise.all([signIn(warm, fresh), signIn(cold, fresh)])) {
+    const afresh = async (node) => signIn(node, await rotated.token({ sub: 'loyal' }));
+    for (const reply of await Promise.all([warm, cold].map(afresh))) {
       assert.deepEqual(bodyOf(reply).player, loyal);
     }
-    problemOf(await signIn(warm, token), 401, 'bad_id_token');
+    problemOf(await signIn(warm, outdated), 401, 'bad_id_token');
     await Promise.all([warm.stop(), cold.stop()]);
   });
 

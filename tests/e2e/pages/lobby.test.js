@@ -231,12 +231,11 @@ describe("the players' page", () => {
       await own.page.goto('about:blank');
     });
 
-    it("takes Google's answer only if it bears our state and nonce", async (t) => {
+    /** Plays Google, with tokens that the node can check at the local issuer. */
+    async function openWithGoogle(t) {
       const { issuer, node } = await startRealMoney(t);
       const own = await PlayerTab.open(t, node);
-      await issuer.player(node, { sub: 'grace', username: 'grace' });
-      let forged;
-      // Google is played by the test, with a token that the node can check at the local issuer.
+      const google = { forged: {}, tokens: [] };
       await own.page.route(`${GOOGLE}/**`, async (route) => {
         const asked = Object.fromEntries(new URL(route.request().url()).searchParams);
         if (!asked.state) {
@@ -244,19 +243,62 @@ describe("the players' page", () => {
           return route.fulfill({ json, headers: { 'access-control-allow-origin': '*' } });
         }
         assert.deepEqual([asked.response_type, asked.client_id], ['id_token', 'web']);
-        const { state, nonce } = { ...asked, ...forged };
-        const location = `${asked.redirect_uri}#state=${state}&id_token=${await issuer.token({ sub: 'grace', nonce })}`;
-        return route.fulfill({ status: 302, headers: { location } });
+        const { state, nonce } = { ...asked, ...google.forged };
+        const token = await issuer.token({ sub: 'grace', nonce });
+        google.tokens.push(token);
+        if (asked.response_mode !== 'form_post') {
+          const location = `${asked.redirect_uri}#state=${state}&id_token=${token}`;
+          return route.fulfill({ status: 302, headers: { location } });
+        }
+        const body = `<form method="post" action="${asked.redirect_uri}">
+          <input name="state" value="${state}"><input name="id_token" value="${token}">
+          </form><script>document.forms[0].submit()</script>`;
+        return route.fulfill({ contentType: 'text/html', body });
       });
-      for (const [wrong, answer] of [
+      return { own, google, issuer, node };
+    }
+
+    it("takes Google's answer only with our state and nonce, and never in an address", async (t) => {
+      const { own, google, issuer, node } = await openWithGoogle(t);
+      await issuer.player(node, { sub: 'grace', username: 'grace' });
+      const visited = [];
+      own.page.on('framenavigated', (frame) => visited.push(frame.url()));
+      for (const [forged, answer] of [
         [{ state: 'other' }, 'The sign-in was not completed.'],
         [{ nonce: 'other' }, 'That sign-in was meant for someone else.'],
         [{}, 'grace'],
       ]) {
-        forged = wrong;
+        google.forged = forged;
         await own.press('Sign in with Google');
         await own.sees(answer);
       }
+      const kept = visited.join() + (await own.page.content());
+      assert(google.tokens.every((token) => !kept.includes(token)));
+      assert.equal((await own.page.reload()).request().method(), 'GET');
+      await own.sees('grace');
+      await own.page.goto('about:blank');
+    });
+
+    it('leads back to signing in when the reply to a sign-in is lost', async (t) => {
+      const { own } = await openWithGoogle(t);
+      const loseReply = () =>
+        own.page.route('**/v1/sign-in', (route) => route.fetch().then(() => route.abort()), {
+          times: 1,
+        });
+      await own.press('Sign in with Google');
+      await own.page.getByRole('textbox', { name: 'Name' }).fill('grace');
+      await loseReply();
+      await own.press('Create my account');
+      await own.sees('The server did not answer in full.');
+      await own.press('Create my account');
+      await own.sees('You are not signed in yet. Please sign in again.');
+
+      await loseReply();
+      await own.press('Sign in with Google');
+      await own.sees('Check your connection. You are not signed in yet. Please sign in again.');
+      await own.press('Sign in with Google');
+      await own.sees('grace');
+      own.tab.expectErrors(/status of 409/, /ERR_FAILED/, /status of 401/, /ERR_FAILED/);
       await own.page.goto('about:blank');
     });
   });

@@ -1,6 +1,8 @@
 /**
  * @file Signing in with an OpenID Connect issuer, by going there and coming back, so that none of its
  * scripts runs here. Google gives the ID token at once, and others a code for it, under PKCE.
+ *
+ * The token comes in a posted form, since a browser's history keeps even an address that is replaced.
  */
 import { messageOf, newKey, sendForJson } from '../../common/api.js';
 import { announce, confirmAction, field } from '../../common/form.js';
@@ -8,6 +10,8 @@ import { keepToken } from '../../common/session.js';
 
 const KEY = 'barricade.sign-in';
 const GOOGLE = 'https://accounts.google.com';
+
+const START_AGAIN = 'You are not signed in yet. Please sign in again.';
 
 export const USERNAME = {
   name: 'username',
@@ -49,7 +53,7 @@ export async function startSignIn({ issuer, client_ids: [client_id] }) {
   const url = new URL(found.authorization_endpoint);
   const flow =
     issuer === GOOGLE
-      ? { response_type: 'id_token' }
+      ? { response_type: 'id_token', response_mode: 'form_post' }
       : {
           response_type: 'code',
           code_challenge: await challengeFor(verifier),
@@ -111,33 +115,69 @@ async function trade(id_token, username) {
   keepToken((await sendForJson('/v1/sign-in', { method: 'POST', body })).token, localStorage);
 }
 
+/** @param {unknown} error */
+const codeOf = (error) => /** @type {{code?: string}} */ (error).code;
+
 /**
- * Takes up the issuer's answer, if the address has one.
- * @param {() => Promise<void>} enter for a new player, once they have chosen a name
+ * @param {string} token
+ * @param {() => Promise<void>} enter
  */
-export async function finishSignIn(enter) {
-  const answer = new URLSearchParams(location.search || location.hash.slice(1));
-  if (!answer.has('state')) {
-    return;
+function askForName(token, enter) {
+  let traded = false;
+  confirmAction({
+    title: 'Choose your name',
+    summary: 'Other players see it, and it cannot be changed.',
+    fields: field('Name', USERNAME),
+    verb: 'Create my account',
+    async act({ username }) {
+      try {
+        if (!traded) {
+          await trade(token, username);
+        }
+      } catch (error) {
+        // The token has expired, or was spent by a try whose reply was lost.
+        if (codeOf(error) === 'bad_id_token') {
+          return START_AGAIN;
+        }
+        throw error;
+      }
+      traded = true;
+      return enter();
+    },
+  });
+}
+
+/** The issuer's answer, if the page came with one. No entry of the tab's history keeps it. */
+export function takeAnswer() {
+  const posted = document.querySelector('meta[name=posted]');
+  const answer = new URLSearchParams(posted?.getAttribute('content') ?? location.search);
+  if (!posted && !answer.has('state')) {
+    return undefined;
   }
   const kept = JSON.parse(sessionStorage.getItem(KEY) ?? '{}');
   sessionStorage.removeItem(KEY);
+  posted?.remove();
+  // This drops a posted form from the entry too.
   history.replaceState(null, '', `/${kept.place ?? ''}`);
+  return { answer, kept };
+}
+
+/**
+ * @param {{answer: URLSearchParams, kept: Record<string, string>}} taken
+ * @param {() => Promise<void>} enter for a new player, once they have chosen a name
+ */
+export async function finishSignIn({ answer, kept }, enter) {
   let token = '';
   try {
     token = await idTokenFrom(answer, kept);
     await trade(token);
   } catch (error) {
-    if (/** @type {{code?: string}} */ (error).code !== 'username_required') {
-      announce(messageOf(error));
-      return;
+    if (codeOf(error) === 'username_required') {
+      askForName(token, enter);
+    } else if (codeOf(error) === 'bad_id_token') {
+      announce(START_AGAIN);
+    } else {
+      announce(token ? `${messageOf(error)} ${START_AGAIN}` : messageOf(error));
     }
-    confirmAction({
-      title: 'Choose your name',
-      summary: 'Other players see it, and it cannot be changed.',
-      fields: field('Name', USERNAME),
-      verb: 'Create my account',
-      act: ({ username }) => trade(token, username).then(enter),
-    });
   }
 }
