@@ -7,6 +7,7 @@
 #include "api/jobs/arena_rounds.h"
 #include "api/jobs/matchmaker.h"
 #include "api/jobs/puzzle_supply.h"
+#include "api/jobs/rechecker.h"
 #include "api/json/views.h"
 #include "api/net/clock.h"
 #include "api/rest/rate_limits.h"
@@ -58,6 +59,7 @@ struct api {
     struct router ops_router;
 
     struct matchmaker matchmaker;
+    struct rechecker rechecker;
     struct arena_rounds arena_rounds;
     struct puzzle_supply puzzles;
     struct payout_sender payouts;
@@ -269,6 +271,13 @@ static void start_jobs(struct api *api, uv_loop_t *loop)
         .context = api->sockets,
     };
     matchmaker_init(&api->matchmaker, loop);
+    api->rechecker = (struct rechecker){
+        .reads = options->reads,
+        .writes = options->writes,
+        .runtime = api->runtime,
+        .policy = &options->policy,
+    };
+    rechecker_init(&api->rechecker, loop);
     api->payouts = (struct payout_sender){
         .url = options->payouts_url,
         .secret = &options->payouts_secret,
@@ -359,7 +368,11 @@ const struct http_stats *api_http_stats(const struct api *api)
 
 void api_notified(struct api *api, const char *payload)
 {
-    sockets_notified(api->sockets, payload);
+    if (payload != NULL && strcmp(payload, "recheck") == 0) {
+        pacer_hurry(&api->rechecker.pacer);
+    } else {
+        sockets_notified(api->sockets, payload);
+    }
 }
 
 void api_before_step(struct api *api)
@@ -387,6 +400,7 @@ void api_close(struct api *api)
     sockets_close(api->sockets);
     workers_close(&api->workers);
     matchmaker_close(&api->matchmaker);
+    pacer_close(&api->rechecker.pacer);
     puzzle_supply_close(&api->puzzles);
     net_server_close(api->server, NULL);
     net_server_close(api->ops_server, NULL);

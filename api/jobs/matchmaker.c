@@ -3,22 +3,18 @@
 #include "api/net/clock.h"
 #include "engine/base/instant.h"
 
-static void begin_round(uv_timer_t *timer);
-
 static void end_round(struct matchmaker *maker)
 {
     round_clear(&maker->round);
-    maker->busy = false;
-    if (!maker->closed) {
-        uv_timer_start(&maker->timer, begin_round,
-                       maker->wanted_soon ? MATCHMAKER_SOON_MS : MATCHMAKER_EVERY_MS, 0);
-    }
+    pacer_done(&maker->pacer);
 }
 
 static void on_committed(void *context, const struct pg_reply *reply)
 {
     struct matchmaker *maker = context;
-    maker->wanted_soon |= reply->status == PG_OK && maker->round.party_count == ROUND_PARTIES_MAX;
+    if (reply->status == PG_OK && maker->round.party_count == ROUND_PARTIES_MAX) {
+        pacer_hurry(&maker->pacer);
+    }
     end_round(maker);
 }
 
@@ -35,7 +31,7 @@ static void commit(struct matchmaker *maker)
 static void on_player_statuses(void *context, const struct pg_reply *reply)
 {
     struct matchmaker *maker = context;
-    if (reply->status != PG_OK || maker->closed) {
+    if (reply->status != PG_OK || maker->pacer.closed) {
         end_round(maker);
         return;
     }
@@ -53,11 +49,11 @@ static void check_presence(struct matchmaker *maker)
     maker->read_ms = now_ms;
 
     /* A socket may have stayed open for a round and a half after its ticket was last kept alive. */
-    int64_t lapse_ms = maker->rules->timing.reconnect_ms + 2 * (int64_t)MATCHMAKER_EVERY_MS;
+    int64_t lapse_ms = maker->rules->timing.reconnect_ms + 2 * (int64_t)PACER_EVERY_MS;
     for (size_t i = 0; i < maker->round.ticket_count; i++) {
         const struct ticket *ticket = &maker->round.tickets[i];
         bool is_here = maker->is_connected(maker->context, ticket->player_id);
-        if (is_here && ticket->unseen_ms >= MATCHMAKER_EVERY_MS / 2) {
+        if (is_here && ticket->unseen_ms >= PACER_EVERY_MS / 2) {
             round_keep(&maker->round, ticket);
         } else if (!is_here &&
                    min_ms(ticket->unseen_ms, now_ms - maker->in_touch_since_ms) >= lapse_ms) {
@@ -70,7 +66,7 @@ static void on_tickets(void *context, const struct pg_reply *reply)
 {
     struct matchmaker *maker = context;
     struct round *round = &maker->round;
-    if (reply->status != PG_OK || maker->closed) {
+    if (reply->status != PG_OK || maker->pacer.closed) {
         end_round(maker);
         return;
     }
@@ -85,15 +81,13 @@ static void on_tickets(void *context, const struct pg_reply *reply)
     }
 }
 
-static void begin_round(uv_timer_t *timer)
+static void begin_round(void *context)
 {
-    struct matchmaker *maker = timer->data;
-    maker->wanted_soon = false;
+    struct matchmaker *maker = context;
     if (!runtime_is_ready(maker->runtime)) {
         end_round(maker);
         return;
     }
-    maker->busy = true;
     round_ask_for_tickets((struct pg_call){maker->reads, on_tickets, maker, PG_NODE},
                           maker->rules->policy);
 }
@@ -101,21 +95,15 @@ static void begin_round(uv_timer_t *timer)
 void matchmaker_init(struct matchmaker *maker, uv_loop_t *loop)
 {
     maker->read_ms = LONG_AGO_MS;
-    uv_timer_init(loop, &maker->timer);
-    maker->timer.data = maker;
-    end_round(maker);
+    pacer_init(&maker->pacer, loop, begin_round, maker);
 }
 
 void matchmaker_hurry(struct matchmaker *maker)
 {
-    if (!maker->busy && !maker->wanted_soon && !maker->closed) {
-        uv_timer_start(&maker->timer, begin_round, MATCHMAKER_SOON_MS, 0);
-    }
-    maker->wanted_soon = true;
+    pacer_hurry(&maker->pacer);
 }
 
 void matchmaker_close(struct matchmaker *maker)
 {
-    maker->closed = true;
-    uv_close((uv_handle_t *)&maker->timer, NULL);
+    pacer_close(&maker->pacer);
 }

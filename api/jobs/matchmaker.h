@@ -7,14 +7,12 @@
 
 #include <uv.h>
 
+#include "api/jobs/pacer.h"
 #include "api/rest/seat_capacity.h"
 #include "lobby/queue/round.h"
 #include "lobby/seating/join_rules.h"
 
 enum {
-    MATCHMAKER_EVERY_MS = 1000,
-    /* Soon, but late enough for tickets that come together to be paired by rating. */
-    MATCHMAKER_SOON_MS = 50,
     /* A longer gap between two readings of the queue means that we were away ourselves. */
     MATCHMAKER_GAP_MS = 5000,
 };
@@ -29,11 +27,8 @@ struct matchmaker {
     bool (*is_connected)(void *context, int64_t player_id); /* to this node */
     void *context;
 
-    uv_timer_t timer;
+    struct pacer pacer;
     struct round round;
-    bool busy;
-    bool wanted_soon;
-    bool closed;
     int64_t read_ms;           /* when the queue was last read */
     int64_t in_touch_since_ms; /* and since when without a gap */
 };

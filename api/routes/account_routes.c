@@ -198,6 +198,9 @@ static void get_budgets(struct rest_request *request)
             PG_INT(request->caller.player.id));
 }
 
+#define BUDGET_KINDS \
+    "stake, loss_day, loss_week, loss_month, deposit_day, deposit_week and deposit_month"
+
 /* Here an unknown field is refused: a misspelt budget would leave a player feeling safe. */
 static bool check_budgets(json_t *body, struct problem *problem)
 {
@@ -205,8 +208,7 @@ static bool check_budgets(json_t *body, struct problem *problem)
     const json_t *limit = NULL;
     int64_t amount = 0;
     problem_set(problem, PROBLEM_BAD_FIELD,
-                "Send one or more of stake, loss_day, loss_week, loss_month, deposit_day, "
-                "deposit_week and deposit_month, each an amount or null.");
+                "Send one or more of " BUDGET_KINDS ", each an amount or null.");
     json_object_foreach (body, name, limit) {
         if (budget_kind_named(name) < 0 ||
             (!json_is_null(limit) && !input_amount(body, name, &amount, problem))) {
@@ -227,6 +229,19 @@ static void post_budgets(struct rest_request *request)
     ACTION_SEND(request_act(request), "set_budgets($2, $3)", PG_INT(request->caller.player.id),
                 budgets);
     free(budgets);
+}
+
+static void post_cancel_pending(struct rest_request *request)
+{
+    struct problem problem;
+    const char *kind = json_string_value(json_object_get(request->body, "kind"));
+    if (kind != NULL && budget_kind_named(kind) >= 0) {
+        ACTION_SEND(request_act(request), "cancel_pending_budget($2, $3)",
+                    PG_INT(request->caller.player.id), kind);
+    } else {
+        problem_set(&problem, PROBLEM_BAD_FIELD, "kind must be one of " BUDGET_KINDS ".");
+        request_fail(request, problem);
+    }
 }
 
 static void post_cool_off(struct rest_request *request)
@@ -365,6 +380,7 @@ const struct route ACCOUNT_ROUTES[] = {
     {"POST", "/v1/me/terms", ACCESS_PLAYER, post_terms},
     {"GET", "/v1/me/budgets", ACCESS_PLAYER, get_budgets},
     {"POST", "/v1/me/budgets", ACCESS_PLAYER, post_budgets},
+    {"POST", "/v1/me/budgets/cancel-pending", ACCESS_PLAYER, post_cancel_pending},
     {"POST", "/v1/me/cool-off", ACCESS_PLAYER, post_cool_off},
     {"POST", "/v1/me/self-exclusion", ACCESS_PLAYER, post_self_exclusion},
     {"POST", "/v1/me/close", ACCESS_PLAYER, post_close},

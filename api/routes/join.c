@@ -6,7 +6,8 @@ struct eligibility_query join_query(const struct rest_request *request, const st
                                     struct player_status *player_status, int64_t stake)
 {
     memcpy(player_status->location, request->target.peer.location, sizeof player_status->location);
-    return (struct eligibility_query){policy, player_status, stake, 0, false};
+    return (struct eligibility_query){
+        .policy = policy, .player_status = player_status, .stake = stake};
 }
 
 json_t *join_reasons(const struct eligibility_query *query, unsigned reasons)

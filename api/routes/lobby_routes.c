@@ -53,6 +53,7 @@ static void take_seat(struct rest_request *request, int status, struct seating_s
     struct eligibility_query query =
         join_query(request, deps->rules->policy, &snapshot->player_status,
                    snapshot->record.roster.terms.stake);
+    query.rated = snapshot->record.roster.rated;
     unsigned reasons = eligibility_check(&query);
     refusal = join_refusal(refusal, reasons);
     if (refusal == REFUSAL_NONE) {

@@ -9,6 +9,7 @@
 #include "lobby/seating/roster.h"
 #include "lobby/store/decode.h"
 #include "lobby/store/encode.h"
+#include "lobby/store/seating.h"
 
 void round_ask_for_tickets(struct pg_call call, const struct policy *policy)
 {
@@ -97,16 +98,6 @@ bool round_pair(struct round *round, size_t seats)
     return round->party_count > 0;
 }
 
-/* Takes `json`. */
-static void send_json(struct pg_call call, const char *sql, json_t *json)
-{
-    char *text = json_dumps(json, JSON_COMPACT);
-    assert(text != NULL);
-    json_decref(json);
-    PG_SEND(call, sql, text);
-    free(text);
-}
-
 void round_ask_for_player_statuses(struct pg_call call, const struct round *round)
 {
     json_t *parties = json_array();
@@ -118,21 +109,17 @@ void round_ask_for_player_statuses(struct pg_call call, const struct round *roun
         }
         json_array_append_new(parties, players);
     }
-    send_json(call, "select * from party_snapshot($1)", parties);
+    seating_send_json(call, "select * from party_snapshot($1)", parties);
 }
 
-/* A reason that lies in the company, or in another round having been first, costs no ticket. */
 static bool may_play(struct round *round, const struct ticket *ticket,
-                     struct player_status *player_status, const struct policy *policy)
+                     const struct player_status *player_status, const struct policy *policy)
 {
-    player_status->queued = false;
-    unsigned reasons = eligibility_check(
-        &(struct eligibility_query){policy, player_status, ticket->terms.stake, 0, false});
-    unsigned own = reasons & ~(1U << INELIGIBLE_OPPONENT | 1U << INELIGIBLE_SEATED);
-    if (own != 0) {
-        dismiss(round, ticket, ineligible_code((enum ineligible)__builtin_ctz(own)), 0);
+    struct ticket_verdict verdict = ticket_judge(policy, *player_status, ticket->terms.stake);
+    if (verdict.code != NULL) {
+        dismiss(round, ticket, verdict.code, 0);
     }
-    return reasons == 0;
+    return verdict.may_play;
 }
 
 static void open_paired_lobby(struct round *round, const struct party *party,
@@ -195,7 +182,7 @@ bool round_has_outcome(const struct round *round)
 
 void round_commit(struct pg_call call, const struct round *round)
 {
-    send_json(call, "select commit_round($1)", json_incref(round->outcome));
+    seating_send_json(call, "select commit_round($1)", json_incref(round->outcome));
 }
 
 void round_clear(struct round *round)

@@ -167,12 +167,18 @@ bool pair_cap_reached(const struct policy *policy, int64_t stake, int64_t games_
 static bool opponent_blocked(const struct eligibility_query *query)
 {
     const struct player_status *status = query->player_status;
-    return status->blocked || pair_cap_reached(query->policy, query->stake, status->pair_games);
+    return status->blocked || (status->same_person && (query->stake != 0 || query->rated)) ||
+           pair_cap_reached(query->policy, query->stake, status->pair_games);
 }
 
 static bool staking_paused(const struct eligibility_query *query)
 {
     return query->player_status->staking_paused;
+}
+
+static bool signed_out(const struct eligibility_query *query)
+{
+    return query->player_status->signed_out;
 }
 
 enum trait {
@@ -202,7 +208,7 @@ static const struct {
     [INELIGIBLE_SUSPENDED] = {"suspended", suspended, PERSONAL,
                               "Your account is suspended. Contact support."},
     [INELIGIBLE_BUDGET] = {"over_budget", over_budget, FOR_STAKES | PERSONAL, NULL},
-    /* One wording for both, so that it does not tell a player that they were blocked. */
+    /* One wording for all, so that it does not tell a player that they were blocked. */
     [INELIGIBLE_OPPONENT] = {"opponent_blocked", opponent_blocked, 0,
                              "You cannot play this opponent now. Choose another lobby."},
     [INELIGIBLE_PAUSED] = {"staking_paused", staking_paused, FOR_STAKES,
@@ -211,6 +217,8 @@ static const struct {
                                   "A win could take your balance past the most that a wallet "
                                   "holds. Choose a lower stake."},
     [INELIGIBLE_READY_WAIT] = {"ready_check_wait", must_wait, 0, NULL},
+    [INELIGIBLE_SIGNED_OUT] = {"signed_out", signed_out, PERSONAL,
+                               "You have signed out. Sign in again."},
 };
 
 /* The rest are about a seat or a stake, and do not stop a deposit. */
@@ -236,6 +244,16 @@ unsigned eligibility_check(const struct eligibility_query *query)
 const char *ineligible_code(enum ineligible reason)
 {
     return REASONS[reason].code;
+}
+
+const char *ineligible_main_code(unsigned reasons)
+{
+    for (int reason = 0; reason < INELIGIBLE_COUNT; reason++) {
+        if (reasons & 1U << reason && REASONS[reason].traits & PERSONAL) {
+            return REASONS[reason].code;
+        }
+    }
+    return REASONS[__builtin_ctz(reasons)].code;
 }
 
 const char *ineligible_public_code(const char *code)

@@ -61,11 +61,13 @@ struct player_status {
     int64_t excluded_ms; /* time left */
     int64_t cooling_ms;
     bool suspended;
+    bool signed_out;   /* of every token, since the seat or ticket was taken */
     bool charged_back; /* which suspends only staking */
     struct budget budgets[BUDGET_COUNT];
 
-    bool blocked;   /* by an opponent, or the other way round */
-    int pair_games; /* the most staked games with any one opponent in the last 24 hours */
+    bool blocked;     /* by an opponent, or the other way round */
+    bool same_person; /* an opponent is another account of this person */
+    int pair_games;   /* the most staked games with any one person in the last 24 hours */
     bool staking_paused;
 };
 
@@ -88,6 +90,7 @@ struct eligibility_query {
     int64_t stake;
     int64_t starting; /* the lobby whose start is being checked, or 0 at joining */
     bool is_deposit;  /* of the amount in `stake` */
+    bool rated;
 };
 
 enum ineligible {
@@ -106,6 +109,7 @@ enum ineligible {
     INELIGIBLE_PAUSED,
     INELIGIBLE_BALANCE_LIMIT,
     INELIGIBLE_READY_WAIT,
+    INELIGIBLE_SIGNED_OUT,
     INELIGIBLE_COUNT,
 };
 
@@ -117,6 +121,10 @@ unsigned eligibility_check(const struct eligibility_query *query);
 bool pair_cap_reached(const struct policy *policy, int64_t stake, int64_t games_today);
 
 const char *ineligible_code(enum ineligible reason);
+
+/* The one code to give for a lost seat or ticket. A personal reason comes first: the empty wallet
+ * that a chargeback leaves is not why the player cannot play. */
+const char *ineligible_main_code(unsigned reasons);
 
 /* What other players may be told in place of `code`. That someone has excluded themselves, say, is
  * nobody else's business. */

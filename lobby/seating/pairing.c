@@ -97,3 +97,15 @@ size_t pairing_find(const struct ticket *tickets, size_t count, struct party *pa
     free(list.taken);
     return found;
 }
+
+struct ticket_verdict ticket_judge(const struct policy *policy, struct player_status player_status,
+                                   int64_t stake)
+{
+    /* Pairing keeps a person's accounts apart whether the game is rated or not. */
+    struct eligibility_query query = {
+        .policy = policy, .player_status = &player_status, .stake = stake, .rated = true};
+    unsigned reasons = eligibility_check(&query) & ~(1U << INELIGIBLE_SEATED);
+    unsigned own = reasons & ~(1U << INELIGIBLE_OPPONENT);
+    return (struct ticket_verdict){reasons == 0 && player_status.match_id == 0,
+                                   own != 0 ? ineligible_main_code(own) : NULL};
+}

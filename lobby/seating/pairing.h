@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "lobby/match/terms.h"
+#include "lobby/seating/eligibility.h"
 
 enum {
     /* How far from their own a player lets an opponent's rating be. */
@@ -38,3 +39,12 @@ struct party {
 /* Serves `tickets` in order, giving each the nearest ratings that it may meet. Those for the same
  * game must stand together. Returns the number of parties, which is at most `most`. */
 size_t pairing_find(const struct ticket *tickets, size_t count, struct party *parties, size_t most);
+
+struct ticket_verdict {
+    bool may_play;
+    const char *code; /* why the ticket is lost, or NULL if it is kept */
+};
+
+/* A reason that lies in the company, or in another round having been first, costs no ticket. */
+struct ticket_verdict ticket_judge(const struct policy *policy, struct player_status player_status,
+                                   int64_t stake);

@@ -56,11 +56,14 @@ struct unseating ready_ineligible(const struct roster *roster, const struct poli
 {
     struct unseating unseating = {0};
     for (int seat = 0; seat < roster->count; seat++) {
-        struct eligibility_query query = {policy, &player_statuses[seat], roster->terms.stake,
-                                          roster->id, false};
+        struct eligibility_query query = {.policy = policy,
+                                          .player_status = &player_statuses[seat],
+                                          .stake = roster->terms.stake,
+                                          .starting = roster->id,
+                                          .rated = roster->rated};
         unsigned reasons = roster_accounts(roster) & 1U << seat ? eligibility_check(&query) : 0;
         if (reasons != 0) {
-            unseat(&unseating, seat, ineligible_code((enum ineligible)__builtin_ctz(reasons)));
+            unseat(&unseating, seat, ineligible_main_code(reasons));
         }
     }
     return unseating;

@@ -39,7 +39,7 @@ bool ready_all_passed(const struct ready_check *check, const struct roster *rost
 /* Those who have not passed, when the time is up. */
 struct unseating ready_failures(const struct ready_check *check, const struct roster *roster);
 
-/* Those of a full lobby who may not stake after all. `player_statuses` is by seat. */
+/* Those of a lobby who may not play after all. `player_statuses` is by seat. */
 struct unseating ready_ineligible(const struct roster *roster, const struct policy *policy,
                                   const struct player_status *player_statuses);
 

@@ -135,6 +135,8 @@ static struct player_status read_player_status(const json_t *row)
         .suspended = flag(row, "suspended"),
         .charged_back = flag(row, "charged_back"),
         .blocked = flag(row, "blocked"),
+        .same_person = flag(row, "same_person"),
+        .signed_out = flag(row, "signed_out"),
         .pair_games = (int)number(row, "pair_games"),
         .staking_paused = flag(row, "staking_paused"),
     };

@@ -54,3 +54,12 @@ struct player_status seating_read_player_status(const PGresult *rows)
     assert(found); /* a wallet is never deleted */
     return player_status;
 }
+
+void seating_send_json(struct pg_call call, const char *sql, json_t *json)
+{
+    char *text = json_dumps(json, JSON_COMPACT);
+    assert(text != NULL);
+    json_decref(json);
+    PG_SEND(call, sql, text);
+    free(text);
+}

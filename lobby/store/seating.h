@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#include <jansson.h>
+
 #include "ledger/pg/call.h"
 #include "lobby/runtime/store.h"
 
@@ -34,3 +36,6 @@ void seating_commit(struct pg_call call, const struct seating_change *change);
 /* For eligibility alone. */
 void seating_find_player(struct pg_call call, int64_t player_id);
 struct player_status seating_read_player_status(const PGresult *rows);
+
+/* Sends a statement whose one parameter is `json`, which it takes. */
+void seating_send_json(struct pg_call call, const char *sql, json_t *json);

@@ -11,35 +11,6 @@ begin
                 else (select coalesce(username, '[closed]') from players where id = player) end;
 end $$;
 
--- Comes first in whatever restricts a person or links their accounts. Otherwise a break and a link
--- that commit together would each miss the other.
-create function lock_restrictions() returns void language sql as $$
-    select pg_advisory_xact_lock(hashtext('restrictions'), 0)
-$$;
-
--- This account, and every other that we can tell is the same person's.
-create function accounts_of_person(player bigint) returns bigint[] language sql stable as $$
-    select player || array(select o.id from players p join players o using (person)
-                           where p.id = player and o.id <> player)
-$$;
-
--- In id order, as a start locks its players.
-create function lock_person(player bigint) returns void language plpgsql as $$
-begin
-    perform from players where id = any (accounts_of_person(player)) order by id for no key update;
-end $$;
-
--- Gives each of one person's accounts the restrictions of them all.
-create function share_restrictions(accounts bigint[]) returns void language sql as $$
-    update players p
-    set excluded_until = s.excluded_until, cooling_until = s.cooling_until,
-        suspended = s.suspended, version = version + 1
-    from (select max(excluded_until) as excluded_until, max(cooling_until) as cooling_until,
-                 bool_or(suspended) as suspended
-          from players where id = any (accounts)) s
-    where p.id = any (accounts)
-$$;
-
 -- Null if the name is taken.
 create function open_account(identity bytea, name text, play_money bigint) returns bigint
 language plpgsql as $$
@@ -53,8 +24,9 @@ begin
     -- An identity outlives its erased account only to carry a restriction.
     if erased is not null then
         perform lock_restrictions();
+        perform lock_person(erased);
         update players set person = (select person from players where id = erased) where id = player;
-        perform share_restrictions(array[erased, player]);
+        perform share_restrictions(erased || accounts_of_person(player));
     end if;
     insert into identities (sha256, player_id) values (identity, player)
     on conflict (sha256) do update set player_id = player;
@@ -130,17 +102,22 @@ begin
     where created and p.id = sandbox_sign_in.id;
 end $$;
 
--- Ends one token, or with a null `token` all of the player's. Nodes then close their sockets.
+-- Ends one token, or with a null `token` all of the player's. Nodes then close their sockets, and
+-- with the last token goes the seat in a lobby or the ticket.
 create function sign_out(player bigint, token bigint) returns json language plpgsql as $$
 declare
     ended bigint;
 begin
+    -- Or two tokens that end together would each take the other for one that is left.
+    perform from players where id = player for no key update;
     if token is null then
         delete from tokens where player_id = player;
     else
         delete from tokens where id = token and player_id + 0 = player;
     end if;
     get diagnostics ended = row_count;
+    update players set signed_out_at = clock_timestamp(), version = version + 1
+    where id = player and not exists (select from tokens where player_id = player and expires_at > now());
     perform pg_notify('barricade', 'signed_out ' || player);
     return json_build_object('signed_out', ended);
 end $$;

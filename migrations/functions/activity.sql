@@ -55,9 +55,11 @@ begin
     net := latest.net_before + latest.net + at_stake - first.net_before;
 end $$;
 
+-- Of all the person's accounts, as is everything below.
 create function net_loss(player bigint, span interval) returns bigint language plpgsql stable as $$
 begin
-    return (select at_stake - net from activity_since(player, now() - span));
+    return (select sum(at_stake - net)
+            from unnest(accounts_of_person(player)) account, activity_since(account, now() - span));
 end $$;
 
 create function budgets_json(player bigint) returns json language sql stable as $$
@@ -80,10 +82,22 @@ begin
     return budgets_json(player);
 end $$;
 
+-- Keeps the limit that applies now. One that has already loosened has nothing pending.
+create function cancel_pending_budget(player bigint, which budget_kind) returns json
+language plpgsql as $$
+begin
+    perform raise_player_version(player);
+    perform set_budget(player, which, amount) from budgets
+    where player_id = player and kind = which and loosens_at is not null;
+    return budgets_json(player);
+end $$;
+
 create function activity_json(player bigint) returns json language sql stable as $$
-    select json_object_agg(period.name, json_build_object(
-        'matches', matches, 'played_ms', played_ms, 'staked', staked, 'net', net))
+    select json_object_agg(period.name, (
+        select json_build_object('matches', sum(matches), 'played_ms', sum(played_ms),
+                                 'staked', sum(staked), 'net', sum(net), 'in_play', sum(at_stake))
+        from unnest(accounts_of_person(player)) account,
+             activity_since(account, coalesce(now() - span, '-infinity'))))
     from (values ('day', interval '24 hours'), ('week', '168 hours'), ('month', '720 hours'),
-                 ('all', null)) period (name, span),
-         activity_since(player, coalesce(now() - span, '-infinity'))
+                 ('all', null)) period (name, span)
 $$;

@@ -71,6 +71,13 @@ language sql stable as $$
     where t.status = 'ended' and m.rated and t.events[cardinality(t.events)].outcome <> 'void'
 $$;
 
+-- The players of the starts in `ts` that have a stake.
+create function stakers(ts transition[]) returns bigint[] language plpgsql immutable as $$
+begin
+    return array(select unnest(players) from unnest(ts)
+                 where status = 'playing' and cardinality(postings) > 0);
+end $$;
+
 -- Locks those of the wallets that come free within a moment, and gives the others. A payee's own
 -- withdrawals lock their wallet one at a time, each only to commit, so a place in line is enough.
 -- Without one, an ending could miss every gap between them.
@@ -95,14 +102,15 @@ begin
 end $$;
 
 -- Locks what `ts` will change, and gives what someone else has locked: matches, the accounts that
--- cannot start, and those that cannot be paid or rated. A row that stays locked holds up no other
--- match in the batch.
+-- cannot start, those that cannot be paid or rated, and those that wait for another account of their
+-- person. A row that stays locked holds up no other match in the batch.
 --
 -- An ending locks its match, its payees' wallets and its players' ratings, and never a row of
 -- `players`, which they can all lock at will.
 create function lock_for_transitions(ts transition[], out busy_matches bigint[],
                                      out busy_starters bigint[], out busy_payees bigint[],
-                                     out busy_ratings bigint[]) language plpgsql as $$
+                                     out busy_ratings bigint[], out busy_linked bigint[])
+language plpgsql as $$
 declare
     match_ids bigint[] := array(select match_id from unnest(ts));
     starters bigint[] := array(select player from unnest(ts) t, unnest(t.players) player
@@ -125,6 +133,9 @@ begin
            array(select unnest(payees) except select id from own_wallets),
            array(select unnest(rated) except select player_id from own_ratings)
     into busy_matches, busy_starters, busy_payees, busy_ratings;
+    if cardinality(starters) > 0 then
+        busy_linked := lock_linked_accounts(stakers(ts));
+    end if;
     if cardinality(busy_payees) > 0 then
         busy_payees := await_wallets(busy_payees);
     end if;
@@ -141,7 +152,7 @@ begin
             when t.match_id = any (locks.busy_matches) then 'busy'
             when m.epoch <> t.epoch then 'fenced'
             when t.events is null and exists (
-                select from unseatings where match_id = t.match_id and version = t.version)
+                select from unseatings where match_id = t.match_id and version = t.version and not rechecked)
                 then 'repeat'
             when written.epoch = t.epoch then 'repeat'
             when written.epoch is not null then 'fenced'
@@ -154,6 +165,7 @@ begin
             when t.status = 'playing' and t.account_versions is distinct from array(
                 select coalesce((select version from account_versions where id = player), 0)
                 from unnest(t.players) player) then 'stale'
+            when t.status = 'playing' and locks.busy_linked && t.players then 'busy'
             else 'new' end
         from unnest(ts) with ordinality t
         left join matches m on m.id = t.match_id
@@ -193,6 +205,7 @@ begin
     if cardinality(started_ids) > 0 then
         perform record_appearances(started_ids);
         perform record_pair_games(started_ids);
+        perform raise_linked_versions(stakers(ts));
     end if;
     insert into screening_queue (match_id, players)
     select m.id, m.players from unnest(ts) t join matches m on m.id = t.match_id

@@ -18,7 +18,7 @@ begin
         or exists (select from blocks where player_id = any (others) and blocked_id = player);
 end $$;
 
--- How many staked matches two players have started together in the last 24 hours.
+-- How many staked matches two accounts have started together in the last 24 hours.
 create function pair_games_today(one bigint, other bigint) returns integer
 language plpgsql stable as $$
 declare
@@ -31,6 +31,22 @@ begin
         - (select number from pair_games
            where player_id = older and other_id = newer and started_at > now() - interval '24 hours'
            order by started_at, number limit 1), 0);
+end $$;
+
+-- The same between any of `accounts`, which are one person's, and any account of `other`'s person.
+create function person_games_today(accounts bigint[], other bigint) returns integer
+language plpgsql stable as $$
+declare
+    theirs bigint[] := accounts_of_person(other);
+    games integer := 0;
+    one bigint;
+begin
+    foreach one in array accounts loop
+        foreach other in array theirs loop
+            games := games + pair_games_today(one, other);
+        end loop;
+    end loop;
+    return games;
 end $$;
 
 create function record_pair_games(ids bigint[]) returns void language plpgsql as $$
@@ -50,6 +66,7 @@ language plpgsql stable as $$
 declare
     -- Only a bound on the read. The node uses as many of them as its rule needs.
     recent_strikes constant integer := 8;
+    accounts bigint[] := accounts_of_person(player);
 begin
     return (
         select json_build_object(
@@ -75,8 +92,12 @@ begin
                                  then net_loss(p.id, budget_span(kind)) end))
                         from budgets where player_id = p.id and amount is not null),
             'blocked', either_blocked(p.id, others),
-            'pair_games', (select max(pair_games_today(p.id, other))
-                           from unnest(array_remove(others, p.id)) other),
+            'same_person', others && array_remove(accounts, p.id),
+            'pair_games', (select max(person_games_today(accounts, other))
+                           from unnest(others) other where other <> all (accounts)),
+            -- Signing in again brings back no seat or ticket from before.
+            'signed_out', case when p.signed_out_at is not null then p.signed_out_at > e.since
+                               or not exists (select from tokens where player_id = p.id) end,
             'staking_paused', (select staking_paused from controls where only_row))
         from players p left join engagements e on e.player_id = p.id
         where p.id = player);

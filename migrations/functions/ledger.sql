@@ -132,6 +132,7 @@ begin
     perform post(array[(kind, key, null, array(select t from unnest(transfers) t
                                                where t.amount <> 0))::posting],
                  reference, memo, corrects);
+    perform prompt_recheck(debit_id) from unnest(transfers) where debit_kind = 'wallet';
     return currval('transaction_ids');
 end $$;
 

@@ -6,10 +6,12 @@
 
 -- False if the account is engaged already.
 create function issue_ticket(player bigint, arena bigint, stake bigint, mode text, format text,
-                             clock text, rating integer, last_opponent bigint, location text)
+                             clock text, rating integer, last_opponent bigint, location text,
+                             judged_version bigint default null)
 returns boolean language plpgsql as $$
 begin
-    insert into engagements (player_id, location) values (player, location) on conflict do nothing;
+    insert into engagements (player_id, location, judged_version)
+    values (player, location, judged_version) on conflict do nothing;
     if found then
         insert into tickets (player_id, arena_id, stake, mode, format, clock, rating, last_opponent)
         values (player, arena, stake, mode, format, clock, rating, last_opponent);
@@ -27,7 +29,7 @@ begin
     end if;
     if not issue_ticket(player, null, stake, mode, format, clock,
                         (select case when stake > 0 then staked_rating else rating end
-                         from ratings where player_id = player), null, location) then
+                         from ratings where player_id = player), null, location, account_version) then
         raise no_data_found;
     end if;
     -- After the insert, whose foreign key has waited for an account that is being closed.
@@ -94,16 +96,18 @@ end $$;
 --
 -- A player's own records may be of any length. So each list reads `few` of them, and if there may
 -- be more, it looks at those who wait for the same game instead.
-create function opponents_to_check(ticket tickets, on_record bigint[], few integer) returns bigint[]
-language plpgsql stable as $$
+create function waiting_for_same_game(ticket tickets) returns bigint[] language plpgsql stable as $$
 begin
-    if cardinality(on_record) < few then
-        return on_record;
-    end if;
     return array(
         select player_id from tickets
         where (stake, mode, format, clock) = (ticket.stake, ticket.mode, ticket.format, ticket.clock)
           and player_id = any (array(select player_id from engagements where match_id is null)));
+end $$;
+
+create function opponents_to_check(ticket tickets, on_record bigint[], few integer) returns bigint[]
+language plpgsql stable as $$
+begin
+    return case when cardinality(on_record) < few then on_record else waiting_for_same_game(ticket) end;
 end $$;
 
 -- The owner's own accounts, and those that they have blocked.
@@ -119,18 +123,31 @@ begin
 end $$;
 
 -- "ID GAMES" for each newer account that the owner has played at least `min_games` staked games with
--- in the last 24 hours.
+-- in the last 24 hours. The games of a person with several accounts are on no one record, so if they
+-- have played that many at all, they list whoever waits, newer or not.
 create function frequent_opponents(ticket tickets, min_games integer, few integer) returns text[]
 language plpgsql stable as $$
 declare
     player bigint := ticket.player_id;
-    on_record bigint[] := array(
+    accounts bigint[] := accounts_of_person(player);
+    on_record bigint[];
+begin
+    if cardinality(accounts) > 1 then
+        if ticket.stake = 0 or min_games > (select sum(matches) from unnest(accounts) account,
+                                                 activity_since(account, now() - interval '24 hours')) then
+            return '{}';
+        end if;
+        return array(select other || ' ' || games
+                     from unnest(waiting_for_same_game(ticket)) other,
+                          person_games_today(accounts, other) games
+                     where games >= min_games);
+    end if;
+    on_record := array(
         select other_id from generate_series(0, 1) back, lateral (
             select other_id from pair_games
             where player_id = player and in_day >= min_games
               and (started_at at time zone 'UTC')::date = utc_day(now()) - back
             order by in_day limit few) reached);
-begin
     return array(
         select distinct other || ' ' || games
         from unnest(opponents_to_check(ticket, on_record, few)) other,

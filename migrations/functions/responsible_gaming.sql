@@ -1,10 +1,13 @@
 -- Responsible gaming: terms, verification, budgets, breaks and blocks. Each change raises
 -- the player's version first, which also orders it against a match that is starting.
 
+-- Locks and raises all the person's accounts. False if the player is unknown or erased.
 create function raise_player_version(player bigint) returns boolean language plpgsql as $$
 begin
-    update players set version = version + 1 where id = player and username is not null;
-    return found;
+    perform lock_person(player);
+    update players set version = version + 1
+    where id = any (accounts_of_person(player)) and username is not null;
+    return exists (select from players where id = player and username is not null);
 end $$;
 
 create function account_json(player bigint) returns json language sql stable as $$
@@ -41,6 +44,10 @@ declare
     person_hash bytea := sha256(convert_to(nullif(person_id, ''), 'UTF8'));
 begin
     perform lock_restrictions();
+    -- Both the accounts that this one may leave and those that it may join, in one order.
+    perform from players
+    where id = any (accounts_of_person(player) || array(select id from players where person = person_hash))
+    order by id for no key update;
     if not raise_player_version(player) then
         return refusal('unknown_player');
     end if;
@@ -62,6 +69,7 @@ create function take_break(player bigint, cooling_days integer, excluded_months 
 returns json language plpgsql as $$
 begin
     perform lock_restrictions();
+    perform lock_person(player);
     update players
     set cooling_until = greatest(cooling_until, now() + make_interval(days => cooling_days)),
         excluded_until = greatest(excluded_until, now() + make_interval(months => excluded_months)),
@@ -83,22 +91,23 @@ create view budgets as
            case when loosens_at > now() then loosens_at end as loosens_at
     from budget_settings;
 
+-- For all the person's accounts, which are locked.
 create function set_budget(player bigint, which budget_kind, wanted bigint) returns void
 language plpgsql as $$
 declare
     was budgets;
+    waits boolean;
 begin
     select * into was from budgets where player_id = player and kind = which;
     if was.loosens_at is not null and was.looser is not distinct from wanted then
         return; -- asking again does not start the wait again
     end if;
-    delete from budget_settings where player_id = player and kind = which;
-    if was.amount is null or wanted <= was.amount then
-        insert into budget_settings (player_id, kind, amount) values (player, which, wanted);
-    else
-        insert into budget_settings (player_id, kind, amount, looser, loosens_at)
-        values (player, which, was.amount, wanted, now() + interval '24 hours');
-    end if;
+    waits := was.amount is not null and (wanted is null or wanted > was.amount);
+    delete from budget_settings where player_id = any (accounts_of_person(player)) and kind = which;
+    insert into budget_settings (player_id, kind, amount, looser, loosens_at)
+    select id, which, case when waits then was.amount else wanted end,
+           case when waits then wanted end, case when waits then now() + interval '24 hours' end
+    from players where id = any (accounts_of_person(player)) and username is not null;
 end $$;
 
 create function set_block(player bigint, other bigint, blocked boolean) returns json

@@ -83,7 +83,11 @@ begin
     end if;
 
     if joins then
-        insert into engagements (player_id, match_id, location) values (player, lobby.id, location);
+        -- A block raises only its maker's version, and they may have been judged again since.
+        insert into engagements (player_id, match_id, location, judged_version)
+        values (player, lobby.id, location,
+                case when lobby.version = 1 or not either_blocked(player, lobby.players)
+                     then account_version end);
         -- After the insert, whose foreign key has waited for an account that is being closed.
         select id into strict player from account_versions
         where id = player and version = account_version;

@@ -71,6 +71,7 @@ create function staff_suspend(member bigint, reason text, player bigint, wanted 
 returns json language plpgsql as $$
 begin
     perform lock_restrictions();
+    perform lock_person(player);
     update players set suspended = wanted, version = version + 1
     where id = any (accounts_of_person(player));
     if not found then

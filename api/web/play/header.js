@@ -34,9 +34,14 @@ async function leaveQueue() {
   await refreshState();
 }
 
+function dismissLostPlace() {
+  state.lostPlace = '';
+  return refreshState();
+}
+
 /** @returns {[key: unknown, draw: () => Content]} */
 function activity() {
-  const { game, ticket, offline } = state;
+  const { game, ticket, offline, lostPlace } = state;
   if (offline || game?.returnBy !== undefined) {
     const words = 'The connection is lost. Reconnecting…';
     const risk = () => game?.returnBy !== undefined && html('span', {}, timeToReturn(game));
@@ -50,6 +55,9 @@ function activity() {
     const words = game.isMyTurn ? 'It is your move.' : 'You have a game open.';
     const away = location.hash !== href;
     return [[href, away, words], () => away && html('p', {}, words, link(href, 'Go to it'))];
+  }
+  if (lostPlace) {
+    return [lostPlace, () => html('p', {}, lostPlace, asyncButton('Dismiss', dismissLostPlace))];
   }
   if (ticket?.arena_id) {
     const back = link(`#/arena/${ticket.arena_id}`, 'Standings');

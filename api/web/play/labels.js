@@ -33,6 +33,19 @@ const UNSEATINGS = {
   connection_not_ready: 'Your connection was too slow.',
   abandoned: 'You were away too long.',
   insufficient_funds: 'Your balance is below the stake.',
+  balance_limit: 'A win would not fit in your wallet.',
+  stake_out_of_range: 'This stake is no longer offered.',
+  unverified: 'Your identity is no longer verified.',
+  underage: 'You are too young to play for money.',
+  region_blocked: 'Staking is not offered where you live or where you are now.',
+  terms_not_accepted: 'There are new terms to accept.',
+  self_excluded: 'You have excluded yourself.',
+  cooling_off: 'You are cooling off.',
+  suspended: 'Your account is suspended. Contact support.',
+  over_budget: 'Losing this stake would pass your own limit.',
+  opponent_blocked: 'You cannot play this opponent now.',
+  staking_paused: 'Staked play is paused for everyone.',
+  signed_out: 'You signed out.',
 };
 
 /** @param {string} code */

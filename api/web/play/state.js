@@ -2,7 +2,6 @@
  * @file What every view shares: the player, their socket, and the seat or ticket that they hold.
  */
 import { sendForJson } from '../common/api.js';
-import { announce } from '../common/form.js';
 import { refresh } from '../common/route.js';
 import { currentToken, signOut } from '../common/session.js';
 import { Connection } from './connection.js';
@@ -36,8 +35,8 @@ async function keepAwake(wanted) {
 }
 
 const ABOUT_SOCKET = ['offline', 'redirect', 'ping'];
-const REFRESH_AFTER = ['welcome', 'missed', 'requeued', 'unqueued', 'arena_paused'];
-const REFRESH_AFTER_OWN = ['started', 'eliminated', 'ended', 'unseated'];
+const REFRESH_AFTER = ['welcome', 'missed', 'requeued', 'unqueued', 'unseated', 'arena_paused'];
+const REFRESH_AFTER_OWN = ['started', 'eliminated', 'ended'];
 
 /** All but `game` and `ticket` are there before any view that needs a player is drawn. */
 export const state = {
@@ -48,6 +47,8 @@ export const state = {
   offline: false,
   game: /** @type {Game | null} */ (null),
   ticket: /** @type {(Terms & {since: number, arena_id: string | null}) | null} */ (null),
+  /** Why the last seat or ticket was lost, until the player has seen that or takes another. */
+  lostPlace: '',
 };
 
 const events = new EventTarget();
@@ -90,6 +91,7 @@ export const isSignedIn = () => state.me.id !== '';
 export function holdSeat(id) {
   if (state.game?.id !== id || state.game.isOver) {
     state.game?.close();
+    state.lostPlace = '';
     state.game = new Game(id, state.me.id, state.connection);
     // What no message brought about, such as a deadline that passes, shows in the header too.
     state.game.addEventListener('change', (event) => {
@@ -118,6 +120,7 @@ async function read() {
   if (turn === refreshes) {
     Object.assign(state, { me, wallet });
     state.ticket = ticket && { ...ticket, since: performance.now() - ticket.waited_ms };
+    state.lostPlace = ticket ? '' : state.lostPlace;
     broadcast({ type: 'change' });
   }
 }
@@ -141,7 +144,14 @@ function onMessage(message) {
   } else if (type === 'welcome' && message.match_id && message.match_id !== state.game?.id) {
     holdSeat(message.match_id);
   } else if (type === 'unqueued') {
-    announce(`You are no longer in the queue. ${unseatedText(message.code)}`);
+    state.ticket = null;
+    state.lostPlace = `You are no longer in the queue. ${unseatedText(message.code)}`;
+  } else if (
+    type === 'unseated' &&
+    message.player_id === state.me.id &&
+    location.hash !== `#/game/${id}`
+  ) {
+    state.lostPlace = `Your game is off. ${unseatedText(message.code)} Nothing was staked.`;
   }
   state.offline = type === 'offline' || (state.offline && type !== 'welcome');
   if (REFRESH_AFTER.includes(type) || (own && REFRESH_AFTER_OWN.includes(type))) {
@@ -175,6 +185,6 @@ export function disconnect() {
   refreshes++;
   state.game?.close();
   state.connection.close?.();
-  Object.assign(state, { me: { id: '' }, game: null, ticket: null, offline: false });
+  Object.assign(state, { me: { id: '' }, game: null, ticket: null, lostPlace: '', offline: false });
   keepAwake(false);
 }

@@ -40,6 +40,7 @@ const ADMITTED = {
   'POST /v1/me/terms': all(PLAYERS, 200),
   'GET /v1/me/budgets': all(PLAYERS, 200),
   'POST /v1/me/budgets': all(PLAYERS, 400),
+  'POST /v1/me/budgets/cancel-pending': all(PLAYERS, 400),
   'POST /v1/me/cool-off': all(PLAYERS, 400),
   'POST /v1/me/self-exclusion': all(PLAYERS, 400),
   'POST /v1/me/close': { player: 409, another: 200 },

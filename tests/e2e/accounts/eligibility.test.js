@@ -89,7 +89,7 @@ describe('eligibility', () => {
   };
 
   for (const [code, { cause, stopsFree, open }] of Object.entries(CAUSES)) {
-    it(`${code} unseats at the start, and then refuses a join`, async () => {
+    it(`${code} unseats by the start, and then refuses a join`, async () => {
       const [host, guest] = await sandbox.players(2);
       const id = await seat([host, guest]);
       await cause(guest, host);
@@ -121,16 +121,17 @@ describe('eligibility', () => {
 
   it('staking_paused stops starts and joins, but no live match or free game', async (t) => {
     const [host, guest, ...pair] = await sandbox.players(4);
-    const [live, lobby, id] = [await sandbox.match(), await host.host(), await seat(pair)];
+    const [live, id] = [await sandbox.match(), await seat(pair)];
     await pause(true);
     t.after(() => pause(false));
 
     await assertBothUnseated(id, pair, 'staking_paused');
-    assert.deepEqual(await refusedSeat(guest, lobby), ['staking_paused']);
+    const refusal = problemOf(await host.post('/v1/lobbies', { stake: 500 }), 403, 'not_eligible');
+    assert.deepEqual(reasonCodes(refusal), ['staking_paused']);
     await Match.start(pair, { stake: 0 });
     assert.equal((await live.resign(0)).settlement.fee, 80);
     await pause(false);
-    await guest.join(lobby);
+    await guest.join(await host.host());
   });
 
   const CHANGED_SETTINGS = {
@@ -181,6 +182,7 @@ describe('eligibility', () => {
       'staking_paused',
       'insufficient_funds',
       'already_seated',
+      'signed_out', // in rechecks.test.js
       ...Object.keys({ ...CAUSES, ...CHANGED_SETTINGS }),
     ];
     assert.deepEqual(
@@ -223,8 +225,7 @@ describe('eligibility', () => {
   });
 
   it('lists every reason at once, each with its own advice', async (t) => {
-    const player = await sandbox.player();
-    await player.host();
+    const [player] = (await sandbox.match()).seats;
     await verify(player, { birth_date: born(17), region: 'FR' });
     for (const code of ['over_budget', 'self_excluded', 'cooling_off', 'suspended']) {
       await CAUSES[code].cause(player);
@@ -323,9 +324,9 @@ describe('with a location header', () => {
     const lobby = await hostInGb(host);
     assert.deepEqual(await refusedSeat(guest, lobby, at('FR')), ['region_blocked']);
     bodyOf(await guest.post(`/v1/lobbies/${lobby.id}/join`, {}, at('US-NJ')));
-    await verify(guest, { birth_date: born(20) });
     await Promise.all([host, guest].map((player) => player.attach(lobby.id)));
     await Promise.all([host, guest].map(({ socket }) => socket.next('ready_check')));
+    await verify(guest, { birth_date: born(20) });
     assert.equal((await unseatedAtStart(lobby.id, [host, guest], guest))[1], 'underage');
   });
 

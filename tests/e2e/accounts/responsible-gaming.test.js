@@ -208,7 +208,7 @@ describe('safeguards', () => {
 
   it('shows time played and net result by period', async () => {
     const [player, other] = await sandbox.players(2);
-    const nothing = { matches: 0, played_ms: 0, staked: 0, net: 0 };
+    const nothing = { matches: 0, played_ms: 0, staked: 0, net: 0, in_play: 0 };
     assert.deepEqual((await player.read('/v1/me/activity')).all, nothing);
 
     const [lost, won] = [await lose(player, other, 500), await lose(other, player, 100)];

@@ -178,6 +178,7 @@ const PLAYER = [
     () => ({ body: Object.fromEntries(['stake', ...BUDGETS].map((kind) => [kind, nextBudget()])) }),
     LOCKS,
   ),
+  request('POST /v1/me/budgets/cancel-pending', { body: { kind: 'loss_month' } }, LOCKS),
   request('GET /v1/eligibility', { query: { stake: 50_000 } }),
   request('POST /v1/me/terms', (own, { terms }) => ({ body: { version: terms } }), LOCKS),
   request('POST /v1/withdrawals, refused', { body: { amount: MOST }, expect: 409 }, LOCKS),

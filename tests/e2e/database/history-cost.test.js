@@ -57,6 +57,7 @@ function statements({ player, other, match, firstTransaction }) {
     deposit: `select receive_deposit('new', 'p', ${player}, 100)`,
     withdrawal: `select request_withdrawal(${player}, 100, 100000, 7)`,
     'a ticket': `select issue_ticket(${player}, null, 100, 'classic', 'duel', 'turn', 1000, null, null)`,
+    'a recheck': 'select due_rechecks(0, 100)',
     'a round of pairing': 'select waiting_tickets(1, 100)',
     'a lobby': `
       insert into matches (id, status, version, players, rated, stake, mode, format, clock, seat_count,

@@ -7,8 +7,9 @@
 static bool is_eligible(struct seating *seating, struct world *world, int64_t player_id)
 {
     seating->player_status = db_player_status(&world->db, player_id);
-    struct eligibility_query eligibility_query = {&world->policy, &seating->player_status,
-                                                  seating->roster.terms.stake, 0, false};
+    struct eligibility_query eligibility_query = {.policy = &world->policy,
+                                                  .player_status = &seating->player_status,
+                                                  .stake = seating->roster.terms.stake};
     return eligibility_check(&eligibility_query) == 0;
 }
 

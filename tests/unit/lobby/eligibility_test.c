@@ -25,7 +25,8 @@ static struct player_status in_good_player_status(void)
 
 static unsigned judge(struct player_status player_status, int64_t stake)
 {
-    return eligibility_check(&(struct eligibility_query){&POLICY, &player_status, stake, 0, false});
+    return eligibility_check(&(struct eligibility_query){
+        .policy = &POLICY, .player_status = &player_status, .stake = stake});
 }
 
 /* As a verified adult who has accepted the terms. */
@@ -34,8 +35,8 @@ static unsigned check(struct player_status player_status, int64_t stake, int64_t
     snprintf(player_status.region, REGION_SIZE, "GB");
     snprintf(player_status.terms_version, TERMS_VERSION_SIZE, "2");
     player_status.age = 18;
-    return eligibility_check(
-        &(struct eligibility_query){&POLICY, &player_status, stake, starting, false});
+    return eligibility_check(&(struct eligibility_query){
+        .policy = &POLICY, .player_status = &player_status, .stake = stake, .starting = starting});
 }
 
 static unsigned with_funds(int64_t available, int64_t stake)
@@ -141,7 +142,8 @@ static void no_regions_admit_nobody_unless_anywhere_will_do(void **state)
     (void)state;
     struct policy policy = POLICY;
     struct player_status player_status = in_good_player_status();
-    struct eligibility_query eligibility_query = {&policy, &player_status, 500, 0, false};
+    struct eligibility_query eligibility_query = {
+        .policy = &policy, .player_status = &player_status, .stake = 500};
     policy.regions.count = 0;
     assert_int_equal(eligibility_check(&eligibility_query), BECAUSE(REGION));
     policy.anywhere = true;
@@ -238,6 +240,7 @@ static void each_reason_has_a_code_and_advice(void **state)
         {"staking_paused", "Try later"},
         {"balance_limit", "Choose a lower stake."},
         {"ready_check_wait", "Try again in 29 s."},
+        {"signed_out", "Sign in again."},
     };
     struct player_status player_status = {.available = 7,
                                           .strikes = 3,
@@ -248,7 +251,9 @@ static void each_reason_has_a_code_and_advice(void **state)
                                           .budgets[BUDGET_STAKE] = {true, 5, 0}};
     for (enum ineligible reason = 0; reason < INELIGIBLE_COUNT; reason++) {
         char detail[INELIGIBLE_DETAIL_SIZE];
-        ineligible_detail(reason, &(struct eligibility_query){&POLICY, &player_status, 9, 0, false},
+        ineligible_detail(reason,
+                          &(struct eligibility_query){
+                              .policy = &POLICY, .player_status = &player_status, .stake = 9},
                           detail);
         assert_string_equal(ineligible_code(reason), EXPECTED[reason][0]);
         assert_non_null(strstr(detail, EXPECTED[reason][1]));
@@ -257,7 +262,8 @@ static void each_reason_has_a_code_and_advice(void **state)
 
 static unsigned judge_deposit(struct player_status player_status, int64_t amount)
 {
-    return eligibility_check(&(struct eligibility_query){&POLICY, &player_status, amount, 0, true});
+    return eligibility_check(&(struct eligibility_query){
+        .policy = &POLICY, .player_status = &player_status, .stake = amount, .is_deposit = true});
 }
 
 static void a_deposit_is_refused_only_for_what_bears_on_it(void **state)
@@ -287,6 +293,26 @@ static void a_deposit_is_refused_only_for_what_bears_on_it(void **state)
     assert_int_equal(judge_deposit(status, 1), BECAUSE(UNDERAGE));
 }
 
+static void one_person_may_play_themselves_only_for_nothing(void **state)
+{
+    (void)state;
+    struct player_status player_status = in_good_player_status();
+    player_status.same_person = true;
+    assert_int_equal(judge(player_status, 500), BECAUSE(OPPONENT));
+    assert_int_equal(judge(player_status, 0), 0);
+    struct eligibility_query rated = {
+        .policy = &POLICY, .player_status = &player_status, .rated = true};
+    assert_int_equal(eligibility_check(&rated), BECAUSE(OPPONENT));
+}
+
+static void a_lost_seat_is_put_down_to_a_personal_reason_first(void **state)
+{
+    (void)state;
+    assert_string_equal(ineligible_main_code(BECAUSE(FUNDS) | BECAUSE(SUSPENDED)), "suspended");
+    assert_string_equal(ineligible_main_code(BECAUSE(FUNDS) | BECAUSE(PAUSED)),
+                        "insufficient_funds");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -303,6 +329,8 @@ int main(void)
         cmocka_unit_test(the_pair_cap_counts_only_staked_games),
         cmocka_unit_test(a_free_game_still_honours_terms_breaks_and_blocks),
         cmocka_unit_test(a_deposit_is_refused_only_for_what_bears_on_it),
+        cmocka_unit_test(one_person_may_play_themselves_only_for_nothing),
+        cmocka_unit_test(a_lost_seat_is_put_down_to_a_personal_reason_first),
         cmocka_unit_test(personal_reasons_are_kept_from_others),
         cmocka_unit_test(a_list_of_regions_is_read_strictly),
         cmocka_unit_test(each_reason_has_a_code_and_advice),

@@ -34,14 +34,39 @@ const typed = (limit) => (limit === null ? '' : money(limit).replaceAll(',', '')
 /** @param {string} text */
 const parseLimit = (text) => (text === '' ? null : /^[0.]+$/.test(text) ? 0 : parseMoney(text));
 
-/** @param {Budget} budget */
-const budgetNote = ({ limit, used, pending }) =>
-  [
-    limit !== null && used !== null && `${money(Math.max(0, limit - used))} left.`,
-    pending && `${typed(pending.limit) || 'No limit'} from ${localTime(pending.from)}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+/** @param {string} kind */
+async function cancelPending(kind) {
+  /** @type {Record<string, Budget>} */
+  const now = await idempotentPost('/v1/me/budgets/cancel-pending')({ kind });
+  refresh();
+  // By the reply, since the wait may have ended while the page stood open.
+  const { limit } = now[kind];
+  announce(
+    `Nothing is pending. ${limit === null ? 'There is no limit.' : `The limit is ${money(limit)}.`}`,
+  );
+}
+
+/**
+ * @param {string} kind
+ * @param {Budget} budget
+ */
+function budgetNote(kind, { limit, used, pending }) {
+  const left =
+    limit !== null && used !== null && aside(`${money(Math.max(0, limit - used))} left.`);
+  if (!pending || limit === null) {
+    return left;
+  }
+  const next = pending.limit === null ? 'No limit' : money(pending.limit);
+  return [
+    left,
+    html(
+      'div',
+      { class: 'pending-limit' },
+      aside(`${next} from ${localTime(pending.from)}.`),
+      asyncButton('Cancel this change', () => cancelPending(kind)),
+    ),
+  ];
+}
 
 async function budgets() {
   /** @type {Record<string, Budget>} */
@@ -57,7 +82,7 @@ async function budgets() {
         placeholder: 'No limit',
         value: typed(now[name].limit),
       }),
-      aside(budgetNote(now[name])),
+      budgetNote(name, now[name]),
     ),
   );
 
@@ -79,7 +104,11 @@ async function budgets() {
   return form(
     'stack',
     save,
-    html('p', {}, 'A tighter limit acts at once. A looser one waits 24 hours.'),
+    html(
+      'p',
+      {},
+      'A tighter limit acts at once. A looser one waits 24 hours. They cover every account that is verified as yours.',
+    ),
     html('div', { class: 'budgets' }, fields),
     errorBox,
     row(html('button', { class: 'primary' }, 'Save limits')),
@@ -138,7 +167,14 @@ async function activity() {
         aside(`${Math.round(periods[name].played_ms / MINUTE_MS)} min`),
       ],
     },
-    { title: 'Result', kind: 'number', cell: ([name]) => signedMoney(periods[name].net) },
+    {
+      title: 'Result',
+      kind: 'number',
+      cell: ([name]) => [
+        signedMoney(periods[name].net),
+        periods[name].in_play > 0 && aside(`${money(periods[name].in_play)} in play`),
+      ],
+    },
   ];
   return table(columns, Object.entries(PERIODS));
 }
@@ -177,7 +213,7 @@ export const limits = () => [
     html(
       'div',
       { class: 'stack' },
-      card({ title: 'Your play' }, asyncContent(activity)),
+      card({ title: 'Your play', tools: aside('On all your accounts') }, asyncContent(activity)),
       card(
         { title: 'Blocked players' },
         fetchedTable('/v1/me/blocks', BLOCK_COLUMNS, 'You have blocked nobody.'),

@@ -324,9 +324,14 @@ export class Game extends EventTarget {
   /** @param {Match} match */
   #load(match) {
     const before = this.match;
+    const wasSeated = this.ownSeats.length > 0;
     this.#reloading = false;
     this.#sync();
     Object.assign(this, { match, loaded: true });
+    // The seat was given up elsewhere, or word of why it was lost did not reach us.
+    if (wasSeated && this.ownSeats.length === 0) {
+      this.unseated ??= 'closed';
+    }
     this.#deadline = deadlineIn(match.remaining_ms);
     this.pause = match.status === 'paused' ? (this.pause ?? 'unknown') : undefined;
     if (match.status !== 'readying' || playersOf(match) !== playersOf(before)) {

@@ -1,7 +1,7 @@
 /** @file Before the start: waiting for the others, and the ready check. */
-import { idempotentPost, sendForJson } from '../../common/api.js';
+import { get, idempotentPost, sendForJson } from '../../common/api.js';
 import { aside, asyncContent, button, link, notice, row } from '../../common/components.js';
-import { html, refill } from '../../common/dom.js';
+import { fill, html, refill } from '../../common/dom.js';
 import { announce, field } from '../../common/form.js';
 import { moneyWithCode } from '../../common/money.js';
 import { countdown } from '../clock.js';
@@ -13,6 +13,7 @@ import { playSound } from './sound.js';
 import { otherTabNotice } from './status.js';
 
 /** @import { Match } from '../types.js' */
+/** @import { Reason } from '../lobby/stakes.js' */
 /** @import { Game } from './game.js' */
 
 const LOW_MS = 5000;
@@ -53,14 +54,23 @@ function invitation({ id, code, invite_url }) {
   ];
 }
 
+const cancelTicket = () => sendForJson('/v1/queue', { method: 'DELETE' });
+
+/** @param {Game} game */
+const giveUpSeat = ({ id, match }) =>
+  match.origin === 'queue' ? cancelTicket() : idempotentPost(`/v1/lobbies/${id}/leave`)();
+
+/** Ends the lobby or the search that this tab holds, if it still can. A match goes on. */
+export function stopWaiting() {
+  const { game, ticket } = state;
+  const waits = game?.holdsSeat && !game.isLive && !game.superseded;
+  return Promise.allSettled([waits ? giveUpSeat(game) : ticket && cancelTicket()]);
+}
+
 /** @param {Game} game */
 async function leave(game) {
-  const { id, match } = game;
-  if (match.origin === 'queue') {
-    await sendForJson('/v1/queue', { method: 'DELETE' });
-  } else {
-    await idempotentPost(`/v1/lobbies/${id}/leave`)();
-  }
+  const { match } = game;
+  await giveUpSeat(game);
   game.close();
   state.game = null;
   await refreshState();
@@ -108,13 +118,22 @@ function actions(game) {
 
 /** @param {Game} game */
 function calledOff({ unseated = 'closed', match }) {
-  const why = unseated === 'closed' ? 'Someone left or declined.' : unseatedText(unseated);
+  const status = html('p', { role: 'status' });
+  const say = (/** @type {string} */ why) => fill(status, `${why} Nothing was staked.`);
+  /** @param {{reasons: Reason[]}} eligibility */
+  function sayOwnReason({ reasons }) {
+    const own = reasons.find(({ code }) => code !== 'already_seated');
+    return own && say(own.detail);
+  }
+  if (unseated === 'closed') {
+    say('Someone left or declined.');
+    // Unless we were out of touch when we lost the seat.
+    get('/v1/eligibility', { stake: `${match.stake ?? 0}` }).then(sayOwnReason, () => {});
+  } else {
+    say(unseatedText(unseated));
+  }
   const before = match.rematch_of && link(`#/game/${match.rematch_of}`, 'Back to the last game');
-  return [
-    html('h2', {}, 'This game is off'),
-    html('p', { role: 'status' }, `${why} Nothing was staked.`),
-    row(link('#/', 'Back to the lobby'), before),
-  ];
+  return [html('h2', {}, 'This game is off'), status, row(link('#/', 'Back to the lobby'), before)];
 }
 
 /**
@@ -165,7 +184,7 @@ export function pregame(game, signal) {
     if (type === 'ready_check' && !game.isSolo) {
       playSound('alert');
     } else if (type === 'requeued' && id === game.id) {
-      announce('Your opponent did not confirm. You are at the front of the queue again.');
+      announce('An opponent dropped out. You are at the front of the queue again.');
       location.hash = state.ticket?.arena_id ? `#/arena/${state.ticket.arena_id}` : '#/';
     }
   }, signal);

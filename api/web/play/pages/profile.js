@@ -18,6 +18,7 @@ import { fetchedTable, table } from '../../common/table.js';
 import { accountTabs } from '../account/wallet.js';
 import { asyncButton, heading, rankTag } from '../components.js';
 import { payoutOf } from '../game/outcome.js';
+import { stopWaiting } from '../game/pregame.js';
 import {
   capital,
   gameText,
@@ -121,8 +122,10 @@ function chart(ratings) {
 }
 
 async function leave() {
+  const stopped = stopWaiting();
   // First, or the server's word that the token has ended would race ours.
   disconnect();
+  await stopped;
   await idempotentPost('/v1/sign-out')().finally(() => signOut());
 }
 

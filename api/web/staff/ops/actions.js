@@ -39,7 +39,8 @@ export const stopStaking = () =>
   actionButton({
     label: 'Stop staking',
     title: 'Stop staking',
-    summary: 'No new staked match starts, on any node. Live matches and free games go on.',
+    summary:
+      'No new staked match starts, on any node, and staked lobbies and searches end. Live matches and free games go on.',
     path: 'staking',
     body: { paused: true },
     done: 'Staking is stopped.',

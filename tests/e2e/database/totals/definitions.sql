@@ -13,7 +13,7 @@ create view played as
 
 create function plain_figures(player bigint, other bigint, span interval, cursor bigint)
 returns jsonb language sql stable as $$
-    with own as materialized (select * from played where player_id = player),
+    with own as materialized (select * from played where player_id = any (accounts_of_person(player))),
     credited as (select * from deposits where suspense_cause is null),
     taken as (select * from withdrawals where player_id = player),
     lines as (select transaction_id as id, sum(change) as change,
@@ -25,16 +25,18 @@ returns jsonb language sql stable as $$
             select jsonb_build_object(
                 'matches', count(*), 'staked', coalesce(sum(stake), 0),
                 'played_ms', coalesce(sum(ms_between(started_at, coalesce(ended_at, now()))), 0),
-                'net', coalesce(sum(net) filter (where ended_at is not null), 0))
+                'net', coalesce(sum(net) filter (where ended_at is not null), 0),
+                'in_play', coalesce(sum(stake) filter (where ended_at is null), 0))
             from own where started_at > now() - hours * interval '1 hour'))
             from (values ('day', 24), ('week', 168), ('month', 720), ('all', 1e6)) p (name, hours)),
-        'pair_games', (select count(*) from own where stake > 0 and other = any (players)
-                                                  and started_at > now() - interval '24 hours'),
+        'pair_games', case when other <> all (accounts_of_person(player)) then (
+            select count(*) from own, unnest(accounts_of_person(other)) theirs
+            where stake > 0 and theirs = any (players) and started_at > now() - interval '24 hours') end,
         'deposited', (select coalesce(sum(amount), 0) from credited
-                      where player_id = player and received_at > now() - span),
+                      where player_id = any (accounts_of_person(player)) and received_at > now() - span),
         'funded_wins', (
             select coalesce(sum(net), 0) from own
-            where net > 0 and exists (
+            where own.player_id = player and net > 0 and exists (
                 select from played beaten join credited d using (player_id)
                 where player_id = any (own.players) and beaten.match_id = own.match_id and beaten.net < 0
                   and d.received_at between now() - span and own.started_at)),
@@ -56,7 +58,7 @@ returns jsonb language sql as $$
         'net_loss', net_loss(player, span), 'activity', activity_json(player),
         'pair_games', player_status(player, array[other]) -> 'pair_games',
         'deposited', deposited(player, span),
-        'funded_wins', recent_funds(player, span) - deposited(player, span),
+        'funded_wins', funded_wins_since(player, now() - span),
         'withdrawn', payment_total(player, 'withdrawn', now() - span),
         'headroom', headroom(w), 'debt_headroom', debt_headroom(w),
         'statement', array(select array[id, change, balance] from wallet_statement(player, cursor, 5)))
