@@ -229,17 +229,28 @@ describe('the accounts of one person', () => {
     );
   });
 
-  it('cannot start in one batch, where neither would see the other', async () => {
+  // Which of these a race comes to is chance, so each is set up here.
+  it('decide a start again if another is in its batch, under way, or committed since', async () => {
     const [[one, two], rivals] = await Promise.all([person(), strangers(2)]);
-    const ids = [await seat([one, rivals[0]]), await seat([two, rivals[1]])].map(rowId);
-    const verdicts = await sandbox.database.value(`select check_transitions(array(
-      select json_populate_record(null::transition, json_build_object(
-        'match_id', id, 'epoch', epoch, 'status', 'playing', 'version', version, 'players', players,
-        'events', '[{"seq": 1}]'::json, 'postings', '[{"kind": "stake"}]'::json,
-        'account_versions', array(select (select version from account_versions where id = p)
-                                  from unnest(players) p)))
-      from matches where id in (${ids}) order by id))`);
-    assert.deepEqual(verdicts, ['new', 'busy']);
+    const ids = [await seat([one, rivals[0]]), await seat([two, rivals[1]])];
+    const [first, second] = await sandbox.database.rows(`
+      select id as match_id, epoch, 'playing' as status, version, players,
+             '[{"seq": 1}]'::json as events, '[{"kind": "stake"}]'::json as postings,
+             array(select (select version from account_versions where id = p)
+                   from unnest(players) p) as account_versions
+      from matches where id in (${ids.map(rowId)}) order by id`);
+    const check = (...starts) => `select check_transitions(array(
+      select t from json_populate_recordset(null::transition, '${JSON.stringify(starts)}') t))`;
+    const verdicts = (...starts) => sandbox.database.value(check(...starts));
+
+    assert.deepEqual(await verdicts(second), ['new']);
+    assert.deepEqual(await verdicts(second, first), ['busy', 'new']);
+    const underWay = await sandbox.database.hold(check(first));
+    assert.deepEqual(await verdicts(second), ['busy']);
+    await underWay.release();
+    await Match.confirm(ids[0], [one, rivals[0]]);
+    await until('the verdict', async () => (await verdicts(second))[0] === 'stale');
+    await Match.confirm(ids[1], [two, rivals[1]]);
   });
 
   it('do not start if they are linked while the start waits for a lock', async () => {
