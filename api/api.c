@@ -42,6 +42,7 @@ struct api {
     struct net_server *ops_server;
     char *socket_url;
     char *players_policy;
+    char *ages;
     uv_timer_t tick;
 
     struct rate_limits limits;
@@ -183,6 +184,7 @@ static void start_services(struct api *api, uv_loop_t *loop)
 {
     const struct api_options *options = &api->options;
     api->socket_url = make_socket_url(api);
+    api->ages = payment_ages_json(&options->policy);
     api->issuers = issuers_new(loop, options->issuers, options->issuer_count,
                                options->on_issuer_error, options->context);
     api->limits =
@@ -282,6 +284,7 @@ static void start_jobs(struct api *api, uv_loop_t *loop)
         .url = options->payouts_url,
         .secret = &options->payouts_secret,
         .timing = options->payout_timing,
+        .ages = api->ages,
         .writes = options->writes,
         .runtime = api->runtime,
         .on_failure = options->on_payout_error,
@@ -299,7 +302,7 @@ static struct feature_deps deps_of(struct api *api)
         .arenas = {&options->policy},
         .lobbies = {api->runtime, api->socket_url, &api->rules, &api->capacity, &api->matchmaker},
         .matches = {api->runtime, api->socket_url},
-        .payments = {options->currency, options->review, options->on_event_refused,
+        .payments = {options->currency, options->review, api->ages, options->on_event_refused,
                      options->context},
         .puzzles = {&api->puzzles},
         .receipts = {options->keys},
@@ -416,6 +419,7 @@ void api_free(struct api *api)
     puzzle_supply_free(&api->puzzles);
     rate_limits_free(&api->limits);
     free(api->players_policy);
+    free(api->ages);
     free(api->socket_url);
     free(api);
 }

@@ -57,10 +57,16 @@ static const struct problem PROBLEMS[PROBLEM_COUNT] = {
          "That is more than there is. Money in play, or owed, does not count."},
     [PROBLEM_BALANCE_LIMIT] = {409, "balance_limit", "That is more than the account can hold."},
     [PROBLEM_ALREADY_DECIDED] = {409, "already_decided", "This is not waiting for that decision."},
+    [PROBLEM_HOLDS_CHANGED] =
+        {409, "holds_changed",
+         "This withdrawal has a new hold. Look at it again before you approve."},
+    [PROBLEM_ALREADY_SENT] =
+        {409, "already_sent",
+         "The provider may have this order. Ask them, and propose its outcome."},
+    [PROBLEM_UNKNOWN_EVENT] = {404, "unknown_event", "There is no refused event with this id."},
     [PROBLEM_OWN_PROPOSAL] = {403, "own_proposal", "Someone else must approve what you proposed."},
-    [PROBLEM_OVER_STAKE] =
-        {409, "over_stake",
-         "Goodwill for a match is at most what the player staked in it, in all."},
+    [PROBLEM_OVER_STAKE] = {409, "over_stake",
+                            "Goodwill for a match is at most what the player lost in it, in all."},
     [PROBLEM_UNKNOWN_INTERVENTION] = {404, "unknown_intervention",
                                       "There is no such intervention."},
     [PROBLEM_UNKNOWN_NODE] = {404, "unknown_node", "No running node has this id."},

@@ -1,4 +1,4 @@
-/* What finance decides: held withdrawals, deposits in suspense, and proposals to move money. */
+/* What finance decides: held withdrawals, suspense, refused events, and proposals to move money. */
 #include <stdlib.h>
 
 #include "api/json/input.h"
@@ -8,24 +8,24 @@
 #include "engine/base/names.h"
 
 /* A statement for each filter, so that the short queues are read by their own indexes. */
-#define LIST(json, table, filter)                             \
-    "select " json "(" table ") from " table " where " filter \
-    " and id < $1 order by id desc limit $2"
+#define LIST(json, table, filter) \
+    "select " json " from " table " x where " filter " and id < $1 order by id desc limit $2"
 
 static void get_staff_withdrawals(struct rest_request *request)
 {
     static const char *const NAMES[] = {"all", "pending", "held"};
     static const char *const LISTS[] = {
-        LIST("staff_withdrawal_json", "withdrawals", "true"),
-        LIST("staff_withdrawal_json", "withdrawals", "ended_at is null"),
-        LIST("staff_withdrawal_json", "withdrawals", "ended_at is null and status = 'held'"),
+        LIST("staff_withdrawal_json(x, $3)", "withdrawals", "true"),
+        LIST("staff_withdrawal_json(x, $3)", "withdrawals", "ended_at is null"),
+        LIST("staff_withdrawal_json(x, $3)", "withdrawals", "ended_at is null and status = 'held'"),
     };
+    const struct payment_deps *deps = request->deps;
     struct pagination page;
     int filter = pagination_read_status(request, NAMES, sizeof NAMES / sizeof NAMES[0],
                                         "all, pending or held");
     if (filter >= 0 && pagination_read(request, ID_WITHDRAWAL, &page)) {
-        PG_SEND(pagination_show(request), LISTS[filter], PG_INT(page.before),
-                PG_INT(page.size + 1));
+        PG_SEND(pagination_show(request), LISTS[filter], PG_INT(page.before), PG_INT(page.size + 1),
+                deps->ages);
     }
 }
 
@@ -33,7 +33,7 @@ static void get_suspense(struct rest_request *request)
 {
     struct pagination page;
     if (pagination_read(request, ID_DEPOSIT, &page)) {
-        PG_SEND(pagination_show(request), LIST("deposit_json", "deposits", "in_suspense > 0"),
+        PG_SEND(pagination_show(request), LIST("deposit_json(x)", "deposits", "in_suspense > 0"),
                 PG_INT(page.before), PG_INT(page.size + 1));
     }
 }
@@ -46,18 +46,47 @@ static void get_proposals(struct rest_request *request)
         pagination_read_status(request, NAMES, sizeof NAMES / sizeof NAMES[0], "all or pending");
     if (filter >= 0 && pagination_read(request, ID_PROPOSAL, &page)) {
         PG_SEND(pagination_show(request),
-                filter > 0 ? LIST("proposal_json", "proposals", "decided_at is null")
-                           : LIST("proposal_json", "proposals", "true"),
+                filter > 0 ? LIST("proposal_json(x)", "proposals", "decided_at is null")
+                           : LIST("proposal_json(x)", "proposals", "true"),
                 PG_INT(page.before), PG_INT(page.size + 1));
+    }
+}
+
+static void get_refused_events(struct rest_request *request)
+{
+    static const char *const NAMES[] = {"open", "all"};
+    struct pagination page;
+    int filter =
+        pagination_read_status(request, NAMES, sizeof NAMES / sizeof NAMES[0], "open or all");
+    if (filter >= 0 && pagination_read(request, ID_REFUSED_EVENT, &page)) {
+        PG_SEND(pagination_show(request),
+                filter > 0 ? LIST("refused_event_json(x)", "refused_events", "true")
+                           : LIST("refused_event_json(x)", "refused_events", "closed_at is null"),
+                PG_INT(page.before), PG_INT(page.size + 1));
+    }
+}
+
+static void post_event_dismissal(struct rest_request *request)
+{
+    if (staff_action_check_reason(request)) {
+        STAFF_ACTION_SEND(request, "staff_dismiss_event($2, $3, $4)", PG_INT(request->path_id));
     }
 }
 
 static void post_withdrawal_decision(struct rest_request *request)
 {
+    const struct payment_deps *deps = request->deps;
+    const json_t *holds = input_field(request->body, "holds");
     bool approved = false;
-    if (staff_action_read_switch(request, "approved", &approved)) {
-        STAFF_ACTION_SEND(request, "staff_decide_withdrawal($2, $3, $4, $5)",
-                          PG_INT(request->path_id), PG_BOOL(approved));
+    if (holds != NULL && !json_is_array(holds)) {
+        struct problem problem;
+        problem_set(&problem, PROBLEM_BAD_FIELD, "holds must be a list.");
+        request_fail(request, problem);
+    } else if (staff_action_read_switch(request, "approved", &approved)) {
+        char *seen = json_dumps(holds, JSON_COMPACT);
+        STAFF_ACTION_SEND(request, "staff_decide_withdrawal($2, $3, $4, $5, $6, $7)",
+                          PG_INT(request->path_id), PG_BOOL(approved), seen, deps->ages);
+        free(seen);
     }
 }
 
@@ -192,6 +221,8 @@ const struct route APPROVAL_ROUTES[] = {
      post_withdrawal_decision},
     {"GET", "/v1/staff/suspense", ACCESS_FINANCE | ACCESS_AUDITOR, get_suspense},
     {"POST", "/v1/staff/deposits/{deposit_id}/refund", ACCESS_FINANCE, post_deposit_refund},
+    {"GET", "/v1/staff/refused-events", ACCESS_FINANCE | ACCESS_AUDITOR, get_refused_events},
+    {"POST", "/v1/staff/refused-events/{event_id}/dismiss", ACCESS_FINANCE, post_event_dismissal},
     {"GET", "/v1/staff/proposals", ACCESS_FINANCE | ACCESS_AUDITOR, get_proposals},
     {"POST", "/v1/staff/proposals", ACCESS_FINANCE | ACCESS_SUPPORT, post_proposal},
     {"POST", "/v1/staff/proposals/{proposal_id}/decision", ACCESS_FINANCE, post_proposal_decision},

@@ -116,8 +116,8 @@ void payout_sender_tick(struct payout_sender *sender)
         runtime_is_ready(sender->runtime)) {
         sender->claiming = true;
         PG_SEND(((struct pg_call){sender->writes, on_claimed, sender, PG_NODE}),
-                "select * from claim_payouts($1, $2, $3)", PG_INT(room),
-                PG_INT(sender->timing.timeout_ms), PG_INT(sender->timing.retry_ms));
+                "select * from claim_payouts($1, $2, $3, $4)", PG_INT(room),
+                PG_INT(sender->timing.timeout_ms), PG_INT(sender->timing.retry_ms), sender->ages);
     }
 }
 

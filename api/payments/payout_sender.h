@@ -23,6 +23,7 @@ struct payout_sender {
     const char *url; /* NULL leaves payouts in the outbox */
     const struct webhook_secret *secret;
     struct payout_timing timing;
+    const char *ages; /* from payment_ages_json, to judge holds by */
     struct pg_pool *writes;
     const struct runtime *runtime; /* nothing is claimed unless it is ready */
     void (*on_failure)(void *context, int64_t withdrawal_id, const char *message);

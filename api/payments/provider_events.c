@@ -1,24 +1,45 @@
 /* The payment provider's events. The router has checked their signatures. They are safe to repeat,
  * and may come in any order. */
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "api/json/ids.h"
 #include "api/json/input.h"
+#include "api/json/rfc3339.h"
 #include "api/payments/payments.h"
+#include "engine/base/memory.h"
 
-/* Money may have moved at the provider all the same, so the operator is told as well. */
-static void refuse_event(struct rest_request *request, struct problem problem)
+static void on_refusal_kept(struct rest_request *request, const PGresult *rows)
 {
+    (void)rows;
     const struct payment_deps *deps = request->deps;
+    const struct problem *problem = request->state;
+    const char *type = json_string_value(json_object_get(request->body, "type"));
     const json_t *data = json_object_get(request->body, "data");
     const char *subject = json_string_value(json_object_get(data, "id"));
     if (subject == NULL) {
         subject = json_string_value(json_object_get(data, "reference"));
     }
-    deps->on_event_refused(deps->context, json_string_value(json_object_get(request->body, "type")),
-                           subject != NULL ? subject : "", problem.code);
-    request_fail(request, problem);
+    deps->on_event_refused(deps->context, type != NULL ? type : "", subject != NULL ? subject : "",
+                           problem->code);
+    request_fail(request, *problem);
+}
+
+static const char *event_text(const struct rest_request *request)
+{
+    return request->event_text != NULL ? request->event_text : "";
+}
+
+/* Money may have moved at the provider all the same, so the event is kept for finance. */
+static void refuse_event(struct rest_request *request, struct problem problem)
+{
+    struct problem *kept = memory_zeroed(1, sizeof *kept);
+    *kept = problem;
+    request->state = kept;
+    request->free_state = free;
+    PG_SEND(request_write(request, on_refusal_kept), "select keep_refused_event($1, $2, $3)",
+            event_text(request), kept->code, kept->detail);
 }
 
 static void on_event(struct rest_request *request, const PGresult *rows)
@@ -31,10 +52,10 @@ static void on_event(struct rest_request *request, const PGresult *rows)
     }
 }
 
-static struct action event_action(struct rest_request *request)
-{
-    return (struct action){.call = request_write(request, on_event)};
-}
+/* `function` has its arguments from $3 on. */
+#define EVENT_SEND(request, function, ...)                                 \
+    ACTION_SEND((struct action){.call = request_write(request, on_event)}, \
+                "event_result($2, " function ")", event_text(request), __VA_ARGS__)
 
 /* Every event states an amount and its currency. */
 struct event_data {
@@ -52,8 +73,29 @@ static bool take_deposit(struct rest_request *request, struct event_data data,
         !input_reference(data.fields, "player_id", REQUIRED, &named_player, problem)) {
         return false;
     }
-    ACTION_SEND(event_action(request), "receive_deposit($2, $3, $4, $5)", reference, named_player,
-                PG_INT(id_parse(ID_PLAYER, named_player)), PG_INT(data.amount));
+    const struct payment_deps *deps = request->deps;
+    EVENT_SEND(request, "receive_deposit($3, $4, $5, $6, $7)", reference, named_player,
+               PG_INT(id_parse(ID_PLAYER, named_player)), PG_INT(data.amount), deps->ages);
+    return true;
+}
+
+static bool read_references(const json_t *fields, const char **reference,
+                            const char **deposit_reference, struct problem *problem)
+{
+    return input_reference(fields, "reference", REQUIRED, reference, problem) &&
+           input_reference(fields, "deposit_reference", REQUIRED, deposit_reference, problem);
+}
+
+static bool take_refund(struct rest_request *request, struct event_data data,
+                        struct problem *problem)
+{
+    const char *reference = NULL;
+    const char *deposit_reference = NULL;
+    if (!read_references(data.fields, &reference, &deposit_reference, problem)) {
+        return false;
+    }
+    EVENT_SEND(request, "receive_refund($3, $4, $5)", reference, deposit_reference,
+               PG_INT(data.amount));
     return true;
 }
 
@@ -62,12 +104,18 @@ static bool take_chargeback(struct rest_request *request, struct event_data data
 {
     const char *reference = NULL;
     const char *deposit_reference = NULL;
-    if (!input_reference(data.fields, "reference", REQUIRED, &reference, problem) ||
-        !input_reference(data.fields, "deposit_reference", REQUIRED, &deposit_reference, problem)) {
+    const char *reversal_reference = NULL;
+    if (!read_references(data.fields, &reference, &deposit_reference, problem) ||
+        (data.undone && !input_reference(data.fields, "reversal_reference", OPTIONAL,
+                                         &reversal_reference, problem))) {
         return false;
     }
-    ACTION_SEND(event_action(request), "receive_chargeback($2, $3, $4, $5)", reference,
-                deposit_reference, PG_INT(data.amount), PG_BOOL(data.undone));
+    const char *timestamp = json_string_value(json_object_get(request->body, "timestamp"));
+    int64_t stamped_ms = 0;
+    bool stamped = timestamp != NULL && rfc3339_parse_time(timestamp, &stamped_ms);
+    EVENT_SEND(request, "receive_chargeback($3, $4, $5, $6, from_unix_ms($7), $8)", reference,
+               deposit_reference, PG_INT(data.amount), PG_BOOL(data.undone),
+               stamped ? PG_INT(stamped_ms) : NULL, reversal_reference);
     return true;
 }
 
@@ -80,8 +128,8 @@ static bool take_outcome(struct rest_request *request, struct event_data data,
         !input_reference(data.fields, "reference", OPTIONAL, &reference, problem)) {
         return false;
     }
-    ACTION_SEND(event_action(request), "receive_outcome($2, $3, $4, $5)", PG_INT(withdrawal_id),
-                PG_BOOL(!data.undone), PG_INT(data.amount), reference);
+    EVENT_SEND(request, "receive_outcome($3, $4, $5, $6)", PG_INT(withdrawal_id),
+               PG_BOOL(!data.undone), PG_INT(data.amount), reference);
     return true;
 }
 
@@ -90,10 +138,10 @@ static const struct provider_event {
     bool (*take)(struct rest_request *request, struct event_data data, struct problem *problem);
     bool undone;
 } EVENT_TYPES[] = {
-    {"deposit.succeeded", take_deposit, false},     {"chargeback.created", take_chargeback, false},
-    {"chargeback.reversed", take_chargeback, true}, {"withdrawal.paid", take_outcome, false},
-    {"withdrawal.failed", take_outcome, true},      {"refund.paid", take_outcome, false},
-    {"refund.failed", take_outcome, true},
+    {"deposit.succeeded", take_deposit, false},     {"deposit.refunded", take_refund, false},
+    {"chargeback.created", take_chargeback, false}, {"chargeback.reversed", take_chargeback, true},
+    {"withdrawal.paid", take_outcome, false},       {"withdrawal.failed", take_outcome, true},
+    {"refund.paid", take_outcome, false},           {"refund.failed", take_outcome, true},
 };
 
 static bool take_event(struct rest_request *request, const struct provider_event *type,
@@ -116,9 +164,9 @@ static bool take_event(struct rest_request *request, const struct provider_event
 void provider_event_take(struct rest_request *request)
 {
     const char *name = NULL;
-    struct problem problem;
-    if (!input_text(request->body, "type", REQUIRED, &name, &problem)) {
-        request_fail(request, problem);
+    struct problem problem = problem_of(PROBLEM_BAD_JSON);
+    if (request->body == NULL || !input_text(request->body, "type", REQUIRED, &name, &problem)) {
+        refuse_event(request, problem);
         return;
     }
     for (size_t i = 0; i < sizeof EVENT_TYPES / sizeof EVENT_TYPES[0]; i++) {
@@ -131,6 +179,17 @@ void provider_event_take(struct rest_request *request)
     }
     /* An error would only have the provider send it again for days. */
     request_reply_text(request, "{\"status\":\"ignored\"}");
+}
+
+char *payment_ages_json(const struct policy *policy)
+{
+    json_t *ages = policy->anywhere ? json_pack("{s:i}", "*", policy->min_age) : json_object();
+    for (int i = 0; i < policy->regions.count; i++) {
+        const char *code = policy->regions.entries[i].code;
+        json_object_set_new(ages, code,
+                            json_integer(regions_age(&policy->regions, code, policy->min_age)));
+    }
+    return reply_text(ages);
 }
 
 const struct route PROVIDER_ROUTES[] = {

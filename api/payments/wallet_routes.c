@@ -50,9 +50,9 @@ static void post_withdrawal(struct rest_request *request)
     struct problem problem;
     int64_t amount = 0;
     if (input_payment(request->body, "amount", &amount, &problem)) {
-        ACTION_SEND(request_act(request), "request_withdrawal($2, $3, $4, $5)",
+        ACTION_SEND(request_act(request), "request_withdrawal($2, $3, $4, $5, $6)",
                     PG_INT(request->caller.player.id), PG_INT(amount), PG_INT(deps->review.large),
-                    PG_INT(deps->review.recent_days));
+                    PG_INT(deps->review.recent_days), deps->ages);
     } else {
         request_fail(request, problem);
     }

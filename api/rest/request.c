@@ -4,9 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/json/event_input.h"
 #include "api/json/input.h"
 #include "api/net/scheduler.h"
 #include "engine/base/memory.h"
+#include "engine/base/text.h"
 
 enum {
     /* Each lost race means that someone else's change went through, so few are ever needed. */
@@ -77,6 +79,13 @@ static void take_fingerprint(struct rest_request *request)
 void request_parse_body(struct rest_request *request)
 {
     struct buffer *raw = &request->raw_body;
+    if (request->route->access & (ACCESS_IDENTITY_PROVIDER | ACCESS_PAYMENT_PROVIDER)) {
+        request->event_text = text_copy_valid(raw->data, raw->bytes);
+        request->body = raw->bytes > 0 ? event_input_object(raw->data, raw->bytes) : NULL;
+        request->body_problem = problem_of(PROBLEM_BAD_JSON);
+        buffer_release(raw);
+        return;
+    }
     request->body = raw->bytes > 0 ? input_object(raw->data, raw->bytes, &request->body_problem)
                                    : json_object();
     if (request->idempotency.key[0] != '\0') {
@@ -103,6 +112,7 @@ void request_free(struct rest_request *request)
     buffer_release(&request->raw_body);
     free(request->idempotency.path);
     free(request->query);
+    free(request->event_text);
     free(request);
 }
 
@@ -160,7 +170,7 @@ struct pg_call request_write(struct rest_request *request, request_step_fn step)
 
 static void run_handler(struct rest_request *request)
 {
-    if (request->body == NULL) {
+    if (request->body == NULL && !(request->route->access & ACCESS_PAYMENT_PROVIDER)) {
         request_fail(request, request->body_problem);
     } else {
         request->route->handle(request);

@@ -78,6 +78,7 @@ struct rest_request {
     struct caller caller; /* on a player's route */
     struct member member; /* on a staff route */
     json_t *body;         /* of a POST; an empty object if none was sent */
+    char *event_text;     /* as a provider sent it; a payment's handler runs even with no `body` */
     int page_size;        /* of a list, from pagination_read */
     void *state;          /* what a handler keeps between its steps, if anything */
     void (*free_state)(void *state);

@@ -158,11 +158,12 @@ static enum id_kind kind_of_param(const char *param)
         const char *name;
         enum id_kind kind;
     } PARAMS[] = {
-        {"{player_id}", ID_PLAYER},     {"{transaction_id}", ID_TRANSACTION},
-        {"{deposit_id}", ID_DEPOSIT},   {"{withdrawal_id}", ID_WITHDRAWAL},
-        {"{proposal_id}", ID_PROPOSAL}, {"{intervention_id}", ID_INTERVENTION},
-        {"{node_id}", ID_NODE},         {"{arena_id}", ID_ARENA},
-        {"{flag_id}", ID_FLAG},         {"{report_id}", ID_REPORT},
+        {"{player_id}", ID_PLAYER},       {"{transaction_id}", ID_TRANSACTION},
+        {"{deposit_id}", ID_DEPOSIT},     {"{withdrawal_id}", ID_WITHDRAWAL},
+        {"{proposal_id}", ID_PROPOSAL},   {"{intervention_id}", ID_INTERVENTION},
+        {"{node_id}", ID_NODE},           {"{arena_id}", ID_ARENA},
+        {"{flag_id}", ID_FLAG},           {"{report_id}", ID_REPORT},
+        {"{event_id}", ID_REFUSED_EVENT},
     };
     for (size_t i = 0; i < sizeof PARAMS / sizeof PARAMS[0]; i++) {
         if (text_starts_with(param, PARAMS[i].name)) {

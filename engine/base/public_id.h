@@ -10,6 +10,7 @@ enum id_kind {
     ID_TRANSACTION = 't',
     ID_DEPOSIT = 'i',
     ID_WITHDRAWAL = 'w',
+    ID_REFUSED_EVENT = 'e',
     ID_PROPOSAL = 'a',
     ID_AUDIT = 'u',
     ID_NODE = 'n',

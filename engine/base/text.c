@@ -4,6 +4,8 @@
 
 #include <utf8proc.h>
 
+#include "engine/base/memory.h"
+
 enum {
     CHARACTER_BYTES_MAX = 4,
     CONTINUATION_FIRST = 0x80,
@@ -113,4 +115,14 @@ void text_print(FILE *out, const char *text, char replacement)
         }
         text += size;
     }
+}
+
+char *text_copy_valid(const char *text, size_t bytes)
+{
+    char *copy = memory_zeroed(bytes + 1, 1);
+    for (size_t at = 0, valid_to = 0; at < bytes; at++) {
+        valid_to = at < valid_to ? valid_to : at + text_valid_bytes(text + at, bytes - at);
+        copy[at] = (char)(at < valid_to && text[at] != '\0' ? text[at] : '?');
+    }
+    return copy;
 }

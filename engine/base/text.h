@@ -21,6 +21,9 @@ size_t text_valid_bytes(const char *text, size_t bytes);
 
 bool text_is_utf8(const char *text, size_t bytes);
 
+/* A string of these bytes, with `?` for each that is a NUL or not UTF-8. The caller frees it. */
+char *text_copy_valid(const char *text, size_t bytes);
+
 /* Whether these bytes begin a character that more bytes could complete. */
 bool text_is_partial_character(const char *text, size_t bytes);
 

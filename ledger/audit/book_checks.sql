@@ -11,6 +11,15 @@ left join (select kind, sum(change) from entries where kind in ('suspense', 'wit
     on e.kind = o.kind
 where coalesce(e.sum, 0) <> o.sum
 
+-- check: chargeback_totals
+-- Each chargeback's totals are what the provider's events come to.
+select 'books', format('the chargeback %s has %s taken and %s reversed, but its events give %s and %s',
+                       to_json(c.reference), c.amount, c.reversed, t.taken, t.reversed)
+from chargebacks c,
+     chargeback_totals(array(select e from chargeback_events e where e.reference = c.reference and counted)) t
+where (c.amount::bigint, c.reversed::bigint) is distinct from (t.taken, t.reversed)
+order by c.reference
+
 -- check: closed_period
 -- The postings of each closed period still come to the totals that were frozen at its close.
 select 'books',
@@ -30,6 +39,20 @@ left join (select account_id, -sum(change) as sum from entries where kind = 'owe
     on e.account_id = w.id
 where w.owed <> coalesce(e.sum, 0)
 order by w.id
+
+-- check: debt_repayment
+-- A wallet pays another account's debt only out of the money in that the repayment's key names.
+select transaction_public_id(t.id),
+       format('%s of %s repays debts, but %s came in', sum(x.amount), player_public_id(x.debit_id),
+              coalesce(min(source.amount), 0))
+from transactions t join transfers x on x.transaction_id = t.id
+left join transfers source
+    on source.transaction_id = substring(t.key from '^repay:(\d{1,18})$')::bigint
+   and source.debit_kind in ('cash', 'withdrawals') and source.credit_kind = 'wallet'
+   and source.credit_id = x.debit_id
+where t.kind = 'debt_repayment'
+group by t.id, x.debit_id having sum(x.amount) > coalesce(min(source.amount), 0)
+order by t.id
 
 -- check: empty_transaction
 -- Every transaction moves money.
@@ -89,6 +112,9 @@ with due (key, player_id, debit, credit) as (
     from chargebacks c join deposits d on d.reference = c.deposit_reference,
          unnest(array['chargeback:', 'reversal:']) prefix
     union all
+    select 'refunded:' || r.reference, case when d.suspense_cause is null then d.player_id end, null, null
+    from deposit_refunds r join deposits d on d.reference = r.deposit_reference
+    union all
     select prefix || id, player_id, null, null
     from withdrawals, unnest(array['withdraw:', 'withdrawn:']) prefix
     union all
@@ -99,7 +125,8 @@ with due (key, player_id, debit, credit) as (
                         concat_ws(' ', x.credit_kind, x.credit_id),
                         concat_ws(' for ', d.debit || ' to ' || d.credit,
                                   coalesce(player_public_id(d.player_id), 'no player')))
-    from due d join transactions t on t.key = d.key join transfers x on x.transaction_id = t.id
+    from due d join transactions t on t.kind >= 'deposit' and record_key(t.key) = d.key
+    join transfers x on x.transaction_id = t.id
     where x.debit_id <> coalesce(d.player_id, 0) or x.credit_id <> coalesce(d.player_id, 0)
        or (x.debit_kind, x.credit_kind) <> (d.debit, d.credit)
        or d.player_id is not null and 'suspense' in (x.debit_kind, x.credit_kind)
@@ -115,8 +142,14 @@ select transaction_public_id(transaction_id), detail from findings order by tran
 -- of those kinds is booked without one.
 with due (key, kind, amount) as (
     select 'deposit:' || reference, 'deposit', amount from deposits
-    union all select 'chargeback:' || reference, 'chargeback', amount from chargebacks where booked
-    union all select 'reversal:' || reference, 'chargeback_reversal', amount from chargebacks where reversed
+    union all select prefix || c.reference, kind, total
+              from chargebacks c join deposits d on d.reference = c.deposit_reference,
+                   lateral (values ('chargeback:', 'chargeback', c.amount),
+                                   ('reversal:', 'chargeback_reversal', c.reversed)) v (prefix, kind, total)
+              where total > 0
+    union all select 'refunded:' || r.reference, 'deposit_refund', r.amount
+              from deposit_refunds r join deposits d on d.reference = r.deposit_reference
+              where r.withdrawal_id is null
     union all select 'withdraw:' || id, 'withdrawal', amount from withdrawals
     union all select 'withdrawn:' || id,
                      case status when 'paid' then 'withdrawal_paid' else 'withdrawal_returned' end, amount
@@ -124,9 +157,9 @@ with due (key, kind, amount) as (
     union all select 'proposal:' || id, case kind when 'goodwill' then 'goodwill' else 'manual' end, amount
               from proposals where transaction_id is not null and kind <> 'withdrawal_outcome'
 ), booked as (
-    select t.id, t.key, t.kind::text, sum(x.amount) as amount
+    select max(t.id) as id, record_key(t.key) as key, t.kind::text, sum(x.amount) as amount
     from transactions t left join transfers x on x.transaction_id = t.id
-    where t.kind >= 'deposit' group by t.id
+    where t.kind >= 'deposit' and t.kind <> 'debt_repayment' group by 2, 3
 )
 select coalesce(transaction_public_id(b.id), 'books'),
        case when b.id is null then format('%s of %s is on record, but not booked', to_json(d.key), d.amount)
@@ -193,6 +226,9 @@ where (case t.kind
     when 'deposit' then x.debit_kind = 'cash' and x.credit_kind in ('wallet', 'owed', 'suspense')
     when 'chargeback' then
         x.debit_kind in ('wallet', 'owed', 'suspense', 'house') and x.credit_kind = 'cash'
+    when 'deposit_refund' then
+        x.debit_kind in ('wallet', 'owed', 'suspense', 'house') and x.credit_kind = 'cash'
+    when 'debt_repayment' then x.debit_kind = 'wallet' and x.credit_kind = 'owed'
     when 'chargeback_reversal' then
         x.debit_kind = 'cash' and x.credit_kind in ('wallet', 'owed', 'suspense', 'house')
     when 'withdrawal' then x.debit_kind in ('wallet', 'suspense') and x.credit_kind = 'withdrawals'

@@ -46,6 +46,8 @@ begin
     free := array(select id from players
                   where username is null and recognisable and not suspended
                     and greatest(excluded_until, cooling_until) < now()
+                    and not exists (select from chargebacks where suspends = players.id)
+                    and (select owed from wallets w where w.id = players.id) = 0
                   limit most for no key update skip locked);
     update players set person = null, recognisable = false where id = any (free);
     delete from identities where player_id = any (free);

@@ -25,7 +25,8 @@ begin
     if erased is not null then
         perform lock_restrictions();
         perform lock_person(erased);
-        update players set person = (select person from players where id = erased) where id = player;
+        update players set person = coalesce((select person from players where id = erased), identity)
+        where id in (erased, player);
         perform share_restrictions(erased || accounts_of_person(player));
     end if;
     insert into identities (sha256, player_id) values (identity, player)

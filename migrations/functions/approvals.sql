@@ -1,13 +1,15 @@
 -- What finance decides: held withdrawals, refunds from suspense, and postings by hand, which one
 -- member proposes and another approves.
 
-create function staff_withdrawal_json(w withdrawals) returns json language sql stable as $$
+create function staff_withdrawal_json(w withdrawals, ages jsonb) returns json
+language sql stable as $$
     select (withdrawal_json(w)::jsonb || jsonb_build_object(
         'player_id', player_public_id(w.player_id),
         'username', display_name(w.player_id),
-        'owed', (select owed from wallets where id = w.player_id),
+        'owed', owed_by_person(w.player_id),
         'deposit_id', deposit_public_id(w.deposit_id),
-        'holds', w.holds,
+        'holds', case when w.status < 'sent' then current_holds(w, ages) else w.holds end,
+        'tried', w.tried,
         'reference', w.reference,
         'delivery', (select jsonb_build_object('attempts', attempts, 'last_error', last_error,
                                                'next_at', rfc3339(due_at))
@@ -21,25 +23,36 @@ create function deposit_json(d deposits) returns json language sql stable as $$
         'received_at', rfc3339(d.received_at), 'cause', d.suspense_cause, 'in_suspense', d.in_suspense)
 $$;
 
+-- An approval covers only the holds that the member has `seen`, which by default are those on
+-- record. It is refused once for any other, which is then on record.
 create function staff_decide_withdrawal(member bigint, reason text, withdrawal bigint,
-                                        approved boolean) returns json language plpgsql as $$
+                                        approved boolean, seen jsonb, ages jsonb) returns json
+language plpgsql as $$
 declare
     w withdrawals := lock_withdrawal(withdrawal);
+    now_held text[];
 begin
     if w.id is null then
         return refusal('unknown_withdrawal');
     elsif w.status <> 'held' then
         return refusal('already_decided');
     elsif approved then
+        now_held := current_holds(w, ages);
+        update withdrawals set holds = now_held where id = w.id;
+        if not to_jsonb(now_held) <@ coalesce(seen, to_jsonb(w.holds)) then
+            return refusal('holds_changed');
+        end if;
         update withdrawals set status = 'approved' where id = w.id;
         perform queue_payout(w);
+    elsif w.tried then
+        return refusal('already_sent');
     else
         perform end_withdrawal(w, 'rejected', null, null);
     end if;
     perform log_staff_action(member, null,
                              case when approved then 'withdrawal.approve' else 'withdrawal.reject' end,
                              withdrawal_public_id(w.id), reason);
-    return (select staff_withdrawal_json(withdrawals) from withdrawals where id = w.id);
+    return (select staff_withdrawal_json(withdrawals, ages) from withdrawals where id = w.id);
 end $$;
 
 -- The money can only go back where it came from, so this takes one member.
@@ -63,7 +76,7 @@ begin
                      array[transfer('suspense', 'withdrawals', w.amount)]);
     perform queue_payout(w);
     perform log_staff_action(member, null, 'deposit.refund', deposit_public_id(d.id), reason);
-    return staff_withdrawal_json(w);
+    return staff_withdrawal_json(w, null);
 end $$;
 
 create trigger only_decided before update of id, kind, reason, proposer, proposed_at, debit, credit,
@@ -96,6 +109,16 @@ begin
                                            and transaction_id is not null);
 end $$;
 
+-- What a seat lost in a match that is over for it, less the goodwill that it has had for that.
+create function goodwill_left(player bigint, its_match bigint) returns bigint
+language plpgsql stable as $$
+begin
+    return greatest(0,
+        (select -net from results where player_id = player and match_id = its_match and ended_at is not null)
+        - (select coalesce(sum(amount), 0) from proposals
+           where match_id = its_match and player_id = player and transaction_id is not null));
+end $$;
+
 -- Why `p` cannot be posted as things stand, or null. It locks what it reads.
 create function proposal_refusal(p proposals) returns text language plpgsql as $$
 declare
@@ -108,7 +131,7 @@ begin
     return case
         when p.kind = 'withdrawal_outcome' then case
             when w.id is null then 'unknown_withdrawal'
-            when w.status not in ('approved', 'sent') then 'already_decided' end
+            when not awaits_outcome(w) then 'already_decided' end
         when p.player_id is not null and wallet.id is null then 'unknown_player'
         when p.corrects is not null and not exists (select from transactions where id = p.corrects)
             then 'unknown_transaction'
@@ -116,11 +139,7 @@ begin
         when p.debit = 'cash' and p.corrects is null
          and (is_credited_by_hand(p.reference)
               or exists (select from deposits where reference = p.reference)) then 'conflict'
-        when p.kind = 'goodwill' and p.amount > coalesce(
-                (select stake from results where player_id = p.player_id and match_id = p.match_id), 0)
-            - (select coalesce(sum(amount), 0) from proposals
-               where match_id = p.match_id and player_id = p.player_id and transaction_id is not null)
-            then 'over_stake'
+        when p.kind = 'goodwill' and p.amount > goodwill_left(p.player_id, p.match_id) then 'over_stake'
         when p.debit = 'wallet' and p.amount > wallet.available
           or p.credit = 'owed' and p.amount > wallet.owed then 'insufficient_funds'
         when p.credit = 'wallet' and p.amount > headroom(wallet)

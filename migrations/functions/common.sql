@@ -43,6 +43,11 @@ create function utc_day(at timestamptz) returns date language sql immutable as $
     select (at at time zone 'UTC')::date
 $$;
 
+-- By the last time zone to reach the day, so that no birthday comes early.
+create function age_in_years(born date) returns integer language sql stable as $$
+    select extract(year from age(utc_day(now() - interval '12 hours'), born))::integer
+$$;
+
 create function iso_day(day date) returns text language sql stable as $$
     select to_char(day::timestamp, 'YYYY-MM-DD')
 $$;

@@ -80,8 +80,7 @@ begin
                                     where u.player_id = p.id and u.strike
                                     order by u.at desc limit recent_strikes),
             'region', p.region,
-            -- By the last time zone to reach the day, so that no birthday comes early.
-            'age', extract(year from age((now() - interval '12 hours')::date, p.birth_date))::integer,
+            'age', age_in_years(p.birth_date),
             'terms_version', p.terms_version,
             'excluded_ms', ms_between(now(), greatest(now(), p.excluded_until)),
             'cooling_ms', ms_between(now(), greatest(now(), p.cooling_until)),

@@ -43,3 +43,6 @@ language sql immutable parallel safe as $$ select 'c_' || id::text $$;
 
 create function chat_line_public_id(id bigint) returns text
 language sql immutable parallel safe as $$ select 'l_' || id::text $$;
+
+create function refused_event_public_id(id bigint) returns text
+language sql immutable parallel safe as $$ select 'e_' || id::text $$;

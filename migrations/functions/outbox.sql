@@ -14,18 +14,23 @@ $$;
 
 -- Takes the payouts that are due, and books their next try in case this one is never reported. That
 -- lies well past this one's timeout, which only starts once the node has our reply, so that two
--- tries of a payout do not overlap.
-create function claim_payouts(most integer, timeout_ms integer, first_ms integer)
+-- tries of a payout do not overlap. One with a new hold goes back to finance instead.
+create function claim_payouts(most integer, timeout_ms integer, first_ms integer, ages jsonb)
 returns table (withdrawal_id bigint, attempt integer, body text) language plpgsql as $$
+declare
+    w withdrawals;
 begin
-    return query
-    update outbox o
-    set attempts = attempts + 1,
-        due_at = now() + timeout_ms * interval '1 ms'
-                 + greatest(retry_wait(attempts + 1, first_ms), interval '5 s')
-    where o.withdrawal_id = any (array(select d.withdrawal_id from outbox d where due_at <= now()
-                                       order by due_at limit most for update skip locked))
-    returning o.withdrawal_id, o.attempts, o.body;
+    for w in select x.* from outbox d join withdrawals x on x.id = d.withdrawal_id
+             where due_at <= now() order by due_at limit most for no key update skip locked loop
+        continue when hold_again(w, ages);
+        update withdrawals set tried = true where id = w.id and not tried;
+        return query
+        update outbox o
+        set attempts = attempts + 1,
+            due_at = now() + timeout_ms * interval '1 ms'
+                     + greatest(retry_wait(attempts + 1, first_ms), interval '5 s')
+        where o.withdrawal_id = w.id returning o.withdrawal_id, o.attempts, o.body;
+    end loop;
 end $$;
 
 -- `error` is null if the provider took the payout. A failure that is reported late does not cut
@@ -40,6 +45,6 @@ begin
         where withdrawal_id = withdrawal and attempts = attempt;
         return;
     end if;
-    update withdrawals set status = 'sent' where id = withdrawal and status = 'approved';
+    update withdrawals set status = 'sent' where id = withdrawal and status < 'sent';
     delete from outbox where withdrawal_id = withdrawal;
 end $$;

@@ -12,7 +12,17 @@ create function withdrawal_json(w withdrawals) returns json language sql stable 
         'requested_at', rfc3339(w.requested_at), 'ended_at', rfc3339(w.ended_at))
 $$;
 
+-- Where a provider can send a withdrawal back to: the newest deposits of which something is left.
+create function deposit_references(player bigint) returns text[] language plpgsql stable as $$
+begin
+    return array(select reference
+                 from (select * from deposits where player_id = player and suspense_cause is null
+                       order by received_at desc limit 100) newest
+                 where charged_back + refunded < amount order by received_at desc, id desc);
+end $$;
+
 create function queue_payout(w withdrawals) returns void language sql as $$
+    update withdrawals set approved_at = now() where id = w.id;
     insert into outbox (withdrawal_id, body)
     select w.id, json_build_object(
         'type', case when w.deposit_id is null then 'withdrawal.requested' else 'refund.requested' end,
@@ -21,6 +31,7 @@ create function queue_payout(w withdrawals) returns void language sql as $$
             'id', withdrawal_public_id(w.id), 'amount', w.amount, 'currency', currency,
             'sandbox', sandbox,
             'player_id', player_public_id(w.player_id),
+            'deposit_references', case when w.deposit_id is null then deposit_references(w.player_id) end,
             'deposit_reference', (select reference from deposits where id = w.deposit_id))))::text
     from installation
 $$;
@@ -30,36 +41,63 @@ $$;
 create function recent_funds(player bigint, recent interval) returns bigint
 language plpgsql stable as $$
 begin
-    return deposited(player, recent) + funded_wins_since(player, now() - recent);
+    return payment_total(player, 'deposited', now() - recent)
+        + funded_wins_since(player, now() - recent);
 end $$;
 
-create function request_withdrawal(player bigint, wanted bigint, large bigint, recent_days integer)
-returns json language plpgsql as $$
+-- What stands against the person now. `debt` is one that their balances no longer cover.
+create function account_holds(player bigint, ages jsonb) returns text[] language plpgsql stable as $$
+begin
+    return (select array_remove(array[
+                verification_refusal(p, ages),
+                case when suspended or is_charged_back(player) then 'suspended' end,
+                case when (select sum(owed - available) > 0 from wallets
+                           where id = any (accounts_of_person(player))) then 'debt' end,
+                case when is_flagged(player) then 'flagged' end], null)
+            from players p where id = player);
+end $$;
+
+-- `large` and `recent_deposits` describe the request, so they are judged once, when it is made.
+create function current_holds(w withdrawals, ages jsonb) returns text[] language plpgsql stable as $$
+begin
+    return array(select hold from unnest(w.holds) hold where hold in ('large', 'recent_deposits'))
+        || account_holds(w.player_id, ages);
+end $$;
+
+-- Sends an approved withdrawal back to finance if it has a hold that nobody has approved it with.
+-- The caller has its row locked.
+create function hold_again(w withdrawals, ages jsonb) returns boolean language plpgsql as $$
 declare
-    wallet wallets;
-    own bigint;
+    now_held text[] := current_holds(w, ages);
+begin
+    if now_held <@ w.holds then
+        return false;
+    end if;
+    update withdrawals set status = 'held', holds = now_held where id = w.id;
+    delete from outbox where withdrawal_id = w.id;
+    return true;
+end $$;
+
+create function request_withdrawal(player bigint, wanted bigint, large bigint, recent_days integer,
+                                   ages jsonb) returns json language plpgsql as $$
+declare
     w withdrawals;
     reply json;
 begin
     -- So that nobody outruns the screening job.
     perform check_fair_play(player);
-    wallet := lock_wallet(player);
-    own := wallet.available - wallet.owed;
-    if wanted > own then
+    if wanted > (lock_wallet(player)).available - owed_by_person(player) then
         return refusal('insufficient_funds');
     end if;
-    select array_remove(array[
-        -- Together with the day's others, so that splitting one up gains nothing.
-        case when wanted + payment_total(player, 'withdrawn', now() - interval '24 hours') >= large
+    w.holds := array_remove(array[
+        -- Together with the person's others of the day, so that splitting one up gains nothing.
+        case when wanted + (select sum(payment_total(account, 'withdrawn', now() - interval '24 hours'))
+                            from unnest(accounts_of_person(player)) account) >= large
              then 'large' end,
         -- The balance again, so that a win which has just been paid is on both sides or on neither.
-        case when wanted > (select available - owed from wallets where id = player)
+        case when wanted > (select available from wallets where id = player) - owed_by_person(player)
                            - recent_funds(player, make_interval(days => recent_days))
-             then 'recent_deposits' end,
-        case when birth_date is null then 'unverified' end,
-        case when suspended or is_charged_back(player) then 'suspended' end,
-        case when is_flagged(player) then 'flagged' end], null)
-    into w.holds from players where id = player;
+             then 'recent_deposits' end], null) || account_holds(player, ages);
 
     insert into withdrawals (player_id, amount, holds, status)
     values (player, wanted, w.holds,
@@ -96,12 +134,17 @@ begin
                         array[transfer('withdrawals', 'cash', w.amount)],
                         coalesce(provider_reference, withdrawal_public_id(w.id)), memo);
     end if;
-    return post_one('withdrawal_returned', 'withdrawn:' || w.id,
-                    case when w.deposit_id is null
-                         then credit_player('withdrawals', w.player_id, w.amount)
-                         else (select restore_deposit(d, 'withdrawals', w.amount)
-                               from deposits d where d.id = w.deposit_id) end, null, memo);
+    return post_credit('withdrawal_returned', 'withdrawn:' || w.id,
+                       case when w.deposit_id is null
+                            then credit_player('withdrawals', w.player_id, w.amount)
+                            else (select restore_deposit(d, 'withdrawals', w.amount)
+                                  from deposits d where d.id = w.deposit_id) end, null, memo);
 end $$;
+
+-- Whether the provider has its order, or may have.
+create function awaits_outcome(w withdrawals) returns boolean language sql immutable as $$
+    select w.status in ('approved', 'sent') or w.status = 'held' and w.tried
+$$;
 
 -- The provider's report on a payout. Its first report stands. Paying it again under another reference
 -- is no repeat, but money that left twice.
@@ -113,7 +156,7 @@ declare
 begin
     if w.id is null then
         return refusal('unknown_withdrawal');
-    elsif w.amount <> stated_amount or w.status not in ('approved', 'sent', outcome)
+    elsif w.amount <> stated_amount or not (awaits_outcome(w) or w.status = outcome)
           or paid and w.reference <> provider_reference then
         return refusal('conflict');
     elsif w.status = outcome then

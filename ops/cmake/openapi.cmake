@@ -1,5 +1,5 @@
 # Joins api/openapi/*.json into one OpenAPI document: cmake -DOUTPUT=FILE -P openapi.cmake
-# root.json has the document's own fields, and each other file has `paths` and `components`.
+# root.json has the document's own fields, and the rest have `paths`, `webhooks` and `components`.
 # The text is cut by its indentation, because string(JSON) would sort the keys.
 cmake_minimum_required(VERSION 3.25)
 
@@ -52,18 +52,20 @@ list(REMOVE_ITEM files "${folder}/root.json")
 foreach(file IN LISTS files)
   file(READ "${file}" text)
   take_members(paths "  ")
+  take_members(webhooks "  ")
   foreach(kind IN LISTS component_kinds)
     take_members(${kind} "    ")
   endforeach()
   if(NOT text MATCHES "^[{}, \n]*(\"components\":)?[{}, \n]*$")
-    message(FATAL_ERROR "${file} must hold only `paths` and `components` (${component_kinds}), "
-      "indented by two spaces, with each member on a new line.")
+    message(FATAL_ERROR "${file} must hold only `paths`, `webhooks` and `components` "
+      "(${component_kinds}), indented by two spaces, with each member on a new line.")
   endif()
 endforeach()
 
 file(READ "${folder}/root.json" document)
 string(REGEX REPLACE "\n}\n*$" "," document "${document}")
-string(APPEND document "\n  \"paths\": {${members_paths}\n  },\n  \"components\": {")
+string(APPEND document "\n  \"paths\": {${members_paths}\n  },"
+  "\n  \"webhooks\": {${members_webhooks}\n  },\n  \"components\": {")
 set(comma "")
 foreach(kind IN LISTS component_kinds)
   string(APPEND document "${comma}\n    \"${kind}\": {${members_${kind}}\n    }")

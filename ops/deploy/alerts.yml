@@ -218,6 +218,50 @@ groups:
           summary: 'An order has waited {{ $value | humanizeDuration }} for the payment provider'
           runbook: docs/runbook.md#barricadeoutboxstuck
 
+      - alert: BarricadeCashShort
+        expr: min without (instance) (barricade_cluster_surplus_minor_units) < 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'Cash is short of what players are owed: the surplus is {{ $value }} minor units'
+          runbook: docs/runbook.md#barricadecashshort
+
+      - alert: BarricadePaymentEventsRefused
+        expr: max without (instance) (barricade_cluster_refused_events) > 0
+        for: 10m
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ $value }} payment events were refused and wait for finance'
+          runbook: docs/runbook.md#barricadepaymenteventsrefused
+
+      - alert: BarricadeWebhookSignaturesWrong
+        expr: sum without (instance) (increase(barricade_refusals_total{code="bad_signature"}[1h])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $value | printf "%.0f" }} webhook deliveries were wrongly signed in the last hour'
+          runbook: docs/runbook.md#barricadewebhooksignatureswrong
+
+      - alert: BarricadeWithdrawalHeld
+        expr: max without (instance) (barricade_cluster_oldest_held_withdrawal_age_seconds) > 24 * 3600
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'A withdrawal has waited {{ $value | humanizeDuration }} for finance'
+          runbook: docs/runbook.md#barricadewithdrawalheld
+
+      - alert: BarricadeWithdrawalUnresolved
+        expr: max without (instance) (barricade_cluster_oldest_unknown_outcome_age_seconds) > 72 * 3600
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'An order has had no outcome for {{ $value | humanizeDuration }}'
+          runbook: docs/runbook.md#barricadewithdrawalunresolved
+
       - alert: BarricadeJobOverdue
         expr: max without (instance) (barricade_cluster_job_delay_seconds) > 600
         for: 1m

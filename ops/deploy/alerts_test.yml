@@ -579,6 +579,106 @@ tests:
         eval_time: 20m
         exp_samples: []
 
+  - name: BarricadeCashShort fires when the house has paid out more than it earned
+    interval: 1m
+    input_series:
+      - series: barricade_cluster_surplus_minor_units{job="barricade",instance="a"}
+        values: 80+0x5 -20+0x25
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadeCashShort",alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: '{}', value: 1 }]
+
+  - name: BarricadeCashShort is quiet when a debt is soon repaid
+    interval: 1m
+    input_series:
+      - series: barricade_cluster_surplus_minor_units{job="barricade",instance="a"}
+        values: 80+0x5 -20+0x2 0+0x23
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadeCashShort",alertstate="firing"})
+        eval_time: 20m
+        exp_samples: []
+
+  - name: BarricadePaymentEventsRefused fires while an event stays refused
+    interval: 1m
+    input_series:
+      - series: barricade_cluster_refused_events{job="barricade",instance="a"}
+        values: 0 1+0x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadePaymentEventsRefused",alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: '{}', value: 1 }]
+
+  - name: BarricadePaymentEventsRefused is quiet when a retry is taken
+    interval: 1m
+    input_series:
+      - series: barricade_cluster_refused_events{job="barricade",instance="a"}
+        values: 0 1+0x5 0+0x25
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadePaymentEventsRefused",alertstate="firing"})
+        eval_time: 20m
+        exp_samples: []
+
+  - name: BarricadeWebhookSignaturesWrong fires at the first one
+    interval: 1m
+    input_series:
+      - series: barricade_refusals_total{job="barricade",instance="a",transport="http",code="bad_signature"}
+        values: 0+0x15 1+0x15
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadeWebhookSignaturesWrong",alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: '{}', value: 1 }]
+
+  - name: BarricadeWebhookSignaturesWrong is quiet about old ones
+    interval: 1m
+    input_series:
+      - series: barricade_refusals_total{job="barricade",instance="a",transport="http",code="bad_signature"}
+        values: 7+0x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadeWebhookSignaturesWrong",alertstate="firing"})
+        eval_time: 20m
+        exp_samples: []
+
+  - name: BarricadeWithdrawalHeld fires after a day
+    interval: 1m
+    input_series:
+      - series: barricade_cluster_oldest_held_withdrawal_age_seconds{job="barricade",instance="a"}
+        values: 86000+60x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadeWithdrawalHeld",alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: '{}', value: 1 }]
+
+  - name: BarricadeWithdrawalHeld is quiet within a day
+    interval: 1m
+    input_series:
+      - series: barricade_cluster_oldest_held_withdrawal_age_seconds{job="barricade",instance="a"}
+        values: 80000+60x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadeWithdrawalHeld",alertstate="firing"})
+        eval_time: 20m
+        exp_samples: []
+
+  - name: BarricadeWithdrawalUnresolved fires after three days
+    interval: 1m
+    input_series:
+      - series: barricade_cluster_oldest_unknown_outcome_age_seconds{job="barricade",instance="a"}
+        values: 259000+60x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadeWithdrawalUnresolved",alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: '{}', value: 1 }]
+
+  - name: BarricadeWithdrawalUnresolved is quiet over a weekend
+    interval: 1m
+    input_series:
+      - series: barricade_cluster_oldest_unknown_outcome_age_seconds{job="barricade",instance="a"}
+        values: 200000+60x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadeWithdrawalUnresolved",alertstate="firing"})
+        eval_time: 20m
+        exp_samples: []
+
   - name: BarricadeJobOverdue fires when a job keeps failing
     interval: 1m
     input_series:

@@ -33,6 +33,13 @@ static const struct {
     {"barricade_cluster_last_audit_findings", "What the last audit found."},
     {"barricade_cluster_waiting_tickets", "Players who wait for an opponent."},
     {"barricade_cluster_job_delay_seconds", "The longest that a background job is overdue."},
+    {"barricade_cluster_surplus_minor_units", "Cash held, less all that is owed to players."},
+    {"barricade_cluster_refused_events",
+     "Refused payment events that finance has yet to deal with."},
+    {"barricade_cluster_oldest_held_withdrawal_age_seconds",
+     "Time since the oldest held withdrawal was asked for."},
+    {"barricade_cluster_oldest_unknown_outcome_age_seconds",
+     "The longest that an approved order has had no outcome."},
 };
 
 enum {
@@ -150,6 +157,7 @@ static void write_requests(struct prometheus *out, const struct api *api)
     /* An alert on a rise would miss the first of a series that began at 1. */
     refusals_add(&stats.http_refusals, "internal", 0);
     refusals_add(&stats.http_refusals, "busy", 0);
+    refusals_add(&stats.http_refusals, "bad_signature", 0);
     http_stats_add_net(&stats, net_server_counters(api_server(api)));
 
     prometheus_counter(out, "barricade_http_responses_total", "REST replies, by class of status.");

@@ -17,7 +17,8 @@ with movements as (
            sum(change) filter (where within) as net,
            sum(change) filter (where within and kind in (
                'play_money', 'deposit', 'chargeback_reversal', 'withdrawal_returned')) as money_in,
-           -sum(change) filter (where within and kind in ('withdrawal', 'chargeback')) as money_out,
+           -sum(change) filter (where within and kind in (
+               'withdrawal', 'chargeback', 'deposit_refund', 'debt_repayment')) as money_out,
            -sum(change) filter (where within and kind = 'stake') as staked,
            sum(change) filter (where within and kind = 'payout') as won,
            sum(change) filter (where within and kind = 'refund') as refunded,

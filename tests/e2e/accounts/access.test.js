@@ -127,6 +127,8 @@ const ADMITTED = {
   'GET /v1/staff/withdrawals': all(READERS, 200),
   'POST /v1/staff/withdrawals/{withdrawal_id}/decision': { finance: 404 },
   'GET /v1/staff/suspense': all(READERS, 200),
+  'GET /v1/staff/refused-events': all(READERS, 200),
+  'POST /v1/staff/refused-events/{event_id}/dismiss': { finance: 404 },
   'POST /v1/staff/deposits/{deposit_id}/refund': { finance: 404 },
   'GET /v1/staff/proposals': all(READERS, 200),
   'POST /v1/staff/proposals': { finance: 400, support: 400 },

@@ -23,10 +23,10 @@ export const verified = ({ id }, data) =>
 
 export const revoked = ({ id }) => verdict('identity.revoked', { player_id: id });
 
-/** The body and headers of a delivery. */
+/** The body and headers of a delivery. An event may be given as its text. */
 export function signed(event, { secret = SECRET, sentAt = new Date() } = {}) {
   const id = `msg_${randomUUID()}`;
-  const body = JSON.stringify(event);
+  const body = typeof event === 'string' ? event : JSON.stringify(event);
   const headers = {
     'webhook-id': id,
     'webhook-timestamp': Math.floor(sentAt / 1000),

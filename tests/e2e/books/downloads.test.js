@@ -65,7 +65,7 @@ describe('a download', () => {
   it('comes in chunks with our headers, from the snapshot of its start', async () => {
     const printed = await ledger.output('ledger', 'export', '--format', 'csv');
     const response = await open(EXPORT);
-    await ledger.database.run("select receive_deposit('meanwhile', 'p_1', 1, 100)");
+    await ledger.database.run("select receive_deposit('meanwhile', 'p_1', 1, 100, '{\"*\": 18}')");
     assert.deepEqual(
       { ...response.headers, date: null, 'x-request-id': null },
       {

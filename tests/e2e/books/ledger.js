@@ -19,18 +19,18 @@ const DAYS = {
     select open_account(sha256(n::text::bytea), 'player_' || n, 1000) from generate_series(1, 4) n;
     select add_staff(name, 'finance', sha256(name::bytea), 3600000, 'test', 'test')
     from unnest(array['ada', 'bob']) name;
-    select receive_deposit('d1', 'p_3', 3, 5000);
-    select receive_deposit('d2', 'p_4', 4, 2000);
-    select receive_deposit($q$${HOSTILE_REFERENCE}$q$, 'nobody', null, 700);
-    select receive_deposit('d4', 'nobody', null, 300);`,
+    select receive_deposit('d1', 'p_3', 3, 5000, '{"*": 18}');
+    select receive_deposit('d2', 'p_4', 4, 2000, '{"*": 18}');
+    select receive_deposit($q$${HOSTILE_REFERENCE}$q$, 'nobody', null, 700, '{"*": 18}');
+    select receive_deposit('d4', 'nobody', null, 300, '{"*": 18}');`,
   '2024-02-28 23:59:59.9995Z': 'select pg_temp.stake(1, 1, 2, 500);',
   '2024-02-29 00:00Z': `
     select pg_temp.settle(1, 'payout', array[(1, 920), (null, 80)]::pg_temp.share[]);
     select pg_temp.stake(2, 3, 4, 99);
     select pg_temp.settle(2, 'refund', array[(3, 99), (4, 99)]::pg_temp.share[]);
-    select request_withdrawal(3, 1000, 1, 0), request_withdrawal(3, 400, 1, 0);
-    select request_withdrawal(4, 2500, 1, 0);
-    select staff_decide_withdrawal(1, 'fine', 1, true), staff_decide_withdrawal(1, 'no', 2, false);
+    select request_withdrawal(3, 1000, 1, 0, '{"*": 18}'), request_withdrawal(3, 400, 1, 0, '{"*": 18}');
+    select request_withdrawal(4, 2500, 1, 0, '{"*": 18}');
+    select staff_decide_withdrawal(1, 'fine', 1, true, null, '{"*": 18}'), staff_decide_withdrawal(1, 'no', 2, false, null, '{"*": 18}');
     select receive_outcome(1, true, 1000, 'out1');`,
   '2024-03-01 12:00Z': `
     select receive_chargeback('c1', 'd2', 2000, false);

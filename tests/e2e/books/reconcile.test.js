@@ -9,10 +9,10 @@ import { barricade } from '../support/program.js';
 
 const BOOKS = `
   insert into installation (currency, sandbox) values ('EUR', false);
-  select receive_deposit('dep_001', 'nobody', null, 2500);
-  select receive_deposit('000123', 'nobody', null, 123450);
-  select receive_deposit('123456789012', 'nobody', null, 725);
-  select receive_deposit('dep_004', 'nobody', null, 900);
+  select receive_deposit('dep_001', 'nobody', null, 2500, '{"*": 18}');
+  select receive_deposit('000123', 'nobody', null, 123450, '{"*": 18}');
+  select receive_deposit('123456789012', 'nobody', null, 725, '{"*": 18}');
+  select receive_deposit('dep_004', 'nobody', null, 900, '{"*": 18}');
   select receive_chargeback('cb_7', '000123', 1000, true);
   select receive_chargeback('cb_8', 'dep_late', 300, false);
   insert into staff (name, role, token_sha256, expires_at)

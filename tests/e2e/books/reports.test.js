@@ -204,7 +204,7 @@ describe('closing a period', () => {
     const straggler = await ledger.database.hold(lateFee('2024-02-29 23:59:59.999Z'));
     const closing = close('2024-02-29', 'february');
     await ledger.database.blocked('close_period');
-    await ledger.database.run("select receive_deposit('today', 'p_1', 1, 100)");
+    await ledger.database.run("select receive_deposit('today', 'p_1', 1, 100, '{\"*\": 18}')");
     await straggler.release();
 
     const period = bodyOf(await closing);

@@ -15,7 +15,7 @@ const everyAction = (player, other, match, before) => `
   select accept_terms(${player}, '1'), set_budgets(${player}, '{"loss_day": 100000}'),
          set_block(${player}, ${other}, true), set_block(${player}, ${other}, false),
          take_break(${player}, 1, null), take_break(${player}, null, 6), close_account(${player}),
-         request_withdrawal(${player}, 1000000, 1, 7), withdraw_ticket(${player}),
+         request_withdrawal(${player}, 1000000, 1, 7, '{"*": 18}'), withdraw_ticket(${player}),
          enter_queue(${player}, 0, 0, 'classic', 'duel', 'turn', null, null),
          decline_rematch(${player}, ${before}), decline_rematch(${player}, ${match}),
          post_chat(${player}, ${match}, 'Hi'), set_mute(${player}, ${match}, true),
@@ -69,7 +69,7 @@ describe('an ending', () => {
         );
         const lock = await sandbox.database.hold(`
           ${everyAction(first, second, id, beforeId)}; ${everyAction(second, first, id, beforeId)};
-          ${outcome === 'win' ? `select request_withdrawal(${second}, 1, 1, 7)` : ''}`);
+          ${outcome === 'win' ? `select request_withdrawal(${second}, 1, 1, 7, '{"*": 18}')` : ''}`);
         try {
           await match.play(...moves);
           assert.equal((await match.ended()).result.outcome, outcome);
@@ -86,7 +86,7 @@ describe('an ending', () => {
     // However slow this machine is, the wait must last until the test has seen it.
     const patience = (ms) => database.run(`alter function await_wallets set lock_timeout = ${ms}`);
     await patience(30_000);
-    const withdrawal = `select request_withdrawal(${rowId(match.seats[0].id)}, 1, 1, 7)`;
+    const withdrawal = `select request_withdrawal(${rowId(match.seats[0].id)}, 1, 1, 7, '{"*": 18}')`;
     const first = await database.hold(withdrawal);
     const ended = match.resign(1);
     await database.blocked('commit_batch');

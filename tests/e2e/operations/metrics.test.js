@@ -209,12 +209,12 @@ describe('/metrics', () => {
   describe('the tally of fees', () => {
     const post = (debit, credit, amount) =>
       `select post_one('manual', gen_random_uuid()::text, array[transfer('${debit}', '${credit}', ${amount})])`;
-    const tally = (most = 1000) => sandbox.database.value(`total_fees(${most})`);
+    const tally = (most = 1000) => sandbox.database.value(`(own_balances(${most})).fees`);
     const caughtUp = (most) =>
       until('the tally to catch up', async () => {
         await tally(most);
         return sandbox.database.value(
-          'select through = (select max(id) from transactions) from fee_tally',
+          'select through = (select max(id) from transactions) from own_totals',
         );
       });
     before(() => sandbox.node.stop());
@@ -243,7 +243,7 @@ describe('/metrics', () => {
     it('catches up a bounded step at a time, also after a restore', async () => {
       await sandbox.database.run(`
         ${post('house', 'fees', 1)} from generate_series(1, 7);
-        update fee_tally set next_xid = '99999999999'`);
+        update own_totals set next_xid = '99999999999'`);
       assert.equal(await tally(2), null);
       await caughtUp(2);
       assert.equal(await tally(2), 1057);

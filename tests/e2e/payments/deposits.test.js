@@ -2,8 +2,17 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { newSecret, SECRET, signed } from '../accounts/provider.js';
-import { postOk } from '../accounts/helpers.js';
+import { addStaff } from '../accounts/staff.js';
+import {
+  deliver as deliverVerdict,
+  newSecret,
+  revoked,
+  SECRET,
+  signed,
+  verified,
+  verify,
+} from '../accounts/provider.js';
+import { postOk, reasonsOf } from '../accounts/helpers.js';
 import {
   amended,
   AMOUNT_MAX,
@@ -15,8 +24,10 @@ import {
   paid,
   PAYMENTS_SECRET,
   post,
+  refunded,
   reversal,
   send,
+  stamped,
 } from './events.js';
 import {
   balance,
@@ -32,8 +43,11 @@ import { Sandbox } from '../support/sandbox.js';
 
 const NOBODY = { id: 'p_999999' };
 
+const bornAgo = (years) =>
+  new Date(Date.now() - (years + 0.5) * 365.25 * 86_400_000).toISOString().slice(0, 10);
+
 describe('money in', () => {
-  const sandbox = RealMoneySandbox.forSuite();
+  const sandbox = RealMoneySandbox.forSuite({ regions: 'GB,US-NJ:21,CA:19,CA-AB:18' });
   before(() => sandbox.addNode());
 
   it('credits a reference once, however often and wherever it comes', async () => {
@@ -126,6 +140,18 @@ describe('money in', () => {
     ['account_closed', (player) => postOk(player, '/v1/me/close')],
     ['self_excluded', (player) => postOk(player, '/v1/me/self-exclusion', { months: 6 })],
     ['cooling_off', (player) => postOk(player, '/v1/me/cool-off', { days: 1 })],
+    ['unverified', (player) => deliverVerdict(sandbox.node, revoked(player))],
+    ['underage', (player) => verify(player, { birth_date: bornAgo(14) })],
+    ['region_blocked', (player) => verify(player, { region: 'FR' })],
+    [
+      'suspended',
+      async ({ id }) =>
+        postOk(await addStaff(sandbox, 'support'), `/v1/staff/players/${id}/suspension`, {
+          suspended: true,
+          reason: 'Abuse',
+        }),
+    ],
+    ['suspended', async (player) => sandbox.deliver(chargeback(await sandbox.deposit(player, 5)))],
     ['over_budget', (player) => postOk(player, '/v1/me/budgets', { deposit_day: 999 })],
     ['over_budget', (player) => postOk(player, '/v1/me/budgets', { deposit_week: 999 })],
     ['over_budget', (player) => postOk(player, '/v1/me/budgets', { deposit_month: 0 })],
@@ -147,6 +173,87 @@ describe('money in', () => {
       assert.deepEqual([item.cause, item.player_id, item.in_suspense], [cause, player.id, 1000]);
     });
   }
+
+  it('judges a region and an age as staking does', async () => {
+    const player = await sandbox.player({ funds: 1000 });
+    const causes = new Set();
+    for (const region of ['GB', 'GB-SCT', 'US', 'US-NJ', 'US-NY', 'CA-ON', 'CA-AB']) {
+      for (const years of [17, 18, 19, 21]) {
+        await verify(player, { region, birth_date: bornAgo(years) });
+        const event = deposit(player, 1);
+        await sandbox.deliver(event);
+        const cause = (await sandbox.inSuspense(event))?.cause;
+        assert.equal(cause, (await reasonsOf(player)).at(-1), `${region} at ${years}`);
+        causes.add(cause);
+      }
+    }
+    assert.equal(causes.size, 3);
+  });
+
+  it('takes an event whatever its other fields hold, but no doubtful amount', async () => {
+    const player = await sandbox.player();
+    const odd = [
+      String.raw`"note": "a\u0000b"`,
+      String.raw`"a\u0000b": "half \ud83d, \"}\\"`,
+      `"huge": ${'9'.repeat(40)}, "real": 1e999`,
+      '"twice": 1, "twice": 2',
+      `"deep": ${'[{"amount":'.repeat(2100)}1${'}]'.repeat(2100)}`,
+    ];
+    const withField = (event, field) =>
+      JSON.stringify(event).replace('"data":{', `${field},"data":{${field},`);
+    for (const field of odd) {
+      assert.equal(await sandbox.deliver(withField(deposit(player, 100), field)), 'credited');
+      await deliverVerdict(sandbox.node, withField(verified(player), field));
+    }
+    for (const amount of ['25.00', '9'.repeat(40), '1,"amount":2', '25 00']) {
+      const text = JSON.stringify(deposit(player, 7)).replace('"amount":7', `"amount":${amount}`);
+      problemOf(await sandbox.send(text), 400, 'bad_amount');
+    }
+    problemOf(
+      await sandbox.send(amended(deposit(player, 7), { reference: 'a\0b' })),
+      400,
+      'bad_field',
+    );
+    assert.deepEqual(await balance(player), [500, 0]);
+  });
+
+  it('keeps a refused event for finance, until it is dismissed or taken', async () => {
+    const kept = async (text) =>
+      (await sandbox.finance.read('/v1/staff/refused-events?status=all')).items.find(
+        ({ body }) => body === text,
+      );
+    const broken = '{"type":"deposit.succeeded","data":{"amount":5';
+    for (const text of [broken, broken, 'a\0b']) {
+      problemOf(await sandbox.send(text), 400, 'bad_json');
+    }
+    const { id, code, deliveries, status } = await kept(broken);
+    assert.deepEqual([code, deliveries, status], ['bad_json', 2, 'open']);
+    assert(await kept('a?b'));
+    const target = `/v1/staff/refused-events/${id}/dismiss`;
+    assert.equal(
+      (await repeatWithKey(sandbox.finance, target, { reason: 'Sent again whole' })).status,
+      'dismissed',
+    );
+    problemOf(await sandbox.approver.post(target, { reason: 'Again' }), 409, 'already_decided');
+
+    const first = chargeback(await sandbox.deposit(NOBODY, 4000, 'suspense'));
+    const second = JSON.stringify(stamped(amended(first, { amount: 1500 }), 3));
+    await sandbox.deliver(stamped(first, 1));
+    problemOf(await sandbox.send(second), 409, 'conflict');
+    assert.equal((await kept(second)).status, 'open');
+    await sandbox.deliver(stamped(reversal(first, 1500), 2));
+    await sandbox.deliver(second);
+    assert.equal((await kept(second)).status, 'taken');
+
+    await sandbox.database.run(
+      "update refused_events set closed_at = closed_at - interval '91 days'",
+    );
+    await sandbox.database.runJobs();
+    assert.deepEqual(
+      [await kept(second), await kept(broken), (await kept('a?b')).status],
+      [undefined, undefined, 'open'],
+    );
+  });
 
   it('keeps room for money that may come back, and for a debt', async () => {
     const player = await sandbox.player();
@@ -225,8 +332,8 @@ describe('money in', () => {
     const [stuck, free] = await sandbox.players(2);
     const eventsOf = (player) => {
       const deposits = times(10, () => deposit(player, 1000));
-      const [kept, undone] = [chargeback(deposits[0], 400), chargeback(deposits[1])];
-      return [reversal(undone), kept, ...deposits, undone];
+      const undone = chargeback(deposits[1]);
+      return [reversal(undone), refunded(deposits[0], 400), ...deposits, reversal(undone)];
     };
     const [early, late] = [eventsOf(free), eventsOf(stuck)];
     await Promise.all(early.slice(0, 7).map((event) => deliver(doomed, event)));

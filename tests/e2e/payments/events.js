@@ -31,7 +31,20 @@ export const chargeback = ({ data }, amount = data.amount) =>
     amount,
   });
 
-export const reversal = ({ data }) => event('chargeback.reversed', data);
+export const reversal = ({ data }, amount = data.amount) =>
+  event('chargeback.reversed', { ...data, amount });
+
+/** A refund of a deposit, made at the provider. */
+export const refunded = (money, amount) => ({
+  ...chargeback(money, amount),
+  type: 'deposit.refunded',
+});
+
+/** The same event, stamped this many minutes into a day long past. */
+export const stamped = (one, minute) => ({
+  ...one,
+  timestamp: new Date(Date.UTC(2020, 0, 1, 0, minute)).toISOString(),
+});
 
 /** The provider's word on a withdrawal or a refund. */
 function outcome(word, { id, amount, deposit_id }, reference) {

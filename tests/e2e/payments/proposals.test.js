@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
 import { addStaff, staffCommand } from '../accounts/staff.js';
-import { lose } from '../accounts/helpers.js';
+import { lose, postOk } from '../accounts/helpers.js';
 import { AMOUNT_MAX, deposit } from './events.js';
 import {
   balance,
@@ -16,6 +16,8 @@ import {
 } from './real-money-sandbox.js';
 import { rowId } from '../support/database.js';
 import { bodyOf, problemOf } from '../support/rest.js';
+import { Match } from '../support/match.js';
+import { until } from '../support/wait.js';
 
 const transfer = (debit, credit, amount, player) => ({
   kind: 'transfer',
@@ -178,7 +180,7 @@ describe('a proposal', () => {
     assert.deepEqual(await balance(player), [201, 0]);
   });
 
-  it('gives goodwill from the house, at most one stake for each seat', async () => {
+  it('gives goodwill from the house, at most what a seat lost', async () => {
     const [loser, winner, stranger] = await sandbox.players(3, { funds: 500 });
     const match = await lose(loser, winner, 500);
     const support = await addStaff(sandbox, 'support');
@@ -189,6 +191,7 @@ describe('a proposal', () => {
     );
     for (const terms of [
       goodwill(loser, match, 501),
+      goodwill(winner, match, 1),
       goodwill(stranger, match, 1),
       goodwill(loser, { id: 'm_999999' }, 1),
     ]) {
@@ -198,10 +201,25 @@ describe('a proposal', () => {
       bodyOf(await sandbox.decide(await propose(goodwill(loser, match, 499), support)));
       problemOf(await sandbox.propose(goodwill(loser, match, 2)), 409, 'over_stake');
       await sandbox.postByHand(goodwill(loser, match, 1));
-      await sandbox.postByHand(goodwill(winner, match, 500));
     });
-    assert.deepEqual(moved, { house: -1000, wallet: 1000 });
+    assert.deepEqual(moved, { house: -500, wallet: 500 });
     assert.deepEqual((await statement(loser)).at(-1), ['goodwill', 1]);
+  });
+
+  it('gives no goodwill on a match that is still live, nor once it is void', async () => {
+    const players = await sandbox.players(2, { funds: 500 });
+    const match = await Match.start(players, { stake: 500 });
+    problemOf(await sandbox.propose(goodwill(players[0], match, 1)), 409, 'over_stake');
+    const [first, second] = await Promise.all(times(2, () => addStaff(sandbox, 'ops')));
+    const { id } = await postOk(first, `/v1/staff/matches/${match.id}/void`, {
+      reason: 'Our fault',
+    });
+    await postOk(second, `/v1/staff/interventions/${id}/decision`, {
+      approved: true,
+      reason: 'Agreed',
+    });
+    await until('the refund', async () => (await balance(players[0]))[0] === 500);
+    problemOf(await sandbox.propose(goodwill(players[0], match, 1)), 409, 'over_stake');
   });
 
   it('keeps to that stake when two are approved at once', async () => {

@@ -9,7 +9,7 @@ import { until } from './wait.js';
 const PSQL = postgresProgram('psql');
 const psqlArgs = (url) => ['-XqAt', '-v', 'ON_ERROR_STOP=1', url];
 
-/** Tables that change while nothing happens. */
+/** Tables that change while nothing happens, or that record a refusal. */
 const BACKGROUND_TABLES = [
   'nodes',
   'jobs',
@@ -18,7 +18,8 @@ const BACKGROUND_TABLES = [
   'scribes',
   'node_samples',
   'node_incidents',
-  'fee_tally',
+  'own_totals',
+  'refused_events',
   'score_counts',
   'screening_queue',
   'evidence',

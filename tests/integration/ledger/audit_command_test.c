@@ -44,9 +44,9 @@ static void sound_books_exit_0_with_a_summary(void **state)
 {
     PGconn *connection = books_open(*state);
     books_play(connection, 500, 1, 2, 0x1);
-    sql_run(connection,
-            "select receive_deposit('a', 'p_3', 3, 700), receive_deposit('b', 'x', null, 30),"
-            "       request_withdrawal(4, 4000, 100000, 0)");
+    sql_run(connection, "select receive_deposit('a', 'p_3', 3, 700, '{\"*\": 18}'), "
+                        "receive_deposit('b', 'x', null, 30, '{\"*\": 18}'),"
+                        "       request_withdrawal(4, 4000, 100000, 0, '{\"*\": 18}')");
     PQfinish(connection);
     expect_run(database_url(*state), 0,
                "Currency      USD, play money, in minor units\n"

@@ -15,17 +15,17 @@
 static const char *const HISTORY[] = {
     "select add_staff('ada', 'finance', sha256('ada'), 1, 'test', 'test')",
     "select add_staff('bob', 'finance', sha256('bob'), 1, 'test', 'test')",
-    "select receive_deposit('a', 'p_1', 1, 1000)",          /* t_9 */
-    "select receive_deposit('b', 'p_2', 2, 500)",           /* t_10 */
-    "select receive_deposit('c', 'nobody', 0, 400)",        /* t_11 */
-    "select request_withdrawal(2, 10300, 99999, 0)",        /* t_12, w_1 */
-    "select receive_outcome(1, true, 10300, 'out')",        /* t_13 */
-    "select receive_chargeback('x', 'b', 500, false)",      /* t_14 */
-    "select receive_chargeback('y', 'a', 100, true)",       /* t_15, t_16 */
-    "select request_withdrawal(3, 70, 99999, 0)",           /* t_17, w_2 */
-    "select request_withdrawal(4, 80, 99999, 0)",           /* t_18, w_3 */
-    "select receive_outcome(3, false, 80, null)",           /* t_19 */
-    "select receive_chargeback('z', 'not yet', 60, false)", /* waits */
+    "select receive_deposit('a', 'p_1', 1, 1000, '{\"*\": 18}')",   /* t_9 */
+    "select receive_deposit('b', 'p_2', 2, 500, '{\"*\": 18}')",    /* t_10 */
+    "select receive_deposit('c', 'nobody', 0, 400, '{\"*\": 18}')", /* t_11 */
+    "select request_withdrawal(2, 10300, 99999, 0, '{\"*\": 18}')", /* t_12, w_1 */
+    "select receive_outcome(1, true, 10300, 'out')",                /* t_13 */
+    "select receive_chargeback('x', 'b', 500, false)",              /* t_14 */
+    "select receive_chargeback('y', 'a', 100, true)",               /* t_15, t_16 */
+    "select request_withdrawal(3, 70, 99999, 0, '{\"*\": 18}')",    /* t_17, w_2 */
+    "select request_withdrawal(4, 80, 99999, 0, '{\"*\": 18}')",    /* t_18, w_3 */
+    "select receive_outcome(3, false, 80, null)",                   /* t_19 */
+    "select receive_chargeback('z', 'not yet', 60, false)",         /* waits */
     ("select staff_propose(1, 'why', json_build_object('kind', 'transfer', 'debit', 'house',"
      " 'credit', 'wallet', 'player_id', 5, 'amount', 25))"),
     "select staff_decide_proposal(2, 'why', 1, true)", /* t_20 */

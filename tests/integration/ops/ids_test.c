@@ -27,6 +27,7 @@ static const struct {
     {"place_public_id", ID_PLACE},
     {"flag_public_id", ID_FLAG},
     {"report_public_id", ID_REPORT},
+    {"refused_event_public_id", ID_REFUSED_EVENT},
     {"chat_line_public_id", ID_CHAT},
 };
 

@@ -19,6 +19,8 @@ const KINDS = {
   refund: 'Stake returned',
   deposit: 'Deposit',
   chargeback: 'Deposit charged back',
+  deposit_refund: 'Deposit refunded',
+  debt_repayment: 'Debt of your other account repaid',
   chargeback_reversal: 'Chargeback reversed',
   withdrawal: 'Withdrawal',
   withdrawal_returned: 'Withdrawal returned',

@@ -123,13 +123,13 @@ begin
         choice := roll(100);
         case when choice < 26 then perform start_one();
         when choice < 62 then perform advance_one();
-        when choice < 70 then perform receive_deposit('d' || step, 'p', player, 1 + roll(900));
+        when choice < 70 then perform receive_deposit('d' || step, 'p', player, 1 + roll(900), '{"*": 18}');
         when choice < 72 then
             perform receive_chargeback('c' || id, reference, amount / 2 + 1, roll(2) = 0)
             from (select * from deposits order by id * random() limit 1) d;
         when choice < 80 then
             perform check_screening(array[player],
-                                    format('select request_withdrawal(%s, %s, 500, 7)', player, 1 + roll(300)));
+                                    format('select request_withdrawal(%s, %s, 500, 7, ''{"*": 18}'')', player, 1 + roll(300)));
         when choice < 85 then
             perform end_withdrawal(w, (array['paid', 'failed', 'rejected'])[roll(3) + 1]::withdrawal_status, null, null)
             from (select w from withdrawals w where ended_at is null order by id * random() limit 1) one;
