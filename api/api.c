@@ -32,6 +32,7 @@ struct feature_deps {
     struct receipt_deps receipts;
     struct report_deps reports;
     struct service_deps service;
+    struct support_deps support;
 };
 
 /* Owns the parts. None of them sees it: each is handed what it needs. */
@@ -85,6 +86,7 @@ static size_t list_features(const struct feature_deps *deps,
         {APPROVAL_ROUTES, &deps->payments},
         {REPORT_ROUTES, &deps->reports},
         {STAFF_ROUTES, NULL},
+        {SUPPORT_ROUTES, &deps->support},
         {OPERATOR_ROUTES, NULL},
     };
     static_assert(sizeof all / sizeof all[0] <= API_FEATURES_MAX, "raise API_FEATURES_MAX");
@@ -300,6 +302,7 @@ static struct feature_deps deps_of(struct api *api)
     return (struct feature_deps){
         .accounts = {api->issuers, &options->policy, options->token_ttl_ms},
         .arenas = {&options->policy},
+        .support = {&options->policy, api->ages},
         .lobbies = {api->runtime, api->socket_url, &api->rules, &api->capacity, &api->matchmaker},
         .matches = {api->runtime, api->socket_url},
         .payments = {options->currency, options->review, api->ages, options->on_event_refused,

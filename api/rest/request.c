@@ -7,6 +7,7 @@
 #include "api/json/event_input.h"
 #include "api/json/input.h"
 #include "api/net/scheduler.h"
+#include "api/rest/staff_read.h"
 #include "engine/base/memory.h"
 #include "engine/base/text.h"
 
@@ -189,6 +190,12 @@ static void on_remembered(struct rest_request *request, const PGresult *rows)
     }
 }
 
+static void on_read_logged(struct rest_request *request, const PGresult *rows)
+{
+    (void)rows;
+    run_handler(request);
+}
+
 void request_begin(struct rest_request *request)
 {
     if (++request->attempts > ATTEMPTS_MAX) {
@@ -198,7 +205,7 @@ void request_begin(struct rest_request *request)
                 "select fingerprint, status, body, await_standby() from remembered_replies "
                 "where caller = $1 and key = $2",
                 request->idempotency.caller, request->idempotency.key);
-    } else {
+    } else if (!staff_read_log(request, on_read_logged)) {
         run_handler(request);
     }
 }

@@ -1,6 +1,7 @@
 /* One REST request, from its route to its reply.
  *
- *     router -> body -> remembered reply -> handler -> (statement -> step)* -> reply
+ *     router -> body -> remembered reply, or the log of a read -> handler -> (statement -> step)*
+ * -> reply
  *
  * A handler or a step ends by replying, which frees the request, or by sending one statement
  * through request_read, request_write or request_act. If that statement fails, the reply is sent

@@ -17,8 +17,6 @@
 enum {
     COOLING_DAYS_MIN = 1,
     COOLING_DAYS_MAX = 42,
-    EXCLUSION_MONTHS_MIN = 6,
-    EXCLUSION_MONTHS_MAX = 1200,
 };
 
 /* NULL if none was sent. */

@@ -10,6 +10,12 @@
 #include "api/rest/seat_capacity.h"
 #include "lobby/seating/join_rules.h"
 
+/* Of a self-exclusion, whether the player or support records it. */
+enum {
+    EXCLUSION_MONTHS_MIN = 6,
+    EXCLUSION_MONTHS_MAX = 1200,
+};
+
 extern const struct route CHAT_ROUTES[];
 extern const struct route FAIR_PLAY_ROUTES[];
 extern const struct route OPERATOR_ROUTES[];
@@ -46,6 +52,12 @@ struct match_deps {
 extern const struct route PUZZLE_ROUTES[];
 struct puzzle_deps {
     struct puzzle_supply *supply;
+};
+
+extern const struct route SUPPORT_ROUTES[];
+struct support_deps {
+    const struct policy *policy;
+    const char *ages; /* from payment_ages_json */
 };
 
 extern const struct route RECEIPT_ROUTES[];

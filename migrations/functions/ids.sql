@@ -46,3 +46,6 @@ language sql immutable parallel safe as $$ select 'l_' || id::text $$;
 
 create function refused_event_public_id(id bigint) returns text
 language sql immutable parallel safe as $$ select 'e_' || id::text $$;
+
+create function staff_action_public_id(id bigint) returns text
+language sql immutable parallel safe as $$ select 'd_' || id::text $$;

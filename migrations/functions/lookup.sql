@@ -1,15 +1,38 @@
--- Staff look-ups: the transactions behind a total, and the audits that have run.
+-- Staff look-ups: the transactions behind a total, a match's goodwill, and the audits that have run.
 
 create function transaction_json(t transactions) returns jsonb language sql stable as $$
     select jsonb_build_object(
         'id', transaction_public_id(t.id), 'kind', t.kind, 'posted_at', rfc3339(t.posted_at),
         'match_id', match_public_id(t.pot_id), 'reference', t.reference, 'memo', t.memo,
         'corrects', transaction_public_id(t.corrects),
+        'goodwill_match_id', case when t.kind = 'goodwill' then (
+            select match_public_id(match_id) from proposals
+            where id = substring(t.key from '^proposal:([0-9]+)$')::bigint) end,
         'transfers', array(select jsonb_build_object('debit', account_name(debit_kind, debit_id),
                                                      'credit', account_name(credit_kind, credit_id),
                                                      'amount', amount)
                            from transfers where transaction_id = t.id order by line))
 $$;
+
+-- By seat, the goodwill that may still be proposed, which leaves room for what waits for approval.
+create function goodwill_to_offer(m matches) returns bigint[] language plpgsql stable as $$
+begin
+    return array(
+        select greatest(0, goodwill_left(player, m.id) - (
+                   select coalesce(sum(amount) filter (where player_id = player and decided_at is null), 0)
+                   from proposals where match_id = m.id))
+        from unnest(m.players) with ordinality s (player, seat) order by seat);
+end $$;
+
+create function match_goodwill(wanted bigint) returns json language plpgsql stable as $$
+begin
+    return (select json_build_object(
+                'players', array(select staff_seat_json(unnest(m.players))),
+                'goodwill_left', goodwill_to_offer(m),
+                'items', array(select proposal_json(p) from proposals p where match_id = m.id
+                               order by p.id desc limit 100))
+            from matches m where m.id = wanted);
+end $$;
 
 create function audit_json(a audits) returns json language sql stable as $$
     select json_build_object(

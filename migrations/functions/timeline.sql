@@ -135,7 +135,7 @@ $$;
 create function staff_player_json(player bigint) returns json language sql stable as $$
     select json_build_object(
         'id', player_public_id(id), 'username', display_name(id), 'suspended', suspended,
-        'closed', closed_at is not null,
+        'charged_back', is_charged_back(id), 'closed', closed_at is not null,
         'match_id', (select match_public_id(match_id) from engagements where player_id = player))
     from players where id = player
 $$;
@@ -143,7 +143,7 @@ $$;
 create function staff_seat_json(player bigint) returns json language sql stable as $$
     select case when player > 0 then staff_player_json(player) else json_build_object(
         'id', player_public_id(player), 'username', display_name(player), 'computer', -player,
-        'suspended', false, 'closed', false, 'match_id', null) end
+        'suspended', false, 'charged_back', false, 'closed', false, 'match_id', null) end
 $$;
 
 -- Read from the rows as they are, so that it shows for a match that does not replay too.
@@ -173,7 +173,7 @@ create function match_timeline(wanted bigint) returns jsonb language plpgsql sta
 begin
     return (
         select staff_match_json(m) || jsonb_build_object(
-            'now', rfc3339(now()),
+            'now', rfc3339(now()), 'goodwill_left', goodwill_to_offer(m),
             'turn_ms', m.turn_ms, 'reconnect_ms', m.reconnect_ms, 'rtt_max_ms', m.rtt_max_ms,
             'entries', array(
                 select hide_fog(m, kind, facts) || jsonb_strip_nulls(jsonb_build_object(
@@ -186,7 +186,8 @@ begin
 end $$;
 
 -- The player with this id, and those whose names begin with `name`, in the order of their names.
-create function find_players(player bigint, name text, most integer) returns json
+-- Only a role that may open their file is told of a break.
+create function find_players(player bigint, name text, most integer, with_breaks boolean) returns json
 language plpgsql stable as $$
 declare
     stem text collate "C" := lower(name collate "C");
@@ -195,6 +196,11 @@ declare
                             order by lower(username) limit most + 1);
     found_ids bigint[] := array(select id from players where id = player) || array_remove(named, player);
 begin
-    return json_build_object('items', array(select staff_player_json(unnest(found_ids[:most]))),
-                             'more', cardinality(found_ids) > most);
+    return json_build_object(
+        'items', array(select staff_player_json(id)::jsonb || jsonb_strip_nulls(jsonb_build_object(
+                           'on_break', case when with_breaks
+                                            then greatest(excluded_until, cooling_until) > now() end))
+                       from players where id = any (found_ids[:most])
+                       order by array_position(found_ids, id)),
+        'more', cardinality(found_ids) > most);
 end $$;

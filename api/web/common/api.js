@@ -1,5 +1,6 @@
 /** @file Calls to the server that served the page. */
 import { html } from './dom.js';
+import { inFormWords } from './field-errors.js';
 import { withQuery } from './route.js';
 import { currentToken, signOut } from './session.js';
 
@@ -69,7 +70,10 @@ async function send(target, options = {}) {
   }
   const reasons = problem.reasons?.map((/** @type {{detail: string}} */ { detail }) => detail);
   const message =
-    reasons?.join(' ') ?? problem.detail ?? `The server answered with status ${response.status}.`;
+    reasons?.join(' ') ??
+    inFormWords(problem) ??
+    problem.detail ??
+    `The server answered with status ${response.status}.`;
   throw new ApiError(message, response.status, problem.code);
 }
 

@@ -7,15 +7,18 @@ import { goToQuery, refresh } from './route.js';
 /** @import { Attributes, Content } from './dom.js' */
 
 const ANNOUNCED_MS = 8000;
+const DAY_HINT = 'Give a day with a year of four digits. A range cannot end before it begins.';
 
 /** @typedef {Record<string, string>} Values by field name, trimmed */
 
 /**
  * @param {string} label
- * @param {Attributes} attributes of the input
+ * @param {Attributes} attributes of the input. `hint` is a sentence that says what it takes, and is
+ *   shown in place of the API's words if that refuses it. `key` is the API's name for it, if another.
  */
-export function field(label, attributes) {
-  const input = html('input', { autocomplete: 'off', ...attributes });
+export function field(label, { hint, key, ...attributes }) {
+  const words = { title: hint, 'data-hint': hint, 'data-key': key };
+  const input = html('input', { autocomplete: 'off', ...words, ...attributes });
   return html('label', {}, html('span', {}, label), input);
 }
 
@@ -26,7 +29,7 @@ export function field(label, attributes) {
  * @param {Attributes} [attributes]
  */
 export const dayField = (label, name, value, attributes) =>
-  field(label, { type: 'date', name, value, ...attributes });
+  field(label, { type: 'date', name, value, hint: DAY_HINT, ...attributes });
 
 /**
  * @param {string} label
@@ -42,14 +45,26 @@ export function choice(label, name, options, chosen) {
 }
 
 export const reasonField = () =>
-  field('Reason, for the staff log', { name: 'reason', required: true, pattern: '.*\\S.*' });
+  field('Reason, for the staff log', {
+    name: 'reason',
+    required: true,
+    pattern: '.*\\S.*',
+    hint: 'Say why, in a few sentences of plain text.',
+  });
+
+/**
+ * What is pasted from a ticket or a spreadsheet often has tabs, or unseen spaces at its ends.
+ * @param {FormDataEntryValue} value
+ */
+const tidied = (value) =>
+  `${value}`.replaceAll('\t', ' ').replace(/^[\s\u200b]+|[\s\u200b]+$/g, '');
 
 /**
  * @param {HTMLFormElement} element
  * @returns {Values}
  */
 export const valuesOf = (element) =>
-  Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, `${value}`.trim()]));
+  Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, tidied(value)]));
 
 /**
  * @param {string} className

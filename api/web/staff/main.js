@@ -1,4 +1,5 @@
 /** @file The staff pages' views, in the order of the navigation. */
+import { staffLog } from './auditor/log.js';
 import { approvals } from './finance/approvals.js';
 import { audits } from './finance/audits.js';
 import { downloads } from './finance/downloads.js';
@@ -9,11 +10,12 @@ import { postings, transaction } from './finance/postings.js';
 import { trialBalance } from './finance/trial-balance.js';
 import { ARENA_VIEWS } from './ops/arenas.js';
 import { operations } from './ops/page.js';
+import { player } from './player/page.js';
+import { search } from './player/search.js';
 import { start } from './shell/app.js';
 import { chatReport, chatReports } from './support/chat-reports.js';
 import { CONDUCT_ROLES } from './support/conduct.js';
 import { flag, flags } from './support/flags.js';
-import { player, search } from './support/players.js';
 import { timeline } from './support/timeline.js';
 
 const FINANCE_ROLES = ['finance', 'auditor'];
@@ -25,6 +27,7 @@ start([
   { path: '/trial-balance', title: 'Trial balance', roles: FINANCE_ROLES, draw: trialBalance },
   { path: '/postings', title: 'Postings', roles: FINANCE_ROLES, draw: postings },
   { path: '/approvals', title: 'Approvals', roles: FINANCE_ROLES, draw: approvals },
+  { path: '/players', title: 'Players', roles: ['finance'], draw: search },
   { path: '/periods', title: 'Periods', roles: FINANCE_ROLES, draw: periods },
   { path: '/audits', title: 'Audits', roles: FINANCE_ROLES, draw: audits },
   { path: '/downloads', title: 'Downloads', roles: FINANCE_ROLES, draw: downloads },
@@ -32,11 +35,12 @@ start([
   { path: '/matches/*', title: 'Match', roles: FINANCE_ROLES, draw: match },
   { path: '/ops', title: 'Operations', roles: ['ops', 'auditor'], draw: operations },
   { path: '/support', title: 'Support', roles: SUPPORT_ROLES, draw: search },
-  { path: '/players/*', title: 'Player', roles: SUPPORT_ROLES, draw: player },
+  { path: '/players/*', title: 'Player', roles: [...SUPPORT_ROLES, 'finance'], draw: player },
   { path: '/timeline/*', title: 'Timeline', roles: SUPPORT_ROLES, draw: timeline },
   { path: '/chat-reports', title: 'Chat reports', roles: CONDUCT_ROLES, draw: chatReports },
   { path: '/chat-reports/*', title: 'Chat report', roles: CONDUCT_ROLES, draw: chatReport },
   { path: '/flags', title: 'Fair play', roles: FLAG_ROLES, draw: flags },
   { path: '/flags/*', title: 'Flag', roles: FLAG_ROLES, draw: flag },
   ...ARENA_VIEWS,
+  { path: '/log', title: 'Staff log', roles: ['auditor'], draw: staffLog },
 ]);

@@ -152,13 +152,16 @@ const ADMITTED = {
 
   'GET /v1/staff/me': all(ROLES, 200),
   'GET /v1/staff/log': { auditor: 200 },
-  'GET /v1/staff/players/{player_id}': { auditor: 200, support: 200 },
+  'GET /v1/staff/players/{player_id}': all(['support', ...READERS], 200),
+  'POST /v1/staff/players/{player_id}/self-exclusion': { support: 400 },
+  'POST /v1/staff/players/{player_id}/lift-chargeback-block': { support: 409, finance: 409 },
   'POST /v1/staff/players/{player_id}/verification': { support: 200 },
   'POST /v1/staff/players/{player_id}/suspension': { support: 200 },
   'POST /v1/staff/staking': { ops: 200 },
 
-  'GET /v1/staff/players': all(['support', 'ops', 'auditor'], 400),
-  'GET /v1/staff/players/{player_id}/matches': all(['support', 'ops', 'auditor'], 200),
+  'GET /v1/staff/players': all(ROLES, 400),
+  'GET /v1/staff/players/{player_id}/matches': all(ROLES, 200),
+  'GET /v1/staff/matches/{id}/goodwill': all(['support', ...READERS], 200),
   'GET /v1/staff/matches/{id}/timeline': all(['support', 'ops', 'auditor'], 200),
 
   'GET /v1/staff/interventions': all(['ops', 'support', 'auditor'], 200),

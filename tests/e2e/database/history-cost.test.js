@@ -47,6 +47,7 @@ function statements({ player, other, match, firstTransaction }) {
     statement: `select wallet_statement(${player}, 9223372036854775807, 51)`,
     'a deep statement': `select wallet_statement(${player}, ${firstTransaction + 300}, 51)`,
     history: `select list_history(${player}, 9223372036854775807, 101, '', '')`,
+    "the staff's file": `select player_file(${player}, 20, null)`,
     profile: `select profile_json(${player})`,
     chat: `select read_chat(${player}, ${match}, 100)`,
     'a chat report': `select report_chat(${player}, ${match}, ${other}, null)`,

@@ -73,7 +73,9 @@ for (const fixture of fixtures) {
         assert.deepEqual(callers, new Set(everyone));
         const changes = [];
         for (const saved of replies) {
-          const found = await readReply({ node, database }, record, saved);
+          // Waiting for the adoption was a read, which the log now has too.
+          const target = saved.target.replace('/staff/log?', '/staff/log?kind=change&');
+          const found = await readReply({ node, database }, record, { ...saved, target });
           changes.push(...differences(record, saved, found));
         }
         assert.equal(changes.length, 0, changes.join('\n'));

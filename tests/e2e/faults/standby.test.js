@@ -4,6 +4,7 @@ import { describe, test } from 'node:test';
 
 import { Replicas } from './replicas.js';
 import { advance, NOTICE_SILENCE, playOut, ready, storedEvents } from './helpers.js';
+import { addStaff } from '../accounts/staff.js';
 import { WIN_FOR_SEAT_0 } from '../support/match.js';
 import { bodyOf, problemOf } from '../support/rest.js';
 import { sleep, until } from '../support/wait.js';
@@ -137,6 +138,15 @@ describe('a synchronous standby', { concurrency: 3 }, () => {
       await playOut(match);
     });
   }
+
+  test('that is away does not keep operators from their page', async (t) => {
+    const { sandbox, standby } = await Replicas.start(t, TRUSTING);
+    const ops = await addStaff(sandbox, 'ops');
+    await standby.stop();
+    await ops.read('/v1/staff/overview');
+    await ops.read('/v1/staff/overview');
+    assert.equal(await sandbox.database.value('select count(*) from staff_log where is_read'), 1);
+  });
 
   test('must have an interrupted move or lobby before anyone hears of it', async (t) => {
     const replicas = await Replicas.start(t, TRUSTING);

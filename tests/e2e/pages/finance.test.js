@@ -5,15 +5,12 @@ import { after, before, describe, it } from 'node:test';
 
 import { open, PHONE, useBrowser } from './browser.js';
 import { BusyDev, MARKUP, WALLED_WIN } from './busy-dev.js';
+import { button, link, rowWith } from './staff-tab.js';
 import { Ledger, unguarded } from '../books/ledger.js';
 import { bodyOf, problemOf } from '../support/rest.js';
 
 /** Written without the page's own code. */
 const dollars = (cents) => (cents / 100).toLocaleString('en-US', { minimumFractionDigits: 2 });
-
-const link = (within, name) => within.getByRole('link', { name, exact: true });
-const button = (within, name) => within.getByRole('button', { name, exact: true });
-const rowWith = (within, text) => within.getByRole('row').filter({ hasText: text });
 
 async function openAt(t, url, place, heading, options) {
   const tab = await open(t, url, options);
@@ -148,7 +145,8 @@ describe('the finance page of a busy `barricade dev`', () => {
       items.map(({ amount, status }) => `${amount} ${status}`),
       ['1500 approved', '2500 rejected', '12345 approved'],
     );
-    const reasons = 'array(select reason from staff_log where staff_id is not null order by id)';
+    const reasons =
+      'array(select reason from staff_log where staff_id is not null and not is_read order by id)';
     assert.deepEqual(await dev.database.value(reasons), [
       'Known player',
       'Asked to cancel',
@@ -196,7 +194,7 @@ describe('the finance page of a busy `barricade dev`', () => {
     await page.getByRole('alert').getByText('did not answer').waitFor();
     await tab.draws('Approvals', () => button(page, 'Propose').click());
     assert.equal(await rowWith(page, 'Our fault').count(), 1);
-    tab.expectErrors(/status of 4\d\d/, /ERR_FAILED/);
+    tab.expectErrors(/ERR_FAILED/);
   });
 
   it('says when there has been no audit, and when it is old or has failed', async (t) => {
@@ -339,7 +337,7 @@ describe('the finance page on past days, in a currency with three decimals', () 
 
   it('says what is wrong with an address', async (t) => {
     const tab = await openAt(t, url(), '/postings?account=revenue:fee', 'Postings');
-    assert.match(await tab.page.getByRole('alert').innerText(), /account must name an account/);
+    assert.match(await tab.page.getByRole('alert').innerText(), /Check “Account”/);
     await tab.visit('/transactions/t_999', 'Transaction');
     await button(tab.page, 'Try again').waitFor();
     await tab.visit('/nothing', 'Not found');

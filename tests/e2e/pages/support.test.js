@@ -4,18 +4,17 @@ import { before, describe, it } from 'node:test';
 
 import { addStaff } from '../accounts/staff.js';
 import { postOk, DAY_MS } from '../accounts/helpers.js';
-import { open, PHONE, useBrowser } from './browser.js';
+import { PHONE, useBrowser } from './browser.js';
+import { button, openStaffPage, says } from './staff-tab.js';
 import { inTurn, Match } from '../support/match.js';
 import { bodyOf } from '../support/rest.js';
 import { EVERY_FORMAT_STAKED, Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 const MARKUP = '<img src=x onerror=f()>';
 
-const button = (within, name) => within.getByRole('button', { name, exact: true });
 const entry = (tab, text) =>
   tab.page.getByRole('list', { name: 'Entries' }).getByRole('button', { name: text });
 const position = (tab) => tab.replayedPosition();
-const says = (within, text) => within.getByText(text).first().waitFor();
 
 describe('the support pages', () => {
   useBrowser();
@@ -48,16 +47,7 @@ describe('the support pages', () => {
     lost = await loseOnTime();
   });
 
-  async function openAs(t, role, place, heading, options) {
-    const tab = await open(
-      t,
-      `http://${sandbox.node.address}/staff/#token=${staff[role].token}`,
-      options,
-    );
-    await tab.page.locator('h1').waitFor();
-    await tab.visit(place, heading);
-    return tab;
-  }
+  const openAs = (t, role, ...view) => openStaffPage(t, staff[role], ...view);
 
   it('lead from a name to why a match was lost, and replay it by keyboard', async (t) => {
     const { username } = lost.seats[0];
@@ -284,7 +274,7 @@ describe('the support pages', () => {
     assert.equal(await page.locator('html').evaluate((root) => root.scrollWidth), PHONE.width);
 
     await tab.follow(page.getByRole('link', { name: accused.username }), 'Player');
-    await says(tab.card('Conduct'), 'Silenced until');
+    await says(tab.card(accused.username), /Silenced until.*Abuse/s);
     await tab.decide(button(page, 'Lift silence'), { Reason: 'Appeal' }, 'Player');
     await says(tab.card('Conduct'), 'Silence lifted');
     assert.equal((await accused.read(chat)).silenced_until, null);

@@ -45,11 +45,8 @@ describe('a chargeback', () => {
         await sandbox.deliver(event);
       }
     });
-  const reinstate = ({ id }) =>
-    postOk(support, `/v1/staff/players/${id}/suspension`, {
-      suspended: false,
-      reason: 'Explained',
-    });
+  const liftBlock = ({ id }) =>
+    postOk(support, `/v1/staff/players/${id}/lift-chargeback-block`, { reason: 'Explained' });
 
   it('takes a part of its deposit once, and suspends staking until it is reversed', async () => {
     const player = await sandbox.player({ funds: 2000 });
@@ -145,7 +142,7 @@ describe('a chargeback', () => {
     await sandbox.deposit(second, 100, 'suspense');
 
     bodyOf(await sandbox.decideWithdrawal(held, false));
-    await reinstate(second);
+    await liftBlock(second);
     await sandbox.deposit(second, 500);
     assert.deepEqual((await statement(second)).slice(2), [
       ['withdrawal_returned', 400],
@@ -212,7 +209,7 @@ describe('a chargeback', () => {
     problemOf(await loser.post('/v1/me/close'), 409, 'balance_not_empty');
 
     await sandbox.deposit(loser, 200, 'suspense');
-    await reinstate(loser);
+    await liftBlock(loser);
     await sandbox.deposit(loser, 200);
     assert.deepEqual(await balance(loser), [0, 300]);
     await sandbox.deposit(loser, 900);
@@ -271,16 +268,16 @@ describe('a chargeback', () => {
     assert.equal(await sandbox.inSuspense(money), undefined);
   });
 
-  it('is reversed while support reinstates its player, without a deadlock', async () => {
+  it('is reversed while support lifts its block, without a deadlock', async () => {
     const player = await sandbox.player({ funds: 1000 });
     const event = chargeback(player.funding);
     await sandbox.deliver(event);
     const lock = await sandbox.lock(player);
-    const reinstated = reinstate(player);
-    await sandbox.database.blocked('staff_suspend');
+    const lifted = liftBlock(player);
+    await sandbox.database.blocked('staff_lift_chargeback_block');
     const reversed = sandbox.deliver(reversal(event));
     await sandbox.database.blocked('receive_chargeback');
-    await Promise.all([lock.release(), reinstated, reversed]);
+    await Promise.all([lock.release(), lifted, reversed]);
     assert.deepEqual(await balance(player), [1000, 0]);
   });
 

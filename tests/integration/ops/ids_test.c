@@ -29,6 +29,7 @@ static const struct {
     {"report_public_id", ID_REPORT},
     {"refused_event_public_id", ID_REFUSED_EVENT},
     {"chat_line_public_id", ID_CHAT},
+    {"staff_action_public_id", ID_STAFF_ACTION},
 };
 
 enum {

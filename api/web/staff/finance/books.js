@@ -5,6 +5,8 @@ import { html } from '../../common/dom.js';
 import { field } from '../../common/form.js';
 import { money } from '../../common/money.js';
 import { hrefOf } from '../../common/route.js';
+import { ago } from '../../common/time.js';
+import { idLink } from '../shell/links.js';
 
 /** @import { Amount } from '../../common/money.js' */
 /** @import { Query } from '../../common/route.js' */
@@ -55,17 +57,16 @@ export const amountLink = (amount, scope) => link(postingsHref(scope), money(amo
 export const accountLink = (account) => link(postingsHref({ account }), account);
 
 /** @param {string} id */
-export const transactionLink = (id) => link(hrefOf(`/transactions/${id}`), id);
+export const transactionLink = (id) => idLink(id);
 
 /** @param {string} id */
-export const matchLink = (id) => link(hrefOf(`/matches/${id}`), id);
+export const matchLink = (id) => idLink(id, id, ['/matches']);
 
 /**
  * @param {string} id
  * @param {string} [name]
  */
-export const playerLink = (id, name) =>
-  link(postingsHref({ account: `liabilities:wallets:${id}` }), name ? `${name} (${id})` : id);
+export const playerLink = (id, name) => idLink(id, name ? `${name} (${id})` : id);
 
 /** @param {string} code such as `withdrawal_paid` */
 export const inWords = (code) => code[0].toUpperCase() + code.slice(1).replaceAll('_', ' ');
@@ -75,7 +76,11 @@ export function accountField(attributes) {
   const options = Object.entries(ACCOUNTS)
     .filter(([value]) => value.includes(':'))
     .map(([value, label]) => html('option', { value }, label));
-  const label = field('Account', { name: 'account', list: 'accounts', ...attributes });
+  const hint = 'Choose one from the list, or add an id to it, like liabilities:wallets:p_7.';
+  const label = field('Account', { name: 'account', list: 'accounts', hint, ...attributes });
   label.append(html('datalist', { id: 'accounts' }, options));
   return label;
 }
+
+/** @param {string} time */
+export const since = (time) => html('time', { datetime: time, title: time }, ago(time));

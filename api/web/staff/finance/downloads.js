@@ -2,8 +2,9 @@
 import { download, messageOf } from '../../common/api.js';
 import { aside, notice } from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
-import { choice, dayField, field, form } from '../../common/form.js';
+import { choice, dayField, form } from '../../common/form.js';
 import { firstOfMonth, today } from '../../common/time.js';
+import { findPlayer, playerField } from '../shell/fields.js';
 import { accountField } from './books.js';
 
 /** @import { Content } from '../../common/dom.js' */
@@ -57,7 +58,7 @@ const allDownloads = () => [
     'player-days',
     'Players by day',
     'Opening, in, out, staked, won, in play and closing.',
-    field('Player', { name: 'player', placeholder: 'All', size: 6, title: 'One id, like p_7' }),
+    playerField('Player', 'player', { placeholder: 'All', size: 10 }),
     range(),
   ),
   reportDownload('periods', 'Closed periods', 'Frozen totals beside what the postings give now.'),
@@ -89,7 +90,9 @@ function downloadCard({ title, about, path, fields }) {
     start.disabled = true;
     fill(status, aside('Downloading…'));
     try {
-      await download(name, `/v1/staff/${path}`, values);
+      const player = values.player && (await findPlayer(values.player)).id;
+      const account = values.account?.toLowerCase();
+      await download(name, `/v1/staff/${path}`, { ...values, player, account });
       fill(status, aside(`Downloaded ${name}.`));
     } catch (error) {
       fill(status, notice('bad', 'Nothing was saved.', messageOf(error)));

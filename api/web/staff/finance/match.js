@@ -1,13 +1,14 @@
 /** @file One match: how it ended, its moves, and what it posted. */
 import { get } from '../../common/api.js';
-import { aside, asyncContent, card, empty, facts } from '../../common/components.js';
+import { aside, asyncContent, card, empty, facts, row } from '../../common/components.js';
 import { FORFEITS, gameName, seatNames } from '../../common/labels.js';
 import { moneyWithCode } from '../../common/money.js';
 import { replaceQuery } from '../../common/route.js';
 import { table } from '../../common/table.js';
 import { dayAndTime } from '../../common/time.js';
+import { goodwillButton, goodwillColumns } from '../shell/goodwill.js';
 import { replay, stepsOf } from '../shell/replay.js';
-import { inWords, playerLink, transactionLink } from './books.js';
+import { inWords, mayAct, playerLink, transactionLink } from './books.js';
 import { transferColumns } from './postings.js';
 
 /** @import { Transaction } from './postings.js' */
@@ -128,13 +129,41 @@ async function transfers(id) {
 }
 
 /**
+ * @param {string} id
+ * @param {import('../shell/app.js').Member} member
+ */
+async function goodwill(id, member) {
+  /** @type {import('../shell/goodwill.js').MatchGoodwill} */
+  const { players, goodwill_left, items } = await get(`/v1/staff/matches/${id}/goodwill`);
+  const nameOf = (/** @type {string} */ wanted) =>
+    players.find((one) => one.id === wanted)?.username;
+  const columns = goodwillColumns({
+    title: 'Player',
+    cell: ({ player_id = '' }) => playerLink(player_id, nameOf(player_id)),
+  });
+  const offers = players.map(
+    (player, seat) =>
+      goodwill_left[seat] > 0 &&
+      row(
+        `${player.username} can get up to ${moneyWithCode(goodwill_left[seat])}.`,
+        mayAct(member) && goodwillButton(id, player, goodwill_left[seat]),
+      ),
+  );
+  return [items.length > 0 ? table(columns, items) : empty('None has been proposed.'), ...offers];
+}
+
+/**
  * The postings load apart from the moves, so that they show for a match that does not replay.
  * @param {import('../shell/app.js').Visit} visit
  */
-export const match = ({ id, query }) => [
+export const match = ({ id, query, member }) => [
   asyncContent(async () => play(await get(`/v1/staff/matches/${id}`), query.move)),
   card(
     { title: 'Postings' },
     asyncContent(() => transfers(id)),
+  ),
+  card(
+    { title: 'Goodwill' },
+    asyncContent(() => goodwill(id, member)),
   ),
 ];

@@ -60,7 +60,12 @@ function periodCard(lines) {
 /** @param {string | undefined} last the last day that is closed */
 function closeButton(last) {
   const send = idempotentPost('/v1/staff/periods');
-  const limits = { required: true, min: last && addDays(last, 1), max: addDays(today(), -1) };
+  const limits = {
+    required: true,
+    min: last && addDays(last, 1),
+    max: addDays(today(), -1),
+    hint: 'Give a day that is over, and not yet closed.',
+  };
   if (limits.min && limits.min > limits.max) {
     return aside('Every day that is over is closed.');
   }

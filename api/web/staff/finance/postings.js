@@ -2,7 +2,7 @@
 import { get } from '../../common/api.js';
 import { aside, asyncContent, card, facts, figure } from '../../common/components.js';
 import { html } from '../../common/dom.js';
-import { field, filters } from '../../common/form.js';
+import { dayField, filters } from '../../common/form.js';
 import { currency, money } from '../../common/money.js';
 import { pagedTable, table } from '../../common/table.js';
 import { dayAndTime } from '../../common/time.js';
@@ -27,6 +27,7 @@ import {
  * @property {string} kind
  * @property {string} posted_at
  * @property {string | null} match_id
+ * @property {string | null} goodwill_match_id
  * @property {string | null} reference
  * @property {string | null} memo
  * @property {string | null} corrects
@@ -41,13 +42,20 @@ export const transferColumns = () => [
 ];
 
 /** @param {Transaction} shown */
-function details({ kind, posted_at, match_id, reference, memo, corrects, transfers }) {
+function itsMatch({ match_id, goodwill_match_id }) {
+  const id = match_id ?? goodwill_match_id;
+  return id && matchLink(id);
+}
+
+/** @param {Transaction} shown */
+function details(shown) {
+  const { kind, posted_at, reference, memo, corrects, transfers } = shown;
   return [
     card(
       { title: inWords(kind) },
       facts({
         'Time (UTC)': dayAndTime(posted_at),
-        Match: match_id && matchLink(match_id),
+        Match: itsMatch(shown),
         Corrects: corrects && transactionLink(corrects),
         "Provider's reference": reference,
       }),
@@ -70,11 +78,7 @@ const COLUMNS = [
   { title: 'Kind', kind: 'short', cell: ({ kind }) => inWords(kind) },
   {
     title: 'For',
-    cell: ({ match_id, reference, memo }) => [
-      match_id && matchLink(match_id),
-      reference,
-      memo && aside(memo),
-    ],
+    cell: (shown) => [itsMatch(shown), shown.reference, shown.memo && aside(shown.memo)],
   },
   { title: 'Debit', kind: 'number', cell: ({ debits }) => debits > 0 && money(debits) },
   { title: 'Credit', kind: 'number', cell: ({ credits }) => credits > 0 && money(credits) },
@@ -121,7 +125,7 @@ async function listing(scope) {
  * @param {string | undefined} value
  */
 const boundField = (label, name, value) =>
-  field(label, { name, value, type: value?.includes('T') ? 'text' : 'date' });
+  dayField(label, name, value, value?.includes('T') ? { type: 'text' } : {});
 
 /** @param {import('../shell/app.js').Visit} visit */
 export function postings({ query }) {
@@ -132,6 +136,6 @@ export function postings({ query }) {
       boundField('From', 'from', from),
       boundField('To', 'to', to),
     ),
-    asyncContent(() => listing({ account: account || undefined, from, to })),
+    asyncContent(() => listing({ account: account?.toLowerCase() || undefined, from, to })),
   ];
 }

@@ -1,8 +1,7 @@
 /** @file The buttons that act. Each asks for a reason first, and says what will happen. */
-import { idempotentPost } from '../../common/api.js';
-import { html } from '../../common/dom.js';
-import { choice, confirmAction, reasonField } from '../../common/form.js';
+import { choice } from '../../common/form.js';
 import { moneyWithCode } from '../../common/money.js';
+import { actionButton } from '../shell/action.js';
 import { addressOf, sidesOf } from './labels.js';
 
 /** @import { Content } from '../../common/dom.js' */
@@ -18,25 +17,23 @@ const PAUSE =
  * @param {string} act.title of the dialog, and the button's name for a screen reader
  * @param {string} act.summary
  * @param {string} act.path under /v1/staff/
- * @param {object} [act.body] besides the fields' values
+ * @param {object} [act.body] besides the chosen node
  * @param {() => Content} [act.fields] besides the reason
  * @param {string} act.done what to announce, unless it has to wait for a second member
  */
-function actionButton({ label, title, summary, path, body, fields, done }) {
-  function onclick() {
-    const send = idempotentPost(`/v1/staff/${path}`);
-    const act = async (/** @type {Record<string, string>} */ values) => {
-      const given = Object.entries(values).filter(([, value]) => value !== '');
-      const { id, status } = await send({ ...body, ...Object.fromEntries(given) });
-      return status === 'waiting' ? `Proposed as ${id}. It waits for a second member.` : done;
-    };
-    confirmAction({ title, summary, fields: [fields?.(), reasonField()].flat(), verb: label, act });
-  }
-  return html('button', { type: 'button', 'aria-label': title, onclick }, label);
+function opsButton({ body, done, ...action }) {
+  const made = actionButton({
+    ...action,
+    body: ({ node }) => ({ ...body, node: node || undefined }),
+    done: ({ id, status }) =>
+      status === 'waiting' ? `Proposed as ${id}. It waits for a second member.` : done,
+  });
+  made.ariaLabel = action.title;
+  return made;
 }
 
 export const stopStaking = () =>
-  actionButton({
+  opsButton({
     label: 'Stop staking',
     title: 'Stop staking',
     summary:
@@ -47,7 +44,7 @@ export const stopStaking = () =>
   });
 
 export const restartStaking = () =>
-  actionButton({
+  opsButton({
     label: 'Restart staking',
     title: 'Restart staking',
     summary: 'Players can start staked matches again, on every node.',
@@ -59,7 +56,7 @@ export const restartStaking = () =>
 /** @param {() => LiveNode[]} nodes as they are when the button is pressed */
 export function declareIncident(nodes) {
   const scopes = () => nodes().map((node) => [node.id, `Those on ${addressOf(node)}`]);
-  return actionButton({
+  return opsButton({
     label: 'Declare an incident',
     title: 'Declare an incident',
     summary: PAUSE,
@@ -78,7 +75,7 @@ const between = (match) => `${sidesOf(match).mover} ${sidesOf(match).others}`;
 
 /** @param {Clock} match */
 export const pauseMatch = (match) =>
-  actionButton({
+  opsButton({
     label: 'Pause',
     title: `Pause ${match.id}`,
     summary: `Declares an incident for ${between(match)}. ${PAUSE}`,
@@ -91,7 +88,7 @@ export const pauseMatch = (match) =>
 export function voidMatch(match) {
   const share = match.out.length > 0 ? ', and a share of the stakes of those who are out' : '';
   const refund = `Each gets ${moneyWithCode(match.stake)} back${share}. A second member must approve, and play goes on until then.`;
-  return actionButton({
+  return opsButton({
     label: 'Void',
     title: `Void ${match.id}`,
     summary: `Ends ${between(match)} with no winner, for good. ${match.stake > 0 ? refund : ''}`,
@@ -102,7 +99,7 @@ export function voidMatch(match) {
 
 /** @param {LiveNode} node */
 export const drainNode = (node) =>
-  actionButton({
+  opsButton({
     label: 'Drain',
     title: `Drain ${addressOf(node)}`,
     summary:
@@ -122,7 +119,7 @@ export function decisions({ id, kind, status, reason, proposer, approver }, what
   const about = `${what}. ${proposer} gave the reason “${reason}”.`;
   /** @type {(label: string, approved: boolean, effect: string, done: string) => HTMLElement} */
   const decision = (label, approved, effect, done) =>
-    actionButton({
+    opsButton({
       label,
       title: `${label} ${id}`,
       summary: `${about} ${effect}`,
@@ -139,7 +136,7 @@ export function decisions({ id, kind, status, reason, proposer, approver }, what
           decision('Reject', false, 'It will not happen.', 'Rejected'),
         ];
   }
-  const clear = actionButton({
+  const clear = opsButton({
     label: 'Clear',
     title: `Clear ${id}`,
     summary: `${about} Each match resumes once its player to move is connected.`,

@@ -3,6 +3,7 @@ import { aside, button, card, row } from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
 import { choice, field, form, valuesOf } from '../../common/form.js';
 import { count, money } from '../../common/money.js';
+import { asId } from '../shell/fields.js';
 import { pauseMatch, voidMatch } from './actions.js';
 import { addressOf, causeName, durationText, matchLink, sidesOf, timeOfDay } from './labels.js';
 import { liveTable, redrawer } from './live.js';
@@ -104,13 +105,13 @@ function filterForm(query, change) {
   );
   const element = form(
     'filters',
-    (values) => change({ ...values, offset: '' }),
+    (values) => change({ ...values, find: asId(values.find), offset: '' }),
     field('Match or player', {
       type: 'search',
       name: 'find',
       value: query.find,
       pattern: '\\s*\\w{3,20}\\s*',
-      title: 'A match’s id, a player’s id or a whole username',
+      hint: "Give a match's id, or a player's id or whole name.",
     }),
     choice('Status', 'status', { '': 'All', running: 'Running', paused: 'Paused' }, query.status),
     choice('Stakes', 'stakes', { '': 'All', staked: 'Staked', free: 'Free' }, query.stakes),

@@ -13,6 +13,7 @@ import { announcer, field, form } from '../../common/form.js';
 import { currency } from '../../common/money.js';
 import { currentRoute, hrefOf } from '../../common/route.js';
 import { currentToken, keepToken, signOut, takeTokenFromLink } from '../../common/session.js';
+import { allowed } from './links.js';
 
 /** @import { Content } from '../../common/dom.js' */
 /** @import { Query } from '../../common/route.js' */
@@ -36,7 +37,7 @@ function signInPage(submit, failure) {
       (values) => submit(values.token),
       html('h1', {}, 'Staff sign-in'),
       failure && notice('bad', failure),
-      field('Staff token', token),
+      field('Staff token', { ...token, hint: 'Paste the whole token, which begins with bar_.' }),
       html('button', { class: 'primary' }, 'Sign in'),
       aside('An operator makes a token with ', command, '. It is kept until you close this tab.'),
     ),
@@ -98,7 +99,9 @@ function contentOf(view, visit) {
  * @param {boolean} sandbox
  */
 function frame(views, member, sandbox) {
-  const listed = views.filter((view) => isListed(view) && view.roles.includes(member.role));
+  const theirs = views.filter((view) => view.roles.includes(member.role));
+  allowed.paths = theirs.map((view) => view.path);
+  const listed = theirs.filter(isListed);
   const tabs = listed.map((view) => link(hrefOf(view.path), view.title));
   const header = html(
     'header',

@@ -16,10 +16,10 @@ import { moneyWithCode } from '../../common/money.js';
 import { hrefOf, timelineHref } from '../../common/route.js';
 import { pagedTable } from '../../common/table.js';
 import { ago, dayAndTime } from '../../common/time.js';
+import { playerLink } from '../shell/links.js';
 import { decisionButtons, mayAct } from './actions.js';
 import { conductCard, quoted, reportLink, verdict } from './conduct.js';
 import { outcome } from './labels.js';
-import { playerLink } from './players.js';
 
 /** @import { Column } from '../../common/table.js' */
 /** @import { Visit } from '../shell/app.js' */

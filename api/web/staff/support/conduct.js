@@ -8,7 +8,7 @@ import { dayAndTime } from '../../common/time.js';
 import { mayAct, unsilenceButton } from './actions.js';
 
 /** @import { Column } from '../../common/table.js' */
-/** @import { Conduct, Player, Report, Sanction } from './types.js' */
+/** @import { Conduct, Report, Sanction } from './types.js' */
 
 export const CONDUCT_ROLES = ['support', 'auditor'];
 
@@ -55,7 +55,7 @@ const SANCTION_COLUMNS = [
 
 /**
  * @param {string} title
- * @param {Player} player
+ * @param {import('./actions.js').Named} player
  * @param {Conduct} conduct
  * @param {import('../shell/app.js').Member} member
  */

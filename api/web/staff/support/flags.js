@@ -1,17 +1,17 @@
 /** @file The queue of fair-play flags, and one flag with its evidence. */
-import { get, idempotentPost } from '../../common/api.js';
-import { asyncContent, button, card, facts, link, notice, row } from '../../common/components.js';
-import { confirmAction, reasonField } from '../../common/form.js';
+import { get } from '../../common/api.js';
+import { asyncContent, card, facts, link, notice, row } from '../../common/components.js';
 import { counted, moneyWithCode } from '../../common/money.js';
-import { hrefOf, timelineHref } from '../../common/route.js';
+import { hrefOf } from '../../common/route.js';
 import { pagedTable, table } from '../../common/table.js';
 import { ago, dayAndTime } from '../../common/time.js';
+import { actionButton } from '../shell/action.js';
+import { idLink, playerLink } from '../shell/links.js';
 import { quoted } from './conduct.js';
 import { outcome } from './labels.js';
-import { playerLink } from './players.js';
 
 /** @import { Column } from '../../common/table.js' */
-/** @import { Member, Visit } from '../shell/app.js' */
+/** @import { Visit } from '../shell/app.js' */
 /** @import { Match, Player } from './types.js' */
 
 /**
@@ -52,25 +52,26 @@ function finding({ kind, player, other, facts: { games, staked, net, given_up, r
 const effect = ({ holds_withdrawals }) => (holds_withdrawals ? 'Held' : 'Not held');
 
 /** @type {Column<Flag>[]} */
-const COLUMNS = [
+export const FLAG_COLUMNS = [
   { title: 'Flag', kind: 'short', cell: ({ id }) => link(hrefOf(`/flags/${id}`), id) },
   { title: 'Raised', kind: 'short', cell: ({ raised_at }) => ago(raised_at) },
   { title: 'Finding', cell: finding },
+  { title: 'Status', kind: 'short', cell: ({ status }) => STATUSES[status] },
   { title: 'Withdrawals', kind: 'short', cell: effect },
 ];
 
 /** @param {Visit} visit */
-export const flags = ({ query: { status = 'open' } }) =>
+export const flags = ({ query: { status = 'open', player_id } }) =>
   asyncContent(async () => {
-    const more = (cursor = '') => get('/v1/staff/flags', { status, cursor });
+    const more = (cursor = '') => get('/v1/staff/flags', { status, player_id, cursor });
     const first = await more();
-    const others = Object.entries(STATUSES).filter(([name]) => name !== status);
+    const others = Object.entries(STATUSES).filter(([name]) => player_id || name !== status);
     return card(
       {
-        title: `${STATUSES[status]} flags, newest first`,
+        title: `${player_id ? `All flags of ${player_id}` : `${STATUSES[status]} flags`}, newest first`,
         tools: row(others.map(([name, words]) => link(hrefOf('/flags', { status: name }), words))),
       },
-      pagedTable({ columns: COLUMNS, first, more, none: 'There are none.' }),
+      pagedTable({ columns: FLAG_COLUMNS, first, more, none: 'There are none.' }),
     );
   });
 
@@ -80,36 +81,23 @@ export const flags = ({ query: { status = 'open' } }) =>
  */
 function decisionButton({ id }, confirmed) {
   const verb = confirmed ? 'Confirm' : 'Clear';
-  return button(verb, () => {
-    const send = idempotentPost(`/v1/staff/flags/${id}/decision`);
-    confirmAction({
-      title: `${verb} ${id}`,
-      summary: confirmed
-        ? 'Each withdrawal is held for finance until the flag is cleared. No money moves.'
-        : 'These games are not evidence again. Finance still decides the withdrawals already held.',
-      fields: reasonField(),
-      verb,
-      async act({ reason }) {
-        await send({ confirmed, reason });
-        return `${id} is ${confirmed ? 'confirmed' : 'cleared'}.`;
-      },
-    });
+  return actionButton({
+    label: verb,
+    title: `${verb} ${id}`,
+    summary: confirmed
+      ? 'Their withdrawals are held for finance until the flag is cleared. No money moves.'
+      : 'These games are not evidence again. Finance still decides the withdrawals already held.',
+    path: `flags/${id}/decision`,
+    body: () => ({ confirmed }),
+    done: () => `${id} is ${confirmed ? 'confirmed' : 'cleared'}.`,
   });
 }
 
-/**
- * Finance reads players and matches on its own pages.
- * @param {Evidence} shown
- * @param {Member} member
- */
-function evidence(shown, { role }) {
-  const finance = role === 'finance';
-  const who = (/** @type {Player} */ one) => (finance ? one.username : playerLink(one));
-  const game = (/** @type {string} */ id) =>
-    link(finance ? hrefOf(`/matches/${id}`) : timelineHref(id), id);
+/** @param {Evidence} shown */
+function evidence(shown) {
   /** @type {Column<Evidence['matches'][0]>[]} */
   const games = [
-    { title: 'Match', kind: 'short', cell: ({ id }) => game(id) },
+    { title: 'Match', kind: 'short', cell: ({ id }) => idLink(id) },
     { title: 'Opened (UTC)', kind: 'short', cell: ({ created_at }) => dayAndTime(created_at) },
     { title: 'Result', cell: outcome },
     { title: 'Moves', kind: 'number', cell: ({ moves }) => `${moves}` },
@@ -117,14 +105,14 @@ function evidence(shown, { role }) {
   ];
   /** @type {Column<Suspicion>[]} */
   const reports = [
-    { title: 'By', kind: 'short', cell: ({ reporter }) => who(reporter) },
-    { title: 'Match', kind: 'short', cell: ({ match_id }) => game(match_id) },
+    { title: 'By', kind: 'short', cell: ({ reporter }) => playerLink(reporter) },
+    { title: 'Match', kind: 'short', cell: ({ match_id }) => idLink(match_id) },
     { title: 'Note', cell: ({ note }) => quoted(note) },
   ];
   return [
     facts({
-      Player: who(shown.player),
-      Opponent: shown.other && who(shown.other),
+      Player: playerLink(shown.player),
+      Opponent: shown.other && playerLink(shown.other),
       'Raised (UTC)': dayAndTime(shown.raised_at),
       Withdrawals: effect(shown),
     }),
@@ -151,6 +139,6 @@ export const flag = ({ id, member }) =>
           `${STATUSES[status]} by ${decision.by}, ${dayAndTime(decision.at)} UTC.`,
           quoted(decision.reason),
         ),
-      evidence(shown, member),
+      evidence(shown),
     );
   });

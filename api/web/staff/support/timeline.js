@@ -5,12 +5,14 @@ import { fill, html } from '../../common/dom.js';
 import { bankMs, gameName, seatLetter, seatNames } from '../../common/labels.js';
 import { moneyWithCode } from '../../common/money.js';
 import { replaceQuery } from '../../common/route.js';
+import { table } from '../../common/table.js';
 import { dayAndTime } from '../../common/time.js';
+import { goodwillButton, goodwillColumns } from '../shell/goodwill.js';
+import { playerLink } from '../shell/links.js';
 import { isStep, replay } from '../shell/replay.js';
-import { goodwillButton, mayAct, suspensionButton } from './actions.js';
+import { mayAct, suspensionButton } from './actions.js';
 import { lineOf } from './entry-text.js';
 import { durationText, outcome, timeOfDay } from './labels.js';
-import { playerLink } from './players.js';
 import { summary } from './summary.js';
 
 /** @import { Member, Visit } from '../shell/app.js' */
@@ -161,13 +163,24 @@ function seats(shown, member) {
         playerLink(player),
         !player.computer && aside(player.id),
         player.suspended && html('span', { class: 'tag' }, 'Suspended'),
+        player.charged_back && html('span', { class: 'tag' }, 'Blocked by a chargeback'),
       ),
       mayAct(member) &&
         !player.computer &&
-        row(shown.result && goodwillButton(shown, seat), suspensionButton(player)),
+        row(goodwillButton(shown.id, player, shown.goodwill_left[seat]), suspensionButton(player)),
     ),
   );
   return html('div', { class: 'seats' }, rows);
+}
+
+/** @param {Timeline} shown */
+function goodwillCard({ entries, players }) {
+  const items = entries.flatMap(({ proposal }) => proposal ?? []);
+  const columns = goodwillColumns({
+    title: 'Player',
+    cell: ({ player_id }) => players.filter(({ id }) => id === player_id).map(playerLink),
+  });
+  return items.length > 0 && card({ title: 'Goodwill' }, table(columns, items));
 }
 
 /**
@@ -193,6 +206,7 @@ function cards(shown, member, choice) {
     notice('plain', 'Walls and refused moves are hidden until the end.');
   return [
     card({ title: outcome(shown) }, summary(shown), fogNote, terms, seats(shown, member)),
+    goodwillCard(shown),
     shown.entries.length > 0
       ? card({ title, tools }, element)
       : card({ title }, empty('Nothing is on record.')),
@@ -202,7 +216,7 @@ function cards(shown, member, choice) {
 /**
  * Fills `holder` anew, and puts the focus back where it was.
  * @param {HTMLElement} holder
- * @param {HTMLElement[]} content
+ * @param {import('../../common/dom.js').Content} content
  */
 function redraw(holder, content) {
   const focusable = () => /** @type {HTMLElement[]} */ ([...holder.querySelectorAll(FOCUSABLE)]);

@@ -6,6 +6,8 @@
  * @property {string} username
  * @property {number} [computer]
  * @property {boolean} suspended
+ * @property {boolean} charged_back
+ * @property {boolean} [on_break]
  * @property {boolean} closed
  * @property {string | null} match_id
  */
@@ -27,7 +29,8 @@
 /** @typedef {{at: string, kind: string} & Record<string, any>} Entry */
 
 /**
- * @typedef {Match & {now: string, turn_ms: number, reconnect_ms: number, entries: Entry[]}} Timeline
+ * @typedef {Match & {now: string, turn_ms: number, reconnect_ms: number, goodwill_left: number[],
+ *   entries: Entry[]}} Timeline
  */
 
 /**
