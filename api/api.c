@@ -28,6 +28,7 @@ struct feature_deps {
     struct lobby_deps lobbies;
     struct match_deps matches;
     struct payment_deps payments;
+    struct provider_link_deps links;
     struct puzzle_deps puzzles;
     struct receipt_deps receipts;
     struct report_deps reports;
@@ -42,6 +43,7 @@ struct api {
     struct net_server *server;
     struct net_server *ops_server;
     char *socket_url;
+    char *page_url;
     char *players_policy;
     char *ages;
     uv_timer_t tick;
@@ -83,6 +85,8 @@ static size_t list_features(const struct feature_deps *deps,
         {RECEIPT_ROUTES, &deps->receipts},
         {WALLET_ROUTES, &deps->payments},
         {PROVIDER_ROUTES, &deps->payments},
+        {PROVIDER_LINK_ROUTES, &deps->links},
+        {SANDBOX_CASHIER_ROUTES, &deps->payments},
         {APPROVAL_ROUTES, &deps->payments},
         {REPORT_ROUTES, &deps->reports},
         {STAFF_ROUTES, NULL},
@@ -187,6 +191,7 @@ static void start_services(struct api *api, uv_loop_t *loop)
     const struct api_options *options = &api->options;
     api->socket_url = make_socket_url(api);
     api->ages = payment_ages_json(&options->policy);
+    api->page_url = view_page_url(api->socket_url);
     api->issuers = issuers_new(loop, options->issuers, options->issuer_count,
                                options->on_issuer_error, options->context);
     api->limits =
@@ -285,6 +290,7 @@ static void start_jobs(struct api *api, uv_loop_t *loop)
     api->payouts = (struct payout_sender){
         .url = options->payouts_url,
         .secret = &options->payouts_secret,
+        .pays_itself = options->sandbox && options->payments_secret.count == 0,
         .timing = options->payout_timing,
         .ages = api->ages,
         .writes = options->writes,
@@ -307,11 +313,18 @@ static struct feature_deps deps_of(struct api *api)
         .matches = {api->runtime, api->socket_url},
         .payments = {options->currency, options->review, api->ages, options->on_event_refused,
                      options->context},
+        .links = {{options->deposit_url, &options->payments_secret},
+                  {options->verify_url, &options->identity_secret},
+                  api->page_url,
+                  &options->policy,
+                  options->currency,
+                  options->sandbox},
         .puzzles = {&api->puzzles},
         .receipts = {options->keys},
         .reports = {&api->workers},
         .service = {api->runtime, &api->rules, options->issuers, options->issuer_count,
-                    options->currency, options->terms_url, options->sandbox},
+                    options->currency, options->terms_url, options->support_url, &api->deps.links,
+                    options->sandbox},
     };
 }
 
@@ -423,6 +436,7 @@ void api_free(struct api *api)
     rate_limits_free(&api->limits);
     free(api->players_policy);
     free(api->ages);
+    free(api->page_url);
     free(api->socket_url);
     free(api);
 }

@@ -64,7 +64,10 @@ struct api_options {
     void (*write_metrics)(void *context, struct buffer *text);
 
     bool sandbox;
-    const char *terms_url; /* or NULL */
+    const char *terms_url; /* each of these four may be NULL */
+    const char *support_url;
+    const char *deposit_url;
+    const char *verify_url;
     const char *currency;
     int64_t token_ttl_ms;
     struct policy policy;

@@ -8,6 +8,7 @@
 
 #include <curl/curl.h>
 
+#include "engine/base/memory.h"
 #include "engine/base/text.h"
 
 /* For curl_free, or NULL if the URL has no such part. */
@@ -79,4 +80,30 @@ enum url_kind url_kind(const char *text)
         return URL_HTTPS;
     }
     return url_is_loopback(&url) ? URL_LOOPBACK_HTTP : URL_HTTP;
+}
+
+/* Takes what libcurl allocated. */
+static char *own_copy(char *text)
+{
+    if (text == NULL) {
+        abort();
+    }
+    char *copy = memory_copy_text(text);
+    curl_free(text);
+    return copy;
+}
+
+char *url_with_parameter(const char *text, const char *parameter)
+{
+    CURLU *parsed = curl_url();
+    bool ok = parsed != NULL && curl_url_set(parsed, CURLUPART_URL, text, 0) == CURLUE_OK &&
+              curl_url_set(parsed, CURLUPART_QUERY, parameter, CURLU_APPENDQUERY) == CURLUE_OK;
+    char *whole = own_copy(ok ? get_part(parsed, CURLUPART_URL) : NULL);
+    curl_url_cleanup(parsed);
+    return whole;
+}
+
+char *url_escape(const char *text)
+{
+    return own_copy(curl_easy_escape(NULL, text, 0));
 }

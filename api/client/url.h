@@ -32,3 +32,7 @@ enum url_kind {
 };
 
 enum url_kind url_kind(const char *text);
+
+/* Both give text for free(). The first adds NAME=VALUE to the query of a valid URL. */
+char *url_with_parameter(const char *text, const char *parameter);
+char *url_escape(const char *text);

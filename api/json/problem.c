@@ -46,6 +46,7 @@ static const struct problem PROBLEMS[PROBLEM_COUNT] = {
     [PROBLEM_UNKNOWN_WITHDRAWAL] = {404, "unknown_withdrawal",
                                     "There is no withdrawal with this id."},
     [PROBLEM_UNKNOWN_DEPOSIT] = {404, "unknown_deposit", "There is no deposit with this id."},
+    [PROBLEM_NOT_OFFERED] = {409, "not_offered", "That cannot be done here. Contact support."},
     [PROBLEM_UNKNOWN_PROPOSAL] = {404, "unknown_proposal", "There is no proposal with this id."},
     [PROBLEM_UNKNOWN_TRANSACTION] = {404, "unknown_transaction",
                                      "There is no transaction with this id."},

@@ -1,9 +1,11 @@
 #include "api/json/views.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "api/json/ids.h"
 #include "api/net/clock.h"
+#include "engine/base/memory.h"
 #include "engine/visibility.h"
 #include "lobby/match/match.h"
 #include "lobby/match/presence.h"
@@ -276,12 +278,18 @@ static json_t *view_live_seats(const struct match *match, struct viewpoint viewp
     return seats;
 }
 
-/* The page that the same address serves: ws becomes http, and wss https. */
-json_t *view_invite_url(const char *socket_url, const char *code)
+char *view_page_url(const char *socket_url)
 {
     const char *rest = socket_url + strlen("ws");
-    return json_sprintf("http%.*s/#/invite/%s", (int)(strlen(rest) - strlen(SOCKET_PATH)), rest,
-                        code);
+    return memory_printf("http%.*s/", (int)(strlen(rest) - strlen(SOCKET_PATH)), rest);
+}
+
+json_t *view_invite_url(const char *socket_url, const char *code)
+{
+    char *page_url = view_page_url(socket_url);
+    json_t *url = json_sprintf("%s#/invite/%s", page_url, code);
+    free(page_url);
+    return url;
 }
 
 json_t *view_match(const struct match *match, struct viewpoint viewpoint)

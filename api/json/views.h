@@ -63,3 +63,6 @@ json_t *view_record(const struct runtime *runtime, const char *socket_url,
 /* The rows of a catalog reply, as an array. */
 json_t *view_records(const struct runtime *runtime, const char *socket_url, const PGresult *rows,
                      int64_t player_id);
+
+/* The page that the same address serves, for free(): ws becomes http, and wss https. */
+char *view_page_url(const char *socket_url);

@@ -25,6 +25,7 @@ struct payment_deps {
 extern const struct route WALLET_ROUTES[];
 extern const struct route PROVIDER_ROUTES[];
 extern const struct route APPROVAL_ROUTES[];
+extern const struct route SANDBOX_CASHIER_ROUTES[];
 
 /* Books the event that is the request's `body`, and replies. Its sender is trusted. */
 void provider_event_take(struct rest_request *request);

@@ -97,6 +97,16 @@ static void deliver(struct payout_sender *sender, int64_t withdrawal_id, int64_t
     http_client_send(sender->client, &request, on_response, delivery);
 }
 
+static void report_paid(struct payout_sender *sender, int64_t withdrawal_id)
+{
+    struct delivery *delivery = memory_zeroed(1, sizeof *delivery);
+    *delivery = (struct delivery){.sender = sender};
+    sender->under_way++;
+    PG_SEND(((struct pg_call){sender->writes, on_reported, delivery, PG_NODE}),
+            "select receive_outcome(id, true, amount, null) from withdrawals where id = $1",
+            PG_INT(withdrawal_id));
+}
+
 static void on_claimed(void *context, const struct pg_reply *reply)
 {
     struct payout_sender *sender = context;
@@ -104,16 +114,20 @@ static void on_claimed(void *context, const struct pg_reply *reply)
     sender->claiming = false;
     sender->more = sender->under_way + count >= UNDER_WAY_MAX;
     for (int row = 0; row < count; row++) {
-        deliver(sender, pg_int(reply->rows, row, 0), pg_int(reply->rows, row, 1),
-                pg_text(reply->rows, row, 2));
+        if (sender->pays_itself) {
+            report_paid(sender, pg_int(reply->rows, row, 0));
+        } else {
+            deliver(sender, pg_int(reply->rows, row, 0), pg_int(reply->rows, row, 1),
+                    pg_text(reply->rows, row, 2));
+        }
     }
 }
 
 void payout_sender_tick(struct payout_sender *sender)
 {
     int room = UNDER_WAY_MAX - sender->under_way;
-    if (sender->url != NULL && !sender->closed && !sender->claiming && room > 0 &&
-        runtime_is_ready(sender->runtime)) {
+    if ((sender->url != NULL || sender->pays_itself) && !sender->closed && !sender->claiming &&
+        room > 0 && runtime_is_ready(sender->runtime)) {
         sender->claiming = true;
         PG_SEND(((struct pg_call){sender->writes, on_claimed, sender, PG_NODE}),
                 "select * from claim_payouts($1, $2, $3, $4)", PG_INT(room),

@@ -22,6 +22,7 @@ struct payout_timing {
 struct payout_sender {
     const char *url; /* NULL leaves payouts in the outbox */
     const struct webhook_secret *secret;
+    bool pays_itself; /* in a sandbox without a provider, where each is at once reported paid */
     struct payout_timing timing;
     const char *ages; /* from payment_ages_json, to judge holds by */
     struct pg_pool *writes;

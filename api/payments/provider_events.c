@@ -52,10 +52,15 @@ static void on_event(struct rest_request *request, const PGresult *rows)
     }
 }
 
+/* Only a sandbox's cashier can bring an Idempotency-Key. */
+static struct action event_action(struct rest_request *request)
+{
+    return (struct action){request_write(request, on_event), request_stage(request, 200, NULL)};
+}
+
 /* `function` has its arguments from $3 on. */
-#define EVENT_SEND(request, function, ...)                                 \
-    ACTION_SEND((struct action){.call = request_write(request, on_event)}, \
-                "event_result($2, " function ")", event_text(request), __VA_ARGS__)
+#define EVENT_SEND(request, function, ...) \
+    ACTION_SEND(event_action(request), "event_result($2, " function ")", event_text(request), __VA_ARGS__)
 
 /* Every event states an amount and its currency. */
 struct event_data {

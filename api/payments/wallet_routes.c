@@ -69,9 +69,20 @@ static void get_withdrawals(struct rest_request *request)
     }
 }
 
+static void get_deposits(struct rest_request *request)
+{
+    struct pagination page;
+    if (pagination_read(request, ID_DEPOSIT, &page)) {
+        PG_SEND(pagination_show(request),
+                "select d, await_standby() from player_deposits($1, $2, $3) d",
+                PG_INT(request->caller.player.id), PG_INT(page.before), PG_INT(page.size + 1));
+    }
+}
+
 const struct route WALLET_ROUTES[] = {
     {"GET", "/v1/wallet", ACCESS_PLAYER, get_wallet},
     {"GET", "/v1/wallet/statement", ACCESS_PLAYER, get_statement},
+    {"GET", "/v1/deposits", ACCESS_PLAYER, get_deposits},
     {"GET", "/v1/withdrawals", ACCESS_PLAYER, get_withdrawals},
     {"POST", "/v1/withdrawals", ACCESS_PLAYER, post_withdrawal},
     {0},

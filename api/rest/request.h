@@ -27,7 +27,7 @@ enum access {
     ACCESS_PROBE = 1 << 0,   /* anyone, on either listener */
     ACCESS_PUBLIC = 1 << 1,  /* anyone */
     ACCESS_SIGN_IN = 1 << 2, /* anyone, while the database answers */
-    ACCESS_SANDBOX = 1 << 3, /* likewise; the route exists only in a sandbox */
+    ACCESS_SANDBOX = 1 << 3, /* likewise, or as other bits say; exists only in a sandbox */
     /* Whoever signs with the provider's secret; the route exists only if there is one. */
     ACCESS_IDENTITY_PROVIDER = 1 << 4,
     ACCESS_PAYMENT_PROVIDER = 1 << 5,
@@ -38,7 +38,6 @@ enum access {
     ACCESS_OPS = 1 << (7 + ROLE_OPS),
     ACCESS_SUPPORT = 1 << (7 + ROLE_SUPPORT),
 
-    ACCESS_WITHOUT_TOKEN = ACCESS_PLAYER - 1,
     ACCESS_STAFF = ACCESS_FINANCE | ACCESS_AUDITOR | ACCESS_OPS | ACCESS_SUPPORT,
 };
 

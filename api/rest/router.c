@@ -143,7 +143,7 @@ static void check_access(const struct router *router, struct rest_request *reque
         request_reject(request, problem);
     } else if (!(access & (ACCESS_PROBE | ACCESS_PUBLIC)) && database_away) {
         request_reject(request, problem_of(PROBLEM_UNAVAILABLE));
-    } else if (access & ACCESS_WITHOUT_TOKEN) {
+    } else if (!(access & (ACCESS_PLAYER | ACCESS_STAFF))) {
         request_copy_body(request, http);
         request_parse_body(request);
         request_begin(request);

@@ -328,7 +328,7 @@ static void on_verified(struct rest_request *request, const PGresult *rows)
     if (refusal != NULL) {
         request_fail(request, problem_named(refusal));
     } else {
-        request_reply_text(request, "{\"status\":\"accepted\"}");
+        request_reply(request, 200, json_pack("{s:s}", "status", "accepted"));
     }
 }
 
@@ -368,6 +368,29 @@ static void post_identity_webhook(struct rest_request *request)
     }
 }
 
+/* A sandbox's stand-in for that provider believes whatever the player says. */
+static void post_sandbox_identity(struct rest_request *request)
+{
+    struct problem problem;
+    bool verified = true;
+    if (!input_flag(request->body, "verified", OPTIONAL, &verified, &problem)) {
+        request_fail(request, problem);
+        return;
+    }
+    struct timespec now;
+    struct tm utc;
+    char seconds[sizeof "2030-01-31T12:00:00"];
+    clock_gettime(CLOCK_REALTIME, &now);
+    (void)strftime(seconds, sizeof seconds, "%FT%T", gmtime_r(&now.tv_sec, &utc));
+    json_object_set_new(request->body, "player_id", id_json(ID_PLAYER, request->caller.player.id));
+    /* It would let a player bring their own breaks and debts on a stranger. */
+    json_object_del(request->body, "person_id");
+    request->body =
+        json_pack("{s:o, s:o}", "timestamp",
+                  json_sprintf("%s.%03ldZ", seconds, now.tv_nsec / 1000000), "data", request->body);
+    take_verdict(request, verified);
+}
+
 const struct route ACCOUNT_ROUTES[] = {
     {"POST", "/v1/sign-in", ACCESS_SIGN_IN, post_sign_in},
     {"POST", "/v1/sandbox/sign-in", ACCESS_SANDBOX, post_sandbox_sign_in},
@@ -385,6 +408,7 @@ const struct route ACCOUNT_ROUTES[] = {
     {"GET", "/v1/me/blocks", ACCESS_PLAYER, get_blocks},
     {"POST", "/v1/players/{player_id}/block", ACCESS_PLAYER, post_block},
     {"POST", "/v1/players/{player_id}/unblock", ACCESS_PLAYER, post_unblock},
+    {"POST", "/v1/sandbox/identity", ACCESS_SANDBOX | ACCESS_PLAYER, post_sandbox_identity},
     {"POST", "/v1/webhooks/identity", ACCESS_IDENTITY_PROVIDER, post_identity_webhook},
     {0},
 };

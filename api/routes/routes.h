@@ -49,6 +49,20 @@ struct match_deps {
     const char *socket_url;
 };
 
+extern const struct route PROVIDER_LINK_ROUTES[];
+struct provider_page {
+    const char *url; /* or NULL */
+    const struct webhook_secret *secret;
+};
+struct provider_link_deps {
+    struct provider_page cashier;
+    struct provider_page identity_check;
+    const char *page_url; /* the players' page on this node */
+    const struct policy *policy;
+    const char *currency;
+    bool sandbox;
+};
+
 extern const struct route PUZZLE_ROUTES[];
 struct puzzle_deps {
     struct puzzle_supply *supply;
@@ -78,5 +92,7 @@ struct service_deps {
     size_t issuer_count;
     const char *currency;
     const char *terms_url;
+    const char *support_url;
+    const struct provider_link_deps *links;
     bool sandbox;
 };

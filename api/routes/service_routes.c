@@ -63,20 +63,29 @@ static json_t *view_formats(const struct join_rules *rules)
     return formats;
 }
 
+/* Whose page a player is sent to, or NULL if there is none. */
+static const char *page_kind(const struct service_deps *deps, struct provider_page page)
+{
+    return page.url != NULL ? "provider" : deps->sandbox ? "sandbox" : NULL;
+}
+
 static void get_info(struct rest_request *request)
 {
     const struct service_deps *deps = request->deps;
     const struct join_rules *rules = deps->rules;
     const struct policy *policy = rules->policy;
-    request_reply(request, 200,
-                  json_pack("{s:b, s:s, s:i, s:I, s:I, s:i, s:{s:s, s:s?}, s:o, s:o, s:i, s:i}",
-                            "sandbox", deps->sandbox, "currency", deps->currency, "decimals",
-                            currency_decimals(deps->currency), "stake_min",
-                            (json_int_t)policy->stake_min, "stake_max",
-                            (json_int_t)policy->stake_max, "fee_bps", rules->fee_bps, "terms",
-                            "version", policy->terms_version, "url", deps->terms_url, "issuers",
-                            view_issuers(deps), "formats", view_formats(rules), "turn_ms",
-                            rules->timing.turn_ms, "reconnect_ms", rules->timing.reconnect_ms));
+    request_reply(
+        request, 200,
+        json_pack(
+            "{s:b, s:s, s:i, s:I, s:I, s:i, s:{s:s, s:s?}, s:o, s:o, s:i, s:i, s:s?, s:s?, s:s?}",
+            "sandbox", deps->sandbox, "currency", deps->currency, "decimals",
+            currency_decimals(deps->currency), "stake_min", (json_int_t)policy->stake_min,
+            "stake_max", (json_int_t)policy->stake_max, "fee_bps", rules->fee_bps, "terms",
+            "version", policy->terms_version, "url", deps->terms_url, "issuers", view_issuers(deps),
+            "formats", view_formats(rules), "turn_ms", rules->timing.turn_ms, "reconnect_ms",
+            rules->timing.reconnect_ms, "cashier", page_kind(deps, deps->links->cashier),
+            "identity_check", page_kind(deps, deps->links->identity_check), "support_url",
+            deps->support_url));
 }
 
 const struct route SERVICE_ROUTES[] = {

@@ -32,6 +32,7 @@ begin
     update players set username = null, birth_date = null, region = null, verification_at = null
     where id = any (due);
     delete from budget_settings where player_id = any (due);
+    delete from started_deposits where player_id = any (due);
     delete from blocks where player_id = any (due);
     -- Their codes tell of the player's age, budgets and breaks.
     delete from unseatings where player_id = any (due);

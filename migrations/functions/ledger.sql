@@ -133,6 +133,7 @@ begin
                                                where t.amount <> 0))::posting],
                  reference, memo, corrects);
     perform prompt_recheck(debit_id) from unnest(transfers) where debit_kind = 'wallet';
+    perform notify_wallet_changed(wallets_of(array[(kind, key, null, transfers)::posting]));
     return currval('transaction_ids');
 end $$;
 

@@ -97,6 +97,12 @@ static void warn_of_gaps(const struct settings *settings, struct log *log)
                   "no issuer is listed, so nobody can sign in; set --google-client-ids or "
                   "--oidc-issuers");
     }
+    if (!settings->sandbox && settings->verify_url == NULL) {
+        log_write(log, LOG_LEVEL_WARN, "players cannot start their verification; set --verify-url");
+    }
+    if (!settings->sandbox && settings->deposit_url == NULL) {
+        log_write(log, LOG_LEVEL_WARN, "players cannot start a deposit; set --deposit-url");
+    }
     if (!settings->sandbox && settings->payouts_url == NULL) {
         log_write(log, LOG_LEVEL_WARN, "withdrawals will wait unsent; set --payouts-url");
     }

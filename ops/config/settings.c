@@ -277,6 +277,14 @@ static bool check_companions(struct settings_loader *loader)
                       "payouts-url (%s) needs payments-secret, or no outcome could be reported",
                       origin_of(loader, "payouts-url"));
     }
+    if (settings->deposit_url != NULL && settings->payments_secret == NULL) {
+        return refuse(loader, "deposit-url (%s) needs payments-secret, which signs the links to it",
+                      origin_of(loader, "deposit-url"));
+    }
+    if (settings->verify_url != NULL && settings->identity_secret == NULL) {
+        return refuse(loader, "verify-url (%s) needs identity-secret, which signs the links to it",
+                      origin_of(loader, "verify-url"));
+    }
     return settings->location_header == NULL || settings->trusted_proxies[0] != '\0' ||
            refuse(loader,
                   "location-header (%s) counts only from trusted-proxies, and none is listed",

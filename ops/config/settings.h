@@ -53,7 +53,9 @@ struct settings {
     const char *regions;
     int64_t min_age;
     const char *terms_version;
-    const char *terms_url; /* NULL if not given */
+    const char *terms_url; /* these three are NULL if not given */
+    const char *support_url;
+    const char *verify_url;
     int64_t pair_cap;
     const char *identity_secret; /* NULL if not given; a secret */
     int64_t retention_days;
@@ -61,6 +63,7 @@ struct settings {
 
     const char *payments_secret; /* NULL if not given; a secret */
     const char *payouts_secret;  /* payments_secret if not given */
+    const char *deposit_url;     /* NULL if not given */
     const char *payouts_url;     /* NULL if not given */
     int64_t payouts_timeout_ms;
     int64_t payouts_retry_ms;

@@ -73,11 +73,29 @@ static bool check_endpoint(const char *text)
     return kind == URL_HTTPS || kind == URL_LOOPBACK_HTTP;
 }
 
+static bool is_url_text(const char *text)
+{
+    return text[strspn(text, WORD "~:/?#[]@!$&()*+,;=%")] == '\0';
+}
+
 static bool check_link(const char *text)
 {
     return (text_starts_with(text, "https://") || text_starts_with(text, "http://")) &&
-           text[strspn(text, WORD "~:/?#[]@!$&()*+,;=%")] == '\0';
+           is_url_text(text);
 }
+
+static bool check_contact(const char *text)
+{
+    return check_link(text) || (text_starts_with(text, "mailto:") && is_url_text(text));
+}
+
+static bool check_provider_page(const char *text)
+{
+    return check_link(text) && check_endpoint(text) && strstr(text, "?token=") == NULL &&
+           strstr(text, "&token=") == NULL;
+}
+
+#define PROVIDER_PAGE "an https URL, or http on this machine, without a parameter named token"
 
 #define MINUTE_MS INT64_C(60000)
 #define DAY_MS (MINUTE_MS * 60 * 24)
@@ -174,10 +192,14 @@ const struct setting settings_table[] = {
      .help = "The version of the terms that players must have accepted"},
     {"terms-url", TEXT(terms_url, check_link), .allowed = "an http or https URL",
      .help = "Where players can read the terms"},
+    {"support-url", TEXT(support_url, check_contact), .allowed = "an http, https or mailto URL",
+     .help = "Where players get help"},
     {"pair-cap", NUMBER(pair_cap, 0, 1000000), .fallback = "10",
      .help = "The most staked games between two players in 24 hours; 0, or a sandbox, has no cap"},
     {"identity-secret", WEBHOOK_SECRET(identity_secret),
      .help = "Signs the identity provider's webhooks; if unset, their route does not exist"},
+    {"verify-url", TEXT(verify_url, check_provider_page), .allowed = PROVIDER_PAGE,
+     .help = "The page where players prove who they are; a sandbox has its own"},
     {"retention-days", NUMBER(retention_days, 0, 36500), .fallback = "1825",
      .help = "How long a closed account's personal data is kept"},
     {"note-days", NUMBER(note_days, 1, 36500), .fallback = "180",
@@ -187,6 +209,8 @@ const struct setting settings_table[] = {
      .help = "Signs the payment provider's webhooks; if unset, their route does not exist"},
     {"payouts-secret", WEBHOOK_SECRET(payouts_secret),
      .help = "Signs the orders sent to `payouts-url`; if unset, `payments-secret` does"},
+    {"deposit-url", TEXT(deposit_url, check_provider_page), .allowed = PROVIDER_PAGE,
+     .help = "The cashier, where players pay a deposit; a sandbox has its own"},
     {"payouts-url", TEXT(payouts_url, check_endpoint), .secret = true,
      .allowed = "an https URL, or http on this machine",
      .help = "Where withdrawals and refunds are sent; if unset, they wait"},

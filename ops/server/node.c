@@ -81,6 +81,9 @@ static struct api_options api_options_of(const struct settings *settings)
         .review = {settings->large_withdrawal, settings->recent_days},
         .sandbox = settings->sandbox,
         .terms_url = settings->terms_url,
+        .support_url = settings->support_url,
+        .deposit_url = settings->deposit_url,
+        .verify_url = settings->verify_url,
         .currency = settings->currency,
         .token_ttl_ms = settings->token_ttl_ms,
         .policy = policy_of(settings),
@@ -132,8 +135,9 @@ static void on_report(void *context, const struct report *report)
 
 static void on_event(void *context, const struct match *match, const struct event *event)
 {
-    const struct node *node = context;
+    struct node *node = context;
     node_log_event(node->log, match, event);
+    wallet_notifier_add(&node->wallets, match, event);
 }
 
 static void on_reply(void *context, const struct sent_reply *reply)
@@ -288,6 +292,7 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
         return false;
     }
     start_ai_pool(node, loop);
+    wallet_notifier_start(&node->wallets, loop, pool[POOL_WRITES]);
     node->runtime = start_runtime(node);
     api_set_runtime(node->api, node->runtime);
 
@@ -328,6 +333,7 @@ void node_close(struct node *node)
     overview_writer_close(node->overview);
     metrics_close(node->metrics);
     timeline_writer_close(&node->timeline);
+    wallet_notifier_close(&node->wallets);
     api_close(node->api);
     pools_close(&node->pools);
 }

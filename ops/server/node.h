@@ -17,6 +17,7 @@
 #include "ops/server/overview_writer.h"
 #include "ops/server/pools.h"
 #include "ops/server/timeline_writer.h"
+#include "ops/server/wallet_notifier.h"
 
 enum {
     NODE_RANDOM_BATCH = 64,
@@ -38,6 +39,7 @@ struct node {
     struct ai_pool ai_pool;
     struct jobs jobs;
     struct timeline_writer timeline;
+    struct wallet_notifier wallets;
     struct overview_writer *overview;
     struct metrics *metrics;
     uint64_t random[NODE_RANDOM_BATCH];

@@ -21,11 +21,13 @@ class ApiError extends Error {
    * @param {string} message a sentence for the user
    * @param {number} status 0 if no whole reply came
    * @param {string} [code]
+   * @param {{code: string, detail: string}[]} [reasons] of `not_eligible`
    */
-  constructor(message, status, code) {
+  constructor(message, status, code, reasons) {
     super(message);
     this.status = status;
     this.code = code;
+    this.reasons = reasons;
   }
 }
 
@@ -74,8 +76,11 @@ async function send(target, options = {}) {
     inFormWords(problem) ??
     problem.detail ??
     `The server answered with status ${response.status}.`;
-  throw new ApiError(message, response.status, problem.code);
+  throw new ApiError(message, response.status, problem.code, problem.reasons);
 }
+
+/** @param {Response} response */
+const jsonOf = async (response) => JSON.parse(await response.text().catch(lostContact), keepExact);
 
 /**
  * @param {string} target
@@ -83,8 +88,7 @@ async function send(target, options = {}) {
  * @returns {Promise<any>}
  */
 export async function sendForJson(target, options) {
-  const response = await send(target, options);
-  return JSON.parse(await response.text().catch(lostContact), keepExact);
+  return jsonOf(await send(target, options));
 }
 
 /**
@@ -114,6 +118,22 @@ export function newKey() {
 }
 
 /**
+ * @param {string} path
+ * @param {string} key
+ * @param {object} body
+ * @returns {Promise<{reply: any, replayed: boolean}>}
+ */
+export async function postWithKey(path, key, body) {
+  const response = await send(path, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', 'idempotency-key': key },
+    signal: AbortSignal.timeout(POST_MAX_MS),
+    body: JSON.stringify(body),
+  });
+  return { reply: await jsonOf(response), replayed: response.headers.has('idempotency-replayed') };
+}
+
+/**
  * Gives a function that posts one action, and may be called again after a failure. Its
  * Idempotency-Key changes only once the server has refused the action, so a reply that was lost
  * cannot lead to a second one.
@@ -122,15 +142,8 @@ export function newKey() {
 export function idempotentPost(path) {
   let key = newKey();
   return async (/** @type {object} */ body = {}) => {
-    const headers = { 'content-type': 'application/json', 'idempotency-key': key };
-    const signal = AbortSignal.timeout(POST_MAX_MS);
     try {
-      return await sendForJson(path, {
-        method: 'POST',
-        headers,
-        signal,
-        body: JSON.stringify(body),
-      });
+      return (await postWithKey(path, key, body)).reply;
     } catch (error) {
       const { status, code } = /** @type {ApiError} */ (error);
       if (code === 'key_reused') {

@@ -126,8 +126,9 @@ export function openDialog(title, ...content) {
  * @param {string} options.verb on the button
  * @param {(values: Values) => Promise<string | void>} options.act to have the view drawn again, gives
  *   what to announce
+ * @param {(error: any) => Content} [options.explain] shows a failure, where its message is not enough
  */
-export function confirmAction({ title, summary, fields, verb, act }) {
+export function confirmAction({ title, summary, fields, verb, act, explain }) {
   const errorBox = html('div');
   const confirm = html('button', { class: 'primary' }, verb);
   const cancel = button('Cancel', () => dialog.close());
@@ -144,7 +145,7 @@ export function confirmAction({ title, summary, fields, verb, act }) {
         announce(outcome);
       }
     } catch (error) {
-      fill(errorBox, notice('bad', messageOf(error)));
+      fill(errorBox, explain?.(error) || notice('bad', messageOf(error)));
       confirm.disabled = false;
       confirm.focus();
       if (!dialog.open) {

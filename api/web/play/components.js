@@ -17,12 +17,23 @@ export function asyncButton(label, work, look = 'plain') {
   async function onclick() {
     if (element.ariaDisabled !== 'true') {
       element.ariaDisabled = 'true';
-      await work().catch((error) => announce(messageOf(error)));
+      await work().catch((error) =>
+        error.reasons
+          ? dispatchEvent(new CustomEvent('ineligible', { detail: error.reasons }))
+          : announce(messageOf(error)),
+      );
       element.ariaDisabled = null;
     }
   }
   const element = html('button', { type: 'button', class: look, onclick }, label);
   return element;
+}
+
+/** @param {HTMLDialogElement} dialog */
+export function closeSignal(dialog) {
+  const closed = new AbortController();
+  dialog.addEventListener('close', () => closed.abort());
+  return closed.signal;
 }
 
 /** @param {string} text */

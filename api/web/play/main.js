@@ -8,6 +8,8 @@ import { currentRoute } from '../common/route.js';
 import { currentToken } from '../common/session.js';
 import { limits } from './account/limits.js';
 import { finishSignIn, takeAnswer } from './account/oidc.js';
+import { showRefusal, supportLink } from './account/remedies.js';
+import { cashier, identityCheck } from './account/sandbox-providers.js';
 import { landing } from './account/sign-in.js';
 import { wallet } from './account/wallet.js';
 import { startTimers } from './clock.js';
@@ -44,6 +46,11 @@ const VIEWS = {
   rules: { title: 'Rules', tab: 'rules', draw: rules },
 };
 
+const SANDBOX_VIEWS = {
+  cashier: { title: 'Play-money cashier', draw: cashier },
+  identity: { title: 'Pretend identity check', draw: identityCheck },
+};
+
 const NOT_FOUND = {
   title: 'Not found',
   tab: undefined,
@@ -52,6 +59,7 @@ const NOT_FOUND = {
 
 let answer = takeAnswer();
 const main = html('main', { class: 'stack' });
+const footer = html('footer');
 const { header, markTab } = pageHeader();
 
 function show() {
@@ -81,6 +89,8 @@ async function enter() {
 async function begin() {
   const info = await sendForJson('/v1/info');
   state.info = info;
+  Object.assign(VIEWS, info.sandbox && SANDBOX_VIEWS);
+  fill(footer, supportLink('Help and support'));
   Object.assign(currency, { code: info.currency, decimals: info.decimals });
   if (answer) {
     await finishSignIn(answer, enter);
@@ -100,8 +110,9 @@ addEventListener('signout', (event) => {
   navigate();
   announce(/** @type {CustomEvent} */ (event).detail ?? '');
 });
+addEventListener('ineligible', (event) => showRefusal(/** @type {CustomEvent} */ (event).detail));
 bindKeys({ '?': openRules });
 startTimers();
 stayConnected();
 fill(main, asyncContent(begin));
-fill(document.body, header, main, announcer());
+fill(document.body, header, main, footer, announcer());

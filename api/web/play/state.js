@@ -1,7 +1,7 @@
 /**
  * @file What every view shares: the player, their socket, and the seat or ticket that they hold.
  */
-import { sendForJson } from '../common/api.js';
+import { readsSignal, sendForJson } from '../common/api.js';
 import { refresh } from '../common/route.js';
 import { currentToken, signOut } from '../common/session.js';
 import { Connection } from './connection.js';
@@ -35,7 +35,9 @@ async function keepAwake(wanted) {
 }
 
 const ABOUT_SOCKET = ['offline', 'redirect', 'ping'];
-const REFRESH_AFTER = ['welcome', 'missed', 'requeued', 'unqueued', 'unseated', 'arena_paused'];
+const ACCOUNT_CHANGES = ['welcome', 'missed', 'wallet_changed', 'account_changed'];
+const REREAD_MS = 3000;
+const REFRESH_AFTER = ['requeued', 'unqueued', 'unseated', 'arena_paused'];
 const REFRESH_AFTER_OWN = ['started', 'eliminated', 'ended'];
 
 /** All but `game` and `ticket` are there before any view that needs a player is drawn. */
@@ -53,6 +55,8 @@ export const state = {
 
 const events = new EventTarget();
 let refreshes = 0;
+let accountIsStale = false;
+let rereadTimer = 0;
 
 /** @param {Message} message */
 const broadcast = (message) =>
@@ -72,6 +76,14 @@ export function listen(onMessage, signal) {
     },
   );
 }
+
+/**
+ * Calls `act` when the player's money or account may have changed. `state.wallet` is fresh by then.
+ * @param {() => unknown} act
+ * @param {AbortSignal} [signal] by default, it stops with the current view
+ */
+export const onAccountChange = (act, signal = readsSignal()) =>
+  listen(({ type }) => type === 'account_read' && act(), signal);
 
 /**
  * Keeps up a subscription, through reconnections too.
@@ -122,11 +134,28 @@ async function read() {
     state.ticket = ticket && { ...ticket, since: performance.now() - ticket.waited_ms };
     state.lostPlace = ticket ? '' : state.lostPlace;
     broadcast({ type: 'change' });
+    if (accountIsStale) {
+      accountIsStale = false;
+      broadcast({ type: 'account_read' });
+    }
   }
 }
 
-/** A failure is left alone, since the socket's next `welcome` reads again. */
-export const refreshState = () => read().catch(() => {});
+/** After a failure it reads again: soon, or without a socket at the next `welcome`. */
+export async function refreshState() {
+  clearTimeout(rereadTimer);
+  await read().catch(rereadAccountSoon);
+}
+
+export function refreshAccount() {
+  accountIsStale = true;
+  return refreshState();
+}
+
+export function rereadAccountSoon() {
+  clearTimeout(rereadTimer);
+  rereadTimer = setTimeout(() => isSignedIn() && !state.offline && refreshAccount(), REREAD_MS);
+}
 
 /** @param {Message} message */
 function onMessage(message) {
@@ -154,7 +183,9 @@ function onMessage(message) {
     state.lostPlace = `Your game is off. ${unseatedText(message.code)} Nothing was staked.`;
   }
   state.offline = type === 'offline' || (state.offline && type !== 'welcome');
-  if (REFRESH_AFTER.includes(type) || (own && REFRESH_AFTER_OWN.includes(type))) {
+  if (ACCOUNT_CHANGES.includes(type)) {
+    refreshAccount();
+  } else if (REFRESH_AFTER.includes(type) || (own && REFRESH_AFTER_OWN.includes(type))) {
     refreshState();
   }
   broadcast(message);

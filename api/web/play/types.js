@@ -54,6 +54,9 @@
  * @property {number} turn_ms
  * @property {number} reconnect_ms
  * @property {{version: string, url: string | null}} terms
+ * @property {'provider' | 'sandbox' | null} cashier
+ * @property {'provider' | 'sandbox' | null} identity_check
+ * @property {string | null} support_url
  * @property {{issuer: string, client_ids: string[]}[]} issuers
  * @property {{format: string, seats: number, modes: string[], staked: boolean}[]} formats
  */

@@ -50,6 +50,11 @@ const ADMITTED = {
 
   'GET /v1/wallet': all(PLAYERS, 200),
   'GET /v1/wallet/statement': all(PLAYERS, 200),
+  'GET /v1/deposits': all(PLAYERS, 200),
+  'POST /v1/deposits': all(PLAYERS, 400),
+  'POST /v1/me/verification': all(PLAYERS, 200),
+  'POST /v1/sandbox/deposits/{deposit_id}/pay': all(PLAYERS, 404),
+  'POST /v1/sandbox/identity': all(PLAYERS, 200),
   'GET /v1/withdrawals': all(PLAYERS, 200),
   'POST /v1/withdrawals': all(PLAYERS, 400),
   'GET /v1/eligibility': all(PLAYERS, 400),

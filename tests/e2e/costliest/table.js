@@ -164,6 +164,7 @@ const PLAYER = [
   ),
   ...[
     '/me/blocks',
+    '/deposits',
     '/withdrawals',
     '/lobbies',
     '/matches',
@@ -181,6 +182,9 @@ const PLAYER = [
   request('POST /v1/me/budgets/cancel-pending', { body: { kind: 'loss_month' } }, LOCKS),
   request('GET /v1/eligibility', { query: { stake: 50_000 } }),
   request('POST /v1/me/terms', (own, { terms }) => ({ body: { version: terms } }), LOCKS),
+  request('POST /v1/deposits', { body: { amount: 1 }, expect: 201 }),
+  request('POST /v1/me/verification'),
+  request('POST /v1/sandbox/identity', { body: { birth_date: '1990-01-01', region: 'US' } }, LOCKS),
   request('POST /v1/withdrawals, refused', { body: { amount: MOST }, expect: 409 }, LOCKS),
   request('POST /v1/lobbies, refused', { body: { stake: MOST }, expect: 403 }, LOCKS),
   request('POST /v1/queue, refused', { body: { stake: MOST }, expect: 403 }, LOCKS),
@@ -278,7 +282,13 @@ async function enterArena(caller, own, { arena: id }) {
   }
 }
 
+async function deposit(caller) {
+  const { id } = await caller.call('POST /v1/deposits', { body: { amount: 1 }, expect: 201 });
+  await caller.call('POST /v1/sandbox/deposits/{deposit_id}/pay', { id });
+}
+
 const UNSEATED = [
+  { name: 'a deposit', send: deposit },
   { name: 'hosting', send: host },
   tryAndLeave(
     'POST /v1/lobbies/{id}/join',

@@ -153,7 +153,8 @@ describe("the players' page", () => {
     await own.page.getByLabel('Stake in USD').fill('1,5');
     await own.sees('Write the amount like 2.50');
     await own.page.getByLabel('Stake in USD').fill('150');
-    await own.follow('Open your wallet');
+    await own.follow('See your limits');
+    await own.follow('Wallet');
 
     await own.press('Withdraw');
     await own.page.getByLabel('Amount in USD').fill('12.34');

@@ -35,9 +35,9 @@ export class PlayerTab {
     return this.touch ? locator.tap() : locator.click();
   }
 
-  /** Presses a button, in the dialog if one is open. */
+  /** Presses a button, in the topmost dialog if one is open. */
   async press(name) {
-    const within = this.page.locator('dialog, body:not(:has(dialog))');
+    const within = this.page.locator('dialog:last-of-type, body:not(:has(dialog))');
     await this.#act(within.getByRole('button', { name, exact: true }));
   }
 
@@ -69,6 +69,15 @@ export class PlayerTab {
   fact(name) {
     const term = this.page.getByRole('term').getByText(name, { exact: true });
     return this.page.locator('.facts > div').filter({ has: term }).locator('dd').innerText();
+  }
+
+  /** Waits until the header shows this balance. */
+  hasBalance(amount) {
+    return this.page.locator('.balance', { hasText: `Wallet: ${amount} ` }).waitFor();
+  }
+
+  hasRow(card, name) {
+    return this.tab.card(card).getByRole('row', { name }).first().waitFor();
   }
 
   get board() {

@@ -5,6 +5,7 @@ import { ROUTES } from '../accounts/routes.js';
 import { OPENAPI_TEXT } from '../support/contract.js';
 import { Match } from '../support/match.js';
 import { HALF, isWall } from './fog-game-pair.js';
+import { isAnswerOrEvent } from '../support/socket.js';
 
 /** Every route and message is tried, a new one too, unless it is listed here. */
 const ROUTES_LEFT_OUT = /^\/v1\/(ws|openapi\.json|me\/close|matches|puzzles\b.*)$/;
@@ -191,7 +192,7 @@ export class FogRecorder {
     );
     const messages = this.#stretches
       .flatMap(({ socket, from, to }) => socket.messages.slice(from, to))
-      .filter(({ type }) => type !== 'ping')
+      .filter(isAnswerOrEvent)
       .map((message) => JSON.stringify(message));
     return [...this.#replies, ...messages].map((line) =>
       line

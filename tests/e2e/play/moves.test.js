@@ -6,6 +6,7 @@ import { seat, WIN_FOR_SEAT_0 } from '../support/match.js';
 import { barricade } from '../support/program.js';
 import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
+import { isAnswerOrEvent } from '../support/socket.js';
 
 /** Asserts that a move is refused with `code`, and that the error names its match and ply. */
 async function refuse(match, code, move, { ply = match.ply, player = match.mover } = {}) {
@@ -132,7 +133,7 @@ describe('a move', () => {
     socket.send({ type: 'auth', token: match.mover.token });
     socket.send({ type: 'attach', id: match.id });
     await match.play('e2');
-    const types = socket.messages.map(({ type }) => type).filter((type) => type !== 'ping');
+    const types = socket.messages.filter(isAnswerOrEvent).map(({ type }) => type);
     assert.deepEqual(types, ['welcome', 'state', 'moved']);
     assert.equal(socket.messages[0].match_id, match.id);
   });

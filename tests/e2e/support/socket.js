@@ -160,3 +160,7 @@ export class Socket extends EventEmitter {
     return this.closed();
   }
 }
+
+/** False for a message that may come at any moment, whatever the socket has asked. */
+export const isAnswerOrEvent = ({ type }) =>
+  !['ping', 'wallet_changed', 'account_changed'].includes(type);

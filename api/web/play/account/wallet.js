@@ -1,15 +1,31 @@
-/** @file The wallet: its balance, its history, and withdrawals. */
-import { get, idempotentPost } from '../../common/api.js';
-import { aside, asyncContent, button, card, figure, link } from '../../common/components.js';
+/** @file The wallet: its balance and history, and what stands between the player and a deposit. */
+import { get } from '../../common/api.js';
+import { aside, card, figure, link, notice } from '../../common/components.js';
 import { html } from '../../common/dom.js';
-import { confirmAction, field } from '../../common/form.js';
-import { currency, money, moneyWithCode, parseMoney } from '../../common/money.js';
-import { fetchedTable } from '../../common/table.js';
+import { currency, money } from '../../common/money.js';
 import { heading, tabs } from '../components.js';
 import { localTime, signedMoney } from '../labels.js';
-import { refreshState, state } from '../state.js';
+import { refreshAccount, state } from '../state.js';
+import { depositNotice, depositsCard } from './deposits.js';
+import { liveContent, liveTable } from './live.js';
+import { depositButton, reasonList, supportLink } from './remedies.js';
+import { withdrawalsCard } from './withdrawals.js';
 
 /** @import { Column } from '../../common/table.js' */
+/** @import { Visit } from '../types.js' */
+/** @import { Deposit } from './deposits.js' */
+/** @import { Reason } from './remedies.js' */
+
+/** The reasons against a stake that stop any deposit too. */
+const DEPOSIT_BARS = [
+  'unverified',
+  'underage',
+  'region_blocked',
+  'terms_not_accepted',
+  'self_excluded',
+  'cooling_off',
+  'suspended',
+];
 
 /** @type {Record<string, string>} */
 const KINDS = {
@@ -18,6 +34,8 @@ const KINDS = {
   payout: 'Payout',
   refund: 'Stake returned',
   deposit: 'Deposit',
+  deposit_refund: 'Deposit refunded',
+  debt_repayment: 'Debt repaid',
   chargeback: 'Deposit charged back',
   deposit_refund: 'Deposit refunded',
   debt_repayment: 'Debt of your other account repaid',
@@ -26,16 +44,6 @@ const KINDS = {
   withdrawal_returned: 'Withdrawal returned',
   goodwill: 'Goodwill',
   manual: 'Correction',
-};
-
-/** @type {Record<string, string>} */
-const STATUSES = {
-  held: 'Being reviewed',
-  approved: 'Approved',
-  sent: 'On its way',
-  paid: 'Paid',
-  failed: 'Failed, and returned to you',
-  rejected: 'Refused, and returned to you',
 };
 
 /** @type {Column<{kind: string, match_id: string | null, amount: number, balance: number, posted_at: string}>[]} */
@@ -55,15 +63,6 @@ const HISTORY_COLUMNS = [
   { title: 'Balance', kind: 'number', cell: ({ balance }) => money(balance) },
 ];
 
-/** @type {Column<{amount: number, status: string, requested_at: string}>[]} */
-const WITHDRAWAL_COLUMNS = [
-  {
-    title: 'Status',
-    cell: ({ status, requested_at }) => [STATUSES[status], aside(localTime(requested_at))],
-  },
-  { title: 'Amount', kind: 'number', cell: ({ amount }) => money(amount) },
-];
-
 /** @param {string} current */
 export const accountTabs = (current) =>
   tabs('Account', [
@@ -72,61 +71,89 @@ export const accountTabs = (current) =>
     ['#/limits', 'Limits and breaks', current === 'limits'],
   ]);
 
-function withdraw() {
-  const send = idempotentPost('/v1/withdrawals');
-  confirmAction({
-    title: 'Withdraw',
-    summary: `You have ${moneyWithCode(state.wallet.available)}. Some withdrawals are reviewed before they are sent.`,
-    fields: field(`Amount in ${currency.code}`, {
-      name: 'amount',
-      inputmode: 'decimal',
-      required: true,
-    }),
-    verb: 'Withdraw',
-    async act(values) {
-      const { amount, status } = await send({ amount: parseMoney(values.amount) });
-      await refreshState();
-      return `Your withdrawal of ${moneyWithCode(amount)}: ${STATUSES[status].toLowerCase()}.`;
-    },
-  });
+async function readBalances() {
+  const [wallet, { month }] = await Promise.all([get('/v1/wallet'), get('/v1/me/activity')]);
+  return { ...wallet, net: month.net, staked: month.staked };
 }
 
-async function balances() {
-  const [{ available, in_play, owed }, { month }] = await Promise.all([
-    get('/v1/wallet'),
-    get('/v1/me/activity'),
-    refreshState(),
-  ]);
+/** @param {Record<string, number>} balances */
+function balanceFigures({ available, in_play, owed, net, staked }) {
   const unit = currency.code;
-  const source = state.info.sandbox ? 'Play money' : `Deposits name your id, ${state.me.id}`;
+  const { sandbox, cashier } = state.info;
+  const source = cashier ? 'To stake or withdraw' : `Deposits name your id, ${state.me.id}`;
   return html(
     'div',
     { class: 'figures' },
-    figure({ label: 'Available', value: money(available), unit, note: source }),
+    figure({
+      label: 'Available',
+      value: money(available),
+      unit,
+      note: sandbox ? 'Play money' : source,
+    }),
     figure({ label: 'In play', value: money(in_play), unit, note: 'Staked in a live game' }),
     figure({
       label: 'Last 30 days',
-      value: signedMoney(month.net),
+      value: signedMoney(net),
       unit,
-      note: `Of ${money(month.staked)} staked`,
+      note: `Of ${money(staked)} staked`,
     }),
-    owed > 0 && figure({ label: 'Owed', value: money(owed), unit, note: 'After a chargeback' }),
+    owed > 0 &&
+      figure({ label: 'Owed', value: money(owed), unit, note: 'After a chargeback or a refund' }),
   );
 }
 
-export const wallet = () => [
+/**
+ * What is in the way, and what came of a visit to a provider.
+ * @param {Visit['query']} query
+ */
+function notices({ from, next }) {
+  async function read() {
+    const [{ reasons }, deposits] = await Promise.all([
+      get('/v1/eligibility', { stake: `${state.info.stake_min}` }),
+      from === 'deposit' && get('/v1/deposits', { limit: '1' }),
+    ]);
+    /** @type {string[]} */
+    const codes = reasons.map((/** @type {Reason} */ { code }) => code);
+    return {
+      bars: reasons.filter((/** @type {Reason} */ { code }) => DEPOSIT_BARS.includes(code)),
+      unverified: codes.includes('unverified'),
+      short: codes.includes('insufficient_funds'),
+      deposit: /** @type {Deposit | undefined} */ (deposits?.items?.[0]),
+    };
+  }
+  return liveContent(read, ({ bars, unverified, short, deposit }) => {
+    const onward = next?.startsWith('/')
+      ? link(`#${next}`, 'Back to your game')
+      : link('#/', 'Find a game');
+    const step = bars.length === 0 && ((short && depositButton('Make a deposit')) || onward);
+    const verdict = unverified
+      ? notice(
+          'plain',
+          'Your identity is not confirmed yet.',
+          'If you finished the check, its result will show here by itself. If it failed, try again. ',
+          supportLink(),
+        )
+      : notice('good', 'Your identity is verified.', step);
+    return [
+      from === 'verification' && verdict,
+      deposit && depositNotice(deposit, onward),
+      ...reasonList(bars, refreshAccount),
+    ];
+  });
+}
+
+/** @param {Visit} visit */
+export const wallet = ({ query }) => [
   html('div', { class: 'card-head' }, heading('Wallet'), accountTabs('wallet')),
-  asyncContent(balances),
+  notices(query),
+  liveContent(readBalances, balanceFigures),
   html(
     'div',
     { class: 'split' },
+    html('div', { class: 'stack' }, depositsCard(), withdrawalsCard()),
     card(
       { title: 'History' },
-      fetchedTable('/v1/wallet/statement', HISTORY_COLUMNS, 'Nothing has come or gone yet.'),
-    ),
-    card(
-      { title: 'Withdrawals', tools: button('Withdraw', withdraw, 'primary') },
-      fetchedTable('/v1/withdrawals', WITHDRAWAL_COLUMNS, 'You have made none.'),
+      liveTable('/v1/wallet/statement', HISTORY_COLUMNS, 'Nothing has come or gone yet.'),
     ),
   ),
 ];

@@ -3,6 +3,7 @@ import { get, idempotentPost, messageOf } from '../../common/api.js';
 import { button, card, row } from '../../common/components.js';
 import { fill, html, refill } from '../../common/dom.js';
 import { announce, choice, confirmAction, field, form } from '../../common/form.js';
+import { supportLink } from '../account/remedies.js';
 import { asyncButton, chips } from '../components.js';
 import { listen } from '../state.js';
 
@@ -84,7 +85,8 @@ export function chat(game, signal) {
     input.placeholder =
       CHAT_REFUSALS[hindrance] ?? (muted ? 'You have muted the others' : 'Be kind');
     const toggle = () => idempotentPost(`${path}/${muted ? 'unmute' : 'mute'}`)().then(read);
-    refill(tools, muted, () => [
+    refill(tools, [muted, hindrance], () => [
+      ['silenced', 'suspended'].includes(hindrance) && supportLink('Support'),
       asyncButton(muted ? 'Unmute' : 'Mute', toggle),
       button('Report', () => reportOrBlock(game, refresh)),
     ]);

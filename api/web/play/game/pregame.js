@@ -1,9 +1,10 @@
 /** @file Before the start: waiting for the others, and the ready check. */
 import { get, idempotentPost, sendForJson } from '../../common/api.js';
-import { aside, asyncContent, button, link, notice, row } from '../../common/components.js';
+import { aside, button, link, notice, row } from '../../common/components.js';
 import { fill, html, refill } from '../../common/dom.js';
 import { announce, field } from '../../common/form.js';
 import { moneyWithCode } from '../../common/money.js';
+import { liveContent } from '../account/live.js';
 import { countdown } from '../clock.js';
 import { asyncButton, playerLink } from '../components.js';
 import { MODE_LINES, termsText, unseatedText } from '../labels.js';
@@ -153,8 +154,10 @@ export function pregame(game, signal) {
       return html('p', { class: 'loading', role: 'status', 'aria-busy': 'true' }, 'Connecting…');
     }
     const terms = html('p', {}, termsText(match), html('br'), aside(MODE_LINES[match.mode]));
-    const money = async () => stakeFacts(match.stake, match.quote, await budgetLeft());
-    return [head, terms, seats, match.stake > 0 && asyncContent(money), body, tools];
+    const read = async () => ({ budget: await budgetLeft(), balance: state.wallet.available });
+    const money = () =>
+      liveContent(read, ({ budget }) => stakeFacts(match.stake, match.quote, budget), signal);
+    return [head, terms, seats, match.stake > 0 && money(), body, tools];
   }
 
   function update() {

@@ -7,13 +7,13 @@ import { fill, html } from '../../common/dom.js';
 import { counted, currency, money } from '../../common/money.js';
 import { refresh } from '../../common/route.js';
 import { table } from '../../common/table.js';
+import { reasonList } from '../account/remedies.js';
 import { asyncButton, playerLink } from '../components.js';
 import { gameText, stakeText } from '../labels.js';
 import { arenaWhen } from '../pages/arenas.js';
 import { listen, state, subscribe } from '../state.js';
 import { askForCode } from './invite.js';
 import { enterQueue, setUp, START_OPTIONS } from './setup.js';
-import { reasonList } from './stakes.js';
 
 /** @import { Column } from '../../common/table.js' */
 /** @import { Match, Terms, Visit } from '../types.js' */
@@ -124,7 +124,7 @@ async function tournaments() {
 /** What keeps the player even from a free game. */
 function eligibilityNotices() {
   const holder = html('div', { class: 'stack' });
-  const show = (/** @type {{reasons: import('./stakes.js').Reason[]}} */ { reasons }) =>
+  const show = (/** @type {{reasons: import('../account/remedies.js').Reason[]}} */ { reasons }) =>
     fill(
       holder,
       reasonList(

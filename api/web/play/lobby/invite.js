@@ -4,11 +4,12 @@ import { aside, asyncContent, link, notice, row } from '../../common/components.
 import { html } from '../../common/dom.js';
 import { confirmAction, field } from '../../common/form.js';
 import { refresh } from '../../common/route.js';
+import { liveContent } from '../account/live.js';
 import { asyncButton } from '../components.js';
 import { seatList } from '../game/pregame.js';
 import { MODE_LINES, termsText } from '../labels.js';
 import { goToSeat, state } from '../state.js';
-import { checkTerms } from './stakes.js';
+import { checkTerms, termsContent } from './stakes.js';
 
 /** @import { Match, Visit } from '../types.js' */
 
@@ -16,13 +17,17 @@ import { checkTerms } from './stakes.js';
  * @param {Match} match
  * @param {string} [code]
  */
-export async function joinCard(match, code) {
+export function joinCard(match, code) {
   const { id, status, seats, stake } = match;
   const open = status === 'open';
-  const { eligible, content } = open
-    ? await checkTerms(match, refresh)
-    : { eligible: false, content: [] };
   const join = async () => goToSeat((await idempotentPost(`/v1/lobbies/${id}/join`)({ code })).id);
+  const back = link('#/', 'Back to the lobby');
+  /** @param {Awaited<ReturnType<typeof checkTerms>>} checked */
+  const offer = (checked) => [
+    ...termsContent(checked, refresh),
+    stake > 0 && aside('Nothing is staked until you confirm the ready check.'),
+    row(checked.eligible && asyncButton('Join', join, 'primary'), back),
+  ];
   return html(
     'section',
     { class: 'card pregame', 'aria-label': 'Lobby' },
@@ -31,9 +36,7 @@ export async function joinCard(match, code) {
     open
       ? seatList(match)
       : notice('plain', status === 'closed' ? 'It was called off.' : 'All its seats are taken.'),
-    content,
-    open && stake > 0 && aside('Nothing is staked until you confirm the ready check.'),
-    row(eligible && asyncButton('Join', join, 'primary'), link('#/', 'Back to the lobby')),
+    open ? liveContent(() => checkTerms(match), offer) : row(back),
   );
 }
 

@@ -1,14 +1,15 @@
 /** @file The dialog in which a game is chosen, for each of the ways to start one. */
 import { idempotentPost, messageOf } from '../../common/api.js';
 import { aside, notice } from '../../common/components.js';
-import { fill, html } from '../../common/dom.js';
+import { fill, html, refill } from '../../common/dom.js';
 import { confirmAction, field, valuesOf } from '../../common/form.js';
 import { MODES } from '../../common/labels.js';
 import { currency, money, parseMoney } from '../../common/money.js';
-import { chips } from '../components.js';
+import { refusalContent } from '../account/remedies.js';
+import { chips, closeSignal } from '../components.js';
 import { FORMATS, MODE_LINES } from '../labels.js';
-import { goToSeat, refreshState, state } from '../state.js';
-import { checkTerms } from './stakes.js';
+import { goToSeat, onAccountChange, refreshState, state } from '../state.js';
+import { checkTerms, termsContent } from './stakes.js';
 
 /** @import { Values } from '../../common/form.js' */
 
@@ -118,11 +119,12 @@ export function setUp(name, stake = 0) {
     ],
     verb: option.verb,
     act: (values) => option.start(termsOf(values), values),
+    explain: (error) => refusalContent(error, () => update()),
   });
   const form = /** @type {HTMLFormElement} */ (dialog.querySelector('form'));
 
   let updates = 0;
-  async function update() {
+  async function update(edited = true) {
     const own = ++updates;
     fitModes(form);
     const values = valuesOf(form);
@@ -132,20 +134,21 @@ export function setUp(name, stake = 0) {
     try {
       const terms = termsOf(values);
       // Nobody stakes before they have seen the figures.
-      confirm.disabled = terms.stake > 0;
-      const { eligible, content } = await checkTerms(terms, update);
+      confirm.disabled = edited ? terms.stake > 0 : confirm.disabled;
+      const checked = await checkTerms(terms);
       if (own === updates) {
-        fill(termsCheck, content);
-        confirm.disabled = !eligible;
+        refill(termsCheck, checked, () => termsContent(checked, update));
+        confirm.disabled = !checked.eligible;
       }
     } catch (error) {
       if (own === updates) {
-        fill(termsCheck, notice('warn', messageOf(error)));
+        refill(termsCheck, messageOf(error), () => notice('warn', messageOf(error)));
         confirm.disabled = true;
       }
     }
   }
   dialog.classList.add('setup');
-  form.addEventListener('input', update);
+  form.addEventListener('input', () => update());
+  onAccountChange(() => update(false), closeSignal(dialog));
   update();
 }

@@ -15,6 +15,7 @@ import { confirmAction } from '../../common/form.js';
 import { signed } from '../../common/money.js';
 import { signOut } from '../../common/session.js';
 import { fetchedTable, table } from '../../common/table.js';
+import { identityCard } from '../account/identity.js';
 import { accountTabs } from '../account/wallet.js';
 import { asyncButton, heading, rankTag } from '../components.js';
 import { payoutOf } from '../game/outcome.js';
@@ -173,6 +174,7 @@ async function load(id, title) {
       html(
         'div',
         { class: 'stack' },
+        own && identityCard(),
         ratings.length > 1 && card({ title: 'Rating over time' }, chart(ratings)),
         seasons.length > 0 && card({ title: 'Seasons' }, table(SEASON_COLUMNS, seasons)),
         row(own ? asyncButton('Sign out', leave) : button('Block', () => block(player))),

@@ -1,0 +1,73 @@
+-- A deposit as its player sees it, from its start. A start moves no money and reserves nothing: the
+-- deposit is judged again when it arrives.
+
+-- What eligibility reads about a deposit, and an id for it.
+create function deposit_snapshot(player bigint)
+returns table (status json, headroom bigint, day bigint, week bigint, month bigint, new_id bigint)
+language sql as $$
+    select player_status(player, '{}'), least(headroom(w), debt_headroom(w)),
+           deposited(player, budget_span('deposit_day')), deposited(player, budget_span('deposit_week')),
+           deposited(player, budget_span('deposit_month')), nextval('deposits_id_seq')
+    from wallets w where w.id = player
+$$;
+
+-- Only a player's newest ten are kept.
+create function start_deposit(idempotency json, new_id bigint, player bigint, wanted bigint)
+returns boolean language plpgsql as $$
+begin
+    perform pg_advisory_xact_lock(hashtext('started deposits'), hashint8(player));
+    delete from started_deposits
+    where id = any (array(select id from started_deposits where player_id = player
+                          order by id desc offset 9));
+    insert into started_deposits (id, player_id, amount) values (new_id, player, wanted);
+    return require_idempotency_key(idempotency);
+end $$;
+
+-- A deposit takes the place of a start of the same player and amount: the one that its reference
+-- names, or else the newest.
+create function replace_started_deposit() returns trigger language plpgsql as $$
+declare
+    started bigint;
+begin
+    delete from started_deposits
+    where id = (select id from started_deposits where player_id = new.player_id and amount = new.amount
+                order by deposit_public_id(id) = new.reference desc, id desc limit 1)
+    returning id into started;
+    new.id := coalesce(started, new.id);
+    return new;
+end $$;
+
+create trigger replaces_start before insert on deposits for each row
+    execute function replace_started_deposit();
+
+create function deposit_status(d deposits) returns text language sql stable as $$
+    select case
+        when d.in_suspense > 0 then 'suspense'
+        when d.charged_back > 0 then 'charged_back'
+        when pending then 'refunding'
+        when paid or d.refunded > 0 then 'refunded'
+        when d.suspense_cause is not null then 'charged_back'
+        else 'credited' end
+    from (select bool_or(ended_at is null) as pending, bool_or(status = 'paid') as paid
+          from withdrawals where deposit_id = d.id) orders
+$$;
+
+-- Newest first. A start that is a day old is taken as given up.
+create function player_deposits(player bigint, before bigint, page_size integer) returns setof json
+language sql stable as $$
+    select json_build_object('id', deposit_public_id(id), 'amount', amount, 'status', status,
+                             'cause', cause, 'kept', kept, 'at', rfc3339(at))
+    from (
+        (select id, amount, deposit_status(d) as status, suspense_cause as cause,
+                case when suspense_cause is null then greatest(0, amount - charged_back - refunded)
+                     else 0 end as kept,
+                received_at as at
+         from deposits d
+         where named_player = player_public_id(player) and player_id + 0 = player and id < before
+         order by id desc limit page_size)
+        union all
+        select id, amount, 'started', null, 0, started_at from started_deposits
+        where player_id = player and id < before and started_at > now() - interval '1 day'
+    ) all_kinds
+    order by id desc limit page_size
+$$;
