@@ -59,8 +59,9 @@ static struct action event_action(struct rest_request *request)
 }
 
 /* `function` has its arguments from $3 on. */
-#define EVENT_SEND(request, function, ...) \
-    ACTION_SEND(event_action(request), "event_result($2, " function ")", event_text(request), __VA_ARGS__)
+#define EVENT_SEND(request, function, ...)                                                    \
+    ACTION_SEND(event_action(request), "event_result($2, " function ")", event_text(request), \
+                __VA_ARGS__)
 
 /* Every event states an amount and its currency. */
 struct event_data {

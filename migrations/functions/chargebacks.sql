@@ -40,7 +40,7 @@ begin
         refunded = refunded + as_refund, in_suspense = in_suspense - from_suspense,
         written_off = written_off + from_house
     where id = d.id;
-    perform raise_player_version(account) from unnest(accounts_of_person(player)) account;
+    perform raise_player_version(player);
     perform post_one(kind, key, array[
         transfer('wallet', 'cash', from_wallet, player),
         transfer('owed', 'cash', from_player - from_wallet, player),

@@ -599,7 +599,7 @@ tests:
         eval_time: 20m
         exp_samples: []
 
-  - name: BarricadePaymentEventsRefused fires while an event stays refused
+  - name: BarricadePaymentEventsRefused fires when an event stays refused
     interval: 1m
     input_series:
       - series: barricade_cluster_refused_events{job="barricade",instance="a"}
@@ -619,7 +619,7 @@ tests:
         eval_time: 20m
         exp_samples: []
 
-  - name: BarricadeWebhookSignaturesWrong fires at the first one
+  - name: BarricadeWebhookSignaturesWrong fires when there is one
     interval: 1m
     input_series:
       - series: barricade_refusals_total{job="barricade",instance="a",transport="http",code="bad_signature"}
@@ -629,7 +629,7 @@ tests:
         eval_time: 20m
         exp_samples: [{ labels: '{}', value: 1 }]
 
-  - name: BarricadeWebhookSignaturesWrong is quiet about old ones
+  - name: BarricadeWebhookSignaturesWrong is quiet when they are old
     interval: 1m
     input_series:
       - series: barricade_refusals_total{job="barricade",instance="a",transport="http",code="bad_signature"}
@@ -639,7 +639,7 @@ tests:
         eval_time: 20m
         exp_samples: []
 
-  - name: BarricadeWithdrawalHeld fires after a day
+  - name: BarricadeWithdrawalHeld fires when a day has passed
     interval: 1m
     input_series:
       - series: barricade_cluster_oldest_held_withdrawal_age_seconds{job="barricade",instance="a"}
@@ -649,7 +649,7 @@ tests:
         eval_time: 20m
         exp_samples: [{ labels: '{}', value: 1 }]
 
-  - name: BarricadeWithdrawalHeld is quiet within a day
+  - name: BarricadeWithdrawalHeld is quiet when less has
     interval: 1m
     input_series:
       - series: barricade_cluster_oldest_held_withdrawal_age_seconds{job="barricade",instance="a"}
@@ -659,7 +659,7 @@ tests:
         eval_time: 20m
         exp_samples: []
 
-  - name: BarricadeWithdrawalUnresolved fires after three days
+  - name: BarricadeWithdrawalUnresolved fires when three days have passed
     interval: 1m
     input_series:
       - series: barricade_cluster_oldest_unknown_outcome_age_seconds{job="barricade",instance="a"}
@@ -669,7 +669,7 @@ tests:
         eval_time: 20m
         exp_samples: [{ labels: '{}', value: 1 }]
 
-  - name: BarricadeWithdrawalUnresolved is quiet over a weekend
+  - name: BarricadeWithdrawalUnresolved is quiet when only a weekend has
     interval: 1m
     input_series:
       - series: barricade_cluster_oldest_unknown_outcome_age_seconds{job="barricade",instance="a"}

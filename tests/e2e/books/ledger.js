@@ -17,6 +17,7 @@ export const HOSTILE_MEMO = '@SUM(A1) "ü"; date:1999-01-01 | x\n    assets:cash
 const DAYS = {
   '2024-02-28 10:00Z': `
     select open_account(sha256(n::text::bytea), 'player_' || n, 1000) from generate_series(1, 4) n;
+    update players set birth_date = '1990-01-01', region = 'GB';
     select add_staff(name, 'finance', sha256(name::bytea), 3600000, 'test', 'test')
     from unnest(array['ada', 'bob']) name;
     select receive_deposit('d1', 'p_3', 3, 5000, '{"*": 18}');
