@@ -23,9 +23,8 @@ describe('the wallet', () => {
   let other;
 
   before(async () => {
-    const url = new URL(sandbox.database.url);
-    url.searchParams.set('application_name', 'tabs');
-    other = await sandbox.addNode({ 'database-url': url.href });
+    const url = `${sandbox.database.url}&application_name=tabs`;
+    other = await sandbox.addNode({ 'database-url': url });
     await insertPuzzles(sandbox.database);
   });
 

@@ -34,8 +34,6 @@ const KINDS = {
   payout: 'Payout',
   refund: 'Stake returned',
   deposit: 'Deposit',
-  deposit_refund: 'Deposit refunded',
-  debt_repayment: 'Debt repaid',
   chargeback: 'Deposit charged back',
   deposit_refund: 'Deposit refunded',
   debt_repayment: 'Debt of your other account repaid',

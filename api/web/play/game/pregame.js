@@ -14,7 +14,7 @@ import { playSound } from './sound.js';
 import { otherTabNotice } from './status.js';
 
 /** @import { Match } from '../types.js' */
-/** @import { Reason } from '../lobby/stakes.js' */
+/** @import { Reason } from '../account/remedies.js' */
 /** @import { Game } from './game.js' */
 
 const LOW_MS = 5000;
