@@ -99,7 +99,8 @@ end $$;
 
 -- What one reference's events come to, whatever order they came in, or nulls if they contradict
 -- each other. A chargeback that is stamped later than a reversal is a new one, and any other is a
--- repeat. So is a reversal that equals one since the last chargeback.
+-- repeat. So is a reversal that equals one since the last chargeback, or that has the
+-- reference of an earlier one.
 create function chargeback_totals(events chargeback_events[], out taken bigint, out reversed bigint)
 language plpgsql immutable as $$
 declare
@@ -108,11 +109,14 @@ declare
                                 order by stamped_at limit 1);
     latest bigint := first.amount;
     reversals text[] := '{}';
+    -- The amount under each reversal_reference so far.
+    named jsonb := '{}';
     e chargeback_events;
 begin
     select coalesce(first.amount, 0), 0 into taken, reversed;
     for e in select * from unnest(events) x where x is distinct from first
              order by stamped_at, reversal loop
+        continue when named -> e.reversal_reference = to_jsonb(e.amount);
         if not e.reversal and reversals <> '{}' then
             select taken + e.amount, e.amount, '{}' into taken, latest, reversals;
         elsif e.reversal and e.amount || ' ' || e.reversal_reference <> all (reversals) then
@@ -121,9 +125,13 @@ begin
         end if;
         -- A reversal that comes first stands for its chargeback too.
         taken := case when first is null then reversed else taken end;
-        if reversed > taken or not e.reversal and e.amount <> latest or taken > 9007199254740991 then
+        if reversed > taken or not e.reversal and e.amount <> latest or named ? e.reversal_reference
+           or taken > 9007199254740991 then
             select null, null into taken, reversed;
             return;
+        end if;
+        if e.reversal_reference <> '' then
+            named := named || jsonb_build_object(e.reversal_reference, e.amount);
         end if;
     end loop;
 end $$;

@@ -23,14 +23,20 @@ begin
     return require_idempotency_key(idempotency);
 end $$;
 
+create function is_given_up(s started_deposits) returns boolean language sql stable as $$
+    select s.started_at <= now() - interval '1 day'
+$$;
+
 -- A deposit takes the place of a start of the same player and amount: the one that its reference
--- names, or else the newest.
+-- names, or else the newest. Not one that is given up, whose old id would bury it in every list.
 create function replace_started_deposit() returns trigger language plpgsql as $$
 declare
     started bigint;
 begin
     delete from started_deposits
-    where id = (select id from started_deposits where player_id = new.player_id and amount = new.amount
+    where id = (select id from started_deposits s
+                where player_id = new.player_id and amount = new.amount
+                  and (deposit_public_id(id) = new.reference or not is_given_up(s))
                 order by deposit_public_id(id) = new.reference desc, id desc limit 1)
     returning id into started;
     new.id := coalesce(started, new.id);
@@ -52,7 +58,7 @@ create function deposit_status(d deposits) returns text language sql stable as $
           from withdrawals where deposit_id = d.id) orders
 $$;
 
--- Newest first. A start that is a day old is taken as given up.
+-- Newest first.
 create function player_deposits(player bigint, before bigint, page_size integer) returns setof json
 language sql stable as $$
     select json_build_object('id', deposit_public_id(id), 'amount', amount, 'status', status,
@@ -66,8 +72,8 @@ language sql stable as $$
          where named_player = player_public_id(player) and player_id + 0 = player and id < before
          order by id desc limit page_size)
         union all
-        select id, amount, 'started', null, 0, started_at from started_deposits
-        where player_id = player and id < before and started_at > now() - interval '1 day'
+        select id, amount, 'started', null, 0, started_at from started_deposits s
+        where player_id = player and id < before and not is_given_up(s)
     ) all_kinds
     order by id desc limit page_size
 $$;

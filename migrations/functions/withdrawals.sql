@@ -58,8 +58,12 @@ begin
 end $$;
 
 -- `large` and `recent_deposits` describe the request, so they are judged once, when it is made.
+-- `taken_back` is a refund of money that the payer has since got back in another way.
 create function current_holds(w withdrawals, ages jsonb) returns text[] language plpgsql stable as $$
 begin
+    if w.deposit_id is not null then
+        return array(select 'taken_back' from deposits where id = w.deposit_id and written_off > 0);
+    end if;
     return array(select hold from unnest(w.holds) hold where hold in ('large', 'recent_deposits'))
         || account_holds(w.player_id, ages);
 end $$;

@@ -129,6 +129,18 @@ describe('a chargeback', () => {
     assert.deepEqual(await moved(stamped(reversal(event), 4)), { wallet: 4000, cash: -4000 });
   });
 
+  it('is reversed once under a reversal_reference, whatever its amount or stamp', async () => {
+    const player = await sandbox.player({ funds: 4000 });
+    const event = chargeback(player.funding);
+    const won = amended(reversal(event, 1500), { reversal_reference: 'won' });
+    await moved(stamped(event, 1), stamped(won, 2));
+    problemOf(await sandbox.send(stamped(amended(won, { amount: 1000 }), 2)), 409, 'conflict');
+    const again = stamped(amended(event, { amount: 1500 }), 3);
+    assert.deepEqual(await moved(again, stamped(won, 4)), { wallet: -1500, cash: 1500 });
+    const wonAgain = stamped(amended(won, { reversal_reference: 'won again' }), 5);
+    assert.deepEqual(await moved(wonAgain), { wallet: 1500, cash: -1500 });
+  });
+
   it("reaches the person's other account, which then repays the debt", async () => {
     const [first, second, winner] = await sandbox.players(3, { funds: 1000 });
     await Promise.all([first, second].map((one) => verify(one, { person_id: first.id })));

@@ -8,8 +8,8 @@ import { addStaff } from '../accounts/staff.js';
 import { rowId } from '../support/database.js';
 import { bodyOf, problemOf } from '../support/rest.js';
 import { until } from '../support/wait.js';
-import { chargeback, failed, paid, refunded } from './events.js';
-import { balance, RealMoneySandbox, withdraw } from './real-money-sandbox.js';
+import { chargeback, failed, paid, refunded, reversal } from './events.js';
+import { balance, RealMoneySandbox, times, withdraw } from './real-money-sandbox.js';
 
 const LARGE = 5000;
 
@@ -104,6 +104,31 @@ describe('a hold that appears later', () => {
       [1000, 0],
       [1000, 0],
     ]);
+  });
+
+  it('stops the refund of a deposit that the provider has meanwhile taken back', async () => {
+    const inSuspense = () => sandbox.deposit({ id: 'nobody' }, 1000, 'suspense');
+    const deposits = await Promise.all(times(4, inSuspense));
+    await sandbox.node.restart({ 'payouts-url': null });
+    const orders = await Promise.all(deposits.map((money) => sandbox.refund(money)));
+    const dispute = chargeback(deposits[2]);
+    for (const event of [chargeback(deposits[0]), refunded(deposits[1], 300), dispute]) {
+      await sandbox.deliver(event);
+    }
+    await sandbox.node.restart({ 'payouts-url': sandbox.provider.url });
+    await sandbox.sent(orders.pop());
+    for (const order of orders) {
+      assert.deepEqual(sandbox.provider.of(order), []);
+      assert.deepEqual((await heldAgain(order)).holds, ['taken_back']);
+    }
+
+    const reject = (order) =>
+      sandbox.moved(async () => bodyOf(await sandbox.decideWithdrawal(order, false)));
+    assert.deepEqual(await reject(orders[0]), { withdrawals: -1000, house: 1000 });
+    assert.deepEqual(await reject(orders[1]), { withdrawals: -1000, house: 300, suspense: 700 });
+    await sandbox.deliver(reversal(dispute));
+    bodyOf(await approve(orders[2], []));
+    await sandbox.sent(orders[2]);
   });
 
   it('shows to finance, and must have been seen before an approval', async () => {

@@ -198,6 +198,19 @@ describe('with providers', () => {
     assert.deepEqual(await listed(player), []);
   });
 
+  it('ties an arrival to a start that was given up only if it names it', async () => {
+    const player = await sandbox.player();
+    const [named, abandoned] = [await start(player, 300), await start(player, 300)];
+    await sandbox.database.run(`update started_deposits set started_at = now() - interval '25 hours'
+                                where player_id = ${rowId(player.id)}`);
+    await sandbox.deposit(player, 50);
+    await sandbox.deposit(player, 300);
+    await sandbox.deliver(amended(deposit(player, 300), { reference: named.id }));
+    assert.deepEqual((await listed(player, 'amount')).flat(), [300, 50, 300]);
+    const ids = (await listed(player, 'id')).flat();
+    assert.deepEqual([ids.includes(abandoned.id), ids.at(-1)], [false, named.id]);
+  });
+
   it('ties an arrival to its start, and lists what becomes of each deposit', async () => {
     const [player, stranger] = [await sandbox.player(), await sandbox.player()];
     const [named, older, newer, unpaid] = [
