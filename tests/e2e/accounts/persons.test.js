@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { before, describe, it } from 'node:test';
 
-import { lose, postOk, reasonsOf, refusedSeat, toldOfUnseating } from './helpers.js';
+import { HOUR_MS, lose, postOk, reasonsOf, refusedSeat, toldOfUnseating } from './helpers.js';
 import { verify } from './provider.js';
 import { addStaff } from './staff.js';
 import { chargeback } from '../payments/events.js';
@@ -153,6 +153,32 @@ describe('the accounts of one person', () => {
     await free.resign(0);
     await postOk(one, `/v1/matches/${free.id}/rematch`);
     await postOk(two, `/v1/matches/${free.id}/rematch`);
+  });
+
+  /** The two come first and have equal ratings, so only their link keeps them apart. */
+  async function assertPassedOver(enter) {
+    const [[one, two], [other]] = await Promise.all([person(), strangers(1)]);
+    for (const player of [one, two, other]) {
+      await enter(player);
+    }
+    const id = await until('a pairing', async () => (await one.seatedAt()) ?? two.seatedAt());
+    assert.deepEqual(await Promise.all([one, two, other].map((player) => player.seatedAt())), [
+      id,
+      null,
+      id,
+    ]);
+    assert.notEqual((await two.read('/v1/queue')).ticket, null);
+  }
+
+  for (const stake of [123, 0]) {
+    it(`are not paired by the queue for a stake of ${stake}`, () =>
+      assertPassedOver(async (player) => bodyOf(await player.post('/v1/queue', { stake }), 202)));
+  }
+
+  it('are not paired in an arena', async () => {
+    const plan = { name: 'Arena', duration_ms: HOUR_MS, reason: 'Trying' };
+    const { id } = await postOk(await addStaff(sandbox, 'ops'), '/v1/staff/arenas', plan);
+    await assertPassedOver((player) => postOk(player, `/v1/arenas/${id}/join`));
   });
 
   it('share the pair cap, which the queue passes over', async () => {

@@ -155,6 +155,33 @@ static void a_deposit_comes_from_fees(void **state)
            "transaction may not\n");
 }
 
+static void a_chargeback_differs_from_its_events(void **state)
+{
+    tamper(state, "update chargebacks set amount = 61, reversed = 1 where reference = 'z'",
+           "chargeback_totals books: the chargeback \"z\" has 61 taken and 1 reversed, but its "
+           "events give 60 and 0\n");
+    tamper(state, "update chargeback_events set counted = false where reference = 'x'",
+           "chargeback_totals books: the chargeback \"x\" has 500 taken and 0 reversed, but its "
+           "events give 0 and 0\n");
+}
+
+/* The wallet of `payer` pays `amount` of what p_2 owes, as t_1000. */
+#define REPAY(source, payer, amount)                                                  \
+    "select setval('transaction_ids', 999);"                                          \
+    "select post_one('debt_repayment', 'repay:" #source "', array[('wallet', " #payer \
+    ", 'owed', 2, " #amount ")::transfer])" REBALANCE
+
+static void a_debt_is_repaid_out_of_other_money(void **state)
+{
+    tamper(state, REPAY(19, 4, 80), "");
+    tamper(state, REPAY(19, 4, 81),
+           "debt_repayment t_1000: 81 of p_4 repays debts, but 80 came in\n");
+    tamper(state, REPAY(19, 6, 80),
+           "debt_repayment t_1000: 80 of p_6 repays debts, but 0 came in\n");
+    tamper(state, REPAY(20, 5, 25),
+           "debt_repayment t_1000: 25 of p_5 repays debts, but 0 came in\n");
+}
+
 static void postgres_keeps_the_records(void **state)
 {
     PGconn *connection = fixture_connection(state);
@@ -181,6 +208,8 @@ int main(void)
         cmocka_unit_test(suspense_goes_to_a_player),
         cmocka_unit_test(a_proposal_is_not_what_two_agreed_on),
         cmocka_unit_test(a_deposit_comes_from_fees),
+        cmocka_unit_test(a_chargeback_differs_from_its_events),
+        cmocka_unit_test(a_debt_is_repaid_out_of_other_money),
         cmocka_unit_test(postgres_keeps_the_records),
     };
     return cmocka_run_group_tests(tests, setup, fixture_teardown);

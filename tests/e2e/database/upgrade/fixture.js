@@ -40,12 +40,13 @@ export class Fixture {
   }
 
   /** Sets the cluster's clock to just after the dump, and restores as docs/installing.md says. */
-  async restore(cluster) {
+  async restore(cluster, beforeMigrating) {
     await cluster.restartAt(new Date(Date.parse(this.record().saved_at) + DOWNTIME_MS));
     const database = await Database.create(cluster);
     const options = ['--single-transaction', '--no-owner', '--no-privileges'];
     const args = [...options, '--dbname', database.url, this.dumpFile];
     await output(postgresProgram('pg_restore'), args);
+    await beforeMigrating?.(database);
     await database.migrate();
     return database;
   }
