@@ -94,15 +94,21 @@ describe('with providers', () => {
   it('leads back only to this site, or to the page that asked', async () => {
     const player = await sandbox.player();
     const origin = 'https://app.barricade.test';
-    const ask = (return_url, headers) =>
-      player.post('/v1/me/verification', { return_url }, { headers });
+    const ask = (return_url) => player.post('/v1/me/verification', { return_url });
     const home = `http://${sandbox.node.address}`;
     for (const url of [`${home}/#/x`, `${origin}/back?a=1`]) {
-      const claims = await claimsOf(
-        bodyOf(await ask(url, { origin })),
-        keyOf(SECRET),
-        'verification',
-      );
+      // With fetch, since the OpenAPI document that `post` checks against leaves out CORS headers.
+      const reply = await fetch(`${home}/v1/me/verification`, {
+        method: 'POST',
+        headers: {
+          origin,
+          authorization: `Bearer ${player.token}`,
+          'content-type': 'application/json',
+        },
+        body: JSON.stringify({ return_url: url }),
+      });
+      assert.equal(reply.status, 200);
+      const claims = await claimsOf(await reply.json(), keyOf(SECRET), 'verification');
       assert.equal(claims.return_url, url);
     }
     for (const url of [
