@@ -68,6 +68,13 @@ static const struct problem PROBLEMS[PROBLEM_COUNT] = {
     [PROBLEM_OWN_PROPOSAL] = {403, "own_proposal", "Someone else must approve what you proposed."},
     [PROBLEM_OVER_STAKE] = {409, "over_stake",
                             "Goodwill for a match is at most what the player lost in it, in all."},
+    [PROBLEM_CHANGES_REVENUE] =
+        {409, "changes_revenue",
+         "Our own money is not revenue. Debit equity to take earnings out, or bank to move them. "
+         "To undo a posting that used fees, name it in corrects."},
+    [PROBLEM_FUTURE_DATE] = {409, "future_date", "That day has not begun in UTC."},
+    [PROBLEM_DATE_TOO_EARLY] = {409, "date_too_early",
+                                "The withdrawal was requested after that day."},
     [PROBLEM_UNKNOWN_INTERVENTION] = {404, "unknown_intervention",
                                       "There is no such intervention."},
     [PROBLEM_UNKNOWN_NODE] = {404, "unknown_node", "No running node has this id."},

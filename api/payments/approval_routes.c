@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "api/json/input.h"
+#include "api/json/rfc3339.h"
 #include "api/payments/payments.h"
 #include "api/rest/pagination.h"
 #include "api/rest/staff_action.h"
@@ -137,6 +138,20 @@ static bool take_reference(struct draft *draft)
             json_object_set_new(draft->columns, "reference", json_string(reference)) == 0);
 }
 
+static bool take_date(struct draft *draft)
+{
+    const char *date = NULL;
+    int64_t unix_ms = 0;
+    if (!input_text(draft->body, "date", OPTIONAL, &date, &draft->problem)) {
+        return false;
+    }
+    if (date != NULL && (!rfc3339_parse_date(date, &unix_ms) || unix_ms < 0)) {
+        return problem_set(&draft->problem, PROBLEM_BAD_FIELD,
+                           "date must be a day since 1970, as YYYY-MM-DD.");
+    }
+    return date == NULL || json_object_set_new(draft->columns, "dated_on", json_string(date)) == 0;
+}
+
 /* The index in `names` of the field's value, or -1. */
 static int take_choice(struct draft *draft, const char *key, const char *const *names, size_t count,
                        const char *allowed)
@@ -152,9 +167,10 @@ static int take_choice(struct draft *draft, const char *key, const char *const *
 
 static int take_account(struct draft *draft, const char *key)
 {
-    static const char *const NAMES[] = {"wallet", "owed", "house", "cash", "fees"};
+    static const char *const NAMES[] = {"wallet", "owed", "house",         "cash",
+                                        "fees",   "bank", "provider_fees", "equity"};
     return take_choice(draft, key, NAMES, sizeof NAMES / sizeof NAMES[0],
-                       "wallet, owed, house, cash or fees");
+                       "wallet, owed, house, cash, fees, bank, provider_fees or equity");
 }
 
 static bool take_transfer(struct draft *draft)
@@ -202,7 +218,7 @@ static void post_proposal(struct rest_request *request)
     struct draft draft = {.body = request->body, .columns = json_object()};
     int kind = take_choice(&draft, "kind", KINDS, sizeof KINDS / sizeof KINDS[0],
                            "transfer, goodwill or withdrawal_outcome");
-    bool ok = kind >= 0 && TAKE[kind](&draft);
+    bool ok = kind >= 0 && TAKE[kind](&draft) && take_date(&draft);
     char *proposal = reply_text(draft.columns);
     if (!ok) {
         request_fail(request, draft.problem);

@@ -252,7 +252,7 @@ static bool read_scope(const struct rest_request *request, struct lookup *lookup
     static const char *const NAMES[REPORT_OPTION_COUNT] = {
         [REPORT_ACCOUNT] = "account", [REPORT_FROM] = "from", [REPORT_TO] = "to"};
     static const struct chart_selection SURPLUS = {
-        .kinds = "{cash,play_money,wallet,escrow,withdrawals,suspense}"};
+        .kinds = "{cash,bank,play_money,wallet,escrow,withdrawals,suspense}"};
 
     char values[REPORT_OPTION_COUNT][QUERY_VALUE_SIZE];
     char paging[QUERY_VALUE_SIZE];

@@ -24,10 +24,11 @@ order by c.reference
 -- The postings of each closed period still come to the totals that were frozen at its close.
 select 'books',
        format('%s closed on %s with debits %s, credits %s and balance %s, but its postings now give %s, %s and %s',
-              account_name(r.kind), iso_day(r.through), f.debits, f.credits, f.balance,
-              r.debits, r.credits, r.balance)
+              account_name(r.kind), iso_day(r.through), coalesce(f.debits, 0), coalesce(f.credits, 0),
+              coalesce(f.balance, 0), r.debits, r.credits, r.balance)
 from recomputed_totals r left join period_totals f using (through, kind)
-where (f.debits, f.credits, f.balance) is distinct from (r.debits, r.credits, r.balance)
+where (coalesce(f.debits, 0), coalesce(f.credits, 0), coalesce(f.balance, 0))
+      <> (r.debits, r.credits, r.balance)
 order by r.through, r.kind
 
 -- check: debt_balance
@@ -177,6 +178,16 @@ from transactions
 where kind = 'play_money' and not exists (select from installation where sandbox)
 order by id
 
+-- check: posting_date
+-- A posting has a date of its own only if two members agreed on that date.
+select transaction_public_id(t.id),
+       format('the posting has %s, but %s', coalesce('the date ' || iso_day(t.dated_on), 'no date'),
+              coalesce(proposal_public_id(p.id) || ' has ' || coalesce(iso_day(p.dated_on), 'none'),
+                       'no proposal'))
+from transactions t left join proposals p on p.transaction_id = t.id
+where t.dated_on is distinct from p.dated_on
+order by t.id
+
 -- check: pot_state
 -- A pot is staked once. It holds exactly its stakes until one settlement closes it, and then zero.
 with booked as (
@@ -236,7 +247,7 @@ where (case t.kind
     when 'withdrawal_returned' then
         x.debit_kind = 'withdrawals' and x.credit_kind in ('wallet', 'owed', 'suspense', 'house')
     when 'goodwill' then x.debit_kind = 'house' and x.credit_kind = 'wallet'
-    when 'manual' then array[x.debit_kind, x.credit_kind] <@ '{wallet,owed,house,cash,fees}'
+    when 'manual' then array[x.debit_kind, x.credit_kind] <@ '{wallet,owed,house,cash,fees,bank,provider_fees,equity}'
     else x.debit_kind = 'escrow' and x.debit_id = t.pot_id and x.credit_kind in ('wallet', 'fees')
     end) is not true
 order by t.id, x.line
@@ -244,8 +255,9 @@ order by t.id, x.line
 -- check: trial_balance
 -- All the money that came in, less what went out, is accounted for.
 with totals as (
-    select coalesce(-sum(change) filter (where kind in ('play_money', 'cash')), 0) as issued,
-           coalesce(sum(change) filter (where kind in ('fees', 'suspense', 'withdrawals', 'house')), 0)
+    select coalesce(-sum(change) filter (where kind in ('play_money', 'cash', 'bank')), 0) as issued,
+           coalesce(sum(change) filter (where kind in ('fees', 'suspense', 'withdrawals', 'house',
+                                                       'provider_fees', 'equity')), 0)
                + (select coalesce(sum(available - owed), 0) from wallets)
                + (select coalesce(sum(held), 0) from pots) as held
     from entries

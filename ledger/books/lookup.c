@@ -12,14 +12,17 @@ static const struct chart_entry {
     enum id_kind owner; /* whose id follows the name after a colon, or 0 */
 } CHART[] = {
     {"cash", "assets:cash", 0},
+    {"bank", "assets:bank", 0},
     {"owed", "assets:owed", ID_PLAYER},
     {"wallet", "liabilities:wallets", ID_PLAYER},
     {"escrow", "liabilities:escrow", ID_MATCH},
     {"suspense", "liabilities:suspense", 0},
     {"withdrawals", "liabilities:withdrawals", 0},
+    {"equity", "equity:owners", 0},
     {"play_money", "equity:play_money", 0},
     {"fees", "revenue:fees", 0},
     {"house", "expenses:house", 0},
+    {"provider_fees", "expenses:provider_fees", 0},
 };
 
 static bool selects(const char *name, const struct chart_entry *entry, int64_t *id)

@@ -166,7 +166,7 @@ static const struct book_report REPORTS[] = {
      .columns = {{"posted_at", CELL_TEXT}, {"transaction", CELL_TEXT}, {"kind", CELL_TEXT},
                  {"account", CELL_TEXT}, {"debit", CELL_MONEY}, {"credit", CELL_MONEY},
                  {"balance", CELL_MONEY}, {"match", CELL_TEXT}, {"reference", CELL_TEXT},
-                 {"memo", CELL_TEXT}}},
+                 {"memo", CELL_TEXT}, {"date", CELL_TEXT}}},
     {"fees", {[REPORT_FROM] = true, [REPORT_TO] = true}, .whole_days = true,
      .columns = {{"day", CELL_TEXT}, {"matches", CELL_COUNT}, {"fees", CELL_MONEY},
                  {"adjusted", CELL_MONEY}, {"revenue", CELL_MONEY}}},
@@ -274,6 +274,7 @@ enum {
     CORRECTS,
     REFERENCE,
     MEMO,
+    DATE,
     TRANSFER_COLUMN_COUNT,
 };
 enum {
@@ -295,6 +296,7 @@ static const struct table_column COLUMNS[TRANSFER_COLUMN_COUNT] = {
     [CORRECTS] = {"corrects", CELL_TEXT},
     [REFERENCE] = {"reference", CELL_TEXT},
     [MEMO] = {"memo", CELL_TEXT},
+    [DATE] = {"date", CELL_TEXT},
 };
 
 static const struct snapshot_query TRANSFERS = {.name = "transfers"};
@@ -354,14 +356,16 @@ static void write_tag(FILE *out, const char *name, const char *value)
 
 static void write_heading(FILE *out, const char *const cells[])
 {
-    (void)fprintf(out, "\n%.*s (%s) %s", (int)strcspn(cells[POSTED_AT], "T"), cells[POSTED_AT],
-                  cells[TRANSACTION], cells[KIND]);
+    (void)fprintf(out, "\n%s (%s) %s", cells[DATE], cells[TRANSACTION], cells[KIND]);
     if (cells[MEMO] != NULL) {
         /* A semicolon would begin a comment, in which hledger looks for tags. */
         (void)fputs(" | ", out);
         write_encoded(out, cells[MEMO], ";");
     }
     (void)fputc('\n', out);
+    if (strncmp(cells[POSTED_AT], cells[DATE], strlen(cells[DATE])) != 0) {
+        (void)fprintf(out, "    ; posted: %s\n", cells[POSTED_AT]);
+    }
     write_tag(out, "match", cells[MATCH]);
     write_tag(out, "corrects", cells[CORRECTS]);
     write_tag(out, "reference", cells[REFERENCE]);

@@ -1,7 +1,8 @@
 /* The chain's entries and heads, in version 1 of the encoding that docs/ledger.md sets out.
  *
  * A record is the text of some rows. The SQL that builds it is ours and calls nothing that is
- * stored in the database, and every hash is computed here. Any change to either is a new version.
+ * stored in the database, and every hash is computed here. Whatever would change the hash of an
+ * existing record is a new version.
  */
 #pragma once
 
@@ -46,13 +47,18 @@ const char *document_text(const json_t *object, const char *name);
 /* What comes before the first entry. */
 #define SEAL_GENESIS "0000000000000000000000000000000000000000000000000000000000000000"
 
-/* The record of the transaction with this id, or NULL. */
-#define SEAL_TRANSACTION_SQL(id)                                                             \
-    "(select row(t.id, t.kind, t.key, t.pot_id, to_json(t.posted_at) #>> '{}', t.reference," \
-    "            t.memo, t.corrects)::text || E'\\n' || array_to_string(array("              \
-    "     select row(x.line, x.debit_kind, x.debit_id, x.credit_kind, x.credit_id,"          \
-    "                x.amount)::text"                                                        \
-    "     from transfers x where x.transaction_id = t.id order by x.line), E'\\n')"          \
+#define SEAL_TRANSACTION_FIELDS                                                           \
+    "t.id, t.kind, t.key, t.pot_id, to_json(t.posted_at) #>> '{}', t.reference, t.memo, " \
+    "t.corrects"
+
+/* The record of the transaction with this id, or NULL. A date of its own is one more field. */
+#define SEAL_TRANSACTION_SQL(id)                                                            \
+    "(select case when t.dated_on is null then row(" SEAL_TRANSACTION_FIELDS ")::text"      \
+    "        else row(" SEAL_TRANSACTION_FIELDS ", to_json(t.dated_on) #>> '{}')::text end" \
+    " || E'\\n' || array_to_string(array("                                                  \
+    "     select row(x.line, x.debit_kind, x.debit_id, x.credit_kind, x.credit_id,"         \
+    "                x.amount)::text"                                                       \
+    "     from transfers x where x.transaction_id = t.id order by x.line), E'\\n')"         \
     " from transactions t where t.id = " id ")"
 
 /* The first columns of a query over `seals s`, for seal_read. */

@@ -80,7 +80,7 @@ begin
 end $$;
 
 create trigger only_decided before update of id, kind, reason, proposer, proposed_at, debit, credit,
-    player_id, amount, corrects, match_id, withdrawal_id, outcome, reference
+    player_id, amount, corrects, match_id, withdrawal_id, outcome, reference, dated_on
     or delete or truncate on proposals
     execute function refuse_change('reject the proposal and make another');
 create trigger decided_is_final before update on proposals for each row
@@ -97,7 +97,7 @@ create function proposal_json(p proposals) returns json language sql stable as $
         'amount', p.amount,
         'corrects', transaction_public_id(p.corrects), 'match_id', match_public_id(p.match_id),
         'withdrawal_id', withdrawal_public_id(p.withdrawal_id), 'outcome', p.outcome,
-        'reference', p.reference,
+        'reference', p.reference, 'date', iso_day(p.dated_on),
         'decider', (select name from staff where id = p.decider), 'decided_at', rfc3339(p.decided_at),
         'transaction_id', transaction_public_id(p.transaction_id)))
 $$;
@@ -119,29 +119,74 @@ begin
            where match_id = its_match and player_id = player and transaction_id is not null));
 end $$;
 
+-- Revenue is what players paid for matches. A posting by hand may move it to or from a player or
+-- the house, but against our own money only to undo, once, a posting by hand that did so.
+create function misstates_revenue(p proposals) returns boolean language plpgsql as $$
+declare
+    ours constant account_kind[] := '{cash,bank,equity,provider_fees}';
+begin
+    if (p.debit = 'fees' and p.credit = any (ours) or p.credit = 'fees' and p.debit = any (ours))
+       is not true then
+        return false;
+    end if;
+    perform pg_advisory_xact_lock(hashtext('revenue'), 0);
+    return p.amount > (
+        select coalesce(sum(case when (x.debit_kind = 'fees') = (p.debit = 'fees') then -x.amount
+                                 else x.amount end), 0)
+        from transfers x
+        where x.transaction_id = any (p.corrects || array(select transaction_id from proposals
+                                                          where corrects = p.corrects))
+          and 'fees' in (x.debit_kind, x.credit_kind) and array[x.debit_kind, x.credit_kind] && ours)
+        -- The other way, it would repeat the mistake.
+        or not exists (select from transfers where transaction_id = p.corrects
+                       and 'fees' = case p.debit when 'fees' then credit_kind else debit_kind end);
+end $$;
+
+-- How far a wallet, or a debt, has been below today's figure at the end of `since` or a later day.
+-- A posting that is dated back must leave none of those days below zero.
+create function rise_since(account account_kind, player bigint, since date) returns numeric
+language plpgsql stable set plan_cache_mode = force_custom_plan as $$
+begin
+    return (select greatest(0, max(rise)) from (
+        select sum(sum(case account when 'owed' then -e.change else e.change end))
+                   over (order by posting_day(t.posted_at, t.dated_on) desc) as rise
+        from entries e join transactions t on t.id = e.transaction_id
+        where e.kind = account and e.account_id = player
+          and posting_time(t.posted_at, t.dated_on) >= day_start(since + 1)
+        group by posting_day(t.posted_at, t.dated_on)) days);
+end $$;
+
 -- Why `p` cannot be posted as things stand, or null. It locks what it reads.
 create function proposal_refusal(p proposals) returns text language plpgsql as $$
 declare
     w withdrawals;
     wallet wallets;
 begin
+    if p.dated_on > utc_day(now()) then
+        return 'future_date';
+    elsif p.dated_on is not null and not hold_day_open(p.dated_on) then
+        return 'period_closed';
+    end if;
     perform lock_reference(p.reference) where p.debit = 'cash' and p.reference is not null;
     w := lock_withdrawal(p.withdrawal_id);
     wallet := lock_wallet(p.player_id);
     return case
         when p.kind = 'withdrawal_outcome' then case
             when w.id is null then 'unknown_withdrawal'
-            when not awaits_outcome(w) then 'already_decided' end
+            when not awaits_outcome(w) then 'already_decided'
+            when p.dated_on < utc_day(w.requested_at) then 'date_too_early' end
         when p.player_id is not null and wallet.id is null then 'unknown_player'
         when p.corrects is not null and not exists (select from transactions where id = p.corrects)
             then 'unknown_transaction'
+        when misstates_revenue(p) then 'changes_revenue'
         -- A reference credits once. Only a correction may use it again.
         when p.debit = 'cash' and p.corrects is null
          and (is_credited_by_hand(p.reference)
               or exists (select from deposits where reference = p.reference)) then 'conflict'
         when p.kind = 'goodwill' and p.amount > goodwill_left(p.player_id, p.match_id) then 'over_stake'
-        when p.debit = 'wallet' and p.amount > wallet.available
-          or p.credit = 'owed' and p.amount > wallet.owed then 'insufficient_funds'
+        when p.debit = 'wallet' and p.amount > wallet.available - rise_since('wallet', wallet.id, p.dated_on)
+          or p.credit = 'owed' and p.amount > wallet.owed - rise_since('owed', wallet.id, p.dated_on)
+            then 'insufficient_funds'
         when p.credit = 'wallet' and p.amount > headroom(wallet)
           or p.debit = 'owed' and p.amount > debt_headroom(wallet) then 'balance_limit'
     end;
@@ -157,10 +202,10 @@ begin
         return refusal(refused);
     end if;
     insert into proposals (kind, reason, proposer, debit, credit, player_id, amount, corrects,
-                           match_id, withdrawal_id, outcome, reference)
+                           match_id, withdrawal_id, outcome, reference, dated_on)
     values (p.kind, staff_propose.reason, member, p.debit, p.credit, p.player_id,
             coalesce(p.amount, (select amount from withdrawals where id = p.withdrawal_id)),
-            p.corrects, p.match_id, p.withdrawal_id, p.outcome, p.reference)
+            p.corrects, p.match_id, p.withdrawal_id, p.outcome, p.reference, p.dated_on)
     returning * into p;
     perform log_staff_action(member, null, 'proposal.make', proposal_public_id(p.id), reason);
     return proposal_json(p);
@@ -190,12 +235,13 @@ begin
 
     memo := format('%s (proposed by %s, approved by %s)', p.reason, proposer_name, member_name);
     if approved and p.kind = 'withdrawal_outcome' then
-        p.transaction_id := end_withdrawal(lock_withdrawal(p.withdrawal_id), p.outcome, p.reference, memo);
+        p.transaction_id := end_withdrawal(lock_withdrawal(p.withdrawal_id), p.outcome, p.reference, memo,
+                                           p.dated_on);
     elsif approved then
         p.transaction_id := post_one(
             case p.kind when 'goodwill' then 'goodwill' else 'manual' end::transaction_kind,
             'proposal:' || p.id, array[transfer(p.debit, p.credit, p.amount, p.player_id)],
-            p.reference, memo, p.corrects);
+            p.reference, memo, p.corrects, p.dated_on);
     end if;
     update proposals set decider = member, decided_at = now(), transaction_id = p.transaction_id
     where id = p.id returning * into p;

@@ -63,7 +63,9 @@ end $$;
 -- Posts transfers of credit_player(). What they leave in the wallet then pays the debts of the
 -- person's other accounts, on a line of its own in the statement.
 create function post_credit(kind transaction_kind, key text, transfers transfer[],
-                            reference text default null, memo text default null) returns bigint
+                            reference text default null, memo text default null,
+                            dated_on date default null)
+returns bigint
 language plpgsql as $$
 declare
     credit transfer := (select t from unnest(transfers) t where credit_kind = 'wallet' and amount > 0);
@@ -72,10 +74,10 @@ declare
     posted bigint;
 begin
     if debtors = '{}' then
-        return post_one(kind, key, transfers, reference, memo);
+        return post_one(kind, key, transfers, reference, memo, null, dated_on);
     end if;
     perform from wallets where id = any (debtors || credit.credit_id) order by id for no key update;
-    posted := post_one(kind, key, transfers, reference, memo);
+    posted := post_one(kind, key, transfers, reference, memo, null, dated_on);
     perform post_one('debt_repayment', 'repay:' || posted, array(
         select ('wallet', credit.credit_id, 'owed', id,
                 greatest(0, least(owed, credit.amount + owed - sum(owed) over (order by id))))::transfer

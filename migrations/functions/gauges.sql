@@ -1,12 +1,12 @@
 -- What /metrics shows of the whole cluster, at a cost that follows live play and not history.
 
 -- What the transactions after one id and up to another added to our own accounts. Their sum, less
--- what players owe, is the cash that is not owed to players.
+-- what players owe, is the cash and bank that are not owed to players.
 create function own_gains(after bigint, through bigint, out fees numeric, out surplus numeric)
 language plpgsql stable as $$
 begin
     select coalesce(sum(gain) filter (where own = 'fees'), 0), coalesce(sum(gain), 0) into fees, surplus
-    from unnest('{fees,house,owed}'::account_kind[]) own, lateral (
+    from unnest('{fees,house,provider_fees,equity,owed}'::account_kind[]) own, lateral (
         select amount as gain from transfers
         where credit_kind = own and credit_kind not in ('wallet', 'escrow')
           and transaction_id > after and transaction_id <= through

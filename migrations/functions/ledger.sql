@@ -98,7 +98,8 @@ end $$;
 
 -- The one way into the books. The notes go on each of the transactions.
 create function post(postings posting[], reference text default null, memo text default null,
-                     corrects bigint default null) returns void language plpgsql as $$
+                     corrects bigint default null, dated_on date default null)
+returns void language plpgsql as $$
 declare
     wallet_ids bigint[] := wallets_of(postings);
 begin
@@ -109,8 +110,9 @@ begin
     with numbered as materialized (
         select nextval('transaction_ids') as id, p.* from unnest(postings) p
     ), opened as (
-        insert into transactions (id, kind, key, pot_id, reference, memo, corrects)
-        select id, kind, key, pot_id, post.reference, post.memo, post.corrects from numbered
+        insert into transactions (id, kind, key, pot_id, reference, memo, corrects, dated_on)
+        select id, kind, key, pot_id, post.reference, post.memo, post.corrects, post.dated_on
+        from numbered
     )
     insert into transfers
         (transaction_id, line, debit_kind, debit_id, credit_kind, credit_id, amount)
@@ -127,11 +129,12 @@ $$;
 -- Posts one transaction that has no pot, leaving out transfers of nothing. Returns its id.
 create function post_one(kind transaction_kind, key text, transfers transfer[],
                          reference text default null, memo text default null,
-                         corrects bigint default null) returns bigint language plpgsql as $$
+                         corrects bigint default null, dated_on date default null)
+returns bigint language plpgsql as $$
 begin
     perform post(array[(kind, key, null, array(select t from unnest(transfers) t
                                                where t.amount <> 0))::posting],
-                 reference, memo, corrects);
+                 reference, memo, corrects, dated_on);
     perform prompt_recheck(debit_id) from unnest(transfers) where debit_kind = 'wallet';
     perform notify_wallet_changed(wallets_of(array[(kind, key, null, transfers)::posting]));
     return currval('transaction_ids');

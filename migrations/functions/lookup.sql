@@ -3,6 +3,7 @@
 create function transaction_json(t transactions) returns jsonb language sql stable as $$
     select jsonb_build_object(
         'id', transaction_public_id(t.id), 'kind', t.kind, 'posted_at', rfc3339(t.posted_at),
+        'date', iso_day(posting_day(t.posted_at, t.dated_on)),
         'match_id', match_public_id(t.pot_id), 'reference', t.reference, 'memo', t.memo,
         'corrects', transaction_public_id(t.corrects),
         'goodwill_match_id', case when t.kind = 'goodwill' then (
@@ -56,21 +57,19 @@ $$;
 
 -- A condition on `transfers` for the transactions from `since` and before `until`, below `cursor`.
 create function time_condition(since timestamptz, until timestamptz, cursor bigint) returns text
-language plpgsql stable set plan_cache_mode = force_custom_plan as $$
+language plpgsql stable as $$
 declare
     first_id bigint;
     last_id bigint;
 begin
-    -- Ids only roughly follow time, so they narrow the search and time still decides. Without the
-    -- sums, the planner would walk the primary key through everything outside the range.
     if isfinite(since) or isfinite(until) and cursor is null then
-        select coalesce(min(id + 0), 0), coalesce(max(id + 0), 0) into first_id, last_id
-        from transactions where posted_at >= since and posted_at < until;
+        select * into first_id, last_id from ids_between(since, until);
     end if;
     return concat_ws(' and ', 'true',
         'transaction_id >= ' || first_id, 'transaction_id <= ' || least(last_id, cursor - 1),
         case when isfinite(since) or isfinite(until) then format(
-            'transaction_id in (select id from transactions where posted_at >= %L and posted_at < %L)',
+            'transaction_id in (select id from transactions
+             where posting_time(posted_at, dated_on) >= %L and posting_time(posted_at, dated_on) < %L)',
             since, until) end);
 end $$;
 

@@ -1,51 +1,21 @@
--- The names of accounts, and closed periods. Days are UTC.
-
--- Without an id, the name that stands for every account of the kind.
-create function account_name(kind account_kind, id bigint default null) returns text
-language sql immutable as $$
-    select case kind
-        when 'cash' then 'assets:cash'
-        when 'owed' then 'assets:owed'
-        when 'wallet' then 'liabilities:wallets'
-        when 'escrow' then 'liabilities:escrow'
-        when 'suspense' then 'liabilities:suspense'
-        when 'withdrawals' then 'liabilities:withdrawals'
-        when 'play_money' then 'equity:play_money'
-        when 'fees' then 'revenue:fees'
-        when 'house' then 'expenses:house'
-    end || coalesce(':' || case kind when 'escrow' then match_public_id(id)
-                                     else player_public_id(id) end, '')
-$$;
-
--- In the order of a trial balance.
-create view chart as
-    select kind, account_name(kind) as account, place
-    from unnest('{cash,owed,wallet,escrow,suspense,withdrawals,play_money,fees,house}'::account_kind[])
-        with ordinality kinds (kind, place);
-
--- The same rows as `entries`, with their transactions, in one pass over both tables.
-create view dated_entries as
-    select t.id as transaction_id, x.line, t.posted_at, side.kind, side.change
-    from transactions t
-    join transfers x on x.transaction_id = t.id
-    cross join lateral (values (x.debit_kind, -x.amount::bigint), (x.credit_kind, x.amount::bigint))
-        side (kind, change);
+-- Closed periods. Days are UTC.
 
 create trigger append_only before update or delete or truncate on periods
     execute function refuse_change('a closed period stays closed');
 create trigger append_only before update or delete or truncate on period_totals
     execute function refuse_change('a closed period stays closed');
 
--- What the postings now give for each row of period_totals.
+-- What the postings now give for each row of period_totals. That has no rows for accounts that were
+-- added after a close, which stand for zeros.
 create view recomputed_totals as
     with turnover as materialized (
-        select width_bucket(utc_day(posted_at), array(select through + 1 from periods order by 1))
+        select width_bucket(day, array(select through + 1 from periods order by 1))
                    as periods_before,
                kind,
                -sum(change) filter (where change < 0) as debits,
                sum(change) filter (where change > 0) as credits
         from dated_entries
-        where utc_day(posted_at) <= (select max(through) from periods)
+        where day <= (select max(through) from periods)
         group by 1, 2
     )
     select p.through, c.kind, coalesce(debits, 0) as debits, coalesce(credits, 0) as credits,
@@ -62,10 +32,23 @@ create function day_lock(day date) returns bigint language sql immutable as $$
     select (hashtext('day')::bigint << 32) + (day - date '1970-01-01')
 $$;
 
+-- Whether a posting may be dated `day`. That can be any day, so this holds off every close, and it
+-- waits for one that has begun. Call it before locking anything that other postings need.
+create function hold_day_open(day date) returns boolean language plpgsql as $$
+begin
+    perform pg_advisory_xact_lock_shared(hashtext('periods'), 0);
+    return not exists (select from periods where through >= day);
+end $$;
+
 create function keep_out_of_closed_periods() returns trigger language plpgsql as $$
 declare
-    day date := (select utc_day(min(posted_at)) from opened);
+    day date;
+    dated boolean;
 begin
+    select min(posting_day(posted_at, dated_on)), count(dated_on) > 0 into day, dated from opened;
+    if dated then
+        perform hold_day_open(day);
+    end if;
     perform pg_advisory_xact_lock_shared(day_lock(day));
     if exists (select from periods where through >= day) then
         -- Sent again, it has a new date.

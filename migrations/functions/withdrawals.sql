@@ -128,7 +128,8 @@ end $$;
 
 -- Paying and returning share one key, so that only one of them can ever happen.
 create function end_withdrawal(w withdrawals, outcome withdrawal_status, provider_reference text,
-                               memo text) returns bigint language plpgsql as $$
+                               memo text, dated_on date default null)
+returns bigint language plpgsql as $$
 begin
     update withdrawals set status = outcome, ended_at = now(), reference = provider_reference
     where id = w.id;
@@ -136,13 +137,13 @@ begin
     if outcome = 'paid' then
         return post_one('withdrawal_paid', 'withdrawn:' || w.id,
                         array[transfer('withdrawals', 'cash', w.amount)],
-                        coalesce(provider_reference, withdrawal_public_id(w.id)), memo);
+                        coalesce(provider_reference, withdrawal_public_id(w.id)), memo, null, dated_on);
     end if;
     return post_credit('withdrawal_returned', 'withdrawn:' || w.id,
                        case when w.deposit_id is null
                             then credit_player('withdrawals', w.player_id, w.amount)
                             else (select restore_deposit(d, 'withdrawals', w.amount)
-                                  from deposits d where d.id = w.deposit_id) end, null, memo);
+                                  from deposits d where d.id = w.deposit_id) end, null, memo, dated_on);
 end $$;
 
 -- Whether the provider has its order, or may have.

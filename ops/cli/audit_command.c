@@ -72,12 +72,15 @@ static void print_books(const struct audit_totals *totals)
     static const char *const LABELS[AUDIT_TOTAL_COUNT] = {
         [AUDIT_PLAY_MONEY] = "Play money",
         [AUDIT_CASH] = "Cash",
+        [AUDIT_BANK] = "Bank",
         [AUDIT_OWED] = "Owed to us",
+        [AUDIT_PROVIDER_FEES] = "Provider fees",
         [AUDIT_HOUSE] = "House paid",
         [AUDIT_WALLETS] = "In wallets",
         [AUDIT_ESCROW] = "In escrow",
         [AUDIT_SUSPENSE] = "In suspense",
         [AUDIT_WITHDRAWALS] = "Withdrawing",
+        [AUDIT_EQUITY] = "Equity",
         [AUDIT_FEES] = "Fees",
     };
     if (totals->currency[0] == '\0') {

@@ -15,7 +15,7 @@ with balances (kind, id, balance) as (
     select kind, null, -coalesce(e.sum, 0)
     from chart left join (select kind, sum(change) from entries where account_id is null group by kind) e
         using (kind)
-    where kind in ('cash', 'play_money', 'fees', 'house')
+    where kind in ('cash', 'play_money', 'fees', 'house') or optional and e.sum is not null
 )
 select account_name(kind, id), balance,
        (select iso_day(utc_day(coalesce(max(posted_at), now()))) from transactions)

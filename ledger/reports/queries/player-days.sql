@@ -1,7 +1,7 @@
 -- Each day from $1 and before $2 on which a player's wallet or stakes moved, for the player $3 or
 -- for all. Whoever brings money into the first day has a row for it, moved or not.
 with movements as (
-    select e.account_id as player, t.posted_at, t.kind, e.change,
+    select e.account_id as player, posting_time(t.posted_at, t.dated_on) as at, t.kind, e.change,
            case when t.kind = 'stake' then -e.change else 0 end as into_play
     from entries e join transactions t on t.id = e.transaction_id
     where e.kind = 'wallet'
@@ -12,7 +12,7 @@ with movements as (
     where x.debit_kind = 'wallet' and x.credit_kind = 'escrow'
 ), days as (
     -- Earlier movements fold into the first day, where they count towards its opening alone.
-    select player, utc_day(greatest(posted_at, $1::timestamptz)) as day,
+    select player, utc_day(greatest(at, $1::timestamptz)) as day,
            bool_or(within) as moved, sum(change) as change, sum(into_play) as into_play,
            sum(change) filter (where within) as net,
            sum(change) filter (where within and kind in (
@@ -23,8 +23,8 @@ with movements as (
            sum(change) filter (where within and kind = 'payout') as won,
            sum(change) filter (where within and kind = 'refund') as refunded,
            sum(change) filter (where within and kind in ('goodwill', 'manual')) as adjusted
-    from (select *, posted_at >= $1 as within from movements) m
-    where posted_at < $2 and ($3::bigint is null or player = $3)
+    from (select *, at >= $1 as within from movements) m
+    where at < $2 and ($3::bigint is null or player = $3)
     group by 1, 2
 ), running as (
     select *, sum(change) over so_far as closing, sum(into_play) over so_far as in_play

@@ -1,9 +1,8 @@
 -- Each kind of account's balance from the postings before $1, on its side, and then the totals.
 with balances as (
-    select c.place, c.account, greatest(-e.sum, 0) as debit, greatest(e.sum, 0) as credit
-    from chart c
-    left join (select kind, sum(change) from dated_entries where posted_at < $1 group by kind) e
-        using (kind)
+    select c.place, c.account, greatest(b.balance, 0) as debit, greatest(-b.balance, 0) as credit
+    from chart c left join balances_before($1) b using (kind)
+    where not c.optional or b.balance is not null
 )
 select coalesce(account, 'total'), sum(debit), sum(credit)
 from balances

@@ -61,11 +61,12 @@ function field(value) {
 }
 
 const line = (row) => `(${Object.values(row).map(field)})`;
-const recordHash = ({ rest, ...first }) => sha256([first, ...rest].map(line).join('\n'));
+const recordHash = ({ rest, dated_on, ...first }) =>
+  sha256([{ ...first, ...(dated_on && { dated_on }) }, ...rest].map(line).join('\n'));
 const hashesById = (rows) => new Map(rows.map((row) => [row.id, recordHash(row)]));
 
 const TRANSACTIONS = `
-  select id, kind, key, pot_id, posted_at, reference, memo, corrects, (
+  select id, kind, key, pot_id, posted_at, reference, memo, corrects, dated_on, (
     select json_agg(x order by line) from (
       select line, debit_kind, debit_id, credit_kind, credit_id, amount
       from transfers where transaction_id = t.id) x) as rest

@@ -46,7 +46,7 @@ describe('the export of a busy ledger', () => {
     assert.match(csv, /^transaction,line,posted_at,kind,debit,credit,amount,currency,match,/);
     assert(
       csv.includes(
-        ',2,2024-02-29T00:00:00.000Z,payout,liabilities:escrow:m_1,revenue:fees,0.80,USD,m_1,,,\n',
+        ',2,2024-02-29T00:00:00.000Z,payout,liabilities:escrow:m_1,revenue:fees,0.80,USD,m_1,,,,2024-02-29\n',
       ),
     );
     assert(csv.includes(`,"'${HOSTILE_REFERENCE}",`));

@@ -71,7 +71,7 @@ describe('a proposal', () => {
 
   it('can be rejected by its proposer, for good', async () => {
     const moved = await sandbox.moved(async () => {
-      const proposal = await propose(transfer('fees', 'cash', 250));
+      const proposal = await propose(transfer('equity', 'cash', 250));
       assert.equal(
         bodyOf(await sandbox.decide(proposal, false, sandbox.finance)).status,
         'rejected',

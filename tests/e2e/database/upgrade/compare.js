@@ -31,11 +31,16 @@ export function differences({ live }, { caller, target, body }, foundBody) {
     if (running.some((paths) => paths.test(path)) && saved?.constructor === found?.constructor) {
       return [];
     }
-    if (Array.isArray(saved) && Array.isArray(found) && saved.length === found.length) {
+    // A report, or a line of CSV, may gain columns at its end.
+    const sameLength = path === '.columns' || saved?.length === found?.length;
+    if (Array.isArray(saved) && Array.isArray(found) && sameLength) {
       return saved.flatMap((item, index) => compare(item, found[index], `${path}[${index}]`));
     }
     if (isObject(saved) && isObject(found)) {
       return Object.keys(saved).flatMap((key) => compare(saved[key], found[key], `${path}.${key}`));
+    }
+    if (/format[= ]csv$/.test(target) && saved && found?.startsWith?.(`${saved.trimEnd()},`)) {
+      return [];
     }
     const [was, is] = [saved, found].map((value) => JSON.stringify(value));
     return saved === found ? [] : [`${caller}: ${target} ${path} was ${was}, and is ${is}`];

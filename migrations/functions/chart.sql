@@ -1,0 +1,100 @@
+-- The accounts, the day on which a posting counts, and balances on a day. Days are UTC.
+--
+-- Kinds are written as text here: a view or an SQL function cannot name an enum's value in the
+-- database transaction that adds it, and `migrate` is one transaction.
+
+-- Without an id, the name that stands for every account of the kind.
+create function account_name(kind account_kind, id bigint default null) returns text
+language sql stable as $$
+    select case kind::text
+        when 'cash' then 'assets:cash'
+        when 'bank' then 'assets:bank'
+        when 'owed' then 'assets:owed'
+        when 'wallet' then 'liabilities:wallets'
+        when 'escrow' then 'liabilities:escrow'
+        when 'suspense' then 'liabilities:suspense'
+        when 'withdrawals' then 'liabilities:withdrawals'
+        when 'equity' then 'equity:owners'
+        when 'play_money' then 'equity:play_money'
+        when 'fees' then 'revenue:fees'
+        when 'house' then 'expenses:house'
+        when 'provider_fees' then 'expenses:provider_fees'
+    end || coalesce(':' || case kind when 'escrow' then match_public_id(id)
+                                     else player_public_id(id) end, '')
+$$;
+
+-- In the order of a trial balance. Reports list an `optional` account only once it has a posting.
+create view chart as
+    select name::account_kind as kind, account_name(name::account_kind) as account, place,
+           name in ('bank', 'equity', 'provider_fees') as optional
+    from unnest(array['cash', 'bank', 'owed', 'wallet', 'escrow', 'suspense', 'withdrawals', 'equity',
+                      'play_money', 'fees', 'house', 'provider_fees']) with ordinality kinds (name, place);
+
+create function posting_day(posted_at timestamptz, dated_on date) returns date
+language sql immutable as $$
+    select coalesce(dated_on, utc_day(posted_at))
+$$;
+
+-- A posting that is dated back counts at the very end of its day. Ranges of this have an index.
+create function posting_time(posted_at timestamptz, dated_on date) returns timestamptz
+language sql immutable as $$
+    select least(posted_at, ((dated_on + 1)::timestamp - interval '1 microsecond') at time zone 'UTC')
+$$;
+
+create function day_start(day date) returns timestamptz language sql immutable as $$
+    select day::timestamp at time zone 'UTC'
+$$;
+
+-- The same rows as `entries`, with their transactions, in one pass over both tables.
+create view dated_entries as
+    select t.id as transaction_id, x.line, posting_day(t.posted_at, t.dated_on) as day, side.kind,
+           side.change
+    from transactions t
+    join transfers x on x.transaction_id = t.id
+    cross join lateral (values (x.debit_kind, -x.amount::bigint), (x.credit_kind, x.amount::bigint))
+        side (kind, change);
+
+-- Ids only roughly follow time, so these narrow a search of `transfers` and time still decides.
+create function ids_between(since timestamptz, until timestamptz, out first_id bigint, out last_id bigint)
+language plpgsql stable set plan_cache_mode = force_custom_plan as $$
+begin
+    -- Without the sums, the planner would walk the primary key through everything outside the range.
+    select coalesce(min(id + 0), 0), coalesce(max(id + 0), 0) into first_id, last_id from transactions
+    where posting_time(posted_at, dated_on) >= since and posting_time(posted_at, dated_on) < until;
+end $$;
+
+-- What moved between the kinds of account from `since` and before `until`.
+create function turnover(since timestamptz, until timestamptz)
+returns table (kind transaction_kind, debit_kind account_kind, credit_kind account_kind, amount numeric)
+language plpgsql stable set plan_cache_mode = force_custom_plan set jit = off as $$
+declare
+    ids record := ids_between(since, until);
+begin
+    return query
+    select t.kind, x.debit_kind, x.credit_kind, sum(x.amount)
+    from transactions t join transfers x on x.transaction_id = t.id
+    where posting_time(t.posted_at, t.dated_on) >= since and posting_time(t.posted_at, t.dated_on) < until
+      and x.transaction_id between ids.first_id and ids.last_id
+    group by 1, 2, 3;
+end $$;
+
+-- Debits less credits before `until`, for each kind of account that has had a posting by then. It
+-- starts from the totals of the closed periods, which the audit holds to their postings.
+create function balances_before(until timestamptz) returns table (kind account_kind, balance numeric)
+language sql stable as $$
+    with frozen as materialized (select * from period_totals where day_start(through + 1) <= until)
+    select kind, sum(change)
+    from (select kind, debits - credits from frozen where debits + credits > 0
+          union all
+          select side.*
+          from turnover((select coalesce(day_start(max(through) + 1), '-infinity') from frozen), until),
+               lateral (values (debit_kind, amount), (credit_kind, -amount)) side) changes (kind, change)
+    group by kind
+$$;
+
+-- Cash and bank, or a sandbox's play money, less what is owed to players, at the end of a day.
+create function surplus_at(last_day date) returns numeric language plpgsql stable as $$
+begin
+    return (select coalesce(sum(balance), 0) from balances_before(day_start(last_day + 1))
+            where kind in ('cash', 'bank', 'play_money', 'wallet', 'escrow', 'withdrawals', 'suspense'));
+end $$;
