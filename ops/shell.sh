@@ -7,7 +7,7 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 # shellcheck disable=SC2034
 {
     run_packages=(gcc libc6-dev make cmake pkgconf libuv1-dev libpq-dev libssl-dev libjansson-dev
-        libcurl4-openssl-dev libutf8proc-dev ca-certificates uthash-dev node-llhttp postgresql-15)
+        libcurl4-openssl-dev libutf8proc-dev libcsv-dev ca-certificates uthash-dev node-llhttp postgresql-15)
     test_packages=("${run_packages[@]}" libcmocka-dev nodejs npm haproxy openssl hledger
         chromium-headless-shell prometheus libfaketime)
     deb_packages=("${run_packages[@]}" dpkg-dev file)
@@ -69,6 +69,7 @@ have() {
     libjansson-dev) pkg-config 'jansson >= 2.14' ;;
     libcurl4-openssl-dev) pkg-config 'libcurl >= 7.87' ;;
     libutf8proc-dev) pkg-config libutf8proc ;;
+    libcsv-dev) have_header csv.h ;;
     ca-certificates) have_authorities ;;
     libcmocka-dev) pkg-config cmocka ;;
     uthash-dev) have_header uthash.h ;;
