@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
-import { failed, paid } from './events.js';
+import { postOk } from '../accounts/helpers.js';
+import { failed, paid, refunded } from './events.js';
 import { balance, times, RealMoneySandbox, withdraw } from './real-money-sandbox.js';
 import { bodyOf, problemOf } from '../support/rest.js';
 import { until } from '../support/wait.js';
@@ -22,6 +23,23 @@ describe('an order', { concurrency: true }, () => {
       const { delivery } = await sandbox.order(order);
       return pattern.test(delivery.last_error ?? '') && delivery;
     });
+
+  it('names the deposits of which something is left, newest first', async (t) => {
+    const { sandbox, provider, player } = await start(t);
+    const [gone, halved] = [await sandbox.deposit(player, 200), await sandbox.deposit(player, 200)];
+    await sandbox.deliver(refunded(gone));
+    await sandbox.deliver(refunded(halved, 100));
+    await postOk(player, '/v1/me/cool-off', { days: 1 });
+    const stray = await sandbox.deposit(player, 300, 'suspense');
+
+    const { order } = await provider.received(await withdraw(player, 700));
+    assert.deepEqual(
+      order.data.deposit_references,
+      [halved, player.funding].map(({ data }) => data.reference),
+    );
+    const refund = await provider.received(await sandbox.refund(stray));
+    assert.equal(refund.order.data.deposit_reference, stray.data.reference);
+  });
 
   it('is sent again, the same, through an outage, errors and silence', async (t) => {
     const { sandbox, provider, player } = await start(t, { 'payouts-timeout-ms': 1500 });

@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 
 import { Webhook } from 'standardwebhooks';
 
+import { checkSchema } from '../support/contract.js';
 import { reservePort } from '../support/port.js';
 import { now, until } from '../support/wait.js';
 import { PAYMENTS_SECRET } from './events.js';
@@ -41,6 +42,10 @@ export class Provider {
     assert.equal(request.headers['content-type'], 'application/json');
     const { headers } = request;
     const order = new Webhook(this.secret).verify(body, headers);
+    checkSchema(
+      `#/webhooks/${order.type}/post/requestBody/content/application~1json/schema`,
+      order,
+    );
     const delivery = { id: headers['webhook-id'], body, order, headers, atMs: now(), response };
     assert.equal(delivery.id, order.data.id);
     this.deliveries.push(delivery);

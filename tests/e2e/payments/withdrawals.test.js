@@ -4,6 +4,7 @@ import { before, describe, it } from 'node:test';
 
 import { addStaff } from '../accounts/staff.js';
 import { postOk, lose, toldOfUnseating } from '../accounts/helpers.js';
+import { deliver, revoked } from '../accounts/provider.js';
 import { amended, AMOUNT_MAX, failed, paid } from './events.js';
 import {
   balance,
@@ -45,7 +46,7 @@ describe('a withdrawal', () => {
     assert.deepEqual(order, {
       type: 'withdrawal.requested',
       timestamp: asked.requested_at,
-      data: { ...data, player_id: player.id },
+      data: { ...data, player_id: player.id, deposit_references: [player.funding.data.reference] },
     });
     await sandbox.sent(asked);
     const moved = await sandbox.moved(async () => {
@@ -167,8 +168,9 @@ describe('a withdrawal', () => {
   });
 
   it('lists every reason for its hold', async () => {
-    const player = await sandbox.player({ verified: false });
+    const player = await sandbox.player();
     await sandbox.deposit(player, LARGE);
+    await deliver(sandbox.node, revoked(player));
     const body = { suspended: true, reason: 'Collusion' };
     await postOk(
       await addStaff(sandbox, 'support'),
