@@ -39,13 +39,13 @@ export class BusyDev {
   /** @type {Match} the last to end, by WALLED_WIN */
   lastMatch;
 
-  async start() {
+  async start(settings = SETTINGS) {
     if (this.dir === undefined) {
       const parent = scratchFolder();
       fs.chmodSync(parent, 0o755);
       this.dir = path.join(parent, 'dev');
     }
-    this.child = launch(['dev', ...flags({ ...SETTINGS, dir: this.dir })]);
+    this.child = launch(['dev', ...flags({ ...settings, dir: this.dir })]);
     this.node = Object.assign(new Node(), await listening(this.child));
     [this.link, this.token] = await this.child.printed(/http\S+\/staff\/#token=(\S+)(?=\n)/);
     this.database = new Database((await this.child.printed(/psql (\S+)/))[1]);

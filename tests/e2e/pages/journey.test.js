@@ -5,9 +5,13 @@ import { describe, it } from 'node:test';
 import { postOk } from '../accounts/helpers.js';
 import { RealMoneySandbox } from '../payments/real-money-sandbox.js';
 import { insertPuzzles } from '../social/known-puzzles.js';
-import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
-import { useBrowser } from './browser.js';
+import { NO_INCIDENTS } from '../support/node.js';
+import { Player } from '../support/player.js';
+import { NO_TIMEOUTS } from '../support/sandbox.js';
+import { open, useBrowser } from './browser.js';
+import { BusyDev } from './busy-dev.js';
 import { PlayerTab, TOUCH_PHONE } from './player-tab.js';
+import { button } from './staff-tab.js';
 import { StandIns } from './stand-ins.js';
 
 async function deposit(own, button, amount) {
@@ -59,6 +63,10 @@ describe('the way in and out', () => {
     await own.press('Accept the terms');
     await own.page.getByText('Accept our terms').waitFor({ state: 'detached' });
     await own.sees('Verify your identity to play for money.');
+    assert.deepEqual(await own.page.locator('.notice button').allInnerTexts(), [
+      'Verify',
+      'Deposit',
+    ]);
     await own.assertUsable();
 
     // A deposit is refused before anyone is charged, and the refusal leads on.
@@ -99,8 +107,8 @@ describe('the way in and out', () => {
     await own.assertUsable();
 
     assert.deepEqual(
-      [...standIns.payouts.values()].map(({ amount, player_id }) => [amount, player_id]),
-      [[2420, order.player_id]],
+      [...standIns.payouts.values()].map(({ amount, card }) => [amount, card]),
+      [[2420, `card of ${order.player_id}`]],
     );
     const help = own.page.getByRole('link', { name: 'Help and support' });
     assert.equal(await help.getAttribute('href'), standIns.settings['support-url']);
@@ -115,11 +123,12 @@ describe('the way in and out', () => {
     await real.database.audit();
   });
 
-  it('shows the same journey in a sandbox that has no settings', async (t) => {
-    const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
-    await insertPuzzles(sandbox.database);
+  it('shows the same journey under `barricade dev`, with no provider', async (t) => {
+    const dev = await new BusyDev().start({ ...NO_INCIDENTS, ...NO_TIMEOUTS });
+    t.after(() => dev.stop());
+    await insertPuzzles(dev.database);
     // By another name than the node's own, under which the tab would not be signed in.
-    const address = sandbox.node.address.replace('127.0.0.1', 'localhost');
+    const address = dev.node.address.replace('127.0.0.1', 'localhost');
     const own = await PlayerTab.open(t, { address }, '/wallet');
     await own.page.getByLabel('Your name').fill('ada');
     await own.press('Sign in');
@@ -154,7 +163,7 @@ describe('the way in and out', () => {
     await own.sees('Your deposit of 25.00 USD has arrived.');
     await own.hasBalance('125.00');
 
-    const rival = await sandbox.player();
+    const rival = await Player.signIn(dev.node, 'grace');
     const lobby = await rival.host({ stake: 500 });
     await own.visit(`/game/${lobby.id}`);
     await winAgainst(own, rival, lobby);
@@ -162,7 +171,18 @@ describe('the way in and out', () => {
     await withdraw(own, '50');
     await own.hasRow('Withdrawals', /Paid.*50\.00/);
     await own.hasBalance('79.20');
+
+    // The rest draws on the deposit, so it is held.
+    await withdraw(own, '79.20');
+    await own.hasRow('Withdrawals', /Being reviewed.*link for finance.*79\.20/);
     await own.assertUsable();
-    await own.page.goto('about:blank');
+    const finance = await open(t, await dev.linkOf('finance'));
+    await finance.shows('Overview');
+    await finance.visit('/approvals', 'Approvals');
+    await finance.decide(button(finance.page, 'Approve'), { Reason: 'Play money' });
+    await own.hasRow('Withdrawals', /Paid.*79\.20/);
+    await own.hasBalance('0.00');
+    await Promise.all([own, finance].map(({ page }) => page.goto('about:blank')));
+    await dev.command('ledger', 'audit');
   });
 });

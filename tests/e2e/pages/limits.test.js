@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
 import { postOk } from '../accounts/helpers.js';
+import { addStaff } from '../accounts/staff.js';
 import { useBrowser } from './browser.js';
 import { PlayerTab } from './player-tab.js';
 import { rowId } from '../support/database.js';
@@ -70,6 +71,42 @@ describe('limits, breaks and signing out, on the page', () => {
     await own.press('Cancel this change');
     await own.sees('Nothing is pending. The limit is 50.00.');
     assert.equal((await own.player.read('/v1/me/budgets')).loss_week.pending, null);
+  });
+
+  it('ends an open lobby when another device tightens a limit', async (t) => {
+    const own = await signIn(t);
+    await own.press('Open a lobby');
+    await own.page.getByLabel('Stake in USD').fill('2');
+    await own.press('Open the lobby');
+    await own.sees('Waiting for players');
+    await postOk(own.player, '/v1/me/budgets', { stake: 100 });
+    await own.sees('Losing this stake would pass your own limit. Nothing was staked.');
+    await own.assertUsable();
+  });
+
+  it('ends a search, and shows the break, when support records one', async (t) => {
+    const own = await signIn(t);
+    const other = await signIn(t, '/limits', { username: own.player.username });
+    await other.sees('Stop for some days');
+    await own.press('Free Rated');
+    await own.sees('Finding an opponent');
+    const path = `/v1/staff/players/${own.player.id}/self-exclusion`;
+    await postOk(await addStaff(sandbox, 'support'), path, { months: 6, reason: 'Asked' });
+    await own.sees('You are no longer in the queue. You have excluded yourself.');
+    await own.sees('See your break');
+    await own.assertUsable();
+    await other.sees('You are self-excluded until');
+  });
+
+  it('ends a ready check at a sign-out everywhere, and says so', async (t) => {
+    const own = await signIn(t);
+    await atReadyCheck(own);
+    await postOk(own.player, '/v1/sign-out', { everywhere: true });
+    await own.sees('You have been signed out.');
+    await own.page.getByLabel('Your name').waitFor();
+    assert.equal(await own.page.getByText(OFFER).count(), 0);
+    // A read that was under way is refused.
+    own.tab.errors = own.tab.errors.filter((error) => !/status of 401/.test(error));
   });
 
   it('gives up its lobby or search at a sign-out, though the account has other tokens', async (t) => {

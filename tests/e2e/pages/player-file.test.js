@@ -11,6 +11,7 @@ import { addStaff } from '../accounts/staff.js';
 import { amended, chargeback, deposit } from '../payments/events.js';
 import { balance, RealMoneySandbox, withdraw } from '../payments/real-money-sandbox.js';
 import { rowId } from '../support/database.js';
+import { until } from '../support/wait.js';
 
 const buttonsOf = ({ page }) => page.locator('main button').allInnerTexts();
 const widthOf = ({ page }) => page.locator('html').evaluate((root) => root.scrollWidth);
@@ -122,6 +123,19 @@ describe("the staff's pages about a player's money", () => {
     await says(tab.card(player.username), `Self-excluded until ${day}`);
   });
 
+  it('show a break that the player took, and a flag that leads to its evidence', async (t) => {
+    const [player, other] = await sandbox.players(2);
+    await postOk(player, '/v1/me/cool-off', { days: 2 });
+    const [one, two] = [player, other].map(({ id }) => rowId(id));
+    await sandbox.database.run(
+      `select raise_flag('one_way', ${one}, ${two}, '{}', '{"games": 9, "staked": 900, "net": 900}')`,
+    );
+    const tab = await openFile(t, 'finance', player);
+    await says(tab.card(player.username), 'Cooling off until');
+    const flag = rowWith(tab.card('Fair play'), other.username);
+    await tab.follow(flag.getByRole('link').first(), 'Flag');
+  });
+
   it('let finance find a player by name, and approve only the holds that it saw', async (t) => {
     const player = await sandbox.player();
     await sandbox.deposit(player, 4000);
@@ -155,6 +169,33 @@ describe("the staff's pages about a player's money", () => {
     assert.deepEqual(await row.getByRole('button').allInnerTexts(), ['Approve', 'Propose outcome']);
     await tab.decide(button(row, 'Propose outcome'), { Reason: 'On the statement' });
     await says(tab.card('Proposals'), `Record ${order.id} as paid`);
+  });
+
+  it('say why a refund is held, and where its money would go', async (t) => {
+    const player = await sandbox.player({ verified: false });
+    const stray = await sandbox.deposit(player, 900, 'suspense');
+    await sandbox.node.restart({ 'payouts-url': null });
+    const order = await sandbox.refund(stray);
+    await sandbox.deliver(chargeback(stray, 300));
+    await sandbox.node.restart({ 'payouts-url': sandbox.provider.url });
+    await until('the hold', async () => (await sandbox.order(order)).status === 'held');
+
+    const tab = await openFile(t, 'finance', player);
+    const { page } = tab;
+    await says(tab.card('Deposits'), new RegExp(`Refund ${order.id}.*Held`));
+    await tab.visit('/approvals', 'Approvals');
+    const row = rowWith(tab.card('Held withdrawals'), 'Refund of');
+    await says(row, 'The provider has already charged back');
+    for (const [verb, summary] of [
+      ['Approve', 'to whoever paid i_'],
+      ['Reject', 'returns to suspense'],
+    ]) {
+      await button(row, verb).click();
+      await says(page.getByRole('dialog', { name: `${verb} refund ${order.id}` }), summary);
+      await page.keyboard.press('Escape');
+    }
+    await tab.decide(button(row, 'Reject'), { Reason: 'Charged back' });
+    await says(rowWith(tab.card('Deposits in suspense'), stray.data.reference), '6.00');
   });
 
   it("show a refused event as the provider's text, and let finance dismiss it", async (t) => {

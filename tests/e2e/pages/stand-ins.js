@@ -21,13 +21,15 @@ export class StandIns {
   barricade;
   /** While set, events wait in it instead of going out, as functions that send them. */
   backlog;
-  /** What was paid out, by the order's id. */
+  /** How much was paid out, and to which card, by the order's id. */
   payouts = new Map();
   /** Every token and Referer that came. */
   tokens = new Set();
   referers = [];
   #secrets = { payments: newSecret(), identity: newSecret() };
   #charged = new Set();
+  /** By the reference of the charge. */
+  #cards = new Map();
   #failure;
   #server = http.createServer((request, response) =>
     this.#serve(request, response).catch((error) => {
@@ -97,6 +99,7 @@ export class StandIns {
     if (form && !form.has('cancel') && !this.#charged.has(jti)) {
       this.#charged.add(jti);
       const reference = `pay_${randomUUID()}`;
+      this.#cards.set(reference, `card of ${player_id}`);
       await this.#send('payments', 'deposit.succeeded', { reference, player_id, amount, currency });
     }
     const price = `${(amount / 100).toFixed(2)} ${currency}`;
@@ -117,7 +120,8 @@ export class StandIns {
     const { type, data } = new Webhook(this.#secrets.payments).verify(body, request.headers);
     const { id, amount, currency } = data;
     const isNew = !this.payouts.has(id);
-    this.payouts.set(id, data);
+    const card = this.#cards.get(data.deposit_reference ?? data.deposit_references[0]);
+    this.payouts.set(id, { amount, card });
     response.writeHead(204).end();
     if (isNew) {
       await this.#send('payments', type.replace('requested', 'paid'), { id, amount, currency });

@@ -4,7 +4,7 @@ import { before, describe, it } from 'node:test';
 
 import { postOk } from '../accounts/helpers.js';
 import { deliver as deliverVerdict, revoked, verify } from '../accounts/provider.js';
-import { chargeback, paid } from '../payments/events.js';
+import { chargeback, paid, refunded } from '../payments/events.js';
 import { RealMoneySandbox } from '../payments/real-money-sandbox.js';
 import { insertPuzzles } from '../social/known-puzzles.js';
 import { Match } from '../support/match.js';
@@ -133,6 +133,20 @@ describe('the wallet', () => {
     await own.page.getByLabel('Amount in USD').fill('6.20');
     await own.press('Withdraw');
     await own.hasBalance('3.00');
+  });
+
+  it("follows what happens to the person's other account", async (t) => {
+    const [player, twin] = await sandbox.players(2, { funds: 500 });
+    await verify(player, { person_id: player.id });
+    await verify(twin, { person_id: player.id });
+    await postOk(twin, '/v1/withdrawals', { amount: 500 });
+    const own = await tabOf(t, player, '/wallet');
+    await sandbox.deliver(refunded(twin.funding, 100));
+    await own.tab.figure('Owed').getByText('1.00').waitFor();
+    await sandbox.deliver(chargeback(twin.funding, 100));
+    await own.sees('Your account is suspended.');
+    await own.tab.figure('Owed').getByText('2.00').waitFor();
+    await own.assertUsable();
   });
 
   it('withdraws once, however a lost try is followed up', async (t) => {

@@ -10,6 +10,7 @@ import { fetchedTable, table } from '../../common/table.js';
 import { MINUTE_MS } from '../../common/time.js';
 import { asyncButton, heading } from '../components.js';
 import { localTime, signedMoney } from '../labels.js';
+import { liveContent } from './live.js';
 import { accountTabs } from './wallet.js';
 
 /** @import { Column } from '../../common/table.js' */
@@ -140,8 +141,8 @@ const breakButton = (verb, path, length) =>
     });
   });
 
-async function breaks() {
-  const { self_excluded_until: excluded, cooling_off_until: cooling } = await get('/v1/me/account');
+/** @param {Record<string, string>} account */
+function breaks({ self_excluded_until: excluded, cooling_off_until: cooling }) {
   const runs = (/** @type {string | null} */ until) =>
     until !== null && Date.parse(until) > Date.now();
   return [
@@ -208,7 +209,10 @@ export const limits = () => [
       'div',
       { class: 'stack' },
       card({ title: `Limits, in ${currency.code}` }, asyncContent(budgets)),
-      card({ title: 'Take a break' }, asyncContent(breaks)),
+      card(
+        { title: 'Take a break' },
+        liveContent(() => get('/v1/me/account'), breaks),
+      ),
     ),
     html(
       'div',

@@ -73,7 +73,7 @@ const REMEDIES = {
   unverified: verifyButton,
   underage: supportLink,
   region_blocked: supportLink,
-  suspended: supportLink,
+  suspended: () => supportLink('Get help'),
   over_budget: () => link('#/limits', 'See your limits'),
   self_excluded: () => link('#/limits', 'See your break'),
   cooling_off: () => link('#/limits', 'See your break'),
@@ -86,13 +86,15 @@ const REMEDIES = {
 export function reasonList(reasons, again) {
   const { version, url } = state.info.terms;
   const accept = () => idempotentPost('/v1/me/terms')({ version }).then(again);
-  return reasons.map(({ code, detail }) =>
+  // A deposit comes last, since most other reasons would refuse it too.
+  const rank = (/** @type {Reason} */ { code }) => Number(code === 'insufficient_funds');
+  const inOrder = reasons.toSorted((one, other) => rank(one) - rank(other));
+  return inOrder.map(({ code, detail }) =>
     code === 'terms_not_accepted'
       ? notice(
           'warn',
           'Accept our terms to play.',
           url && outsideLink(url, 'Read them'),
-          ' ',
           asyncButton('Accept the terms', accept),
         )
       : notice('warn', detail, REMEDIES[code]?.()),

@@ -78,7 +78,8 @@ async function readBalances() {
 function balanceFigures({ available, in_play, owed, net, staked }) {
   const unit = currency.code;
   const { sandbox, cashier } = state.info;
-  const source = cashier ? 'To stake or withdraw' : `Deposits name your id, ${state.me.id}`;
+  const use = owed > 0 ? 'Before what you owe' : 'To stake or withdraw';
+  const source = cashier ? use : `Deposits name your id, ${state.me.id}`;
   return html(
     'div',
     { class: 'figures' },

@@ -26,11 +26,18 @@ const STATUSES = {
   rejected: 'Refused, and returned to you',
 };
 
+const SANDBOX_REVIEW =
+  'To play the reviewer, open the link for finance that the sandbox printed, and go to Approvals.';
+
 /** @type {Column<{amount: number, status: string, requested_at: string}>[]} */
 const COLUMNS = [
   {
     title: 'Status',
-    cell: ({ status, requested_at }) => [STATUSES[status], aside(localTime(requested_at))],
+    cell: ({ status, requested_at }) => [
+      STATUSES[status],
+      aside(localTime(requested_at)),
+      status === 'held' && state.info.sandbox && html('p', {}, SANDBOX_REVIEW),
+    ],
   },
   { title: 'Amount', kind: 'number', cell: ({ amount }) => money(amount) },
 ];

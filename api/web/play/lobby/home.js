@@ -3,7 +3,7 @@ import { get } from '../../common/api.js';
 import { diagram } from '../../common/board/board.js';
 import { turnsFor } from '../../common/board/geometry.js';
 import { aside, asyncContent, button, card, empty, link } from '../../common/components.js';
-import { fill, html } from '../../common/dom.js';
+import { fill, html, refill } from '../../common/dom.js';
 import { counted, currency, money } from '../../common/money.js';
 import { refresh } from '../../common/route.js';
 import { table } from '../../common/table.js';
@@ -11,7 +11,7 @@ import { reasonList } from '../account/remedies.js';
 import { asyncButton, playerLink } from '../components.js';
 import { gameText, stakeText } from '../labels.js';
 import { arenaWhen } from '../pages/arenas.js';
-import { listen, state, subscribe } from '../state.js';
+import { listen, onAccountChange, state, subscribe } from '../state.js';
 import { askForCode } from './invite.js';
 import { enterQueue, setUp, START_OPTIONS } from './setup.js';
 
@@ -124,15 +124,18 @@ async function tournaments() {
 /** What keeps the player even from a free game. */
 function eligibilityNotices() {
   const holder = html('div', { class: 'stack' });
-  const show = (/** @type {{reasons: import('../account/remedies.js').Reason[]}} */ { reasons }) =>
-    fill(
+  /** @param {{reasons: import('../account/remedies.js').Reason[]}} eligibility */
+  function show({ reasons }) {
+    const own = reasons.filter(({ code }) => code !== 'already_seated');
+    refill(
       holder,
-      reasonList(
-        reasons.filter(({ code }) => code !== 'already_seated'),
-        refresh,
-      ),
+      own.map(({ code }) => code),
+      () => reasonList(own, refresh),
     );
-  get('/v1/eligibility', { stake: '0' }).then(show, () => {});
+  }
+  const update = () => get('/v1/eligibility', { stake: '0' }).then(show, () => {});
+  onAccountChange(update);
+  update();
   return holder;
 }
 

@@ -12,6 +12,7 @@ const CAUSES = {
   suspended: 'Suspended or charged back',
   debt: 'The person owes money',
   flagged: 'Flagged: see Fair play',
+  taken_back: 'The provider has already charged back or refunded this money',
   self_excluded: 'Self-excluded',
   over_budget: "Over the player's deposit limit",
   balance_limit: 'Wallet would pass the largest amount',

@@ -31,12 +31,13 @@ const dismissButton = ({ id }) =>
 /** @returns {import('../../common/table.js').Column<RefusedEvent>[]} */
 export const refusedEventColumns = () => [
   { title: 'Event', kind: 'short', cell: ({ id }) => id },
+  { title: 'First came', kind: 'short', cell: ({ first_at }) => since(first_at) },
   {
-    title: 'Came',
+    title: 'Sent',
     kind: 'short',
-    cell: ({ first_at, last_at, deliveries }) => [
-      since(first_at),
-      deliveries > 1 && aside(`${counted(deliveries, 'time')}, lastly ${ago(last_at)}`),
+    cell: ({ last_at, deliveries }) => [
+      counted(deliveries, 'time'),
+      deliveries > 1 && aside(`Lastly ${ago(last_at)}`),
     ],
   },
   {

@@ -62,14 +62,16 @@ export const whyHeld = ({ holds, owed, tried }) => [
  * @param {Withdrawal} withdrawal that is held
  */
 export function withdrawalDecisions(withdrawal) {
-  const { id, amount, username, holds, tried } = withdrawal;
+  const { id, amount, username, deposit_id, holds, tried } = withdrawal;
+  const kind = deposit_id ? 'refund' : 'withdrawal';
+  const payee = deposit_id ? `whoever paid ${deposit_id}` : username;
   const much = moneyWithCode(amount);
   const path = `withdrawals/${id}/decision`;
   const approve = actionButton({
     label: 'Approve',
     look: 'primary',
-    title: `Approve withdrawal ${id}`,
-    summary: `The provider is told to pay ${much} to ${username}${holds.length > 0 ? ', in spite of this:' : '.'}`,
+    title: `Approve ${kind} ${id}`,
+    summary: `The provider is told to pay ${much} to ${payee}${holds.length > 0 ? ', in spite of this:' : '.'}`,
     fields: () =>
       holds.length > 0 &&
       html(
@@ -79,15 +81,17 @@ export function withdrawalDecisions(withdrawal) {
       ),
     path,
     body: () => ({ approved: true, holds }),
-    done: () => `Approved withdrawal ${id}.`,
+    done: () => `Approved ${kind} ${id}.`,
   });
   const reject = actionButton({
     label: 'Reject',
-    title: `Reject withdrawal ${id}`,
-    summary: `${much} goes back to the wallet of ${username}, after paying what that owes.`,
+    title: `Reject ${kind} ${id}`,
+    summary: deposit_id
+      ? `Nothing is sent. What the provider has not taken back of ${much} returns to suspense.`
+      : `${much} goes back to the wallet of ${username}, after paying what that owes.`,
     path,
     body: () => ({ approved: false }),
-    done: () => `Rejected withdrawal ${id}.`,
+    done: () => `Rejected ${kind} ${id}.`,
   });
   return [approve, tried ? outcomeButton(withdrawal) : reject];
 }
