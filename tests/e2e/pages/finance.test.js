@@ -327,9 +327,13 @@ describe('the finance page on past days, in a currency with three decimals', () 
     await tab.decide(button(tab.page, 'Close a period'), fields, 'Periods');
     const card = tab.card('The start to 2024-02-29');
     assert.match(await card.innerText(), /Closed by cleo.*still give these totals/s);
-    await ledger.database.run(
-      unguarded("update period_totals set credits = 81 where kind = 'fees'"),
-    );
+    const setFees = (credits) =>
+      ledger.database.run(
+        unguarded(`update period_totals set credits = ${credits} where kind = 'fees'`),
+      );
+    await setFees(81);
+    // Later balances start from these totals.
+    t.after(() => setFees(80));
     await tab.page.reload();
     await tab.shows('Periods');
     assert.match(await card.innerText(), /no longer give.*0\.081\s+now 0\.080/s);
