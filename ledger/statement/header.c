@@ -1,36 +1,29 @@
-#include "ledger/statement/header.h"
-
+/* Finds the separator, the header, its layout and what each column is for. */
 #include <limits.h>
-#include <stdlib.h>
 
-#include "engine/base/memory.h"
-#include "ledger/statement/amount_text.h"
+#include "ledger/statement/reader.h"
 
-/* One row, tried as the header. */
-struct attempt {
-    struct header header;
-    struct cells cells;
-    struct {
-        char whole[WORDS_SIZE], stem[WORDS_SIZE]; /* keywords, with and without the unit */
-    } titles[SHEET_COLUMNS_MAX];
-    int score;
-    bool usable;
-    struct statement_error error;
+enum {
+    HEADER_ROWS_MAX = 100 /* that are tried */
 };
 
-/* Cuts the unit off `folded`, and returns it. */
-static char *cut_unit(char *folded)
+/* A cell's keyword, with its unit and, if it has one, without. */
+struct title {
+    char whole[WORD_SIZE], stem[WORD_SIZE];
+};
+
+char *header_cut_unit(const struct reader *r, char *title)
 {
-    char *cut = folded + strcspn(folded, "([");
+    char *cut = title + strcspn(title, "([");
     if (*cut == '\0') {
-        while (cut > folded && *cut != ' ' && *cut != '_') {
+        while (cut > title && *cut != ' ' && *cut != '_') {
             cut--;
         }
-        if (cut == folded || !(words_rank("utc gmt cents minor", cut + 1) ||
-                               amount_text_currency(cut + 1, "", (char[4]){0}))) {
-            return strchr(folded, '\0');
+        if (cut == title || !(words_rank("utc gmt cents minor", cut + 1) ||
+                              amounts_currency(r, cut + 1, "", (char[4]){0}))) {
+            return strchr(title, '\0');
         }
-        if (cut - folded > 3 && cut[-3] == *cut && strncmp(cut - 2, "in", 2) == 0) {
+        if (cut - title > 3 && cut[-3] == *cut && strncmp(cut - 2, "in", 2) == 0) {
             cut[-3] = '\0';
         }
     }
@@ -39,271 +32,208 @@ static char *cut_unit(char *folded)
     return cut + (strncmp(cut, "in ", 3) == 0 ? 3 : 0);
 }
 
-const char *header_unit(char unit[WORDS_SIZE], const char *title)
-{
-    return cut_unit(words_fold(unit, title));
-}
-
 /* Lower is likelier, and INT_MAX is no match. */
-static int rank_column(const struct attempt *a, int column, const char *titles)
+static int rank(const struct title *title, const char *list)
 {
-    int whole = words_rank(titles, a->titles[column].whole);
-    int stem = words_rank(titles, a->titles[column].stem);
-    return whole > 0 && (stem == 0 || whole <= stem) ? 2 * whole
-           : stem > 0                                ? 2 * stem + 1
-                                                     : INT_MAX;
+    int whole = words_rank(list, title->whole);
+    int stem = words_rank(list, title->stem);
+    return whole && (!stem || whole <= stem) ? 2 * whole : stem ? 2 * stem + 1 : INT_MAX;
 }
 
-static bool is_used(const struct header *header, int column)
+static const char *titles_for(const struct reader *r, enum list use)
 {
-    bool used = false;
-    for (int use = COLUMN_AMOUNT; use < COLUMN_USE_COUNT; use++) {
-        used |= header->columns[use] == column && use != COLUMN_DESCRIPTION;
-    }
-    for (int i = 0; i < header->fees.count; i++) {
-        used |= header->fees.at[i] == column;
-    }
-    return used;
+    return r->header.layout->lists[use] != NULL ? r->header.layout->lists[use] : r->any->lists[use];
 }
 
-/* The columns without a use yet that have one of `titles`, likeliest first, and with `all` the
- * others after them. */
-static struct column_list list_columns(const struct attempt *a, const char *titles, bool all)
+/* The columns without a use yet whose title is in `list`, likeliest first, and with `all` the
+ * others after them. A description may serve as a reference too. */
+static struct column_list find(const struct reader *r, const struct title *titles, const char *list,
+                               bool all)
 {
-    struct column_list list = {0};
-    int ranks[HEADER_LIST_MAX + 1];
-    int columns[HEADER_LIST_MAX + 1];
-    for (int column = 0; column < a->cells.width; column++) {
-        int rank = rank_column(a, column, titles);
-        if ((rank < INT_MAX || (all && *a->cells.at[column] != '\0')) &&
-            !is_used(&a->header, column)) {
-            int at = list.count;
-            for (; at > 0 && ranks[at - 1] > rank; at--) {
-                ranks[at] = ranks[at - 1];
-                columns[at] = columns[at - 1];
-            }
-            ranks[at] = rank;
-            columns[at] = column;
-            list.count += list.count < HEADER_LIST_MAX;
+    struct column_list found = {0};
+    for (int column = 0; column < r->cells.width; column++) {
+        int own = rank(&titles[column], list);
+        bool wanted = own < INT_MAX || (all && *r->cells.at[column] != '\0');
+        for (int i = 0; wanted && i < SIGNATURE + r->header.fees.count; i++) {
+            wanted =
+                i == DESCRIPTION ||
+                column != (i < SIGNATURE ? r->header.columns[i] : r->header.fees.at[i - SIGNATURE]);
         }
-    }
-    memcpy(list.at, columns, (size_t)list.count * sizeof *columns);
-    return list;
-}
-
-static const struct layout *find_layout(const struct attempt *a)
-{
-    for (const struct layout *layout = LAYOUTS; layout->name != NULL; layout++) {
-        char signature[WORDS_SIZE];
-        char *rest = words_fold(signature, layout->signature);
-        const char *title = NULL;
-        for (bool found = true; found && (title = strsep(&rest, " ")) != NULL;) {
-            found = false;
-            for (int column = 0; column < a->cells.width; column++) {
-                found |= rank_column(a, column, title) < INT_MAX;
-            }
+        int at = found.count;
+        for (; wanted && at > 0 && rank(&titles[found.at[at - 1]], list) > own; at--) {
+            found.at[at] = found.at[at - 1];
         }
-        if (title == NULL) {
-            return layout;
-        }
-    }
-    return &ANY_LAYOUT;
-}
-
-static const char *titles_for(const struct header *header, enum column_use use)
-{
-    return (header->layout->titles[use] != NULL ? header->layout : &ANY_LAYOUT)->titles[use];
-}
-
-/* The column that an option names by number or title, or -1. */
-static int find_named(const struct attempt *a, const char *name)
-{
-    if (name[strspn(name, DIGITS)] == '\0') {
-        long number = strtol(name, NULL, 10);
-        return number <= a->cells.width ? (int)number - 1 : -1;
-    }
-    int found = -1;
-    const char *keyword = KEYWORD(name);
-    for (int column = a->cells.width - 1; column >= 0; column--) {
-        if (strcmp(a->cells.at[column], name) == 0) {
-            return column;
-        }
-        found = *keyword != '\0' && strcmp(a->titles[column].whole, keyword) == 0 ? column : found;
+        found.at[at] = column;
+        found.count += wanted && found.count < COLUMN_LIST_MAX;
     }
     return found;
 }
 
-static void take_named(struct attempt *a, const struct statement_options *options)
+/* The first whose signature's titles are all there. The last has none. */
+static const struct layout *find_layout(const struct reader *r, const struct title *titles)
 {
-    struct header *h = &a->header;
-    for (enum column_use use = 0; use < COLUMN_USE_COUNT; use++) {
-        bool named = use < COLUMN_OPTION_COUNT && column_is_named(options, use);
-        h->columns[use] = named ? find_named(a, options->columns[use]) : -1;
-        if (named && h->columns[use] < 0) {
-            a->usable = statement_fail(&a->error, a->cells.line,
-                                       "there is no column %s, which --%s asks for",
-                                       STATEMENT_QUOTE(options->columns[use]), COLUMN_OPTIONS[use]);
+    const struct layout *layout = r->layouts;
+    for (; layout != r->any; layout++) {
+        const char *signature = layout->lists[SIGNATURE];
+        bool seen[COLUMN_LIST_MAX] = {0};
+        for (int column = 0; column < r->cells.width; column++) {
+            seen[words_rank(signature, titles[column].whole)] = true;
+            seen[words_rank(signature, titles[column].stem)] = true;
         }
-        if (use >= COLUMN_AMOUNT && use <= COLUMN_NET &&
-            amount_text_marks(cell_at(&a->cells, h->columns[use]))) {
-            h->has_titles = false;
-            memset(a->titles, 0, (size_t)a->cells.width * sizeof *a->titles);
+        bool lacking = false;
+        for (int word = 1; *signature != '\n'; signature++) {
+            lacking |= *signature == ' ' && !seen[word++];
+        }
+        if (!lacking) {
+            break;
+        }
+    }
+    return layout;
+}
+
+/* The column that an option names by number or title, or -1. */
+static int find_named(const struct reader *r, const struct title *titles, const char *name)
+{
+    if (name[strspn(name, DIGITS)] == '\0') {
+        long number = strtol(name, NULL, 10);
+        return number <= r->cells.width ? (int)number - 1 : -1;
+    }
+    for (int column = 0; column < r->cells.width; column++) {
+        if (strcmp(r->cells.at[column], name) == 0) {
+            return column;
+        }
+    }
+    struct column_list alike = find(r, titles, KEYWORD(name), false);
+    return alike.count > 0 ? alike.at[0] : -1;
+}
+
+static void take_named(struct reader *r, struct title *titles)
+{
+    int *columns = memset(r->header.columns, -1, sizeof r->header.columns);
+    for (int use = 0; use < STATEMENT_COLUMN_OPTION_COUNT; use++) {
+        const char *name = r->options->columns[use];
+        bool named = name != NULL && strcmp(name, "none") != 0;
+        columns[use] = named ? find_named(r, titles, name) : -1;
+        if (named && columns[use] < 0) {
+            FAIL(r, "there is no column %s, which --%s asks for", QUOTE(name), COLUMN_OPTIONS[use]);
+        }
+        if (use >= AMOUNT && use <= NET && amounts_marks(r, cell_at(&r->cells, columns[use]))) {
+            r->header.has_titles = false;
+            memset(titles, 0, (size_t)r->cells.width * sizeof *titles);
         }
     }
 }
 
-/* Whether the options leave a use to be found by title. */
-static bool is_open(const struct statement_options *options, enum column_use use)
+/* Gives the uses that the options leave open to columns with fitting titles. */
+static void take_titled(struct reader *r, const struct title *titles)
 {
-    bool amount = column_is_named(options, COLUMN_AMOUNT);
-    bool sides = column_is_named(options, COLUMN_DEBIT) || column_is_named(options, COLUMN_CREDIT);
-    switch (use) {
-    case COLUMN_AMOUNT:
-    case COLUMN_CONVERTED:
-        return !sides && options->columns[COLUMN_AMOUNT] == NULL;
-    case COLUMN_DEBIT:
-    case COLUMN_CREDIT:
-        return !amount && options->columns[use] == NULL;
-    case COLUMN_NET_DEBIT:
-    case COLUMN_NET_CREDIT:
-        return options->columns[COLUMN_NET] == NULL;
-    case COLUMN_DIRECTION:
-        return options->columns[COLUMN_TYPE] == NULL;
-    default:
-        return use >= COLUMN_OPTION_COUNT || options->columns[use] == NULL;
-    }
-}
-
-static void take_titled(struct attempt *a, const struct statement_options *options)
-{
-    struct header *h = &a->header;
+    struct header *h = &r->header;
     int *columns = h->columns;
+    bool taken[SIGNATURE] = {0};
+    for (int use = 0; use < STATEMENT_COLUMN_OPTION_COUNT; use++) {
+        taken[use] = r->options->columns[use] != NULL;
+    }
+    bool sides_named = columns[DEBIT] >= 0 || columns[CREDIT] >= 0;
+    int amount = columns[sides_named ? CREDIT : AMOUNT];
     /* An amount that is the net has lost its fee already. */
-    int named = columns[columns[COLUMN_AMOUNT] >= 0 ? COLUMN_AMOUNT : COLUMN_CREDIT];
-    bool is_net = named >= 0 && (rank_column(a, named, titles_for(h, COLUMN_NET)) < INT_MAX ||
-                                 rank_column(a, named, "netcredit") < INT_MAX);
-    for (enum column_use use = COLUMN_AMOUNT; use < COLUMN_USE_COUNT; use++) {
-        const char *titles = titles_for(h, use);
-        struct column_list list = list_columns(a, titles, false);
-        if (use == COLUMN_FEE || !is_open(options, use) || list.count == 0 ||
-            list.at[0] == columns[COLUMN_REFERENCE]) {
-            continue;
-        }
-        columns[use] = list.at[0];
-        if (list.count > 1 && use < COLUMN_OPTION_COUNT &&
-            rank_column(a, list.at[0], titles) == rank_column(a, list.at[1], titles)) {
-            statement_fail(
-                &a->error, a->cells.line,
-                "column %d, %s, and column %d could both be meant; give the number with --%s",
-                list.at[0] + 1, STATEMENT_QUOTE(a->cells.at[list.at[0]]), list.at[1] + 1,
-                COLUMN_OPTIONS[use]);
+    taken[FEE] |= amount >= 0 &&
+                  rank(&titles[amount], titles_for(r, sides_named ? NET_CREDIT : NET)) < INT_MAX;
+    taken[DEBIT] |= columns[AMOUNT] >= 0;
+    taken[CONVERTED] = taken[AMOUNT] |= sides_named;
+    taken[NET_DEBIT] = taken[NET_CREDIT] = taken[NET];
+    taken[DIRECTION] = taken[TYPE];
+    for (enum list use = AMOUNT; use < SIGNATURE; use++) {
+        const char *list = taken[use] || use == FEE ? NULL : titles_for(r, use);
+        struct column_list found = find(r, titles, list, false);
+        columns[use] = found.count > 0 ? found.at[0] : columns[use];
+        if (found.count > 1 && use <= STATUS &&
+            rank(&titles[found.at[0]], list) == rank(&titles[found.at[1]], list)) {
+            FAIL(r, "column %d, %s, and column %d could both be meant; give the number with --%s",
+                 found.at[0] + 1, QUOTE(r->cells.at[found.at[0]]), found.at[1] + 1,
+                 COLUMN_OPTIONS[use]);
         }
     }
-    if (columns[COLUMN_DEBIT] >= 0 && columns[COLUMN_CREDIT] >= 0) {
-        columns[COLUMN_AMOUNT] = -1;
-    } else if (!column_is_named(options, COLUMN_DEBIT) &&
-               !column_is_named(options, COLUMN_CREDIT)) {
-        columns[COLUMN_DEBIT] = columns[COLUMN_CREDIT] = -1;
+    if (columns[DEBIT] >= 0 && columns[CREDIT] >= 0) {
+        columns[AMOUNT] = -1;
+    } else if (!sides_named) {
+        columns[DEBIT] = columns[CREDIT] = -1;
     }
-    if (columns[COLUMN_FEE] >= 0) {
-        h->fees = (struct column_list){1, {columns[COLUMN_FEE]}};
-    } else if (is_open(options, COLUMN_FEE) && !is_net) {
-        struct column_list total = list_columns(a, TOTAL_FEE_TITLES, false);
-        h->fees = total.count > 0 ? total : list_columns(a, titles_for(h, COLUMN_FEE), false);
-        columns[COLUMN_FEE] = h->fees.count > 0 ? h->fees.at[0] : -1;
+    h->fees = (struct column_list){columns[FEE] >= 0, {columns[FEE]}};
+    if (!taken[FEE]) {
+        struct column_list total = find(r, titles, h->layout->lists[TOTAL_FEE], false);
+        h->fees = total.count > 0 ? total : find(r, titles, titles_for(r, FEE), false);
     }
+    h->references = taken[REFERENCE]
+                        ? (struct column_list){columns[REFERENCE] >= 0, {columns[REFERENCE]}}
+                        : find(r, titles, titles_for(r, REFERENCE), false);
+    h->references_known = taken[REFERENCE] || (h->layout != r->any && h->references.count > 0);
 }
 
-static void take_references(struct attempt *a, const struct statement_options *options)
+/* Tries the selected row as the header. It scores for each use that has a column, more if it has
+ * money, and most if it also has a reference by name. */
+static int try_header(struct reader *r, struct title *titles)
 {
-    struct header *h = &a->header;
-    int *first = &h->columns[COLUMN_REFERENCE];
-    h->references = is_open(options, COLUMN_REFERENCE)
-                        ? list_columns(a, titles_for(h, COLUMN_REFERENCE), false)
-                        : (struct column_list){*first >= 0, {*first}};
-    a->score += h->references.count > 0;
-    h->references_known = !is_open(options, COLUMN_REFERENCE) ||
-                          (h->layout != &ANY_LAYOUT && h->references.count > 0);
-    if (!h->references_known) {
-        h->references = list_columns(a, ANY_LAYOUT.titles[COLUMN_REFERENCE], true);
+    struct header *h = &r->header;
+    for (int column = 0; column < r->cells.width; column++) {
+        char *folded = FOLDED(r->cells.at[column]);
+        words_fold(titles[column].whole, folded, true);
+        words_fold(titles[column].stem, *header_cut_unit(r, folded) != '\0' ? folded : "", true);
     }
-    *first = h->references.count > 0 ? h->references.at[0] : -1;
-    if (*first < 0 && !h->references_known && a->usable) {
-        a->usable = statement_fail(&a->error, a->cells.line,
-                                   "the header has no column for the reference; give its title or "
-                                   "number with --reference-column");
+    take_named(r, titles);
+    bool named_found = OK(r);
+    h->layout = find_layout(r, titles);
+    take_titled(r, titles);
+    int score = h->references.count > 0;
+    bool has_reference = score > 0 || h->references_known;
+    bool has_money = false;
+    for (enum list use = AMOUNT; use < SIGNATURE; use++) {
+        score += h->columns[use] >= 0;
+        has_money |= h->columns[use] >= 0 && (use <= NET || use == NET_CREDIT);
     }
+    h->references =
+        h->references_known ? h->references : find(r, titles, r->any->lists[REFERENCE], true);
+    h->columns[REFERENCE] = h->references.count > 0 ? h->references.at[0] : -1;
+    if (!has_money || (h->references.count == 0 && !h->references_known)) {
+        FAIL(r, "the header has no column for the %s; give its title or number with --%s",
+             has_money ? "reference" : "amount", COLUMN_OPTIONS[has_money ? REFERENCE : AMOUNT]);
+    }
+    return score + (has_money && named_found ? (1 + has_reference) * SIGNATURE : 0);
 }
 
-static void try_header(struct attempt *a, const struct statement_options *options)
-{
-    struct header *h = &a->header;
-    a->score = 0;
-    a->usable = true;
-    a->error.text[0] = '\0';
-    for (int column = 0; column < a->cells.width; column++) {
-        char *folded = FOLDED(a->cells.at[column]);
-        words_keyword(a->titles[column].whole, folded);
-        cut_unit(folded);
-        words_keyword(a->titles[column].stem, folded);
-    }
-    take_named(a, options);
-    h->layout = find_layout(a);
-    take_titled(a, options);
-    bool has_money = h->columns[COLUMN_NET_CREDIT] >= 0;
-    for (enum column_use use = COLUMN_AMOUNT; use < COLUMN_USE_COUNT; use++) {
-        a->score += h->columns[use] >= 0;
-        has_money |= use <= COLUMN_NET && h->columns[use] >= 0;
-    }
-    if (!has_money && a->usable) {
-        a->usable = statement_fail(&a->error, a->cells.line,
-                                   "the header has no column for the amount; give its title or "
-                                   "number with --amount-column");
-    }
-    take_references(a, options);
-}
-
-bool header_find(struct header *header, const char *text, const struct statement_options *options,
-                 struct statement_error *error)
+void header_find(struct reader *r, const char *text)
 {
     /* A line such as "sep=;" outlives its truth when the file is saved again, so it is only tried.
      */
     const char *declared = text + (*text == '"');
-    char separators[] = ",;\t|?";
-    separators[4] = (char)(strncasecmp(declared, "sep=", 4) == 0 && declared[4] > 0 &&
-                                   !strchr("\"\r\n", declared[4])
-                               ? declared[4]
-                               : 0);
-    struct attempt *a = memory_allocate(sizeof *a);
-    int best = 0;
-    bool ok =
-        statement_fail(error, 0,
-                       "none of the first %d rows is a header with a reference and an amount; give "
-                       "their titles or numbers with --reference-column and --amount-column",
-                       HEADER_ROWS_MAX);
+    bool declares = strncasecmp(declared, "sep=", 4) == 0 &&
+                    strchr("\"\r\n", declared[4]) == NULL && (unsigned char)declared[4] < 0x80;
+    const char separators[] = {',', ';', '\t', '|', (char)(declares ? declared[4] : 0), 0};
+    struct title *titles = memory_zeroed(COLUMNS_MAX, sizeof *titles);
+    struct header best = {0};
+    struct statement_error verdict;
+    statement_fail(&verdict, 0,
+                   "none of the first %d rows is a header with a reference and an amount; give "
+                   "their titles or numbers with --reference-column and --amount-column",
+                   HEADER_ROWS_MAX);
+    int best_score = 0;
     for (const char *separator = separators; *separator != '\0'; separator++) {
-        struct sheet sheet;
-        (void)sheet_split(&sheet, text, *separator, HEADER_ROWS_MAX, &a->error);
-        for (size_t row = 0; row < sheet.count; row++) {
-            a->header = (struct header){*separator, row, .has_titles = true};
-            sheet_cells(&sheet, row, &a->cells);
-            try_header(a, options);
-            int score = a->score + (a->usable ? COLUMN_USE_COUNT : 0);
-            if (score > best) {
-                best = score;
-                *header = a->header;
-                *error = a->error;
-                ok = *error->text == '\0';
-            }
-            /* What follows is data, or a second table that must not hide this one. */
-            if (a->usable && (a->header.references_known ||
-                              rank_column(a, a->header.columns[COLUMN_REFERENCE],
-                                          ANY_LAYOUT.titles[COLUMN_REFERENCE]) < INT_MAX)) {
-                break;
+        bool occurs = separator == separators || strchr(text, *separator) != NULL;
+        sheet_split(r, text, *separator, occurs ? HEADER_ROWS_MAX : 0);
+        /* What follows a whole header is data, or a second table that must not hide the first. */
+        for (int row = 0, score = 0; (size_t)row < r->sheet.count && score < 2 * SIGNATURE; row++) {
+            r->header =
+                (struct header){*separator, (size_t)row, .has_titles = true, .layout = r->any};
+            r->error->text[0] = '\0';
+            sheet_select(r, (size_t)row);
+            score = try_header(r, titles);
+            if (score > best_score) {
+                best_score = score;
+                best = r->header;
+                verdict = *r->error;
             }
         }
-        sheet_free(&sheet);
     }
-    free(a);
-    return ok;
+    r->header = best;
+    *r->error = verdict;
+    free(titles);
 }

@@ -1,64 +1,48 @@
-#include "ledger/statement/sheet.h"
-
+/* A file's bytes as rows of cells. */
 #include <csv.h>
 #include <iconv.h>
-#include <stdlib.h>
-#include <string.h>
 #include <utf8proc.h>
 
-#include "engine/base/memory.h"
 #include "engine/base/text.h"
+#include "ledger/statement/reader.h"
 
-char *sheet_decode(const char *bytes, size_t size, const char *encoding,
-                   struct statement_error *error)
+char *sheet_decode(struct reader *r, const char *bytes, size_t size)
 {
-    encoding = encoding != NULL ? encoding : "UTF-8";
+    const char *encoding = r->options->encoding != NULL ? r->options->encoding : "UTF-8";
+    size_t room = size * sizeof(int32_t);
+    char *text = memory_zeroed(room + 1, 1);
     /* To iconv, "" is the locale's encoding, and "//IGNORE" drops what it cannot read. */
     iconv_t converter =
-        iconv_open("UTF-8", *encoding == '\0' || strchr(encoding, '/') ? "?unknown" : encoding);
+        iconv_open("UTF-8", *encoding && !strchr(encoding, '/') ? encoding : "none");
     if ((intptr_t)converter == -1) {
-        statement_fail(error, 0, "--encoding %s is unknown; `iconv -l` lists the names",
-                       STATEMENT_QUOTE(encoding));
-        return NULL;
-    }
-    size_t room = size * sizeof(int32_t);
-    char *text = memory_allocate(room + 1);
-    char *in = (char *)bytes;
-    char *end = text;
-    (void)iconv(converter, &in, &size, &end, &room);
-    (void)iconv_close(converter);
-    *end = '\0';
-    size_t valid = text_valid_bytes(text, strlen(text));
-    if (size == 0 && text + valid == end) {
+        FAIL(r, "--encoding %s is unknown; `iconv -l` lists the names", QUOTE(encoding));
         return text;
     }
-    uint32_t line = 1;
-    for (size_t i = 0; i < valid; i++) {
-        line += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+    char *end = text;
+    (void)iconv(converter, &(char *){(char *)bytes}, &size, &end, &room);
+    (void)iconv_close(converter);
+    size_t valid = text_valid_bytes(text, strlen(text));
+    if (size > 0 || text + valid < end) {
+        r->line = 1;
+        for (size_t i = 0; i < valid; i++) {
+            r->line += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+        }
+        FAIL(r,
+             "this is not text in %s; name the file's encoding with --encoding, such as "
+             "windows-1252 or utf-16, or save a workbook as CSV",
+             QUOTE(encoding));
     }
-    statement_fail(error, line,
-                   "this is not text in %s; name the file's encoding with --encoding, such as "
-                   "windows-1252 or utf-16, or save a workbook as CSV",
-                   STATEMENT_QUOTE(encoding));
-    free(text);
-    return NULL;
+    return text;
 }
 
 struct splitting {
-    struct sheet *sheet;
-    size_t capacity;
     char *end;
     struct sheet_row row;
     uint32_t columns;
-    bool row_ended;
+    bool in_row;
 };
 
-static bool is_blank(int32_t character)
-{
-    utf8proc_category_t category = utf8proc_category(character);
-    return character <= ' ' || category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_CF;
-}
-
+/* Trims it, and takes off the ="..." or ' that marks it as text. */
 static void take_cell(void *data, size_t size, void *context)
 {
     struct splitting *s = context;
@@ -67,86 +51,69 @@ static void take_cell(void *data, size_t size, void *context)
         ((char *)data)[size - 1] = '\0';
         start += 2;
     }
-    start += *start == '\'';
-    const char *end = start;
+    const char *end = start += *start == '\'';
     for (const char *at = start; *at != '\0';) {
-        int32_t character = (unsigned char)*at;
-        bool leading = at == start;
-        at += character < 0x80 ? 1 : text_decode(at, &character);
-        if ((character > ' ' && character < 0x80) || !is_blank(character)) {
-            end = at;
-        } else if (leading) {
-            start = end = at;
-        }
+        int32_t c = (unsigned char)*at;
+        at += c < 0x80 ? 1 : text_decode(at, &c);
+        utf8proc_category_t category = c < 0x80 ? UTF8PROC_CATEGORY_LO : utf8proc_category(c);
+        bool blank =
+            c <= ' ' || category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_CF;
+        end = blank && end > start ? end : at;
+        start = blank && end == at ? at : start;
     }
-    s->end = mempcpy(s->end, start, (size_t)(end - start));
-    *s->end++ = '\0';
+    s->end = stpcpy(mempcpy(s->end, start, (size_t)(end - start)), "") + 1;
     s->columns++;
     s->row.width = end > start ? s->columns : s->row.width;
 }
 
-static void take_row(int terminator, void *context)
+static void end_row(int terminator, void *context)
 {
     (void)terminator;
-    struct splitting *s = context;
-    if (s->sheet->count == s->capacity) {
-        s->capacity = 2 * s->capacity + 1;
-        s->sheet->rows = memory_resize(s->sheet->rows, s->capacity, sizeof s->row);
-    }
-    s->sheet->rows[s->sheet->count] = s->row;
-    s->sheet->count += s->row.width > 0 && s->row.width <= SHEET_COLUMNS_MAX;
-    s->row_ended = true;
+    ((struct splitting *)context)->in_row = false;
 }
 
-bool sheet_split(struct sheet *sheet, const char *text, char separator, size_t rows_max,
-                 struct statement_error *error)
+void sheet_split(struct reader *r, const char *text, char separator, size_t rows_max)
 {
-    *sheet = (struct sheet){.cells = memory_allocate(strlen(text) + 2)};
-    struct splitting s = {.sheet = sheet, .end = sheet->cells, .row_ended = true};
+    struct sheet *sheet = &r->sheet;
+    sheet->cells = memory_resize(sheet->cells, strlen(text) + 2, 1);
+    sheet->count = 0;
+    struct splitting s = {.end = sheet->cells};
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)separator);
+    size_t capacity = 0;
     bool ok = true;
-    for (uint32_t line = 1;
-         ok && *text != '\0' && sheet->count < rows_max && s.row.width <= SHEET_COLUMNS_MAX;
-         line++) {
+    for (uint32_t line = 1; ok && *text != '\0' && sheet->count < rows_max; line++) {
         /* A stray quote is harmless within a line. Across lines it would swallow rows. */
-        csv_set_opts(&parser, CSV_APPEND_NULL | CSV_REPALL_NL | (s.row_ended ? 0 : CSV_STRICT));
-        if (s.row_ended) {
-            s.row = (struct sheet_row){.first = s.end, .line = line};
-            s.columns = 0;
-            s.row_ended = false;
-        }
+        csv_set_opts(&parser, CSV_APPEND_NULL | CSV_REPALL_NL | (s.in_row ? CSV_STRICT : 0));
+        s = s.in_row ? s : (struct splitting){s.end, {s.end, line, 0}, 0, true};
         size_t length = strcspn(text, "\r\n");
-        ok = csv_parse(&parser, text, length, take_cell, take_row, &s) == length &&
-             csv_parse(&parser, "\n", 1, take_cell, take_row, &s) == 1;
+        ok = csv_parse(&parser, text, length, take_cell, end_row, &s) == length &&
+             csv_parse(&parser, "\n", 1, take_cell, end_row, &s) == 1 && s.row.width <= COLUMNS_MAX;
         text += length + (text_starts_with(text + length, "\r\n") ? 2 : text[length] != '\0');
+        if (sheet->count == capacity) {
+            sheet->rows = memory_resize(sheet->rows, capacity = 2 * capacity + 1, sizeof s.row);
+        }
+        sheet->rows[sheet->count] = s.row;
+        sheet->count += ok && !s.in_row && s.row.width > 0;
     }
     csv_free(&parser);
-    if (!ok || !s.row_ended) {
-        return statement_fail(error, s.row.line,
-                              "a quote opens here and does not close at the end of a cell");
+    r->line = s.row.line;
+    if (s.in_row) {
+        FAIL(r, "a quote opens here and does not close at the end of a cell");
+    } else if (!ok) {
+        FAIL(r, "there are more than %d columns", COLUMNS_MAX);
     }
-    return s.row.width <= SHEET_COLUMNS_MAX ||
-           statement_fail(error, s.row.line, "there are more than %d columns", SHEET_COLUMNS_MAX);
 }
 
-void sheet_free(struct sheet *sheet)
+void sheet_select(struct reader *r, size_t row)
 {
-    free(sheet->cells);
-    free(sheet->rows);
-}
-
-void sheet_cells(const struct sheet *sheet, size_t row, struct cells *cells)
-{
-    const char *cell = sheet->rows[row].first;
-    cells->line = sheet->rows[row].line;
-    cells->width = (int)sheet->rows[row].width;
-    cells->filled = 0;
-    for (int i = 0; i < cells->width; i++, cell += strlen(cell) + 1) {
-        cells->at[i] = cell;
-        if (*cell != '\0' && cells->filled++ == 0) {
-            cells->first_filled = cell;
-        }
+    const char *cell = r->sheet.rows[row].first;
+    r->line = r->sheet.rows[row].line;
+    r->cells.width = (int)r->sheet.rows[row].width;
+    r->cells.filled = 0;
+    for (int i = 0; i < r->cells.width; i++, cell += strlen(cell) + 1) {
+        r->cells.at[i] = cell;
+        r->cells.filled += *cell != '\0';
     }
 }

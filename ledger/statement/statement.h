@@ -11,61 +11,21 @@
 
 #define DAY_NONE INT32_MIN /* days count from 1970-01-01 */
 
-/* What a column can be for. */
-enum column_use {
-    COLUMN_REFERENCE,
-    COLUMN_AMOUNT,
-    COLUMN_DEBIT,
-    COLUMN_CREDIT,
-    COLUMN_NET,
-    COLUMN_FEE,
-    COLUMN_BALANCE,
-    COLUMN_TYPE,
-    COLUMN_CURRENCY,
-    COLUMN_DATE,
-    COLUMN_STATUS,
-    COLUMN_OPTION_COUNT, /* no option names those that follow */
-    COLUMN_NET_DEBIT = COLUMN_OPTION_COUNT,
-    COLUMN_NET_CREDIT,
-    COLUMN_CONVERTED, /* the gross, in the net's currency */
-    COLUMN_REFUNDED,  /* how much of this payment went back, where refunds have no rows */
-    COLUMN_DISPUTED,
-    COLUMN_REFUND_DATE,
-    COLUMN_NET_CURRENCY,
-    COLUMN_FEE_CURRENCY,
-    COLUMN_DIRECTION,
-    COLUMN_DESCRIPTION,
-    COLUMN_TIME,
-    COLUMN_ZONE,
-    COLUMN_USE_COUNT,
+enum {
+    STATEMENT_COLUMN_OPTION_COUNT = 11
 };
 
 /* Zero leaves everything to the file. Strings are borrowed. */
 struct statement_options {
     const char *time_zone; /* as given: the caller checks and applies it */
     const char *encoding;
-    const char *columns[COLUMN_OPTION_COUNT]; /* a title, a number from 1, or "none" */
-    enum {
-        UNITS_BY_TITLE,
-        UNITS_DECIMAL,
-        UNITS_MINOR
-    } units;
-    enum decimal_mark {
-        MARK_UNKNOWN,
-        MARK_POINT,
-        MARK_COMMA
-    } mark;
-    enum date_order {
-        ORDER_UNKNOWN,
-        ORDER_DMY,
-        ORDER_MDY,
-        ORDER_YMD
-    } order;
-    int fee_sign; /* of a fee that is charged: 1, -1, or 0 if not given */
+    const char *columns[STATEMENT_COLUMN_OPTION_COUNT]; /* a title, a number from 1, or "none" */
+    int units, mark, order,
+        fee_sign; /* the place of the option's value among its choices, from 1 */
     const char *in_types, *out_types, *settled_statuses, *unsettled_statuses; /* with commas */
 };
 
-/* In the order of enum column_use. */
+/* In the order of `columns`. */
 #define STATEMENT_COLUMN_OPTIONS                                                         \
     "reference-column", "amount-column", "debit-column", "credit-column", "net-column",  \
         "fee-column", "balance-column", "type-column", "currency-column", "date-column", \

@@ -1,84 +1,122 @@
-#include "ledger/statement/words.h"
-
-#include <string.h>
+/* Compares what people write with the lists of layouts.txt. */
+#include <assert.h>
 #include <utf8proc.h>
 
 #include "engine/base/text.h"
+#include "ledger/statement/reader.h"
 
-enum {
-    PARTS_MAX = 4, /* that one character may decompose into */
-    FOLDING = UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK |
-              UTF8PROC_LUMP | UTF8PROC_IGNORE,
-};
+extern const char *const statement_layouts_texts[];
 
-char *words_fold(char folded[WORDS_SIZE], const char *text)
+/* In the order of enum list. */
+static const char LIST_NAMES[] =
+    "reference amount debit credit net fee balance type currency date status net-debit net-credit "
+    "converted refunded disputed refund-date net-currency fee-currency direction description time "
+    "zone signature total-fee date-order fee-types transfer-types memo-types carry-types in-types "
+    "out-types settled returned pending failed totals likely-totals opening closing zones "
+    "currencies signs";
+
+char *words_fold(char folded[WORD_SIZE], const char *text, bool keyword)
 {
+    const utf8proc_option_t folding = UTF8PROC_COMPAT | UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD |
+                                      UTF8PROC_STRIPMARK | UTF8PROC_LUMP | UTF8PROC_IGNORE;
+    int32_t parts[4];
     char *out = folded;
-    while (*text != '\0' && out + PARTS_MAX * sizeof(int32_t) + sizeof "~" <= folded + WORDS_SIZE) {
-        if ((unsigned char)*text < 0x80) {
-            *out++ = (char)(*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text);
-            text++;
-            continue;
-        }
-        int32_t parts[PARTS_MAX] = {0};
-        text += text_decode(text, parts);
+    while (*text != '\0' && out + sizeof parts + sizeof "~" <= folded + WORD_SIZE) {
+        parts[0] = (unsigned char)*text;
+        text += parts[0] < 0x80 ? 1 : text_decode(text, parts);
         /* A raised footnote mark is no digit. */
-        utf8proc_ssize_t count = utf8proc_category(parts[0]) == UTF8PROC_CATEGORY_NO
-                                     ? 1
-                                     : utf8proc_decompose_char(parts[0], parts, PARTS_MAX,
-                                                               (utf8proc_option_t)FOLDING, NULL);
-        for (int i = 0; i < count && i < PARTS_MAX; i++) {
-            out += utf8proc_encode_char(parts[i], (uint8_t *)out);
+        bool as_is = parts[0] < 0x80 || utf8proc_category(parts[0]) == UTF8PROC_CATEGORY_NO;
+        ssize_t count = as_is ? 1 : utf8proc_decompose_char(parts[0], parts, 4, folding, NULL);
+        for (int i = 0; i < count && i < 4; i++) {
+            int32_t c = parts[i] >= 'A' && parts[i] <= 'Z' ? parts[i] - 'A' + 'a' : parts[i];
+            if (c >= 0x80) {
+                out += utf8proc_encode_char(c, (uint8_t *)out);
+            } else if (!keyword || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) {
+                *out++ = (char)c;
+            }
         }
     }
     stpcpy(out, *text != '\0' ? "~" : "");
     return folded;
 }
 
-char *words_keyword(char keyword[WORDS_SIZE], const char *text)
+/* Moves past `size` bytes to the next word, and returns its size: 0 at the list's end. */
+static size_t next_word(const char **list, size_t size)
 {
-    char *out = keyword;
-    for (const char *at = words_fold(keyword, text); *at != '\0'; at++) {
-        if ((*at >= 'a' && *at <= 'z') || (*at >= '0' && *at <= '9') ||
-            (unsigned char)*at >= 0x80) {
-            *out++ = *at;
-        }
+    const char *at = *list + size;
+    while (*at == ' ' || (*at == '\n' && at[1] == ' ')) {
+        at++;
     }
-    *out = '\0';
-    return keyword;
+    for (*list = at; (unsigned char)*at > ' ';) {
+        at++;
+    }
+    return (size_t)(at - *list);
 }
 
 int words_rank(const char *list, const char *keyword)
 {
     size_t length = strlen(keyword);
-    for (int rank = 1; length > 0 && list != NULL && *list != '\0'; rank++) {
-        const char *end = strchrnul(list, ' ');
+    size_t size = 0;
+    for (int rank = 1; length > 0 && list != NULL && (size = next_word(&list, size)) > 0; rank++) {
         bool any_start = *list == '*';
-        bool any_end = end[-1] == '*';
+        bool any_end = list[size - 1] == '*';
+        size_t fixed = size - any_start - any_end;
         const char *word = list + any_start;
-        size_t size = (size_t)(end - word) - any_end;
-        if (any_start && any_end ? memmem(keyword, length, word, size) != NULL
-            : any_start || any_end
-                ? size <= length &&
-                      memcmp(keyword + (any_start ? length - size : 0), word, size) == 0
-                : size == length && memcmp(keyword, word, size) == 0) {
+        const char *from = keyword + (any_start && fixed < length ? length - fixed : 0);
+        if (any_start && any_end
+                ? memmem(keyword, length, word, fixed) != NULL
+                : *from == *word && (fixed < size ? fixed <= length : fixed == length) &&
+                      memcmp(from, word, fixed) == 0) {
             return rank;
         }
-        list = end + (*end == ' ');
     }
     return 0;
 }
 
+const char *words_value(const char *list, const char *key)
+{
+    size_t length = strlen(key);
+    for (size_t size = 0; length > 0 && (size = next_word(&list, size)) > 0;) {
+        if (length < size && list[length] == '=' && memcmp(list, key, length) == 0) {
+            return list + length + 1;
+        }
+    }
+    return NULL;
+}
+
 bool words_typed(const char *list, const char *keyword)
 {
-    while (list != NULL && *list != '\0') {
-        char item[WORDS_SIZE];
-        size_t length = strcspn(list, ",");
-        (void)snprintf(item, sizeof item, "%.*s", (int)length, list);
-        if (strcmp(KEYWORD(item), keyword) == 0) {
-            return true;
-        }
-        list += length + (list[length] == ',');
+    bool found = false;
+    for (size_t size = 0; list != NULL && *list != '\0'; list += size + (list[size] == ',')) {
+        char item[WORD_SIZE];
+        size = strcspn(list, ",");
+        (void)snprintf(item, sizeof item, "%.*s", (int)size, list);
+        found |= strcmp(KEYWORD(item), keyword) == 0;
     }
-    return false;
+    return found;
+}
+
+bool words_listed(const struct reader *r, enum list list, const char *keyword)
+{
+    const char *own = r->header.layout->lists[list];
+    return words_rank(r->any->lists[list], keyword) ||
+           (own != r->any->lists[list] && words_rank(own, keyword));
+}
+
+void words_read_layouts(struct reader *r)
+{
+    struct layout *layout = NULL;
+    for (const char *at = statement_layouts_texts[0]; (at = strchr(at, '\n')) != NULL;) {
+        size_t size = strspn(++at, LETTERS "-");
+        if (*at == '[') {
+            r->any = layout = layout != NULL ? layout + 1 : r->layouts;
+            assert(layout < r->layouts + LAYOUTS_MAX);
+            layout->name = at + 1;
+        } else if (size > 0) {
+            char name[WORD_SIZE] = "";
+            int list = words_rank(LIST_NAMES, memcpy(name, at, size)) - 1;
+            assert(layout != NULL && list >= 0 && at[size] == ':');
+            layout->lists[list] = at + size + 1;
+        }
+    }
 }

@@ -1,12 +1,11 @@
+/* What only the whole file settles: which rows are totals, the signs of amounts and fees, and
+ * whether nets and balances add up. */
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "ledger/money/amount.h"
-#include "ledger/statement/entries.h"
+#include "ledger/statement/reader.h"
 
-#define FOR_EACH_ENTRY(e, r) \
-    for (struct entry *e = (r)->entries; e < (r)->entries + (r)->count; e++)
+#define FOR_EACH_ENTRY(r) for (struct entry *e = (r)->entries; e < (r)->entries + (r)->count; e++)
 
 /* The text lasts to the end of the enclosing block. */
 #define DECIMAL(amount, currency) decimal((char[CURRENCY_DECIMAL_SIZE]){0}, (amount), (currency))
@@ -26,7 +25,7 @@ static void drop_totals(struct reader *r)
         int64_t amount, fee, net;
     } sums[2] = {0};
     size_t kept = 0;
-    FOR_EACH_ENTRY (e, r) {
+    FOR_EACH_ENTRY (r) {
         bool is_total = false;
         for (int i = 0; i < 2 && e->may_be_total; i++) {
             is_total |=
@@ -39,7 +38,7 @@ static void drop_totals(struct reader *r)
             r->statement->skipped_rows++;
             continue;
         }
-        for (int i = 0; i < 2 && e->role == ENTRY_MOVEMENT; i++) {
+        for (int i = 0; i < 2 && !e->states; i++) {
             sums[i] = (struct sums){sums[i].amount + e->row.amount, sums[i].fee + e->row.fee,
                                     sums[i].net + e->net};
         }
@@ -48,14 +47,15 @@ static void drop_totals(struct reader *r)
     r->count = kept;
 }
 
-static int direction_of(const struct statement_options *options, const char *type)
+static int direction_of(const struct reader *r, const char *type)
 {
     const char *keyword = KEYWORD(type);
-    int given = words_typed(options->in_types, keyword) - words_typed(options->out_types, keyword);
+    int given =
+        words_typed(r->options->in_types, keyword) - words_typed(r->options->out_types, keyword);
     int sign = (strcmp(type, "+") == 0) - (strcmp(type, "-") == 0);
     return sign    ? sign
            : given ? given
-                   : !!words_rank(IN_TYPES, keyword) - !!words_rank(OUT_TYPES, keyword);
+                   : words_listed(r, IN_TYPES, keyword) - words_listed(r, OUT_TYPES, keyword);
 }
 
 static bool settle_signs(struct reader *r, bool *by_type)
@@ -63,27 +63,25 @@ static bool settle_signs(struct reader *r, bool *by_type)
     const int *columns = r->header.columns;
     bool any_minus = false;
     bool any_plain_debit = false;
-    FOR_EACH_ENTRY (e, r) {
-        any_minus |= e->role == ENTRY_MOVEMENT && (e->has_gross ? e->row.amount : e->net) < 0;
+    FOR_EACH_ENTRY (r) {
+        any_minus |= !e->states && (e->has_gross ? e->row.amount : e->net) < 0;
         any_plain_debit |= e->is_debit && e->row.amount < 0;
     }
-    bool sided = columns[COLUMN_DEBIT] >= 0 || columns[COLUMN_CREDIT] >= 0 ||
-                 columns[COLUMN_NET_CREDIT] >= 0;
-    *by_type = !sided && !any_minus &&
-               (columns[COLUMN_TYPE] >= 0 || columns[COLUMN_DIRECTION] >= 0) &&
-               (r->header.layout->by_type || r->options->in_types || r->options->out_types);
+    bool sided = columns[DEBIT] >= 0 || columns[CREDIT] >= 0 || columns[NET_CREDIT] >= 0;
+    *by_type = !sided && !any_minus && (columns[TYPE] >= 0 || columns[DIRECTION] >= 0) &&
+               (r->header.layout == r->any || r->options->in_types || r->options->out_types);
     r->signs = sided ? "by debit and credit" : *by_type ? "by type" : "as written";
-    FOR_EACH_ENTRY (e, r) {
+    FOR_EACH_ENTRY (r) {
         /* Some write every debit with a minus. */
         int sign = e->is_debit && !any_plain_debit ? -1 : 1;
-        if (*by_type && e->role == ENTRY_MOVEMENT && (e->row.amount != 0 || e->net != 0)) {
-            sign = direction_of(r->options, e->direction);
+        if (*by_type && !e->states && (e->row.amount != 0 || e->net != 0)) {
+            sign = direction_of(r, e->direction);
             if (sign == 0 && e->row.unsettled == NULL) {
                 return statement_fail(
                     r->error, e->row.line,
                     "no amount has a minus, and the type %s does not say which way the money went; "
                     "list it in --in-types or --out-types, or give --type-column none",
-                    STATEMENT_QUOTE(e->direction));
+                    QUOTE(e->direction));
             }
             e->net = sign < 0 ? -llabs(e->net) : e->net;
         }
@@ -97,7 +95,7 @@ static bool settle_signs(struct reader *r, bool *by_type)
 static int find_fee_sign(const struct reader *r)
 {
     bool seen[2][2] = {0}; /* by whether money came in, and by whether the fee is positive */
-    FOR_EACH_ENTRY (e, r) {
+    FOR_EACH_ENTRY (r) {
         if (e->row.fee != 0 && e->has_gross && e->has_net &&
             llabs(e->row.amount - e->net) == llabs(e->row.fee)) {
             return e->row.amount - e->net == e->row.fee ? 1 : -1;
@@ -110,8 +108,8 @@ static int find_fee_sign(const struct reader *r)
 
 static bool settle_fees(struct reader *r, bool unsigned_file)
 {
-    int sign = r->options->fee_sign ? r->options->fee_sign : find_fee_sign(r);
-    FOR_EACH_ENTRY (e, r) {
+    int sign = r->options->fee_sign == 0 ? find_fee_sign(r) : r->options->fee_sign == 1 ? 1 : -1;
+    FOR_EACH_ENTRY (r) {
         struct statement_row *row = &e->row;
         int64_t written = row->fee;
         row->fee *= sign;
@@ -141,11 +139,6 @@ static bool settle_fees(struct reader *r, bool unsigned_file)
     return true;
 }
 
-static bool is_in_books_currency(const struct reader *r, const struct entry *e)
-{
-    return strcmp(e->row.currency, r->currency) == 0;
-}
-
 /* Follows the running balance down or up the file. Returns how many entries it got through. With
  * `apply` it records what it finds. */
 static size_t follow_balance(struct reader *r, bool upwards, bool apply, int64_t *balance)
@@ -154,7 +147,7 @@ static size_t follow_balance(struct reader *r, bool upwards, bool apply, int64_t
     *balance = 0;
     for (size_t i = 0; i < r->count; i++) {
         struct entry *e = &r->entries[upwards ? r->count - 1 - i : i];
-        if (e->role != ENTRY_MOVEMENT || !is_in_books_currency(r, e)) {
+        if (e->states || strcmp(e->row.currency, r->currency) != 0) {
             continue;
         }
         int64_t net = e->row.amount - e->row.fee;
@@ -180,7 +173,7 @@ static bool settle_running_balance(struct reader *r)
 {
     const struct entry *first = NULL;
     const struct entry *last = NULL;
-    FOR_EACH_ENTRY (e, r) {
+    FOR_EACH_ENTRY (r) {
         last = e->row.time != TIME_NONE ? e : last;
         first = first != NULL ? first : last;
     }
@@ -209,27 +202,27 @@ static bool settle_stated_balances(struct reader *r)
     bool carried = false;
     uint32_t line = 0;
     bool opened = false;
-    FOR_EACH_ENTRY (e, r) {
-        if (!is_in_books_currency(r, e)) {
+    FOR_EACH_ENTRY (r) {
+        if (strcmp(e->row.currency, r->currency) != 0) {
             continue;
         }
-        const char *label = KEYWORD(e->role == ENTRY_CARRY ? e->row.label : "");
-        bool brought = e->role == ENTRY_CARRY && !carried && !words_rank("*next*", label) &&
+        const char *label = KEYWORD(e->states == CARRY_TYPES ? e->row.label : "");
+        bool brought = e->states == CARRY_TYPES && !carried && !words_rank("*next*", label) &&
                        (!any_movement || words_rank("*previous*", label));
-        if (e->role == ENTRY_MOVEMENT) {
+        if (!e->states) {
             moved += e->row.unsettled ? 0 : e->row.amount - e->row.fee;
             any_movement = true;
             continue;
         }
-        if ((e->role == ENTRY_OPENING || brought) && !opened) {
+        if ((e->states == OPENING || brought) && !opened) {
             opened = s->has_opening = true;
             s->opening = brought ? e->row.amount : e->balance;
-        } else if (e->role != ENTRY_OPENING) {
+        } else if (e->states != OPENING) {
             /* What one batch carries to the next in the same file cancels out. */
             s->closing =
-                e->role == ENTRY_CARRY ? (carried ? s->closing : 0) - e->row.amount : e->balance;
+                e->states == CARRY_TYPES ? (carried ? s->closing : 0) - e->row.amount : e->balance;
             s->has_closing = true;
-            carried = e->role == ENTRY_CARRY;
+            carried = e->states == CARRY_TYPES;
         }
         line = e->row.line;
     }
@@ -243,7 +236,7 @@ static bool settle_stated_balances(struct reader *r)
                           DECIMAL(s->closing, r->currency));
 }
 
-bool entries_settle(struct reader *r)
+bool sums_settle(struct reader *r)
 {
     bool by_type = false;
     drop_totals(r);
