@@ -29,6 +29,8 @@ create table chargeback_events (
     reversal_reference text collate "C" not null,
     -- False while it contradicts the others, which one that is still to come may put right.
     counted boolean not null default true,
+    -- Of its first delivery, which is among the refused events until it is counted.
+    body_sha256 bytea,
     primary key (reference, reversal, stamped_at, amount, reversal_reference)
 );
 

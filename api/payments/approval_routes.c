@@ -10,15 +10,16 @@
 
 /* A statement for each filter, so that the short queues are read by their own indexes. */
 #define LIST(json, table, filter) \
-    "select " json " from " table " x where " filter " and id < $1 order by id desc limit $2"
+    "select " json " from " table " item where " filter " and id < $1 order by id desc limit $2"
 
 static void get_staff_withdrawals(struct rest_request *request)
 {
     static const char *const NAMES[] = {"all", "pending", "held"};
     static const char *const LISTS[] = {
-        LIST("staff_withdrawal_json(x, $3)", "withdrawals", "true"),
-        LIST("staff_withdrawal_json(x, $3)", "withdrawals", "ended_at is null"),
-        LIST("staff_withdrawal_json(x, $3)", "withdrawals", "ended_at is null and status = 'held'"),
+        LIST("staff_withdrawal_json(item, $3)", "withdrawals", "true"),
+        LIST("staff_withdrawal_json(item, $3)", "withdrawals", "ended_at is null"),
+        LIST("staff_withdrawal_json(item, $3)", "withdrawals",
+             "ended_at is null and status = 'held'"),
     };
     const struct payment_deps *deps = request->deps;
     struct pagination page;
@@ -34,7 +35,7 @@ static void get_suspense(struct rest_request *request)
 {
     struct pagination page;
     if (pagination_read(request, ID_DEPOSIT, &page)) {
-        PG_SEND(pagination_show(request), LIST("deposit_json(x)", "deposits", "in_suspense > 0"),
+        PG_SEND(pagination_show(request), LIST("deposit_json(item)", "deposits", "in_suspense > 0"),
                 PG_INT(page.before), PG_INT(page.size + 1));
     }
 }
@@ -47,8 +48,8 @@ static void get_proposals(struct rest_request *request)
         pagination_read_status(request, NAMES, sizeof NAMES / sizeof NAMES[0], "all or pending");
     if (filter >= 0 && pagination_read(request, ID_PROPOSAL, &page)) {
         PG_SEND(pagination_show(request),
-                filter > 0 ? LIST("proposal_json(x)", "proposals", "decided_at is null")
-                           : LIST("proposal_json(x)", "proposals", "true"),
+                filter > 0 ? LIST("proposal_json(item)", "proposals", "decided_at is null")
+                           : LIST("proposal_json(item)", "proposals", "true"),
                 PG_INT(page.before), PG_INT(page.size + 1));
     }
 }
@@ -61,8 +62,9 @@ static void get_refused_events(struct rest_request *request)
         pagination_read_status(request, NAMES, sizeof NAMES / sizeof NAMES[0], "open or all");
     if (filter >= 0 && pagination_read(request, ID_REFUSED_EVENT, &page)) {
         PG_SEND(pagination_show(request),
-                filter > 0 ? LIST("refused_event_json(x)", "refused_events", "true")
-                           : LIST("refused_event_json(x)", "refused_events", "closed_at is null"),
+                filter > 0
+                    ? LIST("refused_event_json(item)", "refused_events", "true")
+                    : LIST("refused_event_json(item)", "refused_events", "closed_at is null"),
                 PG_INT(page.before), PG_INT(page.size + 1));
     }
 }

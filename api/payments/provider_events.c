@@ -119,7 +119,7 @@ static bool take_chargeback(struct rest_request *request, struct event_data data
     const char *timestamp = json_string_value(json_object_get(request->body, "timestamp"));
     int64_t stamped_ms = 0;
     bool stamped = timestamp != NULL && rfc3339_parse_time(timestamp, &stamped_ms);
-    EVENT_SEND(request, "receive_chargeback($3, $4, $5, $6, from_unix_ms($7), $8)", reference,
+    EVENT_SEND(request, "receive_chargeback($3, $4, $5, $6, from_unix_ms($7), $8, $2)", reference,
                deposit_reference, PG_INT(data.amount), PG_BOOL(data.undone),
                stamped ? PG_INT(stamped_ms) : NULL, reversal_reference);
     return true;

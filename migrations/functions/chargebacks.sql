@@ -105,7 +105,7 @@ create function chargeback_totals(events chargeback_events[], out taken bigint, 
 language plpgsql immutable as $$
 declare
     -- Wherever it is stamped, since nothing can be reversed before it.
-    first chargeback_events := (select x from unnest(events) x where not reversal
+    first chargeback_events := (select other from unnest(events) other where not reversal
                                 order by stamped_at limit 1);
     latest bigint := first.amount;
     reversals text[] := '{}';
@@ -114,7 +114,7 @@ declare
     e chargeback_events;
 begin
     select coalesce(first.amount, 0), 0 into taken, reversed;
-    for e in select * from unnest(events) x where x is distinct from first
+    for e in select * from unnest(events) other where other is distinct from first
              order by stamped_at, reversal loop
         continue when named -> e.reversal_reference = to_jsonb(e.amount);
         if not e.reversal and reversals <> '{}' then
@@ -142,18 +142,27 @@ create function count_chargeback_event(event chargeback_events, was chargebacks,
                                        out reversed bigint) language plpgsql as $$
 declare
     with_waiting boolean;
+    bodies bytea[];
     events chargeback_events[];
 begin
-    insert into chargeback_events (reference, reversal, stamped_at, amount, reversal_reference, counted)
+    insert into chargeback_events as e (reference, reversal, stamped_at, amount, reversal_reference, counted,
+                                        body_sha256)
     values (event.reference, event.reversal, event.stamped_at, event.amount, event.reversal_reference,
-            false) on conflict do nothing;
+            false, event.body_sha256)
+    on conflict on constraint chargeback_events_pkey do update set counted = e.counted
+    returning * into event;
     foreach with_waiting in array '{true,false}'::boolean[] loop
         events := array(select e from chargeback_events e
                         where reference = event.reference and (counted or with_waiting or e = event));
         select * into taken, reversed from chargeback_totals(events);
         if taken >= was.amount and reversed >= was.reversed then
-            update chargeback_events e set counted = true
-            where reference = event.reference and not counted and e = any (events);
+            with newly as (
+                update chargeback_events e set counted = true
+                where reference = event.reference and not counted and e = any (events)
+                returning body_sha256
+            )
+            select array_agg(body_sha256) into bodies from newly;
+            perform close_refused_events(bodies);
             return;
         end if;
     end loop;
@@ -162,10 +171,12 @@ end $$;
 
 -- Without a stamp, a chargeback is the first one, and a reversal dates from when it first came.
 create function receive_chargeback(new_reference text, deposit text, stated bigint, is_reversal boolean,
-                                   stamped timestamptz default null, part text default null)
+                                   stamped timestamptz default null, part text default null,
+                                   body text default null)
 returns json language plpgsql as $$
 declare
-    event chargeback_events := (new_reference, is_reversal, stamped, stated, coalesce(part, ''), false);
+    event chargeback_events := (new_reference, is_reversal, stamped, stated, coalesce(part, ''), false,
+                                sha256(convert_to(body, 'UTF8')));
     was chargebacks;
     c chargebacks;
     deposited boolean;

@@ -9,12 +9,16 @@ language sql as $$
     set code = new_code, detail = new_detail, deliveries = e.deliveries + 1, last_at = now()
 $$;
 
+create function close_refused_events(bodies bytea[]) returns void language sql as $$
+    update refused_events set closed_at = now(), dismisser = null
+    where body_sha256 = any (bodies) and (closed_at is null or dismisser is not null)
+$$;
+
 -- Wraps the action that an event led to.
 create function event_result(event_body text, result json) returns json language plpgsql as $$
 begin
-    update refused_events set closed_at = now(), dismisser = null
-    where body_sha256 = sha256(convert_to(event_body, 'UTF8')) and result ->> 'refusal' is null
-      and (closed_at is null or dismisser is not null);
+    perform close_refused_events(array[sha256(convert_to(event_body, 'UTF8'))])
+    where result ->> 'refusal' is null;
     return result;
 end $$;
 

@@ -78,6 +78,9 @@ describe('a server for real money', () => {
       ],
       turn_ms: NO_TIMEOUTS['turn-ms'],
       reconnect_ms: NO_TIMEOUTS['reconnect-ms'],
+      cashier: null,
+      identity_check: null,
+      support_url: null,
     });
   });
 

@@ -5,6 +5,7 @@
 import assert from 'node:assert/strict';
 import { after, before } from 'node:test';
 
+import { PAYMENTS_SECRET } from '../payments/events.js';
 import { Cluster } from '../support/cluster.js';
 import { Database } from '../support/database.js';
 import { Node } from '../support/node.js';
@@ -127,7 +128,9 @@ export class Ledger {
     );
     if (settings) {
       this.token = (await this.output('staff', 'add', 'cleo', '--role', 'finance')).trim();
-      this.node = await new Node(this.database.url, settings).start();
+      // With a provider's secret, the sandbox does not report its own orders paid.
+      const given = { 'payments-secret': PAYMENTS_SECRET, ...settings };
+      this.node = await new Node(this.database.url, given).start();
     }
     return this;
   }

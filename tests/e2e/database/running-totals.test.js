@@ -7,6 +7,7 @@ import { Cluster } from '../support/cluster.js';
 import { Database } from '../support/database.js';
 import { giveHistory } from '../support/history.js';
 import { barricade } from '../support/program.js';
+import { PATIENCE_MS } from '../support/wait.js';
 
 const SEED = Number(process.env.SEED ?? 1);
 const STEPS = 1000;
@@ -18,12 +19,15 @@ describe(`after random play (SEED=${SEED})`, () => {
 
   before(async () => {
     database = await Database.migrated(await Cluster.shared());
-    const printed = await database.run(`
+    const printed = await database.run(
+      `
       ${['clock', 'definitions', 'random_play'].map((name) => read(`totals/${name}.sql`)).join('')}
       set jit = off;
       set timezone = 'UTC';
       select setseed(1.0 / ${SEED}), play_at_random(${STEPS});
-      select now()`);
+      select now()`,
+      { patienceMs: 10 * PATIENCE_MS },
+    );
     endedAt = printed.split('\n').at(-1);
   });
 

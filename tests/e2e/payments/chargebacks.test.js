@@ -141,6 +141,20 @@ describe('a chargeback', () => {
     assert.deepEqual(await moved(wonAgain), { wallet: 1500, cash: -1500 });
   });
 
+  it('leaves the refused events once a later one has it booked', async () => {
+    const player = await sandbox.player({ funds: 4000 });
+    const event = chargeback(player.funding);
+    await moved(stamped(event, 1));
+    problemOf(await sandbox.send(stamped(amended(event, { amount: 1500 }), 3)), 409, 'conflict');
+    const kept = async () =>
+      (await sandbox.finance.read('/v1/staff/refused-events?status=all')).items
+        .filter(({ body }) => body.includes(event.data.reference))
+        .map(({ status }) => status);
+    assert.deepEqual(await kept(), ['open']);
+    assert.deepEqual(await moved(stamped(reversal(event, 2000), 2)), { wallet: 500, cash: -500 });
+    assert.deepEqual(await kept(), ['taken']);
+  });
+
   it("reaches the person's other account, which then repays the debt", async () => {
     const [first, second, winner] = await sandbox.players(3, { funds: 1000 });
     await Promise.all([first, second].map((one) => verify(one, { person_id: first.id })));

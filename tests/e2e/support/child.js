@@ -68,9 +68,9 @@ export class Child extends EventEmitter {
 }
 
 /** Runs a program that must succeed, and returns its standard output. */
-export async function output(program, args, options) {
+export async function output(program, args, { patienceMs, ...options } = {}) {
   const child = new Child(program, args, options);
   child.process.stdin.end();
-  assert.equal((await child.ended()).code, 0, String(child));
+  assert.equal((await child.ended(patienceMs)).code, 0, String(child));
   return child.stdout;
 }

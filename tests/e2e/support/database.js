@@ -76,8 +76,8 @@ export class Database {
   }
 
   /** Runs statements, and returns what psql prints. */
-  async run(sql) {
-    return (await output(PSQL, [...psqlArgs(this.url), '-c', sql])).trim();
+  async run(sql, options) {
+    return (await output(PSQL, [...psqlArgs(this.url), '-c', sql], options)).trim();
   }
 
   /** A query's rows, as objects. */

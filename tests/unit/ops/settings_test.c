@@ -298,7 +298,10 @@ static void the_example_has_every_setting_with_its_default(void **state)
             c[1] = ' ';
         }
     }
-    struct settings s = load(config(example.text), WORDS("BARRICADE_TRUSTED_PROXIES=127.0.0.1"));
+    struct settings s = load(config(example.text),
+                             WORDS("BARRICADE_TRUSTED_PROXIES=127.0.0.1",
+                                   "BARRICADE_PAYMENTS_SECRET=whsec_MDEyMzQ1Njc4OWFiY2RlZg==",
+                                   "BARRICADE_IDENTITY_SECRET=whsec_ZmVkY2JhOTg3NjU0MzIxMA=="));
     assert_false(s.sandbox);
     assert_non_null(s.terms_url);
     settings_free(&s);

@@ -113,6 +113,7 @@ begin
     insert into installation (currency, sandbox) values ('USD', true);
     insert into staff (name, role, token_sha256, expires_at) values ('sam', 'support', sha256(''), 'infinity');
     perform open_account(sha256(n::text::bytea), 'player_' || n, 20000) from generate_series(1, 6) n;
+    update players set birth_date = '1990-01-01', region = 'GB';
     update players set person = 'twins' where id in (5, 6);
 
     for step in 1..steps loop

@@ -139,7 +139,7 @@ class Journey {
     await postOk(cat, `/v1/matches/${rematch.id}/rematch`);
     await postOk(dan, `/v1/matches/${rematch.id}/rematch/decline`);
     await until('the rematch to be off', async () => (await cat.seatedAt()) === null);
-    this.voidedMatch = await this.keep(games.voided([cat, dan], ops, secondOps));
+    await this.keep(games.voided([cat, dan], ops, secondOps));
   }
 
   /** The withdrawal raises the flag, which then holds it. */
@@ -190,8 +190,10 @@ class Journey {
 
     const transfer = { kind: 'transfer', debit: 'house', amount: 125 };
     await sandbox.postByHand({ ...transfer, credit: 'wallet', player_id: lee.id });
-    const goodwill = { player_id: dan.id, match_id: this.voidedMatch.id, amount: 50 };
-    await sandbox.postByHand({ kind: 'goodwill', ...goodwill });
+    const [lost] = await sandbox.database.rows(`
+      select player_public_id(player_id) as player_id, match_public_id(match_id) as match_id
+      from results where net <= -50 order by 2, 1 limit 1`);
+    await sandbox.postByHand({ kind: 'goodwill', amount: 50, ...lost });
     bodyOf(await sandbox.propose({ ...transfer, credit: 'cash' }));
 
     const repeat = { caller: 'lee', target: '/v1/withdrawals', body: { amount: 222 }, key: 'once' };
