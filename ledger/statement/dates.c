@@ -98,7 +98,8 @@ static struct moment parse(const char *text, int order)
 
 static bool parse_zone(const struct reader *r, const char *zone, struct tm *parts)
 {
-    const char *known = words_value(r->any->lists[ZONES], zone);
+    const char *known =
+        strpbrk(zone, DIGITS) ? NULL : words_value(r->any->lists[ZONES], KEYWORD(zone));
     zone += !known && words_rank("utc* gmt*", zone) ? 3 + (zone[3] == ' ') : 0;
     char offset[WORD_SIZE + 1]; /* strptime wants "+2" as "+02" */
     (void)snprintf(offset, sizeof offset, "%.1s%s%s", zone,

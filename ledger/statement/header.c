@@ -139,7 +139,7 @@ static void take_titled(struct reader *r, const struct title *titles)
     taken[FEE] |= amount >= 0 &&
                   rank(&titles[amount], titles_for(r, sides_named ? NET_CREDIT : NET)) < INT_MAX;
     taken[DEBIT] |= columns[AMOUNT] >= 0;
-    taken[CONVERTED] = taken[AMOUNT] |= sides_named;
+    taken[CONVERTED] = taken[REFUNDED] = taken[AMOUNT] |= sides_named;
     taken[NET_DEBIT] = taken[NET_CREDIT] = taken[NET];
     taken[DIRECTION] = taken[TYPE];
     for (enum list use = AMOUNT; use < SIGNATURE; use++) {

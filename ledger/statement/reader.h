@@ -68,7 +68,7 @@ struct header {
 struct entry {
     struct statement_row row;
     int64_t net, balance;
-    const char *direction; /* the cell that gives an amount its sign, if it has none */
+    const char *direction; /* the cell that gives an amount its sign; NULL if it needs none */
     /* 0 for a movement. OPENING and CLOSING state `balance`. CARRY_TYPES is a balance that leaves
      * one batch or enters the next. */
     enum list states;

@@ -109,7 +109,8 @@ static void read_status(struct reader *r, struct entry *e)
         return;
     }
     bool refused = words_typed(r->options->unsettled_statuses, keyword);
-    bool way_back_listed = e->row.amount < 0 || r->header.layout != r->any;
+    bool way_back_listed =
+        e->row.amount < 0 || r->header.layout != r->any || is_filled(cell(r, REFUNDED));
     bool settled = !refused && (*status == '\0' || is(r, SETTLED, status) ||
                                 (way_back_listed && is(r, RETURNED, status)));
     const char *memo = strcmp(KEYWORD(cell(r, DIRECTION)), "memo") == 0 ? cell(r, DIRECTION)
@@ -121,7 +122,7 @@ static void read_status(struct reader *r, struct entry *e)
         (e->row.amount || e->row.fee || e->net)) {
         FAIL(r,
              "the status %s does not say whether money moved; list it in --settled-statuses or "
-             "--unsettled-statuses",
+             "--unsettled-statuses, or give another --status-column",
              QUOTE(status));
     }
 }
@@ -166,15 +167,16 @@ static void read_movement(struct reader *r, const char **references)
     }
     if (!e->has_gross && !e->has_net && !e->row.fee && !e->row.unsettled &&
         (!e->has_balance || *cell(r, REFERENCE))) {
-        FAIL(r, "the amount is missing");
+        FAIL(r, "the amount is missing; if another column has it, name that with --net-column");
     }
     if (read_amount(r, cell(r, DISPUTED), e) != 0) {
         FAIL(r, "the payment is disputed, and this export does not say what that moved; export the "
                 "balance report instead");
     }
     /* Where a payment's row also says how much of it went back, that becomes a row of its own. */
-    struct entry refund = {.row = e->row, .direction = "", .has_gross = true};
-    refund.row.amount = -llabs(read_amount(r, cell(r, REFUNDED), e));
+    struct entry refund = {.row = e->row, .has_gross = true};
+    bool is_refund = e->row.amount < 0 || is(r, OUT_TYPES, e->direction);
+    refund.row.amount = is_refund ? 0 : -llabs(read_amount(r, cell(r, REFUNDED), e));
     refund.row.fee = 0;
     refund.row.label = cell_at(&r->titles, r->header.columns[REFUNDED]);
     if (refund.row.amount != 0 && *cell(r, REFUND_DATE) != '\0') {
@@ -184,11 +186,11 @@ static void read_movement(struct reader *r, const char **references)
     r->count += refund.row.amount != 0;
 }
 
-/* The first column whose cell is in one of the lists from `first` to `last`, or -1. */
-static int find_label(const struct reader *r, enum list first, enum list last)
+/* The first column whose cell is in either list, or -1. */
+static int find_label(const struct reader *r, enum list one, enum list other)
 {
     for (int column = 0; column < r->cells.width; column++) {
-        if (is(r, first, r->cells.at[column]) || is(r, last, r->cells.at[column])) {
+        if (is(r, one, r->cells.at[column]) || is(r, other, r->cells.at[column])) {
             return column;
         }
     }
@@ -219,19 +221,34 @@ static bool read_stated_balance(struct reader *r, bool in_table)
     return *e.row.currency != '\0';
 }
 
+/* Whether a row with nothing in the money columns is a remark. It may instead be cut short, or have
+ * its money in a column that is not read. */
+static bool is_remark(const struct reader *r, bool unreferenced)
+{
+    const char *reference = cell(r, REFERENCE);
+    bool dated = dates_orders(cell(r, DATE));
+    bool has_figure = dated;
+    for (int i = 0; i < r->cells.width; i++) {
+        has_figure |= strpbrk(r->cells.at[i], ".,") && amounts_marks(r, r->cells.at[i]);
+    }
+    if (has_figure && r->cells.filled > 2) {
+        return !dated && find_label(r, TOTALS, LIKELY_TOTALS) >= 0;
+    }
+    return unreferenced || strchr(reference, ' ')
+               ? !dated || r->cells.filled > 1
+               : !dated && r->header.columns[DATE] >= 0 && !has_digit(reference);
+}
+
 /* Whether the row is a total, a repeated header or a remark. */
 static bool is_note(const struct reader *r, bool unreferenced)
 {
     const char *money = first_money(r, &r->cells);
-    const char *reference = cell(r, REFERENCE);
     const char *date = cell(r, DATE);
     if (*money == '\0' && !has_digit(cell(r, BALANCE))) {
-        /* A lone reference or date is a row that was cut short. */
-        bool dated = dates_orders(date);
-        return unreferenced || strchr(reference, ' ')
-                   ? !dated || date != r->cells.at[0] || r->cells.filled > 1
-                   : !dated && r->header.columns[DATE] >= 0 && !has_digit(reference);
+        return is_remark(r, unreferenced);
     }
+    /* A spreadsheet's row of totals adds up references too, if they are numbers. */
+    unreferenced |= *date == '\0' && r->header.columns[DATE] >= 0 && is(r, TOTALS, r->cells.at[0]);
     bool is_sentence = r->cells.filled == 1 && !amounts_marks(r, money) &&
                        (strchr(money, ' ') || !*KEYWORD(money));
     return is_sentence ||

@@ -28,8 +28,8 @@ char *sheet_decode(struct reader *r, const char *bytes, size_t size)
             r->line += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
         }
         FAIL(r,
-             "this is not text in %s; name the file's encoding with --encoding, such as "
-             "windows-1252 or utf-16, or save a workbook as CSV",
+             "this is not text in %s, or holds a NUL; name the file's encoding with --encoding, "
+             "such as windows-1252 or utf-16, or save a workbook as CSV",
              QUOTE(encoding));
     }
     return text;

@@ -52,10 +52,11 @@ static int direction_of(const struct reader *r, const char *type)
     const char *keyword = KEYWORD(type);
     int given =
         words_typed(r->options->in_types, keyword) - words_typed(r->options->out_types, keyword);
+    const struct layout *own = r->header.layout->lists[OUT_TYPES] ? r->header.layout : r->any;
+    int listed =
+        !!words_rank(own->lists[IN_TYPES], keyword) - !!words_rank(own->lists[OUT_TYPES], keyword);
     int sign = (strcmp(type, "+") == 0) - (strcmp(type, "-") == 0);
-    return sign    ? sign
-           : given ? given
-                   : words_listed(r, IN_TYPES, keyword) - words_listed(r, OUT_TYPES, keyword);
+    return sign ? sign : given ? given : listed;
 }
 
 static bool settle_signs(struct reader *r, bool *by_type)
@@ -64,17 +65,18 @@ static bool settle_signs(struct reader *r, bool *by_type)
     bool any_minus = false;
     bool any_plain_debit = false;
     FOR_EACH_ENTRY (r) {
-        any_minus |= !e->states && (e->has_gross ? e->row.amount : e->net) < 0;
+        any_minus |= e->direction && (e->has_gross ? e->row.amount : e->net) < 0;
         any_plain_debit |= e->is_debit && e->row.amount < 0;
     }
     bool sided = columns[DEBIT] >= 0 || columns[CREDIT] >= 0 || columns[NET_CREDIT] >= 0;
-    *by_type = !sided && !any_minus && (columns[TYPE] >= 0 || columns[DIRECTION] >= 0) &&
-               (r->header.layout == r->any || r->options->in_types || r->options->out_types);
+    *by_type =
+        !sided && !any_minus && (columns[TYPE] >= 0 || columns[DIRECTION] >= 0) &&
+        (r->header.layout->lists[OUT_TYPES] || r->options->in_types || r->options->out_types);
     r->signs = sided ? "by debit and credit" : *by_type ? "by type" : "as written";
     FOR_EACH_ENTRY (r) {
         /* Some write every debit with a minus. */
         int sign = e->is_debit && !any_plain_debit ? -1 : 1;
-        if (*by_type && !e->states && (e->row.amount != 0 || e->net != 0)) {
+        if (*by_type && e->direction && (e->row.amount != 0 || e->net != 0)) {
             sign = direction_of(r, e->direction);
             if (sign == 0 && e->row.unsettled == NULL) {
                 return statement_fail(
@@ -151,8 +153,10 @@ static size_t follow_balance(struct reader *r, bool upwards, bool apply, int64_t
             continue;
         }
         int64_t net = e->row.amount - e->row.fee;
-        bool moved = !e->row.unsettled ||
-                     (e->is_pending && known && e->has_balance && e->balance == *balance + net);
+        /* Whether a pending row moved the balance. For the first, "Balance Impact" tells. */
+        bool shown = known ? e->balance == *balance + net
+                           : r->header.layout != r->any && r->header.columns[DIRECTION] >= 0;
+        bool moved = !e->row.unsettled || (e->is_pending && e->has_balance && shown);
         *balance += moved ? net : 0;
         if (e->has_balance && known && e->balance != *balance) {
             return i;

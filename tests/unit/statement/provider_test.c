@@ -64,6 +64,8 @@ static void paypal(void **state)
         0);
     EXPECT(ACTIVITY "01/03/2026,10:00:00,GMT,Website Payment,Completed,EUR,2,0,2,A1,2,Credit\n",
            "! give --date-order", 0);
+    EXPECT(ACTIVITY "14/03/2026,10:00:00,GMT,General Withdrawal,Pending,EUR,-2,0,-2,A2,4,Debit\n",
+           "A2 -200 EUR 2026-03-14 10:00:00Z transfer;600..400", 0);
     EXPECT("Datum,Uhrzeit,Zeitzone,Beschreibung,Währung,Brutto,Entgelt,Netto,Transaktionscode\n"
            "01.03.2026,10:00:00,CET,Allgemeine Abbuchung,EUR,\"-9,00\",\"-1,00\",\"-10,00\",A1\n",
            "A1 -900/100 EUR 2026-03-01 09:00:00Z transfer;", 0);
@@ -112,6 +114,17 @@ static void others(void **state)
            "2026-03-01,10:00:00,Eastern Time (US & "
            "Canada),$9.00,$9.00,$10.00,-$0.36,$9.64,T1,P1,Payment\n",
            "P1 1000/36 USD 2026-03-01 10:00:00;", "time-zone", "America/New_York");
+    EXPECT("Transaction ID,Transaction Type,Transaction Status,Created Datetime,Created "
+           "Timezone,Currency ISO Code,Amount Submitted For Settlement\n"
+           "a1,sale,settled,03/13/2026 10:00:00,UTC,EUR,9.00\na2,credit,settled,03/13/2026 "
+           "11:00:00,UTC,EUR,4.00\n",
+           "a1 900 EUR 2026-03-13 10:00:00Z;a2 -400 EUR 2026-03-13 11:00:00Z;", 0);
+    EXPECT("Order Code,Status,Payment Currency,Payment Amount,Settlement Currency,Commission,Net "
+           "Amount\no1,SETTLED,USD,11.00,EUR,0.30,9.70\n",
+           "o1 1000/30 EUR;", 0);
+    EXPECT(
+        "payments.id,gross_amount,gocardless_fees,app_fees,net_amount\nPM1,10.00,-0.30,0.00,9.70\n",
+        "PM1 1000/30 EUR;", 0);
     EXPECT("TransferWise ID,Date,Amount,Currency,Description,Payment Reference,Running "
            "Balance,Total fees,Transaction Type\n"
            "TRANSFER-1,02-03-2026,-10.00,EUR,Sent money to Ann,w_1,9.00,1.00,DEBIT\n"

@@ -103,6 +103,9 @@ static void signs_come_from_the_amount_the_type_or_the_side(void **state)
     EXPECT("ref,type,amount\na,payout,5\n", "a 500 EUR;", "type-column", "none");
     EXPECT("ref,debit,credit\na,-5,\nb,,2\n", "a -500 EUR;b 200 EUR;", 0);
     EXPECT("ref,debit,credit\na,-5,\nb,2,\n", "a 500 EUR;b -200 EUR;", 0);
+    EXPECT("ref,type,amount,refund amount\na,sale,5,2\nb,refund,3,3\n",
+           "a 500 EUR;a -200 EUR;b -300 EUR;", 0);
+    EXPECT("ref,amount,refund amount\na,5,2\n", "a 500 EUR;", "amount-column", "amount");
     EXPECT("ref,debit,credit\na,5,2\n", "! both a debit", 0);
 }
 
@@ -167,6 +170,11 @@ static void totals_and_footers_do_no_harm(void **state)
     EXPECT(ROWS "Total March,,11,,\nTotal fees,,,2,\n", READ, 0);
     EXPECT(ROWS "TOTAL,,11.000000000001,2,9\nNumber of rows,,2\n", READ, 0);
     EXPECT(ROWS "c,2026-03-03,0.00,0,0\nExported on,2026-04-01\nEnd\n", READ, 0);
+    EXPECT("account,ref,date,amount\nx,11,2026-03-01,5\nTotal,11,,5\n", "11 500 EUR 2026-03-01;",
+           0);
+    EXPECT("ref,date,type,amount,swept\n,2026-03-01,Payout,,9\n", "! line 2: the amount is missing",
+           0);
+    EXPECT("ref,type,amount,memo,swept\n,Payout,,May,9.00\n", "! line 2: the amount is missing", 0);
     EXPECT(ROWS ",,-9,,-9\n", READ " -900 EUR;", 0);
     EXPECT(ROWS ",2026-03-03,11,2,9\n", READ " 1100/200 EUR 2026-03-03;", 0);
     EXPECT(ROWS "Total fees,,-3,,-3\n", READ "Total fees -300 EUR;", 0);
