@@ -27,7 +27,10 @@ static void drop_totals(struct reader *r)
     size_t kept = 0;
     FOR_EACH_ENTRY (r) {
         bool is_total = false;
-        for (int i = 0; i < 2 && e->may_be_total; i++) {
+        /* In a file without dates, a bare repeat of the only row may well be a payment. */
+        bool doubtful = kept < 2 && r->header.columns[DATE] < 0 && !e->states && !*e->row.label &&
+                        (r->header.references.count == 0 || !*e->row.references[0]);
+        for (int i = 0; i < 2 && e->may_be_total && !doubtful; i++) {
             is_total |=
                 (!e->has_gross || e->row.amount == sums[i].amount) &&
                 (!e->has_net || e->net == sums[i].net) &&

@@ -175,6 +175,8 @@ static void totals_and_footers_do_no_harm(void **state)
     EXPECT("ref,date,type,amount,swept\n,2026-03-01,Payout,,9\n", "! line 2: the amount is missing",
            0);
     EXPECT("ref,type,amount,memo,swept\n,Payout,,May,9.00\n", "! line 2: the amount is missing", 0);
+    EXPECT("ref,amount\na,5\n,5\n", "a 500 EUR; 500 EUR;", 0);
+    EXPECT("ref,amount\na,5\nTotal May,5\n", "a 500 EUR;", 0);
     EXPECT(ROWS ",,-9,,-9\n", READ " -900 EUR;", 0);
     EXPECT(ROWS ",2026-03-03,11,2,9\n", READ " 1100/200 EUR 2026-03-03;", 0);
     EXPECT(ROWS "Total fees,,-3,,-3\n", READ "Total fees -300 EUR;", 0);
