@@ -82,8 +82,9 @@ static const struct command commands[] = {
     {"ledger reconcile", "Compare a payment provider's CSV statement with the books",
      DATABASE_GIVEN_OR_DEV, .run = reconcile_command_run, .takes = {"FILE", {RECONCILE_OPTIONS}},
      .usage = RECONCILE_USAGE},
-    {"ledger export", "Write the whole of the books to standard output", DATABASE_GIVEN_OR_DEV,
-     .run = export_run, .takes = {NULL, {"format"}}, .usage = "--format hledger|csv "},
+    {"ledger export", "Write the books, or some UTC days of them, to standard output",
+     DATABASE_GIVEN_OR_DEV, .run = export_run, .takes = {NULL, {"format", "from", "to"}},
+     .usage = "--format hledger|csv [--from DAY] [--to DAY] "},
     {"ledger close", "Close the books through a past UTC day, for good", DATABASE_GIVEN_OR_DEV,
      .run = close_run, .takes = {NULL, {"through", "reason"}},
      .usage = "--through YYYY-MM-DD --reason TEXT "},
@@ -93,7 +94,7 @@ static const struct command commands[] = {
      .usage = "NAME [--format table|csv|json] [OPTIONS]\n"
               "  trial-balance, solvency  [--as-of DAY|TIME]\n"
               "  statement                --account NAME [--from DAY|TIME] [--to DAY|TIME]\n"
-              "  fees                     [--from DAY] [--to DAY]\n"
+              "  fees, summary-journal    [--from DAY] [--to DAY]\n"
               "  player-days              [--from DAY] [--to DAY] [--player ID]\n"
               "  aged, periods\n"
               "and any "},
@@ -216,6 +217,13 @@ static int run_with_settings(const struct command *command, const struct setting
     if (settings->database_url != NULL || command->database == DATABASE_NONE ||
         (command->database == DATABASE_UNLESS_TOKEN && settings->staff_token != NULL)) {
         return run_command(command, settings, arguments);
+    }
+    if (!settings->may_use_dir) {
+        fprintf(stderr,
+                "barricade: %s names no database; set database-url or database-url-file there, "
+                "or give the --dir of a `barricade dev`\n",
+                settings->config);
+        return EXIT_USAGE;
     }
     struct dev_database dev;
     if (!dev_database_open(&dev, settings)) {

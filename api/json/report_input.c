@@ -1,5 +1,7 @@
 #include "api/json/report_input.h"
 
+#include <string.h>
+
 #include "api/json/ids.h"
 #include "api/json/rfc3339.h"
 
@@ -68,4 +70,22 @@ bool report_input_read(const struct report_input *input, struct report_request *
     return request->since_ms < request->before_ms ||
            problem_set(problem, PROBLEM_BAD_FIELD, "%s must not be after %s.",
                        input->names[REPORT_FROM], input->names[REPORT_TO]);
+}
+
+bool export_input_read(const struct report_input *input, struct export_request *request,
+                       struct problem *problem)
+{
+    static const struct book_report SHAPE = {
+        "export", {[REPORT_FROM] = true, [REPORT_TO] = true}, .whole_days = true};
+    bool csv = input->format != NULL && strcmp(input->format, "csv") == 0;
+    if (!csv && (input->format == NULL || strcmp(input->format, "hledger") != 0)) {
+        return problem_set(problem, PROBLEM_BAD_FIELD, "The format must be hledger or csv.");
+    }
+    struct report_input bounds = *input;
+    bounds.format = NULL;
+    struct report_request range = {.report = &SHAPE};
+    bool ok = report_input_read(&bounds, &range, problem);
+    *request =
+        (struct export_request){csv ? EXPORT_CSV : EXPORT_HLEDGER, range.since_ms, range.before_ms};
+    return ok;
 }

@@ -17,3 +17,7 @@ struct report_input {
  * whole, and a time to the end of its millisecond. */
 bool report_input_read(const struct report_input *input, struct report_request *request,
                        struct problem *problem);
+
+/* Takes a format, which is required, and the first and last day. */
+bool export_input_read(const struct report_input *input, struct export_request *request,
+                       struct problem *problem);

@@ -21,6 +21,7 @@ static const struct staff_read READS[] = {
     {.path = "reports/fees"},
     {.path = "reports/solvency"},
     {.path = "reports/periods"},
+    {.path = "reports/summary-journal"},
 
     {"players", .action = "player.search"},
     {"players/{player_id}", "player.read", .subject = ID_PLAYER},

@@ -119,19 +119,24 @@ static const char *const OPTIONS[REPORT_OPTION_COUNT] = {
     [REPORT_AS_OF] = "as_of",     [REPORT_PLAYER] = "player",
 };
 
-static bool read_request(const struct rest_request *request, struct report_request *wanted,
-                         struct problem *problem)
-{
+/* The text of a report's or an export's query. */
+struct query {
     char format[QUERY_VALUE_SIZE];
     char values[REPORT_OPTION_COUNT][QUERY_VALUE_SIZE];
+    struct report_input input;
+};
+
+static bool read_query(const struct rest_request *request, struct query *query,
+                       struct problem *problem)
+{
     size_t taken = 0;
-    struct report_input input = {request_query_take(request, "format", format, &taken),
-                                 .names = OPTIONS};
+    query->input = (struct report_input){
+        request_query_take(request, "format", query->format, &taken), .names = OPTIONS};
     for (int option = 0; option < REPORT_OPTION_COUNT; option++) {
-        input.values[option] = request_query_take(request, OPTIONS[option], values[option], &taken);
+        query->input.values[option] =
+            request_query_take(request, OPTIONS[option], query->values[option], &taken);
     }
-    return request_query_took_all(request, taken, problem) &&
-           report_input_read(&input, wanted, problem);
+    return request_query_took_all(request, taken, problem);
 }
 
 static bool write_report(PGconn *connection, const void *wanted, FILE *out, struct pg_error *error)
@@ -149,7 +154,9 @@ static void get_report(struct rest_request *request)
     struct report_request wanted = {.report = report_named(strrchr(request->route->path, '/') + 1),
                                     .format = TABLE_WRITER_JSON};
     struct problem problem;
-    if (!read_request(request, &wanted, &problem)) {
+    struct query query;
+    if (!read_query(request, &query, &problem) ||
+        !report_input_read(&query.input, &wanted, &problem)) {
         request_fail(request, problem);
         return;
     }
@@ -161,29 +168,25 @@ static void get_report(struct rest_request *request)
     download_start(request, file);
 }
 
-static bool write_export(PGconn *connection, const void *format, FILE *out, struct pg_error *error)
+static bool write_export(PGconn *connection, const void *wanted, FILE *out, struct pg_error *error)
 {
-    return export_write(connection, *(const enum export_format *)format, out, error);
+    return export_write(connection, wanted, out, error);
 }
 
 static void get_export(struct rest_request *request)
 {
-    char text[QUERY_VALUE_SIZE];
-    size_t taken = 0;
-    enum export_format format = EXPORT_CSV;
+    struct export_request wanted;
     struct problem problem;
-    if (request_query_take(request, "format", text, &taken) == NULL ||
-        !export_format_parse(text, &format)) {
-        problem_set(&problem, PROBLEM_BAD_FIELD, "format must be hledger or csv.");
+    struct query query;
+    if (!read_query(request, &query, &problem) ||
+        !export_input_read(&query.input, &wanted, &problem)) {
         request_fail(request, problem);
-    } else if (!request_query_took_all(request, taken, &problem)) {
-        request_fail(request, problem);
-    } else {
-        bool csv = format == EXPORT_CSV;
-        download_start(request, (struct download_file){"ledger", csv ? "csv" : "journal",
-                                                       csv ? TYPE_CSV : TYPE_TEXT, write_export,
-                                                       &format, sizeof format});
+        return;
     }
+    bool csv = wanted.format == EXPORT_CSV;
+    download_start(request, (struct download_file){"ledger", csv ? "csv" : "journal",
+                                                   csv ? TYPE_CSV : TYPE_TEXT, write_export,
+                                                   &wanted, sizeof wanted});
 }
 
 /* A close reads all the postings, which may take longer than a pool allows a statement. */
@@ -332,6 +335,7 @@ const struct route REPORT_ROUTES[] = {
     {"GET", "/v1/staff/reports/statement", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
     {"GET", "/v1/staff/reports/fees", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
     {"GET", "/v1/staff/reports/solvency", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
+    {"GET", "/v1/staff/reports/summary-journal", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
     {"GET", "/v1/staff/reports/aged", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
     {"GET", "/v1/staff/reports/player-days", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
     {"GET", "/v1/staff/reports/periods", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},

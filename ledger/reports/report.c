@@ -134,17 +134,14 @@ static bool add_to_table(void *context, const char *const cells[])
     return table_writer_row(context, cells);
 }
 
-/* Writes the whole of `table`, in the books' currency. */
-static bool snapshot_write_table(struct snapshot *snapshot, struct snapshot_query query,
-                                 struct table_writer table)
+/* Leaves a table unfinished unless all of its rows were `read`. */
+static bool snapshot_end_table(struct snapshot *snapshot, struct table_writer *table, bool read)
 {
-    table.currency = snapshot->currency;
-    table_writer_begin(&table);
-    if (!snapshot_read(snapshot, query, add_to_table, &table)) {
-        table_writer_abandon(&table);
+    if (!read) {
+        table_writer_abandon(table);
         return false;
     }
-    return table_writer_end(&table) || fail_to_write(snapshot);
+    return table_writer_end(table) || fail_to_write(snapshot);
 }
 
 /* Whether everything that was written to `out` has gone out. */
@@ -172,6 +169,9 @@ static const struct book_report REPORTS[] = {
                  {"adjusted", CELL_MONEY}, {"revenue", CELL_MONEY}}},
     {"solvency", {[REPORT_AS_OF] = true},
      .columns = {{"item", CELL_TEXT}, {"amount", CELL_MONEY}}},
+    {"summary-journal", {[REPORT_FROM] = true, [REPORT_TO] = true}, .whole_days = true,
+     .columns = {{"date", CELL_TEXT}, {"entry", CELL_COUNT}, {"description", CELL_TEXT},
+                 {"account", CELL_TEXT}, {"debit", CELL_MONEY}, {"credit", CELL_MONEY}}},
     {"aged",
      .columns = {{"account", CELL_TEXT}, {"item", CELL_TEXT}, {"player", CELL_TEXT},
                  {"status", CELL_TEXT}, {"since", CELL_TEXT}, {"hours", CELL_COUNT},
@@ -250,8 +250,13 @@ bool report_write(PGconn *connection, const struct report_request *request, FILE
         table.column_count++;
     }
     struct snapshot snapshot;
-    return snapshot_take(&snapshot, connection, error) &&
-           snapshot_write_table(&snapshot, query, table);
+    if (!snapshot_take(&snapshot, connection, error)) {
+        return false;
+    }
+    table.currency = snapshot.currency;
+    table_writer_begin(&table);
+    return snapshot_end_table(&snapshot, &table,
+                              snapshot_read(&snapshot, query, add_to_table, &table));
 }
 
 enum {
@@ -279,7 +284,9 @@ enum {
 };
 enum {
     ACCOUNT,
-    BALANCE,
+    OPENING,
+    OPENING_DAY,
+    CLOSING,
     LAST_DAY
 };
 
@@ -299,22 +306,20 @@ static const struct table_column COLUMNS[TRANSFER_COLUMN_COUNT] = {
     [DATE] = {"date", CELL_TEXT},
 };
 
-static const struct snapshot_query TRANSFERS = {.name = "transfers"};
-static const struct snapshot_query BALANCES = {.name = "balances"};
+struct export_queries {
+    struct snapshot_query transfers;
+    struct snapshot_query balances;
+    bool has_opening;
+};
 
 struct journal {
     FILE *out;
     const char *currency;
     int decimals;
     char transaction[ID_TEXT_SIZE]; /* the one whose postings are being written */
+    bool opened;
     size_t assertions;
 };
-
-bool export_format_parse(const char *text, enum export_format *format)
-{
-    *format = strcmp(text, "csv") == 0 ? EXPORT_CSV : EXPORT_HLEDGER;
-    return *format == EXPORT_CSV || strcmp(text, "hledger") == 0;
-}
 
 /* The point is written even without decimals, or hledger would have to guess what one means. */
 static void declare_commodity(const struct journal *journal)
@@ -329,6 +334,25 @@ static bool declare_account(void *context, const char *const cells[])
 {
     const struct journal *journal = context;
     return fprintf(journal->out, "account %s\n", cells[ACCOUNT]) > 0;
+}
+
+/* Each balance is assigned and not added, so the entry comes to nothing where it follows the
+ * export of the days before. */
+static bool assign_opening(void *context, const char *const cells[])
+{
+    struct journal *journal = context;
+    assert(cells[OPENING] != NULL);
+    if (strcmp(cells[OPENING], "0") == 0) {
+        return true;
+    }
+    if (!journal->opened) {
+        journal->opened = true;
+        (void)fprintf(journal->out, "\n%s opening balances\n    ; opening:\n", cells[OPENING_DAY]);
+    }
+    char balance[CURRENCY_DECIMAL_SIZE];
+    (void)fprintf(journal->out, "    %-*s  = %s %s\n", ACCOUNT_WIDTH, cells[ACCOUNT],
+                  currency_format(balance, cells[OPENING], journal->decimals), journal->currency);
+    return ferror(journal->out) == 0;
 }
 
 /* Percent-encodes `special` and all but printable ASCII, which is all that hledger can read
@@ -401,35 +425,67 @@ static bool assert_balance(void *context, const char *const cells[])
     }
     char balance[CURRENCY_DECIMAL_SIZE];
     (void)fprintf(journal->out, "    %-*s  0 %s = %s %s\n", ACCOUNT_WIDTH, cells[ACCOUNT],
-                  journal->currency, currency_format(balance, cells[BALANCE], journal->decimals),
+                  journal->currency, currency_format(balance, cells[CLOSING], journal->decimals),
                   journal->currency);
     return ferror(journal->out) == 0;
 }
 
-static bool write_journal(struct snapshot *snapshot, FILE *out)
+static bool write_journal(struct snapshot *snapshot, const struct export_queries *queries,
+                          FILE *out)
 {
     struct journal journal = {out, snapshot->currency,
                               .decimals = currency_decimals(snapshot->currency)};
     declare_commodity(&journal);
-    if (!snapshot_read(snapshot, BALANCES, declare_account, &journal) ||
-        !snapshot_read(snapshot, TRANSFERS, write_transfer, &journal) ||
-        !snapshot_read(snapshot, BALANCES, assert_balance, &journal)) {
+    if (!snapshot_read(snapshot, queries->balances, declare_account, &journal) ||
+        (queries->has_opening &&
+         !snapshot_read(snapshot, queries->balances, assign_opening, &journal)) ||
+        !snapshot_read(snapshot, queries->transfers, write_transfer, &journal) ||
+        !snapshot_read(snapshot, queries->balances, assert_balance, &journal)) {
         return false;
     }
     (void)fprintf(out, "\n; End of the export: %zu balances asserted.\n", journal.assertions);
     return snapshot_flush(snapshot, out);
 }
 
-bool export_write(PGconn *connection, enum export_format format, FILE *out, struct pg_error *error)
+/* A row with only the side that the balance is on. */
+static bool add_opening_row(void *context, const char *const cells[])
 {
+    struct table_writer *table = context;
+    assert(cells[OPENING] != NULL);
+    bool is_credit = cells[OPENING][0] == '-';
+    const char *row[TRANSFER_COLUMN_COUNT] = {
+        [KIND] = "opening",
+        [AMOUNT] = cells[OPENING] + is_credit,
+        [CURRENCY] = table->currency,
+        [DATE] = cells[OPENING_DAY],
+    };
+    row[is_credit ? CREDIT : DEBIT] = cells[ACCOUNT];
+    return strcmp(cells[OPENING], "0") == 0 || table_writer_row(table, row);
+}
+
+static bool write_csv(struct snapshot *snapshot, const struct export_queries *queries, FILE *out)
+{
+    struct table_writer table = {out, TABLE_WRITER_CSV, .currency = snapshot->currency,
+                                 .columns = COLUMNS, .column_count = TRANSFER_COLUMN_COUNT};
+    table_writer_begin(&table);
+    bool read = (!queries->has_opening ||
+                 snapshot_read(snapshot, queries->balances, add_opening_row, &table)) &&
+                snapshot_read(snapshot, queries->transfers, add_to_table, &table);
+    return snapshot_end_table(snapshot, &table, read);
+}
+
+bool export_write(PGconn *connection, const struct export_request *request, FILE *out,
+                  struct pg_error *error)
+{
+    const char *const range[] = {
+        timestamp_text((char[TIMESTAMP_TEXT_SIZE]){0}, request->since_ms),
+        timestamp_text((char[TIMESTAMP_TEXT_SIZE]){0}, request->before_ms),
+    };
+    const struct export_queries queries = {{"transfers", range, 2},
+                                           {"balances", range, 2},
+                                           .has_opening = request->since_ms != INT64_MIN};
     struct snapshot snapshot;
-    if (!snapshot_take(&snapshot, connection, error)) {
-        return false;
-    }
-    if (format == EXPORT_HLEDGER) {
-        return write_journal(&snapshot, out);
-    }
-    struct table_writer table = {out, TABLE_WRITER_CSV, .columns = COLUMNS,
-                                 .column_count = TRANSFER_COLUMN_COUNT};
-    return snapshot_write_table(&snapshot, TRANSFERS, table);
+    return snapshot_take(&snapshot, connection, error) &&
+           (request->format == EXPORT_HLEDGER ? write_journal : write_csv)(&snapshot, &queries,
+                                                                           out);
 }

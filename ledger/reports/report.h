@@ -45,15 +45,20 @@ const struct book_report *report_named(const char *name);
 bool report_write(PGconn *connection, const struct report_request *request, FILE *out,
                   struct pg_error *error);
 
-/* The whole of the books, in decimal units, for other programs to check. */
+/* The books, or some days of them with opening balances, in decimal units, for other programs to
+ * check. */
 
 enum export_format {
     EXPORT_HLEDGER,
     EXPORT_CSV
 };
 
-/* "hledger" or "csv". */
-bool export_format_parse(const char *text, enum export_format *format);
+struct export_request {
+    enum export_format format;
+    int64_t since_ms; /* these two as for a report, at the start of a day */
+    int64_t before_ms;
+};
 
 /* Blocking, and in constant memory. The connection is good for nothing else afterwards. */
-bool export_write(PGconn *connection, enum export_format format, FILE *out, struct pg_error *error);
+bool export_write(PGconn *connection, const struct export_request *request, FILE *out,
+                  struct pg_error *error);

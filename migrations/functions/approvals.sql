@@ -130,16 +130,14 @@ begin
         return false;
     end if;
     perform pg_advisory_xact_lock(hashtext('revenue'), 0);
+    -- What the corrected posting moved the other way, less what has been undone of it.
     return p.amount > (
         select coalesce(sum(case when (x.debit_kind = 'fees') = (p.debit = 'fees') then -x.amount
                                  else x.amount end), 0)
         from transfers x
         where x.transaction_id = any (p.corrects || array(select transaction_id from proposals
                                                           where corrects = p.corrects))
-          and 'fees' in (x.debit_kind, x.credit_kind) and array[x.debit_kind, x.credit_kind] && ours)
-        -- The other way, it would repeat the mistake.
-        or not exists (select from transfers where transaction_id = p.corrects
-                       and 'fees' = case p.debit when 'fees' then credit_kind else debit_kind end);
+          and 'fees' in (x.debit_kind, x.credit_kind) and array[x.debit_kind, x.credit_kind] && ours);
 end $$;
 
 -- How far a wallet, or a debt, has been below today's figure at the end of `since` or a later day.

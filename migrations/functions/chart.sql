@@ -63,19 +63,39 @@ begin
     where posting_time(posted_at, dated_on) >= since and posting_time(posted_at, dated_on) < until;
 end $$;
 
--- What moved between the kinds of account from `since` and before `until`.
+-- The transfers that count from `since` and before `until`, with their transactions. The planner
+-- inlines this, and reads no more of either table than the range.
+create function transfers_between(since timestamptz, until timestamptz)
+returns table (id bigint, kind transaction_kind, pot_id bigint, posted_at timestamptz, day date,
+               reference text, memo text, corrects bigint, line smallint, debit_kind account_kind,
+               debit_id bigint, credit_kind account_kind, credit_id bigint, amount bigint)
+language sql stable as $$
+    select t.id, t.kind, t.pot_id, t.posted_at, posting_day(t.posted_at, t.dated_on), t.reference, t.memo,
+           t.corrects, x.line, x.debit_kind, x.debit_id, x.credit_kind, x.credit_id, x.amount
+    from transactions t join transfers x on x.transaction_id = t.id
+    where posting_time(t.posted_at, t.dated_on) >= since and posting_time(t.posted_at, t.dated_on) < until
+      and (since = '-infinity' and until = 'infinity'
+           or x.transaction_id between (select first_id from ids_between(since, until))
+                                   and (select last_id from ids_between(since, until)))
+$$;
+
+-- Each of those seen from both sides, as in `entries`.
+create function entries_between(since timestamptz, until timestamptz)
+returns table (id bigint, kind transaction_kind, day date, account_kind account_kind, account_id bigint,
+               change bigint)
+language sql stable as $$
+    select x.id, x.kind, x.day, side.*
+    from transfers_between(since, until) x,
+         lateral (values (debit_kind, debit_id, -amount), (credit_kind, credit_id, amount)) side
+$$;
+
+-- What moved between the kinds of account. It is planned anew, for the size of the range.
 create function turnover(since timestamptz, until timestamptz)
 returns table (kind transaction_kind, debit_kind account_kind, credit_kind account_kind, amount numeric)
 language plpgsql stable set plan_cache_mode = force_custom_plan set jit = off as $$
-declare
-    ids record := ids_between(since, until);
 begin
-    return query
-    select t.kind, x.debit_kind, x.credit_kind, sum(x.amount)
-    from transactions t join transfers x on x.transaction_id = t.id
-    where posting_time(t.posted_at, t.dated_on) >= since and posting_time(t.posted_at, t.dated_on) < until
-      and x.transaction_id between ids.first_id and ids.last_id
-    group by 1, 2, 3;
+    return query select x.kind, x.debit_kind, x.credit_kind, sum(x.amount)
+                 from transfers_between(since, until) x group by 1, 2, 3;
 end $$;
 
 -- Debits less credits before `until`, for each kind of account that has had a posting by then. It
@@ -98,3 +118,10 @@ begin
     return (select coalesce(sum(balance), 0) from balances_before(day_start(last_day + 1))
             where kind in ('cash', 'bank', 'play_money', 'wallet', 'escrow', 'withdrawals', 'suspense'));
 end $$;
+
+-- The last of a range of whole days. An open one ends with the books.
+create function last_day_of(since timestamptz, until timestamptz) returns date language sql stable as $$
+    select case when isfinite(until) then utc_day(until) - 1
+                else utc_day(greatest(since, coalesce(
+                    (select max(posting_time(posted_at, dated_on)) from transactions), now()))) end
+$$;

@@ -61,14 +61,19 @@ int report_run(const struct settings *settings, const struct arguments *argument
 
 int export_run(const struct settings *settings, const struct arguments *arguments)
 {
-    const char *text = arguments_option(arguments, "format");
-    enum export_format format = EXPORT_CSV;
-    if (text == NULL || !export_format_parse(text, &format)) {
-        return command_fail(EXIT_USAGE, "--format must be hledger or csv");
+    const struct report_input input = {
+        arguments_option(arguments, "format"),
+        .values = {[REPORT_FROM] = arguments_option(arguments, "from"),
+                   [REPORT_TO] = arguments_option(arguments, "to")},
+        .names = FLAGS};
+    struct export_request request;
+    struct problem problem;
+    if (!export_input_read(&input, &request, &problem)) {
+        return command_fail(EXIT_USAGE, problem.detail);
     }
     struct pg_error error;
     PGconn *connection = pg_session_open_to_read(settings->database_url, &error);
-    bool ok = connection != NULL && export_write(connection, format, stdout, &error);
+    bool ok = connection != NULL && export_write(connection, &request, stdout, &error);
     PQfinish(connection);
     return ok ? EXIT_SUCCESS : command_fail(EXIT_FAILURE, error.text);
 }

@@ -44,7 +44,7 @@ int key_public_run(const struct settings *settings, const struct arguments *argu
         return print_public_keys(settings->signing_key, settings->public_key);
     }
     char path[PATH_MAX];
-    return dev_key_path(settings, path)
+    return settings->may_use_dir && dev_key_path(settings, path)
                ? print_public_keys(path, NULL)
                : command_fail(EXIT_USAGE, "give --signing-key, or the --dir of a `barricade dev`");
 }

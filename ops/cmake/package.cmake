@@ -2,10 +2,11 @@
 include(GNUInstallDirs)
 
 install(TARGETS barricade)
-install(FILES ops/deploy/barricade.service DESTINATION lib/systemd/system)
+install(FILES ops/deploy/barricade.service ops/deploy/barricade-audit.service
+  ops/deploy/barricade-audit.timer DESTINATION lib/systemd/system)
 # Examples only: an install never writes over an operator's own configuration.
 install(DIRECTORY ops/deploy/ DESTINATION ${CMAKE_INSTALL_DATADIR}/barricade
-  PATTERN barricade.service EXCLUDE)
+  PATTERN *.service EXCLUDE PATTERN *.timer EXCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 if(NOT system_llhttp_FOUND)

@@ -236,11 +236,17 @@ static bool read_entries(struct settings_loader *loader, struct settings_file *f
            refuse(loader, "%s line %d: %s", path, file->line, file->problem);
 }
 
-static const char *origin_of(const struct settings_loader *loader, const char *name)
+static const struct settings_origin *find_origin(const struct settings_loader *loader,
+                                                 const char *name)
 {
     const struct setting *setting = settings_name_find(name, strlen(name), false).setting;
     assert(setting != NULL);
-    return loader->origins[setting - settings_table].text;
+    return &loader->origins[setting - settings_table];
+}
+
+static const char *origin_of(const struct settings_loader *loader, const char *name)
+{
+    return find_origin(loader, name)->text;
 }
 
 static bool read_file(struct settings_loader *loader)
@@ -319,6 +325,9 @@ bool settings_load(struct settings *settings, const char *const *flags,
     if (settings->payouts_secret == NULL) {
         settings->payouts_secret = settings->payments_secret;
     }
+    enum settings_source dir_source = find_origin(&loader, "dir")->source;
+    settings->may_use_dir =
+        settings->config == NULL || dir_source == SOURCE_FILE || dir_source == SOURCE_FLAG;
     if (settings->dir == NULL) {
         settings->dir = default_dir(&loader);
     }

@@ -28,6 +28,9 @@ struct settings {
     const char *origins;
     bool sandbox;
     const char *dir; /* NULL if not given and the user has no home */
+    /* Whether the sandbox in `dir` may stand in for a database or key that is not given. Beside a
+     * config file, only if that file or a flag names it. */
+    bool may_use_dir;
     const char *currency;
 
     int64_t turn_ms;

@@ -197,7 +197,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: 'No audit has finished for over 26 hours'
+          summary: 'The daily audit has not finished for over 26 hours'
           runbook: docs/runbook.md#barricadeauditoverdue
 
       - alert: BarricadeSealStale
@@ -224,7 +224,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: 'Cash is short of what players are owed: the surplus is {{ $value }} minor units'
+          summary: 'Cash and bank are short of what players are owed: the surplus is {{ $value }} minor units'
           runbook: docs/runbook.md#barricadecashshort
 
       - alert: BarricadePaymentEventsRefused

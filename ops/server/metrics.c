@@ -33,7 +33,7 @@ static const struct {
     {"barricade_cluster_last_audit_findings", "What the last audit found."},
     {"barricade_cluster_waiting_tickets", "Players who wait for an opponent."},
     {"barricade_cluster_job_delay_seconds", "The longest that a background job is overdue."},
-    {"barricade_cluster_surplus_minor_units", "Cash held, less all that is owed to players."},
+    {"barricade_cluster_surplus_minor_units", "Cash and bank, less all that is owed to players."},
     {"barricade_cluster_refused_events",
      "Refused payment events that finance has yet to deal with."},
     {"barricade_cluster_oldest_held_withdrawal_age_seconds",

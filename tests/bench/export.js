@@ -18,9 +18,19 @@ const COMMANDS = [
   'ledger export --format hledger',
   'ledger export --format csv',
   'report trial-balance',
+  'report fees',
   'report statement --account liabilities:wallets',
   'report player-days',
-  'ledger close --through 2024-04-30 --reason bench',
+  'ledger close --through 2024-04-29 --reason bench',
+  // The last of the 30 days.
+  'report trial-balance --as-of 2024-04-30',
+  ...[
+    'report summary-journal',
+    'report fees',
+    'report statement --account liabilities:wallets',
+    'report player-days',
+    'ledger export --format hledger',
+  ].map((command) => `${command} --from 2024-04-30 --to 2024-04-30`),
 ];
 const TICKS_PER_S = Number(execFileSync('getconf', ['CLK_TCK']));
 const MIB = 1024 * 1024;

@@ -7,6 +7,7 @@ import { match } from './finance/match.js';
 import { overview } from './finance/overview.js';
 import { periods } from './finance/periods.js';
 import { postings, transaction } from './finance/postings.js';
+import { summaryJournal } from './finance/summary-journal.js';
 import { trialBalance } from './finance/trial-balance.js';
 import { ARENA_VIEWS } from './ops/arenas.js';
 import { operations } from './ops/page.js';
@@ -25,6 +26,7 @@ const FLAG_ROLES = ['support', 'finance', 'auditor'];
 start([
   { path: '/', title: 'Overview', roles: FINANCE_ROLES, draw: overview },
   { path: '/trial-balance', title: 'Trial balance', roles: FINANCE_ROLES, draw: trialBalance },
+  { path: '/journal', title: 'Journal', roles: FINANCE_ROLES, draw: summaryJournal },
   { path: '/postings', title: 'Postings', roles: FINANCE_ROLES, draw: postings },
   { path: '/approvals', title: 'Approvals', roles: FINANCE_ROLES, draw: approvals },
   { path: '/players', title: 'Players', roles: ['finance'], draw: search },

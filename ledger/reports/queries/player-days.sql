@@ -1,30 +1,42 @@
 -- Each day from $1 and before $2 on which a player's wallet or stakes moved, for the player $3 or
 -- for all. Whoever brings money into the first day has a row for it, moved or not.
 with movements as (
-    select e.account_id as player, posting_time(t.posted_at, t.dated_on) as at, t.kind, e.change,
-           case when t.kind = 'stake' then -e.change else 0 end as into_play
-    from entries e join transactions t on t.id = e.transaction_id
-    where e.kind = 'wallet'
+    select account_id as player, day, kind, change,
+           case when kind = 'stake' then -change else 0 end as into_play
+    from entries_between($1, 'infinity')
+    where account_kind = 'wallet' and ($3::bigint is null or account_id = $3)
     union all
     -- A stake leaves play when its pot is settled, also for a loser, whose wallet does not move.
-    select x.debit_id, t.posted_at, null, 0, -x.amount
-    from transfers x join transactions t on t.key = 'close:' || x.credit_id
-    where x.debit_kind = 'wallet' and x.credit_kind = 'escrow'
+    select x.debit_id, utc_day(t.posted_at), null, 0, -x.amount
+    from transactions t
+    join transactions staked on staked.key = 'open:' || t.pot_id
+    join transfers x on x.transaction_id = staked.id
+    where t.kind in ('payout', 'refund') and posting_time(t.posted_at, t.dated_on) >= $1
+      and ($3 is null or x.debit_id = $3)
+), brought_in as (
+    -- What each has now, less all that has moved since the first day began.
+    select id as player, available::bigint as change, 0 as into_play from wallets
+    union all
+    select x.debit_id, 0, x.amount
+    from pots p join transactions t on t.key = 'open:' || p.id join transfers x on x.transaction_id = t.id
+    where p.held > 0
+    union all
+    select player, -change, -into_play from movements
 ), days as (
-    -- Earlier movements fold into the first day, where they count towards its opening alone.
-    select player, utc_day(greatest(at, $1::timestamptz)) as day,
-           bool_or(within) as moved, sum(change) as change, sum(into_play) as into_play,
+    select player, day, bool_or(within) as moved, sum(change) as change, sum(into_play) as into_play,
            sum(change) filter (where within) as net,
-           sum(change) filter (where within and kind in (
+           sum(change) filter (where kind in (
                'play_money', 'deposit', 'chargeback_reversal', 'withdrawal_returned')) as money_in,
-           -sum(change) filter (where within and kind in (
+           -sum(change) filter (where kind in (
                'withdrawal', 'chargeback', 'deposit_refund', 'debt_repayment')) as money_out,
-           -sum(change) filter (where within and kind = 'stake') as staked,
-           sum(change) filter (where within and kind = 'payout') as won,
-           sum(change) filter (where within and kind = 'refund') as refunded,
-           sum(change) filter (where within and kind in ('goodwill', 'manual')) as adjusted
-    from (select *, at >= $1 as within from movements) m
-    where at < $2 and ($3::bigint is null or player = $3)
+           -sum(change) filter (where kind = 'stake') as staked,
+           sum(change) filter (where kind = 'payout') as won,
+           sum(change) filter (where kind = 'refund') as refunded,
+           sum(change) filter (where kind in ('goodwill', 'manual')) as adjusted
+    from (select *, true as within from movements where day < utc_day($2::timestamptz)
+          union all
+          select player, utc_day($1), null, change, into_play, false from brought_in
+          where isfinite($1) and ($3 is null or player = $3)) m
     group by 1, 2
 ), running as (
     select *, sum(change) over so_far as closing, sum(into_play) over so_far as in_play

@@ -145,6 +145,7 @@ const ADMITTED = {
   'GET /v1/staff/reports/solvency': all(READERS, 200),
   'GET /v1/staff/reports/aged': all(READERS, 200),
   'GET /v1/staff/reports/player-days': all(READERS, 200),
+  'GET /v1/staff/reports/summary-journal': all(READERS, 200),
   'GET /v1/staff/reports/periods': all(READERS, 200),
   'GET /v1/staff/export': all(READERS, 400),
   'POST /v1/staff/periods': { finance: 400 },

@@ -11,7 +11,9 @@ import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 /** The routes that show nothing of any one player. Every other read must be logged. */
 const IMPERSONAL = [
   ...['me', 'log', 'head', 'charts', 'arenas', 'interventions'],
-  ...['trial-balance', 'fees', 'solvency', 'periods'].map((name) => `reports/${name}`),
+  ...['trial-balance', 'fees', 'solvency', 'periods', 'summary-journal'].map(
+    (name) => `reports/${name}`,
+  ),
 ].map((path) => `/v1/staff/${path}`);
 
 describe('the staff log', () => {

@@ -1,8 +1,16 @@
 /** @file The exports, as real hledger reads them. */
 import assert from 'node:assert/strict';
-import { describe, it } from 'node:test';
+import { before, describe, it } from 'node:test';
 
-import { bulk, HOSTILE_MEMO, HOSTILE_REFERENCE, Ledger, unguarded } from './ledger.js';
+import {
+  bulk,
+  closed,
+  HOSTILE_MEMO,
+  HOSTILE_REFERENCE,
+  Ledger,
+  OWN_MONEY,
+  unguarded,
+} from './ledger.js';
 import { succeed } from './chain.js';
 import { Child } from '../support/child.js';
 import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
@@ -22,7 +30,8 @@ async function answer(journal, ...args) {
   return stdout.trim();
 }
 
-const journalOf = (ledger) => ledger.output('ledger', 'export', '--format', 'hledger');
+const journalOf = (ledger, ...range) =>
+  ledger.output('ledger', 'export', '--format', 'hledger', ...range);
 
 describe('the export of a busy ledger', () => {
   const ledger = Ledger.forSuite();
@@ -78,6 +87,9 @@ describe('the export of a busy ledger', () => {
 
   it('passes `hledger check --strict`, with our fee total and every account asserted', async () => {
     await ledger.database.run(bulk(250));
+    await ledger.database.run(`
+      select post_one('deposit_refund', 'refunded:r1', array[transfer('wallet', 'cash', 9, 3)]);
+      select post_one('debt_repayment', 'repay:1', array[('wallet', 3, 'owed', 4, 9)::transfer])`);
     const unused = `select enum_range(null::transaction_kind) <@ array_agg(kind) from transactions`;
     assert.equal(await ledger.database.value(unused), true);
 
@@ -98,6 +110,88 @@ describe('the export of a busy ledger', () => {
     );
     const { stderr } = await hledger(await journalOf(ledger), 'check');
     assert.match(stderr, /balance assertion.*liabilities:wallets:p_1\b/is);
+  });
+});
+
+describe('the export of some days', () => {
+  const ledger = Ledger.forSuite('USD', {});
+  before(() => ledger.database.run(OWN_MONEY));
+  const PARTS = [
+    ['--to', '2024-02-28'],
+    ['--from', '2024-02-29', '--to', '2024-02-29'],
+    ['--from', '2024-03-01', '--to', '2024-03-31'],
+    ['--from', '2024-04-01'],
+  ];
+  const parts = () => Promise.all(PARTS.map((range) => journalOf(ledger, ...range)));
+  const balances = (journal, ...args) => answer(journal, 'balance', '-N', '-O', 'csv', ...args);
+
+  it('passes `hledger check --strict`, and ends on the balances of the whole', async () => {
+    const whole = await journalOf(ledger);
+    await answer(whole, 'check', '--strict', 'ordereddates');
+    const ends = ['2024-02-29', '2024-03-01', '2024-04-01', '2100-01-01'];
+    for (const [i, part] of (await parts()).entries()) {
+      await answer(part, 'check', '--strict', 'ordereddates');
+      assert.equal(await balances(part), await balances(whole, '-e', ends[i]));
+    }
+    const before = await journalOf(ledger, '--from', '2020-01-01', '--to', '2020-01-31');
+    assert.equal(await answer(before, 'balance', '--strict', '-N'), '');
+  });
+
+  it('has a posting on its own date, and keeps opening balances out of the period', async () => {
+    const part = await journalOf(ledger, ...PARTS[1]);
+    assert.match(part, /^2024-02-29 \(t_\d+\) manual\n +; posted: 2024-03-04T09:00:00.000Z$/m);
+    const moved = await balances(part, '-b', '2024-02-29', 'expenses', 'equity', 'revenue');
+    assert.deepEqual(moved.split('\n').slice(1), [
+      '"expenses:provider_fees","0.64 USD"',
+      '"revenue:fees","-0.80 USD"',
+    ]);
+  });
+
+  it('fits together with the days before and after', async () => {
+    const joined = (await parts()).join('');
+    await answer(joined, 'check', '--strict');
+    assert.equal(await balances(joined, 'tag:opening'), '"account","balance"');
+    const entries = (journal) => answer(journal, 'print', 'code:t_');
+    assert.equal(await entries(joined), await entries(await journalOf(ledger)));
+  });
+
+  it('fails in hledger if a transaction is left out', async () => {
+    const part = await journalOf(ledger, ...PARTS[2]);
+    const { stderr } = await hledger(part.replace(/^.* goodwill .*\n( .*\n)+/m, ''), 'check');
+    assert.match(stderr, /balance assertion/i);
+  });
+
+  it('has opening rows in CSV, and is the same by route', async () => {
+    const csv = await ledger.output('ledger', 'export', '--format', 'csv', ...PARTS[1]);
+    const rows = csv.trim().split('\n').slice(1);
+    assert.deepEqual(rows.slice(0, 3), [
+      ',,,opening,assets:cash,,80.00,USD,,,,,2024-02-28',
+      ',,,opening,assets:bank,,5.00,USD,,,,,2024-02-28',
+      ',,,opening,,liabilities:wallets:p_1,5.00,USD,,,,,2024-02-28',
+    ]);
+    const later = rows.filter((row) => !row.includes(',opening,'));
+    assert.deepEqual(new Set(later.map((row) => row.slice(-10))), new Set(['2024-02-29']));
+    assert.match(later.at(-1), /expenses:provider_fees,assets:cash,0\.64/);
+
+    const get = (query) =>
+      fetch(`http://${ledger.node.address}/v1/staff/export?format=csv&${query}`, {
+        headers: { authorization: `Bearer ${ledger.token}` },
+      });
+    assert.equal(await (await get('from=2024-02-29&to=2024-02-29')).text(), csv);
+    for (const wrong of [
+      'from=2024-03-01&to=2024-02-29',
+      'to=2024-02-29T10:00:00Z',
+      'as_of=2024-02-29',
+    ]) {
+      assert.equal((await (await get(wrong)).json()).code, 'bad_field', wrong);
+    }
+  });
+
+  it('is the same after a close, and after later postings', async () => {
+    const earlier = await parts();
+    await ledger.database.run(`${closed('2024-02-29')};
+      select receive_deposit('later', 'p_1', 1, 100, '{"*": 18}')`);
+    assert.deepEqual((await parts()).slice(0, 3), earlier.slice(0, 3));
   });
 });
 

@@ -101,6 +101,27 @@ export const bulk = (duels, players = 50) =>
     group by 1;
     analyze`);
 
+/** Freezes the totals through a day, with none of the checks before a close. */
+export const closed = (through) => `
+  insert into periods (through, closed_by, reason) values ('${through}', 'test', 'test');
+  insert into period_totals (through, kind, debits, credits, balance)
+  select through, kind, debits, credits, balance from recomputed_totals where through = '${through}'`;
+
+/** What finance posts in March, some of it dated back. It follows the fixture's own days. */
+export const OWN_MONEY =
+  [
+    ['provider_fees', 'cash', 64, "'2024-02-29'"],
+    ['bank', 'cash', 1000, 'null'],
+    ['cash', 'bank', 300, 'null'],
+    ['equity', 'bank', 10, 'null'],
+    ['bank', 'equity', 500, "'2024-01-15'"],
+  ]
+    .map(
+      ([debit, credit, amount, date], i) =>
+        `select post_one('manual', 'own${i}', array[transfer('${debit}', '${credit}', ${amount})], dated_on => ${date});`,
+    )
+    .join('') + redate('2024-03-04 09:00Z');
+
 export class Ledger {
   /** @type {Database} */
   database;

@@ -1,11 +1,20 @@
 /** @file Each report against figures worked out from the postings in reports/ledger.js. */
 import assert from 'node:assert/strict';
-import { describe, it } from 'node:test';
+import { before, describe, it } from 'node:test';
 
-import { HOSTILE_MEMO, Ledger, unguarded } from './ledger.js';
+import { closed, HOSTILE_MEMO, Ledger, OWN_MONEY, unguarded } from './ledger.js';
 import { bodyOf, problemOf } from '../support/rest.js';
 
-const NAMES = ['trial-balance', 'statement', 'fees', 'solvency', 'aged', 'player-days', 'periods'];
+const NAMES = [
+  'trial-balance',
+  'statement',
+  'fees',
+  'solvency',
+  'aged',
+  'player-days',
+  'periods',
+  'summary-journal',
+];
 const pick = (items, ...columns) => items.map((item) => columns.map((column) => item[column]));
 
 describe('reports', () => {
@@ -179,6 +188,107 @@ total                    105.50  105.50
       assert.deepEqual([code, stdout], [2, '']);
       assert.match(stderr, message);
     }
+  });
+});
+
+describe('reports with our own money, and postings that are dated back', () => {
+  const ledger = Ledger.forSuite();
+  before(() => ledger.database.run(OWN_MONEY));
+  const MARCH = ['--from', '2024-03-01', '--to', '2024-03-31'];
+
+  async function balances(day) {
+    const items = (await ledger.items('trial-balance', '--as-of', day)).slice(0, -1);
+    return Object.fromEntries(items.map(({ account, debit, credit }) => [account, debit - credit]));
+  }
+
+  it('counts a posting at the end of its own day', async () => {
+    const fee = async (bound) => (await balances(bound))['expenses:provider_fees'];
+    assert.equal(await fee('2024-02-29T23:59:59.998Z'), undefined);
+    assert.equal(await fee('2024-02-29'), 64);
+    const items = await ledger.items('statement', '--account', 'assets:bank', '--to', '2024-03-31');
+    assert.deepEqual(pick(items.slice(1, -1), 'date', 'balance'), [
+      ['2024-01-15', 500],
+      ['2024-03-04', 1500],
+      ['2024-03-04', 1200],
+      ['2024-03-04', 1190],
+    ]);
+  });
+
+  it('counts the bank as cover', async () => {
+    const surplus = 90 - 50 - 1500 - 64 - 10 + 500;
+    assert.deepEqual(pick(await ledger.items('solvency'), 'item', 'amount').slice(5), [
+      ['assets:cash', 5000 - 64 - 700],
+      ['assets:bank', 1190],
+      ['equity:play_money', 4000],
+      ['surplus', surplus],
+    ]);
+    const days = "unnest('{2024-01-14,2024-01-15,2024-02-29,2024-03-04}'::date[])";
+    assert.deepEqual(await ledger.database.value(`array(select surplus_at(${days}))`), [
+      0,
+      500,
+      500 + 80 - 64,
+      surplus,
+    ]);
+  });
+
+  it('sums a month up in entries that balance, and lead from one trial balance to the next', async () => {
+    const lines = await ledger.items('summary-journal', ...MARCH);
+    const total = lines.pop();
+    const add = (rows, side) => rows.reduce((sum, row) => sum + row[side], 0);
+    assert.deepEqual([total.debit, total.credit], [add(lines, 'debit'), add(lines, 'credit')]);
+    for (const { entry, date, description } of lines) {
+      const own = lines.filter((line) => line.entry === entry);
+      assert.equal(add(own, 'debit'), add(own, 'credit'));
+      assert.deepEqual([date, typeof description], ['2024-03-31', 'string']);
+    }
+    const opening = await balances('2024-02-29');
+    for (const [account, closing] of Object.entries(await balances('2024-03-31'))) {
+      const own = lines.filter((line) => line.account === account);
+      assert.equal(opening[account] + add(own, 'debit') - add(own, 'credit'), closing, account);
+    }
+    assert.equal(
+      await ledger.output(
+        'report',
+        'summary-journal',
+        '--from',
+        '2024-03-02',
+        '--to',
+        '2024-03-31',
+        '--format',
+        'csv',
+      ),
+      `date,entry,description,account,debit,credit
+2024-03-31,1,Moved to the provider,assets:cash,3.00,
+2024-03-31,1,Moved to the provider,assets:bank,,3.00
+2024-03-31,2,Moved to the bank,assets:bank,10.00,
+2024-03-31,2,Moved to the bank,assets:cash,,10.00
+2024-03-31,3,Paid to the owners,equity:owners,0.10,
+2024-03-31,3,Paid to the owners,assets:bank,,0.10
+,,,total,13.10,13.10
+`,
+    );
+  });
+
+  it("gives the same after a close, without reading the closed period's postings", async () => {
+    const all = () =>
+      Promise.all(
+        [
+          ['trial-balance', '--as-of', '2024-03-01'],
+          ['solvency'],
+          ['statement', '--account', 'assets', ...MARCH],
+          ['fees', ...MARCH],
+          ['summary-journal', ...MARCH],
+          ['player-days', ...MARCH],
+        ].map((args) => ledger.items(...args)),
+      );
+    const [earlier, within] = [await all(), await balances('2024-02-28')];
+    await ledger.database.run(`${closed('2024-01-31')}; ${closed('2024-02-29')}`);
+    assert.deepEqual([await all(), await balances('2024-02-28')], [earlier, within]);
+    await ledger.database.run(
+      unguarded(`delete from transfers where transaction_id in (
+                   select transaction_id from dated_entries where day < '2024-03-01')`),
+    );
+    assert.deepEqual(await all(), earlier);
   });
 });
 

@@ -137,6 +137,25 @@ for (const fixture of fixtures) {
         assert.deepEqual((await match.ended()).settlement, record.lobby.settlement);
       });
 
+      it("takes a dated posting on a new account, which the old periods' totals lack", async () => {
+        const post = async (member, target, body) =>
+          bodyOf(await node.request('POST', target, { token: record.staff[member].token, body }));
+        const read = async (target) => readReply({ node }, record, { caller: 'finance', target });
+        const periods = (await read('/v1/staff/reports/periods')).items;
+        assert.deepEqual(new Set(periods.map(({ status }) => status)), new Set(['same']));
+        const date = await database.value('select iso_day(max(through) + 1) from periods');
+        const terms = { kind: 'transfer', debit: 'bank', credit: 'cash', amount: 7, date };
+        const { id } = await post('finance', '/v1/staff/proposals', { ...terms, reason: 'Swept' });
+        await post('approver', `/v1/staff/proposals/${id}/decision`, {
+          approved: true,
+          reason: 'Seen',
+        });
+
+        const { items } = await read(`/v1/staff/reports/trial-balance?as_of=${date}`);
+        assert.deepEqual(items[1], { account: 'assets:bank', debit: 7, credit: 0 });
+        assert.deepEqual((await read('/v1/staff/reports/periods')).items, periods);
+      });
+
       it('extends the old chain, and passes the audit against both heads', async () => {
         await sealed(database);
         const key = ['--public-key', fixture.publicKeyFile];

@@ -47,13 +47,23 @@ describe('from a clone that has since been removed', () => {
     }
   });
 
-  it('systemd accepts the unit, and rates its exposure at 1.5 of 10 or less', async () => {
-    // systemd looks for the program only in its own few folders.
-    const unit = path.join(scratchFolder(), 'barricade.service');
-    const text = fs.readFileSync(path.join(prefix, 'lib/systemd/system/barricade.service'), 'utf8');
-    fs.writeFileSync(unit, text.replace('ExecStart=', `ExecStart=${prefix}/bin/`));
-    const verdict = await new Child('systemd-analyze', ['verify', unit]).ended();
+  it('systemd accepts the units, and rates their exposure at 1.5 of 10 or less', async () => {
+    const folder = scratchFolder();
+    const units = ['barricade.service', 'barricade-audit.service', 'barricade-audit.timer'].map(
+      (name) => {
+        // systemd looks for the program only in its own few folders.
+        const text = fs.readFileSync(path.join(prefix, 'lib/systemd/system', name), 'utf8');
+        fs.writeFileSync(
+          path.join(folder, name),
+          text.replace('ExecStart=', `ExecStart=${prefix}/bin/`),
+        );
+        return path.join(folder, name);
+      },
+    );
+    const verdict = await new Child('systemd-analyze', ['verify', ...units]).ended();
     assert.deepEqual([verdict.code, verdict.stderr], [0, '']);
-    await output('systemd-analyze', ['security', '--offline=true', '--threshold=15', unit]);
+    for (const unit of units.filter((name) => name.endsWith('.service'))) {
+      await output('systemd-analyze', ['security', '--offline=true', '--threshold=15', unit]);
+    }
   });
 });

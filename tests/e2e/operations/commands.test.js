@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'node:test';
 
+import { save } from '../books/chain.js';
 import { childrenOf, Cluster, scratchFolder } from '../support/cluster.js';
 import { Database } from '../support/database.js';
 import { NO_INCIDENTS } from '../support/node.js';
@@ -75,6 +76,22 @@ describe('barricade dev', { concurrency: true }, () => {
     const orphan = await barricade(['demo', '--url', url]);
     assert.equal(orphan.code, 1);
     assert(orphan.stderr.includes(dev.address), orphan.stderr);
+  });
+
+  it('never stands in for the database that a config file lacks', async (t) => {
+    const dir = newDevFolder();
+    await startDev(t, dir);
+    const run = (...args) => launch(args, { env: { ...process.env, BARRICADE_DIR: dir } }).ended();
+    const config = ['--config', save('#database-url = postgresql:///barricade\n')];
+    for (const command of ['ledger audit', 'migrate', 'report solvency', 'staff list', 'status']) {
+      const { code, stdout, stderr } = await run(...command.split(' '), ...config);
+      assert.deepEqual([code, stdout], [2, ''], command);
+      assert.match(stderr, /names no database; set database-url/);
+    }
+    assert.equal((await run('key', 'public', ...config)).code, 2);
+    assert.equal((await run('report', 'solvency')).code, 0);
+    await succeed(['report', 'solvency', ...config, '--dir', dir]);
+    await succeed(['report', 'solvency', '--config', save(`dir = ${dir}\n`)]);
   });
 
   it('keeps its data over Ctrl-C, and comes back after kill -9', async (t) => {

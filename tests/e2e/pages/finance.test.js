@@ -176,6 +176,42 @@ describe('the finance page of a busy `barricade dev`', () => {
     assert.equal((await player.money())[0], balance + 1999);
   });
 
+  it('moves cash to the bank on an earlier day, and shows it there', async (t) => {
+    const mine = await approvals(t);
+    await button(mine.page, 'Propose a posting').click();
+    const dialog = mine.page.getByRole('dialog');
+    await dialog.getByLabel('Debit').selectOption('fees');
+    await dialog.getByLabel('Credit').selectOption('cash');
+    for (const [label, value] of [
+      ['Amount', '12'],
+      ['Date', '2020-02-29'],
+      ['Reason', 'Sweep'],
+    ]) {
+      await dialog.getByLabel(label).fill(value);
+    }
+    await button(dialog, 'Propose').click();
+    await dialog.getByRole('alert').getByText('Our own money is not revenue').waitFor();
+    mine.expectErrors(/409/);
+    await dialog.getByLabel('Purpose').selectOption({ label: 'Move cash to the bank' });
+    await mine.draws('Approvals', () => button(dialog, 'Propose').click());
+
+    const tab = await approvals(t, await dev.linkFor('frida', 'finance'));
+    const row = rowWith(tab.page, 'Sweep');
+    assert.match(await row.innerText(), /Debit bank, credit cash\s+dated 2020-02-29/);
+    await tab.decide(button(row, 'Approve'), { Reason: 'On the statement' });
+    await tab.visit('/', 'Overview');
+    assert.equal(await tab.figureText('Bank'), '12.00');
+    await tab.visit('/trial-balance?as_of=2020-02-29', 'Trial balance');
+    assert.match(await rowWith(tab.page, 'assets:bank').innerText(), /^Bank.*12\.00/s);
+    await tab.visit('/journal?to=2020-02-29', 'Journal');
+    assert.match(
+      await tab.card('Summary of 2020-02-01 to 2020-02-29, in USD').innerText(),
+      /Moved to the bank.*12\.00/s,
+    );
+    await tab.follow(link(tab.page, 'Bank'), 'Postings');
+    assert.match(await rowWith(tab.page, 'Sweep').innerText(), /Dated 2020-02-29/);
+  });
+
   it('shows a refusal, and proposes once although a reply is lost', async (t) => {
     const tab = await approvals(t);
     const { page } = tab;
@@ -220,7 +256,7 @@ describe('the finance page of a busy `barricade dev`', () => {
   });
 
   it('downloads every report, both exports and the signed head', async (t) => {
-    const tab = await openAt(t, dev.link, '/downloads', 'Downloads');
+    let tab = await openAt(t, dev.link, '/downloads', 'Downloads');
     const save = async (card) => {
       const started = tab.page.waitForEvent('download');
       await button(card, 'Download').click();
@@ -233,21 +269,28 @@ describe('the finance page of a busy `barricade dev`', () => {
       assert.notEqual(text, '');
       files[name] = text;
     }
-    assert.equal(Object.keys(files).length, 9);
+    assert.equal(Object.keys(files).length, 10);
     const printed = (...args) => dev.command(...args, '--format', 'csv');
     assert.equal(files['trial-balance'].trim(), await printed('report', 'trial-balance'));
     assert.equal(files.export.trim(), await dev.command('ledger', 'export', '--format', 'hledger'));
     assert.match(files.head, /"signature"/);
 
-    await tab.card('The whole ledger').getByLabel('Format').selectOption('csv');
-    const [, csv] = await save(tab.card('The whole ledger'));
+    // Chromium drops a tab's eleventh download within a second.
+    tab = await openAt(t, dev.link, '/downloads', 'Downloads');
+    await tab.card('The ledger').getByLabel('Format').selectOption('csv');
+    const [, csv] = await save(tab.card('The ledger'));
     assert.equal(csv.trim(), await printed('ledger', 'export'));
+    await tab.card('The ledger').getByLabel('From').fill('2999-01-01');
+    const [, part] = await save(tab.card('The ledger'));
+    assert.match(part, /,opening,assets:cash,/);
+    assert.equal(part.trim(), await printed('ledger', 'export', '--from', '2999-01-01'));
   });
 
   it('fits every view on a phone', async (t) => {
     const tab = await openAt(t, dev.link, '', '', { viewport: PHONE, colorScheme: 'dark' });
     const views = {
       '/trial-balance': 'Trial balance',
+      '/journal?from=2020-01-01': 'Journal',
       '/postings': 'Postings',
       '/approvals': 'Approvals',
       '/periods': 'Periods',
@@ -337,6 +380,10 @@ describe('the finance page on past days, in a currency with three decimals', () 
     await tab.page.reload();
     await tab.shows('Periods');
     assert.match(await card.innerText(), /no longer give.*0\.081\s+now 0\.080/s);
+    // Later balances start from these totals.
+    await ledger.database.run(
+      unguarded("update period_totals set credits = 80 where kind = 'fees'"),
+    );
   });
 
   it('says what is wrong with an address', async (t) => {

@@ -62,6 +62,6 @@ it('shows a shortfall, refused events and waiting withdrawals as they come and g
   await sandbox.deliver(paid(sent));
   await sandbox.decideWithdrawal(held, true);
   await sandbox.finance.post('/v1/staff/refused-events/e_1/dismiss', { reason: 'Refunded there' });
-  await sandbox.postByHand({ kind: 'transfer', debit: 'cash', credit: 'house', amount: 420 });
+  await sandbox.postByHand({ kind: 'transfer', debit: 'bank', credit: 'equity', amount: 420 });
   await reach({ [SURPLUS]: 0, [REFUSED]: 0, [HELD_HOURS]: 0, [UNKNOWN_HOURS]: 0 });
 });

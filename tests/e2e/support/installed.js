@@ -12,6 +12,8 @@ import { flags, listening } from './program.js';
 export async function assertInstalled(t, prefix) {
   for (const file of [
     'lib/systemd/system/barricade.service',
+    'lib/systemd/system/barricade-audit.service',
+    'lib/systemd/system/barricade-audit.timer',
     'share/barricade/barricade.conf',
     'share/barricade/haproxy.cfg',
     'share/doc/barricade/docs/installing.md',

@@ -56,12 +56,15 @@ static void sound_books_exit_0_with_a_summary(void **state)
                "Transfers     15\n\n"
                "Play money    80000\n"
                "Cash          730\n"
+               "Bank          0\n"
                "Owed to us    0\n"
+               "Provider fees 0\n"
                "House paid    0\n\n"
                "In wallets    76620\n"
                "In escrow     0\n"
                "In suspense   30\n"
                "Withdrawing   4000\n"
+               "Equity        0\n"
                "Fees          80\n\n"
                "Replayed      1 match\n");
 }

@@ -17,20 +17,24 @@ import { idLink } from '../shell/links.js';
 /** @type {Record<string, string>} */
 export const ACCOUNTS = {
   'assets:cash': 'Cash at the provider',
+  'assets:bank': 'Bank',
   'assets:owed': 'Owed by players',
   'liabilities:wallets': 'Wallets',
   'liabilities:escrow': 'Stakes in play',
   'liabilities:suspense': 'Deposits in suspense',
   'liabilities:withdrawals': 'Withdrawals not yet paid',
+  'equity:owners': "Owners' equity",
   'equity:play_money': 'Play money issued',
   'revenue:fees': 'Fee revenue',
   'expenses:house': 'Goodwill and write-offs',
+  'expenses:provider_fees': 'Provider fees',
   liabilities: 'Owed to players',
   surplus: 'Surplus',
 };
 
 /** @param {string} account whether its balance is told as debits less credits */
-export const isDebitSide = (account) => /^(assets|expenses|equity|surplus)/.test(account);
+export const isDebitSide = (account) =>
+  /^(assets|expenses|equity:play_money|surplus)/.test(account);
 
 /** @param {Member} member */
 export const mayAct = (member) => member.role === 'finance';

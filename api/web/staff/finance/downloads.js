@@ -6,6 +6,7 @@ import { choice, dayField, form } from '../../common/form.js';
 import { firstOfMonth, today } from '../../common/time.js';
 import { findPlayer, playerField } from '../shell/fields.js';
 import { accountField } from './books.js';
+import { lastMonth } from './summary-journal.js';
 
 /** @import { Content } from '../../common/dom.js' */
 
@@ -22,9 +23,9 @@ const EXTENSIONS = { csv: 'csv', json: 'json', table: 'txt', hledger: 'journal' 
 
 const format = () => choice('Format', 'format', { csv: 'CSV', json: 'JSON', table: 'Text' });
 const asOf = () => dayField('As of', 'as_of', today());
-const range = () => [
-  dayField('From', 'from', firstOfMonth(today())),
-  dayField('To', 'to', today()),
+const range = ({ from, to } = { from: firstOfMonth(today()), to: today() }) => [
+  dayField('From', 'from', from),
+  dayField('To', 'to', to),
 ];
 
 /**
@@ -44,7 +45,13 @@ const reportDownload = (name, title, about, ...fields) => ({
 /** @returns {Download[]} */
 const allDownloads = () => [
   reportDownload('trial-balance', 'Trial balance', "Every account's balance.", asOf()),
-  reportDownload('solvency', 'Solvency', 'What is owed to players against cash held.', asOf()),
+  reportDownload('solvency', 'Solvency', 'What is owed to players against cash and bank.', asOf()),
+  reportDownload(
+    'summary-journal',
+    'Summary journal',
+    "A month's postings as a few entries, for the company's own books.",
+    range(lastMonth()),
+  ),
   reportDownload('fees', 'Fee revenue', 'Fees by day.', range()),
   reportDownload('aged', 'Aged items', 'Open escrow, unpaid withdrawals and suspense, by age.'),
   reportDownload(
@@ -63,10 +70,14 @@ const allDownloads = () => [
   ),
   reportDownload('periods', 'Closed periods', 'Frozen totals beside what the postings give now.'),
   {
-    title: 'The whole ledger',
-    about: 'For hledger with every balance asserted, or every transfer as CSV.',
+    title: 'The ledger',
+    about:
+      'For hledger with every balance asserted, or every transfer as CSV. All of it, or some days with opening balances.',
     path: 'export',
-    fields: [choice('Format', 'format', { hledger: 'hledger journal', csv: 'CSV' })],
+    fields: [
+      range({ from: '', to: '' }),
+      choice('Format', 'format', { hledger: 'hledger journal', csv: 'CSV' }),
+    ],
   },
   {
     title: 'Signed head',

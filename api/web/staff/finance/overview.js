@@ -134,13 +134,17 @@ const headline = (label, amount, account, note) =>
 function headlines(solvency, balances, sandbox) {
   const fees = balances.find(({ account }) => account === 'revenue:fees');
   const earned = BigInt(fees.credit) - BigInt(fees.debit);
-  const { surplus, 'equity:play_money': issued } = solvency;
-  const cover = sandbox ? 'Cash and play money' : 'Cash';
+  const { surplus, 'assets:bank': bank, 'equity:play_money': issued } = solvency;
+  const banked = bank !== undefined;
+  const cover = new Intl.ListFormat('en-GB').format(
+    ['Cash', banked ? 'bank' : [], sandbox ? 'play money' : []].flat(),
+  );
   const figures = html(
     'div',
     { class: 'figures' },
     headline('Owed to players', solvency['owed to players'], 'liabilities', 'All they could claim'),
     headline('Cash held', solvency['assets:cash'], 'assets:cash', 'At the payment provider'),
+    banked && headline('Bank', bank, 'assets:bank', 'In our own account'),
     sandbox && headline('Play money', issued, 'equity:play_money', 'Issued by this sandbox'),
     headline('Surplus', surplus, 'surplus', `${cover}, less owed`),
     headline('Fees', earned, 'revenue:fees', 'Since the books began'),

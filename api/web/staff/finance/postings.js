@@ -26,6 +26,7 @@ import {
  * @property {string} id
  * @property {string} kind
  * @property {string} posted_at
+ * @property {string} date
  * @property {string | null} match_id
  * @property {string | null} goodwill_match_id
  * @property {string | null} reference
@@ -48,6 +49,9 @@ function itsMatch({ match_id, goodwill_match_id }) {
 }
 
 /** @param {Transaction} shown */
+const ownDate = ({ posted_at, date }) => !posted_at.startsWith(date) && date;
+
+/** @param {Transaction} shown */
 function details(shown) {
   const { kind, posted_at, reference, memo, corrects, transfers } = shown;
   return [
@@ -55,6 +59,7 @@ function details(shown) {
       { title: inWords(kind) },
       facts({
         'Time (UTC)': dayAndTime(posted_at),
+        Dated: ownDate(shown),
         Match: itsMatch(shown),
         Corrects: corrects && transactionLink(corrects),
         "Provider's reference": reference,
@@ -74,7 +79,11 @@ export const transaction = ({ id }) =>
 /** @type {import('../../common/table.js').Column<Transaction & Turnover>[]} */
 const COLUMNS = [
   { title: 'Transaction', kind: 'short', cell: ({ id }) => transactionLink(id) },
-  { title: 'Time (UTC)', kind: 'short', cell: ({ posted_at }) => dayAndTime(posted_at) },
+  {
+    title: 'Time (UTC)',
+    kind: 'short',
+    cell: (shown) => [dayAndTime(shown.posted_at), ownDate(shown) && aside(`Dated ${shown.date}`)],
+  },
   { title: 'Kind', kind: 'short', cell: ({ kind }) => inWords(kind) },
   {
     title: 'For',

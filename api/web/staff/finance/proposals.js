@@ -26,6 +26,7 @@ import { matchLink, playerLink, transactionLink } from './books.js';
  * @property {string} [withdrawal_id]
  * @property {string} [outcome]
  * @property {string} [reference]
+ * @property {string} [date]
  */
 
 /** @param {Proposal} proposal */
@@ -37,8 +38,9 @@ function effect({ kind, debit, credit, withdrawal_id, outcome }) {
 }
 
 /** @param {Proposal} proposal */
-function particulars({ player_id, match_id, corrects, reference }) {
+function particulars({ player_id, match_id, corrects, reference, date }) {
   const parts = [
+    date && ['dated ', date],
     player_id && ['player ', playerLink(player_id)],
     match_id && ['match ', matchLink(match_id)],
     corrects && ['corrects ', transactionLink(corrects)],
@@ -52,8 +54,9 @@ function particulars({ player_id, match_id, corrects, reference }) {
  * @param {Member} member
  */
 function proposalDecisions(proposal, member) {
-  const { id, amount, player_id, proposer } = proposal;
-  const what = `${effect(proposal)}: ${moneyWithCode(amount)}${player_id ? `, ${player_id}` : ''}.`;
+  const { id, amount, player_id, proposer, date } = proposal;
+  const parts = [moneyWithCode(amount), player_id, date && `dated ${date}`].filter(Boolean);
+  const what = `${effect(proposal)}: ${parts.join(', ')}.`;
   const decision = (/** @type {boolean} */ approved) =>
     actionButton({
       label: approved ? 'Approve' : 'Reject',
