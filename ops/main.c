@@ -10,6 +10,7 @@
 #include <jansson.h>
 
 #include "engine/base/memory.h"
+#include "ledger/reconcile/reconcile.h"
 #include "ops/cli/commands.h"
 #include "ops/config/arguments.h"
 #include "ops/config/settings.h"
@@ -27,19 +28,15 @@
     "  --format text|json\n"                                                                 \
     "and any "
 
-#define RECONCILE_OPTIONS                                                                          \
-    "from", "to", "format", "show", "reference-column", "amount-column", "debit-column",           \
-        "credit-column", "type-column", "currency-column", "date-column", "units", "decimal-mark", \
-        "date-order", "in-types", "out-types"
-
 #define RECONCILE_USAGE                                                                          \
-    "FILE|-\n"                                                                                   \
-    "    [--from YYYY-MM-DD] [--to YYYY-MM-DD] [--format table|csv|json] [--show "               \
-    "differences|all]\n"                                                                         \
+    "FILE|- [--from YYYY-MM-DD] [--to YYYY-MM-DD] [--closing-balance AMOUNT]\n"                  \
+    "    [--format table|csv|json] [--show differences|all] [--encoding NAME] [--time-zone "     \
+    "NAME]\n"                                                                                    \
     "    [--FIELD-column TITLE|NUMBER|none], where FIELD is reference, amount, debit, credit,\n" \
-    "        type, currency or date\n"                                                           \
+    "        net, fee, balance, type, currency, date or status\n"                                \
     "    [--units decimal|minor] [--decimal-mark point|comma] [--date-order dmy|mdy|ymd]\n"      \
-    "    [--in-types WORD,...] [--out-types WORD,...] "
+    "    [--fee-sign positive|negative] [--in-types WORD,...] [--out-types WORD,...]\n"          \
+    "    [--settled-statuses WORD,...] [--unsettled-statuses WORD,...] "
 
 enum database_need {
     DATABASE_NONE,
@@ -80,14 +77,14 @@ static const struct command commands[] = {
     {"receipt verify", "Check and replay a receipt, given --public-key", .run = receipt_verify_run,
      .takes = {.operand = "FILE"}, .usage = "FILE --public-key FILE "},
     {"ledger reconcile", "Compare a payment provider's CSV statement with the books",
-     DATABASE_GIVEN_OR_DEV, .run = reconcile_command_run, .takes = {"FILE", {RECONCILE_OPTIONS}},
-     .usage = RECONCILE_USAGE},
+     DATABASE_GIVEN_OR_DEV, .run = reconcile_command_run,
+     .takes = {"FILE", {"format", RECONCILE_OPTIONS}}, .usage = RECONCILE_USAGE},
     {"ledger export", "Write the books, or some UTC days of them, to standard output",
      DATABASE_GIVEN_OR_DEV, .run = export_run, .takes = {NULL, {"format", "from", "to"}},
      .usage = "--format hledger|csv [--from DAY] [--to DAY] "},
-    {"ledger close", "Close the books through a past UTC day, for good", DATABASE_GIVEN_OR_DEV,
-     .run = close_run, .takes = {NULL, {"through", "reason"}},
-     .usage = "--through YYYY-MM-DD --reason TEXT "},
+    {"ledger close", "Check a period and, given a --reason, close it for good",
+     DATABASE_GIVEN_OR_DEV, .run = close_run, .takes = {NULL, {"through", "reason", "override"}},
+     .usage = "--through YYYY-MM-DD --reason TEXT [--override TEXT] "},
     {"report", "Print a report on the books; days are UTC, and bounds inclusive",
      DATABASE_GIVEN_OR_DEV, .run = report_run,
      .takes = {"NAME", {"format", "as-of", "from", "to", "account", "player"}},

@@ -119,6 +119,13 @@ static const struct problem PROBLEMS[PROBLEM_COUNT] = {
                                  "Only a day that has ended in UTC can be closed."},
     [PROBLEM_PERIOD_CLOSED] = {409, "period_closed",
                                "That day is closed already. See the report named periods."},
+    [PROBLEM_CHECKS_FAILED] = {409, "checks_failed",
+                               "The period is not reconciled, audited and solvent. Put that right, "
+                               "or say why it closes all the same."},
+    [PROBLEM_UPLOAD_INCOMPLETE] = {409, "upload_incomplete",
+                                   "Not all of the file is here. Upload it again."},
+    [PROBLEM_STATEMENT_UNCLEAR] = {422, "statement_unclear",
+                                   "The statement cannot be read for certain."},
     [PROBLEM_ISSUER_AWAY] = {503, "issuer_unavailable", "We cannot get the issuer's keys."},
     [PROBLEM_NO_SIGNING_KEY] = {409, "no_signing_key", "This server has no key to sign with."},
     [PROBLEM_NOT_ENDED] = {409, "not_ended", "A match has a receipt once it has ended."},

@@ -22,6 +22,7 @@ static const struct staff_read READS[] = {
     {.path = "reports/solvency"},
     {.path = "reports/periods"},
     {.path = "reports/summary-journal"},
+    {.path = "periods/checks"},
 
     {"players", .action = "player.search"},
     {"players/{player_id}", "player.read", .subject = ID_PLAYER},

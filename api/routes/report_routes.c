@@ -1,4 +1,4 @@
-/* Finance's reports, exports and period closes, and the transactions behind a figure. Whatever
+/* Finance's reports and exports, and the transactions behind a figure. Whatever
  * grows with the books runs on a worker, and is sent as a download. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +13,6 @@
 #include "api/routes/routes.h"
 #include "engine/base/memory.h"
 #include "ledger/books/lookup.h"
-#include "ledger/books/period.h"
 #include "ledger/pg/session.h"
 #include "ledger/reports/report.h"
 
@@ -189,65 +188,6 @@ static void get_export(struct rest_request *request)
                                                    &wanted, sizeof wanted});
 }
 
-/* A close reads all the postings, which may take longer than a pool allows a statement. */
-struct closing {
-    struct rest_request *request;
-    struct period_close close;
-    PGresult *rows;
-};
-
-static bool run_close(void *context, PGconn *connection, FILE *out, struct pg_error *error)
-{
-    (void)out;
-    struct closing *closing = context;
-    closing->rows = period_close(connection, &closing->close, error);
-    return closing->rows != NULL;
-}
-
-static void on_closed(void *context, bool whole)
-{
-    (void)whole;
-    struct closing *closing = context;
-    if (closing->rows != NULL) {
-        request_reply_action(closing->request, closing->rows);
-    } else {
-        request_reject(closing->request, problem_of(PROBLEM_UNAVAILABLE));
-    }
-    PQclear(closing->rows);
-    free(closing);
-}
-
-static bool read_close(const json_t *body, struct period_close *close, struct problem *problem)
-{
-    int64_t day_ms = 0;
-    return input_text(body, "through", REQUIRED, &close->through, problem) &&
-           (rfc3339_parse_date(close->through, &day_ms) ||
-            problem_set(problem, PROBLEM_BAD_FIELD, "through must be a UTC day, as 2026-01-31.")) &&
-           input_text(body, "reason", REQUIRED, &close->reason, problem) &&
-           (staff_reason_valid(close->reason) ||
-            problem_set(problem, PROBLEM_BAD_FIELD,
-                        "reason must say why, in one line of up to %d bytes.", STAFF_REASON_MAX));
-}
-
-static void post_period(struct rest_request *request)
-{
-    const struct report_deps *deps = request->deps;
-    struct period_close close = {.member_id = request->member.id};
-    struct problem problem;
-    if (!read_close(request->body, &close, &problem)) {
-        request_fail(request, problem);
-        return;
-    }
-    close.idempotency = request_stage(request, 200, NULL);
-    struct closing *closing = memory_zeroed(1, sizeof *closing);
-    *closing = (struct closing){.request = request, .close = close};
-    struct work work = {&request->target, closing, run_close, .on_done = on_closed};
-    if (worker_start(deps->workers, work) == NULL) {
-        free(closing);
-        request_reject(request, problem_of(PROBLEM_BUSY));
-    }
-}
-
 /* Reads the account and the bounds just as reports do, so that the two always agree. */
 static bool read_scope(const struct rest_request *request, struct lookup *lookup,
                        struct problem *problem)
@@ -340,7 +280,6 @@ const struct route REPORT_ROUTES[] = {
     {"GET", "/v1/staff/reports/player-days", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
     {"GET", "/v1/staff/reports/periods", ACCESS_FINANCE | ACCESS_AUDITOR, get_report},
     {"GET", "/v1/staff/export", ACCESS_FINANCE | ACCESS_AUDITOR, get_export},
-    {"POST", "/v1/staff/periods", ACCESS_FINANCE, post_period},
     {"GET", "/v1/staff/transactions", ACCESS_FINANCE | ACCESS_AUDITOR, get_transactions},
     {"GET", "/v1/staff/transactions/{transaction_id}", ACCESS_FINANCE | ACCESS_AUDITOR,
      get_transaction},

@@ -79,7 +79,7 @@ struct receipt_deps {
     const struct keyring *keys;
 };
 
-extern const struct route REPORT_ROUTES[];
+extern const struct route REPORT_ROUTES[], MONTH_END_ROUTES[];
 struct report_deps {
     struct workers *workers;
 };

@@ -1,27 +1,39 @@
--- What moved at the provider, and what is on record as about to. `kind` is enum entry_kind.
-select t.reference,
-       -- The key of a paid withdrawal is `withdrawn:N`.
-       case when t.kind = 'withdrawal_paid'
-            then withdrawal_public_id(substring(t.key from ':(\d+)$')::bigint) end as alias,
-       cash.amount, t.id, t.posted_at::date - date '1970-01-01' as day,
-       case t.kind when 'deposit' then 0 when 'chargeback' then 1 when 'chargeback_reversal' then 2
-                   when 'withdrawal_paid' then 3 when 'deposit_refund' then 3 else 4 end as kind,
-       true as booked
-from transactions t
-join (select transaction_id, sum(case when debit_kind = 'cash' then amount else -amount end) as amount
-      from transfers where (debit_kind = 'cash') <> (credit_kind = 'cash')
-      group by transaction_id) cash on cash.transaction_id = t.id
-where t.reference is not null
-union all
-select reference, null, -amount, 0, received_at::date - date '1970-01-01', 1, false
-from (select reference, deposit_reference, amount, received_at from chargebacks
-      union all
-      select reference, deposit_reference, amount, received_at from deposit_refunds) taken
-where not exists (select from deposits where reference = deposit_reference)
-union all
-select reference, null, reversed, 0, received_at::date - date '1970-01-01', 2, false
-from chargebacks where reversed > 0 and not exists (select from deposits where reference = deposit_reference)
-union all
-select withdrawal_public_id(id), null, -amount, id, requested_at::date - date '1970-01-01', 3, false
-from withdrawals where awaits_outcome(withdrawals)
-order by day, id, reference, kind
+-- What the books say moved at the provider, and what is on record as about to. `source` is enum
+-- entry_source. Days count from 1970.
+select reference, alias, kind, amount, id, corrects, day - date '1970-01-01',
+       provider_day - date '1970-01-01', source, is_fee,
+       provider_day is null and day <@ (select range_agg(daterange(first_day, last_day, '[]'))
+                                        from reconciliations) as was_missing
+from (
+    -- A correction goes by the reference of what it corrects.
+    select coalesce(t.reference, corrected.reference) as reference,
+           -- The key of a paid withdrawal is `withdrawn:N`.
+           case when t.kind = 'withdrawal_paid'
+                then withdrawal_public_id(substring(t.key from ':(\d+)$')::bigint) end as alias,
+           case t.kind when 'withdrawal_paid' then 'withdrawal' else t.kind::text end as kind,
+           cash.amount, t.id, t.corrects, posting_day(t.posted_at, t.dated_on) as day, c.provider_day,
+           (t.kind = 'manual')::integer as source, t.kind = 'manual' and cash.is_fee as is_fee
+    from cash_movements cash
+    join transactions t on t.id = cash.transaction_id
+    left join transactions corrected on corrected.id = t.corrects
+    left join cleared_transactions c on c.transaction_id = t.id
+    union all
+    select reference, null, kind, amount, 0, null, utc_day(received_at), null, 2, false
+    from (select reference, deposit_reference, 'chargeback' as kind, -amount as amount, received_at
+          from chargebacks
+          union all
+          select reference, deposit_reference, 'chargeback_reversal', reversed, received_at
+          from chargebacks where reversed > 0
+          union all
+          select reference, deposit_reference, 'deposit_refund', -amount, received_at
+          from deposit_refunds) taken
+    where not exists (select from deposits where reference = deposit_reference)
+    union all
+    select withdrawal_public_id(id), null, 'withdrawal', -amount, id, null, utc_day(requested_at), null, 3, false
+    from withdrawals where awaits_outcome(withdrawals)
+    union all
+    select reference, null, 'manual', case debit when 'cash' then amount else -amount end, id, null,
+           utc_day(proposed_at), null, 4, is_provider_fee(debit, credit)
+    from proposals where decided_at is null and 'cash' in (debit, credit)
+) entries
+order by source > 1, id, reference, kind

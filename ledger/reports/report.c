@@ -187,7 +187,7 @@ static const struct book_report REPORTS[] = {
                  {"debits", CELL_MONEY}, {"credits", CELL_MONEY}, {"balance", CELL_MONEY},
                  {"debits_now", CELL_MONEY}, {"credits_now", CELL_MONEY},
                  {"balance_now", CELL_MONEY}, {"status", CELL_TEXT}, {"closed_at", CELL_TEXT},
-                 {"closed_by", CELL_TEXT}}},
+                 {"closed_by", CELL_TEXT}, {"override", CELL_TEXT}}},
     {0},
 };
 /* clang-format on */

@@ -40,6 +40,7 @@ begin
         when 'expire_chat' then perform expire_chat(most);
         when 'expire_rematch_refusals' then perform expire_rematch_refusals(most);
         when 'expire_refused_events' then perform expire_refused_events(most);
+        when 'expire_statement_parts' then perform expire_statement_parts(most / 20);
         when 'erase_accounts' then perform erase_accounts(make_interval(days => retention_days), most);
         when 'fold_score_counts' then perform fold_score_counts(most);
         when 'screen_matches' then perform screen_queued_matches(most / 20);

@@ -61,13 +61,39 @@ end $$;
 create trigger in_open_period after insert on transactions referencing new table as opened
     execute function keep_out_of_closed_periods();
 
+-- What should hold before the books are closed through a day.
+create function period_checks(last_day date) returns table (name text, passed boolean, detail text)
+language plpgsql stable set jit = off as $$
+declare
+    previous date := (select coalesce(max(through), '-infinity') from periods where through < last_day);
+    unproved text := reconciliation_failure(previous, last_day);
+    audit audits := (select a from audits a order by id desc limit 1);
+    unaudited text := case
+        when audit.id is null then 'No audit is on record.'
+        when audit.findings > 0 then format('The last audit has findings: %s.', audit.findings)
+        when exists (select from transactions
+                     where posting_time(posted_at, dated_on) >= day_start(previous + 1)
+                       and posting_time(posted_at, dated_on) < day_start(last_day + 1)
+                       and posted_at > audit.started_at)
+            then 'The period has postings that are newer than the last audit.' end;
+    solvent boolean := surplus_at(last_day) >= 0;
+begin
+    return query values
+        ('reconciled', unproved is null, coalesce(unproved, 'Cash is proved to the provider''s balance, or none has moved.')),
+        ('audited', unaudited is null, coalesce(unaudited, 'The last audit covers the period, and found nothing.')),
+        ('solvent', solvent, format('Cash and bank %s what is owed to players.',
+                                    case when solvent then 'cover' else 'fall short of' end));
+end $$;
+
 -- `member` is null for a command. Reads all the postings, so it is not for a pooled connection.
-create function close_period(member bigint, shell_user text, reason text, last_day date)
+create function close_period(member bigint, shell_user text, reason text, last_day date,
+                             override text default null)
 returns json language plpgsql set jit = off as $$
 declare
     -- Longer than any database transaction stays open.
     days_in_flight constant integer := 100;
     previous date;
+    failed text[];
     closer text := coalesce((select name from staff where id = member), shell_user);
 begin
     perform pg_advisory_xact_lock(hashtext('periods'), 0);
@@ -79,10 +105,18 @@ begin
     end if;
 
     perform pg_advisory_xact_lock(day_lock(last_day - back)) from generate_series(0, days_in_flight) back;
-    insert into periods (through, closed_by, reason) values (last_day, closer, reason);
+    failed := array(select name from period_checks(last_day) where not passed);
+    if failed = '{}' then
+        override := null;
+    elsif override is null then
+        return refusal('checks_failed');
+    end if;
+    insert into periods (through, closed_by, reason, failed_checks, override)
+    values (last_day, closer, reason, failed, override);
     insert into period_totals (through, kind, debits, credits, balance)
     select through, kind, debits, credits, balance from recomputed_totals where through = last_day;
-    perform log_staff_action(member, shell_user, 'period.close', iso_day(last_day), reason);
+    perform log_staff_action(member, shell_user, 'period.close', iso_day(last_day),
+                             reason || coalesce(' (not ' || array_to_string(failed, ', not ') || ': ' || override || ')', ''));
     return json_build_object('from', iso_day(previous + 1), 'through', iso_day(last_day),
                              'closed_at', rfc3339(now()), 'closed_by', closer);
 end $$;

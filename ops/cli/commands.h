@@ -73,7 +73,10 @@ command_fn audit_run;
 
 /* ledger_commands.c. After exit code 1 from the first three, any output is incomplete. Reconciling
  * gives 0 if the statement agrees with the books, 1 if it differs, and 2 if it could not tell. */
-command_fn report_run, export_run, close_run, reconcile_command_run;
+command_fn report_run, export_run, close_run;
+
+/* reconcile_command.c. Gives 0 if the two agree, 1 if they differ, and 2 if it could not tell. */
+command_fn reconcile_command_run;
 
 /* seal_commands.c. Verifying needs no database or network, and gives 0 for a good receipt, 1 for a
  * bad one, and 2 if it could not be checked. */

@@ -11,7 +11,7 @@
 
 enum {
     EXIT_USAGE = 2,
-    ARGUMENT_OPTIONS_MAX = 16,
+    ARGUMENT_OPTIONS_MAX = 32,
 };
 
 struct argument {

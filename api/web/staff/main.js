@@ -7,6 +7,7 @@ import { match } from './finance/match.js';
 import { overview } from './finance/overview.js';
 import { periods } from './finance/periods.js';
 import { postings, transaction } from './finance/postings.js';
+import { reconcile } from './finance/reconcile.js';
 import { summaryJournal } from './finance/summary-journal.js';
 import { trialBalance } from './finance/trial-balance.js';
 import { ARENA_VIEWS } from './ops/arenas.js';
@@ -30,6 +31,7 @@ start([
   { path: '/postings', title: 'Postings', roles: FINANCE_ROLES, draw: postings },
   { path: '/approvals', title: 'Approvals', roles: FINANCE_ROLES, draw: approvals },
   { path: '/players', title: 'Players', roles: ['finance'], draw: search },
+  { path: '/reconcile', title: 'Reconcile', roles: ['finance'], draw: reconcile },
   { path: '/periods', title: 'Periods', roles: FINANCE_ROLES, draw: periods },
   { path: '/audits', title: 'Audits', roles: FINANCE_ROLES, draw: audits },
   { path: '/downloads', title: 'Downloads', roles: FINANCE_ROLES, draw: downloads },

@@ -3,7 +3,8 @@ select iso_day(p.first_day), iso_day(p.through), c.account,
        coalesce(f.debits, 0), coalesce(f.credits, 0), coalesce(f.balance, 0), r.debits, r.credits, r.balance,
        case when (coalesce(f.debits, 0), coalesce(f.credits, 0), coalesce(f.balance, 0))
                  = (r.debits, r.credits, r.balance) then 'same' else 'differs' end,
-       rfc3339(p.closed_at), p.closed_by
+       rfc3339(p.closed_at), p.closed_by,
+       'Not ' || array_to_string(p.failed_checks, ', not ') || ': ' || p.override
 from (select *, lag(through) over (order by through) + 1 as first_day from periods) p
 join recomputed_totals r using (through)
 join chart c using (kind)

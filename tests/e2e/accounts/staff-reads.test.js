@@ -10,7 +10,7 @@ import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 
 /** The routes that show nothing of any one player. Every other read must be logged. */
 const IMPERSONAL = [
-  ...['me', 'log', 'head', 'charts', 'arenas', 'interventions'],
+  ...['me', 'log', 'head', 'charts', 'arenas', 'interventions', 'periods/checks'],
   ...['trial-balance', 'fees', 'solvency', 'periods', 'summary-journal'].map(
     (name) => `reports/${name}`,
   ),

@@ -182,7 +182,7 @@ total                    105.50  105.50
       [['report', 'solvency', '--as-of='], /--as-of must/],
       [['ledger', 'export'], /hledger or csv/],
       [['ledger', 'close', '--through', '2024-02', '--reason', 'x'], /--through must/],
-      [['ledger', 'close', '--through', '2024-02-29'], /--reason must/],
+      [['ledger', 'close', '--through', '2024-02-29', '--reason', ' '], /--reason must/],
     ]) {
       const { code, stdout, stderr } = await ledger.run(...args);
       assert.deepEqual([code, stdout], [2, '']);
@@ -298,7 +298,7 @@ describe('closing a period', () => {
     ledger.node.request('POST', '/v1/staff/periods', {
       token: ledger.token,
       key,
-      body: { through, reason: 'Month end' },
+      body: { through, reason: 'Month end', override: 'Made up' },
     });
 
   /** As a transaction that began at `at` would post it. */
@@ -343,8 +343,17 @@ describe('closing a period', () => {
     problemOf(await close(soon), 409, 'period_not_over');
     problemOf(await close('31.03.2024'), 400, 'bad_field');
 
-    const march = ['ledger', 'close', '--through', '2024-03-31', '--reason', 'March'];
-    assert.equal(await ledger.output(...march), 'The books are closed through 2024-03-31.\n');
+    const march = [
+      'ledger',
+      'close',
+      '--through',
+      '2024-03-31',
+      '--reason',
+      'March',
+      '--override',
+      'Made up',
+    ];
+    assert.match(await ledger.output(...march), /\nThe books are closed through 2024-03-31.\n$/);
     const again = await ledger.run(...march);
     assert.deepEqual([again.code, /closed already/.test(again.stderr)], [1, true]);
 
@@ -354,8 +363,11 @@ describe('closing a period', () => {
     ]);
     const log = "select subject, reason from staff_log where action = 'period.close' order by id";
     assert.deepEqual(await ledger.database.rows(log), [
-      { subject: '2024-02-29', reason: 'Month end' },
-      { subject: '2024-03-31', reason: 'March' },
+      { subject: '2024-02-29', reason: 'Month end (not reconciled, not audited: Made up)' },
+      {
+        subject: '2024-03-31',
+        reason: 'March (not reconciled, not audited, not solvent: Made up)',
+      },
     ]);
   });
 

@@ -113,7 +113,7 @@ describe('the finance page of a busy `barricade dev`', () => {
     assert.match(await rowWith(tab.card('Held withdrawals'), '123.45').innerText(), /ada.*Large/s);
     assert.equal(await tab.page.locator('main button').count(), 0);
     await tab.visit('/periods', 'Periods');
-    assert.equal(await tab.page.locator('main button').count(), 0);
+    assert.deepEqual(await tab.page.locator('main button').allInnerTexts(), ['Show']);
 
     const stranger = await open(t, await dev.linkOf('ops'));
     const { page } = stranger;
@@ -365,9 +365,9 @@ describe('the finance page on past days, in a currency with three decimals', () 
   });
 
   it('closes a period, and shows when its totals no longer reproduce', async (t) => {
-    const tab = await openAt(t, url(), '/periods', 'Periods');
-    const fields = { 'Last day': '2024-02-29', Reason: 'February' };
-    await tab.decide(button(tab.page, 'Close a period'), fields, 'Periods');
+    const tab = await openAt(t, url(), '/periods?through=2024-02-29', 'Periods');
+    const fields = { Reason: 'February', 'Why it closes': 'The books are made up' };
+    await tab.decide(button(tab.page, 'Close the period'), fields, 'Periods');
     const card = tab.card('The start to 2024-02-29');
     assert.match(await card.innerText(), /Closed by cleo.*still give these totals/s);
     const setFees = (credits) =>

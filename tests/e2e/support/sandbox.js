@@ -10,7 +10,7 @@
 import assert from 'node:assert/strict';
 import { after, before } from 'node:test';
 
-import { Cluster } from './cluster.js';
+import { Cluster, TEMPLATE } from './cluster.js';
 import { Database } from './database.js';
 import { Match } from './match.js';
 import { Node } from './node.js';
@@ -67,6 +67,17 @@ export class Sandbox {
     this.database = await Database.migrated(this.cluster);
     await this.addNode();
     return this;
+  }
+
+  /** Opens it with the clock of the file's shared cluster set to `date`. */
+  async openAt(date, settings) {
+    const cluster = await Cluster.shared();
+    await cluster.restartAt(date);
+    // The template was migrated by the true clock, so its jobs might not be due for a long time.
+    const server = new Database(cluster.url('postgres'));
+    await server.run(`drop database ${TEMPLATE}`);
+    await server.run(`create database ${TEMPLATE}`);
+    return this.open(settings);
   }
 
   /** The first node. */

@@ -31,7 +31,9 @@ function subjectOf({ action, subject, player_id, match_id }) {
   }
   const about = [player_id, match_id].flatMap((id) => (id ? [', ', idLink(id)] : []));
   return [
-    action === 'period.close' ? link(hrefOf('/periods'), subject) : idLink(subject),
+    ['period.close', 'statement.reconcile'].includes(action)
+      ? link(hrefOf('/periods'), subject)
+      : idLink(subject),
     about.length > 0 && aside('for ', about.slice(1)),
   ];
 }

@@ -12,8 +12,6 @@ import { chargeback, failed, paid } from '../../payments/events.js';
 import { withdraw } from '../../payments/real-money-sandbox.js';
 import { rightMove, insertPuzzles, wrongMove } from '../../social/known-puzzles.js';
 import { sealed, succeed } from '../../books/chain.js';
-import { Cluster, TEMPLATE } from '../../support/cluster.js';
-import { Database } from '../../support/database.js';
 import { bodyOf } from '../../support/rest.js';
 import { until } from '../../support/wait.js';
 import * as games from './games.js';
@@ -27,15 +25,7 @@ const NAMES = 'ada bob cat dan eve fay gus hal ivy jon kim lee'.split(' ');
 const FUNDS = 20_000;
 
 /** Opens a RealMoneySandbox on the first day, on the file's shared cluster. */
-export async function openOnFirstDay(sandbox) {
-  const cluster = await Cluster.shared();
-  await cluster.restartAt(FIRST_START);
-  // The template was migrated by the true clock, so its jobs would not be due for a long time.
-  const server = new Database(cluster.url('postgres'));
-  await server.run(`drop database ${TEMPLATE}`);
-  await server.run(`create database ${TEMPLATE}`);
-  await sandbox.open(SETTINGS);
-}
+export const openOnFirstDay = (sandbox) => sandbox.openAt(FIRST_START, SETTINGS);
 
 async function signUp(sandbox, username) {
   const player = await sandbox.issuer.player(sandbox.node, { username });
@@ -107,7 +97,7 @@ class Journey {
     await cluster.restartAt(SECOND_START);
     await node.start({ 'lease-ms': SETTINGS['lease-ms'] });
     const close = ['--through', FIRST_DAY, '--reason', 'First day', '--database-url', database.url];
-    await succeed('ledger', 'close', ...close);
+    await succeed('ledger', 'close', ...close, '--override', 'No statement yet');
     await until('the first arena to finish', async () => {
       const { arena } = await this.staff.ops.read(`/v1/staff/arenas/${this.arenas[0]}`);
       return arena.status === 'finished';
