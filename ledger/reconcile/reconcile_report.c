@@ -447,7 +447,7 @@ static void write_explanation(const struct reconcile_report *report, const struc
         (void)fprintf(
             out,
             "Changed   %" PRId64
-            " of the references, in letter case or leading zeros; --show all lists them\n",
+            " of the references, in letter case or number format; --show all lists them\n",
             totals->respelled);
     }
     write_verdict(report, totals, out);

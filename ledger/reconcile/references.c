@@ -8,6 +8,7 @@ enum {
     /* A shorter value, such as a row's number, may equal a reference by chance. */
     DISTINCTIVE_BYTES = 6,
     SPREADSHEET_DIGITS = 15,
+    NUMBER_SIZE = 48,
 };
 
 static const char DIGITS[] = "0123456789";
@@ -17,11 +18,29 @@ static bool is_number(const char *text)
     return text[strspn(text, DIGITS)] == '\0';
 }
 
+/* A whole number without what a spreadsheet adds or drops: leading zeros, marks between thousands,
+ * and ".0". Any other text is returned as it is. */
+static const char *plain_number(char plain[NUMBER_SIZE], const char *text)
+{
+    size_t run = strspn(text, DIGITS);
+    if (run == 0 || text[run] == '\0' || strlen(text) >= NUMBER_SIZE) {
+        return text + (is_number(text) ? strspn(text, "0") : 0);
+    }
+    char *out = mempcpy(plain, text, run);
+    const char *at = text + run;
+    for (; run <= 3 && strspn(at, ",. '") == 1 && *at == text[run] && strspn(at + 1, DIGITS) == 3;
+         at += 4) {
+        out = mempcpy(out, at + 1, 3);
+    }
+    *out = '\0';
+    at += (*at == '.' || *at == ',') && at[1] == '0' ? 1 + strspn(at + 1, "0") : 0;
+    return *at == '\0' ? plain + strspn(plain, "0") : text;
+}
+
 static int compare_references(const char *a, const char *b)
 {
-    a += *a == '0' && is_number(a) ? strspn(a, "0") : 0;
-    b += *b == '0' && is_number(b) ? strspn(b, "0") : 0;
-    return strcasecmp(a, b);
+    char plain[2][NUMBER_SIZE];
+    return strcasecmp(plain_number(plain[0], a), plain_number(plain[1], b));
 }
 
 static int compare_keys(const void *left, const void *right)

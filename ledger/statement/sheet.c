@@ -42,7 +42,7 @@ struct splitting {
     bool in_row;
 };
 
-/* Trims it, and takes off the ="..." or ' that marks it as text. */
+/* Trims it, makes its spaces plain, and takes off the ="..." or ' that marks it as text. */
 static void take_cell(void *data, size_t size, void *context)
 {
     struct splitting *s = context;
@@ -51,19 +51,23 @@ static void take_cell(void *data, size_t size, void *context)
         ((char *)data)[size - 1] = '\0';
         start += 2;
     }
-    const char *end = start += *start == '\'';
-    for (const char *at = start; *at != '\0';) {
+    char *first = s->end;
+    char *out = first;
+    for (const char *at = start + (*start == '\''); *at != '\0';) {
         int32_t c = (unsigned char)*at;
-        at += c < 0x80 ? 1 : text_decode(at, &c);
+        size_t bytes = c < 0x80 ? 1 : text_decode(at, &c);
         utf8proc_category_t category = c < 0x80 ? UTF8PROC_CATEGORY_LO : utf8proc_category(c);
         bool blank =
             c <= ' ' || category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_CF;
-        end = blank && end > start ? end : at;
-        start = blank && end == at ? at : start;
+        if (!blank || out > first) {
+            out = category == UTF8PROC_CATEGORY_ZS ? stpcpy(out, " ") : mempcpy(out, at, bytes);
+        }
+        s->end = blank ? s->end : out;
+        at += bytes;
     }
-    s->end = stpcpy(mempcpy(s->end, start, (size_t)(end - start)), "") + 1;
     s->columns++;
-    s->row.width = end > start ? s->columns : s->row.width;
+    s->row.width = s->end > first ? s->columns : s->row.width;
+    *s->end++ = '\0';
 }
 
 static void end_row(int terminator, void *context)

@@ -159,6 +159,19 @@ describe('a statement of references and amounts', () => {
       ...MARCH,
     );
     assert.deepEqual([respelled.differences, respelled.changed_references], [0, 2]);
+    for (const number of [
+      '8810000000000017.0',
+      '"8,810,000,000,000,017"',
+      '8\u00a0810\u00a0000\u00a0000\u00a0000\u00a0017',
+    ]) {
+      const formatted = await books.reconcile(changed('8810000000000017', number), ...MARCH);
+      assert.deepEqual([formatted.differences, formatted.changed_references], [0, 1]);
+    }
+    const other = await books.reconcile(
+      changed('8810000000000017', '8810000000000017.1'),
+      ...MARCH,
+    );
+    assert.equal(other.differences, 2);
     for (const rounded of ['8.81E+15', '8810000000000010', '8810000000000020']) {
       const message = await books.refusal(changed('8810000000000017', rounded), ...MARCH);
       assert.match(message, /line 4: a spreadsheet has rounded the reference "8/);

@@ -45,6 +45,7 @@ static void other_separators_and_spellings_give_the_same(void **state)
     EXPECT("Currency,EUR\nAmount,11.00\n\nkey,amount,date\na,5,2026-03-01\n",
            "a 500 EUR 2026-03-01;", 0);
     EXPECT("date,ref,amount\nday,text,cents\n2026-03-01,a,5\n", "a 5 EUR 2026-03-01;", 0);
+    EXPECT("ref,amount\n\u200ba\u00a0b \u00a0,5\n", "a b 500 EUR;", 0);
     EXPECT("ref,Amount in cents\na,5\n", "a 5 EUR;", 0);
 }
 
