@@ -3,6 +3,7 @@ import { html } from './dom.js';
 import { inFormWords } from './field-errors.js';
 import { withQuery } from './route.js';
 import { currentToken, signOut } from './session.js';
+import { anySignal } from './signals.js';
 
 /** @import { Query } from './route.js' */
 
@@ -97,10 +98,8 @@ export async function sendForJson(target, options) {
  * @param {number} [withinMs] how long to wait for the whole reply, if not for ever
  */
 export function get(path, query, withinMs) {
-  const limits = withinMs ? [AbortSignal.timeout(withinMs)] : [];
-  return sendForJson(withQuery(path, query), {
-    signal: AbortSignal.any([reads.signal, ...limits]),
-  });
+  const signal = withinMs ? anySignal([reads.signal, AbortSignal.timeout(withinMs)]) : reads.signal;
+  return sendForJson(withQuery(path, query), { signal });
 }
 
 /** Aborted by the next `dropReads`. */

@@ -15,6 +15,7 @@ import { wallet } from './account/wallet.js';
 import { startTimers } from './clock.js';
 import { bindKeys, heading } from './components.js';
 import { gamePage } from './game/page.js';
+import { startSound } from './game/sound.js';
 import { pageHeader } from './header.js';
 import { home } from './lobby/home.js';
 import { invite } from './lobby/invite.js';
@@ -113,6 +114,7 @@ addEventListener('signout', (event) => {
 addEventListener('ineligible', (event) => showRefusal(/** @type {CustomEvent} */ (event).detail));
 bindKeys({ '?': openRules });
 startTimers();
+startSound();
 stayConnected();
 fill(main, asyncContent(begin));
 fill(document.body, header, main, footer, announcer());

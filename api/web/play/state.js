@@ -21,6 +21,7 @@ let isAsking = false;
  * @param {boolean} wanted say it again as the tab becomes visible, since hiding ends the lock
  */
 async function keepAwake(wanted) {
+  // Safari 16 has no wake lock before 16.4, and does without.
   isWanted = wanted;
   if (wanted && (lock?.released ?? true) && !isAsking && !document.hidden) {
     isAsking = true;

@@ -2,6 +2,7 @@
 import { get } from '../../common/api.js';
 import { asyncContent } from '../../common/components.js';
 import { html, refill } from '../../common/dom.js';
+import { anySignal } from '../../common/signals.js';
 import { joinCard } from '../lobby/invite.js';
 import { holdSeat, listen, state } from '../state.js';
 import { Game } from './game.js';
@@ -45,7 +46,7 @@ function pregameOrMatch(game, signal) {
     refill(holder, started, () => {
       stage.abort();
       stage = new AbortController();
-      return (started ? matchView : pregame)(game, AbortSignal.any([signal, stage.signal]));
+      return (started ? matchView : pregame)(game, anySignal([signal, stage.signal]));
     });
   }
   game.addEventListener('change', update, { signal });

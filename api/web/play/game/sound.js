@@ -12,13 +12,25 @@ export const isSilent = () => localStorage.getItem(KEY) !== null;
 export const toggleSound = () =>
   isSilent() ? localStorage.removeItem(KEY) : localStorage.setItem(KEY, 'yes');
 
+/** A browser lets sound start only within a click or a key, and iOS stops it again in the background. */
+export function startSound() {
+  function wake(/** @type {Event} */ event) {
+    // Escape and the like do not count as the user's consent.
+    const counts = !(event instanceof KeyboardEvent) || /^(.|Enter)$/.test(event.key);
+    if (event.isTrusted && counts && !isSilent()) {
+      (audio ??= new AudioContext()).resume();
+    }
+  }
+  addEventListener('click', wake);
+  addEventListener('keydown', wake);
+}
+
 /** @param {keyof TONES_HZ} kind */
 export function playSound(kind) {
-  // A browser allows no sound before the first click or key.
-  if (isSilent() || !navigator.userActivation?.hasBeenActive) {
+  const context = audio;
+  if (isSilent() || !context) {
     return;
   }
-  const context = (audio ??= new AudioContext());
   TONES_HZ[kind].forEach((frequency, index) => {
     const start = context.currentTime + index * TONE_S;
     const tone = new OscillatorNode(context, { frequency, type: 'triangle' });
