@@ -22,6 +22,11 @@ static const char *const separators[] = {
 
 static const char *const number_marks[] = {".", ")", "\xe2\x80\xa6" /* ellipsis */, NULL};
 
+static const char *const results[] = {
+    "1-0",     "0-1",           "1\u20130",           "0\u20131", "1:0", "0:1",
+    "1/2-1/2", "\u00bd-\u00bd", "\u00bd\u2013\u00bd", "0.5-0.5",  "*",   NULL,
+};
+
 static void advance(struct notation_text *text, size_t length)
 {
     text->bytes += length;
@@ -63,11 +68,21 @@ static bool skip_move_number(struct notation_text *text)
     return true;
 }
 
+/* Only at the very end. Anywhere else it may be where another game begins. */
+static bool skip_result(struct notation_text *text)
+{
+    struct notation_text rest = *text;
+    advance(&rest, match(rest, results));
+    skip_all(&rest, separators);
+    *text = rest.length == 0 ? rest : *text;
+    return rest.length == 0;
+}
+
 bool notation_next(struct notation_text *text, struct notation_text *word)
 {
     do {
         skip_all(text, separators);
-    } while (skip_move_number(text));
+    } while (!skip_result(text) && skip_move_number(text));
 
     *word = (struct notation_text){.bytes = text->bytes};
     while (text->length > 0 && match(*text, separators) == 0) {

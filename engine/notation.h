@@ -1,4 +1,4 @@
-/* Whole games as people paste them: "1. e2 e8  2. E3, he6". */
+/* Whole games as people paste them: "1. e2 e8  2. E3, he6 1-0". */
 #pragma once
 
 #include <stdbool.h>
@@ -13,8 +13,8 @@ struct notation_text {
     size_t length;
 };
 
-/* Takes the next word off `text`, past any separators and move numbers. False at the end.
- * The word may or may not be a move. */
+/* Takes the next word off `text`, past any separators, move numbers and final result. False at the
+ * end. The word may or may not be a move. */
 bool notation_next(struct notation_text *text, struct notation_text *word);
 
 /* Plays one word, unless it is refused. */

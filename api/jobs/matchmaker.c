@@ -3,6 +3,11 @@
 #include "api/net/clock.h"
 #include "engine/base/instant.h"
 
+enum {
+    /* Another node's word of a socket holds for this long. arena_has_choice() has it too. */
+    SEEN_MS = 3 * PACER_EVERY_MS
+};
+
 static void end_round(struct matchmaker *maker)
 {
     round_clear(&maker->round);
@@ -50,11 +55,17 @@ static void check_presence(struct matchmaker *maker)
 
     /* A socket may have stayed open for a round and a half after its ticket was last kept alive. */
     int64_t lapse_ms = maker->rules->timing.reconnect_ms + 2 * (int64_t)PACER_EVERY_MS;
+    int64_t node = runtime_node(maker->runtime);
     for (size_t i = 0; i < maker->round.ticket_count; i++) {
-        const struct ticket *ticket = &maker->round.tickets[i];
+        struct ticket *ticket = &maker->round.tickets[i];
         bool is_here = maker->is_connected(maker->context, ticket->player_id);
-        if (is_here && ticket->unseen_ms >= PACER_EVERY_MS / 2) {
-            round_keep(&maker->round, ticket);
+        bool is_elsewhere =
+            ticket->seen_by != 0 && ticket->seen_by != node && ticket->unseen_ms < SEEN_MS;
+        /* An arena's ticket is issued unasked. Whoever asked for one may be polling for its game.
+         */
+        ticket->is_away = ticket->arena_id != 0 && !is_here && !is_elsewhere;
+        if (is_here && (ticket->unseen_ms >= PACER_EVERY_MS / 2 || ticket->seen_by == 0)) {
+            round_keep(&maker->round, ticket, node);
         } else if (!is_here &&
                    min_ms(ticket->unseen_ms, now_ms - maker->in_touch_since_ms) >= lapse_ms) {
             round_lapse(&maker->round, ticket, lapse_ms);

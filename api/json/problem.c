@@ -111,6 +111,9 @@ static const struct problem PROBLEMS[PROBLEM_COUNT] = {
     [PROBLEM_REMATCH_CLOSED] = {409, "rematch_closed",
                                 "A rematch can be asked for in the 15 minutes after the end."},
     [PROBLEM_REMATCH_DECLINED] = {409, "rematch_declined", "The rematch was declined."},
+    [PROBLEM_OPPONENT_PLAYING] =
+        {409, "opponent_playing",
+         "Someone from this game has started another. Ask again when it is over."},
     [PROBLEM_NOT_AN_OPPONENT] = {409, "not_an_opponent",
                                  "You have not played that person in this match."},
     [PROBLEM_UNKNOWN_FLAG] = {404, "unknown_flag", "There is no flag with this id."},

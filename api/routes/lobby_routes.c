@@ -316,6 +316,22 @@ static void offer_rematch(struct rest_request *request, const struct seating_sna
     }
 }
 
+static enum refusal consent(struct roster *roster, const struct player *player,
+                            const char *seats_before)
+{
+    enum refusal refusal = roster_consent(roster, player);
+    if (refusal == REFUSAL_NONE) {
+        json_t *list = json_loads(seats_before, 0, NULL);
+        int64_t before[SEATS_MAX];
+        for (size_t seat = 0; seat < SEATS_MAX; seat++) {
+            before[seat] = json_integer_value(json_array_get(list, seat));
+        }
+        json_decref(list);
+        roster_rotate(roster, before);
+    }
+    return refusal;
+}
+
 /* The snapshot has the rematch as its record, or else the match before it. */
 static void on_read_to_play_again(struct rest_request *request, const PGresult *rows)
 {
@@ -330,7 +346,8 @@ static void on_read_to_play_again(struct rest_request *request, const PGresult *
     } else if (roster->id == request->path_id) {
         offer_rematch(request, &snapshot);
     } else {
-        take_seat(request, 200, &snapshot, roster_consent(roster, &request->caller.player));
+        take_seat(request, 200, &snapshot,
+                  consent(roster, &request->caller.player, pg_text(rows, 0, 5)));
     }
     record_free(&snapshot.record);
 }

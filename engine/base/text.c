@@ -103,6 +103,31 @@ bool text_is_unsafe(int32_t character)
     }
 }
 
+static bool is_invisible(int32_t character)
+{
+    /* Symbols to Unicode, which fonts draw as nothing. */
+    enum {
+        BRAILLE_BLANK = 0x2800,
+        OBJECT_REPLACEMENT = 0xFFFC,
+        NULL_NOTEHEAD = 0x1D159
+    };
+    const utf8proc_property_t *property = utf8proc_get_property(character);
+    return property->ignorable || property->category == UTF8PROC_CATEGORY_ZS ||
+           property->category == UTF8PROC_CATEGORY_CF || character == BRAILLE_BLANK ||
+           character == OBJECT_REPLACEMENT || character == NULL_NOTEHEAD;
+}
+
+bool text_is_blank(const char *text)
+{
+    for (int32_t character = 0; *text != '\0';) {
+        text += text_decode(text, &character);
+        if (!is_invisible(character)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void text_print(FILE *out, const char *text, char replacement)
 {
     while (*text != '\0') {

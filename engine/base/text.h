@@ -37,5 +37,8 @@ char *text_skip_byte_order_mark(char *text);
  * marks are safe: emoji and many scripts need them. */
 bool text_is_unsafe(int32_t character);
 
+/* Whether it shows nothing: it is empty, or all spaces and characters that have no glyph. */
+bool text_is_blank(const char *text);
+
 /* Writes `text` with `replacement` for each control character, which a terminal would obey. */
 void text_print(FILE *out, const char *text, char replacement);

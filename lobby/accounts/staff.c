@@ -5,6 +5,7 @@
 
 #include "engine/base/digest.h"
 #include "engine/base/names.h"
+#include "engine/base/text.h"
 
 static const char *const ROLES[] = {
     [ROLE_FINANCE] = "finance",
@@ -36,7 +37,7 @@ bool staff_reason_valid(const char *reason)
     while ((unsigned char)reason[length] >= ' ' && reason[length] != '\x7f') {
         length++;
     }
-    return reason[length] == '\0' && length <= STAFF_REASON_MAX && strspn(reason, " ") < length;
+    return reason[length] == '\0' && length <= STAFF_REASON_MAX && !text_is_blank(reason);
 }
 
 void staff_look_up(struct pg_call call, const char *token)

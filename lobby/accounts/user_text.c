@@ -7,7 +7,7 @@
 
 enum user_text_fault user_text_check(const char *text, size_t characters_max)
 {
-    bool blank = true;
+    bool blank = text_is_blank(text);
     size_t count = 0;
     while (*text != '\0') {
         int32_t character = 0;
@@ -18,7 +18,6 @@ enum user_text_fault user_text_check(const char *text, size_t characters_max)
         if (++count > characters_max) {
             return USER_TEXT_TOO_LONG;
         }
-        blank = blank && character == ' ';
     }
     return blank ? USER_TEXT_BLANK : USER_TEXT_OK;
 }

@@ -46,6 +46,7 @@ static bool read_ticket(const PGresult *rows, int row, struct ticket *ticket)
     ticket->waited_ms = pg_int(rows, row, 8);
     ticket->unseen_ms = pg_int(rows, row, 9);
     ticket->last_opponent = pg_int(rows, row, 10);
+    ticket->seen_by = pg_int(rows, row, 13);
     return mode_parse(pg_text(rows, row, 4), &ticket->terms.mode) &&
            format_parse(pg_text(rows, row, 5), &ticket->terms.format) &&
            clock_kind_parse(pg_text(rows, row, 6), &ticket->terms.clock);
@@ -81,9 +82,10 @@ static void dismiss(struct round *round, const struct ticket *ticket, const char
                      (json_int_t)unseen_ms));
 }
 
-void round_keep(struct round *round, const struct ticket *ticket)
+void round_keep(struct round *round, const struct ticket *ticket, int64_t node)
 {
     decide(round, "seen", json_integer(ticket->id));
+    json_object_set_new(round->outcome, "node", json_integer(node));
 }
 
 void round_lapse(struct round *round, const struct ticket *ticket, int64_t unseen_ms)

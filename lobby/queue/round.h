@@ -36,8 +36,8 @@ void round_ask_for_tickets(struct pg_call call, const struct policy *policy);
 void round_read_tickets(struct round *round, const PGresult *rows, const struct terms *settings,
                         const struct policy *policy);
 
-/* The ticket's owner has a socket, or has had none for `unseen_ms` and loses it. */
-void round_keep(struct round *round, const struct ticket *ticket);
+/* The ticket's owner has a socket on `node`, or has had none for `unseen_ms` and loses it. */
+void round_keep(struct round *round, const struct ticket *ticket, int64_t node);
 void round_lapse(struct round *round, const struct ticket *ticket, int64_t unseen_ms);
 
 /* Finds parties for up to `seats` players. False if there are none. */

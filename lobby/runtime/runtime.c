@@ -14,6 +14,7 @@
 #include "engine/base/instant.h"
 #include "engine/base/memory.h"
 #include "lobby/match/pause.h"
+#include "lobby/match/presence.h"
 #include "lobby/runtime/joint_disconnects.h"
 #include "lobby/runtime/match_registry.h"
 #include "lobby/runtime/match_step.h"
@@ -408,6 +409,23 @@ size_t runtime_seat_count(const struct runtime *runtime)
 const struct runtime_stats *runtime_stats(const struct runtime *runtime)
 {
     return &runtime->stats;
+}
+
+void runtime_visit_absences(const struct runtime *runtime,
+                            void (*visit)(void *context, int64_t match_id, int seat,
+                                          int64_t deadline_ms),
+                            void *context)
+{
+    FOR_EACH_OPEN (slot, &runtime->matches) {
+        const struct match *match = &slot->live.match;
+        bool counts =
+            (match->roster.status == STATUS_PLAYING || match->roster.status == STATUS_PAUSED) &&
+            !match->pause.active;
+        int seat = counts ? presence_first_due(match) : SEAT_NONE;
+        if (seat != SEAT_NONE) {
+            visit(context, slot->live.id, seat, match->presence[seat].deadline_ms);
+        }
+    }
 }
 
 struct runtime_gauges runtime_gauges(const struct runtime *runtime)

@@ -93,5 +93,12 @@ size_t runtime_seat_count(const struct runtime *runtime);
 
 const struct runtime_stats *runtime_stats(const struct runtime *runtime);
 
+/* Visits each match in play that someone is away from, with the seat whose time to come back runs
+ * out first. It walks every match. */
+void runtime_visit_absences(const struct runtime *runtime,
+                            void (*visit)(void *context, int64_t match_id, int seat,
+                                          int64_t deadline_ms),
+                            void *context);
+
 /* Walks every match. */
 struct runtime_gauges runtime_gauges(const struct runtime *runtime);

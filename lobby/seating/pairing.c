@@ -88,6 +88,9 @@ static bool form_party(struct waiting_list *list, size_t first, struct party *pa
 size_t pairing_find(const struct ticket *tickets, size_t count, struct party *parties, size_t most)
 {
     struct waiting_list list = {tickets, count, memory_zeroed(count, sizeof *list.taken)};
+    for (size_t i = 0; i < count; i++) {
+        list.taken[i] = tickets[i].is_away;
+    }
     size_t found = 0;
     for (size_t first = 0; first < count && found < most; first++) {
         if (!list.taken[first] && form_party(&list, first, &parties[found])) {

@@ -25,6 +25,8 @@ struct ticket {
     int rating;
     int64_t waited_ms;
     int64_t unseen_ms;     /* since any node knew of a socket of its owner's */
+    int64_t seen_by;       /* that node, or 0 if none has yet */
+    bool is_away;          /* it keeps its place, but is not paired */
     int64_t last_opponent; /* 0 for none */
     int64_t *excluded;     /* players that it may not meet */
     size_t excluded_count;

@@ -182,8 +182,6 @@ void roster_reopen(struct roster *roster, const struct player *player, const str
 {
     struct company company = {
         .one_device = roster_seats_of(before, player->id) == (1U << before->count) - 1,
-        .chooses_seat = before->keeps_order,
-        .seat = roster_seat_of(before, player->id),
     };
     for (int seat = 0; seat < before->count; seat++) {
         if (player_computer_level(&before->seats[seat]) > 0) {
@@ -193,6 +191,23 @@ void roster_reopen(struct roster *roster, const struct player *player, const str
     roster->origin = ORIGIN_REMATCH;
     roster->rematch_of = before->id;
     roster_open(roster, player, &company);
+    roster->keeps_order = true;
+    int64_t ids[SEATS_MAX];
+    roster_player_ids(before, ids);
+    roster_rotate(roster, ids);
+}
+
+void roster_rotate(struct roster *roster, const int64_t before[SEATS_MAX])
+{
+    for (int seat = 0; seat < roster->count && roster->status == STATUS_READYING; seat++) {
+        for (int later = seat + 1; later < roster->count; later++) {
+            if (roster->seats[later].id == before[(seat + 1) % roster->count]) {
+                struct player moved = roster->seats[later];
+                roster->seats[later] = roster->seats[seat];
+                roster->seats[seat] = moved;
+            }
+        }
+    }
 }
 
 enum refusal roster_consent(struct roster *roster, const struct player *player)

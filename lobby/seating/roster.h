@@ -95,6 +95,10 @@ void roster_open_paired(struct roster *roster, enum origin origin, const struct 
  * come by roster_consent, and no code admits anyone else. */
 void roster_reopen(struct roster *roster, const struct player *player, const struct roster *before);
 
+/* Once a rematch is full, moves everyone up one seat from where they sat `before`: who moved first
+ * now moves last, and partners stay partners. */
+void roster_rotate(struct roster *roster, const int64_t before[SEATS_MAX]);
+
 enum refusal roster_consent(struct roster *roster, const struct player *player);
 enum refusal roster_join(struct roster *roster, const struct player *player, const char *code);
 enum refusal roster_leave(struct roster *roster, int64_t player_id);

@@ -44,10 +44,12 @@ create function arena_status(arena arenas) returns text language sql stable as $
                 else 'upcoming' end
 $$;
 
+-- Whoever is suspended has no place, as on the leaderboards.
 create function arena_places(arena bigint) returns table (place bigint, entry arena_entries)
 language sql stable as $$
     select row_number() over (order by score desc, wins desc, scored_at, turn), e
-    from arena_entries e where arena_id = arena
+    from arena_entries e
+    where arena_id = arena and not exists (select from players where id = e.player_id and suspended)
 $$;
 
 -- The player's game that is not scored yet. They get no ticket before it is, so there is one at most.
@@ -240,10 +242,17 @@ create function notify_arena_changed(arena bigint) returns void language sql as 
     select pg_notify('barricade', 'arena ' || arena)
 $$;
 
--- With no third player to wait for, a repeat is the only game there is.
+-- With no third player to wait for, a repeat is the only game there is. One who waits without a
+-- socket is not paired, and so does not count.
 create function arena_has_choice(arena bigint) returns boolean language plpgsql stable as $$
 begin
-    return exists (select from arena_entries where arena_id = arena and status = 'active' offset 2);
+    return exists (
+        select from arena_entries e
+        where arena_id = arena and status = 'active'
+          and not exists (select from tickets t join engagements g using (player_id)
+                          where player_id = e.player_id and t.arena_id = arena and g.match_id is null
+                            and seen_at < now() - interval '3 seconds')
+        offset 2);
 end $$;
 
 -- To those of `due` who are active. Pairing compares the share of the leader's score, in percent:

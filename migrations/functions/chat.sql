@@ -155,6 +155,18 @@ begin
     return json_build_object('id', match_public_id(its_match), 'muted', muted);
 end $$;
 
+create function carry_mutes() returns trigger language plpgsql as $$
+begin
+    insert into chat_mutes (player_id, match_id)
+    select player_id, new.id from chat_mutes where player_id = any (new.players) and match_id = new.rematch_of
+    on conflict do nothing;
+    return null;
+end $$;
+
+create trigger carry_mutes after update of status on matches for each row
+    when (new.rematch_of is not null and new.status = 'playing' and old.status = 'readying')
+    execute function carry_mutes();
+
 -- A repeat gives the same report, unless that is decided and the accused has written since.
 create function report_chat(player bigint, its_match bigint, accused bigint, its_note text)
 returns json language plpgsql as $$

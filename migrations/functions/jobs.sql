@@ -38,6 +38,7 @@ begin
         when 'expire_notes' then perform expire_notes(make_interval(days => note_days), most);
         when 'expire_samples' then perform expire_samples(most);
         when 'expire_chat' then perform expire_chat(most);
+        when 'end_rematch_offers' then perform end_rematch_offers(most / 100);
         when 'expire_rematch_refusals' then perform expire_rematch_refusals(most);
         when 'expire_refused_events' then perform expire_refused_events(most);
         when 'expire_statement_parts' then perform expire_statement_parts(most / 20);

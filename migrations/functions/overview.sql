@@ -10,7 +10,17 @@ language sql as $$
     on conflict (node, serial) do update set ended_at = coalesce(i.ended_at, excluded.ended_at)
 $$;
 
+-- All of a node's, each as [match, seat, deadline], on a clock of the node's that stands at `now_ms`.
+create function store_absences(its_node bigint, now_ms bigint, list json) returns void language sql as $$
+    delete from absences where node = its_node;
+    insert into absences (match_id, node, seat, deadline)
+    select (a ->> 0)::bigint, its_node, (a ->> 1)::smallint,
+           now() + ((a ->> 2)::bigint - now_ms) * interval '1 ms'
+    from json_array_elements(list) a;
+$$;
+
 create function expire_samples(most integer) returns void language sql as $$
+    delete from absences where node not in (select id from nodes where retired_at is null);
     delete from node_samples where ctid = any (array(
         select ctid from node_samples where at < now() - interval '25 hours' limit most));
     delete from node_incidents where ctid = any (array(
@@ -24,8 +34,9 @@ create view live_clocks as
            case when m.owner is null then m.orphaned_at else coalesce(p.at, e.at) end as since,
            case when m.owner is null and m.handed_over then 'handover'
                 when m.owner is null then 'crash'
-                else coalesce(p.cause, e.cause) end as cause
-    from matches m,
+                else coalesce(p.cause, e.cause) end as cause,
+           a.seat as away_seat, a.deadline as return_by
+    from matches m left join absences a on (a.match_id, a.node) = (m.id, m.owner),
          lateral (select * from match_events where match_id = m.id order by seq desc limit 1) e
          left join lateral (select * from current_pause(m.id) where e.kind = 'eliminated'
                             offset 0) p on true
@@ -45,7 +56,10 @@ create function clock_json(c live_clocks, as_of timestamptz) returns json langua
                      where c.format = 'four' and match_id = c.id and kind = 'eliminated' order by seq),
         'turn', c.turn, 'allowed_ms', c.allowed_ms,
         'remaining_ms',
-            c.allowed_ms - case when c.cause is null then ms_between(c.since, as_of) else 0 end,
+            case when c.cause is not null then c.allowed_ms
+                 else least(c.allowed_ms - ms_between(c.since, as_of), ms_between(as_of, c.return_by)) end,
+        'away', case when c.away_seat is not null then json_build_object(
+            'seat', c.away_seat, 'remaining_ms', ms_between(as_of, c.return_by)) end,
         'cause', c.cause,
         'paused_at', case when c.cause is not null then rfc3339(c.since) end)
 $$;
@@ -154,7 +168,8 @@ begin
            (select count(*) from chosen),
            array(select c::live_clocks from chosen c
                  order by cause is not null,
-                          case when cause is null then since + allowed_ms * interval '1 ms' else since end,
+                          case when cause is null then least(since + allowed_ms * interval '1 ms', return_by)
+                               else since end,
                           id
                  limit page_size offset skipped)
     into totals, owned, found_count, page;

@@ -160,7 +160,7 @@ end $$;
 create function waiting_tickets(min_games integer, most integer)
 returns table (id bigint, player_id bigint, arena_id bigint, stake bigint, mode text, format text,
                clock text, rating integer, waited_ms bigint, unseen_ms bigint, last_opponent bigint,
-               excluded text, frequent text) language plpgsql stable as $$
+               excluded text, frequent text, seen_by bigint) language plpgsql stable as $$
 declare
     few constant integer := 16;
 begin
@@ -169,7 +169,8 @@ begin
            greatest(0, ms_between(t.queued_at, now())), ms_between(t.seen_at, now()),
            t.last_opponent, array_to_string(excluded_opponents(t, few), ' '),
            case when min_games is null then ''
-                else array_to_string(frequent_opponents(t, min_games, few), ' ') end
+                else array_to_string(frequent_opponents(t, min_games, few), ' ') end,
+           t.seen_by
     from tickets t
     where t.player_id = any (array(select e.player_id from engagements e where match_id is null
                                    order by since limit most))
@@ -248,7 +249,7 @@ begin
     from json_populate_recordset(null::dismissal, round -> 'dismissals') dismissed;
     perform open_paired_lobby(party) from json_populate_recordset(null::paired_lobby, round -> 'parties') party;
     seen := lock_waiting(array(select json_array_elements_text(round -> 'seen')::bigint));
-    update tickets set seen_at = now() where player_id = any (seen);
+    update tickets set seen_at = now(), seen_by = (round ->> 'node')::bigint where player_id = any (seen);
 end $$;
 
 -- The player's ticket, and the games that most people are waiting for.

@@ -1,7 +1,8 @@
 -- Rematches.
 --
 -- A rematch is a private lobby that is kept for the players of the match before. The first to ask
--- opens it, the others consent by joining, and it closes if anyone leaves or declines.
+-- opens it, the others consent by joining, and it closes if anyone leaves, declines or starts
+-- another game.
 
 -- How long after the end a rematch can be asked for.
 create function rematch_window() returns interval language sql immutable as $$
@@ -11,6 +12,15 @@ $$;
 create function rematch_lobby(before bigint) returns matches language plpgsql stable as $$
 begin
     return (select m from matches m where rematch_of = before and status <> 'closed');
+end $$;
+
+-- One of the players of `before`, besides `others`, who is in another game by now, or null.
+create function playing_elsewhere(before bigint, others bigint[]) returns bigint language plpgsql stable as $$
+begin
+    return (select min(e.player_id) from engagements e
+            where e.player_id = any ((match_of(before)).players) and e.player_id <> all (others)
+              and (select status = 'playing' and before not in (id, coalesce(rematch_of, 0))
+                   from matches where id = e.match_id));
 end $$;
 
 create function rematch_json(before bigint) returns jsonb language plpgsql stable as $$
@@ -25,7 +35,8 @@ begin
                        when decliner is not null then 'declined' else 'none' end,
         'lobby_id', match_public_id(lobby.id),
         'accepted', array(select distinct player_public_id(p) from unnest(lobby.players) p where p > 0),
-        'declined_by', player_public_id(decliner));
+        'declined_by', player_public_id(decliner),
+        'playing_elsewhere', player_public_id(playing_elsewhere(before, '{}')));
 end $$;
 
 create function notify_rematch_changed() returns trigger language plpgsql as $$
@@ -44,9 +55,9 @@ create trigger notify_rematch_changed after insert or update of players on match
     execute function notify_rematch_changed();
 
 -- As seating_snapshot gives, with the record of the rematch if there is one, and else of `before`.
--- After a refusal, only who refused can ask.
+-- After a refusal, only who refused can ask. `seats_before` are the players of `before`.
 create function rematch_snapshot(player bigint, before bigint)
-returns table (player_status json, record json, new_id bigint, now text, refusal text)
+returns table (player_status json, record json, new_id bigint, now text, refusal text, seats_before json)
 language plpgsql as $$
 declare
     m matches := match_of(before);
@@ -62,7 +73,9 @@ begin
             when not exists (select from match_events where match_id = before and kind = 'ended'
                              and at > now() - rematch_window()) then 'rematch_closed'
             when exists (select from rematch_refusals where match_id = before and player_id <> player)
-                then 'rematch_declined' end);
+                then 'rematch_declined'
+            when playing_elsewhere(before, array[player]) is not null then 'opponent_playing' end),
+        to_json(m.players);
     perform await_standby();
 end $$;
 
@@ -97,6 +110,23 @@ begin
         perform notify_lobby_changed(lobby);
     end if;
     return rematch_json(before);
+end $$;
+
+-- A job, so that no start waits for it. Nobody has refused, so anyone may ask again.
+create function end_rematch_offers(most integer) returns void language plpgsql as $$
+declare
+    lobby matches;
+begin
+    for lobby in
+        update matches set status = 'closed', players = '{}', version = version + 1
+        where id = any (array(select id from matches
+                              where status = 'open' and rematch_of is not null
+                                and playing_elsewhere(rematch_of, players) is not null
+                              limit most for no key update skip locked))
+        returning *
+    loop
+        perform notify_lobby_changed(lobby);
+    end loop;
 end $$;
 
 create function expire_rematch_refusals(most integer) returns void language plpgsql as $$

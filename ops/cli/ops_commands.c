@@ -429,7 +429,13 @@ static void show_clock(int decimals, const json_t *match)
     put("", match, "id");
     printf("  %5.1f s %s", (double)llabs(remaining_ms) / 1000,
            remaining_ms < 0 ? "overdue" : "left");
-    put_seat(" for ", match, (size_t)rest_client_number(match, "turn"));
+    const json_t *away = json_object_get(match, "away");
+    bool by_absence =
+        json_is_object(away) && rest_client_number(away, "remaining_ms") == remaining_ms;
+    put_seat(" for ", match,
+             (size_t)(by_absence ? rest_client_number(away, "seat")
+                                 : rest_client_number(match, "turn")));
+    (void)fputs(by_absence ? " to come back" : "", stdout);
     put_money(decimals, "  stake ", match, "stake");
     if (json_is_string(json_object_get(match, "cause"))) {
         put("  paused: ", match, "cause");

@@ -1,10 +1,11 @@
 #include "ops/server/overview_writer.h"
 
-#include <stdint.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include "api/net/buffer.h"
 #include "api/net/clock.h"
 #include "engine/base/instant.h"
 #include "engine/base/memory.h"
@@ -70,6 +71,7 @@ enum {
     /* Further incidents are only logged, until there is room. */
     INCIDENTS_KEPT_MAX = 32,
     INCIDENT_RETRY_MS = 500,
+    ABSENCES_EVERY_MS = 1000,
 };
 
 /* At one moment. A sample is the difference between two. */
@@ -88,6 +90,11 @@ struct overview_writer {
     uv_timer_t sample_timer;
     struct node_counters last;
     bool storing_sample;
+
+    uv_timer_t absence_timer;
+    struct buffer absences; /* as last sent */
+    bool storing_absences;
+    bool absences_failed;
 
     /* An incident is kept until the database has its end, since the database's absence may be the
      * incident. Oldest first; only the last can be unended. */
@@ -164,6 +171,40 @@ static void take_sample(uv_timer_t *timer)
                           &sample);
 }
 
+static void add_absence(void *list, int64_t match_id, int seat, int64_t deadline_ms)
+{
+    struct buffer *text = list;
+    buffer_printf(text, "%s[%" PRId64 ",%d,%" PRId64 "]", text->bytes > 0 ? "," : "", match_id,
+                  seat, deadline_ms);
+}
+
+static void on_absences_stored(void *context, const struct pg_reply *reply)
+{
+    struct overview_writer *writer = context;
+    writer->storing_absences = false;
+    writer->absences_failed = reply->status != PG_OK;
+}
+
+/* The deadlines are on our own clock, so the list changes only when someone comes or goes. */
+static void store_absences(uv_timer_t *timer)
+{
+    struct overview_writer *writer = timer->data;
+    if (writer->storing_absences || !runtime_is_ready(writer->runtime)) {
+        return;
+    }
+    struct buffer list = {0};
+    runtime_visit_absences(writer->runtime, add_absence, &list);
+    if (writer->absences_failed ||
+        strcmp(buffer_text(&list), buffer_text(&writer->absences)) != 0) {
+        writer->storing_absences = true;
+        PG_SEND(((struct pg_call){writer->pool, on_absences_stored, writer, PG_NODE}),
+                "select store_absences($1, $2, ('[' || $3 || ']')::json)",
+                PG_INT(runtime_node(writer->runtime)), PG_INT(api_now_ms()), buffer_text(&list));
+    }
+    buffer_release(&writer->absences);
+    writer->absences = list;
+}
+
 static void store_oldest_incident(uv_timer_t *timer);
 
 /* A timer that is closing refuses to start. */
@@ -234,9 +275,12 @@ struct overview_writer *overview_writer_start(uv_loop_t *loop, struct pg_pool *p
     writer->last = read_counters(writer);
     uv_timer_init(loop, &writer->sample_timer);
     uv_timer_init(loop, &writer->incident_timer);
+    uv_timer_init(loop, &writer->absence_timer);
     writer->sample_timer.data = writer;
+    writer->absence_timer.data = writer;
     writer->incident_timer.data = writer;
     uv_timer_start(&writer->sample_timer, take_sample, SAMPLE_EVERY_MS, SAMPLE_EVERY_MS);
+    uv_timer_start(&writer->absence_timer, store_absences, ABSENCES_EVERY_MS, ABSENCES_EVERY_MS);
     return writer;
 }
 
@@ -244,9 +288,11 @@ void overview_writer_close(struct overview_writer *writer)
 {
     uv_close((uv_handle_t *)&writer->sample_timer, NULL);
     uv_close((uv_handle_t *)&writer->incident_timer, NULL);
+    uv_close((uv_handle_t *)&writer->absence_timer, NULL);
 }
 
 void overview_writer_free(struct overview_writer *writer)
 {
+    buffer_release(&writer->absences);
     free(writer);
 }

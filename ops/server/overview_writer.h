@@ -1,5 +1,6 @@
 /* Stores what the operators' overview shows of this node: a sample of its work every few seconds,
- * so that any node can chart them all, and the incidents that it notices. */
+ * so that any node can chart them all, who is away from its matches, and the incidents that it
+ * notices. */
 #pragma once
 
 #include <uv.h>

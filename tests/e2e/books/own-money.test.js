@@ -128,6 +128,7 @@ describe('a posting by hand with a date', () => {
     succeed(
       'ledger',
       'close',
+      '--override=Made up',
       '--through',
       through,
       '--reason',

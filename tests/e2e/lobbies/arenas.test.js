@@ -56,6 +56,56 @@ describe('an arena', { concurrency: true }, () => {
   const nextGame = async (players) => Match.confirm(await paired(players), players);
   const giveUp = (match, loser) => match.resign(match.seats.indexOf(loser));
 
+  it('pairs those who are there, again and again, past an entrant with no socket', async () => {
+    const arena = await schedule();
+    const absent = await sandbox.player();
+    await postOk(absent, `${arena.path}/join`);
+    const [ada, bob] = [
+      await arena.enter(),
+      await arena.enter(await sandbox.player({ node: far })),
+    ];
+    await giveUp(await nextGame([ada, bob]), bob);
+    const id = await paired([ada, bob]);
+    // As the only two who are there, and not for having waited out the ban on a repeat.
+    const banned = `select count(last_opponent) from tickets where player_id = ${rowId(ada.id)}`;
+    assert.equal(await sandbox.database.value(banned), 0);
+    await postOk(bob, `${arena.path}/pause`);
+    await ada.inbox.next('requeued', { id });
+
+    absent.inbox = await absent.connect();
+    await paired([ada, absent]);
+  });
+
+  it('has no suspended winner', async () => {
+    const arena = await schedule();
+    const [ada, bob] = [await arena.enter(), await arena.enter()];
+    for (const loser of [ada, bob, bob]) {
+      await giveUp(await nextGame([ada, bob]), loser);
+    }
+    await arena.set("ends_at = starts_at + interval '1 ms'");
+    await arena.reaches('finished');
+    const support = await addStaff(sandbox, 'support');
+    async function placesWhen(suspended) {
+      await postOk(support, `/v1/staff/players/${ada.id}/suspension`, {
+        suspended,
+        reason: 'Engine',
+      });
+      const {
+        arena: { winner },
+        standings,
+      } = await arena.view();
+      return [winner.id, standings.items.map(({ place, player_id }) => [place, player_id])];
+    }
+    assert.deepEqual(await placesWhen(true), [bob.id, [[1, bob.id]]]);
+    assert.deepEqual(await placesWhen(false), [
+      ada.id,
+      [
+        [1, ada.id],
+        [2, bob.id],
+      ],
+    ]);
+  });
+
   it('scores win, win, win, draw, win as 2, 2, 4, 1, 2, live on any node', async () => {
     const arena = await schedule();
     const watcher = await (await sandbox.player({ node: far })).connect();

@@ -121,12 +121,12 @@ describe('friends', () => {
     assert.deepEqual(await Promise.all(players.map((one) => one.seatedAt())), Array(4).fill(null));
   });
 
-  it('keep the computer and their seat, or the one device', async () => {
+  it('keep the computer and swap seats with it, or the one device', async () => {
     for (const terms of [{ computers: [2], seat: 1 }, { one_device: true }]) {
       const { match, path, players } = await finished({ stake: 0, ...terms });
       const names = ({ seats }) => seats.map(({ username }) => username);
       const lobby = await postOk(players[0], path);
-      assert.deepEqual([lobby.status, names(lobby)], ['readying', names(match.started)]);
+      assert.deepEqual([lobby.status, names(lobby)], ['readying', names(match.started).reverse()]);
     }
   });
 

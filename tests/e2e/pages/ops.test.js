@@ -46,6 +46,26 @@ describe('the ops page of two nodes', () => {
     free = await sandbox.match({ stake: 0 });
   });
 
+  it('counts down an absence that would end a match before its turn does', async (t) => {
+    const node = await sandbox.addNode({ 'reconnect-ms': 120_000 });
+    const match = await sandbox.match({ stake: 0 }, { node });
+    const away = match.seats[1];
+    const tab = await openAs(t, ada);
+    await lists(tab, [staked.id, free.id, match.id]);
+    await away.socket.close();
+    const row = rowOf(tab, 'Live matches', match.id);
+    await says(row, `for ${away.username} to come back`);
+    assert.match(await row.getByRole('timer').innerText(), /^(2:00|[01]:\d\d)$/);
+    await lists(tab, [match.id, staked.id, free.id]);
+    const { stdout } = await barricade(['status', '--database-url', sandbox.database.url]);
+    assert.match(stdout, new RegExp(`${match.id} .* left for ${away.username} to come back`));
+
+    await away.attach(match.id);
+    await lists(tab, [staked.id, free.id, match.id]);
+    await match.resign(0);
+    await node.stop();
+  });
+
   it('shows a countdown run out on the other node, its settlement, and its timeline', async (t) => {
     const tab = await openAs(t, ada);
     const { page } = tab;

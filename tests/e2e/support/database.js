@@ -17,6 +17,7 @@ const BACKGROUND_TABLES = [
   'dropped_notes',
   'scribes',
   'node_samples',
+  'absences',
   'node_incidents',
   'own_totals',
   'refused_events',

@@ -40,6 +40,8 @@ static void pasted_games_read_alike(void **state)
     static const char *const cases[] = {
         "1. e2 e8 2. h3h",      "1) e2, e8, 2) HH3,",    "1.e2 1...e8 12.hh3 13.",
         "1.e2;1\u2026E8;2.h3h", "\ufeffe2\te8\r\nh3h\r", "1.\u00a0e2\u202fe8\xa0h3h",
+        "1. e2 e8 2. h3h 1-0",  "e2 e8 h3h 0\u20131\r",  "e2 e8 h3h 1/2-1/2 ",
+        "e2 e8 h3h 0.5-0.5",    "e2 e8 h3h *",
     };
     struct game plain = script_duel("e2 e8 h3h");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -61,6 +63,8 @@ static void play_stops_at_the_first_refusal(void **state)
         enum move_refusal refusal;
     } cases[] = {
         {"e2 8 e3", 1, MOVE_BAD},
+        {"e2 1-0 e8", 1, MOVE_BAD},
+        {"e2 1-01", 1, MOVE_BAD},
         {"e2e8", 0, MOVE_BAD},
         {"e2 \xc2", 1, MOVE_BAD},
         {"1. e2 e8 2. e4 nonsense", 2, MOVE_UNREACHABLE},

@@ -14,6 +14,14 @@ static void spaces_alone_are_blank(void **state)
     (void)state;
     assert_int_equal(user_text_check("", 9), USER_TEXT_BLANK);
     assert_int_equal(user_text_check("   ", 9), USER_TEXT_BLANK);
+    static const char *const INVISIBLE[] = {"\u200b",       "\u2800",        "\u3164",
+                                            "\u00a0",       "\u3000 \uffa0", "\u200d\ufe0f",
+                                            "\u00ad\u115f", "\U000e0041"};
+    for (size_t i = 0; i < sizeof INVISIBLE / sizeof *INVISIBLE; i++) {
+        assert_int_equal(user_text_check(INVISIBLE[i], 9), USER_TEXT_BLANK);
+    }
+    assert_int_equal(user_text_check("\u2800\u2801", 9), USER_TEXT_OK);
+    assert_int_equal(user_text_check("\u2764\ufe0f", 9), USER_TEXT_OK);
     assert_int_equal(user_text_check(" . ", 9), USER_TEXT_OK);
 }
 
@@ -27,7 +35,7 @@ static void only_controls_are_refused(void **state)
         }
         const char text[] = {(char)(0xe0 | point >> 12), (char)(0x80 | (point >> 6 & 0x3f)),
                              (char)(0x80 | (point & 0x3f)), '\0'};
-        if (user_text_check(text, 1) != USER_TEXT_OK) {
+        if (user_text_check(text, 1) == USER_TEXT_CONTROL) {
             assert_in_range(point, point < 0x2066 ? 0x2028 : 0x2066,
                             point < 0x2066 ? 0x202e : 0x2069);
             refused++;

@@ -23,7 +23,14 @@ function minutesAndSeconds(ms) {
 }
 
 /**
- * A turn's time left. It runs from the server's figure, whatever the browser's date.
+ * The absence, if that is what ends the match first.
+ * @param {Clock} clock
+ */
+const awaited = ({ away, cause, remaining_ms }) =>
+  away && (cause !== null || away.remaining_ms <= remaining_ms) ? away : undefined;
+
+/**
+ * The time to a match's nearest deadline. It runs from the server's figure, whatever the browser's date.
  * @param {Clock} clock
  */
 export const countdown = ({ allowed_ms }) =>
@@ -40,7 +47,8 @@ export const countdown = ({ allowed_ms }) =>
  * @param {Clock} clock
  * @param {number} ageMs since the server's figure arrived
  */
-function advance(row, { remaining_ms }, ageMs) {
+function advance(row, clock, ageMs) {
+  const { remaining_ms } = awaited(clock) ?? clock;
   const [digits, bar] = [row.querySelector('[role=timer]'), row.querySelector('progress')];
   if (digits === null || bar === null) {
     return;
@@ -59,13 +67,19 @@ export const PAGE_SIZE = 15;
 
 /** @param {Clock} clock */
 function timeLeft(clock) {
+  const away = awaited(clock);
+  const absence = away && [
+    countdown(clock),
+    aside(`for ${clock.seats[away.seat].username} to come back`),
+  ];
   if (clock.cause === null) {
-    return countdown(clock);
+    return absence ?? countdown(clock);
   }
   const since = clock.paused_at ? `, since ${timeOfDay(clock.paused_at)}` : '';
   return [
     html('b', { class: 'paused' }, causeName(clock.cause)),
     aside(`${minutesAndSeconds(clock.remaining_ms)}${since}`),
+    absence,
   ];
 }
 
@@ -146,7 +160,7 @@ export function matchesCard({ query, change, acts }) {
   const list = liveTable(columns(acts), {
     none: 'No live match to show.',
     wide: false,
-    textOf: (clock) => JSON.stringify({ ...clock, remaining_ms: null }),
+    textOf: (clock) => JSON.stringify({ ...clock, remaining_ms: null, away: awaited(clock)?.seat }),
   });
   const offset = () => Number(query.offset ?? 0);
   const goTo = (/** @type {number} */ first) => change({ offset: first > 0 ? String(first) : '' });

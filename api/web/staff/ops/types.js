@@ -13,6 +13,7 @@
  * @property {number} turn
  * @property {number} allowed_ms
  * @property {number} remaining_ms
+ * @property {{seat: number, remaining_ms: number} | null} away
  * @property {string | null} cause
  * @property {string | null} paused_at
  */
