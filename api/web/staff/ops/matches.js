@@ -79,7 +79,7 @@ function timeLeft(clock) {
   return [
     html('b', { class: 'paused' }, causeName(clock.cause)),
     aside(`${minutesAndSeconds(clock.remaining_ms)}${since}`),
-    absence,
+    ...(absence ?? []),
   ];
 }
 
