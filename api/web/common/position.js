@@ -29,6 +29,7 @@ export const isSquare = (name) => /^[a-i][1-9]$/.test(name);
  * @property {boolean[]} [flags]
  * @property {number[]} [smashes_left]
  * @property {number[]} [shifts_left]
+ * @property {string[][]} [own_walls] by seat, in Shifting Walls
  */
 
 /**
@@ -54,6 +55,9 @@ export function previewMove(position, seat, move, seen = []) {
     next.pawns[seat] = to;
   } else if (to && to !== '?') {
     walls.add(to);
+    next.own_walls &&= next.own_walls.map((own, owner) =>
+      owner === seat ? [...own.filter((wall) => wall !== from), to] : own,
+    );
   }
   const counts = from ? (to ? next.shifts_left : next.smashes_left) : next.walls_left;
   if (counts && (from || (to && !isSquare(to)))) {

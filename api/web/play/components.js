@@ -29,6 +29,28 @@ export function asyncButton(label, work, look = 'plain') {
   return element;
 }
 
+/** Longer than a double click, and than it takes to notice that a page has changed. */
+const NOTICE_MS = 700;
+
+/**
+ * Makes a new button ignore presses for a moment, since they were meant for what stood there before.
+ * @param {HTMLButtonElement} element
+ */
+export function delayed(element) {
+  const early = new AbortController();
+  const ignore = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  element.addEventListener('click', ignore, { capture: true, signal: early.signal });
+  element.setAttribute('aria-disabled', 'true');
+  element.animate({ opacity: [0.4, 0.6] }, NOTICE_MS).onfinish = () => {
+    early.abort();
+    element.removeAttribute('aria-disabled');
+  };
+  return element;
+}
+
 /** @param {HTMLDialogElement} dialog */
 export function closeSignal(dialog) {
   const closed = new AbortController();
@@ -97,7 +119,10 @@ export function bindKeys(actions, signal) {
       !(event.ctrlKey || event.metaKey || event.altKey)
     ) {
       event.preventDefault();
-      action();
+      // A letter that is held down would undo a whole game.
+      if (!event.repeat || event.key.length > 1) {
+        action();
+      }
     }
   };
   addEventListener('keydown', onKey, { signal });

@@ -1,108 +1,43 @@
 /**
- * @file A board that takes moves by mouse, touch and keyboard, with a caption that guides them.
- * An aim is what a point on the board stands for: one of the server's legal moves, or a wall
- * followed by `>` for picking that wall up to shift it, or for putting it back.
+ * @file A board that takes moves by mouse, touch and keyboard, and plays only a move that it has shown.
+ * A click or Enter plays the aim that is previewed. A tap only holds an aim, until it is confirmed in
+ * the bar below, and so does a click or Enter that may have been meant for something else.
  */
 import { Board } from '../common/board/board.js';
-import { LAST, pointAt, SIZE, squareAt, toBoard, toView } from '../common/board/geometry.js';
+import { pointAt, SIZE } from '../common/board/geometry.js';
 import { html } from '../common/dom.js';
 import { signed } from '../common/money.js';
 import { isSquare, parseMove } from '../common/position.js';
+import { aimBar } from './aim-bar.js';
+import { aimAt, aimFor, isLift, isSmash, moveCursor, touchesAim, turned } from './aim.js';
 
 /** @import { BoardView } from '../common/board/board.js' */
 /** @import { Point } from '../common/board/geometry.js' */
 
-/** @typedef {{legal: string[], lifted?: string}} Choices */
-
-/** How far from the middle of a groove, in squares, a mouse still points at it. */
-const MOUSE_REACH = 0.27;
-const ON_SQUARE = 0.42;
-
-/** @param {string} aim */
-const isLift = (aim) => aim.endsWith('>');
-
 /**
- * @param {string} name of a square or a wall
- * @param {Choices} choices
- */
-function aimFor(name, { legal, lifted }) {
-  if (lifted) {
-    return name === lifted ? `${name}>` : legal.find((move) => move === `${lifted}>${name}`);
-  }
-  const shifts = legal.some((move) => move.startsWith(`${name}>`));
-  return shifts ? `${name}>` : legal.find((move) => move === name || move === `x${name}`);
-}
-
-/**
- * The two walls that would run along the nearest groove at this point, the better centred first.
- * @param {Point} point
- */
-function wallsAt({ x, y }) {
-  const fromGroove = (/** @type {number} */ at) => 0.5 - Math.abs(at - Math.round(at));
-  const inside = (/** @type {number} */ at) => (at > 0 && at < LAST ? fromGroove(at) : 0.5);
-  const horizontal = inside(y) <= inside(x);
-  const [along, across] = horizontal ? [x, y] : [y, x];
-  const groove = Math.min(LAST - 1, Math.max(0, Math.floor(across)));
-  const walls = [Math.round(along) - 1, Math.round(along)]
-    .filter((start) => start >= 0 && start < LAST)
-    .sort((a, b) => Math.abs(a + 0.5 - along) - Math.abs(b + 0.5 - along))
-    .map((start) =>
-      horizontal
-        ? `${squareAt({ x: start, y: groove })}h`
-        : `${squareAt({ x: groove, y: start })}v`,
-    );
-  return { walls, distance: inside(across) };
-}
-
-/**
- * @param {Point} point on the board
- * @param {Choices} choices
- * @param {boolean} coarse a finger, which gets the nearest groove from anywhere
- */
-function aimAt(point, choices, coarse) {
-  const centre = { x: Math.round(point.x), y: Math.round(point.y) };
-  if (Math.min(centre.x, centre.y) < 0 || Math.max(centre.x, centre.y) > LAST) {
-    return undefined;
-  }
-  const offCentre = Math.max(Math.abs(point.x - centre.x), Math.abs(point.y - centre.y));
-  const step = offCentre < ON_SQUARE ? aimFor(squareAt(centre), choices) : undefined;
-  const { walls, distance } = wallsAt(point);
-  const reachable = coarse || distance < MOUSE_REACH ? walls : [];
-  return step ?? reachable.map((wall) => aimFor(wall, choices)).find(Boolean);
-}
-
-/* The keyboard moves a cursor, which stands on a square or on a place for a wall. */
-
-/** @type {Record<string, [number, number]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-/** @type {Record<string, string>} */
-const NEXT_SHAPE = { '': 'h', h: 'v', v: '' };
-
-/**
- * Where a key takes the cursor, or undefined if it is not one that moves it.
- * @param {string} name of a square or a wall
- * @param {string} key
- * @param {number} turns
- */
-function moveCursor(name, key, turns) {
-  const changes = key.toLowerCase() === 'w';
-  if (!changes && !(key in ARROWS)) {
-    return undefined;
-  }
-  const shape = changes ? NEXT_SHAPE[name.slice(2)] : name.slice(2);
-  const [right, down] = ARROWS[key] ?? [0, 0];
-  const seen = toView({ x: name.charCodeAt(0) - 'a'.charCodeAt(0), y: Number(name[1]) - 1 }, turns);
-  const { x, y } = toBoard({ x: seen.x + right, y: seen.y + down }, turns);
-  const within = (/** @type {number} */ at) => Math.max(0, Math.min(shape ? LAST - 1 : LAST, at));
-  return squareAt({ x: within(x), y: within(y) }) + shape;
-}
-
-/**
- * Moves are taken for the seat that is `glowing`, if any.
- * @typedef {BoardView & {effects?: Record<string, number[]>, names: string[], caption?: string}} BoardOptions
+ * @typedef {object} PlayOptions
+ * @property {string[]} names
+ * @property {Record<string, number[]>} [effects]
+ * @property {string} [caption]
+ * @property {string} [cancelLabel] while there is something to take back, such as a premove. Any
+ *   press on the board then does only that
  */
 
+/** @typedef {BoardView & PlayOptions} BoardOptions Moves are taken for the seat that is `glowing`. */
+
+/**
+ * @typedef {object} Selection
+ * @property {string} [aim] as in aim.js
+ * @property {boolean} [held] the aim stays until it is confirmed, cancelled or no longer legal
+ * @property {Point} [pressed] where on the screen a tap chose it
+ * @property {string} [lifted]
+ * @property {string} [cursor] the keyboard's, on a square or a wall
+ */
+
+/** How long a hand may go on acting on a board that has since changed. */
+const REACTION_MS = 500;
+/** Presses this near each other, in pixels, were meant for the same place. */
+const SAME_PLACE_PX = 10;
 const KEYS = 'Arrows move the cursor, W turns it into a wall, Enter plays.';
 
 /** @param {string} aim */
@@ -117,17 +52,31 @@ function aimText(aim) {
   return isSquare(aim) ? `Move to ${aim}` : `Wall ${aim}`;
 }
 
+/**
+ * @param {Point | undefined} a
+ * @param {Point | undefined} b
+ */
+const isSamePlace = (a, b) => Boolean(a && b && Math.hypot(a.x - b.x, a.y - b.y) < SAME_PLACE_PX);
+
 export class PlayBoard {
   #board = new Board();
-  #caption = html('p', { class: 'caption', role: 'status' });
+  #bar = aimBar({
+    cancel: () => this.cancel(),
+    turn: () => this.#turn(),
+    confirm: () => this.#confirm(),
+  });
   #options = /** @type {BoardOptions} */ ({});
-  #touch = false;
-  /** @type {{aim?: string, lifted?: string, cursor?: string}} */
+  /** @type {{options: BoardOptions, until: number}[]} what was shown a moment ago */
+  #earlier = [];
+  /** @type {Selection} */
   #selection = {};
-  /** @type {PointerEvent | undefined} where the mouse rests */
+  #finger = false;
+  /** @type {Point | undefined} where on the screen the mouse rests */
   #mouse;
+  /** @type {Point | undefined} where it last clicked, until it has moved away */
+  #clicked;
 
-  /** @param {(move?: string) => void} play gets nothing when the player takes their choice back */
+  /** @param {(move?: string) => void} play gets nothing when the player asks for `cancelLabel` */
   constructor(play) {
     this.play = play;
     this.surface = html(
@@ -137,42 +86,57 @@ export class PlayBoard {
         tabindex: 0,
         role: 'application',
         'aria-label': `Board. ${KEYS}`,
-        onpointerdown: (event) => (this.#touch = event.pointerType !== 'mouse'),
+        onpointerdown: (event) => (this.#finger = event.pointerType !== 'mouse'),
         onpointermove: (event) => event.pointerType === 'mouse' && this.#hover(event),
         onpointerleave: (event) => event.pointerType === 'mouse' && this.#hover(undefined),
         onclick: (event) => this.#press(event),
         onkeydown: (event) => this.#key(event),
-        onblur: () => this.#selection.cursor && this.#select({}),
+        onblur: () => this.#selection.cursor && !this.#selection.held && this.#select({}),
       },
       this.#board.element,
     );
-    this.element = html('div', { class: 'play-board' }, this.surface, this.#caption);
+    // A button that has done its work is hidden, and would take the focus with it.
+    this.#bar.element.addEventListener('click', ({ target }) => {
+      if (/** @type {HTMLElement} */ (target).hidden) {
+        this.surface.focus({ preventScroll: true });
+      }
+    });
+    this.element = html('div', { class: 'play-board' }, this.surface, this.#bar.element);
   }
 
   /** @param {BoardOptions} options */
   show(options) {
-    const moved =
-      `${options.position.pawns}${options.glowing}` !==
-      `${this.#options.position?.pawns}${this.#options.glowing}`;
+    const before = this.#options;
     this.#options = options;
-    const { aim, lifted, cursor } = this.#selection;
-    // A cursor on a square starts each turn from the pawn.
-    const kept = moved && cursor && isSquare(cursor) ? this.#ownSquare() : cursor;
-    const legal = this.#choices().legal;
+    this.#earlier = [...this.#recent(), { options: before, until: performance.now() }];
+    const { aim, held, lifted, cursor } = this.#selection;
+    const { legal } = this.#choices();
+    const sameSeat = options.glowing === before.glowing;
     // No moves are listed in the moment between an event and its hints.
-    const stands = (/** @type {string | undefined} */ start) =>
-      start &&
-      options.glowing !== undefined &&
-      (legal.length === 0 || legal.some((move) => move.startsWith(start)));
-    this.#selection = { cursor: kept, lifted: stands(lifted && `${lifted}>`) ? lifted : undefined };
-    if (kept) {
-      this.#selection.aim = aimFor(kept, this.#choices());
-    } else if (this.#touch) {
-      this.#selection.aim = stands(aim) ? aim : undefined;
-    } else {
-      this.#selection.aim = this.#mouse && this.#aimAt(this.#mouse);
+    const stands = (/** @type {(move: string) => boolean} */ matches) =>
+      sameSeat && (legal.length === 0 || legal.some(matches));
+    if (!held || !stands((move) => move === aim)) {
+      // A cursor on a square starts each turn from the pawn.
+      const moved = !sameSeat || `${options.position.pawns}` !== `${before.position?.pawns}`;
+      this.#selection = {
+        cursor: moved && cursor && isSquare(cursor) ? this.#ownSquare() : cursor,
+        lifted: stands((move) => move.startsWith(`${lifted}>`)) ? lifted : undefined,
+      };
+      this.#selection.aim = this.#previewed();
     }
     this.#draw();
+  }
+
+  /** Drops the aim, puts a lifted wall back, and takes back what `cancelLabel` names. */
+  cancel() {
+    this.#select({});
+    if (this.#options.cancelLabel) {
+      this.play(undefined);
+    }
+  }
+
+  #recent() {
+    return this.#earlier.filter(({ until }) => performance.now() - until < REACTION_MS);
   }
 
   #ownSquare() {
@@ -180,22 +144,49 @@ export class PlayBoard {
     return glowing === undefined ? undefined : (position.pawns[glowing] ?? undefined);
   }
 
-  #choices() {
-    const { position, glowing } = this.#options;
-    return {
-      legal: glowing === undefined ? [] : position.legal_moves,
-      lifted: this.#selection.lifted,
-    };
+  #choices({ position, glowing } = this.#options) {
+    const legal = glowing === undefined ? [] : position.legal_moves;
+    return { legal, walls: position.walls, lifted: this.#selection.lifted };
   }
 
-  /** @param {MouseEvent} event */
-  #aimAt({ clientX, clientY }) {
+  /** @param {Point} place on the screen */
+  #pointAt({ x, y }, { turns = 0 } = this.#options) {
     const { left, top, width } = this.#board.element.getBoundingClientRect();
-    const pixel = { x: ((clientX - left) * SIZE) / width, y: ((clientY - top) * SIZE) / width };
-    return aimAt(pointAt(pixel, this.#options.turns ?? 0), this.#choices(), this.#touch);
+    return pointAt({ x: ((x - left) * SIZE) / width, y: ((y - top) * SIZE) / width }, turns);
   }
 
-  /** @param {{aim?: string, lifted?: string, cursor?: string}} selection */
+  /** @param {Point} place on the screen */
+  #aimAt(place, options = this.#options) {
+    return aimAt(this.#pointAt(place, options), this.#choices(options), this.#finger);
+  }
+
+  /** The aim under the cursor, or else under the mouse. */
+  #previewed() {
+    const { cursor } = this.#selection;
+    if (cursor) {
+      return aimFor(cursor, this.#choices());
+    }
+    const isIdle = this.#finger || this.#clicked || this.#options.cancelLabel;
+    return isIdle ? undefined : this.#mouse && this.#aimAt(this.#mouse);
+  }
+
+  /**
+   * Whether the same press would have made another move a moment ago.
+   * @param {(options: BoardOptions) => string | undefined} aimOn
+   */
+  #hasJustChanged(aimOn) {
+    const meant = [undefined, aimOn(this.#options)];
+    return this.#recent().some(
+      ({ options }) => options.position && !meant.includes(aimOn(options)),
+    );
+  }
+
+  /** Until a moment ago, a click was for another page, or would have taken something back. */
+  #hasJustOpened() {
+    return this.#recent().some(({ options }) => !options.position || options.cancelLabel);
+  }
+
+  /** @param {Selection} selection */
   #select(selection) {
     this.#selection = selection;
     this.#draw();
@@ -203,61 +194,95 @@ export class PlayBoard {
 
   /** @param {PointerEvent | undefined} event */
   #hover(event) {
-    this.#mouse = event;
-    this.#touch = false;
-    const aim = event && this.#aimAt(event);
-    if (aim !== this.#selection.aim) {
-      this.#select({ aim, lifted: this.#selection.lifted });
+    this.#mouse = event && { x: event.clientX, y: event.clientY };
+    this.#finger = false;
+    this.#clicked = isSamePlace(this.#clicked, this.#mouse) ? this.#clicked : undefined;
+    const { aim, held, lifted, cursor } = this.#selection;
+    if (!held) {
+      this.#selection = { lifted };
+      this.#selection.aim = this.#previewed();
+      if (cursor || aim !== this.#selection.aim) {
+        this.#draw();
+      }
     }
   }
 
   /** @param {MouseEvent} event */
-  #press(event) {
-    const aim = this.#aimAt(event);
-    const previews =
-      this.#touch && aim && !isSquare(aim) && !isLift(aim) && aim !== this.#selection.aim;
-    this.#selection.cursor = undefined;
-    if (previews) {
-      this.#select({ aim, lifted: this.#selection.lifted });
-    } else {
-      this.#choose(aim);
+  #press({ clientX, clientY, detail }) {
+    const place = { x: clientX, y: clientY };
+    if (!this.#finger && detail > 1) {
+      return;
+    }
+    this.#clicked = this.#finger ? undefined : place;
+    const { aim: shown, held, pressed, cursor } = this.#selection;
+    const aim = this.#aimAt(place);
+    if (this.#options.cancelLabel) {
+      this.cancel();
+    } else if (!this.#finger) {
+      const wasShown = aim === shown && !held && !cursor;
+      const changed =
+        this.#hasJustOpened() || this.#hasJustChanged((one) => this.#aimAt(place, one));
+      // The only smash is one click away from any wall, so it is always confirmed.
+      this.#choose(aim, wasShown && !changed && !isSmash(aim ?? ''));
+    } else if (!(
+      held &&
+      shown &&
+      (isSamePlace(pressed, place) || touchesAim(this.#pointAt(place), shown))
+    )) {
+      this.#choose(aim, false, { pressed: place });
     }
   }
 
-  /** @param {string | undefined} aim */
-  #choose(aim) {
-    const { lifted, cursor } = this.#selection;
-    if (aim && isLift(aim)) {
-      this.#select({ cursor, lifted: lifted ? undefined : parseMove(aim).from });
-    } else {
-      this.#select({ cursor: cursor && this.#ownSquare() });
+  /**
+   * @param {string | undefined} aim
+   * @param {boolean} isSure it needs no confirmation
+   * @param {Selection} [how] it was chosen
+   */
+  #choose(aim, isSure, how = {}) {
+    const { lifted } = this.#selection;
+    if (!aim) {
+      this.#select({ ...how, lifted });
+    } else if (isLift(aim)) {
+      this.#select({ ...how, lifted: lifted ? undefined : parseMove(aim).from });
+    } else if (isSure) {
+      this.#select({ cursor: how.cursor && this.#ownSquare() });
       this.play(aim);
+    } else {
+      this.#select({ ...how, aim, lifted, held: true });
     }
+  }
+
+  #confirm() {
+    const { aim, held, cursor } = this.#selection;
+    if (held) {
+      this.#choose(aim, true, { cursor });
+    }
+  }
+
+  #turn() {
+    const { aim = '', pressed } = this.#selection;
+    this.#choose(turned(aim, this.#choices()), false, { pressed });
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    const { lifted, cursor = this.#ownSquare() } = this.#selection;
-    if (
-      !cursor ||
-      this.#options.glowing === undefined ||
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey
-    ) {
+    const { aim, held, lifted, cursor } = this.#selection;
+    if (event.ctrlKey || event.metaKey || event.altKey) {
       return;
     }
-    const next = moveCursor(cursor, event.key, this.#options.turns ?? 0);
+    const from = this.#ownSquare() && (cursor ?? this.#ownSquare());
+    const next = from && moveCursor(from, event.key, this.#options.turns ?? 0);
     if (next) {
       this.#select({ cursor: next, lifted, aim: aimFor(next, this.#choices()) });
-    } else if (['Enter', ' '].includes(event.key)) {
-      if (this.#selection.aim) {
-        this.#choose(this.#selection.aim);
-      }
     } else if (event.key === 'Escape') {
-      this.#choose(undefined);
-    } else {
+      this.cancel();
+    } else if (event.key !== 'Enter' || event.repeat) {
       return;
+    } else if (held) {
+      this.#confirm();
+    } else if (cursor) {
+      const changed = this.#hasJustChanged((options) => aimFor(cursor, this.#choices(options)));
+      this.#choose(aim, !changed, { cursor });
     }
     event.preventDefault();
   }
@@ -265,34 +290,33 @@ export class PlayBoard {
   /** @param {number[] | undefined} delays */
   #captionText(delays) {
     const { aim, lifted, cursor } = this.#selection;
-    const { names, position, premove, caption = '' } = this.#options;
-    if (premove && [undefined, premove].includes(aim) && !lifted) {
-      return caption;
-    }
+    const { names, position, cancelLabel, caption = '' } = this.#options;
     if (aim && isLift(aim) && lifted) {
-      return 'Choose a new place for the wall, or choose it again to put it back.';
+      return `Put the wall ${lifted} back.`;
     }
     if (aim) {
       const costs = names.flatMap((name, seat) =>
         delays && position.pawns[seat] ? [`${name} ${signed(delays[seat])}`] : [],
       );
-      const again = this.#touch && !cursor ? ' Tap again to play it.' : '';
-      return `${aimText(aim)}${costs.length > 0 ? `: ${costs.join(', ')}` : ''}.${again}`;
+      return `${aimText(aim)}${costs.length > 0 ? `: ${costs.join(', ')}` : ''}.`;
     }
     if (lifted) {
       return `Choose a new place for the wall ${lifted}.`;
     }
-    return cursor ? `${cursor}: no move here. ${KEYS}` : caption;
+    return cursor && !cancelLabel ? `${cursor}: no move here. ${KEYS}` : caption;
   }
 
   #draw() {
-    const { aim, lifted, cursor } = this.#selection;
-    const delays = aim ? this.#options.effects?.[aim] : undefined;
+    const { aim, held, lifted, cursor } = this.#selection;
+    const { effects, early, cancelLabel } = this.#options;
+    const delays = aim ? effects?.[aim] : undefined;
     this.#board.draw({ ...this.#options, preview: aim, delays, lifted, cursor });
     this.surface.classList.toggle('aiming', aim !== undefined);
-    const text = this.#captionText(delays);
-    if (this.#caption.textContent !== text) {
-      this.#caption.textContent = text;
-    }
+    this.surface.classList.toggle('held', Boolean(held));
+    this.#bar.show(this.#captionText(delays), {
+      cancel: cancelLabel ?? ((held || lifted) && 'Cancel'),
+      turn: held && aim && turned(aim, this.#choices()) && 'Turn',
+      confirm: held && aim && (early ? 'Premove' : isSmash(aim) ? 'Smash' : 'Confirm'),
+    });
   }
 }

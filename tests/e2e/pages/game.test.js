@@ -89,16 +89,16 @@ describe('a game in the browser', () => {
     }
   });
 
-  it('previews a wall with what it costs each side, and on touch places it on the second tap', async (t) => {
+  it('previews a wall with what it costs each side, and on touch places it once confirmed', async (t) => {
     const own = await sitDown(t, { computers: [1], seat: 0 }, TOUCH_PHONE);
     await own.mayMove();
     await own.poke('a1h');
-    await own.sees('Wall a1h: you +0, Computer 1 +0. Tap again');
+    await own.sees('Wall a1h: you +0, Computer 1 +0.');
     await own.poke('e1h');
     await own.sees('Wall e1h: you +1, Computer 1 +1.');
     assert.deepEqual(await own.board.locator('.delay').allTextContents(), ['+1', '+1']);
     assert.deepEqual((await own.player.read(`/v1/matches/${own.lobby.id}`)).moves, []);
-    await own.poke('e1h');
+    await own.press('Confirm');
     await own.shows('Walls: e1h');
   });
 
@@ -106,7 +106,7 @@ describe('a game in the browser', () => {
     const { own, at, reply, accepted } = await duel(t);
     const premove = async (move) => {
       await own.mayMove({ early: true });
-      await own.poke(at(move));
+      await own.play(at(move));
       await own.sees(`${at(move)} will be played as your turn starts`);
     };
     await own.point(at('c4v'));

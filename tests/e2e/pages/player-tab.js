@@ -124,14 +124,19 @@ export class PlayerTab {
     return this.board.locator(glow).first().waitFor({ state: 'attached' });
   }
 
-  /** Waits for the turn, and plays a move in any notation by mouse or by touch. */
+  /** Chooses a move in any notation by mouse or by touch, and confirms it if the board asks. */
+  async play(move) {
+    for (const name of move.replace(/^x/, '').split('>')) {
+      await this.poke(name);
+    }
+    const confirm = this.page.locator('.aim-bar .primary');
+    await ((this.touch || (await confirm.isVisible())) && this.#act(confirm));
+  }
+
+  /** The same, once it is the player's turn. */
   async move(move) {
     await this.mayMove();
-    const [first, second] = move.replace(/^x/, '').split('>');
-    const last = second ?? first;
-    await (second && this.poke(first));
-    await this.poke(last);
-    await (this.touch && last.length > 2 && this.poke(last));
+    await this.play(move);
   }
 
   /** Waits until the server has accepted this many moves. */

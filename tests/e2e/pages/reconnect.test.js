@@ -198,7 +198,7 @@ describe('a page that loses its seat or its socket', () => {
       await own.move(at('e2'));
       await accepted();
       await own.mayMove({ early: true });
-      await own.poke(at('c3h'));
+      await own.play(at('c3h'));
       await own.sees('will be played as your turn starts');
       await cut();
       await reply('e8');

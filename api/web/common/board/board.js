@@ -16,22 +16,27 @@ import * as shapes from './shapes.js';
  * @property {boolean} [early] they glow faintly, since it is not that seat's turn
  * @property {Hints['paths']} [paths]
  * @property {string} [premove]
- * @property {string} [preview] an aim, as in play/play-board.js
+ * @property {string} [preview] an aim, as in play/aim.js
  * @property {number[]} [delays] of the preview, by seat
  * @property {string} [lifted] a wall that is being shifted
  * @property {string} [cursor] a square or a wall
  * @property {Record<string, number>} [owners] by wall, the seat whose colour and letter it bears
+ * @property {{around?: string | null}} [fog] covers all but what can be seen from a square
+ * @property {boolean} [past] the game has gone on from here, and waits for the player
  */
 
 /** @param {Position} position */
-function describe({ pawns, walls, flags, goals }) {
+function describe({ pawns, walls, flags, goals, own_walls = [] }) {
   const sides = pawns.map(
     (at, seat) =>
       `${seatLetter(seat)} ${at ? `on ${at}` : 'out'}${flags?.[seat] ? ' with the flag' : ''}`,
   );
   const squares = new Set(goals.flat());
   const goal = squares.size === 1 ? ` Goal: ${[...squares]}.` : '';
-  return `${sides.join(', ')}. Walls: ${walls.join(', ') || 'none'}.${goal}`;
+  const owned = own_walls.map((own, seat) =>
+    own.length > 0 ? ` ${seatLetter(seat)} owns ${own.join(', ')}.` : '',
+  );
+  return `${sides.join(', ')}. Walls: ${walls.join(', ') || 'none'}.${owned.join('')}${goal}`;
 }
 
 /**
@@ -44,8 +49,12 @@ function marks(move, turns, className) {
   const { from, to } = parseMove(move ?? '-');
   const shape = to && to !== '?' && (isSquare(to) ? shapes.square : shapes.wall);
   return [
-    from && shapes.wall(from, turns, { class: `${className} from` }),
-    shape && shape(to, turns, { class: `${className} on-${isSquare(to) ? 'square' : 'groove'}` }),
+    from && shapes.wall(from, turns, { class: `${className} from`, 'data-at': from }),
+    shape &&
+      shape(to, turns, {
+        class: `${className} on-${isSquare(to) ? 'square' : 'groove'}`,
+        'data-at': to,
+      }),
   ];
 }
 
@@ -71,9 +80,12 @@ export class Board {
     const walls = position.walls.map((name) => {
       const className = name === lifted ? 'wall lifted' : 'wall';
       const wall = shapes.wall(name, turns, { class: className, 'data-wall': name });
-      return view.owners ? shapes.owned(wall, name, view.owners[name], turns) : wall;
+      const owner =
+        view.owners?.[name] ?? position.own_walls?.findIndex((own) => own.includes(name));
+      return owner === undefined || owner < 0 ? wall : shapes.owned(wall, name, owner, turns);
     });
-    fill(this.#under, this.#guides(view), walls, marks(last, turns, 'last'));
+    const fog = view.fog && shapes.fog(view.fog.around, turns);
+    fill(this.#under, fog, this.#guides(view), walls, marks(last, turns, 'last'));
     this.#placePawns(position, turns);
     fill(
       this.#over,
@@ -82,6 +94,7 @@ export class Board {
       marks(cursor, turns, 'cursor'),
       position.pawns.map((at, seat) => at && delays && shapes.delay(at, delays[seat], turns)),
     );
+    this.element.classList.toggle('past', Boolean(view.past));
     this.element.setAttribute('aria-label', describe(position));
     return this.element;
   }

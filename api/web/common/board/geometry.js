@@ -10,7 +10,7 @@ export const LAST = 8;
 export const CELL = 46;
 export const GROOVE = 11;
 export const PITCH = CELL + GROOVE;
-const MARGIN = 22;
+export const MARGIN = 22;
 export const SIZE = LAST * PITCH + CELL + 2 * MARGIN;
 
 /** @param {string} name of a square or a wall */

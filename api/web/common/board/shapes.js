@@ -2,12 +2,14 @@
 import { svg } from '../dom.js';
 import { seatLetter } from '../labels.js';
 import { signed } from '../money.js';
-import { CELL, GROOVE, LAST, PITCH, pixelOf, pointOf, SIZE, squareAt } from './geometry.js';
+import { CELL, GROOVE, LAST, MARGIN, PITCH, pixelOf, pointOf, SIZE, squareAt } from './geometry.js';
 
 /** @import { Attributes } from '../dom.js' */
 
 const LINES = Array.from({ length: LAST + 1 }, (_, index) => index);
 const EDGE = 11;
+/** How many king's steps a pawn sees in Fog of War. */
+const SIGHT = 2;
 
 /**
  * @param {string} name
@@ -109,6 +111,26 @@ export function background(goals, turns) {
     ...squares.flatMap((name) => goal(name, seatsFor(name), turns)),
     ...coordinates(turns),
   ];
+}
+
+/**
+ * Covers the squares and grooves where an unseen wall may stand.
+ * @param {string | null | undefined} around the square from which the player sees, if any
+ * @param {number} turns
+ */
+export function fog(around, turns) {
+  /** @type {(name: string, range: number) => string} */
+  const outline = (name, range) => {
+    const half = (range + 0.5) * PITCH + GROOVE / 2;
+    const onBoard = (/** @type {number} */ at) => Math.min(SIZE - MARGIN, Math.max(MARGIN, at));
+    const { x, y } = centreOf(name, turns);
+    const [left, top, right, bottom] = [x - half, y - half, x + half, y + half].map(onBoard);
+    return `M${left} ${top}H${right}V${bottom}H${left}Z`;
+  };
+  return svg('path', {
+    class: 'fog',
+    d: outline('e5', LAST) + (around ? outline(around, SIGHT) : ''),
+  });
 }
 
 /**

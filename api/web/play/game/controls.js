@@ -4,6 +4,7 @@ import { button, row } from '../../common/components.js';
 import { html } from '../../common/dom.js';
 import { announce, confirmAction, form } from '../../common/form.js';
 import { moneyWithCode } from '../../common/money.js';
+import { delayed } from '../components.js';
 import { command } from './commands.js';
 import { isSilent, toggleSound } from './sound.js';
 
@@ -55,12 +56,15 @@ function resign(game) {
   const { stake, format } = game.match;
   const loss = format === 'teams' ? 'You and your partner lose' : 'You lose';
   const closed = new AbortController();
-  const { dialog } = confirmAction({
+  const { dialog, confirm } = confirmAction({
     title: 'Resign?',
     summary: `${loss} the game${stake > 0 ? `, and your stake of ${moneyWithCode(stake)}` : ''}.`,
     verb: 'Resign',
     act: () => command(game, 'resign', closed.signal),
   });
+  // The press that opened it, if repeated, must not resign.
+  delayed(confirm);
+  /** @type {HTMLElement} */ (confirm.nextElementSibling).focus();
   dialog.addEventListener('close', () => closed.abort());
   game.addEventListener('change', () => game.holdsSeat || dialog.close(), {
     signal: closed.signal,

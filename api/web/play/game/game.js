@@ -7,7 +7,7 @@ import { previewMove } from '../../common/position.js';
 import { deadlineIn, startElapsed } from '../clock.js';
 import { COMMAND_REFUSALS } from './commands.js';
 
-/** @import { Hints } from '../../common/position.js' */
+/** @import { Hints, Position } from '../../common/position.js' */
 /** @import { Connection, Message } from '../connection.js' */
 /** @import { Match } from '../types.js' */
 
@@ -169,6 +169,15 @@ export class Game extends EventTarget {
   /** Nobody else is in it but the computer. */
   get isSolo() {
     return this.match.seats.every((one) => one.computer || one.player_id === this.playerId);
+  }
+
+  /**
+   * In Fog of War, until the end. A spectator sees from nowhere.
+   * @param {Position} position
+   */
+  fogOver({ pawns }) {
+    const around = this.seat === undefined ? null : pawns[this.seat];
+    return this.match.mode === 'fog' && this.isLive ? { around } : undefined;
   }
 
   /** @param {string} type */
@@ -487,6 +496,9 @@ export class Game extends EventTarget {
       this.#deadline = deadlineIn(remaining_ms);
     }
     this.#apply(message);
+    if (this.seat === undefined) {
+      this.premove = undefined;
+    }
     if (this.premove && this.hasTurn && this.synced && !this.sent && !this.#reloading) {
       this.#playPremove(this.premove);
     }

@@ -50,7 +50,7 @@ function guidance(game) {
     return `${game.waitingMove} will be sent when play goes on.`;
   }
   if (game.premove) {
-    return `${game.premove} will be played as your turn starts. Choose an empty place to cancel.`;
+    return `${game.premove} will be played as your turn starts.`;
   }
   if (game.isMyTurn) {
     return `Choose a glowing square, or a groove for a wall.${SPECIALS[game.match.mode] ?? ''}`;
@@ -80,7 +80,9 @@ class MatchView {
     this.game = game;
     this.signal = signal;
     this.review = new Review(game, () => this.draw());
-    this.board = new PlayBoard((move) => game.play(move));
+    this.board = new PlayBoard((move) =>
+      this.review.past ? this.review.leave() : game.play(move),
+    );
   }
 
   togglePaths() {
@@ -109,9 +111,15 @@ class MatchView {
     const { past } = this.review;
     if (past) {
       const caption = `After ${past.ply} of ${match.moves.length} moves.`;
-      return { ...past.hints, last: match.moves[past.ply - 1], caption };
+      const wayBack = seat !== undefined && { past: true, cancelLabel: 'Back to the game' };
+      return { ...past.hints, last: match.moves[past.ply - 1], caption, ...wayBack };
     }
-    const common = { last: match.moves.at(-1), caption: guidance(this.game), glowing: seat };
+    const common = {
+      last: match.moves.at(-1),
+      caption: guidance(this.game),
+      glowing: seat,
+      cancelLabel: this.game.premove && 'Cancel',
+    };
     if (
       sent &&
       !waitingMove &&
@@ -135,7 +143,8 @@ class MatchView {
     const paths = this.showsPaths ? shown.paths : undefined;
     const own = game.ownSeats.length === 1 ? game.ownSeats[0] : undefined;
     const names = seatNames(seats).map((name, seat) => (seat === own ? 'you' : name));
-    this.board.show({ ...shown, paths, names, turns: turnsFor(bottom, seats.length) });
+    const fog = game.fogOver(shown.position);
+    this.board.show({ ...shown, paths, names, fog, turns: turnsFor(bottom, seats.length) });
     this.pathsButton.ariaPressed = `${this.showsPaths}`;
 
     const panels = seats.map((_, index) =>
@@ -147,8 +156,8 @@ class MatchView {
     );
     fill(this.near, panels[0]);
     fill(this.far, panels.slice(1));
-    refill(this.notices, [stage, ratings, statusKey(game)], () =>
-      game.isLive ? status(game) : outcome(game, ratings),
+    refill(this.notices, [stage, ratings, statusKey(game), Boolean(this.review.past)], () =>
+      game.isLive ? status(game, Boolean(this.review.past)) : outcome(game, ratings),
     );
     refill(this.actions, [game.isLive, game.seat !== undefined], () =>
       game.isLive
@@ -172,11 +181,13 @@ export function matchView(game, signal) {
     if (type === 'ended') {
       view.readRatings();
     }
-    // Nobody is left looking at the past while their clock runs.
-    return ['moved', 'undone'].includes(type) && game.seat !== undefined
-      ? review.step(Infinity)
-      : view.draw();
+    review.follow();
   }
+  // While the player has moves to make, these keys are the board's.
+  const browse = (/** @type {number} */ by) => () =>
+    game.seat === undefined || review.past
+      ? review.step(by)
+      : board.surface.focus({ preventScroll: true });
   game.addEventListener('change', onChange, { signal });
   listen(({ type }) => ['welcome', 'offline'].includes(type) && view.draw(), signal);
   bindKeys(
@@ -184,10 +195,11 @@ export function matchView(game, signal) {
       p: () => view.togglePaths(),
       f: () => view.flip(),
       u: () => game.isLive && game.isSolo && game.seat !== undefined && undo(game),
-      ArrowLeft: () => review.step(-1),
-      ArrowRight: () => review.step(1),
-      Home: () => review.step(-Infinity),
-      End: () => review.step(Infinity),
+      ArrowLeft: browse(-1),
+      ArrowRight: browse(1),
+      Home: browse(-Infinity),
+      End: browse(Infinity),
+      Escape: () => board.cancel(),
     },
     signal,
   );

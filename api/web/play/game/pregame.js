@@ -6,7 +6,7 @@ import { announce, field } from '../../common/form.js';
 import { moneyWithCode } from '../../common/money.js';
 import { liveContent } from '../account/live.js';
 import { countdown } from '../clock.js';
-import { asyncButton, playerLink } from '../components.js';
+import { asyncButton, delayed, playerLink } from '../components.js';
 import { MODE_LINES, termsText, unseatedText } from '../labels.js';
 import { budgetLeft, stakeFacts } from '../lobby/stakes.js';
 import { listen, refreshState, state } from '../state.js';
@@ -101,20 +101,22 @@ function connectionLine({ link: measured }) {
 function actions(game) {
   const { check, match } = game;
   const verb = match.stake > 0 ? `Stake ${moneyWithCode(match.stake)} and play` : 'I am ready';
-  const confirm = check && !check.confirmed && button(verb, () => game.confirm(), 'primary');
+  const confirm =
+    check && !check.confirmed && delayed(button(verb, () => game.confirm(), 'primary'));
+  const giveUp = asyncButton('Leave', () => leave(game));
+  // Once the player has confirmed, Leave stands where they pressed.
+  const buttons = row(confirm, check?.confirmed ? delayed(giveUp) : giveUp);
   if (confirm) {
-    queueMicrotask(() => confirm.focus());
+    // Not the button itself, which a key meant for another page would press. Tab comes to it next.
+    buttons.tabIndex = -1;
+    buttons.setAttribute('role', 'group');
+    buttons.setAttribute('aria-label', 'Ready check');
+    queueMicrotask(() => buttons.focus());
   }
   const confirmed = game.synced
     ? 'You are ready. Waiting for the others…'
     : 'Your confirmation is waiting. It will be sent if you are back before this check ends.';
-  return [
-    check?.confirmed && html('p', { role: 'status' }, confirmed),
-    row(
-      confirm,
-      asyncButton('Leave', () => leave(game)),
-    ),
-  ];
+  return [check?.confirmed && html('p', { role: 'status' }, confirmed), buttons];
 }
 
 /** @param {Game} game */

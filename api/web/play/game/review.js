@@ -11,6 +11,8 @@ export class Review {
   past;
   /** @type {number | undefined} */
   #wanted;
+  /** How the game stood at its last change. */
+  #stood = '';
   #list = html('ol', { class: 'moves', 'aria-label': 'Moves' });
 
   /**
@@ -39,6 +41,18 @@ export class Review {
         step('To the last move', '»', Infinity),
       ),
     );
+  }
+
+  /** Draws after a change of the game. No player is left looking at the past as their game goes on. */
+  follow() {
+    const { match, seat, isMyTurn, sent, premove } = this.game;
+    const before = this.#stood;
+    this.#stood = `${[match.moves.length, isMyTurn, sent?.move, premove]}`;
+    return seat !== undefined && this.#stood !== before ? this.leave() : this.changed();
+  }
+
+  leave() {
+    return this.goTo(Infinity);
   }
 
   /** @param {number} by */

@@ -76,8 +76,11 @@ export const statusKey = (game) => [
   turnText(game),
 ];
 
-/** @param {Game} game */
-export function status(game) {
+/**
+ * @param {Game} game
+ * @param {boolean} showsPast the board has an earlier position
+ */
+export function status(game, showsPast) {
   const move = game.waitingMove;
   const waiting = move && html('p', { class: 'turn own' }, `${move} is waiting.`);
   const stop = interruption(game);
@@ -85,8 +88,9 @@ export function status(game) {
     return [stop, waiting];
   }
   const names = seatNames(game.match.seats);
+  const turn = showsPast && game.isMyTurn ? 'Go back to the game to move' : turnText(game);
   return [
-    waiting || html('p', { class: game.isMyTurn ? 'turn own' : 'turn' }, turnText(game)),
+    waiting || html('p', { class: game.isMyTurn ? 'turn own' : 'turn' }, turn),
     ...[...game.absences].map(([seat, deadline]) =>
       notice(
         'warn',

@@ -66,7 +66,7 @@ const KEYS = [
   ['← →', 'Step through a finished game'],
   ['Arrows', 'On the board: move the cursor'],
   ['W', 'Turn the cursor into a wall, turn that, and back'],
-  ['Enter, Esc', 'Play at the cursor, or take a premove back'],
+  ['Enter, Esc', 'Play at the cursor, or cancel an aim or a premove'],
 ];
 
 /**
