@@ -15,7 +15,9 @@ create table reconciliations (
 -- The day on which a statement had each movement of cash.
 create table cleared_transactions (
     transaction_id bigint primary key,
-    provider_day date not null
+    provider_day date not null,
+    -- How far the books were closed when this was recorded.
+    closed_then date not null
 );
 
 create index cleared_by_day on cleared_transactions (provider_day);

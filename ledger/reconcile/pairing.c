@@ -1,7 +1,7 @@
 /* The surer rule always comes first, and each takes only what the ones before it left:
  *
  *     a reference and an amount -> a reference and a sum -> an amount alone, for a posting by hand
- *     -> a posting and its reversal -> the fees in total -> an amount in another period
+ *     -> a posting with its corrections -> the fees in total -> an amount in another period
  *     -> a reference alone, which is a difference */
 #include "ledger/reconcile/pairing.h"
 
@@ -13,10 +13,17 @@ enum {
     LAG_DAYS = 7
 };
 
+/* Open lines that no rule by amount can tell apart. They are taken in order. */
+struct line_group {
+    const struct statement_line *sample;
+    struct statement_line **next, **end;
+};
+
 struct pairing {
     const struct reconciliation *r;
-    struct statement_line **by_amount; /* the lines that were open when the rule began */
-    size_t open_count;
+    struct statement_line **open;
+    struct line_group *groups; /* by amount */
+    size_t group_count;
 };
 
 static bool is_open(const struct reconciliation *r, const struct statement_line *line)
@@ -33,7 +40,7 @@ static bool is_cleared_elsewhere(const struct reconciliation *r, const struct bo
 static bool is_taken(const struct reconciliation *r, const struct book_entry *entry)
 {
     return is_cleared_elsewhere(r, entry) &&
-           (entry->provider_day <= r->closed_through ||
+           (entry->is_frozen ||
             (period_side(r, entry->day) != 0 && abs(entry->provider_day - entry->day) <= LAG_DAYS));
 }
 
@@ -117,17 +124,15 @@ static void match_respelled(const struct pairing *pairing, struct book_entry *en
     match_reference(pairing->r, entry, false);
 }
 
-/* Several lines of the period for one entry: a dispute that was won in parts. */
-static void match_parts(const struct pairing *pairing, struct book_entry *entry)
+static void match_parts_on_side(const struct reconciliation *r, struct book_entry *entry, int side)
 {
-    const struct reconciliation *r = pairing->r;
     int64_t sum = 0;
-    for (int pass = 0; pass < 2 && entry_is_booked(entry) && !is_taken(r, entry); pass++) {
+    for (int pass = 0; pass < 2; pass++) {
         uint32_t previous = UINT32_MAX;
         const struct reference_key *key = NULL;
         for (uint32_t n = 0; (key = references_key(r, entry, n)) != NULL; n++) {
             struct statement_line *line = &r->lines[key->line];
-            if (key->line == previous || !is_open(r, line) || period_side(r, line->day) != 0 ||
+            if (key->line == previous || !is_open(r, line) || period_side(r, line->day) != side ||
                 (line->row->amount < 0) != (entry->amount < 0)) {
                 continue;
             }
@@ -141,16 +146,28 @@ static void match_parts(const struct pairing *pairing, struct book_entry *entry)
     }
 }
 
+/* Several lines of one period for one entry: a dispute that was won in parts. */
+static void match_parts(const struct pairing *pairing, struct book_entry *entry)
+{
+    for (int side = -1; side <= 1 && entry_is_booked(entry) && !entry->paired; side++) {
+        if (side != 0 || !is_taken(pairing->r, entry)) {
+            match_parts_on_side(pairing->r, entry, side);
+        }
+    }
+}
+
 /* The open line that an entry may be a part of, or NULL. */
 static struct statement_line *line_of_part(const struct reconciliation *r,
                                            const struct book_entry *entry)
 {
-    bool may_be_part = entry->source == ENTRY_BY_HAND ||
-                       (entry->source == ENTRY_EVENT && entry_is_expected(r, entry));
     const struct reference_key *key = NULL;
-    for (uint32_t n = 0; may_be_part && (key = references_key(r, entry, n)) != NULL; n++) {
-        if (is_open(r, &r->lines[key->line]) && may_pair(r, &r->lines[key->line], entry)) {
-            return &r->lines[key->line];
+    for (uint32_t n = 0; entry_is_booked(entry) && (key = references_key(r, entry, n)) != NULL;
+         n++) {
+        struct statement_line *line = &r->lines[key->line];
+        if (is_open(r, line) && may_pair(r, line, entry) &&
+            (entry->source == ENTRY_BY_HAND || entry_is_expected(r, entry) ||
+             (line->day != DAY_NONE && distance(line, entry) <= LAG_DAYS))) {
+            return line;
         }
     }
     return NULL;
@@ -183,8 +200,8 @@ static void match_sums(const struct reconciliation *r)
 static bool may_go_by_amount(const struct statement_line *line, const struct book_entry *entry)
 {
     enum row_kind kind = line->row->kind;
-    if (entry->source == ENTRY_EVENT) {
-        return kind == ROW_TRANSFER;
+    if (entry->source != ENTRY_BY_HAND && entry->source != ENTRY_PROPOSAL) {
+        return kind == ROW_TRANSFER && entry_is_bare_payout(entry);
     }
     if (kind == ROW_FEE || (kind == ROW_TRANSFER && entry->is_fee)) {
         return kind == ROW_FEE && entry->is_fee;
@@ -201,38 +218,53 @@ static bool may_go_by_day(const struct reconciliation *r, const struct statement
         return line->day == entry->provider_day;
     }
     int32_t day = line->day != DAY_NONE ? line->day : r->to;
-    return entry_is_expected(r, entry) || !entry_is_booked(entry) ||
-           abs(day - entry->day) <= LAG_DAYS || (period_side(r, day) == 0 && entry->day > r->to);
+    /* With a day to spare for the provider's time zone. */
+    return entry->requested_day <= day + 1 &&
+           (entry_is_expected(r, entry) || !entry_is_booked(entry) || entry->day >= day - LAG_DAYS);
 }
 
-static void match_amount(const struct pairing *pairing, struct book_entry *entry)
+/* The first group of that amount or more. */
+static struct line_group *first_group(const struct pairing *pairing, int64_t amount)
 {
-    /* A withdrawal's outcome may come without a reference of the provider's. */
-    if (entry->source != ENTRY_BY_HAND && entry->source != ENTRY_PROPOSAL &&
-        !(entry->source == ENTRY_EVENT && strcmp(entry->reference, entry->alias) == 0)) {
-        return;
-    }
     size_t first = 0;
-    for (size_t end = pairing->open_count; first < end;) {
+    for (size_t end = pairing->group_count; first < end;) {
         size_t middle = first + (end - first) / 2;
-        if (pairing->by_amount[middle]->row->amount < entry->amount) {
+        if (pairing->groups[middle].sample->row->amount < amount) {
             first = middle + 1;
         } else {
             end = middle;
         }
     }
-    struct statement_line *best = NULL;
-    for (size_t i = first;
-         i < pairing->open_count && pairing->by_amount[i]->row->amount == entry->amount; i++) {
-        struct statement_line *line = pairing->by_amount[i];
-        if (is_open(pairing->r, line) && may_go_by_amount(line, entry) &&
+    return &pairing->groups[first];
+}
+
+static bool has_amount(const struct line_group *group, int64_t amount)
+{
+    return group->sample != NULL && group->sample->row->amount == amount;
+}
+
+/* Takes the nearest line that the entry may be if it comes to `amount`, or returns NULL. */
+static struct statement_line *take_line(const struct pairing *pairing,
+                                        const struct book_entry *entry, int64_t amount)
+{
+    struct line_group *best = NULL;
+    for (struct line_group *group = first_group(pairing, amount); has_amount(group, amount);
+         group++) {
+        const struct statement_line *line = group->sample;
+        if (group->next < group->end && may_go_by_amount(line, entry) &&
             may_go_by_day(pairing->r, line, entry) &&
-            (best == NULL || distance(line, entry) < distance(best, entry))) {
-            best = line;
+            (best == NULL || distance(line, entry) < distance(best->sample, entry))) {
+            best = group;
         }
     }
-    if (best != NULL) {
-        match(pairing->r, best, entry);
+    return best != NULL ? *best->next++ : NULL;
+}
+
+static void match_amount(const struct pairing *pairing, struct book_entry *entry)
+{
+    struct statement_line *line = take_line(pairing, entry, entry->amount);
+    if (line != NULL) {
+        match(pairing->r, line, entry);
     }
 }
 
@@ -250,21 +282,58 @@ static int compare_ids(const void *id, const void *entry)
     return entry_is_booked(other) ? (wanted > other->id) - (wanted < other->id) : -1;
 }
 
-/* Neither ever reached the provider. */
-static void cancel_reversal(const struct pairing *pairing, struct book_entry *reversal)
+/* An unpaired entry, with the unpaired postings that correct it or its corrections. */
+struct corrected {
+    struct book_entry *original; /* NULL for an entry that is in no such set */
+    int64_t net;                 /* this and the next are kept with the original */
+    bool has_correction, is_expected;
+};
+
+static struct corrected *gather_corrections(const struct reconciliation *r)
+{
+    struct corrected *sets = memory_zeroed(entry_count(r) + 1, sizeof *sets);
+    for (size_t i = 0; i < entry_count(r) && entry_is_booked(entry_at(r, i)); i++) {
+        struct book_entry *entry = entry_at(r, i);
+        if (entry->paired) {
+            continue;
+        }
+        const struct book_entry *target =
+            entry->source == ENTRY_BY_HAND
+                ? bsearch(&entry->corrects, r->entries.d, i, sizeof *entry, compare_ids)
+                : NULL;
+        bool joins = target != NULL && !target->paired &&
+                     (target->provider_day == entry->provider_day ||
+                      (!is_cleared_elsewhere(r, target) && !is_cleared_elsewhere(r, entry)));
+        sets[i].original = joins ? sets[target - entry_at(r, 0)].original : entry;
+        struct corrected *set = &sets[sets[i].original - entry_at(r, 0)];
+        set->net += entry->amount;
+        set->has_correction |= joins;
+        set->is_expected |= entry_is_expected(r, entry);
+    }
+    return sets;
+}
+
+/* They go by what they come to. If that is nothing, none of them ever reached the provider. */
+static void match_corrected(const struct pairing *pairing)
 {
     const struct reconciliation *r = pairing->r;
-    struct book_entry *reversed = reversal->source == ENTRY_BY_HAND && reversal->corrects != 0
-                                      ? bsearch(&reversal->corrects, r->entries.d, entry_count(r),
-                                                sizeof *reversal, compare_ids)
-                                      : NULL;
-    if (reversed != NULL && !reversed->paired && reversed->amount == -reversal->amount &&
-        !is_cleared_elsewhere(r, reversed) && !is_cleared_elsewhere(r, reversal) &&
-        (entry_is_expected(r, reversed) ||
-         (entry_is_expected(r, reversal) && reversed->was_missing))) {
-        clear(r, reversal, entry_provider_day(reversed));
-        clear(r, reversed, entry_provider_day(reversed));
+    struct corrected *sets = gather_corrections(r);
+    for (size_t i = 0; i < entry_count(r); i++) {
+        struct book_entry *entry = entry_at(r, i);
+        const struct corrected *set = &sets[i];
+        struct statement_line *line =
+            set->has_correction ? take_line(pairing, entry, set->net) : NULL;
+        if (line != NULL) {
+            line->outcome = OUTCOME_MATCHED;
+            clear(r, entry, line->day);
+        } else if (set->has_correction && set->net == 0 && set->is_expected &&
+                   (entry_is_expected(r, entry) || entry->was_missing)) {
+            clear(r, entry, entry_provider_day(entry));
+        } else if (set->original != NULL && set->original->paired) {
+            clear(r, entry, set->original->provider_day);
+        }
     }
+    free(sets);
 }
 
 static void add_fee_line(struct reconciliation *r, struct statement_row *row, int64_t amount,
@@ -379,49 +448,151 @@ static void explain_lines(const struct reconciliation *r)
     }
 }
 
-static int compare_amounts(const void *left, const void *right)
+/* Its own period accounts for it, perhaps in a total that this statement cannot show. */
+static void set_aside_other_fees(const struct reconciliation *r)
+{
+    for (struct statement_line *line = r->lines; line < r->lines + r->line_count; line++) {
+        if (is_open(r, line) && line->row->kind == ROW_FEE && period_side(r, line->day) != 0) {
+            line->outcome = OUTCOME_OTHER_PERIOD;
+        }
+    }
+}
+
+/* Whether an unpaired entry of its amount may be the line, though no rule could say so. */
+static bool may_be_line(const struct reconciliation *r, const struct statement_line *line,
+                        const struct book_entry *entry)
+{
+    if (entry->source >= ENTRY_ORDER || entry_is_expected(r, entry)) {
+        return true;
+    }
+    return entry->provider_day == DAY_NONE &&
+           (entry->source == ENTRY_BY_HAND
+                ? entry->day > r->to
+                : entry_is_bare_payout(entry) && distance(line, entry) <= LAG_DAYS);
+}
+
+static void doubt_transfers(const struct pairing *pairing, struct book_entry *entry)
+{
+    for (struct line_group *group = first_group(pairing, entry->amount);
+         has_amount(group, entry->amount); group++) {
+        while (group->next < group->end && group->sample->row->kind == ROW_TRANSFER &&
+               may_be_line(pairing->r, group->sample, entry)) {
+            (*group->next++)->doubt = "a withdrawal, posting or proposal of this amount may be it";
+        }
+    }
+}
+
+/* A proposal must not book a player's money as ours, nor anything twice. */
+static void doubt_lines(const struct reconciliation *r)
+{
+    const char *of_fees =
+        r->splits_fees ? "a period that overlaps this one agreed, and may have booked it in a total"
+                       : NULL;
+    for (size_t i = 0; i < entry_count(r); i++) {
+        const struct book_entry *entry = entry_at(r, i);
+        if (entry->source == ENTRY_PROPOSAL && entry->is_fee && !entry->paired) {
+            of_fees = "other fees wait for approval, and may include it";
+        }
+        const struct reference_key *key = NULL;
+        for (uint32_t n = 0;
+             entry->source == ENTRY_EVENT && (key = references_key(r, entry, n)) != NULL; n++) {
+            r->lines[key->line].names_event = true;
+        }
+    }
+    for (struct statement_line *line = r->lines; line < r->lines + r->line_count; line++) {
+        if (is_open(r, line) && line->row->kind == ROW_FEE) {
+            line->doubt = of_fees;
+        } else if (is_open(r, line) && line->row->kind == ROW_TRANSFER && line->names_event) {
+            line->doubt = "its reference is that of a player's payment";
+        }
+    }
+}
+
+static int compare_likeness(const struct statement_line *a, const struct statement_line *b)
+{
+    const int64_t differences[] = {a->row->amount - b->row->amount, (int64_t)a->day - b->day,
+                                   (int)a->row->kind - (int)b->row->kind,
+                                   a->has_reference - b->has_reference};
+    for (size_t i = 0; i < sizeof differences / sizeof *differences; i++) {
+        if (differences[i] != 0) {
+            return differences[i] < 0 ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+static int compare_lines(const void *left, const void *right)
 {
     const struct statement_line *a = *(struct statement_line *const *)left;
     const struct statement_line *b = *(struct statement_line *const *)right;
-    int order = (a->row->amount > b->row->amount) - (a->row->amount < b->row->amount);
+    int order = compare_likeness(a, b);
     return order != 0 ? order : (a > b) - (a < b);
+}
+
+/* Before rules by amount, if any other rule has changed which lines are open. */
+static void group_lines(struct pairing *pairing)
+{
+    const struct reconciliation *r = pairing->r;
+    size_t count = 0;
+    for (size_t i = 0; i < r->line_count; i++) {
+        if (is_open(r, &r->lines[i])) {
+            pairing->open[count++] = &r->lines[i];
+        }
+    }
+    qsort(pairing->open, count, sizeof(struct statement_line *), compare_lines);
+    free(pairing->groups);
+    pairing->groups =
+        memory_zeroed(count + 1, sizeof *pairing->groups); /* ends with an empty one */
+    pairing->group_count = 0;
+    for (struct statement_line **line = pairing->open; line < pairing->open + count; line++) {
+        if (line == pairing->open || compare_likeness(line[-1], *line) != 0) {
+            pairing->groups[pairing->group_count++] = (struct line_group){*line, line, line};
+        }
+        pairing->groups[pairing->group_count - 1].end++;
+    }
 }
 
 /* The period's own entries go first, and what is not booked last. Among equals the newest does,
  * since it may be a posting made again, and the older one reversed. */
-static void apply(const struct reconciliation *r,
+static void apply(const struct pairing *pairing,
                   void (*rule)(const struct pairing *pairing, struct book_entry *entry))
 {
-    struct pairing pairing = {r, memory_zeroed(r->line_count + 1, sizeof(struct statement_line *)),
-                              0};
-    for (size_t i = 0;
-         i < r->line_count && (rule == match_amount || rule == match_amount_in_period); i++) {
-        pairing.by_amount[pairing.open_count] = &r->lines[i];
-        pairing.open_count += is_open(r, &r->lines[i]);
-    }
-    qsort(pairing.by_amount, pairing.open_count, sizeof(struct statement_line *), compare_amounts);
+    const struct reconciliation *r = pairing->r;
     for (int rank = 0; rank < 3; rank++) {
         for (size_t i = entry_count(r); i-- > 0;) {
             struct book_entry *entry = entry_at(r, i);
             int its_rank = !entry_is_booked(entry) ? 2 : entry_is_expected(r, entry) ? 0 : 1;
             if (!entry->paired && its_rank == rank) {
-                rule(&pairing, entry);
+                rule(pairing, entry);
             }
         }
     }
-    free(pairing.by_amount);
 }
 
 void pairing_run(struct reconciliation *r)
 {
+    struct pairing pairing = {.r = r,
+                              .open = memory_zeroed(r->line_count + PAIRING_ADDED_LINES,
+                                                    sizeof(struct statement_line *))};
     add_column_fees(r);
-    apply(r, match_exact);
-    apply(r, match_respelled);
-    apply(r, match_parts);
+    apply(&pairing, match_exact);
+    apply(&pairing, match_respelled);
+    apply(&pairing, match_parts);
     match_sums(r);
-    apply(r, match_amount_in_period);
-    apply(r, cancel_reversal);
+    set_aside_other_fees(r);
+
+    group_lines(&pairing);
+    apply(&pairing, match_amount_in_period);
+    match_corrected(&pairing);
     match_fee_totals(r);
-    apply(r, match_amount);
+
+    group_lines(&pairing);
+    apply(&pairing, match_amount);
     explain_lines(r);
+
+    group_lines(&pairing);
+    apply(&pairing, doubt_transfers);
+    doubt_lines(r);
+    free(pairing.groups);
+    free(pairing.open);
 }

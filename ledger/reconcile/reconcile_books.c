@@ -127,8 +127,9 @@ static char *text_at(const PGresult *rows, int row, int column)
 
 static bool bears_on_period(const struct reconciliation *r, const struct book_entry *entry)
 {
-    return entry->source != ENTRY_EVENT || entry->was_missing || entry_is_expected(r, entry) ||
-           entry_is_timing(r, entry) || references_seem_shortened(r, entry);
+    return entry->source != ENTRY_EVENT || entry->was_missing || entry_is_bare_payout(entry) ||
+           entry_is_expected(r, entry) || entry_is_timing(r, entry) ||
+           references_seem_shortened(r, entry);
 }
 
 static void add_entry(struct reconciliation *r, const PGresult *rows, int row)
@@ -145,11 +146,12 @@ static void add_entry(struct reconciliation *r, const PGresult *rows, int row)
         .source = (enum entry_source)pg_int(rows, row, 8),
         .is_fee = pg_bool(rows, row, 9),
         .was_missing = pg_bool(rows, row, 10),
+        .is_frozen = pg_bool(rows, row, 11),
+        .requested_day = day_at(rows, row, 12),
     };
     /* This statement takes the place of an earlier one for the same days. What a period before them
      * carried forward still stands. */
-    if (period_side(r, entry.provider_day) == 0 && entry.day >= r->from &&
-        entry.provider_day > r->closed_through) {
+    if (period_side(r, entry.provider_day) == 0 && entry.day >= r->from && !entry.is_frozen) {
         entry.provider_day = DAY_NONE;
     }
     if (references_link(r, &entry) || bears_on_period(r, &entry)) {
@@ -164,11 +166,22 @@ static void add_entry(struct reconciliation *r, const PGresult *rows, int row)
     }
 }
 
+/* Whole months are exempt: they must get their own fees, however other runs divided them. */
+static const char SPLITS_FEES[] =
+    "select from reconciliations, (select date '1970-01-01' + $1::integer as since, "
+    "date '1970-01-01' + $2::integer + 1 as until) period "
+    "where differences = 0 and first_day < until and least(last_day, utc_day(ran_at)) >= since "
+    "and (first_day < since or least(last_day, utc_day(ran_at)) >= until) "
+    "and (extract(day from since) > 1 or extract(day from until) > 1) limit 1";
+
 bool reconcile_books_load(PGconn *connection, struct reconciliation *r, struct pg_error *error)
 {
+    const char *period[] = {PG_INT(r->from), PG_INT(r->to)};
+    int split = pg_session_count(connection, SPLITS_FEES, period, 2, error);
+    r->splits_fees = split > 0;
     char *sql =
         memory_printf("declare entries no scroll cursor for\n%s", reconcile_entries_texts[0]);
-    bool ok = pg_session_run(connection, sql, error);
+    bool ok = split >= 0 && pg_session_run(connection, sql, error);
     free(sql);
     int64_t turnover = 0;
     for (int count = 1; ok && count > 0;) {

@@ -22,6 +22,7 @@ static const char *const OUTCOMES[] = {
     [OUTCOME_TIMING] = "timing_difference",
     [OUTCOME_PENDING] = "pending",
     [OUTCOME_MOVED_NOTHING] = "moved_nothing",
+    [OUTCOME_OTHER_PERIOD] = "other_period",
     [OUTCOME_MATCHED] = "matched",
     [OUTCOME_COUNT] = "total",
 };
@@ -175,6 +176,9 @@ static void note_line(char note[NOTE_SIZE], const struct reconciliation *r,
     } else if (finding->entry == NULL && *row->label != '\0') {
         add_note(note, "%s", STATEMENT_QUOTE(row->label));
     }
+    if (finding->line->doubt != NULL) {
+        add_note(note, "not proposed: %s", finding->line->doubt);
+    }
 }
 
 static void note_pair(char note[NOTE_SIZE], const struct reconciliation *r,
@@ -303,21 +307,10 @@ static void write_summary(const struct reconciliation *r, const struct totals *t
     table_writer_end(&table);
 }
 
-/* A payout that a withdrawal of the same amount may explain is not taken for our own. */
 static bool is_proposed(const struct reconciliation *r, const struct statement_line *line)
 {
-    if (line->outcome != OUTCOME_MISSING_FROM_BOOKS || line->row->kind == ROW_PAYMENT ||
-        !line_counts(r, line)) {
-        return false;
-    }
-    for (size_t i = 0; line->row->kind == ROW_TRANSFER && i < entry_count(r); i++) {
-        const struct book_entry *entry = entry_at(r, i);
-        if (entry->amount == line->row->amount && !entry->paired &&
-            (entry->source == ENTRY_ORDER || entry_is_expected(r, entry))) {
-            return false;
-        }
-    }
-    return true;
+    return line->outcome == OUTCOME_MISSING_FROM_BOOKS && line->row->kind != ROW_PAYMENT &&
+           line_counts(r, line) && line->doubt == NULL;
 }
 
 static void write_proposal(struct table_writer *table, const struct reconciliation *r,
@@ -339,7 +332,8 @@ static void write_proposal(struct table_writer *table, const struct reconciliati
                          row->amount < 0 ? "cash" : account,
                          PG_INT(llabs(row->amount)),
                          DAY_TEXT(day > r->closed_through && day < r->today ? day : r->today),
-                         line->has_reference && strlen(line->reference) <= PROPOSED_REFERENCE_BYTES
+                         line->has_reference && !line->names_event &&
+                                 strlen(line->reference) <= PROPOSED_REFERENCE_BYTES
                              ? line->reference
                              : NULL,
                          reason,

@@ -43,6 +43,7 @@ enum finding_outcome {
     OUTCOME_TIMING,
     OUTCOME_PENDING,
     OUTCOME_MOVED_NOTHING,
+    OUTCOME_OTHER_PERIOD,
     OUTCOME_MATCHED,
     OUTCOME_COUNT,
 };
@@ -70,10 +71,12 @@ struct book_entry {
     int64_t id;     /* of its transaction, withdrawal or proposal, or 0 */
     int64_t corrects;
     int32_t day;
+    int32_t requested_day;           /* of a paid withdrawal, or DAY_NONE */
     int32_t provider_day;            /* by this statement or an earlier one, or DAY_NONE */
     struct reference_range named[2]; /* by its reference, and by its alias */
     enum entry_source source;
     bool is_fee;
+    bool is_frozen;   /* a period was closed on its provider_day */
     bool was_missing; /* from the statement for its day */
     bool paired;      /* with a line, with the fees, or with its own reversal */
     bool cleared;     /* paired, and not as a difference */
@@ -84,11 +87,13 @@ struct book_entry {
 struct statement_line {
     const struct statement_row *row;
     const char *reference; /* the one to show */
+    const char *doubt;     /* why it is not to be proposed, or NULL */
     struct book_entry *entry;
     int64_t booked; /* by the entries that it is paired with */
     int32_t day;    /* or DAY_NONE, which is in the period */
     enum finding_outcome outcome;
     bool has_reference; /* in the likeliest column */
+    bool names_event;   /* a reference of its is that of a player's payment */
     bool respelled;
 };
 
@@ -102,6 +107,7 @@ struct reconciliation {
     char currency[sizeof "USD"];
     int32_t from, to; /* inclusive */
     int32_t today, closed_through;
+    bool splits_fees; /* it cuts through a period that agreed, and may have one total for them */
 
     struct statement statement;
     struct statement_line *lines;
@@ -129,6 +135,12 @@ static inline size_t entry_count(const struct reconciliation *r)
 static inline bool entry_is_booked(const struct book_entry *entry)
 {
     return entry->source <= ENTRY_BY_HAND;
+}
+
+/* A withdrawal's outcome may come without a reference of the provider's. */
+static inline bool entry_is_bare_payout(const struct book_entry *entry)
+{
+    return entry->source == ENTRY_EVENT && strcmp(entry->reference, entry->alias) == 0;
 }
 
 /* As far as is known. */

@@ -19,7 +19,12 @@ create view cash_movements as
        or credit_kind = 'cash' and credit_kind not in ('wallet', 'escrow')
     group by transaction_id;
 
--- `days` count from 1970. What a closed period was proved with never changes.
+-- What a closed period was proved with never changes. A record that came after the close may.
+create function is_frozen(c cleared_transactions, closed date) returns boolean language sql immutable as $$
+    select c.provider_day <= closed and c.closed_then < closed
+$$;
+
+-- `days` count from 1970.
 create function record_reconciliation(member bigint, shell_user text, since date, through_day date,
                                       file bytea, its_differences bigint, closing bigint, ids bigint[],
                                       days integer[]) returns void
@@ -31,12 +36,12 @@ begin
     perform pg_advisory_xact_lock(hashtext('reconciliations'), 0);
     closed := (select coalesce(max(through), '-infinity') from periods);
     delete from cleared_transactions c using transactions t
-    where t.id = c.transaction_id and provider_day between since and through_day and provider_day > closed
+    where t.id = c.transaction_id and provider_day between since and through_day and not is_frozen(c, closed)
       and posting_day(t.posted_at, t.dated_on) >= since;
-    insert into cleared_transactions as c (transaction_id, provider_day)
-    select id, date '1970-01-01' + day from unnest(ids, days) cleared (id, day)
-    on conflict (transaction_id) do update set provider_day = excluded.provider_day
-    where c.provider_day > closed;
+    insert into cleared_transactions as c (transaction_id, provider_day, closed_then)
+    select id, date '1970-01-01' + day, closed from unnest(ids, days) cleared (id, day)
+    on conflict (transaction_id) do update set provider_day = excluded.provider_day, closed_then = closed
+    where not is_frozen(c, closed);
     insert into reconciliations (first_day, last_day, ran_by, file_sha256, differences, closing_balance)
     values (since, through_day, coalesce((select name from staff where id = member), shell_user), file,
             its_differences, closing);
@@ -50,16 +55,24 @@ language plpgsql stable set jit = off as $$
 declare
     run reconciliations := (select r from reconciliations r where last_day = through_day order by id desc limit 1);
     moved boolean;
-    uncleared bigint;
+    first_event date;
+    last_uncleared date;
     at_provider numeric;
+    since date;
+    unproved date;
 begin
-    select bool_or(day <= through_day),
-           count(*) filter (where provider_day is null and day > previous and day <= through_day),
+    select bool_or(day <= through_day), min(day) filter (where kind <> 'manual'),
+           max(day) filter (where provider_day is null and day <= through_day),
            coalesce(sum(amount) filter (where coalesce(provider_day, day) <= through_day), 0)
-    into moved, uncleared, at_provider
-    from (select m.amount, posting_day(t.posted_at, t.dated_on) as day, c.provider_day
+    into moved, first_event, last_uncleared, at_provider
+    from (select m.amount, t.kind, posting_day(t.posted_at, t.dated_on) as day, c.provider_day
           from cash_movements m join transactions t on t.id = m.transaction_id
           left join cleared_transactions c using (transaction_id)) movements;
+    -- What was booked by hand before the first payment is an opening balance, which no row shows.
+    since := greatest(previous + 1, least(first_event, run.first_day, through_day));
+    unproved := (select min(since + n) from generate_series(0, through_day - since) n
+                 where (select differences from reconciliations where since + n between first_day and last_day
+                        order by id desc limit 1) is distinct from 0);
     return case
         when run.id is null then case when moved then
             format('No reconciliation on record ends on %s.', iso_day(through_day)) end
@@ -67,7 +80,9 @@ begin
             format('The last reconciliation, by %s, found differences: %s.', run.ran_by, run.differences)
         when run.closing_balance is null then
             'The last reconciliation was not given the provider''s closing balance.'
-        when uncleared > 0 or at_provider <> run.closing_balance then
+        when unproved is not null then
+            format('%s is in no reconciliation, or its last one found differences.', iso_day(unproved))
+        when last_uncleared >= since or at_provider <> run.closing_balance then
             'Cash has moved that the last reconciliation does not cover. Reconcile the whole period again.'
     end;
 end $$;

@@ -33,6 +33,7 @@ const TITLES = {
   timing_difference: 'Timing differences',
   pending: 'Withdrawals not yet paid',
   moved_nothing: 'Rows that moved nothing',
+  other_period: 'Fees of another period',
 };
 
 /** @type {Record<string, string>} */
