@@ -243,7 +243,17 @@ static bool has_amount(const struct line_group *group, int64_t amount)
     return group->sample != NULL && group->sample->row->amount == amount;
 }
 
-/* Takes the nearest line that the entry may be if it comes to `amount`, or returns NULL. */
+/* The least goes first. A withdrawal takes the earliest line that it is likely to be, which leaves
+ * the later ones to those that were requested later. */
+static int misfit(const struct statement_line *line, const struct book_entry *entry)
+{
+    if (!entry_is_bare_payout(entry) || line->day == DAY_NONE) {
+        return distance(line, entry);
+    }
+    return abs(line->day - (entry->day - LAG_DAYS));
+}
+
+/* Takes the best line that the entry may be if it comes to `amount`, or returns NULL. */
 static struct statement_line *take_line(const struct pairing *pairing,
                                         const struct book_entry *entry, int64_t amount)
 {
@@ -253,7 +263,7 @@ static struct statement_line *take_line(const struct pairing *pairing,
         const struct statement_line *line = group->sample;
         if (group->next < group->end && may_go_by_amount(line, entry) &&
             may_go_by_day(pairing->r, line, entry) &&
-            (best == NULL || distance(line, entry) < distance(best->sample, entry))) {
+            (best == NULL || misfit(line, entry) < misfit(best->sample, entry))) {
             best = group;
         }
     }
@@ -265,6 +275,13 @@ static void match_amount(const struct pairing *pairing, struct book_entry *entry
     struct statement_line *line = take_line(pairing, entry, entry->amount);
     if (line != NULL) {
         match(pairing->r, line, entry);
+    }
+}
+
+static void match_amount_as_recorded(const struct pairing *pairing, struct book_entry *entry)
+{
+    if (is_cleared_elsewhere(pairing->r, entry)) {
+        match_amount(pairing, entry);
     }
 }
 
@@ -486,8 +503,7 @@ static void doubt_transfers(const struct pairing *pairing, struct book_entry *en
 static void doubt_lines(const struct reconciliation *r)
 {
     const char *of_fees =
-        r->splits_fees ? "a period that overlaps this one agreed, and may have booked it in a total"
-                       : NULL;
+        r->splits_fees ? "a period that overlaps this one may have booked it in a total" : NULL;
     for (size_t i = 0; i < entry_count(r); i++) {
         const struct book_entry *entry = entry_at(r, i);
         if (entry->source == ENTRY_PROPOSAL && entry->is_fee && !entry->paired) {
@@ -582,6 +598,7 @@ void pairing_run(struct reconciliation *r)
     set_aside_other_fees(r);
 
     group_lines(&pairing);
+    apply(&pairing, match_amount_as_recorded);
     apply(&pairing, match_amount_in_period);
     match_corrected(&pairing);
     match_fee_totals(r);

@@ -170,9 +170,12 @@ static void add_entry(struct reconciliation *r, const PGresult *rows, int row)
 static const char SPLITS_FEES[] =
     "select from reconciliations, (select date '1970-01-01' + $1::integer as since, "
     "date '1970-01-01' + $2::integer + 1 as until) period "
-    "where differences = 0 and first_day < until and least(last_day, utc_day(ran_at)) >= since "
+    "where first_day < until and least(last_day, utc_day(ran_at)) >= since "
     "and (first_day < since or least(last_day, utc_day(ran_at)) >= until) "
-    "and (extract(day from since) > 1 or extract(day from until) > 1) limit 1";
+    "and (extract(day from since) > 1 or extract(day from until) > 1) "
+    "and (differences = 0 or last_day in (select posting_day(posted_at, dated_on) "
+    "from transfers join transactions on id = transaction_id "
+    "where debit_kind = 'provider_fees')) limit 1";
 
 bool reconcile_books_load(PGconn *connection, struct reconciliation *r, struct pg_error *error)
 {

@@ -107,7 +107,7 @@ struct reconciliation {
     char currency[sizeof "USD"];
     int32_t from, to; /* inclusive */
     int32_t today, closed_through;
-    bool splits_fees; /* it cuts through a period that agreed, and may have one total for them */
+    bool splits_fees; /* it cuts through a period that may have booked one total for them */
 
     struct statement statement;
     struct statement_line *lines;

@@ -87,20 +87,15 @@ describe('nothing is proposed', () => {
     assert.deepEqual([report.differences, report.proposed], [1, []]);
   });
 
-  it("for one of several equal payouts, while a withdrawal's row is beyond the file", async () => {
-    const books = await open({ '2025-04-01': [payout('', 700)], '2025-04-03': [payout('', 701)] });
-    await books.database.run(
-      unguarded(`update transfers set amount = 700 where amount = 701;
-                 update withdrawals set requested_at = '2025-03-29Z' where id = 1`),
-    );
-    const rows = [SALE, '03-30,po_1,payout,-7.00,0', '04-01,po_2,payout,-7.00,0'];
-    assert.deepEqual(await proposed(books, file(...rows), ...MARCH), []);
+  it("for a payout while an equal withdrawal's row may be beyond the file", async () => {
+    const books = await open({ '2025-04-03': [payout('', 700)] });
+    assert.deepEqual(await proposed(books, file(SALE, '03-30,po_1,payout,-7.00,0'), ...MARCH), []);
   });
 
   it("for some days' fees, once their month has booked them in a total", async () => {
     const books = await open({ '2025-03-31': [fee(150)] });
     const march = file('03-03,a_1,charge,50.00,1.50');
-    await agrees(books, march, ...MARCH);
+    await books.reconcile(march, ...MARCH, '--closing-balance=1');
     assert.deepEqual(await proposed(books, march, ...days('03-01', '03-07')), []);
     const late = file('04-02,,fee,-0.10,0', '04-03,,fee,-0.10,0');
     assert.deepEqual(await proposed(books, late, ...days('03-29', '04-04')), []);
@@ -118,6 +113,17 @@ it('a payout is not taken for a withdrawal that was requested after it', async (
   assert.deepEqual(await proposed(books, file(SALE, '03-30,po_1,payout,-7.00,0'), ...MARCH), [
     ['bank', 'cash', 700, '2025-03-30', 'po_1'],
   ]);
+});
+
+it('equal withdrawals without references each find a row from their request on', async () => {
+  const books = await open({ '2025-03-31': [payout('', 700)], '2025-04-01': [payout('', 701)] });
+  await books.database.run(
+    unguarded(`update transfers set amount = 700 where amount = 701;
+               update withdrawals set requested_at = '2025-03-28Z' where id = 1`),
+  );
+  const rows = ['03-28,po_1,payout,-7.00,0', '04-01,po_2,payout,-7.00,0'];
+  await agrees(books, file(SALE, ...rows), ...MARCH, '--closing-balance=57');
+  await agrees(books, file(...rows), ...APRIL, '--closing-balance=50');
 });
 
 it('a posting may be reversed in parts', async () => {
