@@ -78,7 +78,7 @@ function activity() {
 export function pageHeader() {
   const links = Object.entries(TABS).map(([name, text]) => link(`#/${name}`, text));
   const member = html('div', { class: 'row member' });
-  const tag = html('span', { class: 'wide-only' });
+  const tag = html('span');
   const bar = html('div', { class: 'activity', role: 'status' });
   const brand = [html('img', { src: 'icon.svg', alt: '' }), 'Barricade'];
 
@@ -97,9 +97,9 @@ export function pageHeader() {
     header: html(
       'header',
       {},
-      html('a', { href: '#/', class: 'brand' }, brand),
+      html('div', { class: 'row masthead' }, html('a', { href: '#/', class: 'brand' }, brand), tag),
       html('nav', { 'aria-label': 'Pages' }, links),
-      html('div', { class: 'row corner' }, tag, member),
+      member,
       bar,
     ),
     /** @param {string} [name] */

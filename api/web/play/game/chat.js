@@ -4,7 +4,7 @@ import { button, card, row } from '../../common/components.js';
 import { fill, html, refill } from '../../common/dom.js';
 import { announce, choice, confirmAction, field, form } from '../../common/form.js';
 import { supportLink } from '../account/remedies.js';
-import { asyncButton, chips } from '../components.js';
+import { asyncButton, chips, screenReaderText } from '../components.js';
 import { listen } from '../state.js';
 
 /** @import { Game } from './game.js' */
@@ -18,6 +18,9 @@ const CHAT_REFUSALS = {
   silenced: 'Support has silenced you',
   suspended: 'Your account is suspended',
 };
+
+/** The part of the lines' box that must show for them to count as read. */
+const IN_VIEW = 0.9;
 
 const REPORT_KINDS = { help: 'Outside help', chat: 'What they wrote', block: 'Only block them' };
 
@@ -53,6 +56,38 @@ function reportOrBlock({ id, match, playerId }, done) {
 }
 
 /**
+ * A button that leads to the lines and back, and counts those that came while they were out of view.
+ * @param {HTMLElement} list
+ * @param {AbortSignal} signal
+ */
+function chatButton(list, signal) {
+  let inView = false;
+  let unread = 0;
+  const element = button('Chat', () =>
+    inView ? scrollTo(0, 0) : list.scrollIntoView({ block: 'center' }),
+  );
+  element.classList.add('chat-button');
+
+  /** @param {number} more lines from others */
+  function count(more) {
+    unread = inView ? 0 : unread + more;
+    element.classList.toggle('primary', unread > 0);
+    const mark = unread > 0 && [` (${unread}`, screenReaderText(' unread'), ')'];
+    fill(element, inView ? 'Board' : 'Chat', mark);
+  }
+  const observer = new IntersectionObserver(
+    (entries) => {
+      inView = entries[entries.length - 1].intersectionRatio >= IN_VIEW;
+      count(0);
+    },
+    { threshold: IN_VIEW },
+  );
+  observer.observe(list);
+  signal.addEventListener('abort', () => observer.disconnect());
+  return { element, count };
+}
+
+/**
  * @param {Game} game
  * @param {AbortSignal} signal
  */
@@ -63,6 +98,9 @@ export function chat(game, signal) {
   const tools = row();
   /** @type {Set<string>} */
   const shown = new Set();
+  /** @type {Set<string>} also those that a new reading has replaced */
+  const counted = new Set();
+  const opener = chatButton(list, signal);
 
   /** @param {Line} line */
   function add({ id, seat, username, text }) {
@@ -72,6 +110,10 @@ export function chat(game, signal) {
         html('p', { class: `seat-${seat}` }, html('b', {}, username), ' ', html('bdi', {}, text)),
       );
       list.scrollTop = list.scrollHeight;
+    }
+    if (!counted.has(id) && !game.ownSeats.includes(seat)) {
+      counted.add(id);
+      opener.count(1);
     }
   }
 
@@ -117,6 +159,7 @@ export function chat(game, signal) {
     { title: 'Chat', tools },
     list,
     form('with-button', say, input, html('button', {}, 'Send')),
+    opener.element,
   );
   element.classList.add('chat');
   return element;

@@ -3,7 +3,7 @@ import { get } from '../../common/api.js';
 import { turnsFor } from '../../common/board/geometry.js';
 import { aside, card, row } from '../../common/components.js';
 import { fill, html, refill } from '../../common/dom.js';
-import { seatNames } from '../../common/labels.js';
+import { seatLetter, seatNames } from '../../common/labels.js';
 import { moneyWithCode } from '../../common/money.js';
 import { previewMove } from '../../common/position.js';
 import { bindKeys } from '../components.js';
@@ -70,6 +70,7 @@ class MatchView {
   near = html('div', { class: 'player-panels near' });
   notices = html('div', { class: 'stack notices' });
   actions = html('div', { class: 'stack' });
+  element = html('div', { class: 'match-view' });
   pathsButton = keyButton('Paths', 'P', () => this.togglePaths());
 
   /**
@@ -142,7 +143,10 @@ class MatchView {
     const shown = this.#boardView();
     const paths = this.showsPaths ? shown.paths : undefined;
     const own = game.ownSeats.length === 1 ? game.ownSeats[0] : undefined;
-    const names = seatNames(seats).map((name, seat) => (seat === own ? 'you' : name));
+    // Four names are too long for the line under the board.
+    const names = seatNames(seats).map((name, seat) =>
+      seat === own ? 'you' : seats.length > 2 ? seatLetter(seat) : name,
+    );
     const fog = game.fogOver(shown.position);
     this.board.show({ ...shown, paths, names, fog, turns: turnsFor(bottom, seats.length) });
     this.pathsButton.ariaPressed = `${this.showsPaths}`;
@@ -164,6 +168,7 @@ class MatchView {
         ? game.seat !== undefined && playerTools(game)
         : game.ownSeats.length > 0 && postgameActions(game, this.signal),
     );
+    this.element.classList.toggle('ended', !game.isLive);
     this.review.draw();
   }
 }
@@ -177,9 +182,14 @@ export function matchView(game, signal) {
   const { board, review } = view;
 
   function onChange(/** @type {Event} */ event) {
-    const { type } = /** @type {CustomEvent} */ (event).detail;
+    const { type, seat } = /** @type {CustomEvent} */ (event).detail;
     if (type === 'ended') {
       view.readRatings();
+    }
+    // A phone has its Resign button far below the board. Whoever is writing is left where they are.
+    const isOut = type === 'eliminated' && game.ownSeats.includes(seat);
+    if ((type === 'ended' || isOut) && !document.activeElement?.matches('.chat input')) {
+      scrollTo(0, 0);
     }
     review.follow();
   }
@@ -204,6 +214,7 @@ export function matchView(game, signal) {
     signal,
   );
   view.draw();
+  scrollTo(0, 0);
   view.readRatings();
   if (game.seat !== undefined) {
     queueMicrotask(() => board.surface.focus({ preventScroll: true }));
@@ -215,9 +226,8 @@ export function matchView(game, signal) {
     soundButton(),
     keyButton('Rules', '?', openRules),
   );
-  return html(
-    'div',
-    { class: 'match-view' },
+  fill(
+    view.element,
     view.far,
     board.element,
     html(
@@ -237,4 +247,5 @@ export function matchView(game, signal) {
     ),
     commentary(game, signal),
   );
+  return view.element;
 }

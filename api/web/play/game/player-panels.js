@@ -22,14 +22,17 @@ export function inventory({ walls_left, smashes_left, shifts_left, flags }, seat
     smashes_left && counted(smashes_left[seat], 'smash', 'smashes'),
     shifts_left && counted(shifts_left[seat], 'shift'),
     flags?.[seat] && 'has the flag',
-    path && `${counted(path.length, 'step')} to go`,
+    path && counted(path.length, 'step'),
   ];
   const pips = Array.from({ length: walls_left[seat] }, () => html('i'));
   return html(
     'div',
     { class: 'inventory' },
     html('span', { class: 'pips', 'aria-hidden': 'true' }, pips),
-    aside(words.filter(Boolean).join(' · ')),
+    aside(
+      words.filter(Boolean).join(' · '),
+      path && html('span', { class: 'wide-only' }, ' to go'),
+    ),
   );
 }
 

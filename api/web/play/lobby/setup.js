@@ -148,6 +148,15 @@ export function setUp(name, stake = 0) {
     }
   }
   dialog.classList.add('setup');
+  // The choices scroll, and what comes of them stays in view with the buttons.
+  const parts = [...form.children];
+  const at = parts.indexOf(termsCheck);
+  fill(
+    form,
+    html('div', { class: 'stack choices' }, parts.slice(0, at)),
+    html('div', { class: 'stack verdict' }, parts.slice(at, -1)),
+    parts.at(-1),
+  );
   form.addEventListener('input', () => update());
   onAccountChange(() => update(false), closeSignal(dialog));
   update();
