@@ -9,7 +9,7 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
     run_packages=(gcc libc6-dev make cmake pkgconf libuv1-dev libpq-dev libssl-dev libjansson-dev
         libcurl4-openssl-dev libutf8proc-dev libcsv-dev ca-certificates uthash-dev node-llhttp postgresql-15)
     test_packages=("${run_packages[@]}" libcmocka-dev nodejs npm haproxy openssl hledger
-        chromium-headless-shell prometheus libfaketime)
+        chromium-headless-shell firefox-esr prometheus libfaketime)
     deb_packages=("${run_packages[@]}" dpkg-dev file)
     long_packages=("${test_packages[@]}" clang libclang-rt-14-dev git dpkg-dev file systemd)
     lint_packages=("${test_packages[@]}" git clang-format clang-tidy shellcheck)

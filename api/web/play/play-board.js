@@ -209,7 +209,10 @@ export class PlayBoard {
 
   /** @param {MouseEvent} event */
   #press({ clientX, clientY, detail }) {
-    const place = { x: clientX, y: clientY };
+    const click = { x: clientX, y: clientY };
+    // A click's place is cut to whole pixels, which can put it on another aim than the previewed one.
+    const place =
+      !this.#finger && this.#mouse && isSamePlace(this.#mouse, click) ? this.#mouse : click;
     if (!this.#finger && detail > 1) {
       return;
     }

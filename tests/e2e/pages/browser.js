@@ -1,26 +1,33 @@
-/** @file Headless Chromium, and tabs that fail their test on any error in the console. */
+/** @file Headless Chromium and Firefox, and tabs that fail their test on any error in the console. */
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, before } from 'node:test';
 
-import { chromium } from 'playwright-core';
+import playwright from 'playwright-core';
 
 import { PATIENCE_MS } from '../support/wait.js';
 
 export const DESKTOP = { width: 1280, height: 900 };
 export const PHONE = { width: 360, height: 740 };
 
-function findChromium() {
+function findProgram(name) {
   const found = process.env.PATH.split(path.delimiter)
-    .map((folder) => path.join(folder, 'chromium-headless-shell'))
+    .map((folder) => path.join(folder, name))
     .find((file) => fs.existsSync(file));
-  assert(found, 'chromium-headless-shell is not on the PATH');
+  assert(found, `${name} is not on the PATH`);
   return found;
 }
 
 export const launchChromium = () =>
-  chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
+  playwright.chromium.launch({
+    executablePath: findProgram('chromium-headless-shell'),
+    args: ['--disable-gpu', '--disable-quic'],
+  });
+
+/** An ordinary Firefox, over WebDriver BiDi. Playwright's `firefox` needs a patched build of its own. */
+export const launchFirefox = () =>
+  playwright._bidiFirefox.launch({ executablePath: findProgram('firefox-esr') });
 
 export class Tab {
   /** @type {import('playwright-core').Page} */
@@ -104,19 +111,19 @@ export class Tab {
   }
 }
 
-let browser;
+let shared;
 
 /** Runs one browser for the tests of the enclosing `describe`. */
 export function useBrowser() {
-  before(async () => (browser = await launchChromium()));
-  after(() => browser.close());
+  before(async () => (shared = await launchChromium()));
+  after(() => shared.close());
 }
 
 /**
- * Opens a URL in a tab with storage of its own. `options` are those of a Playwright context, and
- * `prepare`, which gets the page before it loads.
+ * Opens a URL in a tab with storage of its own. `options` are those of a Playwright context,
+ * `prepare`, which gets the page before it loads, and a `browser` other than the suite's.
  */
-export async function open(t, url, { prepare, ...options } = {}) {
+export async function open(t, url, { prepare, browser = shared, ...options } = {}) {
   /* Far from UTC, so that a day reckoned in local time would show. */
   const settings = { viewport: DESKTOP, timezoneId: 'Pacific/Pago_Pago', ...options };
   const context = await browser.newContext(settings);

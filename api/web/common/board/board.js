@@ -49,11 +49,10 @@ function marks(move, turns, className) {
   const { from, to } = parseMove(move ?? '-');
   const shape = to && to !== '?' && (isSquare(to) ? shapes.square : shapes.wall);
   return [
-    from && shapes.wall(from, turns, { class: `${className} from`, 'data-at': from }),
+    from && shapes.wall(from, turns, { class: `${className} from` }),
     shape &&
       shape(to, turns, {
         class: `${className} on-${isSquare(to) ? 'square' : 'groove'}`,
-        'data-at': to,
       }),
   ];
 }
@@ -85,7 +84,7 @@ export class Board {
       return owner === undefined || owner < 0 ? wall : shapes.owned(wall, name, owner, turns);
     });
     const fog = view.fog && shapes.fog(view.fog.around, turns);
-    fill(this.#under, fog, this.#guides(view), walls, marks(last, turns, 'last'));
+    fill(this.#under, fog, this.#guides(view), marks(last, turns, 'last'), walls);
     this.#placePawns(position, turns);
     fill(
       this.#over,

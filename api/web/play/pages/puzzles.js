@@ -63,7 +63,14 @@ class Solver {
    */
   constructor(send, signal) {
     this.send = send;
-    bindKeys({ p: () => this.#toggle('paths'), f: () => this.#toggle('flipped') }, signal);
+    bindKeys(
+      {
+        p: () => this.#toggle('paths'),
+        f: () => this.#toggle('flipped'),
+        Escape: () => this.#board.cancel(),
+      },
+      signal,
+    );
   }
 
   /**
