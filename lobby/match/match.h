@@ -48,6 +48,7 @@ struct pause {
     int64_t return_by_ms;
     int mass_disconnects; /* these two over the whole match */
     int disconnects;
+    bool had_outage; /* the database was away during it, whatever its cause */
 };
 
 struct match {

@@ -40,12 +40,13 @@ bool pause_begin(struct match *match, enum cause cause, int64_t since_ms, int64_
 
 /* Whether a seat keeps the time that it had left, rather than getting the full time to return.
  * Otherwise a player who stays away would gain time from every deploy and every hiccup. */
-static bool keeps_its_absence(const struct presence *presence, enum cause cause)
+static bool keeps_its_absence(const struct presence *presence, const struct pause *pause)
 {
-    switch (cause) {
+    switch (pause->cause) {
     case CAUSE_HANDOVER:
         return presence->deadline_ms != NEVER_MS;
     case CAUSE_STALL:
+        return presence->awaited && !pause->had_outage;
     case CAUSE_MASS_DISCONNECT:
         return presence->awaited;
     default:
@@ -83,7 +84,7 @@ static void await_players(struct match *match, int64_t now_ms)
         }
         struct presence *presence = &match->presence[seat];
         presence->deadline_ms =
-            keeps_its_absence(presence, pause->cause)
+            keeps_its_absence(presence, pause)
                 ? now_ms + max_ms(floor_ms, presence->deadline_ms - pause->since_ms)
                 : pause->return_by_ms;
         /* Connected seats too: their socket may have died unnoticed. Any byte clears this. */

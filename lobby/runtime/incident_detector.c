@@ -19,6 +19,7 @@ void incident_detector_init(struct incident_detector *detector,
         .stepped_ms = options_now_ms(options),
         .healthy_until_ms = LONG_AGO_MS,
         .suspected_ms = NEVER_MS,
+        .database_away_ms = LONG_AGO_MS,
         .until_ms = LONG_AGO_MS,
     };
 }
@@ -90,6 +91,9 @@ bool incident_check_database(struct incident_detector *detector, int64_t heard_t
                              : max_ms(detector->healthy_until_ms, asked_ms - LEASE_RENEW_EVERY_MS);
     /* Not by the clock: the answer may be waiting unread. */
     detector->database_away = heard_through_ms - asked_ms >= detector->options->database_silence_ms;
+    if (detector->database_away) {
+        detector->database_away_ms = now_ms;
+    }
     return detector->database_away &&
            incident_declare(detector, CAUSE_DATABASE, detector->suspected_ms, now_ms);
 }

@@ -20,6 +20,7 @@ struct incident_detector {
     int64_t healthy_until_ms; /* up to this time, the loop ran and the database took writes */
     int64_t suspected_ms;     /* since when the database may be away, or NEVER_MS */
     bool database_away;
+    int64_t database_away_ms; /* when that was last so */
 
     bool active;
     enum cause cause;

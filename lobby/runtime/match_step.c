@@ -88,6 +88,7 @@ static void begin_or_end_pause(struct live_match *live)
         return;
     }
     int64_t now_ms = live_match_now_ms(live);
+    match->pause.had_outage = live->node->incidents->database_away_ms >= match->pause.declared_ms;
     pause_end(match, now_ms);
     if (operator_ms != NEVER_MS) {
         pause_begin(match, CAUSE_OPERATOR, now_ms, now_ms);

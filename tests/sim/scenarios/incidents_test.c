@@ -371,6 +371,22 @@ static void a_player_who_was_back_from_a_long_outage_has_what_the_next_one_earns
                     "432.101 seat 1 won (abandoned)\n");
 }
 
+static void an_outage_that_is_first_noticed_as_a_stall_renews_the_time_to_come_back(void **state)
+{
+    struct scenario *scenario = scenario_play(state);
+    scenario_run_to(scenario, 10000);
+    client_leave(scenario_client(scenario, 0), true);
+    fault_crash(scenario->a);
+    scenario_run_to(scenario, 60001);
+    fault_database(scenario->world, POOL_FAULT_DOWN, 10000);
+    scenario_run_to(scenario, 60400);
+    fault_freeze(scenario->b, 1500, false);
+    scenario_expect(scenario, 300000,
+                    "15.500 paused (crash), seat 0 has 90000\n"
+                    "70.100 paused (stall), seat 0 has 90000\n"
+                    "190.201 seat 1 won (abandoned)\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -393,6 +409,7 @@ int main(void)
         SCENARIO_TEST(a_second_outage_does_not_cut_the_time_to_come_back),
         SCENARIO_TEST(stalls_do_not_renew_the_time_to_come_back),
         SCENARIO_TEST(a_stall_in_an_outage_dates_from_the_outage),
+        SCENARIO_TEST(an_outage_that_is_first_noticed_as_a_stall_renews_the_time_to_come_back),
         SCENARIO_TEST(an_outage_under_ten_minutes_voids_nothing),
         SCENARIO_TEST(an_outage_over_ten_minutes_voids_the_match),
         SCENARIO_TEST(ten_minutes_with_no_node_void_the_match),

@@ -298,6 +298,9 @@ static bool inflict(struct chaos *chaos, struct node *node, enum fault_kind kind
         return true;
     case FAULT_LOCKED_WALLETS:
         lock_wallets(world);
+        if (rng_one_in(rng, 2)) {
+            virtual_clock_schedule(&world->clock, &chaos->lose_node, world_now_ms(world) + 3000);
+        }
         return true;
     case FAULT_MASS_CLOSE:
         fault_mass_disconnect(node, false, rng_one_in(rng, 2) ? 0 : draw_length_ms(world, 0));
@@ -334,6 +337,16 @@ static void inject_mid_commit(void *subject)
     }
 }
 
+/* While endings wait for a wallet, so that the next owner has some to carry over. */
+static void lose_node(void *subject)
+{
+    struct chaos *chaos = subject;
+    enum fault_kind kind = rng_one_in(&chaos->world->rng, 2) ? FAULT_CRASH : FAULT_HANDOVER;
+    if (!chaos->stopped) {
+        chaos->world->totals.faults[kind] += inflict(chaos, chaos->target, kind);
+    }
+}
+
 static void inject(void *subject)
 {
     struct chaos *chaos = subject;
@@ -355,6 +368,7 @@ void chaos_start(struct chaos *chaos, struct world *world)
     *chaos = (struct chaos){
         .world = world,
         .inject = {.run = inject, .subject = chaos},
+        .lose_node = {.run = lose_node, .subject = chaos},
         .mid_commit = {.run = inject_mid_commit, .subject = chaos},
     };
     for (int i = 0; i < world->spec.nodes; i++) {

@@ -42,6 +42,7 @@ struct chaos {
 
     /* A fault that waits for a commit to be in flight. */
     struct task mid_commit;
+    struct task lose_node;
     struct node *target;
 };
 
