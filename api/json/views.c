@@ -281,7 +281,8 @@ static json_t *view_live_seats(const struct match *match, struct viewpoint viewp
 char *view_page_url(const char *socket_url)
 {
     const char *rest = socket_url + strlen("ws");
-    return memory_printf("http%.*s/", (int)(strlen(rest) - strlen(SOCKET_PATH)), rest);
+    const char *host = strstr(rest, "://") + strlen("://");
+    return memory_printf("http%.*s/", (int)(host + strcspn(host, "/") - rest), rest);
 }
 
 json_t *view_invite_url(const char *socket_url, const char *code)

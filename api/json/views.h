@@ -64,5 +64,6 @@ json_t *view_record(const struct runtime *runtime, const char *socket_url,
 json_t *view_records(const struct runtime *runtime, const char *socket_url, const PGresult *rows,
                      int64_t player_id);
 
-/* The page that the same address serves, for free(): ws becomes http, and wss https. */
+/* The page, for free(). It is at the root of the socket's site, whatever path leads to this node.
+ */
 char *view_page_url(const char *socket_url);

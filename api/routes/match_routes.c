@@ -263,6 +263,18 @@ static void get_history(struct rest_request *request)
     }
 }
 
+static void get_notices(struct rest_request *request)
+{
+    PG_SEND(request_show(request), "select notices_json($1), await_standby()",
+            PG_INT(request->caller.player.id));
+}
+
+static void post_seen(struct rest_request *request)
+{
+    ACTION_SEND(request_act(request), "mark_result_seen($2, $3)", PG_INT(request->caller.player.id),
+                PG_INT(request->path_id));
+}
+
 enum {
     /* Reading a stored move takes about as long as playing this many. */
     STORED_MOVE_PLIES = 4
@@ -353,6 +365,8 @@ static void get_match_hints(struct rest_request *request)
 
 const struct route MATCH_ROUTES[] = {
     {"GET", "/v1/me/matches", ACCESS_PLAYER, get_history},
+    {"GET", "/v1/me/notices", ACCESS_PLAYER, get_notices},
+    {"POST", "/v1/matches/{id}/seen", ACCESS_PLAYER, post_seen},
     {"GET", "/v1/matches", ACCESS_PLAYER, get_matches},
     {"GET", "/v1/matches/{id}", ACCESS_PLAYER, get_match},
     {"GET", "/v1/matches/{id}/ledger", ACCESS_PLAYER, get_match_ledger},

@@ -38,7 +38,8 @@ static bool read_request(struct message *message, enum match_request_kind kind,
 static bool read_attach(struct message *message, struct problem *problem)
 {
     int64_t after = INT64_MAX;
-    if (!input_integer(message->json, "after", OPTIONAL, &after, problem)) {
+    if (!input_integer(message->json, "after", OPTIONAL, &after, problem) ||
+        !input_flag(message->json, "if_vacant", OPTIONAL, &message->request.if_vacant, problem)) {
         return false;
     }
     if (after < 0) {

@@ -143,6 +143,9 @@ static json_t *outgoing_json(const struct outbound *outbound, const struct outgo
         return synced_message(outgoing);
     case OUTGOING_READY_CHECK:
         return ready_check_message(outgoing);
+    case OUTGOING_AWAITING_HOST:
+        return message_with("awaiting_host", outgoing,
+                            json_pack("{s:I}", "remaining_ms", (json_int_t)outgoing->remaining_ms));
     case OUTGOING_CONNECTION:
         return message_with("connection", outgoing,
                             json_pack("{s:I, s:i}", "rtt_ms", (json_int_t)outgoing->rtt_ms,

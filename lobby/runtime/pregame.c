@@ -1,22 +1,38 @@
 #include "lobby/runtime/pregame.h"
 
 #include "engine/base/instant.h"
-#include "lobby/match/presence.h"
 #include "lobby/runtime/seat_connections.h"
+
+static int64_t seat_kept_until_ms(const struct live_match *live, int seat)
+{
+    return ready_seat_kept_until_ms(&live->match, seat, live->node->options->invite_ms);
+}
+
+static void show_countdown(struct live_match *live, int seat, enum outgoing_kind kind,
+                           int64_t deadline_ms)
+{
+    int64_t remaining_ms = max_ms(0, deadline_ms - live_match_now_ms(live));
+    connections_send(live, live->connections[seat].socket_id,
+                     (struct outgoing){.kind = kind, .remaining_ms = remaining_ms});
+}
 
 void pregame_show_check(struct live_match *live, int seat)
 {
     if (live->match.pause.active) {
         return; /* it begins again when the pause ends */
     }
-    int64_t remaining_ms = max_ms(0, live->check.deadline_ms - live_match_now_ms(live));
-    connections_send(live, live->connections[seat].socket_id,
-                     (struct outgoing){.kind = OUTGOING_READY_CHECK, .remaining_ms = remaining_ms});
+    if (!live->check.awaits_host) {
+        show_countdown(live, seat, OUTGOING_READY_CHECK, live->check.deadline_ms);
+    } else if (ready_lacks_host(&live->match)) {
+        show_countdown(live, seat, OUTGOING_AWAITING_HOST, seat_kept_until_ms(live, HOST_SEAT));
+    }
 }
 
 void pregame_begin_check(struct live_match *live, bool excused)
 {
-    live->check = ready_begin(&live->match.roster.terms, excused, live_match_now_ms(live));
+    live->check = ready_lacks_host(&live->match)
+                      ? ready_await_host()
+                      : ready_begin(&live->match.roster.terms, excused, live_match_now_ms(live));
     for (int seat = 0; seat < live->match.roster.count; seat++) {
         if (live->connections[seat].socket_id != 0) {
             pregame_show_check(live, seat);
@@ -156,6 +172,35 @@ void pregame_loaded(struct live_match *live, const struct match_record *record)
     }
 }
 
+static void unseat_absentees(struct live_match *live)
+{
+    int64_t first_ms = NEVER_MS;
+    for (int seat = 0; seat < live->match.roster.count; seat++) {
+        first_ms = min_ms(first_ms, seat_kept_until_ms(live, seat));
+    }
+    if (first_ms != NEVER_MS && live_match_may_enforce(live, first_ms)) {
+        unseat(live, ready_absentees(&live->match, live->node->options->invite_ms, first_ms + 1));
+    }
+}
+
+static void advance_check(struct live_match *live)
+{
+    bool lacks_host = ready_lacks_host(&live->match);
+    if (live->check.awaits_host && !lacks_host) {
+        pregame_begin_check(live, true);
+    }
+    if (!live->check.awaits_host && live_match_may_enforce(live, live->check.deadline_ms)) {
+        if (lacks_host) {
+            pregame_begin_check(live, true); /* which drops the confirmations, and waits */
+        } else {
+            unseat(live, ready_failures(&live->check, &live->match.roster));
+        }
+    }
+    if (live->check.awaits_host) {
+        unseat_absentees(live);
+    }
+}
+
 void pregame_advance(struct live_match *live)
 {
     const struct match *match = &live->match;
@@ -167,13 +212,8 @@ void pregame_advance(struct live_match *live)
     } else if (match->pause.active) {
         return;
     } else if (match->roster.status == STATUS_READYING) {
-        if (live_match_may_enforce(live, live->check.deadline_ms)) {
-            unseat(live, ready_failures(&live->check, &match->roster));
-        }
+        advance_check(live);
     } else {
-        int away = presence_first_due(match);
-        if (away != SEAT_NONE && live_match_may_enforce(live, match->presence[away].deadline_ms)) {
-            unseat(live, ready_absentees(match, match->presence[away].deadline_ms + 1));
-        }
+        unseat_absentees(live);
     }
 }

@@ -10,7 +10,7 @@ void pregame_unseated(struct live_match *live, const struct write *write);
 
 void pregame_begin_check(struct live_match *live, bool excused);
 
-/* Shows the seat the ready check that is running. */
+/* Shows the seat the ready check that is running, or that it waits for the host. */
 void pregame_show_check(struct live_match *live, int seat);
 
 /* The seat has confirmed, or its pings have something new to show. */

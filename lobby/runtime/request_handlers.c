@@ -81,6 +81,9 @@ static void answer_attach(struct live_match *live, int seat, const struct match_
         catch_up(live, seat, attach);
         return;
     }
+    if (attach->if_vacant && connections_defer_to_holder(live, seat, attach->socket_id)) {
+        return;
+    }
     connections_attach(live, seat, attach);
     catch_up(live, seat, attach);
     if (live->match.roster.status == STATUS_READYING) {

@@ -49,6 +49,7 @@ struct runtime_options {
 
     const char *socket_url; /* must outlive the runtime */
     struct policy policy;
+    int64_t invite_ms; /* how long an invitation's host may be away */
     int64_t lease_ms;
     int64_t commit_window_ms;    /* the longest wait between two batches */
     int64_t database_silence_ms; /* these three make an incident */

@@ -105,6 +105,19 @@ void connections_attach(struct live_match *live, int seat, const struct match_re
     connections_heard(live, seat);
 }
 
+bool connections_defer_to_holder(struct live_match *live, int seat, uint64_t socket_id)
+{
+    if (!live->match.presence[seat].connected || live->connections[seat].socket_id == socket_id) {
+        return false;
+    }
+    /* As if it had held the seat and lost it, so that it hears when the seat is vacated. */
+    struct transport *transport = live->node->options->transport;
+    transport->set_seated(transport, socket_id, live->id, true);
+    transport->set_seated(transport, socket_id, live->id, false);
+    connections_send(live, socket_id, (struct outgoing){.kind = OUTGOING_SUPERSEDED});
+    return true;
+}
+
 void connections_heard(struct live_match *live, int seat)
 {
     heartbeat_heard(&live->connections[seat].heartbeat, live_match_now_ms(live));

@@ -18,6 +18,9 @@ void connections_send_all(struct live_match *live, struct outgoing outgoing);
 
 /* The newest socket holds the seat. */
 void connections_attach(struct live_match *live, int seat, const struct match_request *attach);
+
+/* False if no other socket is present in the seat. Otherwise this one is told that it is held. */
+bool connections_defer_to_holder(struct live_match *live, int seat, uint64_t socket_id);
 void connections_heard(struct live_match *live, int seat);
 void connections_closed(struct live_match *live, int seat, int close_code);
 void connections_ponged(struct live_match *live, int seat, int64_t n, int64_t now_ms);

@@ -39,6 +39,7 @@ struct match_request {
     struct receipt_time received; /* zeroed for now */
     uint64_t address;             /* attach: equal for sockets from one address */
     bool local;                   /* attach: it is this machine's, so says nothing of the player */
+    bool if_vacant;               /* attach: it leaves the seat to a socket that holds it */
     int64_t after;                /* attach: the last seq that the socket has, or AFTER_NOTHING */
     struct move_command move;     /* move; the runtime fills in received_ms and lag_ms */
     char said[NOTE_SAID_SIZE];    /* move: the start of its text, in case it is refused */
@@ -52,19 +53,20 @@ static inline bool attach_is_replayed(const struct match *match, int64_t after)
 }
 
 enum outgoing_kind {
-    OUTGOING_STATE,       /* match */
-    OUTGOING_LOBBY,       /* match: someone came or went */
-    OUTGOING_EVENT,       /* match, event */
-    OUTGOING_SYNCED,      /* match: the socket has now had every event */
-    OUTGOING_READY_CHECK, /* match, remaining_ms */
-    OUTGOING_CONNECTION,  /* match, rtt_ms */
-    OUTGOING_UNSEATED,    /* player_id, code */
-    OUTGOING_PRESENCE,    /* match, seat */
-    OUTGOING_PAUSED,      /* paused, which cannot be stored while the database is away */
-    OUTGOING_PING,        /* n, and rtt_ms or -1 */
-    OUTGOING_SUPERSEDED,  /* a newer socket holds the seat */
-    OUTGOING_REDIRECT,    /* socket_url */
-    OUTGOING_REFUSED,     /* code, detail, and ply if has_ply */
+    OUTGOING_STATE,         /* match */
+    OUTGOING_LOBBY,         /* match: someone came or went */
+    OUTGOING_EVENT,         /* match, event */
+    OUTGOING_SYNCED,        /* match: the socket has now had every event */
+    OUTGOING_READY_CHECK,   /* match, remaining_ms */
+    OUTGOING_AWAITING_HOST, /* match, remaining_ms */
+    OUTGOING_CONNECTION,    /* match, rtt_ms */
+    OUTGOING_UNSEATED,      /* player_id, code */
+    OUTGOING_PRESENCE,      /* match, seat */
+    OUTGOING_PAUSED,        /* paused, which cannot be stored while the database is away */
+    OUTGOING_PING,          /* n, and rtt_ms or -1 */
+    OUTGOING_SUPERSEDED,    /* a newer socket holds the seat */
+    OUTGOING_REDIRECT,      /* socket_url */
+    OUTGOING_REFUSED,       /* code, detail, and ply if has_ply */
 };
 
 /* Valid during the call that carries it. */

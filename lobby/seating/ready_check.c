@@ -1,5 +1,7 @@
 #include "lobby/seating/ready_check.h"
 
+#include "engine/base/instant.h"
+
 static void unseat(struct unseating *unseating, int seat, const char *code)
 {
     unseating->seats |= 1U << seat;
@@ -9,6 +11,16 @@ static void unseat(struct unseating *unseating, int seat, const char *code)
 struct ready_check ready_begin(const struct terms *terms, bool excused, int64_t now_ms)
 {
     return (struct ready_check){.deadline_ms = now_ms + terms->timing.ready_ms, .excused = excused};
+}
+
+bool ready_lacks_host(const struct match *match)
+{
+    return roster_is_invitation(&match->roster) && !match->presence[HOST_SEAT].connected;
+}
+
+struct ready_check ready_await_host(void)
+{
+    return (struct ready_check){.deadline_ms = LONG_AGO_MS, .awaits_host = true};
 }
 
 bool ready_confirm(struct ready_check *check, int seat, int64_t now_ms)
@@ -69,12 +81,21 @@ struct unseating ready_ineligible(const struct roster *roster, const struct poli
     return unseating;
 }
 
-struct unseating ready_absentees(const struct match *match, int64_t at_ms)
+int64_t ready_seat_kept_until_ms(const struct match *match, int seat, int64_t invite_ms)
+{
+    const struct roster *roster = &match->roster;
+    int64_t deadline_ms = match->presence[seat].deadline_ms;
+    bool waits = deadline_ms != NEVER_MS && seat == HOST_SEAT && roster_is_invitation(roster);
+    return waits ? deadline_ms + max_ms(0, invite_ms - roster->terms.timing.reconnect_ms)
+                 : deadline_ms;
+}
+
+struct unseating ready_absentees(const struct match *match, int64_t invite_ms, int64_t at_ms)
 {
     struct unseating unseating = {0};
     for (int seat = 0; seat < match->roster.count; seat++) {
         if (roster_accounts(&match->roster) & 1U << seat &&
-            at_ms > match->presence[seat].deadline_ms) {
+            at_ms > ready_seat_kept_until_ms(match, seat, invite_ms)) {
             unseat(&unseating, seat, "abandoned");
         }
     }

@@ -12,7 +12,8 @@ struct ready_check {
     int64_t deadline_ms;
     unsigned confirmed;
     unsigned passed;
-    bool excused; /* we restarted it after trouble of our own, so failing it is no strike */
+    bool excused;     /* it began again at a time that nobody chose, so failing it is no strike */
+    bool awaits_host; /* it is not running, and takes no confirmation */
 };
 
 /* Who loses their seat, and why. */
@@ -23,6 +24,11 @@ struct unseating {
 };
 
 struct ready_check ready_begin(const struct terms *terms, bool excused, int64_t now_ms);
+
+/* An invitation's host leaves the page to send the link, so no check runs out on them while they
+ * are away. `ready_await_host` stands in its place, and a new one begins when they are back. */
+bool ready_lacks_host(const struct match *match);
+struct ready_check ready_await_host(void);
 
 /* False if it comes too late. */
 bool ready_confirm(struct ready_check *check, int seat, int64_t now_ms);
@@ -43,5 +49,9 @@ struct unseating ready_failures(const struct ready_check *check, const struct ro
 struct unseating ready_ineligible(const struct roster *roster, const struct policy *policy,
                                   const struct player_status *player_statuses);
 
-/* Those of an open lobby who have been away too long at `at_ms`. */
-struct unseating ready_absentees(const struct match *match, int64_t at_ms);
+/* While no check runs: when an absent seat is given up, or NEVER_MS. An invitation's host has
+ * `invite_ms`, unless the others have longer. */
+int64_t ready_seat_kept_until_ms(const struct match *match, int seat, int64_t invite_ms);
+
+/* Those who have been away too long at `at_ms`. */
+struct unseating ready_absentees(const struct match *match, int64_t invite_ms, int64_t at_ms);

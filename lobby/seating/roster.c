@@ -120,6 +120,13 @@ unsigned roster_accounts(const struct roster *roster)
     return seats & ~roster_computers(roster);
 }
 
+bool roster_is_invitation(const struct roster *roster)
+{
+    bool has_guests = __builtin_popcount(roster_accounts(roster)) > 1;
+    return roster->code[0] != '\0' && roster->origin == ORIGIN_LOBBY &&
+           (roster->status == STATUS_OPEN || (roster->status == STATUS_READYING && has_guests));
+}
+
 static enum refusal refuse_unless_lobby(const struct roster *roster)
 {
     if (status_is_lobby(roster->status)) {

@@ -15,6 +15,7 @@ enum {
     LOBBY_CODE_LENGTH = 10,
     TIMESTAMP_SIZE = 25,
     COMPUTER_LEVELS = 5,
+    HOST_SEAT = 0, /* of a lobby: whoever has sat in it longest */
 };
 
 struct player {
@@ -84,6 +85,9 @@ int roster_seat_of(const struct roster *roster, int64_t player_id);
 unsigned roster_seats_of(const struct roster *roster, int64_t player_id);
 unsigned roster_computers(const struct roster *roster);
 unsigned roster_accounts(const struct roster *roster);
+
+/* Whether it is a private lobby for others to join. Its host is in HOST_SEAT. */
+bool roster_is_invitation(const struct roster *roster);
 
 /* The first change of a new lobby. */
 void roster_open(struct roster *roster, const struct player *player, const struct company *company);

@@ -270,10 +270,10 @@ begin
 end $$;
 
 -- A ticket that is in a game is left alone, so that no settlement waits for us.
-create function withdraw_arena_tickets(arena bigint, due bigint[]) returns void
+create function withdraw_arena_tickets(arena bigint, due bigint[], why text default null) returns void
 language plpgsql as $$
 begin
-    perform withdraw_ticket(player_id) from tickets
+    perform withdraw_ticket(player_id, why) from tickets
     where player_id = any (due) and arena_id = arena and arena_game_of(arena, player_id) is null
     order by player_id;
 end $$;
@@ -357,7 +357,7 @@ begin
     changed := found or cardinality(due) > 0 or not arena.opened;
 
     if arena.ends_at <= now() then
-        perform withdraw_arena_tickets(arena.id, arena_players(arena.id));
+        perform withdraw_arena_tickets(arena.id, arena_players(arena.id), 'arena_over');
         if arena.ends_at + arena_overtime() < now()
            or not exists (select from arena_seats where arena_id = arena.id and not settled) then
             perform close_arena(arena.id, false);
@@ -502,7 +502,7 @@ begin
     if arena.id is null or arena.closed then
         return refusal(arena_refusal(arena));
     end if;
-    perform withdraw_arena_tickets(wanted, arena_players(wanted));
+    perform withdraw_arena_tickets(wanted, arena_players(wanted), 'arena_over');
     perform score_arena_games(arena);
     perform close_arena(wanted, true);
     perform log_staff_action(member, null, 'arena.cancel', arena_public_id(wanted), reason);

@@ -40,8 +40,8 @@ exception when no_data_found then
 end $$;
 
 -- Gives 'cancelled', 'none', or 'started' if it is too late. A ready check that the ticket has led
--- to is called off, so no game comes of a ticket that was cancelled.
-create function withdraw_ticket(player bigint) returns text language plpgsql as $$
+-- to is called off, so no game comes of a ticket that was cancelled. `why` is null if its owner asked.
+create function withdraw_ticket(player bigint, why text default null) returns text language plpgsql as $$
 declare
     seat record;
     lobby matches;
@@ -64,6 +64,9 @@ begin
             end if;
             delete from engagements where player_id = player and match_id is not distinct from lobby.id
             returning player_id into strict freed;
+            perform notify_players(array[player], json_strip_nulls(json_build_object(
+                'type', case when why is null then 'ticket_withdrawn' else 'unqueued' end,
+                'code', why)));
             return 'cancelled';
         exception when no_data_found then
             -- A row that we waited for stays locked although it no longer fits. Rolling back frees
@@ -252,8 +255,10 @@ begin
     update tickets set seen_at = now(), seen_by = (round ->> 'node')::bigint where player_id = any (seen);
 end $$;
 
--- The player's ticket, and the games that most people are waiting for.
+-- The player's ticket, and the games that most others are waiting for.
 create function queue_json(player bigint) returns json language plpgsql as $$
+declare
+    own_accounts bigint[] := accounts_of_person(player);
 begin
     perform await_standby();
     return json_build_object(
@@ -268,5 +273,6 @@ begin
             select stake, mode, format, clock, count(*) as players from tickets
             where arena_id is null and player_id = any (array(
                 select player_id from engagements where match_id is null order by since limit 1000))
+              and player_id <> all (own_accounts)
             group by 1, 2, 3, 4 order by 5 desc, 1, 2, 3, 4 limit 20) game));
 end $$;

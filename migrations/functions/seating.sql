@@ -95,6 +95,12 @@ begin
         delete from engagements where player_id = player and match_id = lobby.id;
     end if;
     perform notify_lobby_changed(lobby);
+    -- An invitation's host may be attached nowhere, so all their sockets hear that it has filled.
+    if lobby.status = 'readying' and lobby.code is not null and lobby.origin = 'lobby'
+       and lobby.version > 1 then
+        perform notify_players(lobby.players[:1], json_build_object(
+            'type', 'called', 'id', match_public_id(lobby.id), 'username', display_name(player)));
+    end if;
     return true;
 exception when no_data_found or unique_violation then
     return false;

@@ -35,6 +35,7 @@ struct settings {
 
     int64_t turn_ms;
     int64_t reconnect_ms;
+    int64_t invite_ms;
     int64_t ready_ms;
     int64_t rtt_max_ms;
     int64_t silence_ms;

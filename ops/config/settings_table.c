@@ -147,6 +147,8 @@ const struct setting settings_table[] = {
     {"turn-ms", NUMBER(turn_ms, 1, DAY_MS), .fallback = "90000", .help = "Time for one turn"},
     {"reconnect-ms", NUMBER(reconnect_ms, 1, DAY_MS), .fallback = "60000",
      .help = "Time that an absent player has to reconnect"},
+    {"invite-ms", NUMBER(invite_ms, 1, DAY_MS), .fallback = "1800000",
+     .help = "Time that a private lobby waits for its absent host"},
     {"ready-ms", NUMBER(ready_ms, 1, DAY_MS), .fallback = "20000",
      .help = "Time to pass the ready check"},
     {"rtt-max-ms", NUMBER(rtt_max_ms, 1, DAY_MS), .fallback = "1000",

@@ -252,6 +252,7 @@ static struct runtime *start_runtime(struct node *node)
         .commit_window_ms = settings->commit_window_ms,
         .database_silence_ms = settings->database_silence_ms,
         .stall_ms = settings->stall_ms,
+        .invite_ms = settings->invite_ms,
         .crowd_min = settings->crowd_min,
     };
     return runtime_new(&options);

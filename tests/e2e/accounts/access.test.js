@@ -36,6 +36,7 @@ const ADMITTED = {
   'GET /v1/me': all(PLAYERS, 200),
   'GET /v1/me/account': all(PLAYERS, 200),
   'GET /v1/me/activity': all(PLAYERS, 200),
+  'GET /v1/me/notices': all(PLAYERS, 200),
   'GET /v1/me/matches': all(PLAYERS, 200),
   'POST /v1/me/terms': all(PLAYERS, 200),
   'GET /v1/me/budgets': all(PLAYERS, 200),
@@ -98,6 +99,7 @@ const ADMITTED = {
 
   'GET /v1/invite': all(PLAYERS, 400),
   'POST /v1/invite/join': all(PLAYERS, 400),
+  'POST /v1/matches/{id}/seen': ownMatch(200),
   'GET /v1/matches/{id}/rematch': ownMatch(200),
   'POST /v1/matches/{id}/rematch': ownMatch(409),
   'POST /v1/matches/{id}/rematch/decline': ownMatch(200),

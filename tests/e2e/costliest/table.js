@@ -204,6 +204,8 @@ const PLAYER = [
   request('GET /v1/matches/{id}/ledger', ofStakedGame),
   request('GET /v1/matches/{id}/receipt', ofLongGame),
   request('GET /v1/matches/{id}/rematch', ofLongGame),
+  request('GET /v1/me/notices'),
+  request('POST /v1/matches/{id}/seen', ofLongGame),
   request('GET /v1/matches/{id}/chat', ofStakedGame),
   request('POST /v1/matches/{id}/chat', (own) => ({
     id: own.stakedGame,

@@ -196,6 +196,7 @@ void client_receive(struct client *client, struct socket *socket, const struct d
         hang_up(client);
         client_connect(client, socket->node);
         break;
+    case OUTGOING_AWAITING_HOST:
     case OUTGOING_CONNECTION:
     case OUTGOING_UNSEATED:
     case OUTGOING_PRESENCE:

@@ -28,6 +28,9 @@ bool seating_open(struct seating *seating, struct node *node, int64_t player_id,
     };
     seating->roster = roster_new(0, &terms);
     seating->owner = runtime_node(node->runtime);
+    if (game.private) {
+        roster_make_private(&seating->roster, (uint64_t)player_id);
+    }
     roster_open(&seating->roster, &(struct player){.id = player_id}, &game.company);
     return is_eligible(seating, world, player_id);
 }
@@ -36,7 +39,8 @@ bool seating_join(struct seating *seating, struct world *world, int64_t player_i
 {
     seating->roster = db_match(&world->db, id)->roster;
     return is_eligible(seating, world, player_id) &&
-           roster_join(&seating->roster, &(struct player){.id = player_id}, NULL) == REFUSAL_NONE;
+           roster_join(&seating->roster, &(struct player){.id = player_id}, seating->roster.code) ==
+               REFUSAL_NONE;
 }
 
 bool seating_leave(struct seating *seating, struct world *world, int64_t player_id, int64_t id)

@@ -84,6 +84,7 @@ static void send_message(struct transport *transport, const uint64_t *socket_ids
 {
     struct node *node = (struct node *)transport;
     check_announced(node, outgoing);
+    node->world->totals.paths[PATH_HOST_AWAITED] += outgoing->kind == OUTGOING_AWAITING_HOST;
     for (size_t i = 0; i < count; i++) {
         struct socket *socket = socket_of(node->world, socket_ids[i]);
         check_shown(socket, outgoing);
@@ -209,6 +210,7 @@ void node_boot(struct node *node)
         .commit_window_ms = spec->commit_window_ms,
         .database_silence_ms = spec->database_silence_ms,
         .stall_ms = spec->stall_ms,
+        .invite_ms = spec->invite_ms,
         .crowd_min = spec->crowd_min,
     });
     wake_at(node, world_now_ms(world));

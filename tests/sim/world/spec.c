@@ -13,6 +13,7 @@ struct world_spec world_spec_default(void)
                    .return_ms = 120000,
                    .outage_void_ms = 600000},
         .fee_bps = 800,
+        .invite_ms = 1800000,
         .lease_ms = 5000,
         .database_silence_ms = 2000,
         .stall_ms = 1000,
@@ -46,6 +47,7 @@ struct world_spec world_spec_draw(struct rng *rng)
         spec.lease_ms = rng_between(rng, 1000, 5000);
         spec.commit_window_ms = rng_between(rng, 0, 20);
         spec.database_silence_ms = rng_between(rng, 1000, 3000);
+        spec.invite_ms = rng_between(rng, 5000, 120000);
         spec.stall_ms = rng_between(rng, 500, 1500);
         spec.crowd_min = rng_between(rng, 4, 20);
     }
@@ -85,5 +87,6 @@ struct game_spec game_spec_draw(struct rng *rng)
     if (game.stake == 0 && !rng_one_in(rng, 3)) {
         game.company = draw_company(rng, format_seats(game.format));
     }
+    game.private = rng_one_in(rng, 4);
     return game;
 }

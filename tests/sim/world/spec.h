@@ -18,6 +18,7 @@ struct world_spec {
 
     struct timing timing;
     int32_t fee_bps;
+    int64_t invite_ms;
     int64_t lease_ms;
     int64_t commit_window_ms;
     int64_t database_silence_ms;
@@ -44,6 +45,7 @@ struct game_spec {
     enum format format;
     enum clock_kind clock;
     struct company company;
+    bool private;
 };
 
 struct game_spec game_spec_draw(struct rng *rng);

@@ -72,6 +72,7 @@ static void print_games(const struct totals *totals, FILE *out)
         [PATH_OUT_OF_TURN_RESIGNED] = "out by resigning out of turn",
         [PATH_OUT_OF_TURN_ABSENT] = "out by absence out of turn",
         [PATH_OUT_IN_A_PAUSE] = "out during a pause",
+        [PATH_HOST_AWAITED] = "guests told to wait for the host",
         [PATH_ALL_CLOSED] = "all closed together",
         [PATH_ENDING_CARRIED] = "ending carried over",
         [PATH_OUT_AND_PLAYING_ELSEWHERE] = "out, and seated elsewhere by the end",

@@ -91,14 +91,14 @@ static void a_seat_that_nobody_attaches_to_is_given_up(void **state)
     struct roster roster = duel_lobby(1);
     struct match match;
     match_init(&match, &roster, 5);
-    assert_int_equal(ready_absentees(&match, RECONNECT_MS + 5).seats, 0);
-    struct unseating out = ready_absentees(&match, RECONNECT_MS + 6);
+    assert_int_equal(ready_absentees(&match, 0, RECONNECT_MS + 5).seats, 0);
+    struct unseating out = ready_absentees(&match, 0, RECONNECT_MS + 6);
     assert_int_equal(out.seats, 0x1);
     assert_string_equal(out.codes[0], "abandoned");
     assert_false(out.strike);
 
     presence_arrive(&match, 0);
-    assert_int_equal(ready_absentees(&match, RECONNECT_MS + 6).seats, 0);
+    assert_int_equal(ready_absentees(&match, 0, RECONNECT_MS + 6).seats, 0);
     match_free(&match);
 }
 
