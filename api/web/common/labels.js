@@ -75,5 +75,5 @@ export function stepInWords({ kind, move = '-', ply = 0, reason = '' }, who) {
   if (kind === 'undone') {
     return `Taken back, from move ${ply + 1}`;
   }
-  return `${who} ${kind === 'moved' ? whatWasDone(move) : `${FORFEITS[reason]} and is out`}`;
+  return `${who} ${kind === 'moved' ? whatWasDone(move) : `${FORFEITS[reason]} and ${who === 'You' ? 'are' : 'is'} out`}`;
 }

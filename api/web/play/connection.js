@@ -32,7 +32,7 @@ export class Connection {
   #link = 'opening';
   /**
    * The matches that we follow. `seq` is the last, or 0. `status` is absent until this socket is told.
-   * @type {Map<string, {seq: number, status?: string}>}
+   * @type {Map<string, {seq: number, status?: string, ifVacant?: boolean}>}
    */
   #followed = new Map();
   /** @type {{id: string, ply: number, move: string} | undefined} until it is accepted or cannot be */
@@ -75,9 +75,12 @@ export class Connection {
     }
   }
 
-  /** @param {string} id gets a `state`, and then its events until it ends */
-  follow(id) {
-    this.#followed.set(id, { seq: 0 });
+  /**
+   * @param {string} id gets a `state`, and then its events until it ends
+   * @param {boolean} [ifVacant] gets `superseded` instead if another socket holds the seat
+   */
+  follow(id, ifVacant) {
+    this.#followed.set(id, { seq: 0, ifVacant });
     this.#attach(id);
     if (this.#link === 'up') {
       this.#watch();
@@ -89,6 +92,19 @@ export class Connection {
     this.#followed.delete(id);
     if (this.#move?.id === id) {
       this.#move = undefined;
+    }
+  }
+
+  /** @param {string} id */
+  follows(id) {
+    return this.#followed.has(id);
+  }
+
+  /** @param {string} id counts us as away, until we follow it again */
+  stepAway(id) {
+    if (this.follows(id)) {
+      this.forget(id);
+      this.#open(this.url);
     }
   }
 
@@ -149,7 +165,8 @@ export class Connection {
 
   /** @param {string} id */
   #attach(id) {
-    this.send({ type: 'attach', id, after: this.#followed.get(id)?.seq || undefined });
+    const { seq, ifVacant } = this.#followed.get(id) ?? {};
+    this.send({ type: 'attach', id, after: seq || undefined, if_vacant: ifVacant || undefined });
   }
 
   #sendMove() {
@@ -269,6 +286,8 @@ export class Connection {
     known.seq = type === 'state' ? match.seq : isEvent ? seq : known.seq;
     if (['state', 'synced'].includes(type)) {
       known.status = status;
+      // The seat is ours, and a socket that still holds it after a cut is our own.
+      known.ifVacant = false;
     } else if (known.status && ['paused', 'resumed'].includes(type)) {
       known.status = type === 'paused' ? 'paused' : 'playing';
     }

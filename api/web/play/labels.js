@@ -82,6 +82,24 @@ export const recordText = ({ wins, draws, losses }) =>
   `${wins} won, ${draws} drawn, ${losses} lost`;
 
 /**
+ * Each seat's name, but `You` for the reader's, if they have just one.
+ * @param {{username: string}[]} seats
+ * @param {number[]} own
+ */
+export const namesFor = (seats, own) =>
+  seatNames(seats).map((name, seat) => (own.length === 1 && seat === own[0] ? 'You' : name));
+
+/**
+ * How a game ended, unless it was by reaching the goal.
+ * @param {{reason: string, forfeited_by?: number | null, seats: {username: string}[]}} ending
+ * @param {number[]} own
+ */
+export const endingText = ({ reason, forfeited_by, seats }, own) =>
+  typeof forfeited_by === 'number' && reason in FORFEITS
+    ? `${namesFor(seats, own)[forfeited_by]} ${FORFEITS[reason]}.`
+    : ENDINGS[reason];
+
+/**
  * The headline for whoever holds `own` seats, and how it came about.
  * @param {Match} match one that has ended
  * @param {number[]} own
@@ -91,9 +109,10 @@ export function resultText({ result, seats, forfeited_by }, own) {
   if (outcome !== 'win') {
     return [outcome === 'draw' ? 'Draw' : 'Game void', ENDINGS[reason]];
   }
-  const names = seatNames(seats);
-  const won = `${winners.map((seat) => names[seat]).join(' and ')} won`;
+  const names = namesFor(seats, own);
+  const readerFirst = [...winners].sort((a, b) => Number(b === own[0]) - Number(a === own[0]));
+  const won = `${readerFirst.map((seat) => names[seat]).join(' and ')} won`;
   const headline = own.length !== 1 ? won : winners.includes(own[0]) ? 'You won' : 'You lost';
-  const how = `${names[forfeited_by ?? 1 - winners[0]]} ${FORFEITS[reason]}.`;
+  const how = endingText({ reason, forfeited_by: forfeited_by ?? 1 - winners[0], seats }, own);
   return [headline, reason === 'goal' ? `${won} by reaching the goal.` : how];
 }

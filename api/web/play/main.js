@@ -65,6 +65,11 @@ const { header, markTab } = pageHeader();
 
 function show() {
   abortReads();
+  // A link at the end of a sentence often takes its punctuation along.
+  const clean = location.hash.replace(/^(#\/\w+\/[\w-]+)[.,;:!?)\]']+$/, '$1');
+  if (clean !== location.hash) {
+    history.replaceState(null, '', clean);
+  }
   const { path, query } = currentRoute();
   const [, name = '', id = ''] = path.split('/');
   const view = Object.hasOwn(VIEWS, name) && /^[\w%-]*$/.test(id) ? VIEWS[name] : NOT_FOUND;

@@ -38,8 +38,13 @@ async function keepAwake(wanted) {
 const ABOUT_SOCKET = ['offline', 'redirect', 'ping'];
 const ACCOUNT_CHANGES = ['welcome', 'missed', 'wallet_changed', 'account_changed'];
 const REREAD_MS = 3000;
-const REFRESH_AFTER = ['requeued', 'unqueued', 'unseated', 'arena_paused'];
+const SEARCH_ENDS = ['unqueued', 'ticket_withdrawn', 'arena_paused'];
+const REFRESH_AFTER = [...SEARCH_ENDS, 'requeued', 'unseated'];
 const REFRESH_AFTER_OWN = ['started', 'eliminated', 'ended'];
+/** What this tab has asked to be paired in: `queue`, or an arena's id. */
+const SEARCH_KEY = 'barricade.search';
+/** The head start of the tab that searched. */
+const OTHER_TAB_MS = 1500;
 
 /** All but `game` and `ticket` are there before any view that needs a player is drawn. */
 export const state = {
@@ -52,12 +57,16 @@ export const state = {
   ticket: /** @type {(Terms & {since: number, arena_id: string | null}) | null} */ (null),
   /** Why the last seat or ticket was lost, until the player has seen that or takes another. */
   lostPlace: '',
+  /** Who has filled the player's private lobby, until this tab attaches to it. */
+  call: /** @type {{id: string, username: string} | null} */ (null),
 };
 
 const events = new EventTarget();
 let refreshes = 0;
 let accountIsStale = false;
 let rereadTimer = 0;
+let otherTabTimer = 0;
+let wasWelcomed = false;
 
 /** @param {Message} message */
 const broadcast = (message) =>
@@ -100,9 +109,13 @@ export function subscribe(topic, signal) {
 
 export const isSignedIn = () => state.me.id !== '';
 
-/** @param {string} id of a lobby or match in which the player sits */
-export function holdSeat(id) {
+/**
+ * @param {string} id of a lobby or match in which the player sits
+ * @param {boolean} [ifVacant] another tab that holds the seat keeps it
+ */
+export function holdSeat(id, ifVacant) {
   if (state.game?.id !== id || state.game.isOver) {
+    clearTimeout(otherTabTimer);
     state.game?.close();
     state.lostPlace = '';
     state.game = new Game(id, state.me.id, state.connection);
@@ -111,7 +124,7 @@ export function holdSeat(id) {
       const { detail } = /** @type {CustomEvent} */ (event);
       return detail.type === 'own' && broadcast(detail);
     });
-    state.connection.follow(id);
+    state.connection.follow(id, ifVacant);
   }
   return state.game;
 }
@@ -126,6 +139,42 @@ export function goToSeat(id) {
   location.hash = href;
 }
 
+/**
+ * Makes this the tab that the ready check comes to.
+ * @template T
+ * @param {string} where `queue`, or an arena's id
+ * @param {() => Promise<T>} enter
+ */
+export async function searchHere(where, enter) {
+  // Before, since the pairing may outrun the reply. After, since a read meanwhile finds no ticket.
+  sessionStorage.setItem(SEARCH_KEY, where);
+  try {
+    const reply = await enter();
+    sessionStorage.setItem(SEARCH_KEY, where);
+    return reply;
+  } finally {
+    await refreshState();
+  }
+}
+
+/** @param {Message} paired goes to every tab. The others stand in if the one that searched is gone */
+function onPaired({ id, arena_id = 'queue' }) {
+  if (sessionStorage.getItem(SEARCH_KEY) === arena_id) {
+    goToSeat(id);
+  } else {
+    clearTimeout(otherTabTimer);
+    otherTabTimer = setTimeout(() => state.game?.id === id || holdSeat(id, true), OTHER_TAB_MS);
+  }
+}
+
+/** @param {Message} welcome a new tab takes the seat, but not an idle one that only reconnects */
+function onWelcome({ match_id }) {
+  if (match_id && match_id !== state.game?.id) {
+    holdSeat(match_id, wasWelcomed && sessionStorage.getItem(SEARCH_KEY) === null);
+  }
+  wasWelcomed = true;
+}
+
 async function read() {
   const turn = ++refreshes;
   const paths = ['/v1/me', '/v1/wallet', '/v1/queue'];
@@ -134,6 +183,10 @@ async function read() {
     Object.assign(state, { me, wallet });
     state.ticket = ticket && { ...ticket, since: performance.now() - ticket.waited_ms };
     state.lostPlace = ticket ? '' : state.lostPlace;
+    state.call = state.call?.id === me.match_id ? state.call : null;
+    if (!ticket && sessionStorage.getItem(SEARCH_KEY) === 'queue') {
+      sessionStorage.removeItem(SEARCH_KEY);
+    }
     broadcast({ type: 'change' });
     if (accountIsStale) {
       accountIsStale = false;
@@ -169,13 +222,28 @@ function onMessage(message) {
   if (own || ABOUT_SOCKET.includes(type)) {
     state.game?.receive(message);
   }
-  if (type === 'paired' || (own && type === 'ready_check')) {
+  // This tab is attached, or has learned that it cannot be.
+  if (own && ['state', 'lobby', 'error'].includes(type)) {
+    state.call = null;
+  }
+  if (SEARCH_ENDS.includes(type)) {
+    sessionStorage.removeItem(SEARCH_KEY);
+  }
+  if (type === 'paired') {
+    onPaired(message);
+  } else if (type === 'welcome') {
+    onWelcome(message);
+  } else if (own && type === 'ready_check') {
     goToSeat(id);
-  } else if (type === 'welcome' && message.match_id && message.match_id !== state.game?.id) {
-    holdSeat(message.match_id);
+  } else if (type === 'called' && !state.connection.follows(id)) {
+    state.call = { id, username: message.username };
+    refreshState();
   } else if (type === 'unqueued') {
     state.ticket = null;
-    state.lostPlace = `You are no longer in the queue. ${unseatedText(message.code)}`;
+    state.lostPlace =
+      message.code === 'arena_over'
+        ? 'The tournament is over. There are no more games.'
+        : `You are no longer in the queue. ${unseatedText(message.code)}`;
   } else if (
     type === 'unseated' &&
     message.player_id === state.me.id &&
@@ -192,6 +260,17 @@ function onMessage(message) {
   broadcast(message);
 }
 
+/**
+ * A host who has gone to send the link would miss a ready check. As one who is away, they are waited
+ * for and called.
+ */
+function stepAwayIfHidden() {
+  const { game } = state;
+  if (document.hidden && game?.hostsInvitation && game.match.status === 'open') {
+    state.connection.stepAway(game.id);
+  }
+}
+
 /** A phone that locks its screen loses its socket, and then the game. */
 export function stayConnected() {
   const holdLock = () => keepAwake(Boolean(state.game?.holdsSeat && !state.game.superseded));
@@ -201,10 +280,25 @@ export function stayConnected() {
       state.connection.check();
     }
   }
+  function comeBack() {
+    const { game } = state;
+    check();
+    if (
+      game?.hostsInvitation &&
+      !game.isOver &&
+      !game.superseded &&
+      !state.connection.follows(game.id)
+    ) {
+      state.connection.follow(game.id);
+    }
+  }
+  listen(stepAwayIfHidden);
   listen(holdLock);
   addEventListener('online', check);
   addEventListener('offline', check);
-  document.addEventListener('visibilitychange', () => document.hidden || check());
+  document.addEventListener('visibilitychange', () =>
+    document.hidden ? stepAwayIfHidden() : comeBack(),
+  );
 }
 
 export async function connect() {
@@ -215,8 +309,18 @@ export async function connect() {
 
 export function disconnect() {
   refreshes++;
+  wasWelcomed = false;
+  clearTimeout(otherTabTimer);
+  sessionStorage.removeItem(SEARCH_KEY);
   state.game?.close();
   state.connection.close?.();
-  Object.assign(state, { me: { id: '' }, game: null, ticket: null, lostPlace: '', offline: false });
+  Object.assign(state, {
+    me: { id: '' },
+    game: null,
+    ticket: null,
+    lostPlace: '',
+    call: null,
+    offline: false,
+  });
   keepAwake(false);
 }

@@ -393,7 +393,7 @@ describe('a page that loses its seat or its socket', () => {
       await own.page.locator('header').getByText('It is your move').waitFor();
       proxy.silence();
       proxy.downstream = () => {};
-      const inHeader = own.page.locator('header .timer');
+      const inHeader = own.page.locator('header .offline .timer');
       await until('the silence to be noticed', async () => {
         await own.page.clock.runFor(4000);
         return inHeader.isVisible();

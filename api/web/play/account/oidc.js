@@ -12,6 +12,10 @@ const KEY = 'barricade.sign-in';
 const GOOGLE = 'https://accounts.google.com';
 
 const START_AGAIN = 'You are not signed in yet. Please sign in again.';
+const NO_ANSWER = 'The sign-in service did not answer. Try again.';
+const ISSUER_MAX_MS = 10_000;
+/** Our server may have to ask the issuer for its keys. */
+const TRADE_MAX_MS = 30_000;
 
 export const USERNAME = {
   name: 'username',
@@ -32,11 +36,23 @@ export const issuerName = (issuer) => (issuer === GOOGLE ? 'Google' : new URL(is
  * @param {RequestInit} [options]
  */
 async function askIssuer(url, options) {
-  const response = await fetch(url, options).catch(() => undefined);
-  if (!response?.ok) {
-    throw new Error('The sign-in service did not answer. Try again.');
+  const answer = await fetch(url, { ...options, signal: AbortSignal.timeout(ISSUER_MAX_MS) })
+    .then((response) => response.ok && response.json())
+    .catch(() => undefined);
+  if (!answer) {
+    throw new Error(NO_ANSWER);
   }
-  return response.json();
+  return answer;
+}
+
+/** @param {URL} url of the issuer's own page. Ours stays on the screen until that answers */
+function goToIssuer(url) {
+  location.assign(url);
+  return new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(NO_ANSWER)), ISSUER_MAX_MS);
+    // Or Back, which wakes this page as it was, would bring the message.
+    addEventListener('pagehide', resolve, { once: true });
+  });
 }
 
 /** @param {string} verifier */
@@ -76,7 +92,7 @@ export async function startSignIn({ issuer, client_ids: [client_id] }) {
     place: location.hash,
   };
   sessionStorage.setItem(KEY, JSON.stringify(kept));
-  location.assign(url);
+  await goToIssuer(url);
 }
 
 /**
@@ -112,7 +128,11 @@ async function idTokenFrom(answer, { state, nonce, verifier, client_id, tokenUrl
  */
 async function trade(id_token, username) {
   const body = JSON.stringify({ id_token, username });
-  keepToken((await sendForJson('/v1/sign-in', { method: 'POST', body })).token, localStorage);
+  const signal = AbortSignal.timeout(TRADE_MAX_MS);
+  keepToken(
+    (await sendForJson('/v1/sign-in', { method: 'POST', body, signal })).token,
+    localStorage,
+  );
 }
 
 /** @param {unknown} error */

@@ -64,8 +64,17 @@ function byName(enter) {
 export function landing(enter) {
   const { sandbox, issuers } = state.info;
   const invited = currentRoute().path.startsWith('/invite');
+  const progress = html('div', { role: 'status' });
+  /** @param {(typeof issuers)[number]} one */
+  async function signInAt(one) {
+    fill(progress, aside(`Contacting ${issuerName(one.issuer)}…`));
+    await startSignIn(one).then(
+      () => fill(progress),
+      (error) => fill(progress, notice('bad', messageOf(error))),
+    );
+  }
   const buttons = issuers.map((one) =>
-    asyncButton(`Sign in with ${issuerName(one.issuer)}`, () => startSignIn(one), 'primary'),
+    asyncButton(`Sign in with ${issuerName(one.issuer)}`, () => signInAt(one), 'primary'),
   );
   return html(
     'div',
@@ -81,7 +90,7 @@ export function landing(enter) {
         link('#/rules', 'Learn it in a minute'),
       ),
       sandbox && byName(enter),
-      buttons.length > 0 && row(buttons),
+      buttons.length > 0 && [row(buttons), progress],
       !sandbox &&
         buttons.length === 0 &&
         notice('warn', 'Signing in is not set up on this server.'),

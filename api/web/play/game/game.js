@@ -49,6 +49,7 @@ const ASK_AGAIN_MS = 500;
 const SAME_CHECK_MS = 2000;
 /** A countdown rounds up to the second. */
 const ROUNDING_MS = 1000;
+const BEFORE_LOADED = ['state', 'lobby', 'error', 'unseated', 'superseded', 'vacated'];
 const MOVED_ON = 'The game has moved on.';
 
 /** @param {Match} match */
@@ -76,10 +77,14 @@ export class Game extends EventTarget {
   premove;
   /** @type {{deadline: number, confirmed: boolean} | undefined} */
   check;
+  /** @type {number | undefined} while a full lobby waits for its host: until when */
+  hostDeadline;
   /** @type {{rtt_ms: number, rtt_max_ms: number} | undefined} */
   link;
   /** @type {string | undefined} the code with which we lost our seat */
   unseated;
+  /** `hostsInvitation`, as it was while the player had their seat. */
+  hostedInvitation = false;
   superseded = false;
   /** The last event that changed the position. */
   #positionSeq = 0;
@@ -164,6 +169,12 @@ export class Game extends EventTarget {
     const spentMs = this.#sinceHeard() + this.rttMs + ROUNDING_MS;
     const absence = deadlineIn(this.match.reconnect_ms - spentMs);
     return this.hasTurn && !this.pause ? Math.min(absence, this.deadline) : absence;
+  }
+
+  /** The player has a private lobby, which waits for them if they are away. */
+  get hostsInvitation() {
+    const { code, origin, position } = this.match;
+    return Boolean(code) && origin === 'lobby' && !position && this.ownSeats[0] === 0;
   }
 
   /** Nobody else is in it but the computer. */
@@ -323,6 +334,7 @@ export class Game extends EventTarget {
   #checkBegan(deadline) {
     const last = this.check;
     this.check = { deadline, confirmed: false };
+    this.hostDeadline = undefined;
     if (this.isSolo || (last?.confirmed && Math.abs(deadline - last.deadline) < SAME_CHECK_MS)) {
       this.confirm();
     } else if (last?.confirmed) {
@@ -337,6 +349,7 @@ export class Game extends EventTarget {
     this.#reloading = false;
     this.#sync();
     Object.assign(this, { match, loaded: true });
+    this.hostedInvitation ||= this.hostsInvitation && match.status === 'open';
     // The seat was given up elsewhere, or word of why it was lost did not reach us.
     if (wasSeated && this.ownSeats.length === 0) {
       this.unseated ??= 'closed';
@@ -347,7 +360,7 @@ export class Game extends EventTarget {
       if (this.check?.confirmed && match.status === 'readying') {
         announce('The players have changed. Please confirm again.');
       }
-      this.check = undefined;
+      this.check = this.hostDeadline = undefined;
     }
     if (this.sent && (this.sent.ply !== match.moves.length || !this.hasTurn)) {
       this.#settle(match.moves[this.sent.ply]);
@@ -428,6 +441,9 @@ export class Game extends EventTarget {
         return this.#load(message.match);
       case 'ready_check':
         return this.#checkBegan(deadlineIn(remaining_ms));
+      case 'awaiting_host':
+        this.check = undefined;
+        return (this.hostDeadline = deadlineIn(remaining_ms));
       case 'connection':
         this.rttMs ||= message.rtt_ms;
         return (this.link = { rtt_ms: message.rtt_ms, rtt_max_ms: message.rtt_max_ms });
@@ -488,7 +504,7 @@ export class Game extends EventTarget {
       this.#pinged(message);
       return;
     }
-    if (!this.loaded && !['state', 'lobby', 'error', 'unseated'].includes(type)) {
+    if (!this.loaded && !BEFORE_LOADED.includes(type)) {
       return;
     }
     if (type !== 'hints' && turn !== undefined) {

@@ -33,8 +33,9 @@ export function seatList({ seats, format }) {
 }
 
 /** @param {Match} match */
-function invitation({ id, code, invite_url }) {
-  const url = invite_url ?? `${location.origin}/#/game/${id}`;
+function invitation({ id, code }) {
+  // By this page's address, which works for players, whatever the node's own is.
+  const url = `${location.origin}/#/${code ? `invite/${code}` : `game/${id}`}`;
   const address = field('Send this link', { value: url, readonly: true });
   async function copy() {
     address.querySelector('input')?.select();
@@ -50,6 +51,10 @@ function invitation({ id, code, invite_url }) {
         {},
         'Or tell them the code ',
         html('b', { class: 'code' }, code.replace(/.{5}/, '$&-')),
+      ),
+    code &&
+      aside(
+        'You can leave this page to send it. Your seat is kept, and you confirm when you are back.',
       ),
     state.info.sandbox && aside('To try both sides, open it in a new tab under another name.'),
   ];
@@ -97,6 +102,19 @@ function connectionLine({ link: measured }) {
       );
 }
 
+/**
+ * @param {string} host
+ * @param {number} deadline
+ */
+const hostAway = (host, deadline) =>
+  notice(
+    'plain',
+    `${host} is away, and has been called.`,
+    'A phone may not ring, so tell them that you are here. The ready check begins when they are back. Their seat is kept for ',
+    countdown(deadline),
+    '.',
+  );
+
 /** @param {Game} game */
 function actions(game) {
   const { check, match } = game;
@@ -120,7 +138,7 @@ function actions(game) {
 }
 
 /** @param {Game} game */
-function calledOff({ unseated = 'closed', match }) {
+function calledOff({ unseated = 'closed', match, hostedInvitation }) {
   const status = html('p', { role: 'status' });
   const say = (/** @type {string} */ why) => fill(status, `${why} Nothing was staked.`);
   /** @param {{reasons: Reason[]}} eligibility */
@@ -129,7 +147,11 @@ function calledOff({ unseated = 'closed', match }) {
     return own && say(own.detail);
   }
   if (unseated === 'closed') {
-    say('Someone left or declined.');
+    say(
+      hostedInvitation
+        ? 'Your invitation has ended, since you left it or were away too long.'
+        : 'Someone left or declined.',
+    );
     // Unless we were out of touch when we lost the seat.
     get('/v1/eligibility', { stake: `${match.stake ?? 0}` }).then(sayOwnReason, () => {});
   } else {
@@ -146,6 +168,8 @@ function calledOff({ unseated = 'closed', match }) {
 export function pregame(game, signal) {
   const card = html('section', { class: 'card pregame', 'aria-label': 'Lobby' });
   const [head, seats, body, tools] = [1, 2, 3, 4].map(() => html('div', { class: 'stack' }));
+  /** The host whom the player has waited for in vain, so far. */
+  let awaited = '';
 
   function whole() {
     const { match } = game;
@@ -163,13 +187,24 @@ export function pregame(game, signal) {
   }
 
   function update() {
-    const { match, check, link: measured } = game;
+    const { match, check, link: measured, hostDeadline } = game;
     refill(card, [game.loaded, game.isOver, game.unseated, game.superseded], whole);
     if (!game.loaded || game.isOver) {
       return;
     }
-    const waiting = match.rematch_of ? 'Waiting for the others to accept' : 'Waiting for players';
-    refill(head, [check?.deadline, game.rttMs], () =>
+    const host = match.seats[0].username;
+    awaited = hostDeadline ? host : check ? '' : awaited;
+    const whom = hostDeadline ? host : match.rematch_of ? 'the others to accept' : 'players';
+    const waiting = `Waiting for ${whom}`;
+    const hostGone =
+      awaited &&
+      awaited !== host &&
+      notice(
+        'warn',
+        `${awaited} did not come back.`,
+        'Nothing was staked. You can invite someone else, or leave.',
+      );
+    refill(head, [check?.deadline, game.rttMs, waiting], () =>
       html(
         'div',
         { class: 'card-head' },
@@ -178,9 +213,14 @@ export function pregame(game, signal) {
       ),
     );
     refill(seats, match.seats, () => seatList(match));
-    refill(body, [Boolean(check), check && [measured, game.synced]], () =>
-      check ? game.synced && connectionLine(game) : match.origin === 'lobby' && invitation(match),
-    );
+    refill(body, [Boolean(check), check && [measured, game.synced], hostDeadline, host], () => {
+      if (check) {
+        return game.synced && connectionLine(game);
+      }
+      return hostDeadline
+        ? hostAway(host, hostDeadline)
+        : match.origin === 'lobby' && [hostGone, ...invitation(match)];
+    });
     refill(tools, [check, check?.confirmed && game.synced], () => actions(game));
   }
 

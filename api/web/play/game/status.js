@@ -4,7 +4,7 @@ import { html } from '../../common/dom.js';
 import { seatNames, stepInWords } from '../../common/labels.js';
 import { isSquare } from '../../common/position.js';
 import { countdown } from '../clock.js';
-import { resultText } from '../labels.js';
+import { namesFor, resultText } from '../labels.js';
 import { state } from '../state.js';
 import { playSound } from './sound.js';
 
@@ -36,8 +36,8 @@ export const otherTabNotice = (game) =>
 /** @param {Game} game */
 function turnText(game) {
   const { turn, seats } = game.match;
-  if (game.isMyTurn && game.ownSeats.length === 1) {
-    return 'Your move';
+  if (game.ownSeats.length === 1 && game.ownSeats[0] === turn) {
+    return game.isMyTurn ? 'Your move' : 'You are next to move';
   }
   const out = game.ownSeats.length > 0 && game.seat === undefined ? 'You are out. ' : '';
   return turn === null ? '' : `${out}${seatNames(seats)[turn]} to move`;
@@ -125,7 +125,7 @@ function interruption(game) {
  */
 function sentence(game, message) {
   const { type, seat, move, reason, ply, seen = [] } = message;
-  const who = seatNames(game.match.seats)[seat];
+  const who = namesFor(game.match.seats, game.ownSeats)[seat];
   if (['moved', 'eliminated', 'undone'].includes(type)) {
     const sighted = seen.length > 0 ? ` You see ${seen.join(', ')}.` : '';
     return `${stepInWords({ kind: type, move, reason, ply }, who)}.${sighted} ${turnText(game)}`;

@@ -20,6 +20,7 @@ import { enterQueue, setUp, START_OPTIONS } from './setup.js';
 
 const QUICK_STAKES = [0, 100, 500, 2000];
 const SHOWN = 5;
+const COUNT_EVERY_MS = 5000;
 
 /** @type {Column<Match>[]} */
 const LOBBY_COLUMNS = [
@@ -37,12 +38,14 @@ const LOBBY_COLUMNS = [
   },
 ];
 
-function quickPairing() {
+/** @param {AbortSignal} signal */
+function quickPairing(signal) {
   const { stake_min, stake_max, formats } = state.info;
   const offered = QUICK_STAKES.filter(
     (stake) => stake === 0 || (formats[0].staked && stake >= stake_min && stake <= stake_max),
   );
-  const notes = offered.map((stake) => aside(stake === 0 ? 'Rated' : currency.code));
+  const plainNote = (/** @type {number} */ stake) => (stake === 0 ? 'Rated' : currency.code);
+  const notes = offered.map((stake) => aside(plainNote(stake)));
   const tiles = offered.map((stake, index) =>
     asyncButton(
       [html('b', {}, stake === 0 ? 'Free' : money(stake)), notes[index]],
@@ -53,13 +56,19 @@ function quickPairing() {
 
   /** @param {{waiting: (Terms & {players: number})[]}} queue */
   function count({ waiting }) {
-    for (const { stake, mode, format, clock, players } of waiting) {
-      if (offered.includes(stake) && [mode, format, clock].join() === 'classic,duel,turn') {
-        fill(notes[offered.indexOf(stake)], `${players} waiting`);
-      }
-    }
+    const quick = waiting.filter(
+      ({ mode, format, clock }) => [mode, format, clock].join() === 'classic,duel,turn',
+    );
+    offered.forEach((stake, index) => {
+      const others = quick.find((game) => game.stake === stake)?.players;
+      fill(notes[index], others ? `${others} waiting` : plainNote(stake));
+    });
   }
-  get('/v1/queue').then(count, () => {});
+  const recount = () => document.hidden || state.offline || get('/v1/queue').then(count, () => {});
+  const timer = setInterval(recount, COUNT_EVERY_MS);
+  signal.addEventListener('abort', () => clearInterval(timer));
+  document.addEventListener('visibilitychange', recount, { signal });
+  recount();
   return card(
     { title: 'Quick match', tools: aside('A classic duel, against someone near your rating') },
     html('div', { class: 'tiles' }, tiles),
@@ -150,7 +159,7 @@ export const home = ({ signal }) => [
     html(
       'div',
       { class: 'stack games' },
-      quickPairing(),
+      quickPairing(signal),
       openLobbies(signal),
       html(
         'div',

@@ -40,15 +40,29 @@ export function joinCard(match, code) {
   );
 }
 
+/**
+ * Where a code leads, or either kind of lobby's link, with whatever a message had around it.
+ * @param {string} text
+ */
+async function placeOf(text) {
+  const id = /#\/game\/(\w+)/.exec(text)?.[1];
+  if (id) {
+    await get(`/v1/matches/${id}`);
+    return `#/game/${id}`;
+  }
+  const typed = /\/invite\/([\w-]+)/.exec(text)?.[1] ?? text;
+  const code = typed.replaceAll(/[^\p{L}\p{N}]/gu, '');
+  await get('/v1/invite', { code });
+  return `#/invite/${code}`;
+}
+
 export const askForCode = () =>
   confirmAction({
     title: 'Enter a code',
     fields: field('The code or link from your friend', { name: 'text', required: true }),
     verb: 'Find the game',
     async act({ text }) {
-      const code = text.replace(/.*\//, '').replaceAll(/[\s-]/g, '');
-      await get('/v1/invite', { code });
-      location.hash = `#/invite/${code}`;
+      location.hash = await placeOf(text);
     },
   });
 

@@ -8,7 +8,7 @@ import { currency, money, parseMoney } from '../../common/money.js';
 import { refusalContent } from '../account/remedies.js';
 import { chips, closeSignal } from '../components.js';
 import { FORMATS, MODE_LINES } from '../labels.js';
-import { goToSeat, onAccountChange, refreshState, state } from '../state.js';
+import { goToSeat, onAccountChange, searchHere, state } from '../state.js';
 import { checkTerms, termsContent } from './stakes.js';
 
 /** @import { Values } from '../../common/form.js' */
@@ -23,8 +23,7 @@ export async function openLobby(terms) {
 
 /** @param {object} terms */
 export async function enterQueue(terms) {
-  await idempotentPost('/v1/queue')(terms);
-  await refreshState();
+  await searchHere('queue', () => idempotentPost('/v1/queue')(terms));
 }
 
 /** @param {string} name */

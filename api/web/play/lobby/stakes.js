@@ -9,20 +9,26 @@ import { state } from '../state.js';
 
 /** @typedef {{limit: number | null, used: number | null}} Budget */
 
-/** What the tightest loss limit leaves, or undefined if there is none. */
+/** What the tightest limit on losses or on one stake leaves, in words. */
 export async function budgetLeft() {
   /** @type {Record<string, Budget>} */
   const budgets = await get('/v1/me/budgets');
-  const left = Object.entries(budgets).flatMap(([kind, { limit, used }]) =>
-    kind.startsWith('loss') && limit !== null ? [Math.max(0, limit - (used ?? 0))] : [],
+  const left = Math.min(
+    ...Object.entries(budgets).flatMap(([kind, { limit, used }]) =>
+      kind.startsWith('loss') && limit !== null ? [Math.max(0, limit - (used ?? 0))] : [],
+    ),
   );
-  return left.length > 0 ? Math.min(...left) : undefined;
+  const perGame = budgets.stake.limit ?? Infinity;
+  if (perGame < left) {
+    return `${money(perGame)} a game`;
+  }
+  return left === Infinity ? 'No limit' : money(left);
 }
 
 /**
  * @param {number} stake
  * @param {Quote} quote
- * @param {number | undefined} budget
+ * @param {string | undefined} budget
  */
 export function stakeFacts(stake, { pot, fee, payout }, budget) {
   const list = facts({
@@ -31,7 +37,7 @@ export function stakeFacts(stake, { pot, fee, payout }, budget) {
     Fee: money(fee),
     'A win pays': money(payout),
     'Your balance': money(state.wallet.available),
-    'Budget left': budget === undefined ? 'No limit' : money(budget),
+    'Budget left': budget,
   });
   list.classList.add('stakes');
   return list;

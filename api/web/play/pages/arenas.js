@@ -8,7 +8,7 @@ import { MINUTE_MS } from '../../common/time.js';
 import { countdown, deadlineIn } from '../clock.js';
 import { asyncButton, heading, playerLink } from '../components.js';
 import { gameText, localTime } from '../labels.js';
-import { listen, refreshState, state, subscribe } from '../state.js';
+import { listen, refreshState, searchHere, state, subscribe } from '../state.js';
 
 /** @import { Page } from '../../common/api.js' */
 /** @import { Column } from '../../common/table.js' */
@@ -43,7 +43,9 @@ export function arenaWhen({ status, starts_in_ms, remaining_ms, winner }) {
       countdown(deadlineIn(starts_in_ms ?? remaining_ms)),
     ];
   }
-  const over = winner ? `Won by ${winner.username}` : 'Over';
+  const over = winner
+    ? `Won by ${winner.username === state.me.username ? 'you' : winner.username}`
+    : 'Over';
   return status === 'finishing'
     ? 'The last games are being played'
     : status === 'cancelled'
@@ -111,6 +113,7 @@ function entry({ arena: { id, status }, me }, show) {
   }
   const act = (/** @type {string} */ verb) => () =>
     idempotentPost(`/v1/arenas/${id}/${verb}`)().then(show).then(refreshState);
+  const join = () => searchHere(id, idempotentPost(`/v1/arenas/${id}/join`)).then(show);
   const active = me?.status === 'active';
   return [
     active &&
@@ -118,7 +121,7 @@ function entry({ arena: { id, status }, me }, show) {
     row(
       active
         ? asyncButton('Pause', act('pause'))
-        : asyncButton(me ? 'Resume' : 'Join', act('join'), 'primary'),
+        : asyncButton(me ? 'Resume' : 'Join', join, 'primary'),
       me && me.status !== 'left' && asyncButton('Leave', act('leave')),
     ),
   ];

@@ -36,6 +36,7 @@ import { disconnect, state } from '../state.js';
 /** @import { Match, Visit } from '../types.js' */
 
 const CHART = { width: 400, height: 120, pad: 6 };
+const FIRST_RATING = 1000;
 
 /** @param {{seat: number, username: string | null}[]} others */
 const against = (others) =>
@@ -150,7 +151,10 @@ async function load(id, title) {
   const next = next_rank
     ? `${next_rank.from - rating} more to ${capital(next_rank.name)}`
     : 'The highest rank';
-  const ratings = history.map((/** @type {{rating: number}} */ point) => point.rating);
+  const ratings = [
+    FIRST_RATING,
+    ...history.map((/** @type {{rating: number}} */ point) => point.rating),
+  ];
   fill(title, player.username, ' ', rankTag(rank));
   return [
     html(
