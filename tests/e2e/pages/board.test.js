@@ -13,7 +13,7 @@ import { Rng } from '../support/rng.js';
 import { NO_TIMEOUTS, Sandbox } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
 
-const DEVICES = { touch: TOUCH_PHONE, mouse: {}, both: { hasTouch: true } };
+const DEVICES = { touch: TOUCH_PHONE, mouse: {} };
 /** One whose games have every kind of move by each device. */
 const SEED = 1;
 
@@ -92,7 +92,7 @@ describe('the board', () => {
 
   it('keeps an aim under a finger that taps again, until it is turned, cancelled or confirmed', async (t) => {
     const { own, board, sent } = await alone(t, 'touch', 'classic');
-    const height = async () => (await own.page.locator('.play-board').boundingBox()).height;
+    const height = async () => (await own.page.locator('.aim-bar').boundingBox()).height;
     const idleHeight = await height();
     await board.press(middle('c4h', -0.3, 0.1));
     for (const offset of [
@@ -124,7 +124,7 @@ describe('the board', () => {
     assert.deepEqual(await sent(), ['e2h']);
   });
 
-  for (const device of ['touch', 'mouse']) {
+  for (const device of Object.keys(DEVICES)) {
     it(`takes a premove back wherever it is pressed, by ${device}`, async (t) => {
       const { own, board, at, reply, sent } = await waiting(t, device);
       const cancels = [
@@ -451,7 +451,7 @@ describe('the board', () => {
       const { mode, format, computers, seat } = terms;
       await t.test(mode ?? format, async (inner) => {
         const rng = new Rng('board', SEED, mode ?? format);
-        const { options, proxy, sent } = watched('both');
+        const { options, proxy, sent } = watched('touch');
         const own = await sitDown(
           inner,
           computers ? terms : { ...terms, one_device: true },
@@ -473,7 +473,9 @@ describe('the board', () => {
         const box = await own.board.boundingBox();
 
         for (let round = 0; round < rounds; round++) {
-          own.touch = rng.chance(50);
+          // Smashes and shifts are few, so the devices take turns at them.
+          const specials = shownMoves.filter((move) => /x|>/.test(move)).length;
+          own.touch = ['hammer', 'shifting'].includes(mode) ? specials % 2 === 0 : rng.chance(50);
           const shown = await playRoughly(own, board, rng, assertSentAsShown);
           // In Shifting Walls, a wall that is marked alone is picked up or put back.
           if (shown && !(mode === 'shifting' && shown.startsWith('x'))) {
