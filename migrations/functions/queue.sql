@@ -255,10 +255,8 @@ begin
     update tickets set seen_at = now(), seen_by = (round ->> 'node')::bigint where player_id = any (seen);
 end $$;
 
--- The player's ticket, and the games that most others are waiting for.
+-- The player's ticket, and the games that most people are waiting for.
 create function queue_json(player bigint) returns json language plpgsql as $$
-declare
-    own_accounts bigint[] := accounts_of_person(player);
 begin
     perform await_standby();
     return json_build_object(
@@ -273,6 +271,5 @@ begin
             select stake, mode, format, clock, count(*) as players from tickets
             where arena_id is null and player_id = any (array(
                 select player_id from engagements where match_id is null order by since limit 1000))
-              and player_id <> all (own_accounts)
             group by 1, 2, 3, 4 order by 5 desc, 1, 2, 3, 4 limit 20) game));
 end $$;

@@ -92,7 +92,7 @@ function ringWhenCalled() {
 }
 
 export function activityBar() {
-  const [now, missed] = [html('div'), notices()];
+  const [now, missed] = [html('div', { class: 'now' }), notices()];
   ringWhenCalled();
   return {
     element: html('div', { class: 'activity', role: 'status' }, now, missed.element),

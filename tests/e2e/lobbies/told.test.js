@@ -67,13 +67,10 @@ describe('being told', () => {
     assert.deepEqual(await offers(asked), []);
   });
 
-  it('counts only others in the queue, and tells every socket of a ticket given back', async () => {
-    const [own, other] = await sandbox.players(2);
+  it('tells every socket of a ticket given back', async () => {
+    const own = await sandbox.player();
     const socket = await own.connect();
     bodyOf(await own.post('/v1/queue', { stake: 123 }), 202);
-    const counts = async (player) =>
-      (await player.read('/v1/queue')).waiting.map(({ players }) => players);
-    assert.deepEqual([await counts(own), await counts(other)], [[], [1]]);
     bodyOf(await own.request('DELETE', '/v1/queue'));
     await socket.next('ticket_withdrawn');
   });

@@ -38,6 +38,11 @@ const LOBBY_COLUMNS = [
   },
 ];
 
+/** @typedef {Terms & {arena_id: string | null, match_id: string | null}} Ticket */
+
+/** @param {Terms} terms */
+const isQuick = ({ mode, format, clock }) => [mode, format, clock].join() === 'classic,duel,turn';
+
 /** @param {AbortSignal} signal */
 function quickPairing(signal) {
   const { stake_min, stake_max, formats } = state.info;
@@ -54,14 +59,14 @@ function quickPairing(signal) {
     ),
   );
 
-  /** @param {{waiting: (Terms & {players: number})[]}} queue */
-  function count({ waiting }) {
-    const quick = waiting.filter(
-      ({ mode, format, clock }) => [mode, format, clock].join() === 'classic,duel,turn',
-    );
+  /** @param {{ticket: Ticket | null, waiting: (Terms & {players: number})[]}} queue */
+  function count({ ticket, waiting }) {
+    const own =
+      ticket && !ticket.arena_id && !ticket.match_id && isQuick(ticket) ? ticket.stake : undefined;
     offered.forEach((stake, index) => {
-      const others = quick.find((game) => game.stake === stake)?.players;
-      fill(notes[index], others ? `${others} waiting` : plainNote(stake));
+      const all = waiting.find((game) => isQuick(game) && game.stake === stake)?.players ?? 0;
+      const others = all - Number(stake === own);
+      fill(notes[index], others > 0 ? `${others} waiting` : plainNote(stake));
     });
   }
   const recount = () => document.hidden || state.offline || get('/v1/queue').then(count, () => {});
