@@ -99,7 +99,9 @@ describe('a game in the browser', () => {
     assert.deepEqual(await own.board.locator('.delay').allTextContents(), ['+1', '+1']);
     assert.deepEqual((await own.player.read(`/v1/matches/${own.lobby.id}`)).moves, []);
     await own.press('Confirm');
-    await own.shows('Walls: e1h');
+    await own.hasMoves(2);
+    // The computer may have answered with a wall that is listed first.
+    await own.shows(/Walls: .*e1h/);
   });
 
   it('plays a premove as the turn starts, and drops one that is no longer legal', async (t) => {
