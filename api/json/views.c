@@ -172,6 +172,14 @@ json_t *view_seats(const struct roster *roster)
     return seats;
 }
 
+/* Leaving before the start is free, so whoever saw their pairing could wait for a weak opponent. */
+bool view_hides(const struct roster *roster, int64_t player_id, int64_t viewer_id)
+{
+    return (roster->origin == ORIGIN_QUEUE || roster->origin == ORIGIN_ARENA) &&
+           (status_is_lobby(roster->status) || roster->status == STATUS_CLOSED) &&
+           player_id != viewer_id;
+}
+
 json_t *view_result(const struct result *result)
 {
     json_t *winners = json_array();
@@ -266,6 +274,10 @@ static json_t *view_live_seats(const struct match *match, struct viewpoint viewp
     json_t *seats = view_seats(roster);
     for (int seat = 0; seat < roster->count; seat++) {
         json_t *entry = json_array_get(seats, (size_t)seat);
+        if (view_hides(roster, roster->seats[seat].id, viewpoint.player_id)) {
+            set(entry, "player_id", json_string(HIDDEN_PLAYER_ID));
+            set(entry, "username", json_string("[hidden]"));
+        }
         if (viewpoint.live && status_is_in_play(roster->status)) {
             set(entry, "connected",
                 json_boolean(!presence_shows_away(match, seat, viewpoint.now_ms)));

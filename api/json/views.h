@@ -39,6 +39,10 @@ struct viewpoint {
 
 json_t *view_player(const struct player *player);
 json_t *view_seats(const struct roster *roster);
+
+/* Whether the viewer must not learn yet that this player has a seat, and the id that they get. */
+bool view_hides(const struct roster *roster, int64_t player_id, int64_t viewer_id);
+#define HIDDEN_PLAYER_ID "p_0"
 json_t *view_quote(const struct terms *terms);
 json_t *view_result(const struct result *result);
 json_t *view_invite_url(const char *socket_url, const char *code);

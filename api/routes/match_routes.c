@@ -94,6 +94,10 @@ static void show_to_staff(struct rest_request *request, const struct stored_matc
     (void)count;
     struct problem problem = problem_of_refusal(REFUSAL_DAMAGED);
     if (view_can_show(&stored->record, &problem) && stored->view != NULL) {
+        /* Staff see who has been paired. */
+        if (status_is_lobby(stored->record.roster.status)) {
+            json_object_set_new(stored->view, "seats", view_seats(&stored->record.roster));
+        }
         request_reply(request, 200, json_incref(stored->view));
     } else {
         request_fail(request, problem);

@@ -118,6 +118,15 @@ static json_t *presence_message(const struct outgoing *outgoing)
                                   view_absence(match, outgoing->seat, outgoing->now_ms)));
 }
 
+static json_t *unseated_message(const struct outgoing *outgoing, int64_t player_id)
+{
+    const char *id = view_hides(&outgoing->match->roster, outgoing->player_id, player_id)
+                         ? HIDDEN_PLAYER_ID
+                         : ID_TEXT(ID_PLAYER, outgoing->player_id);
+    return message_with("unseated", outgoing,
+                        json_pack("{s:s, s:s}", "player_id", id, "code", outgoing->code));
+}
+
 static json_t *error_message(const struct outgoing *outgoing)
 {
     json_t *json =
@@ -152,10 +161,7 @@ static json_t *outgoing_json(const struct outbound *outbound, const struct outgo
                                       "rtt_max_ms",
                                       outgoing->match->roster.terms.timing.rtt_max_ms));
     case OUTGOING_UNSEATED:
-        return message_with("unseated", outgoing,
-                            json_pack("{s:o, s:s}", "player_id",
-                                      id_json(ID_PLAYER, outgoing->player_id), "code",
-                                      outgoing->code));
+        return unseated_message(outgoing, player_id);
     case OUTGOING_PRESENCE:
         return presence_message(outgoing);
     case OUTGOING_PAUSED:
@@ -226,7 +232,8 @@ static void send_json_to(const struct outbound *outbound, const uint64_t *socket
 
 static bool depends_on_player(const struct outgoing *outgoing)
 {
-    return outgoing->kind == OUTGOING_STATE || outgoing->kind == OUTGOING_LOBBY ||
+    return outgoing->kind == OUTGOING_UNSEATED || outgoing->kind == OUTGOING_STATE ||
+           outgoing->kind == OUTGOING_LOBBY ||
            (outgoing->kind == OUTGOING_EVENT &&
             visibility_is_limited(&outgoing->match->game.position));
 }

@@ -71,7 +71,7 @@ begin
             greatest(0, ms_between(now(), chat_closes_at(m))) end,
         'lines_left', chat_lines_left(m.id, player),
         'blocked', array(select distinct player_public_id(other) from unnest(m.players) other
-                         where has_blocked(player, other)),
+                         where has_blocked(player, other) and not hides_players(m)),
         'reported', array(select distinct player_public_id(accused_id) from chat_reports
                           where match_id = m.id and reporter_id + 0 = player));
 end $$;

@@ -231,7 +231,7 @@ begin
             'change', c.after - c.before,
             'after', case when c.after is not null then json_build_object('rating', c.after) end)
         from unnest(m.players) with ordinality s (id, place)
-        left join players p on p.id = s.id and p.closed_at is null
+        left join players p on p.id = s.id and p.closed_at is null and not hides_players(m)
         left join rating_changes c on c.match_id = m.id and c.player_id = p.id
         order by s.place);
 end $$;

@@ -69,7 +69,7 @@ declare
     was bigint[];
     lobby matches := json_populate_record(null::matches, checked.lobby);
     seat judgement;
-    message jsonb;
+    hidden boolean := hides_players(match_of(checked.id));
 begin
     -- The start raises the version too, so a match that has begun is left alone.
     select players into was from matches where id = checked.id and version = checked.version
@@ -85,10 +85,11 @@ begin
         delete from engagements where player_id = seat.player_id;
         insert into unseatings (match_id, version, player_id, code, strike, rechecked)
         values (checked.id, checked.version, seat.player_id, seat.code, false, true);
-        message := jsonb_build_object('type', 'unseated', 'id', match_public_id(checked.id),
-                                      'player_id', player_public_id(seat.player_id));
-        perform notify_players(array[player], (message || jsonb_build_object(
-            'code', case when player = seat.player_id then seat.code else seat.public_code end))::json)
+        perform notify_players(array[player], json_build_object(
+            'type', 'unseated', 'id', match_public_id(checked.id),
+            'player_id', player_public_id(case when hidden and player <> seat.player_id then 0
+                                               else seat.player_id end),
+            'code', case when player = seat.player_id then seat.code else seat.public_code end))
         from (select distinct unnest(was)) told (player) where player > 0;
     end loop;
     if checked.lobby is not null then

@@ -13,6 +13,11 @@ create function seat_refusal(m matches, player bigint) returns text language sql
                 else 'not_seated' end
 $$;
 
+-- Whether nobody may learn yet who else sits in it. As view_hides() in api/json/views.c.
+create function hides_players(m matches) returns boolean language sql immutable as $$
+    select m.origin in ('queue', 'arena') and m.status not in ('playing', 'ended')
+$$;
+
 -- A match's record without its events, which would take a node long to read.
 create function roster_record(wanted bigint) returns json language plpgsql stable as $$
 begin

@@ -145,8 +145,9 @@ describe('an arena', { concurrency: true }, () => {
     assert.deepEqual([seats.length, origin, stake], [2, 'arena', 0]);
     const waiting = `select last_opponent from tickets join engagements using (player_id)
                      where arena_id = ${rowId(arena.id)} and match_id is null`;
-    const taken = seats.find(({ player_id }) => player_id !== cat.id).player_id;
-    assert.equal(await sandbox.database.value(waiting), rowId(taken));
+    const taken = `select player_id from engagements
+                   where match_id = ${rowId(id)} and player_id <> ${rowId(cat.id)}`;
+    assert.equal(await sandbox.database.value(`(${waiting}) = (${taken})`), true);
   });
 
   it('keeps the score of whoever pauses or leaves, and calls their ready check off', async () => {

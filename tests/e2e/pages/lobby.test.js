@@ -63,7 +63,10 @@ describe("the players' page", () => {
     await ada.visit('/leaders');
     await bob.press('Find a match');
     await bob.press('Find an opponent');
+    await ada.sees('Shown at the start');
+    assert.equal(await ada.page.getByText(bob.player.username).count(), 0);
     await Promise.all([ada, bob].map((one) => one.press('I am ready')));
+    await ada.sees(bob.player.username);
     await resign(ada);
     await ada.press('Rematch');
     await bob.press('Decline');

@@ -19,6 +19,10 @@ import { otherTabNotice } from './status.js';
 
 const LOW_MS = 5000;
 
+/** @param {Match['seats'][0]} seat */
+const seatHolder = (seat) =>
+  seat.username === '[hidden]' ? 'Shown at the start' : playerLink(seat);
+
 /** @param {Match} match */
 export function seatList({ seats, format }) {
   const count = state.info.formats.find((one) => one.format === format)?.seats ?? 0;
@@ -26,7 +30,7 @@ export function seatList({ seats, format }) {
     html(
       'li',
       { class: !seats[seat] && 'free' },
-      seats[seat] ? playerLink(seats[seat]) : 'Free seat',
+      seats[seat] ? seatHolder(seats[seat]) : 'Free seat',
     ),
   );
   return html('ul', { class: 'seats', 'aria-label': 'Seats' }, items);
