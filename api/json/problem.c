@@ -68,6 +68,17 @@ static const struct problem PROBLEMS[PROBLEM_COUNT] = {
     [PROBLEM_OWN_PROPOSAL] = {403, "own_proposal", "Someone else must approve what you proposed."},
     [PROBLEM_OVER_STAKE] = {409, "over_stake",
                             "Goodwill for a match is at most what the player lost in it, in all."},
+    [PROBLEM_NOT_CONFIRMED] =
+        {409, "not_confirmed",
+         "Losses are returned only for a confirmed flag of engine or outside help."},
+    [PROBLEM_ALREADY_PROPOSED] = {409, "already_proposed",
+                                  "A restitution from this player waits for a decision."},
+    [PROBLEM_NOTHING_TO_RETURN] = {409, "nothing_to_return",
+                                   "This player has no staked or rated win left to return."},
+    [PROBLEM_RESTITUTION_CHANGED] =
+        {409, "restitution_changed",
+         "The games, the amounts or who pays have changed. Look at it again."},
+    [PROBLEM_UNKNOWN_NOTICE] = {404, "unknown_notice", "You have no notice with this id."},
     [PROBLEM_CHANGES_REVENUE] =
         {409, "changes_revenue",
          "Our own money is not revenue. Debit equity to take earnings out, or bank to move them. "

@@ -100,12 +100,23 @@ static void post_deposit_refund(struct rest_request *request)
     }
 }
 
+static void get_restitution(struct rest_request *request)
+{
+    const struct payment_deps *deps = request->deps;
+    ACTION_SEND((struct action){.call = request_read(request, request_reply_action)},
+                "read_restitution($2, $3)", PG_INT(request->path_id), deps->ages);
+}
+
 static void post_proposal_decision(struct rest_request *request)
 {
+    const char *digest = NULL;
+    struct problem problem;
     bool approved = false;
-    if (staff_action_read_switch(request, "approved", &approved)) {
-        STAFF_ACTION_SEND(request, "staff_decide_proposal($2, $3, $4, $5)",
-                          PG_INT(request->path_id), PG_BOOL(approved));
+    if (!input_reference(request->body, "digest", OPTIONAL, &digest, &problem)) {
+        request_fail(request, problem);
+    } else if (staff_action_read_switch(request, "approved", &approved)) {
+        STAFF_ACTION_SEND(request, "staff_decide_proposal($2, $3, $4, $5, $6)",
+                          PG_INT(request->path_id), PG_BOOL(approved), digest);
     }
 }
 
@@ -210,22 +221,40 @@ static bool take_outcome(struct draft *draft)
            take_reference(draft);
 }
 
+static bool take_restitution(struct draft *draft)
+{
+    const char *digest = NULL;
+    if (input_field(draft->body, "date") != NULL) {
+        return problem_set(&draft->problem, PROBLEM_BAD_FIELD,
+                           "date does not apply: a restitution counts on the day of its approval.");
+    }
+    return take_id(draft, "flag_id", ID_FLAG, REQUIRED) &&
+           input_reference(draft->body, "digest", OPTIONAL, &digest, &draft->problem) &&
+           (digest == NULL ||
+            json_object_set_new(draft->columns, "digest", json_string(digest)) == 0);
+}
+
 static void post_proposal(struct rest_request *request)
 {
-    static const char *const KINDS[] = {"transfer", "goodwill", "withdrawal_outcome"};
-    static bool (*const TAKE[])(struct draft *) = {take_transfer, take_goodwill, take_outcome};
+    static const char *const KINDS[] = {"transfer", "goodwill", "withdrawal_outcome",
+                                        "restitution"};
+    static bool (*const TAKE[])(struct draft *) = {take_transfer, take_goodwill, take_outcome,
+                                                   take_restitution};
     if (!staff_action_check_reason(request)) {
         return;
     }
     struct draft draft = {.body = request->body, .columns = json_object()};
     int kind = take_choice(&draft, "kind", KINDS, sizeof KINDS / sizeof KINDS[0],
-                           "transfer, goodwill or withdrawal_outcome");
+                           "transfer, goodwill, withdrawal_outcome or restitution");
     bool ok = kind >= 0 && TAKE[kind](&draft) && take_date(&draft);
     char *proposal = reply_text(draft.columns);
     if (!ok) {
         request_fail(request, draft.problem);
+    } else if (TAKE[kind] == take_restitution) {
+        STAFF_ACTION_SEND(request, "staff_propose_restitution($2, $3, $4)", proposal);
     } else if (request->member.role != ROLE_FINANCE && TAKE[kind] != take_goodwill) {
-        problem_set(&draft.problem, PROBLEM_FORBIDDEN, "Your role may propose only goodwill.");
+        problem_set(&draft.problem, PROBLEM_FORBIDDEN,
+                    "Your role may propose only goodwill and restitution.");
         request_fail(request, draft.problem);
     } else {
         STAFF_ACTION_SEND(request, "staff_propose($2, $3, $4)", proposal);
@@ -244,5 +273,7 @@ const struct route APPROVAL_ROUTES[] = {
     {"GET", "/v1/staff/proposals", ACCESS_FINANCE | ACCESS_AUDITOR, get_proposals},
     {"POST", "/v1/staff/proposals", ACCESS_FINANCE | ACCESS_SUPPORT, post_proposal},
     {"POST", "/v1/staff/proposals/{proposal_id}/decision", ACCESS_FINANCE, post_proposal_decision},
+    {"GET", "/v1/staff/flags/{flag_id}/restitution",
+     ACCESS_SUPPORT | ACCESS_FINANCE | ACCESS_AUDITOR, get_restitution},
     {0},
 };

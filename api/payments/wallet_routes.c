@@ -79,11 +79,18 @@ static void get_deposits(struct rest_request *request)
     }
 }
 
+static void post_restitution_seen(struct rest_request *request)
+{
+    ACTION_SEND(request_act(request), "mark_restitution_seen($2, $3)",
+                PG_INT(request->caller.player.id), PG_INT(request->path_id));
+}
+
 const struct route WALLET_ROUTES[] = {
     {"GET", "/v1/wallet", ACCESS_PLAYER, get_wallet},
     {"GET", "/v1/wallet/statement", ACCESS_PLAYER, get_statement},
     {"GET", "/v1/deposits", ACCESS_PLAYER, get_deposits},
     {"GET", "/v1/withdrawals", ACCESS_PLAYER, get_withdrawals},
     {"POST", "/v1/withdrawals", ACCESS_PLAYER, post_withdrawal},
+    {"POST", "/v1/me/restitutions/{notice_id}/seen", ACCESS_PLAYER, post_restitution_seen},
     {0},
 };

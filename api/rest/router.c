@@ -163,7 +163,7 @@ static enum id_kind kind_of_param(const char *param)
         {"{proposal_id}", ID_PROPOSAL},   {"{intervention_id}", ID_INTERVENTION},
         {"{node_id}", ID_NODE},           {"{arena_id}", ID_ARENA},
         {"{flag_id}", ID_FLAG},           {"{report_id}", ID_REPORT},
-        {"{event_id}", ID_REFUSED_EVENT},
+        {"{event_id}", ID_REFUSED_EVENT}, {"{notice_id}", ID_NOTICE},
     };
     for (size_t i = 0; i < sizeof PARAMS / sizeof PARAMS[0]; i++) {
         if (text_starts_with(param, PARAMS[i].name)) {

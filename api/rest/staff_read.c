@@ -36,6 +36,7 @@ static const struct staff_read READS[] = {
     {"chat-reports/{report_id}", "chat_report.read", .subject = ID_REPORT},
     {"flags", "flag.list", .filter = "player_id"},
     {"flags/{flag_id}", "flag.read", .subject = ID_FLAG},
+    {"flags/{flag_id}/restitution", "flag.read", .subject = ID_FLAG},
     {"arenas/{arena_id}", "arena.read", .subject = ID_ARENA},
     {"overview", "live_match.list", .in_outage = true},
 

@@ -20,6 +20,7 @@ enum id_kind {
     ID_FLAG = 'f',
     ID_REPORT = 'c', /* a player's complaint about chat */
     ID_CHAT = 'l',   /* a line of it */
+    ID_NOTICE = 'o', /* of a restitution, to one of its victims */
     ID_STAFF = 's',
     ID_STAFF_ACTION = 'd', /* an entry of the staff log */
 };

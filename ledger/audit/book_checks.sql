@@ -119,7 +119,7 @@ with due (key, player_id, debit, credit) as (
     select prefix || id, player_id, null, null
     from withdrawals, unnest(array['withdraw:', 'withdrawn:']) prefix
     union all
-    select 'proposal:' || id, player_id, debit, credit from proposals
+    select 'proposal:' || id, player_id, debit, credit from proposals where kind <> 'restitution'
 ), findings (transaction_id, detail) as (
     select t.id, format('line %s moves %s from %s to %s, but the record is of %s', x.line, x.amount,
                         concat_ws(' ', x.debit_kind, x.debit_id),
@@ -155,7 +155,7 @@ with due (key, kind, amount) as (
     union all select 'withdrawn:' || id,
                      case status when 'paid' then 'withdrawal_paid' else 'withdrawal_returned' end, amount
               from withdrawals where ended_at is not null
-    union all select 'proposal:' || id, case kind when 'goodwill' then 'goodwill' else 'manual' end, amount
+    union all select 'proposal:' || id, case kind when 'transfer' then 'manual' else kind::text end, amount
               from proposals where transaction_id is not null and kind <> 'withdrawal_outcome'
 ), booked as (
     select max(t.id) as id, record_key(t.key) as key, t.kind::text, sum(x.amount) as amount
@@ -247,6 +247,7 @@ where (case t.kind
     when 'withdrawal_returned' then
         x.debit_kind = 'withdrawals' and x.credit_kind in ('wallet', 'owed', 'suspense', 'house')
     when 'goodwill' then x.debit_kind = 'house' and x.credit_kind = 'wallet'
+    when 'restitution' then x.debit_kind in ('fees', 'wallet', 'owed') and x.credit_kind = 'wallet'
     when 'manual' then array[x.debit_kind, x.credit_kind] <@ '{wallet,owed,house,cash,fees,bank,provider_fees,equity}'
     else x.debit_kind = 'escrow' and x.debit_id = t.pot_id and x.credit_kind in ('wallet', 'fees')
     end) is not true

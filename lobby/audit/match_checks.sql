@@ -22,6 +22,31 @@ select distinct on (player_id) player_public_id(player_id),
 from summed where (matches_before, staked_before, net_before) <> (matches, staked, net)
 order by player_id, matches_before
 
+-- check: arena_standings
+-- Each entry adds up its games that count. Those have the points that their results and the two games
+-- before them give, and none of them has been returned.
+with games as (
+    select s.*, e.outcome, e.outcome = 'win' and s.seat = any (e.winners) as won
+    from arena_seats s left join match_events e on e.match_id = s.match_id and e.kind = 'ended'
+    where points is not null
+), scored as (
+    select *, case when won and lag(won) over own and lag(won, 2) over own then 4 when won then 2
+                   when outcome = 'draw' then 1 when outcome = 'win' then 0 end as due
+    from games window own as (partition by arena_id, player_id order by match_id)
+), summed as (
+    select arena_id, player_id, sum(points) as score, count(*) filter (where won) as wins,
+           array_agg(points order by match_id) as sheet,
+           bool_and(points is not distinct from due
+                    and not exists (select from returned_losses r where r.match_id = scored.match_id)) as sound
+    from scored group by 1, 2
+)
+select arena_public_id(arena_id),
+       format('the standing of %s does not follow from the games that count', player_public_id(player_id))
+from summed s full join arena_entries e using (arena_id, player_id)
+where not sound or (e.score, e.wins, e.sheet) is distinct from
+                   (coalesce(s.score, 0), coalesce(s.wins, 0), coalesce(s.sheet, '{}'))
+order by arena_id, player_id
+
 -- check: engagements
 -- An account is engaged exactly where it holds a seat, and is still in, in a live lobby or match.
 with sides as (
@@ -86,15 +111,29 @@ where (d.amount, d.funded_at) is distinct from (w.amount, w.funded_at)
 order by match_id, player_id
 
 -- check: leaderboard
--- Each board adds up the changes of rating, and its places count the players on it.
-with summed as (
+-- Each board adds up the changes of rating, and its places count the players on it. A game that is
+-- returned counts for nothing in its own season, and moves the rating of the entries that it was in.
+with played as (
     select player_id, season, sum(after - before) as gain, max(greatest(before, after)) as peak,
-           (max(array[game, after]))[2] as rating,
+           max(game) as last_game, (max(array[game, after]))[2] as rating,
            count(*) filter (where result = 'win') as wins,
            count(*) filter (where result = 'draw') as draws,
            count(*) filter (where result = 'loss') as losses
     from rating_changes, lateral (values (all_time()), (season_of(at))) boards (season)
     group by player_id, season
+), corrected as (
+    select player_id, p.season, max(k.after) filter (where p.season = all_time()) as peak,
+           sum(c.before - c.after) filter (where season_of(c.at) = p.season) as gain,
+           sum(c.before - c.after) filter (where season_of(c.at) <= p.season and k.game >= last_game) as rating
+    from (select distinct match_id, proposal_id from returned_losses) r
+    join rating_changes c using (match_id)
+    join rating_corrections k using (proposal_id, player_id)
+    join played p using (player_id)
+    group by 1, 2
+), summed as (
+    select player_id, season, p.gain + coalesce(c.gain, 0) as gain, greatest(p.peak, c.peak) as peak,
+           p.rating + coalesce(c.rating, 0) as rating, wins, draws, losses
+    from played p left join corrected c using (player_id, season)
 ), findings (subject, season, detail) as (
     select player_public_id(player_id), season, 'the entry in %s does not follow from the rated games'
     from summed s
@@ -270,27 +309,31 @@ from (select player_id, kind from sides group by player_id, kind, shift, bucket
 group by player_id, kind order by player_id, kind
 
 -- check: rating
--- Each change starts where the one before it ended, and the last ends at the player's ratings. The
--- first starts at 1000, unless this is a sandbox, where a player may be set up at any strength.
+-- Each change or correction starts where the one before it ended, and the last ends at the player's
+-- ratings. The first starts at 1000, unless this is a sandbox, where a player may be set up at any
+-- strength.
 with steps as (
-    select player_id, game, before, staked_before, after, staked_after from rating_changes
+    select player_id, game, 0 as correction, before, staked_before, after, staked_after from rating_changes
     union all
-    select id, null, rating, staked_rating, null, null from players join ratings on player_id = id
+    select player_id, game, id, before, staked_before, after, staked_after from rating_corrections
+    union all
+    select id, null, 0, rating, staked_rating, null, null from players join ratings on player_id = id
 ), linked as (
     select *, lag(after, 1, 1000) over own as due, lag(staked_after, 1, 1000) over own as staked_due,
-           row_number() over own as number
-    from steps window own as (partition by player_id order by game nulls last)
+           count(*) filter (where correction = 0) over own as number
+    from steps window own as (partition by player_id order by game nulls last, correction)
 )
 select player_public_id(player_id),
        case when game <> number then format('rated game %s is numbered %s', number, game)
             else format('the rating and staked rating %s are %s and %s, but should be %s and %s',
-                        coalesce('before game ' || game, 'now'), before, staked_before, due,
-                        staked_due) end
+                        case when correction > 0 then 'before the correction after game ' || game
+                             else coalesce('before game ' || game, 'now') end,
+                        before, staked_before, due, staked_due) end
 from linked
 where game <> number
    or ((before, staked_before) <> (due, staked_due)
-       and (number > 1 or not exists (select from installation where sandbox)))
-order by player_id, number
+       and (number > 1 or correction > 0 or not exists (select from installation where sandbox)))
+order by player_id, number, correction
 
 -- check: rating_change
 -- Exactly the rated duels that were won or drawn changed ratings, and by what Elo gives.
@@ -321,6 +364,96 @@ with due as (
 select match_public_id(match_id), format(detail, player_public_id(player_id))
 from judged where detail is not null
 order by match_id, player_id
+
+-- check: rating_correction
+-- A restitution takes back exactly what its games did to ratings, and nothing else corrects one.
+with due as (
+    select proposal_id, player_id, sum(before - after) as change,
+           sum(case when result = 'loss' and staked_after > staked_before then 0
+                    else staked_before - staked_after end) as staked_change
+    from (select distinct match_id, proposal_id from returned_losses) r join rating_changes using (match_id)
+    group by 1, 2
+)
+select proposal_public_id(proposal_id),
+       format('the rating and staked rating of %s moved by %s and %s, but its games give %s and %s',
+              player_public_id(player_id), coalesce(after - before, 0),
+              coalesce(staked_after - staked_before, 0), coalesce(change, 0), coalesce(staked_change, 0))
+from due full join rating_corrections using (proposal_id, player_id)
+where (after - before, staked_after - staked_before) is distinct from (change, staked_change)
+order by proposal_id, player_id
+
+-- check: restitution
+-- Two members agreed on each restitution, for games that its player won. It returned all of those games
+-- and no other, and told each victim. With their goodwill, each has had exactly their stake. Revenue gave
+-- back the games' fees, unless less was due.
+with seats as (
+    select r.*, m.stake, p.player_id as cheat, p.match_ids,
+           array_position(m.players, p.player_id) - 1 = any (e.winners)
+               and array_position(m.players, r.player_id) - 1 <> all (e.winners)
+               and e.outcome = 'win' as beaten,
+           (select coalesce(sum(amount), 0) from proposals g
+            where g.match_id = r.match_id and g.player_id = r.player_id
+              and g.transaction_id is not null) as goodwill,
+           div(m.stake::numeric * m.seat_count * m.fee_bps, 10000) as charged
+    from returned_losses r
+    left join proposals p on p.id = r.proposal_id and p.kind = 'restitution'
+    left join matches m on m.id = r.match_id
+    left join match_events e on e.match_id = r.match_id and e.kind = 'ended'
+), agreed as (
+    select p.*, lower(a.name) <> lower(b.name) as by_two
+    from proposals p left join staff a on a.id = p.proposer left join staff b on b.id = p.decider
+    where p.id in (select proposal_id from returned_losses) or p.kind = 'restitution' and p.transaction_id is not null
+), findings (proposal_id, detail) as (
+    select id, 'it has no approver but its proposer' from agreed where by_two is not true
+    union all
+    select a.id, format('%s was agreed on, but not returned', match_public_id(game))
+    from agreed a, unnest(match_ids) game
+    where not exists (select from returned_losses where match_id = game and proposal_id = a.id)
+    union all
+    select proposal_id, format('%s is no agreed game that %s lost to the cheat', match_public_id(match_id),
+                               player_public_id(player_id))
+    from seats where (beaten and match_id = any (match_ids)) is not true
+    union all
+    select proposal_id, format('%s lost %s in %s, but has had %s, and %s of goodwill',
+                               player_public_id(player_id), stake, match_public_id(match_id), amount, goodwill)
+    from seats where amount + goodwill <> stake
+    union all
+    select proposal_id, format('%s of the fee of %s was returned, but %s was due', sum(fee),
+                               match_public_id(match_id), least(charged, sum(amount)))
+    from seats group by proposal_id, match_id, charged having sum(fee) <> least(charged, sum(amount))
+    union all
+    select proposal_id, format('%s has %s notices, but should have %s', player_public_id(player_id),
+                               sum(told), max(due))
+    from (select proposal_id, player_id, 0 as told, 1 as due from returned_losses
+          union all select proposal_id, player_id, 1, 0 from restitution_notices) sides
+    group by proposal_id, player_id having sum(told) <> max(due)
+)
+select proposal_public_id(proposal_id), detail from findings order by proposal_id, detail
+
+-- check: restitution_posting
+-- Each victim was paid what is on record, and that much of it out of fees. The rest came from the cheat,
+-- or from wallets that were the same person's.
+with lines as (
+    select p.id as proposal_id, p.player_id as cheat, p.linked_ids, x.*
+    from proposals p join transactions t on t.key = 'proposal:' || p.id
+    join transfers x on x.transaction_id = t.id
+    where p.kind = 'restitution'
+), findings (proposal_id, detail) as (
+    select proposal_id, format('%s got %s with %s from fees, but was due %s with %s',
+                               player_public_id(player_id), sum(paid), sum(paid_fee), sum(due), sum(due_fee))
+    from (select proposal_id, player_id, amount::bigint as due, fee::bigint as due_fee, 0 as paid, 0 as paid_fee
+          from returned_losses
+          union all
+          select proposal_id, credit_id, 0, 0, amount, case debit_kind when 'fees' then amount else 0 end
+          from lines) sides
+    group by proposal_id, player_id having (sum(paid), sum(paid_fee)) <> (sum(due), sum(due_fee))
+    union all
+    select proposal_id, format('line %s takes %s from %s, who is not the cheat', line, amount,
+                               player_public_id(debit_id))
+    from lines
+    where debit_id <> cheat and (debit_kind = 'wallet' and debit_id = any (linked_ids)) is not true
+)
+select proposal_public_id(proposal_id), detail from findings order by proposal_id, detail
 
 -- check: stray_pot
 -- Every pot belongs to a match.

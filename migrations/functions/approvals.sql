@@ -80,21 +80,29 @@ begin
 end $$;
 
 create trigger only_decided before update of id, kind, reason, proposer, proposed_at, debit, credit,
-    player_id, amount, corrects, match_id, withdrawal_id, outcome, reference, dated_on
-    or delete or truncate on proposals
+    player_id, amount, corrects, match_id, withdrawal_id, outcome, reference, dated_on, flag_id,
+    match_ids, digest or delete or truncate on proposals
     execute function refuse_change('reject the proposal and make another');
 create trigger decided_is_final before update on proposals for each row
     when (old.decided_at is not null) execute function refuse_change('the proposal is decided');
+
+-- A restitution of free games posts nothing.
+create function is_approved(p proposals) returns boolean language plpgsql stable as $$
+begin
+    return p.transaction_id is not null
+        or p.flag_id is not null and exists (select from returned_losses where proposal_id = p.id);
+end $$;
 
 create function proposal_json(p proposals) returns json language sql stable as $$
     select json_strip_nulls(json_build_object(
         'id', proposal_public_id(p.id), 'kind', p.kind, 'reason', p.reason,
         'status', case when p.decided_at is null then 'pending'
-                       when p.transaction_id is null then 'rejected' else 'approved' end,
+                       when is_approved(p) then 'approved' else 'rejected' end,
         'proposer', (select name from staff where id = p.proposer),
         'proposed_at', rfc3339(p.proposed_at),
         'debit', p.debit, 'credit', p.credit, 'player_id', player_public_id(p.player_id),
-        'amount', p.amount,
+        'amount', coalesce(p.amount, 0),
+        'flag_id', flag_public_id(p.flag_id), 'games', cardinality(p.match_ids),
         'corrects', transaction_public_id(p.corrects), 'match_id', match_public_id(p.match_id),
         'withdrawal_id', withdrawal_public_id(p.withdrawal_id), 'outcome', p.outcome,
         'reference', p.reference, 'date', iso_day(p.dated_on),
@@ -109,14 +117,16 @@ begin
                                            and transaction_id is not null);
 end $$;
 
--- What a seat lost in a match that is over for it, less the goodwill that it has had for that.
+-- What a seat lost in a match that is over for it, less the goodwill and the restitution that it
+-- has had for that.
 create function goodwill_left(player bigint, its_match bigint) returns bigint
 language plpgsql stable as $$
 begin
     return greatest(0,
         (select -net from results where player_id = player and match_id = its_match and ended_at is not null)
         - (select coalesce(sum(amount), 0) from proposals
-           where match_id = its_match and player_id = player and transaction_id is not null));
+           where match_id = its_match and player_id = player and transaction_id is not null)
+        - coalesce((select amount from returned_losses where match_id = its_match and player_id = player), 0));
 end $$;
 
 -- Revenue is what players paid for matches. A posting by hand may move it to or from a player or
@@ -165,6 +175,7 @@ begin
     elsif p.dated_on is not null and not hold_day_open(p.dated_on) then
         return 'period_closed';
     end if;
+    perform lock_repayments() where p.kind = 'goodwill';
     perform lock_reference(p.reference) where p.debit = 'cash' and p.reference is not null;
     w := lock_withdrawal(p.withdrawal_id);
     wallet := lock_wallet(p.player_id);
@@ -209,8 +220,10 @@ begin
     return proposal_json(p);
 end $$;
 
--- Anyone who may decide can reject, the proposer too. Only another can approve.
-create function staff_decide_proposal(member bigint, reason text, proposal bigint, approved boolean)
+-- Anyone who may decide can reject, the proposer too. Only another can approve. `seen` is as in
+-- restitute().
+create function staff_decide_proposal(member bigint, reason text, proposal bigint, approved boolean,
+                                      seen text default null)
 returns json language plpgsql as $$
 declare
     p proposals;
@@ -226,7 +239,7 @@ begin
                     when not approved then null
                     -- By name, since a member who is revoked and added again has a new id.
                     when lower(proposer_name) = lower(member_name) then 'own_proposal'
-                    else proposal_refusal(p) end;
+                    when p.kind <> 'restitution' then proposal_refusal(p) end;
     if refused is not null then
         return refusal(refused);
     end if;
@@ -235,6 +248,11 @@ begin
     if approved and p.kind = 'withdrawal_outcome' then
         p.transaction_id := end_withdrawal(lock_withdrawal(p.withdrawal_id), p.outcome, p.reference, memo,
                                            p.dated_on);
+    elsif approved and p.kind = 'restitution' then
+        select * into refused, p.transaction_id from restitute(p, seen, memo);
+        if refused is not null then
+            return refusal(refused);
+        end if;
     elsif approved then
         p.transaction_id := post_one(
             case p.kind when 'goodwill' then 'goodwill' else 'manual' end::transaction_kind,

@@ -292,6 +292,7 @@ begin
         select s.match_id, s.seat, s.player_id, m.players[2 - s.seat] as opponent,
                date_trunc('milliseconds', x.at) as at, won, entry.streak,
                case when x.outcome <> 'void' and x.at <= arena.ends_at + arena_overtime()
+                         and not is_returned(s.match_id)
                     then arena_points(won, x.outcome = 'draw', entry.streak) end as points
         from arena_seats s
         join match_events x on x.match_id = s.match_id and x.kind = 'ended'
@@ -311,6 +312,49 @@ begin
     )
     select array(select player_id from ended) into freed;
     return freed;
+end $$;
+
+-- Scores a player's games that count afresh.
+create function rescore_arena_entry(arena bigint, player bigint) returns void language plpgsql as $$
+declare
+    entry arena_entries;
+    game arena_seats;
+    earned smallint;
+    last_scoring bigint;
+begin
+    select 0, 0, 0, '{}' into entry.score, entry.wins, entry.streak, entry.sheet;
+    for game in select * from arena_seats
+                where arena_id = arena and player_id = player and points is not null order by match_id loop
+        earned := arena_points(game.points > 1, game.points = 1, entry.streak);
+        if earned <> game.points then
+            update arena_seats set points = earned
+            where arena_id = arena and match_id = game.match_id and seat = game.seat;
+        end if;
+        entry.score := entry.score + earned;
+        entry.wins := entry.wins + (earned > 1)::integer;
+        entry.streak := case when earned > 1 then entry.streak + 1 else 0 end;
+        entry.sheet := entry.sheet || earned;
+        last_scoring := case when earned > 0 then game.match_id else last_scoring end;
+    end loop;
+    update arena_entries
+    set score = entry.score, wins = entry.wins, streak = entry.streak, sheet = entry.sheet,
+        scored_at = (select date_trunc('milliseconds', at) from match_events
+                     where match_id = last_scoring and kind = 'ended')
+    where arena_id = arena and player_id = player;
+end $$;
+
+-- Leaves these games out as if they were void, also once the arena is over. So a streak that one of
+-- them broke runs on.
+create function void_arena_games(arena bigint, games bigint[]) returns void language plpgsql as $$
+declare
+    players bigint[];
+begin
+    with voided as (
+        update arena_seats set points = null where arena_id = arena and match_id = any (games)
+        returning player_id)
+    select array(select distinct player_id from voided) into players;
+    perform rescore_arena_entry(arena, player) from unnest(players) player;
+    perform notify_arena_changed(arena);
 end $$;
 
 -- Whoever is active without a ticket has lost it, or was busy elsewhere when it was due.

@@ -47,5 +47,8 @@ language sql immutable parallel safe as $$ select 'l_' || id::text $$;
 create function refused_event_public_id(id bigint) returns text
 language sql immutable parallel safe as $$ select 'e_' || id::text $$;
 
+create function notice_public_id(id bigint) returns text
+language sql immutable parallel safe as $$ select 'o_' || id::text $$;
+
 create function staff_action_public_id(id bigint) returns text
 language sql immutable parallel safe as $$ select 'd_' || id::text $$;

@@ -1,5 +1,5 @@
 -- What a player has yet to be told, on whichever device they come back with: results that they have
--- not seen, and a rematch that they are offered. An ending writes nothing for this.
+-- not seen, a rematch that they are offered, and restitutions. An ending writes nothing for this.
 
 -- Null while the match goes on for the player.
 create function result_notice(m matches, player bigint) returns json language plpgsql stable as $$
@@ -46,13 +46,15 @@ declare
 begin
     return (
         select json_build_object(
+            'restitutions', restitution_notices_json(player),
             'results', coalesce(json_agg(result order by place desc) filter (where result is not null), '[]'),
             'rematches', coalesce(json_agg(rematch order by place desc) filter (where rematch is not null), '[]'))
         from (select match_id, result_seen, matches_before as place from appearances
               where player_id = player order by matches_before desc limit searched) a,
              match_of(a.match_id) m,
-             -- On one device the player both wins and loses.
+             -- On one device the player both wins and loses. A loss that was returned is told as that.
              lateral (select case when not result_seen and cardinality(array_positions(m.players, player)) = 1
+                                       and not is_returned(m.id)
                                   then result_notice(m, player) end as result,
                              rematch_notice(m.id, player) as rematch offset 0) notices);
 end $$;

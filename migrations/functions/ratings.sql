@@ -243,18 +243,26 @@ begin
             from matches m where id = its_match);
 end $$;
 
--- At most `most` games, evenly spread, with the first and the last among them.
+-- At most `most` games, evenly spread, with the first and the last among them, and between them the
+-- latest corrections.
 create function rating_history(player bigint, games integer, most integer) returns json[]
 language plpgsql stable as $$
 declare
+    corrections constant integer := 20;
     points integer := least(games, most);
 begin
     return array(
-        select (select json_build_object('game', game, 'at', rfc3339(at), 'rating', after)
-                from rating_changes
-                where player_id = player
-                  and game = (1 + point * (games - 1) / greatest(points - 1, 1))::integer)
-        from generate_series(0::bigint, points - 1) point);
+        select json_strip_nulls(json_build_object('game', game, 'at', rfc3339(at), 'rating', after,
+                                                  'correction', change))
+        from (select c.game, c.at, c.after, null::integer as change, 0 as id
+              from generate_series(0::bigint, points - 1) point, lateral (
+                  select * from rating_changes
+                  where player_id = player
+                    and game = (1 + point * (games - 1) / greatest(points - 1, 1))::integer offset 0) c
+              union all
+              (select game, at, after, after - before, id from rating_corrections
+               where player_id = player order by id desc limit corrections)) steps
+        order by game, id);
 end $$;
 
 -- At most `most` finished public games, among the player's `searched` latest.

@@ -109,6 +109,16 @@ create function timeline_of_money(m matches) returns setof timeline_entry langua
     where t.key = any (array['open:' || m.id, 'close:' || m.id]
                        || array(select 'proposal:' || (p).id from goodwill))
     union all
+    -- A restitution covers many games, and here shows only what this one's players got.
+    select t.posted_at, 1e9, 'posting', null::integer,
+           jsonb_build_object('transaction', transaction_json(t) || jsonb_build_object('transfers', array(
+               select jsonb_build_object('debit', account_name(debit_kind, debit_id),
+                                         'credit', account_name(credit_kind, credit_id), 'amount', amount)
+               from transfers where transaction_id = t.id and credit_id = any (m.players) order by line)))
+    from transactions t
+    where t.key = (select 'proposal:' || proposal_id from returned_losses
+                   where match_id = m.id and amount > 0 limit 1)
+    union all
     select (p).proposed_at, 1e9, 'proposal', array_position(m.players, (p).player_id) - 1,
            jsonb_build_object('proposal', proposal_json(p))
     from goodwill

@@ -1,11 +1,11 @@
 /**
- * @file Results that the player has not seen, and rematches that they are offered. The server keeps
- * both, so they show on any device, and on none once they are dealt with.
+ * @file Results and restitutions that the player has not seen, and rematches that they are offered.
+ * The server keeps them, so they show on any device, and on none once they are dealt with.
  */
 import { idempotentPost, sendForJson } from '../common/api.js';
 import { link } from '../common/components.js';
 import { html, refill } from '../common/dom.js';
-import { moneyWithCode } from '../common/money.js';
+import { counted, moneyWithCode } from '../common/money.js';
 import { asyncButton } from './components.js';
 import { endingText, termsText } from './labels.js';
 import { goToSeat, isSignedIn, listen, rereadAccountSoon, state } from './state.js';
@@ -26,6 +26,7 @@ import { goToSeat, isSignedIn, listen, rereadAccountSoon, state } from './state.
  */
 
 /** @typedef {Terms & {id: string, username: string}} Offer */
+/** @typedef {{id: string, amount: number, rating: number, games: number, match_ids: string[]}} Returned */
 
 const SHOWN_MAX = 3;
 /** A game that ends like this may have ended on a screen with nobody at it. */
@@ -73,10 +74,17 @@ function offerLine(offer) {
   );
 }
 
+/** @param {Returned} returned */
+function returnedText({ amount, rating, games }) {
+  const back = [amount > 0 && moneyWithCode(amount), rating > 0 && counted(rating, 'rating point')];
+  const got = back.filter(Boolean).join(' and ');
+  return `You lost ${counted(games, 'game')} to a player who cheated. We are sorry. ${got && `You have ${got} back.`}`;
+}
+
 export function notices() {
   const element = html('div');
-  /** @type {{results: Unseen[], rematches: Offer[]}} */
-  let known = { results: [], rematches: [] };
+  /** @type {{results: Unseen[], rematches: Offer[], restitutions: Returned[]}} */
+  let known = { results: [], rematches: [], restitutions: [] };
   /** @type {Set<string>} also those that a read under way will still list */
   const seen = new Set();
   let reads = 0;
@@ -115,10 +123,23 @@ export function notices() {
     );
   }
 
+  /** @param {Returned} returned */
+  function returnedLine(returned) {
+    const { id, games, match_ids } = returned;
+    const dismiss = idempotentPost(`/v1/me/restitutions/${id}/seen`);
+    return html(
+      'p',
+      {},
+      returnedText(returned),
+      link(`#/game/${match_ids[0]}`, games > 1 ? 'See the last game' : 'See the game'),
+      asyncButton('Dismiss', () => dismiss().then(read)),
+    );
+  }
+
   function update() {
     if (playerId !== state.me.id) {
       playerId = state.me.id;
-      known = { results: [], rematches: [] };
+      known = { results: [], rematches: [], restitutions: [] };
       seen.clear();
       reads++;
     }
@@ -127,8 +148,12 @@ export function notices() {
     const isNews = (/** @type {{id: string}} */ { id }) => !isAtGame && !isOnPageOf(id);
     const offers = known.rematches.filter(isNews);
     const results = known.results.filter((one) => isNews(one) && !seen.has(one.id));
-    refill(element, [offers, results], () =>
-      [...offers.map(offerLine), ...results.map(resultLine)].slice(0, SHOWN_MAX),
+    const returns = known.restitutions.filter(isNews);
+    refill(element, [offers, returns, results], () =>
+      [...offers.map(offerLine), ...returns.map(returnedLine), ...results.map(resultLine)].slice(
+        0,
+        SHOWN_MAX,
+      ),
     );
   }
 
@@ -162,7 +187,7 @@ export function notices() {
       update();
     } else if (
       isSignedIn() &&
-      (['account_read', 'rematch'].includes(type) || (isOwnEnd && !seen.has(id)))
+      (['account_read', 'rematch', 'restitution'].includes(type) || (isOwnEnd && !seen.has(id)))
     ) {
       read().catch(rereadAccountSoon);
     }

@@ -32,7 +32,7 @@ with movements as (
            -sum(change) filter (where kind = 'stake') as staked,
            sum(change) filter (where kind = 'payout') as won,
            sum(change) filter (where kind = 'refund') as refunded,
-           sum(change) filter (where kind in ('goodwill', 'manual')) as adjusted
+           sum(change) filter (where kind in ('goodwill', 'manual', 'restitution')) as adjusted
     from (select *, true as within from movements where day < utc_day($2::timestamptz)
           union all
           select player, utc_day($1), null, change, into_play, false from brought_in

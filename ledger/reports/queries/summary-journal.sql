@@ -17,6 +17,7 @@ with moved as (
                when 'withdrawal_paid' then 'Withdrawals paid'
                when 'withdrawal_returned' then 'Withdrawals returned'
                when 'goodwill' then 'Goodwill'
+               when 'restitution' then 'Losses to cheats returned'
                when 'manual' then case
                    when 'fees' in (debit_kind, credit_kind) then 'Revenue corrected'
                    when debit_kind = 'provider_fees' then 'Provider fees'

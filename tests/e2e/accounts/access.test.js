@@ -135,6 +135,8 @@ const ADMITTED = {
   'POST /v1/staff/withdrawals/{withdrawal_id}/decision': { finance: 404 },
   'GET /v1/staff/suspense': all(READERS, 200),
   'GET /v1/staff/refused-events': all(READERS, 200),
+  'GET /v1/staff/flags/{flag_id}/restitution': { support: 404, finance: 404, auditor: 404 },
+  'POST /v1/me/restitutions/{notice_id}/seen': all(PLAYERS, 404),
   'POST /v1/staff/refused-events/{event_id}/dismiss': { finance: 404 },
   'POST /v1/staff/deposits/{deposit_id}/refund': { finance: 404 },
   'GET /v1/staff/proposals': all(READERS, 200),

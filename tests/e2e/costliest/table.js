@@ -222,6 +222,7 @@ const PLAYER = [
       expect: [200, 201],
     })),
   ),
+  request('POST /v1/me/restitutions/{notice_id}/seen', { id: 'o_1', expect: 404 }),
   request('GET /v1/invite', (own) => ({ query: { code: own.lobby.code } })),
 
   request('GET /v1/players', ({ username }) => ({ query: { username } })),

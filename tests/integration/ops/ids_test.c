@@ -28,6 +28,7 @@ static const struct {
     {"flag_public_id", ID_FLAG},
     {"report_public_id", ID_REPORT},
     {"refused_event_public_id", ID_REFUSED_EVENT},
+    {"notice_public_id", ID_NOTICE},
     {"chat_line_public_id", ID_CHAT},
     {"staff_action_public_id", ID_STAFF_ACTION},
 };

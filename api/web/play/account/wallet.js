@@ -41,6 +41,7 @@ const KINDS = {
   withdrawal: 'Withdrawal',
   withdrawal_returned: 'Withdrawal returned',
   goodwill: 'Goodwill',
+  restitution: 'Stakes returned for fair play',
   manual: 'Correction',
 };
 
@@ -97,7 +98,12 @@ function balanceFigures({ available, in_play, owed, net, staked }) {
       note: `Of ${money(staked)} staked`,
     }),
     owed > 0 &&
-      figure({ label: 'Owed', value: money(owed), unit, note: 'After a chargeback or a refund' }),
+      figure({
+        label: 'Owed',
+        value: money(owed),
+        unit,
+        note: 'After a chargeback, a refund or cheating',
+      }),
   );
 }
 

@@ -1,8 +1,9 @@
 /** @file Postings by hand that wait for a second member. */
 import { aside } from '../../common/components.js';
-import { currency, money, moneyWithCode } from '../../common/money.js';
+import { counted, currency, money, moneyWithCode } from '../../common/money.js';
 import { actionButton } from '../shell/action.js';
 import { whyProposed } from '../shell/goodwill.js';
+import { idLink } from '../shell/links.js';
 import { matchLink, playerLink, transactionLink } from './books.js';
 
 /** @import { Member } from '../shell/app.js' */
@@ -22,6 +23,8 @@ import { matchLink, playerLink, transactionLink } from './books.js';
  * @property {string} [credit]
  * @property {string} [player_id]
  * @property {string} [match_id]
+ * @property {string} [flag_id]
+ * @property {number} [games]
  * @property {string} [corrects]
  * @property {string} [withdrawal_id]
  * @property {string} [outcome]
@@ -30,7 +33,10 @@ import { matchLink, playerLink, transactionLink } from './books.js';
  */
 
 /** @param {Proposal} proposal */
-function effect({ kind, debit, credit, withdrawal_id, outcome }) {
+function effect({ kind, debit, credit, withdrawal_id, outcome, games = 0 }) {
+  if (kind === 'restitution') {
+    return `Restitution for ${counted(games, 'game')}`;
+  }
   if (kind === 'withdrawal_outcome') {
     return `Record ${withdrawal_id} as ${outcome}`;
   }
@@ -54,7 +60,7 @@ function particulars({ player_id, match_id, corrects, reference, date }) {
  * @param {Member} member
  */
 function proposalDecisions(proposal, member) {
-  const { id, amount, player_id, proposer, date } = proposal;
+  const { id, amount, player_id, proposer, date, flag_id } = proposal;
   const parts = [moneyWithCode(amount), player_id, date && `dated ${date}`].filter(Boolean);
   const what = `${effect(proposal)}: ${parts.join(', ')}.`;
   const decision = (/** @type {boolean} */ approved) =>
@@ -67,6 +73,10 @@ function proposalDecisions(proposal, member) {
       body: () => ({ approved }),
       done: () => `${approved ? 'Approved' : 'Rejected'} proposal ${id}.`,
     });
+  if (flag_id) {
+    // It is approved where its games are shown.
+    return [idLink(flag_id, 'Review'), decision(false)];
+  }
   return proposer.toLowerCase() === member.name.toLowerCase()
     ? [decision(false), aside('Another member must approve')]
     : [decision(true), decision(false)];

@@ -10,6 +10,9 @@ import { confirmAction, reasonField } from '../../common/form.js';
 const OUTDATED = {
   holds_changed: 'Not approved: there is a new reason to hold it. Look at it again.',
   already_sent: 'Not rejected: the provider may have this order by now.',
+  restitution_changed:
+    'Nothing was done: the games, the amounts or who pays have changed. Look at it again.',
+  already_proposed: 'Not proposed: another proposal has just been made.',
   chargebacks_changed: 'Not lifted: the chargebacks have changed. Look at them again.',
 };
 

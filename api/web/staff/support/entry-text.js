@@ -31,6 +31,7 @@ const POSTINGS = {
   payout: 'Pot paid out',
   refund: 'Stakes returned',
   goodwill: 'Goodwill paid',
+  restitution: 'Losses to a cheat returned, for this and any other games',
 };
 
 /** @param {(string | false | undefined)[]} parts */

@@ -9,6 +9,7 @@ import { actionButton } from '../shell/action.js';
 import { idLink, playerLink } from '../shell/links.js';
 import { quoted } from './conduct.js';
 import { outcome } from './labels.js';
+import { restitution } from './restitution.js';
 
 /** @import { Column } from '../../common/table.js' */
 /** @import { Visit } from '../shell/app.js' */
@@ -131,7 +132,7 @@ export const flag = ({ id, member }) =>
       member.role !== 'auditor' &&
       status !== 'cleared' &&
       row(status === 'open' && decisionButton(shown, true), decisionButton(shown, false));
-    return card(
+    const found = card(
       { title: finding(shown), tools },
       decision &&
         notice(
@@ -141,4 +142,5 @@ export const flag = ({ id, member }) =>
         ),
       evidence(shown),
     );
+    return [restitution(shown, member), found];
   });
