@@ -82,7 +82,7 @@ function returnedText({ amount, rating, games }) {
 }
 
 export function notices() {
-  const element = html('div');
+  const element = html('div', { class: 'missed' });
   /** @type {{results: Unseen[], rematches: Offer[], restitutions: Returned[]}} */
   let known = { results: [], rematches: [], restitutions: [] };
   /** @type {Set<string>} also those that a read under way will still list */

@@ -61,12 +61,12 @@ function faultsOf({ selectors, width, height }) {
 }
 
 /**
- * Runs `look` on each screen, and leaves the page on the first.
+ * Runs `look` on each screen, and last on the upright phone.
  * @param {import('playwright-core').Page} page
  */
-export async function onEachScreen(page, look) {
+export async function onEachScreen(page, look, screens = SCREENS.slice(1)) {
   page.devTools ??= await page.context().newCDPSession(page);
-  for (const screen of [...SCREENS.slice(1), SCREENS[0]]) {
+  for (const screen of [...screens, SCREENS[0]]) {
     const { width, height, textPx } = screen;
     await page.devTools.send('Page.setFontSizes', { fontSizes: { standard: textPx } });
     await page.setViewportSize({ width, height });
@@ -78,23 +78,27 @@ export async function onEachScreen(page, look) {
  * Asserts that all which the selectors name is wholly in view, uncovered and uncut, on each screen.
  * `look` may assert more of each.
  */
-export async function assertInView(page, state, selectors, look) {
+export async function assertInView(page, state, selectors, { look, screens } = {}) {
   const faults = [];
-  await onEachScreen(page, async (screen) => {
-    // Colours move nothing, so only pictures need both on each screen.
-    const schemes = process.env.SCREENSHOTS
-      ? ['dark', 'light']
-      : [screen.textPx > 16 ? 'dark' : 'light'];
-    for (const colorScheme of schemes) {
-      await page.emulateMedia({ colorScheme });
-      const found = await page.evaluate(faultsOf, { selectors, ...screen });
-      faults.push(...found.map((fault) => `${state}, ${screen.name}: ${fault}`));
-      if (process.env.SCREENSHOTS) {
-        const file = `${state}.${screen.name}.${colorScheme}.png`;
-        await page.screenshot({ path: path.join(process.env.SCREENSHOTS, file) });
+  await onEachScreen(
+    page,
+    async (screen) => {
+      // Colours move nothing, so only pictures need both on each screen.
+      const schemes = process.env.SCREENSHOTS
+        ? ['dark', 'light']
+        : [screen.textPx > 16 ? 'dark' : 'light'];
+      for (const colorScheme of schemes) {
+        await page.emulateMedia({ colorScheme });
+        const found = await page.evaluate(faultsOf, { selectors, ...screen });
+        faults.push(...found.map((fault) => `${state}, ${screen.name}: ${fault}`));
+        if (process.env.SCREENSHOTS) {
+          const file = `${state}.${screen.name}.${colorScheme}.png`;
+          await page.screenshot({ path: path.join(process.env.SCREENSHOTS, file) });
+        }
       }
-    }
-    await look?.(screen);
-  });
+      await look?.(screen);
+    },
+    screens,
+  );
   assert.deepEqual([...new Set(faults)], []);
 }

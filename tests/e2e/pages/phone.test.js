@@ -67,6 +67,8 @@ class Table {
   }
 
   async confirm() {
+    this.proxy.mend();
+    await this.page.locator('.activity .offline').waitFor({ state: 'detached' });
     await this.page.locator('.pregame .primary:not(.delayed)').tap();
     await this.own.sees('You are ready');
   }
@@ -112,6 +114,7 @@ class Table {
 const STATES = {
   'open lobby': [(table) => table.host(), 'Send this link', LOBBY],
   'ready check': [(table) => table.fill(), 'Ready?', LOBBY],
+  'ready check cut off': [({ proxy }) => proxy.cut(), 'Reconnecting', [...LOBBY, '.activity p']],
   ready: [(table) => table.confirm(), 'You are ready', [...LOBBY, '.pregame [role=status]']],
   'your turn': [(table) => table.start(), 'Your move', PLAYED],
   aiming: [({ own }) => own.poke(AIMED), AIMED, [...PLAYED, '.aim-bar .primary']],
@@ -202,6 +205,15 @@ describe('a phone', () => {
   const signIn = (t, place) =>
     PlayerTab.signIn(t, sandbox.node, place, { ...UPRIGHT_PHONE, username: longName() });
 
+  async function startedTable(t, terms) {
+    const table = new Table(sandbox, terms);
+    await table.signIn(t);
+    for (const name of ON_THE_WAY) {
+      await STATES[name][0](table);
+    }
+    return table;
+  }
+
   for (const [game, terms, names] of GAMES) {
     it(`shows the board, the clock and what to do next: ${game}`, async (t) => {
       const table = new Table(sandbox, terms);
@@ -220,26 +232,42 @@ describe('a phone', () => {
         await own.settled();
         if (names.includes(name)) {
           const look = selectors.includes('.surface') ? boardStaysPut : undefined;
-          await assertInView(page, `${game}, ${name}`, selectors, look);
+          await assertInView(page, `${game}, ${name}`, selectors, { look });
         }
       }
     });
   }
 
-  it('shows an invitation, a game to watch, one on one device and a puzzle', async (t) => {
+  it('shows an invitation, a game to watch, puzzles, and a game on one device', async (t) => {
     const own = await signIn(t, '/arenas');
     const host = await sandbox.player({ username: longName() });
-    const { code } = await host.host({ stake: 2500, format: 'four', private: true });
+    const { code } = await host.host({ stake: 2500, private: true });
     const watched = await sandbox.match({ stake: 500, format: 'four' });
     await insertPuzzles(sandbox.database);
-    const solo = () => own.player.host({ stake: 0, one_device: true, private: true });
-    for (const [name, place, words, selectors] of [
-      ['invitation', () => `/invite/${code}`, 'Your stake', LOBBY],
-      ['spectating', () => `/game/${watched.id}`, 'to move', WATCHED],
-      ['puzzle', () => '/puzzle', 'Win in', ['.surface', '.aim-bar']],
-      ['one device', async () => `/game/${(await solo()).id}`, 'to move', WATCHED],
+    const { player } = own;
+    const go = (place) => () => own.visit(place);
+    const search = async () => {
+      await own.visit('/');
+      await own.page.getByRole('button', { name: /^Free/ }).tap();
+      await own.visit(`/game/${watched.id}`);
+    };
+    const rush = () => own.visit('/rush').then(() => own.press('Start'));
+    const solo = async () => {
+      const { id } = await player.host({ stake: 0, one_device: true, private: true });
+      await own.visit(`/game/${id}`);
+    };
+    for (const [name, reach, words, selectors] of [
+      ['invitation', go(`/invite/${code}`), 'Your stake', LOBBY],
+      ['host away', () => own.press('Join'), 'has been called', LOBBY],
+      ['left', () => own.press('Leave'), 'Quick match', [PLAY_MONEY]],
+      ['spectating', go(`/game/${watched.id}`), 'to move', WATCHED],
+      ['spectating in a search', search, 'Finding an opponent', [...WATCHED, '.activity .now p']],
+      ['search over', () => own.press('Cancel'), 'to move', ['.surface']],
+      ['puzzle', go('/puzzle'), 'Win in', ['.surface', '.aim-bar']],
+      ['rush', rush, 'Go!', ['.surface', '.aim-bar', '.timer', '.facts']],
+      ['one device', solo, 'to move', WATCHED],
     ]) {
-      await own.visit(await place());
+      await reach();
       await own.sees(words);
       await own.settled();
       await assertInView(own.page, name, selectors);
@@ -266,13 +294,14 @@ describe('a phone', () => {
       await assertInView(own.page, `page ${place.split('/')[1] || 'home'}`, [
         PLAY_MONEY,
         '.balance',
+        '.missed p',
         'header nav a',
       ]);
     }
     await own.page.getByRole('button', { name: /^Free/ }).tap();
     await own.sees('Finding an opponent');
     await own.page.evaluate(() => globalThis.scrollTo(0, 600));
-    await assertInView(own.page, 'searching', ['.activity p', '.activity button']);
+    await assertInView(own.page, 'searching', ['.now p', '.now button']);
   });
 
   it("shows a stake's figures, or why it is refused, with the dialog's buttons", async (t) => {
@@ -287,12 +316,20 @@ describe('a phone', () => {
     await assertInView(own.page, 'stake refused', ['dialog .notice', ...always]);
   });
 
+  it('shows a low clock legibly, also on a tablet and a laptop with four seats', async (t) => {
+    const table = await startedTable(t, { format: 'four' });
+    const { own, page, ply } = table;
+    table.tell({ type: 'resumed', turn: ply, remaining_ms: 9000 });
+    await page.locator('.near .timer.low').waitFor();
+    await own.assertUsable();
+    await own.poke(AIMED);
+    const screens = [1024, 1366].map((width) => ({ width, height: 660, textPx: 16 }));
+    const selectors = ['.surface', '.clock', '.turn', '.aim-bar .primary'];
+    await assertInView(page, 'larger', selectors, { screens });
+  });
+
   it('counts unread lines, and keeps the clock in view while they are read', async (t) => {
-    const table = new Table(sandbox, {});
-    await table.signIn(t);
-    for (const name of ON_THE_WAY) {
-      await STATES[name][0](table);
-    }
+    const table = await startedTable(t, {});
     const { own, page, rivals, id } = table;
     const opener = page.locator('.chat-button');
     const says = (label) => until(label, async () => (await opener.textContent()) === label);
