@@ -62,7 +62,10 @@ begin
             if found then
                 perform notify_lobby_changed(lobby);
             end if;
-            delete from engagements where player_id = player and match_id is not distinct from lobby.id
+            -- A lobby that this transaction has closed, for its other player, frees nobody until the commit.
+            delete from engagements
+            where player_id = player and match_id is not distinct from
+                  case seat.status when 'closed' then seat.match_id else lobby.id end
             returning player_id into strict freed;
             perform notify_players(array[player], json_strip_nulls(json_build_object(
                 'type', case when why is null then 'ticket_withdrawn' else 'unqueued' end,

@@ -76,6 +76,18 @@ describe('an arena', { concurrency: true }, () => {
     await paired([ada, absent]);
   });
 
+  it('ends during a ready check, and frees both its players', async () => {
+    const arena = await schedule();
+    const players = [await arena.enter(), await arena.enter()];
+    await paired(players);
+    await arena.set("ends_at = starts_at + interval '1 ms'");
+    await arena.reaches('finished');
+    for (const player of players) {
+      assert.equal((await player.inbox.next('unqueued')).code, 'arena_over');
+      assert.equal((await player.read('/v1/queue')).ticket, null);
+    }
+  });
+
   it('has no suspended winner', async () => {
     const arena = await schedule();
     const [ada, bob] = [await arena.enter(), await arena.enter()];
