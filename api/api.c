@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/jobs/analyst.h"
 #include "api/jobs/arena_rounds.h"
 #include "api/jobs/matchmaker.h"
 #include "api/jobs/puzzle_supply.h"
@@ -30,6 +31,7 @@ struct feature_deps {
     struct payment_deps payments;
     struct provider_link_deps links;
     struct puzzle_deps puzzles;
+    struct review_deps reviews;
     struct receipt_deps receipts;
     struct report_deps reports;
     struct service_deps service;
@@ -66,6 +68,7 @@ struct api {
     struct rechecker rechecker;
     struct arena_rounds arena_rounds;
     struct puzzle_supply puzzles;
+    struct analyst analyst;
     struct payout_sender payouts;
 };
 
@@ -82,6 +85,7 @@ static size_t list_features(const struct feature_deps *deps,
         {FAIR_PLAY_ROUTES, NULL},
         {ARENA_ROUTES, &deps->arenas},
         {PUZZLE_ROUTES, &deps->puzzles},
+        {REVIEW_ROUTES, &deps->reviews},
         {RECEIPT_ROUTES, &deps->receipts},
         {WALLET_ROUTES, &deps->payments},
         {PROVIDER_ROUTES, &deps->payments},
@@ -301,6 +305,9 @@ static void start_jobs(struct api *api, uv_loop_t *loop)
     };
     payout_sender_init(&api->payouts, loop);
     puzzle_supply_init(&api->puzzles, loop, options->writes);
+    api->analyst.pool = options->writes;
+    api->analyst.runtime = api->runtime;
+    analyst_init(&api->analyst, loop);
 }
 
 static struct feature_deps deps_of(struct api *api)
@@ -321,6 +328,7 @@ static struct feature_deps deps_of(struct api *api)
                   options->currency,
                   options->sandbox},
         .puzzles = {&api->puzzles},
+        .reviews = {&api->analyst},
         .receipts = {options->keys},
         .reports = {&api->workers},
         .service = {api->runtime, &api->rules, options->issuers, options->issuer_count,
@@ -422,6 +430,7 @@ void api_close(struct api *api)
     matchmaker_close(&api->matchmaker);
     pacer_close(&api->rechecker.pacer);
     puzzle_supply_close(&api->puzzles);
+    analyst_close(&api->analyst);
     net_server_close(api->server, NULL);
     net_server_close(api->ops_server, NULL);
 }
@@ -434,6 +443,7 @@ void api_free(struct api *api)
     issuers_free(api->issuers);
     payout_sender_free(&api->payouts);
     puzzle_supply_free(&api->puzzles);
+    analyst_free(&api->analyst);
     rate_limits_free(&api->limits);
     free(api->players_policy);
     free(api->ages);

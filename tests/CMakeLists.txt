@@ -71,7 +71,10 @@ add_executable(computer_match bench/computer/match.c)
 target_link_libraries(computer_match PRIVATE unit_ai)
 add_executable(computer_train bench/computer/train.c bench/computer/fit.c)
 target_link_libraries(computer_train PRIVATE engine_ai m)
-add_custom_target(bench DEPENDS barricade audit_games computer_match computer_train peer_load)
+add_executable(computer_wins bench/computer/wins.c)
+target_link_libraries(computer_wins PRIVATE api_json)
+add_custom_target(bench DEPENDS barricade audit_games computer_match computer_train computer_wins
+  peer_load)
 
 file(GLOB sim_sources CONFIGURE_DEPENDS sim/checks/*.c sim/players/*.c sim/store/*.c sim/world/*.c)
 add_library(sim STATIC ${sim_sources})

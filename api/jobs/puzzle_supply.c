@@ -1,14 +1,12 @@
 #include "api/jobs/puzzle_supply.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <uv.h>
 
+#include "api/jobs/idle_thread.h"
 #include "engine/base/digest.h"
 #include "engine/base/memory.h"
 #include "engine/puzzles/maker.h"
@@ -19,10 +17,7 @@ enum {
     PUZZLE_BATCH_MAX = 16
 };
 
-/* A few puzzles, made on a thread that runs only when a core has nothing else to do.
- *
- * The thread takes no lock and allocates nothing, and the loop polls for its end. So however long
- * it is starved, the loop never waits for it. */
+/* A few puzzles, made on an idle thread. The loop polls for its end, and so never waits for it. */
 struct puzzle_batch {
     pthread_t thread;
     atomic_bool stop;
@@ -66,27 +61,15 @@ static void *run(void *argument)
     return NULL;
 }
 
-/* NULL if no thread could be had. */
 static struct puzzle_batch *puzzle_batch_start(struct stock_shortage shortage)
 {
     struct puzzle_batch *batch = memory_zeroed(1, sizeof *batch);
     batch->solver = puzzle_solver_new(&batch->stop);
     batch->shortage = shortage;
-
-    /* It inherits a full mask, so that no signal waits for it to be scheduled. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&batch->thread, NULL, run, batch) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!started) {
-        puzzle_batch_free(batch);
-        return NULL;
-    }
-    (void)pthread_setname_np(batch->thread, "puzzles");
     /* No puzzles at all, rather than puzzles at the priority of a match. */
-    batch->stop = pthread_setschedparam(batch->thread, SCHED_IDLE, &(struct sched_param){0}) != 0;
+    if (idle_thread_start(&batch->thread, "puzzles", run, batch) != 0) {
+        batch->stop = true;
+    }
     return batch;
 }
 
@@ -100,7 +83,7 @@ static bool puzzle_batch_has_ended(struct puzzle_batch *batch)
 static void puzzle_batch_abandon(struct puzzle_batch *batch)
 {
     batch->stop = true;
-    pthread_join(batch->thread, NULL);
+    idle_thread_join(batch->thread);
 }
 
 enum {
@@ -155,11 +138,7 @@ static void on_stocked(void *context, const struct pg_reply *reply)
         return;
     }
     supply->batch = puzzle_batch_start(shortage);
-    if (supply->batch == NULL) {
-        fall_asleep(supply, reject);
-    } else {
-        release_waiters(supply, UINT64_MAX, request_begin);
-    }
+    release_waiters(supply, UINT64_MAX, request_begin);
 }
 
 static void on_poll(uv_timer_t *timer)

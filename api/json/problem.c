@@ -122,6 +122,11 @@ static const struct problem PROBLEMS[PROBLEM_COUNT] = {
     [PROBLEM_REMATCH_CLOSED] = {409, "rematch_closed",
                                 "A rematch can be asked for in the 15 minutes after the end."},
     [PROBLEM_REMATCH_DECLINED] = {409, "rematch_declined", "The rematch was declined."},
+    [PROBLEM_NOT_REVIEWABLE] = {409, "not_reviewable",
+                                "Only a duel that has ended can be reviewed."},
+    [PROBLEM_REVIEWS_SPENT] =
+        {409, "reviews_spent",
+         "You have asked for as many new reviews as you may for now. Try again later."},
     [PROBLEM_OPPONENT_PLAYING] =
         {409, "opponent_playing",
          "Someone from this game has started another. Ask again when it is over."},

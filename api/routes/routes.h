@@ -84,6 +84,11 @@ struct report_deps {
     struct workers *workers;
 };
 
+extern const struct route REVIEW_ROUTES[];
+struct review_deps {
+    struct analyst *analyst;
+};
+
 extern const struct route SERVICE_ROUTES[];
 struct service_deps {
     const struct runtime *runtime;

@@ -72,6 +72,23 @@ struct move ai_choose(struct ai *ai, const struct ai_task *task)
     return search_run(ai->search, task->game, task->blocked, &budget).move;
 }
 
+void ai_forget(struct ai *ai)
+{
+    search_forget(ai->search);
+}
+
+struct assessment ai_judge(struct ai *ai, const struct game *game, struct move played,
+                           int64_t nodes)
+{
+    struct assessment assessment = {.played = played};
+    if (duel_suits(&game->position)) {
+        search_judge(ai->search, game, nodes, &assessment);
+    } else {
+        beam_judge(game, nodes, &assessment);
+    }
+    return assessment;
+}
+
 struct move ai_glance(const struct game *game, struct walls blocked)
 {
     struct search_budget budget = {0};

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "engine/ai/assessment.h"
 #include "engine/game.h"
 
 enum {
@@ -31,6 +32,13 @@ struct ai *ai_new(void);
 void ai_free(struct ai *ai);
 
 struct move ai_choose(struct ai *ai, const struct ai_task *task);
+
+/* After this, the same calls give the same answers. */
+void ai_forget(struct ai *ai);
+
+/* Searches a game that is not over as the top level does. */
+struct assessment ai_judge(struct ai *ai, const struct game *game, struct move played,
+                           int64_t nodes);
 
 /* A sound move from a look one ply ahead, in some tens of microseconds. */
 struct move ai_glance(const struct game *game, struct walls blocked);

@@ -284,20 +284,57 @@ static bool deepen(const struct beam *beam, const struct position *position, int
     return !is_decided(best_score) && !beam->budget->spent;
 }
 
-struct move beam_choose(const struct game *game, struct walls blocked, struct beam_style style,
-                        uint64_t seed, struct search_budget *budget)
+static struct move choose(const struct game *game, struct walls blocked, struct beam_style style,
+                          uint64_t seed, struct search_budget *budget,
+                          struct assessment *assessment)
 {
     const struct position *position = &game->position;
     struct beam beam = {position->turn, format_side((enum format)position->format, position->turn),
                         budget};
     struct move_list list = {.width = ROOT_WIDTH};
     list_root(&beam, game, blocked, style, seed, &list);
-    if (list.count == 0) {
-        return move_skip();
-    }
+    assessment_note(assessment, 1, list.count > 0 ? list.all[0].move : move_skip());
     bool open = list.count > 1 && list.all[0].score < DECIDED;
     for (int depth = 2; open && depth <= style.depth; depth++) {
         open = deepen(&beam, position, depth, &list);
+        assessment_note(assessment, depth, list.all[0].move);
     }
-    return list.all[0].move;
+    return assessment->best;
+}
+
+struct move beam_choose(const struct game *game, struct walls blocked, struct beam_style style,
+                        uint64_t seed, struct search_budget *budget)
+{
+    return choose(game, blocked, style, seed, budget, &(struct assessment){0});
+}
+
+static int score_move(const struct beam *beam, const struct game *game, struct move move, int depth)
+{
+    struct scored_move root = score_root_move(beam, game, move, 0);
+    struct position next = after(&game->position, move);
+    return root.draws || depth == 1 || is_decided(root.score)
+               ? root.score
+               : root.bias + search(beam, &next, 1, depth - 1, -INFINITE, INFINITE);
+}
+
+void beam_judge(const struct game *game, int64_t nodes, struct assessment *assessment)
+{
+    struct search_budget budget = {.nodes_max = nodes};
+    choose(game, (struct walls){0}, (struct beam_style){.depth = BEAM_DEPTH_MAX}, 0, &budget,
+           assessment);
+    int seat = game->position.turn;
+    const struct beam beam = {seat, format_side((enum format)game->position.format, seat), &budget};
+    bool is_best = !assessment_needs_played_score(assessment);
+    assessment->logit = 3 * EVAL_STEP;
+    int deepest = assessment->depth - budget.spent;
+    budget = (struct search_budget){.nodes_max = nodes / 2};
+    for (int depth = 1; depth == 1 || depth <= deepest; depth++) {
+        int best = score_move(&beam, game, assessment->best, depth);
+        int played = is_best ? best : score_move(&beam, game, assessment->played, depth);
+        if (budget.spent && depth > 1) {
+            break;
+        }
+        assessment->best_score = best;
+        assessment->played_score = played;
+    }
 }

@@ -2,6 +2,7 @@
  * supposing that all rivals play against the mover's side. */
 #pragma once
 
+#include "engine/ai/assessment.h"
 #include "engine/ai/search_budget.h"
 #include "engine/game.h"
 #include "engine/position.h"
@@ -19,6 +20,9 @@ struct beam_style {
 /* The first ply is searched whatever the budget allows. */
 struct move beam_choose(const struct game *game, struct walls blocked, struct beam_style style,
                         uint64_t seed, struct search_budget *budget);
+
+/* Scoring the two moves takes about half as much again. */
+void beam_judge(const struct game *game, int64_t nodes, struct assessment *assessment);
 
 /* Its evaluation, and its choice of moves to search. */
 

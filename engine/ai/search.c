@@ -156,6 +156,13 @@ struct search *search_new(const struct network *network)
     return search;
 }
 
+void search_forget(struct search *search)
+{
+    const struct network *network = search->network;
+    memset(search, 0, sizeof *search);
+    search->network = network;
+}
+
 void search_free(struct search *search)
 {
     free(search);
@@ -430,8 +437,9 @@ static void deepen(struct search *search, const struct search_node *root, int de
     }
 }
 
-struct search_result search_run(struct search *search, const struct game *game,
-                                struct walls blocked, struct search_budget *budget)
+static struct search_result run(struct search *search, const struct game *game,
+                                struct walls blocked, struct search_budget *budget,
+                                struct assessment *assessment)
 {
     search->game = game;
     search->blocked = blocked;
@@ -444,7 +452,43 @@ struct search_result search_run(struct search *search, const struct game *game,
     int depth = 0;
     do {
         deepen(search, &root, ++depth);
+        assessment_note(assessment, depth, duel_move(search->root_move));
     } while (!budget->spent && depth < DEPTH_MAX &&
              (depth < DECIDED_DEPTH || !duel_score_is_decided(search->root_score)));
     return (struct search_result){duel_move(search->root_move), search->root_score, depth};
+}
+
+struct search_result search_run(struct search *search, const struct game *game,
+                                struct walls blocked, struct search_budget *budget)
+{
+    return run(search, game, blocked, budget, &(struct assessment){0});
+}
+
+static int score_move(struct search *search, struct move move, int depth)
+{
+    struct search_node root = {duel_of(&search->game->position), .last = MOVE_KINDS};
+    struct search_node child =
+        child_of(&root, move.kind == MOVE_KIND_PAWN ? DUEL_PAWN + move.at : move.at);
+    return -negamax(search, &child, depth - 1, -INFINITE, INFINITE);
+}
+
+void search_judge(struct search *search, const struct game *game, int64_t nodes,
+                  struct assessment *assessment)
+{
+    struct search_budget budget = {.nodes_max = nodes};
+    assessment->best_score = assessment->played_score =
+        run(search, game, (struct walls){0}, &budget, assessment).score;
+    assessment->logit = NETWORK_LOGIT;
+    if (!assessment_needs_played_score(assessment)) {
+        return;
+    }
+    /* As deep as the best was seen, if the budget lasts. */
+    budget = (struct search_budget){.nodes_max = nodes / 2};
+    for (int depth = 1; depth == 1 || depth < assessment->depth; depth++) {
+        int score = score_move(search, assessment->played, depth);
+        if (budget.spent && depth > 1) {
+            break;
+        }
+        assessment->played_score = score;
+    }
 }

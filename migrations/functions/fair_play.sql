@@ -90,6 +90,7 @@ begin
     on conflict do nothing returning * into s;
     if found then
         perform count_suspicion(s);
+        perform judge_wins(accused);
     else
         -- The sum keeps the planner off the index of all that the reporter has reported.
         update suspicions set note = coalesce(its_note, note)
@@ -136,7 +137,8 @@ create function read_flag(flag bigint) returns json language sql stable as $$
                                           'reporter', staff_player_json(s.reporter_id), 'note', s.note)
                 from suspicions s
                 where f.kind = 'outside_help' and s.accused_id = f.player_id
-                  and s.match_id = any (f.match_ids) order by s.at desc)))::json
+                  and s.match_id = any (f.match_ids) order by s.at desc),
+            'analysis', case when f.kind::text = 'engine_help' then engine_evidence(f) end))::json
         from flags f where f.id = flag), refusal('unknown_flag'))
 $$;
 
@@ -165,6 +167,7 @@ end $$;
 create function erase_flags(erased bigint[]) returns void language plpgsql as $$
 begin
     delete from suspicions where accused_id = any (erased);
+    delete from screened_wins where player_id = any (erased);
     update suspicions set note = null where reporter_id = any (erased);
     delete from flags where player_id = any (erased) and other_id + 0 = 0;
 end $$;

@@ -209,6 +209,7 @@ begin
     end if;
     perform count_funded_wins(ids);
     perform collect_evidence(ids);
+    perform queue_wins(ids);
     perform raise_due_flags(array(
         select distinct s.id
         from matches m, unnest(m.players) with ordinality s (id, place),

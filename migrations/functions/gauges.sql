@@ -45,7 +45,8 @@ create function read_gauges() returns table (
     longest_silence_ms bigint, escrow bigint, fees bigint, staking_paused integer,
     unsealed bigint, oldest_unsealed_ms bigint, outbox bigint, oldest_order_ms bigint,
     audited_at_ms bigint, audit_findings bigint, waiting bigint, job_delay_ms bigint,
-    surplus bigint, refused bigint, oldest_held_ms bigint, oldest_unknown_ms bigint)
+    surplus bigint, refused bigint, oldest_held_ms bigint, oldest_unknown_ms bigint,
+    oldest_unanalysed_ms bigint)
 language plpgsql as $$
 declare
     -- With no node that seals or sends, a queue is as long as history.
@@ -80,6 +81,10 @@ begin
     from (select * from withdrawals where ended_at is null order by id limit counted_max) w;
     refused := (select count(*) from (select from refused_events where closed_at is null
                                       order by id limit counted_max) e);
+
+    oldest_unanalysed_ms := (select greatest(0, ms_between(min(ended_at), now()))
+                             from (select ended_at from screened_wins where claimed_until is not null and screen is null
+                                   order by match_id limit counted_max) w);
 
     select ms_between('epoch', finished_at), findings into audited_at_ms, audit_findings
     from audits order by id desc limit 1;

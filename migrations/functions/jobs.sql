@@ -44,6 +44,8 @@ begin
         when 'expire_statement_parts' then perform expire_statement_parts(most / 20);
         when 'erase_accounts' then perform erase_accounts(make_interval(days => retention_days), most);
         when 'fold_score_counts' then perform fold_score_counts(most);
+        when 'release_analysed' then perform release_analysed(most / 100);
+        when 'expire_screened_wins' then perform expire_screened_wins(most);
         when 'screen_matches' then perform screen_queued_matches(most / 20);
     end case;
     return true;

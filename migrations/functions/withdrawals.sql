@@ -64,7 +64,8 @@ begin
     if w.deposit_id is not null then
         return array(select 'taken_back' from deposits where id = w.deposit_id and written_off > 0);
     end if;
-    return array(select hold from unnest(w.holds) hold where hold in ('large', 'recent_deposits'))
+    return array(select hold from unnest(w.holds) hold
+                 where hold in ('large', 'recent_deposits') or hold = 'analysis' and awaits_analysis(w))
         || account_holds(w.player_id, ages);
 end $$;
 
@@ -101,7 +102,10 @@ begin
         -- The balance again, so that a win which has just been paid is on both sides or on neither.
         case when wanted > (select available from wallets where id = player) - owed_by_person(player)
                            - recent_funds(player, make_interval(days => recent_days))
-             then 'recent_deposits' end], null) || account_holds(player, ages);
+             then 'recent_deposits' end,
+        case when wanted > (select available from wallets where id = player) - owed_by_person(player)
+                           - unanalysed_winnings(player, 'infinity')
+             then 'analysis' end], null) || account_holds(player, ages);
 
     insert into withdrawals (player_id, amount, holds, status)
     values (player, wanted, w.holds,

@@ -11,6 +11,7 @@
 
 #include <uv.h>
 
+#include "api/json/analysis.h"
 #include "api/net/buffer.h"
 #include "engine/ai/ai.h"
 #include "engine/game.h"
@@ -28,6 +29,7 @@ enum rules_question {
     RULES_PERFT,
     RULES_RESULT,
     RULES_BEST,
+    RULES_REVIEW,
 };
 
 struct rules_request {
@@ -35,7 +37,7 @@ struct rules_request {
     enum mode mode;
     enum format format;
     int depth; /* perft */
-    int ms;    /* best */
+    int ms;    /* best and review */
     int level; /* best */
 };
 
@@ -47,21 +49,25 @@ enum {
 
 static void rules_request_print_help(void)
 {
-    printf("Usage: barricade rules legal|perft N|result|best [--mode MODE] [--format FORMAT]\n"
-           "\n"
-           "Reads one game a line from standard input, such as \"e2 e8 e3h\", and answers each.\n"
-           "An empty line is the start. A line with a refused move gets \"illegal PLY CODE\".\n"
-           "\n"
-           "  legal      the legal moves, sorted\n"
-           "  perft N    the number of move sequences of length N, for N from 0 to %d\n"
-           "  result     \"win SEAT...\", \"draw\" or \"playing\"\n"
-           "  best       the computer's move\n"
-           "    --ms N     the longest that it thinks, from 1 to %d; %d by default\n"
-           "    --level N  its strength, from %d to %d, which is the default\n"
-           "\n"
-           "The first of each is the default.\n"
-           "  --mode    ",
-           PERFT_DEPTH_MAX, MS_MAX, MS_DEFAULT, AI_LEVEL_MIN, AI_LEVEL_MAX);
+    printf(
+        "Usage: barricade rules legal|perft N|result|best|review [--mode MODE] [--format FORMAT]\n"
+        "\n"
+        "Reads one game a line from standard input, such as \"e2 e8 e3h\", and answers each.\n"
+        "An empty line is the start. A line with a refused move gets \"illegal PLY CODE\".\n"
+        "\n"
+        "  legal      the legal moves, sorted\n"
+        "  perft N    the number of move sequences of length N, for N from 0 to %d\n"
+        "  result     \"win SEAT...\", \"draw\" or \"playing\"\n"
+        "  best       the computer's move\n"
+        "    --ms N     the longest that it thinks, from 1 to %d; %d by default\n"
+        "    --level N  its strength, from %d to %d, which is the default\n"
+        "  review     for a duel, a JSON array with each move, the best move, the mover's\n"
+        "             chance of winning before it, and the loss: how much of that it gave up\n"
+        "    --ms N     about how long for each move, counted in nodes; %d by default\n"
+        "\n"
+        "The first of each is the default.\n"
+        "  --mode    ",
+        PERFT_DEPTH_MAX, MS_MAX, MS_DEFAULT, AI_LEVEL_MIN, AI_LEVEL_MAX, REVIEW_MS);
     for (int mode = 0; mode < MODE_COUNT; mode++) {
         printf(" %s", mode_name((enum mode)mode));
     }
@@ -127,8 +133,10 @@ static bool parse_question(const char *word, struct rules_request *request)
         request->question = RULES_RESULT;
     } else if (strcmp(word, "best") == 0) {
         request->question = RULES_BEST;
+    } else if (strcmp(word, "review") == 0) {
+        request->question = RULES_REVIEW;
     } else {
-        return misuse("unknown question '%s': ask legal, perft N, result or best", word);
+        return misuse("unknown question '%s': ask legal, perft N, result, best or review", word);
     }
     return true;
 }
@@ -160,17 +168,22 @@ static bool rules_request_parse(const char *const *words, struct rules_request *
         }
     }
     if (request->question == RULES_UNASKED) {
-        misuse("ask a question: legal, perft N, result or best");
+        misuse("ask a question: legal, perft N, result, best or review");
         return false;
     }
     if (!variant_exists(request->mode, request->format)) {
         return misuse("%s is not played in %s", mode_name(request->mode),
                       format_name(request->format));
     }
-    if (request->question != RULES_BEST && (request->ms != UNSET || request->level != UNSET)) {
-        return misuse("--ms and --level go with 'best'");
+    bool reviews = request->question == RULES_REVIEW;
+    if (request->question != RULES_BEST &&
+        (request->level != UNSET || (request->ms != UNSET && !reviews))) {
+        return misuse("--level goes with 'best', and --ms with 'best' or 'review'");
     }
-    request->ms = request->ms == UNSET ? MS_DEFAULT : request->ms;
+    if (reviews && request->format != FORMAT_DUEL) {
+        return misuse("only a duel can be reviewed");
+    }
+    request->ms = request->ms != UNSET ? request->ms : reviews ? REVIEW_MS : MS_DEFAULT;
     request->level = request->level == UNSET ? AI_LEVEL_MAX : request->level;
     return !needs_depth(request) || misuse("perft needs a depth, as in 'perft 3'");
 }
@@ -231,6 +244,18 @@ static void answer_best(const struct rules_request *request, struct ai *ai, cons
     fputs(text, stdout);
 }
 
+static void answer_review(const struct rules_request *request, struct ai *ai,
+                          const struct buffer *text)
+{
+    struct played_duel duel;
+    struct reviewed_move review[GAME_PLIES_MAX];
+    played_duel_read(&duel, request->mode, text->data, text->bytes);
+    review_duel(ai, &duel, (int64_t)request->ms * REVIEW_NODES_PER_MS, NULL, review);
+    char *json = review_text(&duel, review);
+    fputs(json, stdout);
+    free(json);
+}
+
 /* A CR ends a line at once, since waiting to see whether an LF follows would hold up the answer. */
 static bool line_read(struct input_line *line)
 {
@@ -267,6 +292,8 @@ static void answer_line(const struct rules_request *request, struct ai *ai,
         printf("%" PRIu64, perft_count(&game.position, request->depth));
     } else if (request->question == RULES_RESULT) {
         answer_result(request, &game);
+    } else if (request->question == RULES_REVIEW) {
+        answer_review(request, ai, &line->text);
     } else {
         answer_best(request, ai, &game, asked_ns);
     }
@@ -305,7 +332,7 @@ int rules_run(const char **words)
         return EXIT_USAGE;
     }
     struct input_line line = {0};
-    struct ai *ai = request.question == RULES_BEST ? ai_new() : NULL;
+    struct ai *ai = request.question >= RULES_BEST ? ai_new() : NULL;
     int status = answer_lines(&request, ai, &line);
     ai_free(ai);
     buffer_release(&line.text);

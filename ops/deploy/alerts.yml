@@ -262,6 +262,15 @@ groups:
           summary: 'An order has had no outcome for {{ $value | humanizeDuration }}'
           runbook: docs/runbook.md#barricadewithdrawalunresolved
 
+      - alert: BarricadeScreeningBehind
+        expr: max without (instance) (barricade_cluster_oldest_unscreened_age_seconds) > 600
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'A staked win has waited {{ $value | humanizeDuration }} to be screened'
+          runbook: docs/runbook.md#barricadescreeningbehind
+
       - alert: BarricadeJobOverdue
         expr: max without (instance) (barricade_cluster_job_delay_seconds) > 600
         for: 1m

@@ -679,6 +679,26 @@ tests:
         eval_time: 20m
         exp_samples: []
 
+  - name: BarricadeScreeningBehind fires when the wait keeps growing
+    interval: 1m
+    input_series:
+      - series: barricade_cluster_oldest_unscreened_age_seconds{job="barricade",instance="a"}
+        values: 0+60x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadeScreeningBehind",alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: '{}', value: 1 }]
+
+  - name: BarricadeScreeningBehind is quiet when it is short
+    interval: 1m
+    input_series:
+      - series: barricade_cluster_oldest_unscreened_age_seconds{job="barricade",instance="a"}
+        values: 120x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="BarricadeScreeningBehind",alertstate="firing"})
+        eval_time: 20m
+        exp_samples: []
+
   - name: BarricadeJobOverdue fires when a job keeps failing
     interval: 1m
     input_series:

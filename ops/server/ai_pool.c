@@ -1,14 +1,12 @@
 #include "ops/server/ai_pool.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "api/jobs/idle_thread.h"
 #include "api/net/clock.h"
 #include "engine/ai/ai.h"
 #include "engine/base/instant.h"
@@ -36,9 +34,7 @@ struct ai_job {
     bool cancelled; /* replaced or answered, while a thread still reads it */
 };
 
-/* A search thread runs only when a processor has nothing else to do. It may therefore stand still
- * for long at any point, so it shares no lock with the loop: it is started by a semaphore, answers
- * through an eventfd, and never allocates. */
+/* An idle thread that searches. It is started by a semaphore, and answers through an eventfd. */
 struct ai_thread {
     pthread_t id;
     sem_t go;
@@ -78,17 +74,10 @@ static void *run(void *context)
 static int ai_thread_start(struct ai_thread *thread, int answer_fd)
 {
     *thread = (struct ai_thread){.answer_fd = answer_fd, .ai = ai_new()};
-    /* It inherits a full mask, so that no signal waits for it to be scheduled. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (sem_init(&thread->go, 0, 0) != 0 || pthread_create(&thread->id, NULL, run, thread) != 0) {
+    if (sem_init(&thread->go, 0, 0) != 0) {
         abort();
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    (void)pthread_setname_np(thread->id, "ai");
-    return pthread_setschedparam(thread->id, SCHED_IDLE, &(struct sched_param){0});
+    return idle_thread_start(&thread->id, "ai", run, thread);
 }
 
 /* For an idle thread. The task's game must last until its answer has been taken. */
@@ -122,10 +111,8 @@ static void ai_thread_stop(struct ai_thread *thread)
 {
     atomic_store(&thread->leaving, true);
     ai_thread_interrupt(thread);
-    /* Where the system allows it, so that a busy machine does not hold up the exit. */
-    (void)pthread_setschedparam(thread->id, SCHED_OTHER, &(struct sched_param){0});
     sem_post(&thread->go);
-    pthread_join(thread->id, NULL);
+    idle_thread_join(thread->id);
     sem_destroy(&thread->go);
     ai_free(thread->ai);
 }

@@ -40,6 +40,8 @@ static const struct {
      "Time since the oldest held withdrawal was asked for."},
     {"barricade_cluster_oldest_unknown_outcome_age_seconds",
      "The longest that an approved order has had no outcome."},
+    {"barricade_cluster_oldest_unscreened_age_seconds",
+     "The longest that a staked win has waited to be screened for an engine."},
 };
 
 enum {

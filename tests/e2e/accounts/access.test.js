@@ -69,6 +69,7 @@ const ADMITTED = {
   'POST /v1/lobbies/{id}/leave': { player: 409, another: 403 },
   'GET /v1/matches': all(PLAYERS, 200),
   'GET /v1/matches/{id}': ownMatch(200),
+  'GET /v1/matches/{id}/review': ownMatch(409),
   'GET /v1/matches/{id}/ledger': ownMatch(200),
   'GET /v1/matches/{id}/hints': ownMatch(200),
   'POST /v1/hints': all(ANYONE, 200),

@@ -202,6 +202,7 @@ const PLAYER = [
   request('GET /v1/matches/{id}/hints', (own) => ({ id: own.longGame, query: { ply: LAST_PLY } })),
   request('GET /v1/matches/{id}/ratings', ofStakedGame),
   request('GET /v1/matches/{id}/ledger', ofStakedGame),
+  request('GET /v1/matches/{id}/review', ofLongGame),
   request('GET /v1/matches/{id}/receipt', ofLongGame),
   request('GET /v1/matches/{id}/rematch', ofLongGame),
   request('GET /v1/me/notices'),

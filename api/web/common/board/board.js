@@ -16,6 +16,7 @@ import * as shapes from './shapes.js';
  * @property {boolean} [early] they glow faintly, since it is not that seat's turn
  * @property {Hints['paths']} [paths]
  * @property {string} [premove]
+ * @property {string} [better] than the last move, by a review
  * @property {string} [preview] an aim, as in play/aim.js
  * @property {number[]} [delays] of the preview, by seat
  * @property {string} [lifted] a wall that is being shifted
@@ -89,6 +90,7 @@ export class Board {
     fill(
       this.#over,
       marks(premove, turns, 'premove'),
+      marks(view.better, turns, 'better'),
       marks(preview, turns, 'preview'),
       marks(cursor, turns, 'cursor'),
       position.pawns.map((at, seat) => at && delays && shapes.delay(at, delays[seat], turns)),

@@ -140,7 +140,11 @@ class MatchView {
     const { game, ratings } = this;
     const { seats, status: stage } = game.match;
     const bottom = ((game.ownSeats[0] ?? 0) + (this.flipped ? seats.length / 2 : 0)) % seats.length;
-    const shown = this.#boardView();
+    const { past, analysis } = this.review;
+    const shown = {
+      ...this.#boardView(),
+      ...analysis.remarkOn(past?.ply ?? game.match.moves.length),
+    };
     const paths = this.showsPaths ? shown.paths : undefined;
     const own = game.ownSeats.length === 1 ? game.ownSeats[0] : undefined;
     // Four names are too long for the line under the board.

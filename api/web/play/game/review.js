@@ -2,6 +2,7 @@
 import { get, messageOf } from '../../common/api.js';
 import { html, refill } from '../../common/dom.js';
 import { announce } from '../../common/form.js';
+import { Analysis, gradeOf } from './analysis.js';
 
 /** @import { Hints } from '../../common/position.js' */
 /** @import { Game } from './game.js' */
@@ -22,6 +23,7 @@ export class Review {
   constructor(game, changed) {
     this.game = game;
     this.changed = changed;
+    this.analysis = new Analysis(game, (ply) => this.goTo(ply));
     const step = (
       /** @type {string} */ label,
       /** @type {string} */ sign,
@@ -31,6 +33,7 @@ export class Review {
     this.element = html(
       'div',
       { class: 'review' },
+      this.analysis.element,
       this.#list,
       html(
         'div',
@@ -96,9 +99,11 @@ export class Review {
       ),
     );
     const shown = (this.past?.ply ?? moves.length) - 1;
+    this.analysis.draw(shown + 1);
     const buttons = [...this.#list.querySelectorAll('button')];
     buttons.forEach((one, ply) => {
       one.ariaCurrent = ply === shown ? 'step' : null;
+      one.dataset.grade = gradeOf(this.analysis.moves[ply])?.sign ?? '';
       one.tabIndex = ply === Math.max(0, shown) ? 0 : -1;
     });
     this.#list.scrollTop = (buttons[shown]?.offsetTop ?? 0) - this.#list.clientHeight / 2;

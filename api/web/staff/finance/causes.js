@@ -13,6 +13,7 @@ const CAUSES = {
   debt: 'The person owes money',
   flagged: 'Flagged: see Fair play',
   taken_back: 'The provider has already charged back or refunded this money',
+  analysis: 'Its winnings are being analysed. That ends by itself',
   self_excluded: 'Self-excluded',
   over_budget: "Over the player's deposit limit",
   balance_limit: 'Wallet would pass the largest amount',

@@ -8,11 +8,13 @@ import { ago, dayAndTime } from '../../common/time.js';
 import { actionButton } from '../shell/action.js';
 import { idLink, playerLink } from '../shell/links.js';
 import { quoted } from './conduct.js';
+import { engineEvidence } from './engine-evidence.js';
 import { outcome } from './labels.js';
 import { restitution } from './restitution.js';
 
 /** @import { Column } from '../../common/table.js' */
 /** @import { Visit } from '../shell/app.js' */
+/** @import { EngineEvidence, EngineFacts } from './engine-evidence.js' */
 /** @import { Match, Player } from './types.js' */
 
 /**
@@ -24,12 +26,15 @@ import { restitution } from './restitution.js';
  * @property {boolean} holds_withdrawals
  * @property {Player} player
  * @property {Player | null} other
- * @property {{games: number, staked: number, net: number, given_up: number, reports: number}} facts
+ * @property {{games: number, staked: number, net: number, given_up: number, reports: number} & EngineFacts} facts
  * @property {{at: string, by: string, reason: string} | null} decision
  */
 
 /** @typedef {{match_id: string, at: string, reporter: Player, note: string | null}} Suspicion */
-/** @typedef {Flag & {matches: (Match & {moves: number})[], reports: Suspicion[]}} Evidence */
+/**
+ * @typedef {Flag & {matches: (Match & {moves: number})[], reports: Suspicion[],
+ *   analysis: EngineEvidence | null}} Evidence
+ */
 
 /** @type {Record<string, string>} */
 const STATUSES = { open: 'Open', confirmed: 'Confirmed', cleared: 'Cleared' };
@@ -44,6 +49,8 @@ function finding({ kind, player, other, facts: { games, staked, net, given_up, r
       return `${one} gave up early in ${given_up} of ${played}${two ? ` against ${two}` : ''}`;
     case 'shared_address':
       return `${one} and ${two} played ${played} from one address`;
+    case 'engine_help':
+      return `${one} played like an engine in ${counted(games, 'staked win')}`;
     default:
       return `${one} was reported for outside help ${counted(reports, 'time')}`;
   }
@@ -117,6 +124,7 @@ function evidence(shown) {
       'Raised (UTC)': dayAndTime(shown.raised_at),
       Withdrawals: effect(shown),
     }),
+    ...(shown.analysis ? engineEvidence(shown.facts, shown.analysis, shown.matches) : []),
     shown.reports.length > 0 && table(reports, shown.reports),
     table(games, shown.matches),
   ];
