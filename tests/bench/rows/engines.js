@@ -1,19 +1,15 @@
 /** @file How soon the real rules flag scripted players who relay an engine, and how often honest ones. */
-import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
-import path from 'node:path';
-
 import { Cluster } from '../../e2e/support/cluster.js';
 import { Database } from '../../e2e/support/database.js';
 import { Rng } from '../../e2e/support/rng.js';
-import { benchProgram } from '../rig/servers.js';
 import * as out from '../rig/terminal.js';
+import { winsOf } from '../rig/wins.js';
 
 const options = out.readOptions({
   mode: ['classic', 'the mode'],
   wins: [60, 'played for each kind of cheat; honest level 3 plays five times as many'],
   players: [200, 'of each kind, each drawing their wins from those at random'],
-  seed: [2, 'of the games. The scores were fitted to other games'],
+  seed: [2, 'of the games'],
   only: ['', 'the kinds whose name has this'],
 });
 
@@ -28,17 +24,6 @@ const KINDS = [
   ['Honest, level 2', 'honest', 2, 1.5, 200],
   ['Honest, level 3', 'honest', 3, 5, 200],
 ];
-
-/** Playing takes minutes, so the games are kept until the program changes. */
-function winsOf(style, level, count) {
-  const program = benchProgram('computer_wins');
-  const words = [options.mode, style, level, count, options.seed].map(String);
-  const file = path.join(path.dirname(program), `wins-${words.join('-')}.jsonl`);
-  if (!fs.existsSync(file) || fs.statSync(file).mtimeMs < fs.statSync(program).mtimeMs) {
-    fs.writeFileSync(file, execFileSync(program, words, { maxBuffer: Infinity }));
-  }
-  return fs.readFileSync(file, 'utf8').trim().split('\n').map(JSON.parse);
-}
 
 /** Hands in what the analyst would. Everyone gains rating, and thinks as evenly as `spread` says. */
 const PLAY = `
@@ -91,7 +76,7 @@ out.heading(
 for (const [name, style, level, share, wins] of KINDS.filter(([name]) =>
   name.includes(options.only),
 )) {
-  const pool = winsOf(style, level, Math.ceil(share * options.wins));
+  const pool = winsOf(options.mode, style, level, Math.ceil(share * options.wins), options.seed);
   await database.run('truncate pool');
   for (let from = 0; from < pool.length; from += 10) {
     const rows = pool
