@@ -53,7 +53,8 @@ describe('a server for real money', () => {
   async function staker() {
     const one = await player();
     await postOk(one, '/v1/me/terms', { version: '2030-01' });
-    await Promise.all([verify(one), fund(one, 2000)]);
+    await verify(one);
+    await fund(one, 2000);
     return one;
   }
 

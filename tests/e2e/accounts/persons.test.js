@@ -178,7 +178,10 @@ describe('the accounts of one person', () => {
   it('are not paired in an arena', async () => {
     const plan = { name: 'Arena', duration_ms: HOUR_MS, reason: 'Trying' };
     const { id } = await postOk(await addStaff(sandbox, 'ops'), '/v1/staff/arenas', plan);
-    await assertPassedOver((player) => postOk(player, `/v1/arenas/${id}/join`));
+    await assertPassedOver(async (player) => {
+      await player.connect();
+      await postOk(player, `/v1/arenas/${id}/join`);
+    });
   });
 
   it('share the pair cap, which the queue passes over', async () => {

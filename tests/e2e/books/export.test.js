@@ -89,6 +89,7 @@ describe('the export of a busy ledger', () => {
     await ledger.database.run(bulk(250));
     await ledger.database.run(`
       select post_one('deposit_refund', 'refunded:r1', array[transfer('wallet', 'cash', 9, 3)]);
+      select post_one('restitution', 'proposal:1', array[('wallet', 3, 'wallet', 4, 9)::transfer]);
       select post_one('debt_repayment', 'repay:1', array[('wallet', 3, 'owed', 4, 9)::transfer])`);
     const unused = `select enum_range(null::transaction_kind) <@ array_agg(kind) from transactions`;
     assert.equal(await ledger.database.value(unused), true);

@@ -6,7 +6,7 @@
 import { randomBytes, randomInt } from 'node:crypto';
 
 import { frame, handshake, head, join, PING, repeat } from '../network/raw-client.js';
-import { sleep } from '../support/wait.js';
+import { sleep, until } from '../support/wait.js';
 import { LONG_GAME, LONG_MODE } from './long-game.js';
 
 /**
@@ -30,6 +30,7 @@ const FLOOD_MS = 500;
 /** Longer than the database may be silent. */
 const CROWD_MS = 3000;
 const BAD_TOKENS_A_SECOND = 80;
+const REVIEW_PATIENCE_MS = 180_000;
 
 /** Well formed, so that it has to be looked up. */
 const unknownToken = () => `bar_${randomBytes(32).toString('hex')}`;
@@ -202,7 +203,14 @@ const PLAYER = [
   request('GET /v1/matches/{id}/hints', (own) => ({ id: own.longGame, query: { ply: LAST_PLY } })),
   request('GET /v1/matches/{id}/ratings', ofStakedGame),
   request('GET /v1/matches/{id}/ledger', ofStakedGame),
-  request('GET /v1/matches/{id}/review', ofLongGame),
+  {
+    name: 'GET /v1/matches/{id}/review',
+    async send(caller, own) {
+      // One this long can outlast a request, which is then told to try again.
+      const ask = () => caller.call(this.name, { id: own.longGame, expect: [200, 503] });
+      await until('the review', async () => Array.isArray(await ask()), REVIEW_PATIENCE_MS);
+    },
+  },
   request('GET /v1/matches/{id}/receipt', ofLongGame),
   request('GET /v1/matches/{id}/rematch', ofLongGame),
   request('GET /v1/me/notices'),

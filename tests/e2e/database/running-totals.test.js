@@ -59,7 +59,8 @@ describe(`after random play (SEED=${SEED})`, () => {
       ${read('../../../migrations/0030_running_totals.sql')}`);
 
     for (const query of [
-      'select * from appearances',
+      `select player_id, match_id, matches_before, played_ms_before, staked_before, net_before
+       from appearances`,
       'select * from pair_games',
       'select * from funded_wins',
       'select * from payment_totals where amount <> 0',

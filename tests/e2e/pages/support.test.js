@@ -155,10 +155,11 @@ describe('the support pages', () => {
       tab,
       new RegExp(`${a} shifted the wall c3h to c6v.*2.min.5\\d.s in the bank`),
     ).click();
-    assert.equal(await position(tab), 'A on e1, B on b5, C on e9, D on i5. Walls: c6v, f6v, g2h.');
+    const walls = 'Walls: c6v, f6v, g2h. A owns c6v. C owns f6v. D owns g2h.';
+    assert.equal(await position(tab), `A on e1, B on b5, C on e9, D on i5. ${walls}`);
     await says(tab.page, '4 walls and 2 shifts left');
     await entry(tab, `${b} ran out of time and is out`).click();
-    assert.equal(await position(tab), 'A on e1, B out, C on e9, D on i5. Walls: c6v, f6v, g2h.');
+    assert.equal(await position(tab), `A on e1, B out, C on e9, D on i5. ${walls}`);
 
     const teams = await sandbox.match({ stake: 333, format: 'teams', mode: 'center' });
     const [first, second, third, fourth] = teams.seats.map(({ username }) => username);
