@@ -17,7 +17,7 @@ const options = out.readOptions({
 const POOLS = [30, 90, 300].map((count, i) => winsOf('classic', 'honest', i + 1, count, 2));
 const rng = new Rng(1);
 
-/** Only the rows that the analyst reads, under ids that no match will have. */
+/** Only the rows that the analyst reads, under unused ids. The first player's id carries the seat. */
 const store = (games) => `
   set session_replication_role = replica;
   with games as (
@@ -26,7 +26,7 @@ const store = (games) => `
     insert into matches (id, players, stake, status, version, mode, format, clock, seat_count,
                          rules_version, fee_bps, turn_ms, reconnect_ms, ready_ms, rtt_max_ms,
                          silence_ms, return_ms, outage_void_ms)
-    select -id, array[seat, seat], 1, 'ended', 3, 'classic', 'duel', 'turn', 2, 1, 800, 0, 0, 0, 0, 0, 0, 0
+    select -id, array[seat + 1, 3], 1, 'ended', 3, 'classic', 'duel', 'turn', 2, 1, 800, 0, 0, 0, 0, 0, 0, 0
     from games
   )
   insert into match_events (match_id, seq, epoch, kind, seat, ply, move)
@@ -36,7 +36,7 @@ const store = (games) => `
 const settle = (perSecond) => `do $$ begin
   for tick in 0..${options.seconds - 1} loop
     insert into screened_wins (match_id, player_id, seat, won, ended_at)
-    select id, 1000000 - id % ${options.players}, players[1], 1, clock_timestamp() from matches
+    select id, 1000000 - id % ${options.players}, players[1] - 1, 1, clock_timestamp() from matches
     where id between -(tick + 1) * ${perSecond} and -tick * ${perSecond} - 1;
     commit;
     perform pg_sleep(1);
