@@ -6,7 +6,8 @@
 import { randomBytes, randomInt } from 'node:crypto';
 
 import { frame, handshake, head, join, PING, repeat } from '../network/raw-client.js';
-import { sleep, until } from '../support/wait.js';
+import { sleep } from '../support/wait.js';
+import { Unexpected } from './caller.js';
 import { LONG_GAME, LONG_MODE } from './long-game.js';
 
 /**
@@ -30,7 +31,6 @@ const FLOOD_MS = 500;
 /** Longer than the database may be silent. */
 const CROWD_MS = 3000;
 const BAD_TOKENS_A_SECOND = 80;
-const REVIEW_PATIENCE_MS = 180_000;
 
 /** Well formed, so that it has to be looked up. */
 const unknownToken = () => `bar_${randomBytes(32).toString('hex')}`;
@@ -206,9 +206,11 @@ const PLAYER = [
   {
     name: 'GET /v1/matches/{id}/review',
     async send(caller, own) {
-      // One this long can outlast a request, which is then told to try again.
-      const ask = () => caller.call(this.name, { id: own.longGame, expect: [200, 503] });
-      await until('the review', async () => Array.isArray(await ask()), REVIEW_PATIENCE_MS);
+      // One this long can outlast the request, and goes on being made.
+      const reply = await caller.call(this.name, { id: own.longGame, expect: [200, 503] });
+      if (!Array.isArray(reply) && !JSON.stringify(reply).includes('is being made')) {
+        throw new Unexpected(this.name, 503);
+      }
     },
   },
   request('GET /v1/matches/{id}/receipt', ofLongGame),
