@@ -78,6 +78,31 @@ describe("the players' page", () => {
     await Promise.all([ada, bob].map((one) => one.shows('A on e1, B on e9')));
   });
 
+  it('keeps a decline on show when an older answer about the rematch comes after it', async (t) => {
+    const [ada, bob] = await Promise.all([signIn(t), signIn(t)]);
+    await Promise.all([ada, bob].map((one) => one.press('Free Rated')));
+    await Promise.all([ada, bob].map((one) => one.press('I am ready')));
+    await resign(ada);
+    const ended = ada.page.url();
+    await ada.press('Rematch');
+    await ada.page.waitForURL((url) => url.href !== ended);
+
+    let held;
+    await ada.page.route('**/rematch', async (route) => {
+      held = { route, response: await route.fetch() };
+    });
+    await ada.page.goto(ended);
+    await until('the answer from before the decline', () => held);
+    await bob.press('Decline');
+    await ada.sees('The rematch was declined.');
+
+    const arrived = ada.page.waitForEvent('requestfinished', (one) => /rematch$/.test(one.url()));
+    await held.route.fulfill({ response: held.response });
+    await arrived;
+    await ada.page.evaluate(() => fetch('/v1/info').then((reply) => reply.text()));
+    assert.equal(await ada.page.getByText('The rematch was declined.').count(), 1);
+  });
+
   it('takes a friend in by a link or a code', async (t) => {
     const host = await signIn(t);
     await host.press('Invite a friend');

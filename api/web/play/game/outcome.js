@@ -72,10 +72,19 @@ export function postgameActions({ id, match, playerId }, signal) {
     );
   }
 
-  // The buttons are there anyway, and say what is wrong if they are pressed.
-  const read = () => get(path).then(draw, () => {});
+  // An answer that was on its way when the socket brought news may be the older of the two.
+  let news = 0;
+  function read() {
+    const asOf = news;
+    // The buttons are there anyway, and say what is wrong if they are pressed.
+    get(path).then(
+      (rematch) => asOf === news && draw(rematch),
+      () => {},
+    );
+  }
   listen((message) => {
     if (message.type === 'rematch' && message.id === id) {
+      news++;
       draw(message);
     } else if (['welcome', 'missed'].includes(message.type)) {
       read();
