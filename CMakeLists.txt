@@ -50,7 +50,8 @@ barricade_layer(ops/cli USES ops_server ops_devdb ops_loadgen)
 barricade_version(ops_server)
 
 barricade_openapi(api_routes)
-barricade_embed(api_rest web api/web/*.* RECURSE)
+barricade_embed(api_rest web api/web/*.* RECURSE
+  EXCLUDE "^client/(types/|examples/|node_modules/|src/node.js$|[^/]*$)")
 
 barricade_embed(ledger_pg migrations migrations/*.* RECURSE)
 barricade_embed(ledger_audit book_checks ledger/audit/book_checks.sql)

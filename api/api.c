@@ -18,6 +18,7 @@
 #include "api/ws/sockets.h"
 #include "engine/base/memory.h"
 #include "engine/base/text.h"
+#include "lobby/store/seating.h"
 
 enum {
     TICK_MS = 1000
@@ -58,6 +59,7 @@ struct api {
     struct sockets *sockets;
 
     struct request_pools pools;
+    struct seating_batches seating;
     struct workers workers;
     struct feature_deps deps;
     struct feature features[API_FEATURES_MAX];
@@ -202,6 +204,7 @@ static void start_services(struct api *api, uv_loop_t *loop)
     api->limits =
         rate_limits_new(options->address_rate, options->account_rate, options->message_rate);
     api->pools = (struct request_pools){loop, options->reads, options->writes, false};
+    seating_batches_init(&api->seating, loop, options->commit_window_ms);
     api->players_policy =
         static_files_policy(api->socket_url, options->issuers, options->issuer_count);
     struct sockets_options sockets = {
@@ -217,8 +220,8 @@ static void start_services(struct api *api, uv_loop_t *loop)
         .context = api,
     };
     api->sockets = sockets_new(loop, &sockets);
-    api->workers = (struct workers){loop, options->database_url, options->on_report_error,
-                                    .context = options->context};
+    api->workers = (struct workers){loop, options->database_url, !options->sandbox,
+                                    options->on_report_error, .context = options->context};
 
     uv_timer_init(loop, &api->tick);
     api->tick.data = api;
@@ -317,7 +320,8 @@ static struct feature_deps deps_of(struct api *api)
         .accounts = {api->issuers, &options->policy, options->token_ttl_ms},
         .arenas = {&options->policy},
         .support = {&options->policy, api->ages},
-        .lobbies = {api->runtime, api->socket_url, &api->rules, &api->capacity, &api->matchmaker},
+        .lobbies = {api->runtime, api->socket_url, &api->rules, &api->capacity, &api->matchmaker,
+                    &api->seating},
         .matches = {api->runtime, api->socket_url},
         .payments = {options->currency, options->review, api->ages, options->on_event_refused,
                      options->context},
@@ -353,6 +357,7 @@ static void start_routers(struct api *api)
         .payments_secret = &options->payments_secret,
         .sandbox = options->sandbox,
         .players_policy = api->players_policy,
+        .issuers = api->issuers,
         .on_socket = on_socket,
         .socket_context = api,
         .write_metrics = options->write_metrics,
@@ -415,6 +420,7 @@ bool api_reload_tls(struct api *api, char error[NET_ERROR_BYTES])
 
 void api_stop_accepting(struct api *api)
 {
+    net_server_stop_accepting(api->ops_server);
     net_server_stop_accepting(api->server);
     workers_close(&api->workers);
 }
@@ -423,6 +429,7 @@ void api_close(struct api *api)
 {
     api->pools.closed = true;
     uv_close((uv_handle_t *)&api->tick, NULL);
+    seating_batches_close(&api->seating);
     issuers_close(api->issuers);
     payout_sender_close(&api->payouts);
     sockets_close(api->sockets);

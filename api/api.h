@@ -32,6 +32,7 @@ struct api_options {
     struct proxy_settings proxies;
 
     struct net_limits net_limits;
+    int64_t commit_window_ms;
     int64_t auth_ms;      /* for a socket to authenticate */
     int64_t address_rate; /* these three a second, or 0 for no limit */
     int64_t account_rate;
@@ -111,8 +112,8 @@ void api_before_step(struct api *api);
 /* Reads the certificate again. On failure the old one stays. */
 bool api_reload_tls(struct api *api, char error[NET_ERROR_BYTES]);
 
-/* Closes the public listener, so that a load balancer turns elsewhere. Connections carry on,
- * but for downloads. */
+/* Closes both listeners, so that a load balancer turns elsewhere and a replacement can bind.
+ * Connections carry on, but for downloads. */
 void api_stop_accepting(struct api *api);
 
 /* Closes every connection. Free the API once the loop has run dry. */

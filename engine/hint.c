@@ -23,7 +23,7 @@ static void step_nearer(struct position *position, const struct passages *passag
         struct position next = *position;
         next.turn = (uint8_t)seat;
         position_play(&next, move_pawn(runner->square + STRIDES[towards]));
-        if (position_distance(&next, seat) < distance) {
+        if (position_distance_through(&next, passages, seat) < distance) {
             *position = next;
             return;
         }
@@ -80,19 +80,12 @@ static struct routes routes_without(const struct position *position, int lifted)
     return routes;
 }
 
-static int distance_with(const struct routes *routes, int wall, int seat)
+static int distance_through(const struct routes *routes, const struct passages *open, int seat)
 {
     const struct passages *used = &routes->used[seat];
-    struct passages open = routes->passages;
-    if (wall != NO_WALL) {
-        board_shut(&open, wall);
-    }
-    if ((used->north & ~open.north) == 0 && (used->east & ~open.east) == 0) {
-        return routes->distances[seat];
-    }
-    struct position walled = routes->position;
-    walls_add(&walled.walls, wall);
-    return position_distance(&walled, seat);
+    bool intact = (used->north & ~open->north) == 0 && (used->east & ~open->east) == 0;
+    return intact ? routes->distances[seat]
+                  : position_distance_through(&routes->position, open, seat);
 }
 
 static int wall_lifted_by(struct move move)
@@ -120,10 +113,15 @@ int hint_effects(const struct position *position, const struct move *legal, int 
         if (lifted != NO_WALL && lifted != partial.lifted) {
             partial = routes_without(position, lifted);
         }
+        const struct routes *routes = lifted == NO_WALL ? &whole : &partial;
+        struct passages open = routes->passages;
+        if (placed != NO_WALL) {
+            board_shut(&open, placed);
+        }
         struct hint_effect *effect = &out[written++];
         *effect = (struct hint_effect){.move = legal[i]};
         for (int seat = 0; seat < position->seat_count; seat++) {
-            int distance = distance_with(lifted == NO_WALL ? &whole : &partial, placed, seat);
+            int distance = distance_through(routes, &open, seat);
             effect->steps[seat] = (int16_t)(distance - whole.distances[seat]);
         }
     }

@@ -3,8 +3,6 @@
 #include <assert.h>
 #include <string.h>
 
-#include "engine/board.h"
-
 enum {
     SQUARE_LENGTH = 2,
     WALL_LENGTH = 3,
@@ -16,18 +14,6 @@ enum {
 struct move move_skip(void)
 {
     return (struct move){.kind = MOVE_KIND_SKIP};
-}
-
-struct move move_pawn(int square)
-{
-    assert(square >= 0 && square < BOARD_SQUARES);
-    return (struct move){.kind = MOVE_KIND_PAWN, .at = (uint8_t)square};
-}
-
-struct move move_wall(int wall)
-{
-    assert(wall >= 0 && wall < BOARD_WALLS);
-    return (struct move){.kind = MOVE_KIND_WALL, .at = (uint8_t)wall};
 }
 
 struct move move_smash(int wall)
@@ -123,29 +109,31 @@ static char *format_wall(char *text, int wall)
     return text;
 }
 
-void move_format(struct move move, char text[MOVE_TEXT_SIZE])
+int move_format(struct move move, char text[MOVE_TEXT_SIZE])
 {
     memset(text, 0, MOVE_TEXT_SIZE);
+    char *end = text;
     switch ((enum move_kind)move.kind) {
     case MOVE_KIND_SKIP:
-        text[0] = '-';
+        *end++ = '-';
         break;
     case MOVE_KIND_PAWN:
-        format_place(text, move.at, BOARD_SIZE);
+        end = format_place(end, move.at, BOARD_SIZE);
         break;
     case MOVE_KIND_WALL:
-        format_wall(text, move.at);
+        end = format_wall(end, move.at);
         break;
     case MOVE_KIND_SMASH:
-        text[0] = 'x';
-        format_wall(text + 1, move.at);
+        *end++ = 'x';
+        end = format_wall(end, move.at);
         break;
     case MOVE_KIND_SHIFT:
-        text = format_wall(text, move.at);
-        text[0] = '>';
-        format_wall(text + 1, move.to);
+        end = format_wall(end, move.at);
+        *end++ = '>';
+        end = format_wall(end, move.to);
         break;
     }
+    return (int)(end - text);
 }
 
 static const struct refusal_text {

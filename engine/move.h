@@ -1,9 +1,12 @@
 /* One move: its value, its text, and the reasons it can be refused. */
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "engine/board.h"
 
 enum move_kind {
     MOVE_KIND_SKIP,  /* - */
@@ -24,9 +27,19 @@ enum {
     MOVE_TEXT_SIZE = 8
 };
 
+static inline struct move move_pawn(int square)
+{
+    assert(square >= 0 && square < BOARD_SQUARES);
+    return (struct move){.kind = MOVE_KIND_PAWN, .at = (uint8_t)square};
+}
+
+static inline struct move move_wall(int wall)
+{
+    assert(wall >= 0 && wall < BOARD_WALLS);
+    return (struct move){.kind = MOVE_KIND_WALL, .at = (uint8_t)wall};
+}
+
 struct move move_skip(void);
-struct move move_pawn(int square);
-struct move move_wall(int wall);
 struct move move_smash(int wall);
 struct move move_shift(int from, int to);
 bool move_equal(struct move a, struct move b);
@@ -37,7 +50,9 @@ int move_compare(const void *a, const void *b);
 /* Takes exactly one move, in any letter case, with a wall's letter last (e3h) or first (he3).
  * `text` needs no terminator. Changes nothing on failure. */
 bool move_parse(const char *text, size_t length, struct move *move);
-void move_format(struct move move, char text[MOVE_TEXT_SIZE]);
+
+/* Fills the rest of `text` with NUL, and returns the length. */
+int move_format(struct move move, char text[MOVE_TEXT_SIZE]);
 
 /* In the order they are checked. */
 enum move_refusal {

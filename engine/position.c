@@ -310,7 +310,12 @@ int position_walls(const struct position *position, struct move out[WALLS_MAX])
 
 int position_goals(const struct position *position, int seat, struct move out[GOALS_MAX])
 {
-    return list_moves(position_goal_squares(position, seat), (struct walls){0}, out);
+    /* They lie on one line, along which squares rise as their text does. */
+    int count = 0;
+    for (__uint128_t rest = position_goal_squares(position, seat); rest != 0; rest &= rest - 1) {
+        out[count++] = move_pawn(squares_first(rest));
+    }
+    return count;
 }
 
 __uint128_t position_goal_squares(const struct position *position, int seat)
@@ -333,6 +338,12 @@ int position_distance(const struct position *position, int seat)
 {
     struct passages passages = board_passages(position->walls);
     return distance_through(position, &passages, seat);
+}
+
+int position_distance_through(const struct position *position, const struct passages *passages,
+                              int seat)
+{
+    return distance_through(position, passages, seat);
 }
 
 void position_distances(const struct position *position, int steps[SEATS_MAX])

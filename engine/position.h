@@ -57,6 +57,10 @@ __uint128_t position_goal_squares(const struct position *position, int seat);
 /* Steps to a win, ignoring pawns. A seat that is out may have BOARD_NO_ROUTE. */
 int position_distance(const struct position *position, int seat);
 
+/* The same, with `passages` in place of what its walls leave open. */
+int position_distance_through(const struct position *position, const struct passages *passages,
+                              int seat);
+
 /* The same for every seat, in less time. */
 void position_distances(const struct position *position, int steps[SEATS_MAX]);
 

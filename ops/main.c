@@ -25,6 +25,7 @@
     "  --warm-up SECONDS   of play before the window (2)\n"                                  \
     "  --seconds SECONDS   the window that is measured (10)\n"                               \
     "  --expire N          matches that move once in the window, then run out of time (0)\n" \
+    "  --whole N           instead, play N public matches to the end, --matches at a time\n" \
     "  --format text|json\n"                                                                 \
     "and any "
 
@@ -66,6 +67,11 @@ static const struct command commands[] = {
     {"migrate", "Bring the schema of --database-url, or else of --dir, up to date",
      DATABASE_GIVEN_OR_DEV, .run = migrate_run, .takes = {NULL, {"serve-role"}},
      .usage = "[--serve-role NAME] "},
+    {"restore finish", "Make a restored database safe to serve from, and audit it",
+     DATABASE_GIVEN_OR_DEV, .run = restore_finish_run, .takes = {NULL, {"head", "serve-role"}},
+     .usage = "--head FILE|none [--serve-role NAME] "},
+    {"payouts release", "Send the payouts that are held since a restore", DATABASE_GIVEN_OR_DEV,
+     .run = payouts_release_run, .takes = {NULL, {"reason"}}, .usage = "--reason TEXT "},
     {"ledger audit", "Check the books of --database-url, or else of --dir", DATABASE_GIVEN_OR_DEV,
      .run = audit_run, .takes = {NULL, {"head"}}, .usage = "[--head FILE] "},
     {"ledger head", "Print the chain's signed head, to save", DATABASE_GIVEN_OR_DEV,

@@ -9,9 +9,10 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
     run_packages=(gcc libc6-dev make cmake pkgconf libuv1-dev libpq-dev libssl-dev libjansson-dev
         libcurl4-openssl-dev libutf8proc-dev libcsv-dev ca-certificates uthash-dev node-llhttp postgresql-15)
     test_packages=("${run_packages[@]}" libcmocka-dev nodejs npm haproxy openssl hledger
-        chromium-headless-shell firefox-esr prometheus libfaketime)
+        chromium-headless-shell firefox-esr prometheus libfaketime pgbouncer)
     deb_packages=("${run_packages[@]}" dpkg-dev file)
-    long_packages=("${test_packages[@]}" clang libclang-rt-14-dev git dpkg-dev file systemd)
+    long_packages=("${test_packages[@]}" clang libclang-rt-14-dev git dpkg-dev file systemd
+        debootstrap buildah)
     lint_packages=("${test_packages[@]}" git clang-format clang-tidy shellcheck)
 }
 
@@ -26,7 +27,7 @@ have_header() {
 
 have_postgres() {
     local program
-    for program in /usr/lib/postgresql/*/bin/postgres "$(pg_config --bindir)/postgres" postgres; do
+    for program in "${PGBIN-}/postgres" /usr/lib/postgresql/*/bin/postgres "$(pg_config --bindir)/postgres" postgres; do
         if [[ $("$program" --version) =~ [0-9]+ ]] && ((BASH_REMATCH[0] >= 15)); then
             return 0
         fi
@@ -99,7 +100,7 @@ is_debian_12() {
 # need PACKAGE...: installs those that are missing on Debian 12, and names them elsewhere.
 need() {
     local missing
-    PATH=$PATH:/usr/sbin # haproxy's folder, which an ordinary user's PATH lacks
+    PATH=$PATH:/usr/sbin # the folder of haproxy and pgbouncer, which an ordinary user's PATH lacks
     mapfile -t missing < <(list_missing "$@")
     if ((${#missing[@]} == 0)); then
         return

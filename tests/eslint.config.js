@@ -8,5 +8,9 @@ export default [
     languageOptions: { ecmaVersion: 2022, sourceType: 'module', globals: globals.nodeBuiltin },
     rules: { curly: 'error', eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
-  { files: ['api/web/**'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['api/web/**'],
+    ignores: ['api/web/client/examples/**'],
+    languageOptions: { globals: globals.browser },
+  },
 ];

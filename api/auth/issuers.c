@@ -144,6 +144,46 @@ void issuers_verify(struct issuers *issuers, const char *id_token,
     key_cache_find(check->issuer->keys, &check->lookup);
 }
 
+struct origin_search {
+    uv_idle_t ending;
+    const struct key_cache *keys; /* NULL if there is no such issuer */
+    struct key_lookup lookup;
+    void (*done)(void *context, const char *origin);
+    void *context;
+};
+
+static void on_search_ended(uv_handle_t *handle)
+{
+    struct origin_search *search = handle->data;
+    search->done(search->context, search->keys != NULL ? key_cache_token_origin(search->keys) : "");
+    free(search);
+}
+
+static void on_any_key(void *context, enum key_lookup_result answer, EVP_PKEY *key)
+{
+    (void)answer;
+    (void)key;
+    uv_close((uv_handle_t *)&((struct origin_search *)context)->ending, on_search_ended);
+}
+
+/* The discovery document is read on the way to the keys, which the sign-in will need next. */
+void issuers_find_token_origin(struct issuers *issuers, size_t index,
+                               void (*done)(void *context, const char *origin), void *context)
+{
+    struct origin_search *search = memory_zeroed(1, sizeof *search);
+    search->lookup = (struct key_lookup){.context = search, .answer = on_any_key};
+    search->done = done;
+    search->context = context;
+    uv_idle_init(issuers->loop, &search->ending);
+    search->ending.data = search;
+    if (issuers->closed || index >= issuers->count) {
+        on_any_key(search, KEY_CLOSED, NULL);
+        return;
+    }
+    search->keys = issuers->list[index].keys;
+    key_cache_find(issuers->list[index].keys, &search->lookup);
+}
+
 static char *copy_text(const char *text)
 {
     return memcpy(memory_zeroed(1, strlen(text) + 1), text, strlen(text) + 1);

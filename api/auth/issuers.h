@@ -35,7 +35,7 @@ struct key_timing;
 /* https, or http on a loopback host; with no credentials, query or fragment. */
 bool issuer_url_valid(const char *url);
 
-/* Copies the configuration, and makes no request until the first token. `on_error` (or NULL)
+/* Copies the configuration, and makes no request until the first sign-in. `on_error` (or NULL)
  * hears why an issuer's keys could not be had, once per attempt, in words that are safe to log. */
 struct issuers *issuers_new(uv_loop_t *loop, const struct issuer_config *configs, size_t count,
                             void (*on_error)(void *context, const char *issuer,
@@ -50,6 +50,11 @@ void issuers_set_timing(struct issuers *issuers, const struct key_timing *timing
 void issuers_verify(struct issuers *issuers, const char *id_token,
                     void (*done)(void *context, const struct id_token_verdict *verdict),
                     void *context);
+
+/* Finds the origin of the token endpoint of the issuer at `index` in the configuration. It is "" if
+ * there is no such issuer, or it cannot be had. `done` fires as that of issuers_verify does. */
+void issuers_find_token_origin(struct issuers *issuers, size_t index,
+                               void (*done)(void *context, const char *origin), void *context);
 
 /* Fails what waits, and any later token, as unavailable. Idempotent. */
 void issuers_close(struct issuers *issuers);

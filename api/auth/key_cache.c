@@ -19,28 +19,47 @@ void discovery_url(const char *issuer_url, struct buffer *url)
     buffer_append_text(url, "/.well-known/openid-configuration");
 }
 
-/* Only an issuer that is itself on plain loopback may keep its keys there. */
-static bool may_hold_keys(const char *url, const char *issuer_url)
+/* Only an issuer that is itself on plain loopback may have an endpoint there. */
+static bool is_protected(const char *url, const char *issuer_url)
 {
     enum url_kind kind = url_kind(url);
     return kind == URL_HTTPS || (kind == URL_LOOPBACK_HTTP && kind == url_kind(issuer_url));
 }
 
+/* It goes into a Content-Security-Policy, where other characters have meanings. */
+static void append_origin(struct buffer *origin, const char *text)
+{
+    static const char HOST_CHARACTERS[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-";
+    struct url url;
+    if (url_parse(text, "http", &url, NULL) &&
+        url.host[strspn(url.host, HOST_CHARACTERS)] == '\0') {
+        buffer_printf(origin, "%s://%s", url.secure ? "https" : "http", url.host);
+        if (url.port != URL_PORT_NONE) {
+            buffer_printf(origin, ":%d", url.port);
+        }
+    }
+}
+
 const char *discovery_read(const char *text, size_t length, const char *issuer_url,
-                           struct buffer *keys_url)
+                           struct buffer *keys_url, struct buffer *token_origin)
 {
     json_t *document = json_loadb(text, length, JSON_REJECT_DUPLICATES, NULL);
     const char *issuer = json_string_value(json_object_get(document, "issuer"));
     const char *url = json_string_value(json_object_get(document, "jwks_uri"));
+    const char *token_url = json_string_value(json_object_get(document, "token_endpoint"));
     const char *fault = NULL;
     if (issuer == NULL || url == NULL) {
         fault = "It is not JSON with an issuer and a jwks_uri";
     } else if (strcmp(issuer, issuer_url) != 0) {
         fault = "Its issuer is not exactly the configured URL";
-    } else if (!may_hold_keys(url, issuer_url)) {
+    } else if (!is_protected(url, issuer_url)) {
         fault = "Its jwks_uri is not an https URL";
     } else {
         buffer_append_text(keys_url, url);
+        if (token_url != NULL && is_protected(token_url, issuer_url)) {
+            append_origin(token_origin, token_url);
+        }
     }
     json_decref(document);
     return fault;
@@ -129,6 +148,7 @@ struct key_cache {
     uint64_t pause_until_ms;
     uint64_t outage_until_ms;
 
+    struct buffer token_origin;
     struct buffer keys_url;
     uint64_t keys_url_until_ms;
     struct jwks keys;
@@ -146,7 +166,10 @@ static uint64_t now_ms(const struct key_cache *cache)
 static EVP_PKEY *usable_key(const struct key_cache *cache, const char *kid)
 {
     bool usable = now_ms(cache) < cache->fresh_until_ms + cache->options.timing->grace_ms;
-    return usable ? jwks_find(&cache->keys, kid) : NULL;
+    if (!usable || cache->keys.count == 0) {
+        return NULL;
+    }
+    return kid != NULL ? jwks_find(&cache->keys, kid) : cache->keys.keys[0].rsa;
 }
 
 static void enqueue(struct key_cache *cache, struct key_lookup *lookup)
@@ -285,8 +308,10 @@ static void on_discovery(void *context, const struct http_client_result *result)
         return;
     }
     buffer_release(&cache->keys_url);
-    const char *fault = discovery_read(response->body, response->body_bytes,
-                                       cache->options.issuer_url, &cache->keys_url);
+    buffer_release(&cache->token_origin);
+    const char *fault =
+        discovery_read(response->body, response->body_bytes, cache->options.issuer_url,
+                       &cache->keys_url, &cache->token_origin);
     if (fault != NULL) {
         fail(cache, document, fault);
         return;
@@ -329,6 +354,11 @@ void key_cache_find(struct key_cache *cache, struct key_lookup *lookup)
     }
 }
 
+const char *key_cache_token_origin(const struct key_cache *cache)
+{
+    return buffer_text(&cache->token_origin);
+}
+
 struct key_cache *key_cache_new(const struct key_cache_options *options)
 {
     struct key_cache *cache = memory_zeroed(1, sizeof *cache);
@@ -355,5 +385,6 @@ void key_cache_free(struct key_cache *cache)
     assert(cache->phase == PHASE_CLOSED);
     jwks_release(&cache->keys);
     buffer_release(&cache->keys_url);
+    buffer_release(&cache->token_origin);
     free(cache);
 }

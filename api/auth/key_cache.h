@@ -1,4 +1,4 @@
-/* One issuer's signing keys, fetched when a token needs them and never otherwise. */
+/* One issuer's signing keys, fetched when a sign-in needs them and never otherwise. */
 #pragma once
 
 #include <stddef.h>
@@ -39,7 +39,7 @@ enum key_lookup_result {
 
 /* Lives inside its owner, who sets the first three fields. */
 struct key_lookup {
-    const char *kid;
+    const char *kid; /* NULL for any key */
     void *context;
     /* Runs exactly once, perhaps inside key_cache_find or key_cache_close, and must not call the
      * cache. The key is borrowed, and NULL unless found. */
@@ -66,6 +66,9 @@ struct key_cache *key_cache_new(const struct key_cache_options *options);
 /* Not after the close. */
 void key_cache_find(struct key_cache *cache, struct key_lookup *lookup);
 
+/* The origin of the issuer's token endpoint, as of the last refresh, or "". */
+const char *key_cache_token_origin(const struct key_cache *cache);
+
 /* Call it once. The client is its owner's to close. */
 void key_cache_close(struct key_cache *cache);
 
@@ -78,9 +81,9 @@ void key_cache_free(struct key_cache *cache);
 void discovery_url(const char *issuer_url, struct buffer *url);
 
 /* Returns NULL and appends the key set's address to `keys_url`, or returns a static phrase that
- * says what is wrong with the document. */
+ * says what is wrong with the document. Appends to `token_origin` if it names a usable endpoint. */
 const char *discovery_read(const char *text, size_t length, const char *issuer_url,
-                           struct buffer *keys_url);
+                           struct buffer *keys_url, struct buffer *token_origin);
 
 /* How much longer a response is fresh by its Cache-Control and Age; `unstated_ms` if it does not
  * say. */

@@ -20,14 +20,14 @@ enum {
 };
 
 /* As claim_analyses() gives them. */
-enum task_kind {
-    TASK_REVIEW,
-    TASK_SCREEN,
-    TASK_FULL,
+enum analysis_kind {
+    ANALYSIS_REVIEW,
+    ANALYSIS_SCREEN,
+    ANALYSIS_FULL,
 };
 
 struct analysis_task {
-    enum task_kind kind;
+    enum analysis_kind kind;
     int64_t match_id;
     int seat;
     struct played_duel duel;
@@ -51,12 +51,12 @@ static void *run(void *argument)
     (void)setpriority(PRIO_PROCESS, (id_t)gettid(), STARVED_NICE);
     for (struct analysis_task *task = batch->tasks;
          task < batch->tasks + batch->count && !batch->stop; task++) {
-        if (task->kind == TASK_REVIEW) {
+        if (task->kind == ANALYSIS_REVIEW) {
             review_duel(batch->ai, &task->duel, (int64_t)REVIEW_MS * REVIEW_NODES_PER_MS,
                         &batch->stop, task->review);
         } else {
             help_signs_find(batch->ai, &task->duel, task->seat,
-                            task->kind == TASK_FULL ? HELP_FULL : HELP_SCREEN, &batch->stop,
+                            task->kind == ANALYSIS_FULL ? HELP_FULL : HELP_SCREEN, &batch->stop,
                             &task->signs);
         }
     }
@@ -101,8 +101,8 @@ static void store(struct analyst *analyst, const struct analysis_batch *batch)
     struct buffer list = {0};
     for (const struct analysis_task *task = batch->tasks; task < batch->tasks + batch->count;
          task++) {
-        char *result = task->kind == TASK_REVIEW ? review_text(&task->duel, task->review)
-                                                 : help_signs_text(&task->signs);
+        char *result = task->kind == ANALYSIS_REVIEW ? review_text(&task->duel, task->review)
+                                                     : help_signs_text(&task->signs);
         buffer_printf(&list, "%c{\"kind\":%d,\"match_id\":%s,\"result\":%s}",
                       list.bytes == 0 ? '[' : ',', (int)task->kind, PG_INT(task->match_id), result);
         free(result);
@@ -144,13 +144,13 @@ static void on_poll(uv_timer_t *timer)
 /* Of a game that we cannot read, the moves before that point are taken. */
 static void read_task(const PGresult *rows, int row, struct analysis_task *task)
 {
-    task->kind = (enum task_kind)pg_int(rows, row, 0);
+    task->kind = (enum analysis_kind)pg_int(rows, row, 0);
     task->match_id = pg_int(rows, row, 1);
     task->seat = (int)pg_int(rows, row, 2);
     enum mode mode = MODE_CLASSIC;
     const char *moves = mode_parse(pg_text(rows, row, 3), &mode) ? pg_text(rows, row, 4) : "";
     played_duel_read(&task->duel, mode, moves, strlen(moves));
-    if (task->kind == TASK_REVIEW) {
+    if (task->kind == ANALYSIS_REVIEW) {
         task->review = memory_zeroed((size_t)task->duel.count + 1, sizeof *task->review);
     }
 }

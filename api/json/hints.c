@@ -1,10 +1,12 @@
 #include "api/json/hints.h"
 
+#include <stdlib.h>
+
 #include "api/json/ids.h"
 #include "api/json/input.h"
+#include "api/json/position_text.h"
 #include "api/json/views.h"
 #include "engine/game.h"
-#include "engine/hint.h"
 #include "engine/notation.h"
 #include "engine/visibility.h"
 #include "lobby/match/match.h"
@@ -80,7 +82,7 @@ static bool read_own_walls(const json_t *value, struct position *position, int s
     return read_walls(value, &position->marked[seat]);
 }
 
-/* The reverse of view_position. What is absent stays as at the start. */
+/* The reverse of position_text. What is absent stays as at the start. */
 static bool read_position(const json_t *given, struct position *position, struct problem *problem)
 {
     enum {
@@ -237,38 +239,16 @@ static json_t *view_seat(int seat)
     return seat != SEAT_NONE ? json_integer(seat) : json_null();
 }
 
-static json_t *view_paths(const struct position *position)
+struct hints hints_add(const char *object, const struct position *visible, bool over)
 {
-    json_t *paths = json_array();
-    for (int seat = 0; seat < position->seat_count; seat++) {
-        struct move path[HINT_PATH_MAX];
-        json_array_append_new(paths, position_is_in(position, seat)
-                                         ? view_moves(path, hint_path(position, seat, path))
-                                         : json_null());
-    }
-    return paths;
+    int effects = 0;
+    char *text = position_text_add_hints(object, visible, over, &effects);
+    return (struct hints){text, effects / EFFECTS_PER_REQUEST};
 }
 
-static json_t *view_effects(const struct position *position)
-{
-    struct move legal[MOVES_MAX];
-    struct hint_effect effects[MOVES_MAX];
-    int count = hint_effects(position, legal, position_legal_moves(position, legal), effects);
-    json_t *view = json_object();
-    for (int i = 0; i < count; i++) {
-        json_t *steps = json_array();
-        for (int seat = 0; seat < position->seat_count; seat++) {
-            json_array_append_new(steps, json_integer(effects[i].steps[seat]));
-        }
-        char text[MOVE_TEXT_SIZE];
-        move_format(effects[i].move, text);
-        json_object_set_new_nocheck(view, text, steps);
-    }
-    return view;
-}
-
-/* Everything is worked out from `visible`, so nothing that it lacks can show. */
-static bool view_hints(struct position visible, int ply, const struct result *result,
+/* Everything is worked out from `visible`, so nothing that it lacks can show. The text begins with
+ * the members of `head`. */
+static bool view_hints(json_t *head, struct position visible, int ply, const struct result *result,
                        const json_t *options, struct hints *hints, struct problem *problem)
 {
     int turn = result == NULL ? visible.turn : SEAT_NONE;
@@ -281,13 +261,12 @@ static bool view_hints(struct position visible, int ply, const struct result *re
     } else {
         seat = SEAT_NONE;
     }
-    json_t *effects = seat != SEAT_NONE ? view_effects(&visible) : json_object();
-    hints->surcharge = (int)json_object_size(effects) / EFFECTS_PER_REQUEST;
-    hints->json = json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o}", "ply", ply, "turn",
-                            view_seat(turn), "seat", view_seat(seat), "result",
-                            result != NULL ? view_result(result) : json_null(), "position",
-                            view_position(&visible, seat == SEAT_NONE), "paths",
-                            view_paths(&visible), "effects", effects);
+    json_object_update_new(head, json_pack("{s:i, s:o, s:o, s:o}", "ply", ply, "turn",
+                                           view_seat(turn), "seat", view_seat(seat), "result",
+                                           result != NULL ? view_result(result) : json_null()));
+    char *text = json_dumps(head, JSON_COMPACT);
+    *hints = hints_add(text, &visible, seat == SEAT_NONE);
+    free(text);
     return true;
 }
 
@@ -298,9 +277,12 @@ bool hints_for_game(const struct game *game, const json_t *options, struct hints
     bool over = game_turn(game) == SEAT_NONE;
     struct result result = over ? referee_result(game->result) : (struct result){0};
     int viewer = SEAT_NONE;
-    return input_seat(options, "seen_by", position->seat_count, &viewer, problem) &&
-           view_hints(viewer != SEAT_NONE ? visibility_of(position, viewer) : *position, game->ply,
-                      over ? &result : NULL, options, hints, problem);
+    json_t *head = json_object();
+    bool found = input_seat(options, "seen_by", position->seat_count, &viewer, problem) &&
+                 view_hints(head, viewer != SEAT_NONE ? visibility_of(position, viewer) : *position,
+                            game->ply, over ? &result : NULL, options, hints, problem);
+    json_decref(head);
+    return found;
 }
 
 /* `position` is the match's, now or earlier. */
@@ -326,7 +308,7 @@ static bool choose_sight(const struct match *match, int64_t player_id, const jso
 }
 
 bool hints_for_match(const struct match *match, int64_t player_id, const json_t *options,
-                     struct hints *hints, struct problem *problem)
+                     const char *type, struct hints *hints, struct problem *problem)
 {
     if (!match_has_started(match)) {
         return problem_set(problem, PROBLEM_NOT_LIVE, "A lobby has no position until it starts.");
@@ -338,13 +320,14 @@ bool hints_for_match(const struct match *match, int64_t player_id, const json_t 
     }
     bool latest = ply == match->game.ply;
     struct position position = latest ? match->game.position : match_position_at(match, (int)ply);
-    if (!choose_sight(match, player_id, options, &position, problem) ||
-        !view_hints(position, (int)ply, latest ? match_result(match) : NULL, options, hints,
-                    problem)) {
-        return false;
+    json_t *head = json_pack("{s:s*, s:o, s:i}", "type", type, "id",
+                             id_json(ID_MATCH, match->roster.id), "seq", match->seq);
+    bool found = choose_sight(match, player_id, options, &position, problem) &&
+                 view_hints(head, position, (int)ply, latest ? match_result(match) : NULL, options,
+                            hints, problem);
+    json_decref(head);
+    if (found && !latest) {
+        hints->surcharge += hints_replay_surcharge((int)ply);
     }
-    hints->surcharge += latest ? 0 : hints_replay_surcharge((int)ply);
-    json_object_set_new(hints->json, "id", id_json(ID_MATCH, match->roster.id));
-    json_object_set_new(hints->json, "seq", json_integer(match->seq));
-    return true;
+    return found;
 }

@@ -16,9 +16,12 @@
 bool input_game(const json_t *body, struct game *game, bool *refused, struct problem *problem);
 
 struct hints {
-    json_t *json;  /* a new reference */
+    char *text;    /* JSON, for free() */
     int surcharge; /* the work that it took beyond an ordinary request's, in requests */
 };
+
+/* The text of a JSON object, with the hints for the seat to move in `visible` added. */
+struct hints hints_add(const char *object, const struct position *visible, bool over);
 
 /* The surcharge for playing through so many moves. */
 int hints_replay_surcharge(int plies);
@@ -27,6 +30,7 @@ int hints_replay_surcharge(int plies);
 bool hints_for_game(const struct game *game, const json_t *options, struct hints *hints,
                     struct problem *problem);
 
-/* From the view of `player_id`, who need not have a seat. `options` may also have `ply`. */
+/* From the view of `player_id`, who need not have a seat. `options` may also have `ply`. `type` is
+ * that of a socket's message, or NULL. */
 bool hints_for_match(const struct match *match, int64_t player_id, const json_t *options,
-                     struct hints *hints, struct problem *problem);
+                     const char *type, struct hints *hints, struct problem *problem);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/json/ids.h"
+#include "api/json/position_text.h"
 #include "api/net/clock.h"
 #include "engine/base/memory.h"
 #include "engine/visibility.h"
@@ -34,68 +35,11 @@ static json_t *view_walls(struct walls walls)
     return view_moves(moves, position_walls(&(struct position){.walls = walls}, moves));
 }
 
-static json_t *view_pawn(const struct position *position, int seat)
-{
-    return position_is_in(position, seat) ? view_move(position_pawn(position, seat)) : json_null();
-}
-
-static json_t *view_walls_left(const struct position *position, int seat)
-{
-    return json_integer(position_walls_left(position, seat));
-}
-
-static json_t *view_goals(const struct position *position, int seat)
-{
-    struct move goals[GOALS_MAX];
-    return view_moves(goals, position_goals(position, seat, goals));
-}
-
-static json_t *view_flag(const struct position *position, int seat)
-{
-    return json_boolean(position->seats[seat].has_flag);
-}
-
-static json_t *view_specials_left(const struct position *position, int seat)
-{
-    return json_integer(position->seats[seat].specials_left);
-}
-
-static json_t *view_own_walls(const struct position *position, int seat)
-{
-    return view_walls(position->marked[seat]);
-}
-
 json_t *view_position(const struct position *position, bool over)
 {
-    enum {
-        EVERY_MODE = -1
-    };
-    static const struct {
-        const char *key;
-        int mode;
-        json_t *(*view)(const struct position *position, int seat);
-    } BY_SEAT[] = {
-        {"pawns", EVERY_MODE, view_pawn},
-        {"walls_left", EVERY_MODE, view_walls_left},
-        {"goals", EVERY_MODE, view_goals},
-        {"flags", MODE_FLAG, view_flag},
-        {"smashes_left", MODE_HAMMER, view_specials_left},
-        {"shifts_left", MODE_SHIFTING, view_specials_left},
-        {"own_walls", MODE_SHIFTING, view_own_walls},
-    };
-    struct move legal[MOVES_MAX];
-    json_t *view = json_pack("{s:o, s:o}", "walls", view_walls(position->walls), "legal_moves",
-                             view_moves(legal, over ? 0 : position_legal_moves(position, legal)));
-    for (size_t i = 0; i < sizeof BY_SEAT / sizeof BY_SEAT[0]; i++) {
-        if (BY_SEAT[i].mode != EVERY_MODE && BY_SEAT[i].mode != position->mode) {
-            continue;
-        }
-        json_t *list = json_array();
-        for (int seat = 0; seat < position->seat_count; seat++) {
-            json_array_append_new(list, BY_SEAT[i].view(position, seat));
-        }
-        json_object_set_new_nocheck(view, BY_SEAT[i].key, list);
-    }
+    char *text = position_text(position, over);
+    json_t *view = json_loads(text, 0, NULL);
+    free(text);
     return view;
 }
 

@@ -16,7 +16,7 @@
 json_t *view_move(struct move move);
 json_t *view_moves(const struct move *moves, int count);
 
-/* Shows all that `position` holds. A game that is `over` has no legal moves. */
+/* As position_text. */
 json_t *view_position(const struct position *position, bool over);
 
 /* Adds to a `moved` message the move and the walls newly `seen`, as they were for `seat` then. */

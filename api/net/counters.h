@@ -1,3 +1,4 @@
+/* What a server holds now, and what it has done since it started. */
 #pragma once
 
 #include <stdint.h>

@@ -260,8 +260,9 @@ void router_serve(const struct router *router, uint64_t connection, const struct
         }
         return;
     }
-    if (listener->is_public ? static_files_serve(&target, http, router->players_policy)
-                            : serve_metrics(router, &target, http)) {
+    if (listener->is_public
+            ? static_files_serve(&target, http, router->players_policy, router->issuers)
+            : serve_metrics(router, &target, http)) {
         return;
     }
 

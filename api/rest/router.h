@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "api/auth/issuers.h"
 #include "api/auth/webhook.h"
 #include "api/rest/request.h"
 #include "lobby/runtime/runtime.h"
@@ -27,6 +28,7 @@ struct router {
     const struct webhook_secret *payments_secret;
     bool sandbox;
     const char *players_policy; /* from static_files_policy */
+    struct issuers *issuers;
 
     void (*on_socket)(void *context, const struct reply_target *target);
     void *socket_context;

@@ -1,7 +1,9 @@
 #include "api/rest/static_files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
 #include "engine/base/text.h"
 
 #define STAFF "/staff"
@@ -13,6 +15,7 @@
     "trusted-types 'none'; connect-src 'self'"
 
 enum {
+    STATE_SIZE = 64,
     POSTED_BYTES_MAX = 16 * 1024 /* a longer form is left out, and the page asks to try again */
 };
 
@@ -88,8 +91,37 @@ static void send_file(const struct reply_target *target, int file, const char *t
     http_reply(target->listener->server, target->connection, &response);
 }
 
+/* The page ends its `state` with a dot and the index of the issuer that it went to. */
+static bool comes_from_issuer(const struct http_request *http, size_t *index)
+{
+    char state[STATE_SIZE];
+    (void)http_request_query(http, "state", state, sizeof state);
+    const char *dot = strchr(state, '.');
+    if (strcmp(http->path, "/") != 0 || dot == NULL) {
+        return false;
+    }
+    char *end;
+    *index = strtoul(dot + 1, &end, 10);
+    return end != dot + 1 && *end == '\0';
+}
+
+struct waiting_page {
+    struct reply_target target;
+    const char *policy;
+};
+
+static void on_token_origin(void *context, const char *origin)
+{
+    struct waiting_page *page = context;
+    char *policy = memory_printf("%s%s%s", page->policy, origin[0] != '\0' ? " " : "", origin);
+    int file = find_file("/");
+    send_file(&page->target, file, web_texts[file], policy);
+    free(policy);
+    free(page);
+}
+
 bool static_files_serve(struct reply_target *target, const struct http_request *http,
-                        const char *players_policy)
+                        const char *players_policy, struct issuers *issuers)
 {
     static const struct http_header TO_INDEX = {"Location", STAFF "/"};
     /* Spares each call of the API the search. */
@@ -101,9 +133,14 @@ bool static_files_serve(struct reply_target *target, const struct http_request *
     if (!reply_admit_or_refuse(target, reads && file >= 0 ? RATE_LIGHT_PARTS : 1)) {
         return true;
     }
+    size_t issuer;
     if (!reads) {
         reply_problem(target, problem_of(PROBLEM_WRONG_METHOD),
                       &(struct http_header){"Allow", "GET, HEAD"});
+    } else if (file >= 0 && comes_from_issuer(http, &issuer)) {
+        struct waiting_page *page = memory_zeroed(1, sizeof *page);
+        *page = (struct waiting_page){*target, players_policy};
+        issuers_find_token_origin(issuers, issuer, on_token_origin, page);
     } else if (file >= 0) {
         send_file(target, file, web_texts[file], players_policy);
     } else {

@@ -7,9 +7,10 @@
 #include "api/auth/issuers.h"
 #include "api/rest/reply.h"
 
-/* False, with nothing sent, if the path is not one of theirs. */
+/* False, with nothing sent, if the path is not one of theirs. A players' page that comes back from
+ * an issuer may also reach that issuer's token endpoint, and waits until that is known. */
 bool static_files_serve(struct reply_target *target, const struct http_request *http,
-                        const char *players_policy);
+                        const char *players_policy, struct issuers *issuers);
 
 /* The same for a form that an issuer has the browser post to /, so that an ID token is never part
  * of an address. The players' page is sent with the form in a meta element, and judges it. Any

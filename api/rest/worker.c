@@ -49,7 +49,10 @@ static bool expose_socket(struct worker *worker, const PGconn *connection)
 static void run_thread(void *argument)
 {
     struct worker *worker = argument;
-    PGconn *connection = pg_session_open(worker->workers->database_url, &worker->error);
+    struct pg_session_options options = {.real_money = worker->workers->real_money,
+                                         .pooler_checked = true};
+    PGconn *connection =
+        pg_session_open_with(worker->workers->database_url, options, &worker->error);
     worker->succeeded =
         connection != NULL && expose_socket(worker, connection) &&
         worker->work.run(worker->work.context, connection, worker->out, &worker->error);

@@ -31,10 +31,11 @@ struct work {
     void (*on_done)(void *context, bool whole);
 };
 
-/* Fill in the first four fields and zero the rest. */
+/* Fill in the first five fields and zero the rest. */
 struct workers {
     uv_loop_t *loop;
     const char *database_url;
+    bool real_money;
     void (*on_error)(void *context, const char *message);
     void *context;
     LIST_HEAD(, worker) running;

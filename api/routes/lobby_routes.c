@@ -42,7 +42,7 @@ static void commit_seating(struct rest_request *request, int status,
         .owner = runtime_node(deps->runtime),
         .idempotency = request_stage(request, status, lobby),
     };
-    seating_commit(request_commit(request), &change);
+    seating_commit(deps->seating, request_commit(request), &change);
 }
 
 /* The same if the caller may sit down. The roster has them in it, unless there is a `refusal`. */
@@ -171,7 +171,8 @@ static void post_lobby(struct rest_request *request)
         request->state = reservation;
         request->free_state = release_seats;
     }
-    seating_find(request_read(request, on_read_to_open), request->caller.player.id, 0);
+    seating_find(deps->seating, request_read(request, on_read_to_open), request->caller.player.id,
+                 0);
 }
 
 static void on_read_to_join(struct rest_request *request, const PGresult *rows)
@@ -208,10 +209,12 @@ static void on_read_to_leave(struct rest_request *request, const PGresult *rows)
 
 static void read_lobby(struct rest_request *request, request_step_fn step)
 {
+    const struct lobby_deps *deps = request->deps;
     if (request->path_id == 0) {
         request_fail(request, problem_of_refusal(REFUSAL_NOT_FOUND));
     } else {
-        seating_find(request_read(request, step), request->caller.player.id, request->path_id);
+        seating_find(deps->seating, request_read(request, step), request->caller.player.id,
+                     request->path_id);
     }
 }
 

@@ -294,12 +294,17 @@ static void post_hints(struct rest_request *request)
                  hints_for_game(&game, request->body, &hints, &problem);
     limiter_charge(&request->target.listener->limits->addresses, request->target.peer.address,
                    hints.surcharge + hints_replay_surcharge(game.ply), api_now_ms());
-    json_t *json = found ? hints.json : problem_json(&problem);
-    if (refused) {
-        json_object_set_new(json, "ply", json_integer(game.ply));
+    if (found) {
+        request_reply_text(request, hints.text);
+    } else {
+        json_t *json = problem_json(&problem);
+        if (refused) {
+            json_object_set_new(json, "ply", json_integer(game.ply));
+        }
+        request_reply(request, problem.status, json);
     }
     game_free(&game);
-    request_reply(request, found ? 200 : problem.status, json);
+    free(hints.text);
 }
 
 /* The query, as the object that a socket would send. What is no number reads as -1. */
@@ -326,15 +331,16 @@ static void show_hints(struct rest_request *request, const struct match *match, 
     struct hints hints = {0};
     struct problem problem = problem_of_refusal(REFUSAL_NOT_FOUND);
     bool found = match_is_open_to(request, &match->roster) &&
-                 hints_for_match(match, player_id, options, &hints, &problem);
+                 hints_for_match(match, player_id, options, NULL, &hints, &problem);
     json_decref(options);
     limiter_charge(&request->target.listener->limits->accounts, (uint64_t)player_id,
                    hints.surcharge + surcharge, api_now_ms());
     if (found) {
-        request_reply(request, 200, hints.json);
+        request_reply_text(request, hints.text);
     } else {
         request_fail(request, problem);
     }
+    free(hints.text);
 }
 
 static void on_replayed_for_hints(struct rest_request *request, const struct stored_match *stored,

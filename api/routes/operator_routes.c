@@ -68,7 +68,7 @@ static bool read_node(struct overview_query *query, int64_t *out)
            problem_set(&query->problem, PROBLEM_BAD_FIELD, "node must be a node's id.");
 }
 
-/* A username that looks like an id is taken for the id. `filter` may come to point at `value`. */
+/* A username may look like an id, so both are looked for. `filter` may come to point at `value`. */
 static bool read_find(struct overview_query *query, char value[QUERY_VALUE_SIZE],
                       struct overview_filter *filter)
 {
@@ -77,11 +77,8 @@ static bool read_find(struct overview_query *query, char value[QUERY_VALUE_SIZE]
     }
     filter->match_id = id_parse(ID_MATCH, value);
     filter->player_id = id_parse(ID_PLAYER, value);
-    if (filter->match_id != 0 || filter->player_id != 0) {
-        return true;
-    }
     filter->username = value;
-    return username_valid(value) ||
+    return filter->match_id != 0 || filter->player_id != 0 || username_valid(value) ||
            problem_set(&query->problem, PROBLEM_BAD_FIELD,
                        "find must be a match's id, a player's id or a whole username.");
 }

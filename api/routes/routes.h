@@ -41,6 +41,7 @@ struct lobby_deps {
     const struct join_rules *rules;
     struct seat_capacity *capacity;
     struct matchmaker *matchmaker;
+    struct seating_batches *seating;
 };
 
 extern const struct route MATCH_ROUTES[];

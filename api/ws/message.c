@@ -39,7 +39,8 @@ static bool read_attach(struct message *message, struct problem *problem)
 {
     int64_t after = INT64_MAX;
     if (!input_integer(message->json, "after", OPTIONAL, &after, problem) ||
-        !input_flag(message->json, "if_vacant", OPTIONAL, &message->request.if_vacant, problem)) {
+        !input_flag(message->json, "if_vacant", OPTIONAL, &message->request.if_vacant, problem) ||
+        !input_flag(message->json, "hints", OPTIONAL, &message->request.hints, problem)) {
         return false;
     }
     if (after < 0) {

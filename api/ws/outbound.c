@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/json/hints.h"
 #include "api/json/ids.h"
 #include "api/json/views.h"
 #include "api/rest/reply.h"
@@ -238,13 +239,57 @@ static bool depends_on_player(const struct outgoing *outgoing)
             visibility_is_limited(&outgoing->match->game.position));
 }
 
-/* A state lists every move, so a long one counts as several messages of whoever asked for it. */
-static void charge_for_state(const struct outbound *outbound, const struct session *session,
-                             const struct outgoing *outgoing)
+/* The message as that player may see it, for free(). */
+static char *outgoing_text(const struct outbound *outbound, const struct outgoing *outgoing,
+                           int64_t player_id)
 {
-    if (outgoing->kind == OUTGOING_STATE) {
-        limiter_charge(outbound->message_rate, (uint64_t)session->player_id,
-                       (int)(outgoing->match->seq / EVENTS_PER_MESSAGE), outgoing->now_ms);
+    char short_text[SHORT_MESSAGE_SIZE];
+    size_t bytes = depends_on_player(outgoing) ? 0 : write_short_message(outgoing, short_text);
+    if (bytes == 0) {
+        return reply_text(outgoing_json(outbound, outgoing, player_id));
+    }
+    short_text[bytes] = '\0';
+    return memory_copy_text(short_text);
+}
+
+/* What the seat to move could see after the message's event, or now. */
+static struct position mover_position(const struct outgoing *outgoing)
+{
+    const struct match *match = outgoing->match;
+    struct position position = match->game.position;
+    if (outgoing->event != NULL && outgoing->event->seq != match->seq) {
+        struct game game = match_game_after(match, outgoing->event->seq);
+        position = game.position;
+        game_free(&game);
+    }
+    return visibility_of(&position, position.turn);
+}
+
+static void send_to_player(const struct outbound *outbound, const struct session *session,
+                           const struct outgoing *outgoing)
+{
+    char *text = outgoing_text(outbound, outgoing, session->player_id);
+    /* A long message counts as several of its reader's. A state lists every move. */
+    int surcharge =
+        outgoing->kind == OUTGOING_STATE ? (int)(outgoing->match->seq / EVENTS_PER_MESSAGE) : 0;
+    if (outgoing->hints) {
+        struct position position = mover_position(outgoing);
+        struct hints hints = hints_add(text, &position, false);
+        free(text);
+        text = hints.text;
+        /* Those of the newest event come unasked, and must not put a fast player over their rate.
+         */
+        const struct event *event = outgoing->event;
+        if (event == NULL || event->seq != outgoing->match->seq) {
+            surcharge +=
+                hints.surcharge + hints_replay_surcharge(event != NULL ? (int)event->seq : 0);
+        }
+    }
+    session_send_text(session, text);
+    free(text);
+    if (surcharge > 0) {
+        limiter_charge(outbound->message_rate, (uint64_t)session->player_id, surcharge,
+                       outgoing->now_ms);
     }
 }
 
@@ -254,12 +299,11 @@ void outbound_send(const struct outbound *outbound, const uint64_t *socket_ids, 
     if (outgoing->kind == OUTGOING_REFUSED) {
         refusals_add(outbound->sessions->refusals, outgoing->code, count);
     }
-    if (depends_on_player(outgoing)) {
+    if (depends_on_player(outgoing) || outgoing->hints) {
         for (size_t i = 0; i < count; i++) {
             const struct session *session = sessions_find(outbound->sessions, socket_ids[i]);
             if (session != NULL) {
-                session_send(session, outgoing_json(outbound, outgoing, session->player_id));
-                charge_for_state(outbound, session, outgoing);
+                send_to_player(outbound, session, outgoing);
             }
         }
         return;
@@ -275,13 +319,7 @@ void outbound_send(const struct outbound *outbound, const uint64_t *socket_ids, 
 
 char *outbound_spectator_text(const struct outbound *outbound, const struct outgoing *outgoing)
 {
-    char short_text[SHORT_MESSAGE_SIZE];
-    size_t bytes = depends_on_player(outgoing) ? 0 : write_short_message(outgoing, short_text);
-    if (bytes == 0) {
-        return reply_text(outgoing_json(outbound, outgoing, 0));
-    }
-    short_text[bytes] = '\0';
-    return memory_copy_text(short_text);
+    return outgoing_text(outbound, outgoing, 0);
 }
 
 void outbound_refuse(const struct outbound *outbound, const struct session *session,

@@ -8,7 +8,7 @@
 struct outbound {
     const struct sessions *sessions;
     const char *socket_url;
-    struct limiter *message_rate; /* charged for long states */
+    struct limiter *message_rate; /* charged for long states and hints */
 };
 
 /* Encodes it once for all `socket_ids`, unless each may see something else. */

@@ -57,12 +57,12 @@ static bool send_hints(const struct session *session, const struct message *mess
         return problem_refuse(problem, PROBLEM_RATE_LIMITED);
     }
     struct hints hints;
-    if (!hints_for_match(match, session->player_id, message->json, &hints, problem)) {
+    if (!hints_for_match(match, session->player_id, message->json, "hints", &hints, problem)) {
         return false;
     }
     limiter_charge(limiter, (uint64_t)session->player_id, hints.surcharge, now_ms);
-    json_object_set_new(hints.json, "type", json_string("hints"));
-    session_send(session, hints.json);
+    session_send_text(session, hints.text);
+    free(hints.text);
     return true;
 }
 

@@ -252,7 +252,7 @@ static int answer_attach(struct spectator *spectator)
     struct spectator_view *view = &spectator->watched->view;
     spectator->answered = true;
     spectator->watched->unanswered--;
-    if (!attach_is_replayed(&view->match, spectator->seq)) {
+    if (!attach_is_replayed(&view->match, spectator->seq, false)) {
         spectator->seq = view->match.seq;
         session_send_text(spectator->session, spectator_view_state(view));
         return 1;

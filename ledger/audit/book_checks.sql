@@ -31,6 +31,27 @@ where (coalesce(f.debits, 0), coalesce(f.credits, 0), coalesce(f.balance, 0))
       <> (r.debits, r.credits, r.balance)
 order by r.through, r.kind
 
+-- check: closed_balance
+-- And to the balance that was frozen for each wallet, debt and pot.
+with changes as (
+    select width_bucket(day, array(select through + 1 from periods order by 1)) as periods_before,
+           kind, account_id, -sum(change) as change
+    from dated_entries
+    where account_id is not null and exists (select from periods)
+    group by 1, 2, 3 having sum(change) <> 0
+), recomputed as (
+    select p.through, kind, account_id, sum(change) as balance
+    from changes
+    join (select through, rank() over (order by through) as place from periods) p on periods_before < p.place
+    group by 1, 2, 3
+)
+select 'books', format('%s closed on %s with balance %s, but its postings now give %s',
+                       account_name(kind, account_id), iso_day(through), coalesce(f.balance, 0),
+                       coalesce(r.balance, 0))
+from recomputed r full join period_balances f using (through, kind, account_id)
+where coalesce(f.balance, 0) <> coalesce(r.balance, 0)
+order by through, kind, account_id
+
 -- check: debt_balance
 -- What each player owes equals its postings.
 select player_public_id(w.id),

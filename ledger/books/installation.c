@@ -20,6 +20,16 @@ static bool agrees(const PGresult *rows, const char *currency, bool sandbox, str
     return true;
 }
 
+bool installation_check(PGconn *connection, const char *currency, bool sandbox,
+                        struct pg_error *error)
+{
+    PGresult *rows =
+        pg_session_query(connection, "select currency, sandbox from installation", NULL, 0, error);
+    bool ok = rows != NULL && (PQntuples(rows) == 0 || agrees(rows, currency, sandbox, error));
+    PQclear(rows);
+    return ok;
+}
+
 bool installation_claim(PGconn *connection, const char *currency, bool sandbox,
                         struct pg_error *error)
 {
@@ -32,12 +42,7 @@ bool installation_claim(PGconn *connection, const char *currency, bool sandbox,
         return false;
     }
     PQclear(rows);
-
-    rows =
-        pg_session_query(connection, "select currency, sandbox from installation", NULL, 0, error);
-    bool ok = rows != NULL && agrees(rows, currency, sandbox, error);
-    PQclear(rows);
-    return ok;
+    return installation_check(connection, currency, sandbox, error);
 }
 
 bool preflight_check_durability(PGconn *connection, struct pg_error *error)
@@ -56,8 +61,10 @@ bool preflight_check_durability(PGconn *connection, struct pg_error *error)
 
 bool preflight_check_role(PGconn *connection, struct pg_error *error)
 {
-    return pg_session_check(connection,
-                            "select format('the role %I %s', session_user, power) "
-                            "from excess_power(session_user) power where power is not null",
-                            NULL, 0, error);
+    return pg_session_check(
+        connection,
+        "select format('the role %I %s, so a node could rewrite the books; serve real money '"
+        "  || 'under a role from `barricade migrate --serve-role NAME`', session_user, power) "
+        "from excess_power(session_user) power where power is not null",
+        NULL, 0, error);
 }

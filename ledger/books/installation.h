@@ -7,7 +7,11 @@
 
 #include "ledger/pg/session.h"
 
-/* Fixes both on a new database. On any other, fails unless they are what it holds. */
+/* Fails unless the database is new, or holds these. */
+bool installation_check(PGconn *connection, const char *currency, bool sandbox,
+                        struct pg_error *error);
+
+/* The same, and fixes both on a new database. */
 bool installation_claim(PGconn *connection, const char *currency, bool sandbox,
                         struct pg_error *error);
 

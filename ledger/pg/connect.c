@@ -1,14 +1,19 @@
 #include "ledger/pg/connect.h"
 
 #include <arpa/inet.h>
-#include <inttypes.h>
 #include <netdb.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "engine/base/memory.h"
+#include "engine/base/text.h"
 #include "ledger/pg/result.h"
+
+enum {
+    /* So a pool reaches any server that a command does. */
+    ROUNDS_PER_PATIENT_ONE = 8
+};
 
 bool pg_poll_set(struct pg_poll *poller, uv_loop_t *loop, int socket, int events,
                  uv_poll_cb on_ready, void *context)
@@ -92,13 +97,24 @@ static void fail_host(struct pg_connector *connector, const char *what, const ch
 static void on_timeout(uv_timer_t *timer)
 {
     struct pg_connector *connector = timer->data;
-    fail_host(connector, connector->lookup != NULL ? "resolve" : "connect to", "no answer in time");
+    fail_host(connector, connector->lookup != NULL ? "resolve" : "connect to",
+              "no answer in time (see connect_timeout)");
+}
+
+static uint64_t attempt_ms(const struct pg_connector *connector)
+{
+    if (connector->hosts->connect_timeout_ms > 0) {
+        return connector->hosts->connect_timeout_ms;
+    }
+    bool patient =
+        connector->hosts->tries_once || connector->failed_rounds % ROUNDS_PER_PATIENT_ONE == 1;
+    return patient ? PG_PATIENT_ATTEMPT_MS : PG_BRIEF_ATTEMPT_MS;
 }
 
 static void start_timeout(struct pg_connector *connector)
 {
     uv_update_time(connector->timer.loop);
-    uv_timer_start(&connector->timer, on_timeout, connector->attempt_ms, 0);
+    uv_timer_start(&connector->timer, on_timeout, attempt_ms(connector), 0);
 }
 
 static void succeed(struct pg_connector *connector)
@@ -108,13 +124,37 @@ static void succeed(struct pg_connector *connector)
     drop_attempt(connector);
     drop_addresses(connector);
     connector->hosts->preferred = connector->host;
+    connector->failed_rounds = 0;
     connector->done(connector->context, connection, "");
 }
 
 static void on_ready(uv_poll_t *poll, int status, int events);
 
+/* `address` is numeric, or "" for a Unix socket. */
+static bool is_local(const char *address)
+{
+    return address[0] == '\0' || text_starts_with(address, "127.") ||
+           text_starts_with(address, "::ffff:127.") || strcmp(address, "::1") == 0;
+}
+
+/* Known once libpq awaits the answer to its greeting, which is before it sends a password. */
+static bool is_unasked_plaintext(const struct pg_connector *connector)
+{
+    PGconn *attempt = connector->attempt;
+    ConnStatusType stage = PQstatus(attempt);
+    return connector->hosts->real_money && !connector->hosts->names_sslmode &&
+           (stage == CONNECTION_AWAITING_RESPONSE || stage == CONNECTION_OK) &&
+           !PQsslInUse(attempt) && !PQgssEncInUse(attempt) && !is_local(PQhostaddr(attempt));
+}
+
 static void proceed(struct pg_connector *connector, PostgresPollingStatusType status)
 {
+    if (is_unasked_plaintext(connector)) {
+        fail_host(connector, "use",
+                  "real money would cross the network in plaintext; turn on TLS there and put "
+                  "sslmode=verify-full in the database URL, or sslmode=disable to accept that");
+        return;
+    }
     if (status == PGRES_POLLING_OK) {
         succeed(connector);
         return;
@@ -227,6 +267,7 @@ static void try_next(struct pg_connector *connector)
     if (connector->hosts_left > 0) {
         try_host(connector, (connector->host + 1) % connector->hosts->count);
     } else {
+        connector->failed_rounds++;
         connector->done(connector->context, NULL, connector->failures.text);
     }
 }
@@ -246,8 +287,7 @@ static void on_start(uv_timer_t *timer)
 void pg_connector_init(struct pg_connector *connector, uv_loop_t *loop, struct pg_hosts *hosts,
                        pg_connected_fn done, void *context)
 {
-    *connector = (struct pg_connector){
-        .hosts = hosts, .attempt_ms = PG_ATTEMPT_MS, .done = done, .context = context};
+    *connector = (struct pg_connector){.hosts = hosts, .done = done, .context = context};
     uv_timer_init(loop, &connector->timer);
     connector->timer.data = connector;
 }
@@ -271,55 +311,4 @@ void pg_connector_close(struct pg_connector *connector, void (*closed)(void *con
     drop_addresses(connector);
     connector->closed = closed;
     uv_close((uv_handle_t *)&connector->timer, on_closed);
-}
-
-/* synchronous_commit is set even when it is right, so that a reload cannot lower it later.
- * Warnings must reach us, since one of them is the only sign of an unreplicated commit. */
-const char pg_setup_common[] =
-    "SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
-    " WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false);"
-    "SET client_min_messages = warning;"
-    "SET TimeZone = 'UTC';"
-    "SET default_transaction_isolation = 'read committed';";
-
-/* Every pooled statement is a lookup by key and is planned once. A plan made while its table was
- * empty must not turn into a scan when the table is large. */
-static const char planner[] = "SET jit = off;"
-                              "SET enable_seqscan = off;"
-                              "SET enable_hashjoin = off;"
-                              "SET enable_mergejoin = off;"
-                              "SET plan_cache_mode = force_generic_plan;";
-
-/* Neither a timeout nor our hanging up ends a commit. If its successor went to work, each try
- * would leave one more backend behind, until the server had no connections left. */
-#define AWAIT_PREDECESSOR                                                      \
-    "DO $$BEGIN IF EXISTS (SELECT FROM pg_stat_activity WHERE pid = %d"        \
-    " AND wait_event IN ('SyncRep', 'WALSync', 'WALWrite')) THEN"              \
-    " RAISE 'an earlier commit is still waiting for the standby or the disk';" \
-    " END IF; END$$;"
-
-/* Asked of every connection, since a restart or a failover may have changed the answer. */
-static const char require_durability[] =
-    "DO $$BEGIN IF 'off' IN (current_setting('fsync'), current_setting('full_page_writes'),"
-    " current_setting('synchronous_commit')) THEN RAISE 'the database has fsync, full_page_writes"
-    " or synchronous_commit off, so a crash could lose real money'; END IF; END$$;";
-
-char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channel,
-                      int predecessor_pid, bool needs_durability)
-{
-    char *quoted = NULL;
-    if (channel != NULL) {
-        quoted = PQescapeIdentifier(connection, channel, strlen(channel));
-        if (quoted == NULL) {
-            abort();
-        }
-    }
-    /* The server gives up a little before we do, which saves the connection. */
-    uint64_t timeout_ms = answer_ms - answer_ms / 10;
-    char *sql = memory_printf(AWAIT_PREDECESSOR "%s%s%sSET statement_timeout = %" PRIu64 ";%s%s",
-                              predecessor_pid, needs_durability ? require_durability : "",
-                              pg_setup_common, planner, timeout_ms, quoted != NULL ? "LISTEN " : "",
-                              quoted != NULL ? quoted : "");
-    PQfreemem(quoted);
-    return sql;
 }

@@ -1,4 +1,4 @@
-/* Opens a connection without blocking, and says what it must run first. */
+/* Opens a connection without blocking. */
 #pragma once
 
 #include <stdbool.h>
@@ -29,10 +29,12 @@ void pg_poll_drop(struct pg_poll *poller);
 
 /* A connector makes one round of attempts. From the host that last worked on, each name is resolved
  * and each of its addresses tried, until one accepts. A lookup or attempt that fails, or outlasts
- * attempt_ms, leads to the next. */
+ * the string's connect_timeout, leads to the next. */
 
+/* Without a connect_timeout. A pool is mostly brief, so that it soon leaves a host that is gone. */
 enum {
-    PG_ATTEMPT_MS = 2000
+    PG_BRIEF_ATTEMPT_MS = 2000,
+    PG_PATIENT_ATTEMPT_MS = 8000,
 };
 
 /* Hands over `connection`. If that is NULL, `message` says how each attempt failed. */
@@ -40,12 +42,12 @@ typedef void (*pg_connected_fn)(void *context, PGconn *connection, const char *m
 
 struct pg_connector {
     struct pg_hosts *hosts;
-    uint64_t attempt_ms; /* PG_ATTEMPT_MS, unless changed after pg_connector_init */
     pg_connected_fn done;
     void (*closed)(void *context);
     void *context;
     uv_timer_t timer;
 
+    unsigned failed_rounds;
     size_t host; /* the one being tried */
     size_t hosts_left;
     uv_getaddrinfo_t *lookup;
@@ -65,14 +67,3 @@ void pg_connector_start(struct pg_connector *connector, uint64_t delay_ms);
 
 /* Drops any round without calling `done`. `closed` may be NULL. */
 void pg_connector_close(struct pg_connector *connector, void (*closed)(void *context));
-
-/* What a new connection runs first, so that no setting of the server, database or role can weaken
- * what callers rely on. */
-
-extern const char pg_setup_common[];
-
-/* The common settings, those of a pool, and a LISTEN unless `channel` is NULL. For free.
- * It fails while the backend `predecessor_pid`, if not 0, is stuck in a commit, and with
- * `needs_durability` on a server that could lose one. */
-char *pg_setup_pooled(PGconn *connection, uint64_t answer_ms, const char *channel,
-                      int predecessor_pid, bool needs_durability);

@@ -94,6 +94,21 @@ static const char *list_hosts(struct pg_hosts *hosts)
     return NULL;
 }
 
+static const char *read_connect_timeout(struct pg_hosts *hosts)
+{
+    const char *text = value_of(hosts->options, "connect_timeout");
+    text = text != NULL ? text : value_of(hosts->defaults, "connect_timeout");
+    if (text == NULL || text[0] == '\0') {
+        return NULL;
+    }
+    char *end = NULL;
+    long seconds = strtol(text, &end, 10);
+    /* To libpq, 0 or less means for ever. */
+    hosts->connect_timeout_ms =
+        1000 * (uint64_t)(seconds > 0 && seconds < INT32_MAX ? seconds : INT32_MAX);
+    return *end == '\0' ? NULL : "the database's connect_timeout must be a whole number of seconds";
+}
+
 /* A bare @ or / in a URL's password makes libpq take the rest of it for a host, port or database,
  * which error messages then quote. */
 static bool url_spills_password(const char *url)
@@ -127,6 +142,11 @@ void pg_hosts_init(struct pg_hosts *hosts, const char *url, const char *name)
     bool malformed = hosts->options == NULL || url_spills_password(url) ||
                      option_spills_password(hosts->options);
     hosts->error = malformed ? MALFORMED : list_hosts(hosts);
+    if (hosts->error == NULL) {
+        hosts->error = read_connect_timeout(hosts);
+    }
+    const char *sslmode = value_of(hosts->options, "sslmode");
+    hosts->names_sslmode = sslmode != NULL && sslmode[0] != '\0';
 }
 
 void pg_hosts_free(struct pg_hosts *hosts)

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include <libpq-fe.h>
 
@@ -23,8 +24,12 @@ struct pg_hosts {
     const char *error; /* NULL, or why the string is of no use; never quotes it */
     struct pg_host list[PG_HOSTS_MAX];
     size_t count;
-    size_t preferred; /* the host that last worked */
-    bool reads_only;  /* so a session that may not write will do */
+    size_t preferred;            /* the host that last worked */
+    bool reads_only;             /* so a session that may not write will do */
+    bool tries_once;             /* so each attempt is patient */
+    bool real_money;             /* so a remote host must encrypt, unless `names_sslmode` */
+    bool names_sslmode;          /* the string itself, and not a variable or a service file */
+    uint64_t connect_timeout_ms; /* 0 if not given */
     char application_name[PG_APPLICATION_NAME_SIZE];
     PQconninfoOption *options;
     PQconninfoOption *defaults;

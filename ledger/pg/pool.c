@@ -202,7 +202,6 @@ static void open_connections(struct pg_pool *pool, uv_loop_t *loop)
         struct pg_connection_options options = {
             .hosts = &pool->hosts,
             .answer_ms = pool->options.answer_ms,
-            .needs_durability = pool->options.needs_durability,
             .channel = i == 0 ? pool->options.channel : NULL,
             .on_idle = on_idle,
             .on_answer = on_answer,
@@ -224,6 +223,7 @@ struct pg_pool *pg_pool_open(uv_loop_t *loop, const struct pg_pool_options *opti
     pool->options = *options;
     pool->options.url = NULL;
     pg_hosts_init(&pool->hosts, options->url, options->name);
+    pool->hosts.real_money = options->real_money;
     pg_queue_init(&pool->queue, options->connections);
     STAILQ_INIT(&pool->refused);
     uv_timer_init(loop, &pool->wait_timer);

@@ -20,9 +20,10 @@ struct pg_pool_options {
     const char *name; /* static; shown in application_name as "barricade NAME" */
     unsigned connections;
     size_t queue_max;
-    uint64_t wait_ms;      /* how long a statement may wait to be sent */
-    uint64_t answer_ms;    /* how long a sent statement may go unanswered before we hang up */
-    bool needs_durability; /* refuses to work on a server where a crash could lose a commit */
+    uint64_t wait_ms;   /* how long a statement may wait to be sent */
+    uint64_t answer_ms; /* how long a sent statement may go unanswered before we hang up */
+    /* Refuses a server where a crash could lose a commit, and plaintext that was not asked for. */
+    bool real_money;
 
     /* With a static `channel`, the pool's first connection listens on it. `on_notify` gets each
      * payload, and NULL whenever listening (re)starts, since some may have been missed. */

@@ -7,13 +7,16 @@
 #include "ledger/pg/pool_connection.h"
 
 #include <assert.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/base/digest.h"
 #include "engine/base/memory.h"
 #include "ledger/pg/connect.h"
 #include "ledger/pg/result.h"
+#include "ledger/pg/setup.h"
 
 /* The statements prepared on one connection, by the address of their SQL. NULL is the empty set. */
 
@@ -46,13 +49,13 @@ static const char *pg_prepared_find(struct pg_prepared *set, const char *sql)
     return entry != NULL ? entry->name : NULL;
 }
 
-/* Returns a name that no other statement in the set has. */
+/* Returns a name that no other connection has either, so that a pooler which begins to share
+ * backends under a running node can never run one statement for another. */
 static const char *pg_prepared_add(struct pg_prepared **set, const char *sql)
 {
     struct pg_prepared *entry = memory_zeroed(1, sizeof *entry);
     entry->sql = sql;
-    /* Only the newest entry is ever removed, so the count names no other. */
-    snprintf(entry->name, sizeof entry->name, "s%u", HASH_COUNT(*set));
+    snprintf(entry->name, sizeof entry->name, "s%" PRIx64, random_number());
     HASH_ADD_PTR(*set, sql, entry);
     return entry->name;
 }
@@ -224,10 +227,10 @@ static void prepare_or_execute(struct pg_connection *connection)
 static void finish_setup(struct pg_connection *connection)
 {
     const struct pg_connection_options *options = &connection->options;
+    connection->backend_pid = (int)pg_int(connection->result, 0, 0);
     PQclear(take_result(connection));
     connection->state = IDLE;
     connection->backoff_ms = 0;
-    connection->backend_pid = PQbackendPID(connection->server);
     options->on_idle(options->context);
     if (options->channel != NULL) {
         options->on_notify(options->context, NULL);
@@ -375,7 +378,7 @@ static void on_connected(void *context, PGconn *server, const char *message)
     connection->server = server;
     pg_notices_capture(server, &connection->unreplicated);
     char *sql = pg_setup_pooled(server, options->answer_ms, options->channel,
-                                connection->backend_pid, options->needs_durability);
+                                connection->backend_pid, options->hosts->real_money);
     await_answer(connection, SETTING_UP,
                  PQsetnonblocking(server, 1) == 0 && PQsendQuery(server, sql));
     free(sql);

@@ -15,7 +15,6 @@ struct pg_connection;
 struct pg_connection_options {
     struct pg_hosts *hosts; /* must outlive the connection */
     uint64_t answer_ms;
-    bool needs_durability;
     const char *channel; /* or NULL */
 
     void (*on_idle)(void *context);

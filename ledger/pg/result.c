@@ -8,6 +8,7 @@
 #include "engine/base/text.h"
 
 #define READ_ONLY_TRANSACTION "25006"
+#define UNKNOWN_STATEMENT "26000"
 #define DATA_EXCEPTION_CLASS "22"
 
 static const char *const unavailable_prefixes[] = {
@@ -84,7 +85,9 @@ bool pg_failure_needs_reconnect(const PGresult *failure)
     bool demoted = strcmp(sqlstate, READ_ONLY_TRANSACTION) == 0;
     /* A migration changed the columns of a statement that we prepared before it. */
     bool outdated = raised_by(failure, "RevalidateCachedQuery");
-    return from_libpq || demoted || outdated;
+    /* A pooler has moved us to another backend. */
+    bool moved = strcmp(sqlstate, UNKNOWN_STATEMENT) == 0;
+    return from_libpq || demoted || outdated || moved;
 }
 
 enum pg_status pg_failure_status(const PGresult *failure)

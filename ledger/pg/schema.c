@@ -1,6 +1,7 @@
 #include "ledger/pg/schema.h"
 
 #include <assert.h>
+#include <string.h>
 
 #include "engine/base/text.h"
 #include "ledger/pg/migrate.h"
@@ -85,6 +86,20 @@ static enum migrate_state state_of(PGconn *connection, struct pg_error *error)
                : MIGRATE_BEHIND;
 }
 
+bool schema_check_encoding(const PGconn *connection, struct pg_error *error)
+{
+    const char *encoding = PQparameterStatus(connection, "server_encoding");
+    if (encoding != NULL && strcmp(encoding, "UTF8") != 0) {
+        pg_error_set(
+            error,
+            "the database's encoding is %s, and players' names and chat need UTF8; make one "
+            "with `createdb --encoding UTF8 --template template0`, and restore any data into it",
+            encoding);
+        return false;
+    }
+    return true;
+}
+
 bool schema_check(PGconn *connection, struct pg_error *error)
 {
     return state_of(connection, error) == MIGRATE_CURRENT;
@@ -138,7 +153,8 @@ bool schema_migrate(const char *url, const char *serve_role, struct schema_chang
     if (connection == NULL) {
         return false;
     }
-    bool ok = migrate_begin(connection, error) && migrate(connection, serve_role, change, error);
+    bool ok = schema_check_encoding(connection, error) && migrate_begin(connection, error) &&
+              migrate(connection, serve_role, change, error);
     ok = migrate_end(connection, ok, error);
     PQfinish(connection);
     return ok;

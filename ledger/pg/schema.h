@@ -8,6 +8,9 @@
 /* Of every file. A node gives it with each renewal of its lease. */
 const char *schema_checksum(void);
 
+/* Whether the database can store any text. Commands that only read do without this. */
+bool schema_check_encoding(const PGconn *connection, struct pg_error *error);
+
 /* Whether the database has exactly this schema. If not, `error` says what to do about it. */
 bool schema_check(PGconn *connection, struct pg_error *error);
 

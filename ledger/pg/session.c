@@ -1,14 +1,16 @@
 #include "ledger/pg/session.h"
 
+#include <stdlib.h>
+
 #include <uv.h>
 
 #include "ledger/pg/connect.h"
 #include "ledger/pg/hosts.h"
 #include "ledger/pg/result.h"
+#include "ledger/pg/setup.h"
 
 enum {
-    /* A pool tries again at once, but a command has only this one round. */
-    ATTEMPT_MS = 8000
+    POOLER_PROBES = 8
 };
 
 struct opening {
@@ -26,7 +28,8 @@ static void on_connected(void *context, PGconn *connection, const char *message)
 }
 
 /* Connects as a pool does, on a loop of its own, so that a URL means the same to both. */
-static PGconn *connect_once(const char *url, bool reads_only, struct pg_error *error)
+static PGconn *connect_once(const char *url, struct pg_session_options options,
+                            struct pg_error *error)
 {
     uv_loop_t loop;
     int status = uv_loop_init(&loop);
@@ -36,10 +39,11 @@ static PGconn *connect_once(const char *url, bool reads_only, struct pg_error *e
     }
     struct pg_hosts hosts;
     pg_hosts_init(&hosts, url, "command");
-    hosts.reads_only = reads_only;
+    hosts.reads_only = options.reads_only;
+    hosts.real_money = options.real_money;
+    hosts.tries_once = true;
     struct opening opening = {.error = error};
     pg_connector_init(&opening.connector, &loop, &hosts, on_connected, &opening);
-    opening.connector.attempt_ms = ATTEMPT_MS;
     pg_connector_start(&opening.connector, 0);
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_loop_close(&loop);
@@ -47,10 +51,61 @@ static PGconn *connect_once(const char *url, bool reads_only, struct pg_error *e
     return opening.connection;
 }
 
-static PGconn *open_session(const char *url, bool reads_only, struct pg_error *error)
+/* 0 if it fails. */
+static int64_t ask_backend_pid(PGconn *connection, struct pg_error *error)
 {
-    PGconn *connection = connect_once(url, reads_only, error);
-    if (connection != NULL && !pg_session_run(connection, pg_setup_common, error)) {
+    PGresult *result = PQexec(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
+                                          "SELECT pg_catalog.pg_backend_pid()");
+    int64_t pid = 0;
+    if (PQntuples(result) == 1) {
+        pid = pg_int(result, 0, 0);
+    } else {
+        pg_error_describe(error, connection, result);
+    }
+    PQclear(result);
+    return pid;
+}
+
+/* A pooler greets us with a pid of its own making, in any mode. One that shares backends either
+ * moves us to another, or hands ours to a second client: which, depends on its load and on the
+ * order of its idle list. */
+static bool keeps_its_backend(PGconn *connection, const char *url,
+                              struct pg_session_options options, struct pg_error *error)
+{
+    int64_t ours = ask_backend_pid(connection, error);
+    if (ours == 0 || ours == PQbackendPID(connection)) {
+        return ours != 0;
+    }
+    PGconn *second = connect_once(url, options, error);
+    bool kept = second != NULL;
+    for (int i = 0; kept && i < POOLER_PROBES; i++) {
+        int64_t again = ask_backend_pid(connection, error);
+        int64_t other = again != 0 ? ask_backend_pid(second, error) : 0;
+        kept = again == ours && other != ours && other != 0;
+        if (!kept && other != 0) {
+            pg_error_set(
+                error,
+                "the database URL leads to a pooler in transaction or statement mode, which "
+                "loses a session's settings, prepared statements and LISTEN; connect to PostgreSQL "
+                "directly, or set PgBouncer's pool_mode to session");
+        }
+    }
+    PQfinish(second);
+    return kept;
+}
+
+PGconn *pg_session_open_with(const char *url, struct pg_session_options options,
+                             struct pg_error *error)
+{
+    PGconn *connection = connect_once(url, options, error);
+    if (connection == NULL) {
+        return NULL;
+    }
+    char *setup = pg_setup_common(connection);
+    bool ok = (options.pooler_checked || keeps_its_backend(connection, url, options, error)) &&
+              pg_session_run(connection, setup, error);
+    free(setup);
+    if (!ok) {
         PQfinish(connection);
         return NULL;
     }
@@ -59,12 +114,12 @@ static PGconn *open_session(const char *url, bool reads_only, struct pg_error *e
 
 PGconn *pg_session_open(const char *url, struct pg_error *error)
 {
-    return open_session(url, false, error);
+    return pg_session_open_with(url, (struct pg_session_options){0}, error);
 }
 
 PGconn *pg_session_open_to_read(const char *url, struct pg_error *error)
 {
-    return open_session(url, true, error);
+    return pg_session_open_with(url, (struct pg_session_options){.reads_only = true}, error);
 }
 
 /* Stops capturing notices, and passes `result` on if it can be trusted. */

@@ -7,10 +7,19 @@
 
 #include "ledger/pg/result.h"
 
-/* Returns a connection for PQfinish, or NULL. */
-PGconn *pg_session_open(const char *url, struct pg_error *error);
+struct pg_session_options {
+    bool reads_only;     /* also accepts a user whose transactions are read-only by default */
+    bool real_money;     /* refuses plaintext to a remote host, unless the URL names its sslmode */
+    bool pooler_checked; /* by an earlier session, which saves this one a second connection */
+};
 
-/* The same, but it also accepts a user whose transactions are read-only by default. */
+/* Returns a connection for PQfinish, or NULL. Refuses a pooler that shares backends between its
+ * clients. */
+PGconn *pg_session_open_with(const char *url, struct pg_session_options options,
+                             struct pg_error *error);
+
+/* The same with no option, and with `reads_only`. */
+PGconn *pg_session_open(const char *url, struct pg_error *error);
 PGconn *pg_session_open_to_read(const char *url, struct pg_error *error);
 
 /* Runs one statement. Returns its rows for PQclear, or NULL. */

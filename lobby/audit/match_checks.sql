@@ -254,7 +254,8 @@ having sum(paid) <> sum(due)
 order by match_id, player_id
 
 -- check: match_void
--- A match that was voided by hand has an order for it, which two members gave if it was staked.
+-- A match that was voided by hand has an order for it, which two members or a restore gave if it was
+-- staked.
 select match_public_id(m.id),
        format('it was voided by hand, but no order %s is on record',
               case when m.stake > 0 then 'from two members' else 'for that' end)
@@ -262,7 +263,8 @@ from match_events e join matches m on m.id = e.match_id
 where e.kind = 'ended' and e.reason = 'operator'
   and not exists (select from interventions v
                   where v.match_id = m.id and v.kind = 'void' and v.began_at is not null
-                    and (m.stake = 0 or v.approver <> v.proposer))
+                    and (m.stake = 0 or v.approver <> v.proposer
+                         or v.proposer is null and v.proposed_at in (select at from restores)))
 order by m.id
 
 -- check: pair_games

@@ -3,15 +3,13 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "engine/base/batch_window.h"
 #include "engine/base/instant.h"
 
 static_assert(offsetof(struct pending_write, write) == 0, "a batch's writes are cast back");
 
 enum {
-    RETRY_MS = 100,
-    /* The wait after a batch, for each write in it. So the window opens wide from 500 writes a
-     * second, and a lone match plays as fast as it likes. */
-    WINDOW_PER_WRITE_MS = 2,
+    RETRY_MS = 100
 };
 
 void commit_queue_init(struct commit_queue *queue, struct commit_queue_options options)
@@ -107,10 +105,12 @@ static void fill_batch(struct commit_queue *queue)
 
 static int64_t window_ms(const struct commit_queue *queue)
 {
-    bool has_backlog = !TAILQ_EMPTY(&queue->waiting);
-    return has_backlog ? 0
-                       : min_ms(queue->options.runtime->commit_window_ms,
-                                (int64_t)queue->in_flight * WINDOW_PER_WRITE_MS);
+    int64_t setting_ms = queue->options.runtime->commit_window_ms;
+    if (!TAILQ_EMPTY(&queue->waiting)) {
+        return 0;
+    }
+    return queue->options.for_money ? match_window_ms(setting_ms, queue->in_flight)
+                                    : move_window_ms(setting_ms, queue->in_flight);
 }
 
 void commit_queue_step(struct commit_queue *queue)
@@ -125,7 +125,6 @@ void commit_queue_step(struct commit_queue *queue)
         return;
     }
 
-    /* Counted from the send, so a quiet node never waits and a busy one fills its batches. */
     queue->next_send_ms = now_ms + window_ms(queue);
     queue->busy_until_ms = queue->in_flight > 1 ? queue->next_send_ms : LONG_AGO_MS;
     queue->sent_ms = now_ms;

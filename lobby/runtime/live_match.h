@@ -43,6 +43,7 @@ struct seat_connection {
     uint64_t address;
     int64_t closed_ms; /* when its last socket closed, or was replaced */
     bool local;
+    bool hints;           /* the socket wants them with each turn of its own */
     bool shown_connected; /* what the others were last told */
     struct heartbeat heartbeat;
 };

@@ -1,5 +1,6 @@
 #include "lobby/runtime/match_loader.h"
 
+#include "engine/base/batch_window.h"
 #include "engine/base/instant.h"
 
 enum {
@@ -62,9 +63,8 @@ static void fill_batch(struct match_loader *loader, struct match_load_queue *que
         struct match_load *load = TAILQ_FIRST(queue);
         TAILQ_REMOVE(queue, load, link);
         load->queued = false;
-        loader->callbacks.on_sent(load);
         loader->batch[loader->in_flight] = load;
-        loader->batch_ids[loader->in_flight++] = load->match_id;
+        loader->queries[loader->in_flight++] = loader->callbacks.on_sent(load);
     }
 }
 
@@ -79,10 +79,14 @@ static void on_listed(void *context, bool ok, const struct owned_match *owned, s
     }
 }
 
+static bool has_waiting(const struct match_loader *loader)
+{
+    return !TAILQ_EMPTY(&loader->urgent) || !TAILQ_EMPTY(&loader->others);
+}
+
 static int64_t next_load_ms(const struct match_loader *loader)
 {
-    bool idle = TAILQ_EMPTY(&loader->urgent) && TAILQ_EMPTY(&loader->others);
-    return loader->in_flight > 0 || idle ? NEVER_MS : loader->next_load_ms;
+    return loader->in_flight > 0 || !has_waiting(loader) ? NEVER_MS : loader->next_load_ms;
 }
 
 static int64_t next_list_ms(const struct match_loader *loader)
@@ -97,7 +101,11 @@ void match_loader_step(struct match_loader *loader, int64_t node)
     if (now_ms >= next_load_ms(loader)) {
         fill_batch(loader, &loader->others, 1);
         fill_batch(loader, &loader->urgent, MATCH_LOADER_BATCH_MAX);
-        store->load(store, loader->batch_ids, loader->in_flight, on_loaded, loader);
+        if (!has_waiting(loader)) {
+            loader->next_load_ms =
+                now_ms + match_window_ms(loader->options->commit_window_ms, loader->in_flight);
+        }
+        store->load(store, loader->queries, loader->in_flight, on_loaded, loader);
     }
     if (now_ms >= next_list_ms(loader)) {
         loader->listing = true;

@@ -23,7 +23,8 @@ struct match_load {
 };
 
 struct match_loader_callbacks {
-    void (*on_sent)(struct match_load *load);
+    /* Gives what to ask, as it is sent. */
+    struct match_query (*on_sent)(struct match_load *load);
     /* `record` is NULL if the store gave no answer. */
     void (*on_loaded)(void *context, struct match_load *load, const struct match_record *record);
     void (*on_listed)(void *context, const struct owned_match *owned, size_t count);
@@ -38,7 +39,7 @@ struct match_loader {
     struct match_load_queue urgent;
     struct match_load_queue others;
     struct match_load *batch[MATCH_LOADER_BATCH_MAX];
-    int64_t batch_ids[MATCH_LOADER_BATCH_MAX];
+    struct match_query queries[MATCH_LOADER_BATCH_MAX];
     size_t in_flight;
     int64_t next_load_ms;
     int64_t next_list_ms;

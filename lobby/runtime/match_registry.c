@@ -175,9 +175,9 @@ static void on_written(void *context, void *owner)
     registry_advance(context, slot);
 }
 
-static void on_load_sent(struct match_load *load)
+static struct match_query on_load_sent(struct match_load *load)
 {
-    match_step_load_sent(&slot_of_load(load)->live);
+    return match_step_load_sent(&slot_of_load(load)->live);
 }
 
 static void on_loaded(void *context, struct match_load *load, const struct match_record *record)

@@ -1,5 +1,7 @@
 #include "lobby/runtime/match_step.h"
 
+#include <string.h>
+
 #include "engine/base/instant.h"
 #include "lobby/match/pause.h"
 #include "lobby/runtime/joint_disconnects.h"
@@ -238,12 +240,16 @@ static void open_match(struct live_match *live, const struct match_record *recor
 }
 
 /* Nobody is sent to a node until we have seen it renew its lease. A dead one never does, so its
- * players wait here for the adoption. */
+ * players wait here for the adoption. Nor to our own URL, which would lead them back here, unless
+ * we have stopped listening and left it to a replacement. */
 static void wait_or_redirect(struct live_match *live, const struct match_record *record)
 {
     requests_answer_strangers(live, &record->roster);
-    if (record->owner != 0 && record->owner != live->node->lease->node &&
-        record->owner == live->seen_owner && record->owner_beats != live->seen_beats) {
+    const struct node_view *node = live->node;
+    if (record->owner != 0 && record->owner != node->lease->node &&
+        record->owner == live->seen_owner && record->owner_beats != live->seen_beats &&
+        (strcmp(record->socket_url, node->options->socket_url) != 0 ||
+         node->handover->stage != HANDOVER_NONE)) {
         requests_redirect(live, record->socket_url);
     }
     live->seen_owner = record->owner;
@@ -266,16 +272,22 @@ static void owner_found(struct live_match *live, const struct match_record *reco
     }
 }
 
-void match_step_load_sent(struct live_match *live)
+struct match_query match_step_load_sent(struct live_match *live)
 {
     live->load_sent = true;
     request_queue_refresh(&live->requests, FRESHNESS_NONE, FRESHNESS_ASKED);
+    bool holds_lobby = live->open && status_is_lobby(live->match.roster.status);
+    return (struct match_query){
+        .match_id = live->id,
+        .held_version = holds_lobby ? live->match.roster.version : 0,
+        .to_start = holds_lobby && pregame_may_start(live),
+    };
 }
 
 bool match_step_loaded(struct live_match *live, const struct match_record *record)
 {
     live->load_sent = false;
-    if (record == NULL) {
+    if (record == NULL || (record->unchanged && !live->open)) {
         return false;
     }
     request_queue_refresh(&live->requests, FRESHNESS_ASKED, FRESHNESS_READ);

@@ -16,10 +16,10 @@ void match_step_advance(struct live_match *live);
 /* The pending write has its verdict. */
 void match_step_written(struct live_match *live);
 
-/* A read has been sent. No advance is needed. */
-void match_step_load_sent(struct live_match *live);
+/* A read is being sent, and gives what it should ask. No advance is needed. */
+struct match_query match_step_load_sent(struct live_match *live);
 
-/* `record` is NULL if the read got no answer. */
+/* `record` is NULL if the read got no answer. False if it must be read again. */
 bool match_step_loaded(struct live_match *live, const struct match_record *record);
 
 /* Gives an open match up. Its players wait to be sent on to the new owner. */

@@ -82,7 +82,7 @@ void play_committed(struct live_match *live, const struct write *write)
     for (int i = 0; i < write->decision.count; i++) {
         match_apply(&live->match, &write->decision.events[i], now_ms);
         const struct event *event = &live->match.events[live->match.seq - 1];
-        connections_send_all(live, (struct outgoing){.kind = OUTGOING_EVENT, .event = event});
+        connections_announce(live, event);
         record_event(live, event, now_ms - write->caused_ms);
         if (options->on_event != NULL) {
             options->on_event(options->context, &live->match, event);

@@ -125,13 +125,14 @@ static unsigned find_housemates(const struct live_match *live, const struct rost
     return pairs;
 }
 
-static void start(struct live_match *live, const struct match_record *record)
+static void start(struct live_match *live, const struct player_status *statuses)
 {
+    const struct roster *roster = &live->match.roster;
     struct write write = {
         .kind = WRITE_START,
         .decision = referee_start(&live->match),
-        .version = record->roster.version,
-        .roster = record->roster,
+        .version = roster->version,
+        .roster = *roster,
     };
     roster_shuffle(&write.roster, options_random(live->node->options));
     write.housemates = write.roster.terms.stake > 0 ? find_housemates(live, &write.roster) : 0;
@@ -140,13 +141,13 @@ static void start(struct live_match *live, const struct match_record *record)
     roster_player_ids(&write.roster, wallets);
     write.posting = posting_stake(live->id, terms_pot(&write.roster.terms), wallets);
     for (int seat = 0; seat < write.roster.count; seat++) {
-        int was = roster_seat_of(&record->roster, wallets[seat]);
-        write.account_versions[seat] = record->player_statuses[was].version;
+        int was = roster_seat_of(roster, wallets[seat]);
+        write.account_versions[seat] = statuses[was].version;
     }
     live_match_write(live, &write);
 }
 
-static bool may_start(const struct live_match *live)
+bool pregame_may_start(const struct live_match *live)
 {
     return live->match.roster.status == STATUS_READYING && !live->match.pause.active &&
            ready_all_passed(&live->check, &live->match.roster);
@@ -161,15 +162,30 @@ void pregame_loaded(struct live_match *live, const struct match_record *record)
     }
     if (record->roster.version > live->match.roster.version) {
         take_roster(live, &record->roster);
-    } else if (record->roster.version == live->match.roster.version && may_start(live)) {
+    } else if (record->roster.version == live->match.roster.version && record->has_statuses &&
+               pregame_may_start(live)) {
         struct unseating ineligible = ready_ineligible(
-            &record->roster, &live->node->options->policy, record->player_statuses);
+            &live->match.roster, &live->node->options->policy, record->player_statuses);
         if (ineligible.seats != 0) {
             unseat(live, ineligible);
         } else {
-            start(live, record);
+            start(live, record->player_statuses);
         }
     }
+}
+
+/* A seated player's request that came in time may be waiting for a record, or behind one that is.
+ */
+static bool may_enforce(struct live_match *live, int64_t deadline_ms)
+{
+    const struct queued_request *queued = NULL;
+    TAILQ_FOREACH (queued, &live->requests, link) {
+        if (queued->received_ms <= deadline_ms &&
+            roster_seat_of(&live->match.roster, queued->request.player_id) != SEAT_NONE) {
+            return false;
+        }
+    }
+    return live_match_may_enforce(live, deadline_ms);
 }
 
 static void unseat_absentees(struct live_match *live)
@@ -178,7 +194,7 @@ static void unseat_absentees(struct live_match *live)
     for (int seat = 0; seat < live->match.roster.count; seat++) {
         first_ms = min_ms(first_ms, seat_kept_until_ms(live, seat));
     }
-    if (first_ms != NEVER_MS && live_match_may_enforce(live, first_ms)) {
+    if (first_ms != NEVER_MS && may_enforce(live, first_ms)) {
         unseat(live, ready_absentees(&live->match, live->node->options->invite_ms, first_ms + 1));
     }
 }
@@ -189,7 +205,7 @@ static void advance_check(struct live_match *live)
     if (live->check.awaits_host && !lacks_host) {
         pregame_begin_check(live, true);
     }
-    if (!live->check.awaits_host && live_match_may_enforce(live, live->check.deadline_ms)) {
+    if (!live->check.awaits_host && may_enforce(live, live->check.deadline_ms)) {
         if (lacks_host) {
             pregame_begin_check(live, true); /* which drops the confirmations, and waits */
         } else {
@@ -204,7 +220,7 @@ static void advance_check(struct live_match *live)
 void pregame_advance(struct live_match *live)
 {
     const struct match *match = &live->match;
-    if (live->owed_record || may_start(live)) {
+    if (live->owed_record || pregame_may_start(live)) {
         /* A start too is decided on a fresh record, for the accounts as they are now. */
         if (!live->load_sent && live_match_reached(live, live->retry_ms)) {
             live->needs.load = true;

@@ -18,3 +18,6 @@ void pregame_measure(struct live_match *live, int seat, int64_t at_ms);
 
 /* Tells a seat that has yet to pass what its pings have measured. */
 void pregame_show_connection(struct live_match *live, int seat);
+
+/* Whether all have passed the ready check, so that only their statuses remain to be read. */
+bool pregame_may_start(const struct live_match *live);

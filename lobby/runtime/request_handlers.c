@@ -50,15 +50,16 @@ void requests_refuse(struct live_match *live, const struct match_request *reques
 static void catch_up(struct live_match *live, int seat, const struct match_request *attach)
 {
     const struct match *match = &live->match;
-    if (!attach_is_replayed(match, attach->after)) {
-        connections_send(live, attach->socket_id, (struct outgoing){.kind = OUTGOING_STATE});
+    if (!attach_is_replayed(match, attach->after, attach->hints)) {
+        connections_send_hinted(live, attach->socket_id, (struct outgoing){.kind = OUTGOING_STATE});
         return;
     }
     for (int64_t i = attach->after; i < match->seq; i++) {
-        connections_send(live, attach->socket_id,
-                         (struct outgoing){.kind = OUTGOING_EVENT, .event = &match->events[i]});
+        connections_send_hinted(
+            live, attach->socket_id,
+            (struct outgoing){.kind = OUTGOING_EVENT, .event = &match->events[i]});
     }
-    connections_send(live, attach->socket_id, (struct outgoing){.kind = OUTGOING_SYNCED});
+    connections_send_hinted(live, attach->socket_id, (struct outgoing){.kind = OUTGOING_SYNCED});
 
     bool in_play = status_is_in_play(match->roster.status);
     for (int other = 0; in_play && other < match->roster.count; other++) {
@@ -114,8 +115,8 @@ static void carry_out(struct live_match *live, const struct queued_request *queu
 {
     const struct match_request *request = &queued->request;
     if (ruling.repeat != NULL) {
-        connections_send(live, request->socket_id,
-                         (struct outgoing){.kind = OUTGOING_EVENT, .event = ruling.repeat});
+        connections_send_hinted(live, request->socket_id,
+                                (struct outgoing){.kind = OUTGOING_EVENT, .event = ruling.repeat});
     } else if (!queued->attached && ruling.refusal != REFUSAL_NOT_PLAYING) {
         requests_refuse(live, request, REFUSAL_NOT_ATTACHED);
     } else if (ruling.refusal == REFUSAL_ILLEGAL_MOVE) {
@@ -220,6 +221,8 @@ void requests_reattach_all(struct live_match *live)
             .player_id = match->roster.seats[seat].id,
             .socket_id = connection->socket_id,
             .address = connection->address,
+            .local = connection->local,
+            .hints = connection->hints,
             .after = match->seq,
         };
         struct queued_request queued = stamp(live, &attach);

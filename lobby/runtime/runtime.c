@@ -21,6 +21,10 @@
 #include "lobby/runtime/request_handlers.h"
 #include "lobby/runtime/seat_connections.h"
 
+enum {
+    MASS_DISCONNECT_MIN_MS = 500
+};
+
 struct runtime {
     struct runtime_options options;
     struct runtime_stats stats;
@@ -130,9 +134,14 @@ static void check_mass_disconnect(struct runtime *runtime, int64_t now_ms)
     }
     int64_t since_ms =
         mass_disconnect_end(&runtime->scan, &runtime->matches.view.mass_disconnect_possible);
-    /* It lasts long enough to cover those who are still to drop. */
-    if (since_ms != NEVER_MS && incident_declare(&runtime->incidents, CAUSE_MASS_DISCONNECT,
-                                                 since_ms, since_ms + MASS_DISCONNECT_WINDOW_MS)) {
+    if (since_ms == NEVER_MS) {
+        return;
+    }
+    /* It lasts long enough to cover those who are still to drop, even if the first went silent long
+     * ago and the rest are closing now. */
+    int64_t until_ms =
+        max_ms(since_ms + MASS_DISCONNECT_WINDOW_MS, now_ms + MASS_DISCONNECT_MIN_MS);
+    if (incident_declare(&runtime->incidents, CAUSE_MASS_DISCONNECT, since_ms, until_ms)) {
         pause_all(runtime);
     }
 }

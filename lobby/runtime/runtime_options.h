@@ -51,7 +51,7 @@ struct runtime_options {
     struct policy policy;
     int64_t invite_ms; /* how long an invitation's host may be away */
     int64_t lease_ms;
-    int64_t commit_window_ms;    /* the longest wait between two batches */
+    int64_t commit_window_ms;    /* see engine/base/batch_window.h */
     int64_t database_silence_ms; /* these three make an incident */
     int64_t stall_ms;
     int64_t crowd_min; /* the fewest addresses that make a mass disconnect */

@@ -60,6 +60,44 @@ void connections_send(struct live_match *live, uint64_t socket_id, struct outgoi
     connections_send_some(live, &socket_id, 1, outgoing);
 }
 
+/* Whether the socket asked for hints, and the message gives its player the turn. */
+static bool takes_hints(const struct live_match *live, uint64_t socket_id,
+                        const struct outgoing *outgoing)
+{
+    const struct roster *roster = &live->match.roster;
+    const struct event *event = outgoing->event;
+    int turn = event == NULL ? match_turn(&live->match) : event->turn;
+    if (turn == SEAT_NONE ||
+        (event != NULL && (event->kind == EVENT_PAUSED || event->kind == EVENT_ENDED))) {
+        return false;
+    }
+    const struct seat_connection *mover =
+        &live->connections[roster_seat_of(roster, roster->seats[turn].id)];
+    return mover->hints && mover->socket_id == socket_id;
+}
+
+void connections_send_hinted(struct live_match *live, uint64_t socket_id, struct outgoing outgoing)
+{
+    outgoing.hints = takes_hints(live, socket_id, &outgoing);
+    connections_send(live, socket_id, outgoing);
+}
+
+void connections_announce(struct live_match *live, const struct event *event)
+{
+    struct outgoing outgoing = {.kind = OUTGOING_EVENT, .event = event};
+    uint64_t socket_ids[SEATS_MAX];
+    size_t count = connections_socket_ids(live, socket_ids);
+    size_t plain = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (takes_hints(live, socket_ids[i], &outgoing)) {
+            connections_send_hinted(live, socket_ids[i], outgoing);
+        } else {
+            socket_ids[plain++] = socket_ids[i];
+        }
+    }
+    connections_send_some(live, socket_ids, plain, outgoing);
+}
+
 void connections_send_all(struct live_match *live, struct outgoing outgoing)
 {
     uint64_t socket_ids[SEATS_MAX];
@@ -102,6 +140,7 @@ void connections_attach(struct live_match *live, int seat, const struct match_re
         struct transport *transport = live->node->options->transport;
         transport->set_seated(transport, connection->socket_id, live->id, true);
     }
+    connection->hints = attach->hints;
     connections_heard(live, seat);
 }
 

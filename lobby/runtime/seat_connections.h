@@ -16,6 +16,12 @@ void connections_send_some(struct live_match *live, const uint64_t *socket_ids, 
                            struct outgoing outgoing);
 void connections_send_all(struct live_match *live, struct outgoing outgoing);
 
+/* An event, a state or a `synced`, with hints if the socket asked for them and gets the turn. */
+void connections_send_hinted(struct live_match *live, uint64_t socket_id, struct outgoing outgoing);
+
+/* The same for an event, to every socket. */
+void connections_announce(struct live_match *live, const struct event *event);
+
 /* The newest socket holds the seat. */
 void connections_attach(struct live_match *live, int seat, const struct match_request *attach);
 

@@ -16,18 +16,28 @@
 #include "lobby/seating/ready_check.h"
 #include "lobby/seating/roster.h"
 
+/* What is asked about a lobby or a match. */
+struct match_query {
+    int64_t match_id;
+    int32_t held_version; /* of a lobby that the asker has in memory, or 0 */
+    bool to_start;        /* the players' statuses are wanted too, if it is readying */
+};
+
 /* A lobby or a match as the store holds it, from one snapshot. Its pointers belong to whoever hands
  * it out. */
 struct match_record {
     bool found;
     bool damaged; /* found, but not in a form that this program reads */
+    /* It is still a lobby, at the held version. Only that, its epoch and the statuses are given. */
+    bool unchanged;
 
     struct roster roster; /* a paused match is STATUS_PLAYING here */
     const struct event *events;
     uint32_t event_count;
     int64_t last_event_ago_ms;
     struct decision decided; /* an ending that was to follow them, and found a row locked */
-    struct player_status player_statuses[SEATS_MAX]; /* by seat, while readying */
+    bool has_statuses;
+    struct player_status player_statuses[SEATS_MAX]; /* by seat */
 
     int32_t epoch;
     int64_t owner;          /* 0 if none */
@@ -124,7 +134,7 @@ typedef void (*store_renewed_fn)(void *context, bool ok, const struct lease_repl
 typedef void (*store_listed_fn)(void *context, bool ok, const struct owned_match *owned,
                                 size_t count);
 typedef void (*store_retired_fn)(void *context, bool ok, bool others_alive);
-/* `records` has one entry for each id asked for, in order. */
+/* `records` has one entry for each query, in order. */
 typedef void (*store_loaded_fn)(void *context, bool ok, const struct match_record *records);
 
 /* For a store to keep, while the call is under way. */
@@ -144,8 +154,8 @@ struct store {
     void (*transact)(struct store *store, struct write *const *writes, size_t count,
                      store_written_fn done, void *context);
 
-    void (*load)(struct store *store, const int64_t *ids, size_t count, store_loaded_fn done,
-                 void *context);
+    void (*load)(struct store *store, const struct match_query *queries, size_t count,
+                 store_loaded_fn done, void *context);
 
     /* Registers the node on its first call. */
     void (*renew)(struct store *store, const struct lease_request *request, store_renewed_fn done,

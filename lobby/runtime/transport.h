@@ -21,6 +21,7 @@ enum {
     AFTER_NOTHING = -1,
     /* More events than this make a longer message than the whole state. */
     REPLAY_EVENTS_MAX = 12,
+    REPLAY_HINTED_EVENTS_MAX = 4,
 };
 
 /* Input reached the node between these two times. */
@@ -40,16 +41,17 @@ struct match_request {
     uint64_t address;             /* attach: equal for sockets from one address */
     bool local;                   /* attach: it is this machine's, so says nothing of the player */
     bool if_vacant;               /* attach: it leaves the seat to a socket that holds it */
+    bool hints;                   /* attach: it wants hints with each turn of its own */
     int64_t after;                /* attach: the last seq that the socket has, or AFTER_NOTHING */
     struct move_command move;     /* move; the runtime fills in received_ms and lag_ms */
     char said[NOTE_SAID_SIZE];    /* move: the start of its text, in case it is refused */
 };
 
 /* Whether an attach with this `after` is answered by events rather than by the state. */
-static inline bool attach_is_replayed(const struct match *match, int64_t after)
+static inline bool attach_is_replayed(const struct match *match, int64_t after, bool hints)
 {
     return match_has_started(match) && after != AFTER_NOTHING && after <= match->seq &&
-           match->seq - after <= REPLAY_EVENTS_MAX;
+           match->seq - after <= (hints ? REPLAY_HINTED_EVENTS_MAX : REPLAY_EVENTS_MAX);
 }
 
 enum outgoing_kind {
@@ -76,6 +78,7 @@ struct outgoing {
     int64_t now_ms;
     const struct match *match;
     const struct event *event;
+    bool hints; /* an event, a state or a `synced` carries them, for the seat that has the turn */
     int64_t remaining_ms;
     int64_t rtt_ms;
     int64_t player_id;

@@ -170,7 +170,6 @@ static bool read_seats(const json_t *seats, struct match_record *record)
         const json_t *row = json_array_get(seats, (size_t)seat);
         roster->seats[seat].id = number(row, "player_id");
         (void)snprintf(roster->seats[seat].username, USERNAME_SIZE, "%s", word(row, "username"));
-        record->player_statuses[seat] = read_player_status(json_object_get(row, "player_status"));
     }
     return true;
 }
@@ -251,6 +250,16 @@ struct match_record record_decode_events(const char *text)
     record.damaged = !read_events(json_object_get(root, "events"), &record);
     json_decref(root);
     return record;
+}
+
+void record_decode_statuses(const char *text, struct match_record *record)
+{
+    json_t *list = text != NULL ? json_loads(text, 0, NULL) : NULL;
+    record->has_statuses = list != NULL;
+    for (size_t seat = 0; seat < json_array_size(list) && seat < SEATS_MAX; seat++) {
+        record->player_statuses[seat] = read_player_status(json_array_get(list, seat));
+    }
+    json_decref(list);
 }
 
 void record_free(struct match_record *record)

@@ -310,3 +310,16 @@ char *encode_ids(const int64_t *ids, size_t count)
     put(&text, "}");
     return text_close(&text);
 }
+
+char *encode_queries(const struct match_query *queries, size_t count)
+{
+    struct text text;
+    text_open(&text);
+    put(&text, "{");
+    for (size_t i = 0; i < count; i++) {
+        put(&text, "%s\"(%" PRId64 ",%d,%d)\"", comma(i), queries[i].match_id,
+            queries[i].held_version, queries[i].to_start);
+    }
+    put(&text, "}");
+    return text_close(&text);
+}

@@ -20,3 +20,6 @@ char *encode_lobby(const struct roster *roster, int64_t owner);
 
 /* A bigint[]. */
 char *encode_ids(const int64_t *ids, size_t count);
+
+/* A match_query[], for load_matches_to_run. */
+char *encode_queries(const struct match_query *queries, size_t count);

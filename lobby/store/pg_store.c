@@ -13,8 +13,9 @@
 
 static_assert(offsetof(struct pg_store, store) == 0, "the store is cast back");
 
-/* The SQLSTATE that renew_lease() raises. */
+/* The SQLSTATEs that renew_lease() raises. */
 #define OTHER_SCHEMA "BK002"
+#define URL_TAKEN "BK003"
 
 /* A call under way. */
 struct store_call {
@@ -98,6 +99,19 @@ static void transact(struct store *store, struct write *const *writes, size_t co
     free(batch);
 }
 
+static struct match_record read_loaded(const PGresult *rows, int row)
+{
+    struct match_record record = record_decode(pg_text(rows, row, 0));
+    if (!record.found && pg_text(rows, row, 1) != NULL) {
+        record = (struct match_record){.found = true,
+                                       .unchanged = true,
+                                       .roster.version = (int32_t)pg_int(rows, row, 1),
+                                       .epoch = (int32_t)pg_int(rows, row, 2)};
+    }
+    record_decode_statuses(pg_text(rows, row, 3), &record);
+    return record;
+}
+
 static void on_loaded(void *context, const struct pg_reply *reply)
 {
     struct store_call call = take_call(context);
@@ -106,7 +120,7 @@ static void on_loaded(void *context, const struct pg_reply *reply)
 
     struct match_record *records = memory_zeroed(count, sizeof *records);
     for (size_t i = 0; i < count; i++) {
-        records[i] = record_decode(pg_text(reply->rows, (int)i, 0));
+        records[i] = read_loaded(reply->rows, (int)i);
     }
     call.done.loaded(call.context, reply->status == PG_OK, records);
     for (size_t i = 0; i < count; i++) {
@@ -115,13 +129,13 @@ static void on_loaded(void *context, const struct pg_reply *reply)
     free(records);
 }
 
-static void load(struct store *store, const int64_t *ids, size_t count, store_loaded_fn done,
-                 void *context)
+static void load(struct store *store, const struct match_query *queries, size_t count,
+                 store_loaded_fn done, void *context)
 {
     struct store_call call = {.done.loaded = done, .context = context, .count = count};
-    char *array = encode_ids(ids, count);
-    PG_SEND(keep_call(pools_of(store)->records, on_loaded, call), "select * from load_matches($1)",
-            array);
+    char *array = encode_queries(queries, count);
+    PG_SEND(keep_call(pools_of(store)->records, on_loaded, call),
+            "select * from load_matches_to_run($1)", array);
     free(array);
 }
 
@@ -160,6 +174,7 @@ static void on_renewed(void *context, const struct pg_reply *reply)
         lease.overdue = (struct overdue_node){pg_int(reply->rows, 0, 2), pg_int(reply->rows, 0, 3)};
     }
     call.pg->outdated |= strcmp(reply->sqlstate, OTHER_SCHEMA) == 0;
+    call.pg->url_taken = strcmp(reply->sqlstate, URL_TAKEN) == 0;
     call.done.renewed(call.context, reply->status == PG_OK, &lease);
 }
 

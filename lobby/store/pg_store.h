@@ -23,7 +23,8 @@ struct pg_store {
     struct pg_store_pools pools;
     const char *version;
     const char *commit;
-    bool outdated; /* the database has been migrated to another schema, and gives us no lease */
+    bool outdated;  /* the database has been migrated to another schema, and gives us no lease */
+    bool url_taken; /* the last renewal was refused, since another node has our socket_url */
 };
 
 /* `version` and `commit` are static, and name the node's program. `commit` may be empty. */

@@ -1,17 +1,34 @@
 #include "lobby/store/seating.h"
 
 #include <assert.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
 #include "lobby/store/decode.h"
 #include "lobby/store/encode.h"
 
-void seating_find(struct pg_call call, int64_t player_id, int64_t lobby_id)
+void seating_batches_init(struct seating_batches *batches, uv_loop_t *loop, int64_t window_ms)
 {
-    PG_SEND(call, "select * from seating_snapshot($1, nullif($2::bigint, 0))", PG_INT(player_id),
-            PG_INT(lobby_id));
+    pg_batch_init(&batches->snapshots, loop, "select * from seating_snapshots($1)", window_ms);
+    pg_batch_init(&batches->changes, loop, "select * from change_seating($1)", window_ms);
+}
+
+void seating_batches_close(struct seating_batches *batches)
+{
+    pg_batch_close(&batches->snapshots);
+    pg_batch_close(&batches->changes);
+}
+
+void seating_find(struct seating_batches *batches, struct pg_call call, int64_t player_id,
+                  int64_t lobby_id)
+{
+    char *item = memory_printf("{\"player\":%" PRId64 ",\"lobby\":%s}", player_id,
+                               lobby_id != 0 ? PG_INT(lobby_id) : "null");
+    pg_batch_send(&batches->snapshots, call, item);
+    free(item);
 }
 
 struct seating_snapshot seating_read_snapshot(const PGresult *rows)
@@ -33,13 +50,26 @@ struct roster *seating_new_roster(struct seating_snapshot *snapshot, const struc
     return roster;
 }
 
-void seating_commit(struct pg_call call, const struct seating_change *change)
+char *seating_encode_change(const struct seating_change *change)
 {
+    const struct player_status *status = change->player_status;
     char *lobby = encode_lobby(change->roster, change->owner);
-    PG_SEND(call, "select change_seating($1, $2, $3, $4, nullif($5, ''))", lobby,
-            PG_INT(change->player_status->player_id), PG_INT(change->player_status->version),
-            change->idempotency, change->player_status->location);
+    /* A region holds nothing that JSON would escape. */
+    char *item =
+        memory_printf("{\"lobby\":%s,\"player\":%" PRId64 ",\"account_version\":%" PRId64
+                      ",\"reply\":%s,\"location\":\"%s\"}",
+                      lobby, status->player_id, status->version,
+                      change->idempotency != NULL ? change->idempotency : "null", status->location);
     free(lobby);
+    return item;
+}
+
+void seating_commit(struct seating_batches *batches, struct pg_call call,
+                    const struct seating_change *change)
+{
+    char *item = seating_encode_change(change);
+    pg_batch_send(&batches->changes, call, item);
+    free(item);
 }
 
 void seating_find_player(struct pg_call call, int64_t player_id)

@@ -6,8 +6,18 @@
 
 #include <jansson.h>
 
+#include "ledger/pg/batch.h"
 #include "ledger/pg/call.h"
 #include "lobby/runtime/store.h"
+
+/* On a busy node, players' snapshots are read together, and their changes commit together. */
+struct seating_batches {
+    struct pg_batch snapshots;
+    struct pg_batch changes;
+};
+
+void seating_batches_init(struct seating_batches *batches, uv_loop_t *loop, int64_t window_ms);
+void seating_batches_close(struct seating_batches *batches);
 
 struct seating_snapshot {
     struct player_status player_status;
@@ -17,7 +27,8 @@ struct seating_snapshot {
 };
 
 /* `lobby_id` is 0 to open one. */
-void seating_find(struct pg_call call, int64_t player_id, int64_t lobby_id);
+void seating_find(struct seating_batches *batches, struct pg_call call, int64_t player_id,
+                  int64_t lobby_id);
 struct seating_snapshot seating_read_snapshot(const PGresult *rows);
 
 /* Gives the snapshot the empty lobby that is about to be opened, in place of its roster. */
@@ -30,8 +41,12 @@ struct seating_change {
     const char *idempotency; /* from request_stage, or NULL; commits with the change */
 };
 
+/* An item for change_seating, for free(). */
+char *seating_encode_change(const struct seating_change *change);
+
 /* Gives one boolean: whether it committed. */
-void seating_commit(struct pg_call call, const struct seating_change *change);
+void seating_commit(struct seating_batches *batches, struct pg_call call,
+                    const struct seating_change *change);
 
 /* For eligibility alone. */
 void seating_find_player(struct pg_call call, int64_t player_id);

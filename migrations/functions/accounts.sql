@@ -50,8 +50,9 @@ begin
     -- Two first sign-ins at once must not open two accounts.
     perform pg_advisory_xact_lock(hashtext('sign-in'), hashtext(identity::text));
     -- The lock keeps the account from being closed or erased under the new token.
-    select p.id, p.username into id, username from identities i join players p on p.id = i.player_id
-    where i.sha256 = identity and p.username is not null for no key update of p;
+    select p.id, p.username into id, username from players p
+    where p.id = (select player_id from identities where sha256 = identity) and p.username is not null
+    for no key update;
 
     created := not found;
     if created then

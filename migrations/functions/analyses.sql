@@ -36,7 +36,7 @@ begin
 end $$;
 
 -- Some of each kind, so that none waits long behind another: about two seconds of work at most.
--- `kind` is enum task_kind. A win is looked at only up to `last_ply`.
+-- `kind` is enum analysis_kind. A win is looked at only up to `last_ply`.
 create function claim_analyses(last_ply integer)
 returns table (kind integer, match_id bigint, seat smallint, mode text, moves text) language plpgsql as $$
 declare

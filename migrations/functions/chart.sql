@@ -48,18 +48,23 @@ $$;
 -- The same rows as `entries`, with their transactions, in one pass over both tables.
 create view dated_entries as
     select t.id as transaction_id, x.line, posting_day(t.posted_at, t.dated_on) as day, side.kind,
-           side.change
+           side.account_id, side.change
     from transactions t
     join transfers x on x.transaction_id = t.id
-    cross join lateral (values (x.debit_kind, -x.amount::bigint), (x.credit_kind, x.amount::bigint))
-        side (kind, change);
+    cross join lateral (values (x.debit_kind, x.debit_id, -x.amount::bigint),
+                               (x.credit_kind, x.credit_id, x.amount::bigint))
+        side (kind, account_id, change);
 
 -- Ids only roughly follow time, so these narrow a search of `transfers` and time still decides.
-create function ids_between(since timestamptz, until timestamptz, out first_id bigint, out last_id bigint)
+-- Those that were dated back stand apart, since they would stretch the range over later periods.
+create function ids_between(since timestamptz, until timestamptz, out first_id bigint, out last_id bigint,
+                            out dated_ids bigint[])
 language plpgsql stable set plan_cache_mode = force_custom_plan as $$
 begin
-    -- Without the sums, the planner would walk the primary key through everything outside the range.
-    select coalesce(min(id + 0), 0), coalesce(max(id + 0), 0) into first_id, last_id from transactions
+    select coalesce(min(id) filter (where dated_on is null), 0),
+           coalesce(max(id) filter (where dated_on is null), 0),
+           array_agg(id) filter (where dated_on is not null)
+    into first_id, last_id, dated_ids from transactions
     where posting_time(posted_at, dated_on) >= since and posting_time(posted_at, dated_on) < until;
 end $$;
 
@@ -76,7 +81,8 @@ language sql stable as $$
     where posting_time(t.posted_at, t.dated_on) >= since and posting_time(t.posted_at, t.dated_on) < until
       and (since = '-infinity' and until = 'infinity'
            or x.transaction_id between (select first_id from ids_between(since, until))
-                                   and (select last_id from ids_between(since, until)))
+                                   and (select last_id from ids_between(since, until))
+           or x.transaction_id = any ((select dated_ids from ids_between(since, until))::bigint[]))
 $$;
 
 -- Each of those seen from both sides, as in `entries`.
@@ -87,6 +93,12 @@ language sql stable as $$
     select x.id, x.kind, x.day, side.*
     from transfers_between(since, until) x,
          lateral (values (debit_kind, debit_id, -amount), (credit_kind, credit_id, amount)) side
+$$;
+
+-- Who staked what. The offset makes it a look-up for each pot, and never a join with all stakes.
+create function pot_stakes(pot bigint) returns table (player bigint, amount bigint) language sql stable as $$
+    select debit_id, amount from transactions join transfers on transaction_id = id
+    where key = 'open:' || pot offset 0
 $$;
 
 -- What moved between the kinds of account. It is planned anew, for the size of the range.
@@ -111,6 +123,60 @@ language sql stable as $$
                lateral (values (debit_kind, amount), (credit_kind, -amount)) side) changes (kind, change)
     group by kind
 $$;
+
+-- What each wallet, debt and pot gained, and each other kind of account. It is planned as `turnover` is.
+create function changes_between(since timestamptz, until timestamptz)
+returns table (kind account_kind, id bigint, change numeric)
+language plpgsql stable set plan_cache_mode = force_custom_plan set jit = off as $$
+begin
+    return query select e.account_kind, e.account_id, sum(e.change)
+                 from entries_between(since, until) e group by 1, 2;
+end $$;
+
+-- Debits less credits before `until`, unless zero, of each wallet, debt and pot, of suspense and of
+-- withdrawals. It counts back from the next balances that are on record apart from the postings: those
+-- of a close, or else today's.
+create function recorded_balances_before(until timestamptz)
+returns table (kind account_kind, id bigint, balance numeric) language sql stable as $$
+    with next (through) as (select min(through) from periods where day_start(through + 1) >= until)
+    select kind::account_kind, id, sum(balance)
+    from (select kind::text, account_id, balance from period_balances
+          where through = (select through from next)
+          union all
+          select kind::text, null, balance from period_totals where through = (select through from next)
+          union all
+          select * from (select 'wallet', id, -available from wallets
+                         union all
+                         select 'owed', id, owed from wallets where owed > 0
+                         union all
+                         select 'escrow', id, -held from pots where not closed
+                         union all
+                         select 'suspense', null, -in_suspense from deposits where in_suspense > 0
+                         union all
+                         select 'withdrawals', null, -amount from withdrawals where ended_at is null) today
+          where (select through from next) is null
+          union all
+          select kind::text, id, change
+          from changes_between(until, (select coalesce(day_start(through + 1), 'infinity') from next)))
+        parts (kind, id, balance)
+    where id is not null or kind in ('suspense', 'withdrawals')
+    group by 1, 2 having sum(balance) <> 0
+$$;
+
+-- Debits less credits before `until` of one wallet, debt or pot, counted on from the last close.
+create function account_balance_before(of_kind account_kind, account bigint, until timestamptz) returns numeric
+language plpgsql stable set plan_cache_mode = force_custom_plan set jit = off as $$
+declare
+    closed date := (select max(through) from periods where day_start(through + 1) <= until);
+    since timestamptz := coalesce(day_start(closed + 1), '-infinity');
+begin
+    return coalesce((select balance from period_balances
+                     where (through, kind, account_id) = (closed, of_kind, account)), 0)
+         + (select coalesce(sum(amount), 0) from transfers_between(since, until)
+            where debit_kind = of_kind and debit_id = account)
+         - (select coalesce(sum(amount), 0) from transfers_between(since, until)
+            where credit_kind = of_kind and credit_id = account);
+end $$;
 
 -- Cash and bank, or a sandbox's play money, less what is owed to players, at the end of a day.
 create function surplus_at(last_day date) returns numeric language plpgsql stable as $$

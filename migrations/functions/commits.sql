@@ -9,19 +9,28 @@
 -- A write that is already there counts as committed, so a write of unknown outcome is sent again
 -- as it was. An owner never decides two events with one seq, so (match, seq, epoch) names an event.
 
+-- Gives how many were new, and of their match's present epoch.
 create function insert_events(events match_events[]) returns bigint language plpgsql as $$
 declare
     inserted bigint;
+    unwritten match_events[];
 begin
     insert into match_events (match_id, seq, epoch, kind, remaining_ms, turn, seat, ply, used_ms,
                               move, cause, symptom_ms, away_s, outcome, reason, winners)
     select match_id, seq, epoch, kind, remaining_ms, turn, seat, ply, used_ms,
            move, cause, symptom_ms, away_s, outcome, reason, winners
     from unnest(events) e
-    where e.epoch = (select m.epoch from matches m where m.id = e.match_id and m.status = 'playing')
-    on conflict (match_id, seq) do nothing;
+    where e.epoch = (select m.epoch from matches m where m.id = e.match_id and m.status = 'playing');
     get diagnostics inserted = row_count;
     return inserted;
+-- Conflicts are rare, and ON CONFLICT would make every row cost half as much again.
+exception when unique_violation then
+    unwritten := array(select e from unnest(events) e where not exists (
+        select from match_events s where s.match_id = e.match_id and s.seq = e.seq offset 0));
+    if cardinality(unwritten) = cardinality(events) then
+        raise;
+    end if;
+    return insert_events(unwritten);
 end $$;
 
 -- Events that move no money, one per match.
@@ -169,8 +178,8 @@ begin
             else 'new' end
         from unnest(ts) with ordinality t
         left join matches m on m.id = t.match_id
-        left join match_events written
-            on written.match_id = t.match_id and written.seq = t.events[1].seq
+        left join lateral (select epoch from match_events
+                           where match_id = t.match_id and seq = t.events[1].seq offset 0) written on true
         order by t.ordinality);
 end $$;
 

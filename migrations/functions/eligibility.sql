@@ -60,44 +60,47 @@ begin
     where m.id = any (ids) and m.stake > 0 and older < newer;
 end $$;
 
--- All that eligibility reads about a player who would sit down with `others`.
+-- All that eligibility reads about a player who would sit down with `others`. In FROM the planner
+-- inlines it, so that a batch sets its many look-ups up once.
+create function player_status_row(player bigint, others bigint[]) returns table (status json)
+language sql stable as $$
+    select json_build_object(
+        'player_id', p.id,
+        'version', (select version from account_versions where id = p.id),
+        'available', (select available from wallets where id = p.id),
+        'match_id', e.match_id,
+        'queued', e.player_id is not null and e.match_id is null,
+        'location', e.location,
+        -- The limit is only a bound on the read. The node uses as many as its rule needs.
+        'strike_ages_ms', array(select ms_between(u.at, now()) from unseatings u
+                                where u.player_id = p.id and u.strike
+                                order by u.at desc limit 8),
+        'region', p.region,
+        'age', age_in_years(p.birth_date),
+        'terms_version', p.terms_version,
+        'excluded_ms', ms_between(now(), greatest(now(), p.excluded_until)),
+        'cooling_ms', ms_between(now(), greatest(now(), p.cooling_until)),
+        'suspended', p.suspended or p.closed_at is not null,
+        'charged_back', exists (select from chargebacks where suspends = any (accounts)),
+        'budgets', (select json_object_agg(kind, json_build_object('limit', amount, 'used',
+                        case when kind between 'loss_day' and 'loss_month'
+                             then net_loss(p.id, budget_span(kind)) end))
+                    from budgets where player_id = p.id and amount is not null),
+        'blocked', others <> '{}' and either_blocked(p.id, others),
+        'same_person', others && array_remove(accounts, p.id),
+        'pair_games', (select max(person_games_today(accounts, other))
+                       from unnest(others) other where other <> all (accounts)),
+        -- Signing in again brings back no seat or ticket from before.
+        'signed_out', case when p.signed_out_at is not null then p.signed_out_at > e.since
+                           or not exists (select from tokens where player_id = p.id) end,
+        'staking_paused', (select staking_paused from controls where only_row))
+    from players p left join engagements e on e.player_id = p.id,
+         lateral (select accounts_of_person(p.id) as accounts offset 0) person
+    where p.id = player
+$$;
+
 create function player_status(player bigint, others bigint[]) returns json
 language plpgsql stable as $$
-declare
-    -- Only a bound on the read. The node uses as many of them as its rule needs.
-    recent_strikes constant integer := 8;
-    accounts bigint[] := accounts_of_person(player);
 begin
-    return (
-        select json_build_object(
-            'player_id', p.id,
-            'version', (select version from account_versions where id = p.id),
-            'available', (select available from wallets where id = p.id),
-            'match_id', e.match_id,
-            'queued', e.player_id is not null and e.match_id is null,
-            'location', e.location,
-            'strike_ages_ms', array(select ms_between(u.at, now()) from unseatings u
-                                    where u.player_id = p.id and u.strike
-                                    order by u.at desc limit recent_strikes),
-            'region', p.region,
-            'age', age_in_years(p.birth_date),
-            'terms_version', p.terms_version,
-            'excluded_ms', ms_between(now(), greatest(now(), p.excluded_until)),
-            'cooling_ms', ms_between(now(), greatest(now(), p.cooling_until)),
-            'suspended', p.suspended or p.closed_at is not null,
-            'charged_back', is_charged_back(p.id),
-            'budgets', (select json_object_agg(kind, json_build_object('limit', amount, 'used',
-                            case when kind between 'loss_day' and 'loss_month'
-                                 then net_loss(p.id, budget_span(kind)) end))
-                        from budgets where player_id = p.id and amount is not null),
-            'blocked', either_blocked(p.id, others),
-            'same_person', others && array_remove(accounts, p.id),
-            'pair_games', (select max(person_games_today(accounts, other))
-                           from unnest(others) other where other <> all (accounts)),
-            -- Signing in again brings back no seat or ticket from before.
-            'signed_out', case when p.signed_out_at is not null then p.signed_out_at > e.since
-                               or not exists (select from tokens where player_id = p.id) end,
-            'staking_paused', (select staking_paused from controls where only_row))
-        from players p left join engagements e on e.player_id = p.id
-        where p.id = player);
+    return (select status from player_status_row(player, others));
 end $$;

@@ -21,7 +21,7 @@ begin
     from unnest(ids) wanted, match_of(wanted) m,
          lateral (select * from match_events x where x.match_id = m.id order by seq desc limit 1) e
     where m.format = 'duel' and m.mode <> 'fog' and e.outcome = 'win'
-      and exists (select from match_events x where x.match_id = m.id and ply >= 6 and x.seat = e.winners[1])
+      and exists (select from match_events x where x.match_id = m.id and ply >= 6 and x.seat = e.winners[1] offset 0)
       and not exists (select from screened_wins w where w.match_id = m.id offset 0);
 end $$;
 
@@ -167,8 +167,8 @@ create function release_analysed(most integer) returns void language plpgsql as 
 declare
     w withdrawals;
 begin
-    for w in select * from withdrawals x
-             where status = 'held' and 'analysis' = any (holds) and not awaits_analysis(x)
+    for w in select * from withdrawals waiting
+             where status = 'held' and 'analysis' = any (holds) and not awaits_analysis(waiting)
              order by id limit most for no key update skip locked loop
         w.holds := array_remove(array_remove(w.holds, 'analysis'), 'flagged')
             || array(select 'flagged' where 'flagged' = any (w.holds) or is_flagged(w.player_id));

@@ -15,7 +15,7 @@ create function intervention_json(v interventions) returns json language sql sta
                        when v.began_at is null and v.ended_by is not null then 'rejected'
                        else 'ended' end,
         'node', node_public_id(v.node), 'match_id', match_public_id(v.match_id), 'reason', v.reason,
-        'proposer', (select name from staff where id = v.proposer),
+        'proposer', coalesce((select name from staff where id = v.proposer), 'A restore'),
         'proposed_at', rfc3339(v.proposed_at),
         'approver', (select name from staff where id = v.approver),
         'began_at', rfc3339(v.began_at), 'ended_at', rfc3339(v.ended_at),

@@ -1,6 +1,26 @@
 -- Who runs what. Restart, deploy and failover are one mechanism: a node is retired, its matches
 -- lose their owner, and any live node adopts them.
 
+-- Whether the session that renews its lease is still there.
+create function node_is_connected(node bigint) returns boolean language sql as $$
+    select not pg_try_advisory_xact_lock(hashtext('node'), hashint8(node))
+$$;
+
+-- Refuses while another node has this URL: two would redirect players to each other for ever. A
+-- node has its URL while its lease runs and it is connected, so the replacement of one that crashed
+-- need not wait for the lease.
+create function claim_socket_url(node bigint, url text) returns void language plpgsql as $$
+begin
+    perform pg_advisory_xact_lock(hashtext('socket url'), hashtext(url));
+    if exists (select from nodes
+               where retired_at is null
+                 and case when socket_url = url and id <> node and lease_until > now()
+                          then node_is_connected(id) end) then
+        raise exception 'another node has the socket_url %', url using errcode = 'BK003';
+    end if;
+    perform pg_advisory_lock_shared(hashtext('node'), hashint8(node));
+end $$;
+
 -- Also registers a new node. Reports one node whose lease has run out, and whether any match lacks
 -- an owner. A node that was frozen or cut off through a migration learns of it here.
 create function renew_lease(node bigint, url text, lease_ms integer, its_schema text,
@@ -19,6 +39,9 @@ begin
         set beats = n.beats + 1, renewed_at = now(), lease_until = excluded.lease_until
         where n.retired_at is null;
     held := found;
+    if held then
+        perform claim_socket_url(node, url);
+    end if;
     select id, beats into overdue, overdue_beats from nodes
     where retired_at is null and lease_until < now() limit 1;
     orphans := exists (select from matches where owner is null and live);

@@ -61,12 +61,15 @@ language plpgsql stable as $$
 declare
     first_id bigint;
     last_id bigint;
+    dated_ids bigint[];
 begin
     if isfinite(since) or isfinite(until) and cursor is null then
-        select * into first_id, last_id from ids_between(since, until);
+        select * into first_id, last_id, dated_ids from ids_between(since, until);
     end if;
     return concat_ws(' and ', 'true',
-        'transaction_id >= ' || first_id, 'transaction_id <= ' || least(last_id, cursor - 1),
+        '(transaction_id between ' || first_id || ' and ' || last_id
+            || coalesce(' or transaction_id = any (' || quote_literal(dated_ids) || ')', '') || ')',
+        'transaction_id < ' || cursor,
         case when isfinite(since) or isfinite(until) then format(
             'transaction_id in (select id from transactions
              where posting_time(posted_at, dated_on) >= %L and posting_time(posted_at, dated_on) < %L)',

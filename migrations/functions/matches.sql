@@ -56,30 +56,48 @@ begin
     on conflict (match_id) do update set events = its_events where d.events::text <> its_events::text;
 end $$;
 
--- All that a node needs to show, or to take up, a lobby or a match.
-create view match_records as
-    select m.id, json_strip_nulls(json_build_object(
+-- All that a node needs to show, or to take up, a lobby or a match. The planner inlines it, so call
+-- it in FROM. Events would take a node long to read, and the roster is often enough.
+create function match_record(wanted bigint, with_events boolean) returns table (record json)
+language sql stable as $$
+    select json_strip_nulls(json_build_object(
         'match', to_json(m),
         'created_at', rfc3339(m.created_at),
         'orphaned_ago_ms', ms_between(m.orphaned_at, now()),
         'owner', (select json_build_object('socket_url', socket_url, 'beats', beats)
                   from nodes where id = m.owner),
-        'seats', array(
-            select json_build_object(
-                'player_id', s.id,
-                'username', display_name(s.id),
-                -- Against those who sat down earlier, so that of a blocked pair the later one goes.
-                'player_status', case when m.status = 'readying'
-                                 then player_status(s.id, m.players[:s.seat - 1]) end)
-            from unnest(m.players) with ordinality s (id, seat) order by s.seat),
-        'events', array(select to_json(e) from match_events e where match_id = m.id order by seq),
-        'decided', (select events from decided_endings where match_id = m.id),
-        'last_event_ago_ms', (select ms_between(at, now()) from match_events
-                              where match_id = m.id order by seq desc limit 1))) as record
-    from matches m;
+        'seats', array(select json_build_object('player_id', s.id, 'username', display_name(s.id))
+                       from unnest(m.players) with ordinality s (id, seat) order by s.seat),
+        'events', case when with_events and began then
+            array(select to_json(e) from match_events e where match_id = m.id order by seq) end,
+        'decided', case when began then (select events from decided_endings where match_id = m.id) end,
+        'last_event_ago_ms', case when began then
+            (select ms_between(at, now()) from match_events where match_id = m.id
+             order by seq desc limit 1) end))
+    from matches m, lateral (select m.status in ('playing', 'ended') as began) b where m.id = wanted
+$$;
 
 create function load_matches(ids bigint[]) returns setof json language plpgsql as $$
 begin
-    return query select (select record from match_records where id = wanted) from unnest(ids) wanted;
+    return query select (select record from match_record(wanted, true)) from unnest(ids) wanted;
+    perform await_standby();
+end $$;
+
+-- As in lobby/runtime/store.h.
+create type match_query as (id bigint, held_version integer, to_start boolean);
+
+-- A row for each query, in order. A lobby that is still at the held version has no record.
+create function load_matches_to_run(queries match_query[])
+returns table (record json, version integer, epoch integer, statuses json) language plpgsql as $$
+begin
+    return query
+    select case when m.version <> q.held_version or m.status not in ('open', 'readying')
+                then (select r.record from match_record(q.id, true) r) end,
+           m.version, m.epoch,
+           -- Each against those who sat down earlier, so that of a blocked pair the later one goes.
+           case when q.to_start and m.status = 'readying' then to_json(array(
+               select (select status from player_status_row(s.id, m.players[:s.seat - 1]))
+               from unnest(m.players) with ordinality s (id, seat) order by s.seat)) end
+    from unnest(queries) with ordinality q left join matches m on m.id = q.id order by q.ordinality;
     perform await_standby();
 end $$;

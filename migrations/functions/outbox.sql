@@ -15,11 +15,15 @@ $$;
 -- Takes the payouts that are due, and books their next try in case this one is never reported. That
 -- lies well past this one's timeout, which only starts once the node has our reply, so that two
 -- tries of a payout do not overlap. One with a new hold goes back to finance instead.
+-- After a restore, none is due until they are released.
 create function claim_payouts(most integer, timeout_ms integer, first_ms integer, ages jsonb)
 returns table (withdrawal_id bigint, attempt integer, body text) language plpgsql as $$
 declare
     w withdrawals;
 begin
+    if exists (select from restores where payouts_released_at is null) then
+        return;
+    end if;
     for w in select x.* from outbox d join withdrawals x on x.id = d.withdrawal_id
              where due_at <= now() order by due_at limit most for no key update skip locked loop
         continue when hold_again(w, ages);

@@ -124,15 +124,15 @@ end $$;
 
 -- One page of the live matches, running ones by deadline and then paused ones by age, with all else
 -- that the ops page and `barricade status` show. The filters narrow that page and nothing else.
+-- `find_name` is the text that was typed, and the two before it are the ids that it may spell.
 create function ops_overview(page_size integer default 25, skipped integer default 0,
                              only_paused boolean default null, only_staked boolean default null,
-                             only_node bigint default null, only_match bigint default null,
-                             only_player bigint default null, only_name text default null)
+                             only_node bigint default null, find_match bigint default null,
+                             find_player bigint default null, find_name text default null)
 returns json language plpgsql stable as $$
 declare
     listed constant integer := 15;
-    player bigint := case when only_name is null then only_player else coalesce(
-        (select id from players where lower(username) = lower(only_name collate "C")), 0) end;
+    named bigint := (select id from players where lower(username) = lower(find_name collate "C"));
     totals json;
     owned jsonb;
     found_count bigint;
@@ -149,8 +149,7 @@ begin
         where coalesce((cause is not null) = only_paused, true)
           and coalesce((stake > 0) = only_staked, true)
           and (only_node is null or owner = only_node)
-          and (only_match is null or id = only_match)
-          and (player is null or player = any (players))
+          and (find_name is null or id = find_match or find_player = any (players) or named = any (players))
     )
     select (select json_build_object(
                 'running', coalesce(sum(matches) filter (where cause is null), 0),

@@ -4,6 +4,8 @@ create trigger append_only before update or delete or truncate on periods
     execute function refuse_change('a closed period stays closed');
 create trigger append_only before update or delete or truncate on period_totals
     execute function refuse_change('a closed period stays closed');
+create trigger append_only before update or delete or truncate on period_balances
+    execute function refuse_change('a closed period stays closed');
 
 -- What the postings now give for each row of period_totals. That has no rows for accounts that were
 -- added after a close, which stand for zeros.
@@ -85,7 +87,31 @@ begin
                                     case when solvent then 'cover' else 'fall short of' end));
 end $$;
 
--- `member` is null for a command. Reads all the postings, so it is not for a pooled connection.
+-- Stores the totals and the balances of the period that was closed last, from those of the one before.
+create function freeze_period(last_day date) returns void language plpgsql set jit = off as $$
+declare
+    previous date := (select coalesce(max(through), '-infinity') from periods where through < last_day);
+begin
+    insert into period_totals (through, kind, debits, credits, balance)
+    select last_day, c.kind, coalesce(debit, 0), coalesce(credit, 0),
+           coalesce(earlier.balance, 0) + coalesce(debit, 0) - coalesce(credit, 0)
+    from chart c
+    left join (select side.kind, sum(debit) as debit, sum(credit) as credit
+               from turnover(day_start(previous + 1), day_start(last_day + 1)),
+                    lateral (values (debit_kind, amount, 0), (credit_kind, 0, amount)) side (kind, debit, credit)
+               group by 1) moved using (kind)
+    left join period_totals earlier on (earlier.through, earlier.kind) = (previous, c.kind);
+
+    insert into period_balances (through, kind, account_id, balance)
+    select last_day, kind, account_id, sum(balance)
+    from (select kind, account_id, balance from period_balances where through = previous
+          union all
+          select kind, id, -change from changes_between(day_start(previous + 1), day_start(last_day + 1))
+          where id is not null) parts
+    group by kind, account_id having sum(balance) <> 0;
+end $$;
+
+-- `member` is null for a command. Reads the period's postings, so it is not for a pooled connection.
 create function close_period(member bigint, shell_user text, reason text, last_day date,
                              override text default null)
 returns json language plpgsql set jit = off as $$
@@ -113,8 +139,7 @@ begin
     end if;
     insert into periods (through, closed_by, reason, failed_checks, override)
     values (last_day, closer, reason, failed, override);
-    insert into period_totals (through, kind, debits, credits, balance)
-    select through, kind, debits, credits, balance from recomputed_totals where through = last_day;
+    perform freeze_period(last_day);
     perform log_staff_action(member, shell_user, 'period.close', iso_day(last_day),
                              reason || coalesce(' (not ' || array_to_string(failed, ', not ') || ': ' || override || ')', ''));
     return json_build_object('from', iso_day(previous + 1), 'through', iso_day(last_day),

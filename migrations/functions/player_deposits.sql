@@ -69,7 +69,8 @@ language sql stable as $$
                      else 0 end as kept,
                 received_at as at
          from deposits d
-         where named_player = player_public_id(player) and player_id + 0 = player and id < before
+         -- With a plain `=` the planner expects one row, and would as soon sort them all.
+         where named_player = player_public_id(player) and coalesce(player_id = player, false) and id < before
          order by id desc limit page_size)
         union all
         select id, amount, 'started', null, 0, started_at from started_deposits s

@@ -221,7 +221,7 @@ begin
                                           from unnest(lobby.players) p) then
         return;
     end if;
-    lobby := open_lobby(lobby);
+    lobby := (open_lobbies(array[lobby]))[1];
     update engagements set match_id = lobby.id where player_id = any (lobby.players);
     perform notify_lobby_changed(lobby);
     perform notify_players(lobby.players, json_strip_nulls(json_build_object(

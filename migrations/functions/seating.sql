@@ -18,40 +18,43 @@ create function hides_players(m matches) returns boolean language sql immutable 
     select m.origin in ('queue', 'arena') and m.status not in ('playing', 'ended')
 $$;
 
--- A match's record without its events, which would take a node long to read.
 create function roster_record(wanted bigint) returns json language plpgsql stable as $$
 begin
-    return (select record::jsonb - 'events' from match_records where id = wanted);
+    return (select record from match_record(wanted, false));
 end $$;
 
--- `lobby` is null when a lobby is about to be opened.
-create function seating_snapshot(player bigint, lobby bigint)
+-- A row for each of `batch`, in order. `lobby` is null when one is about to be opened.
+create function seating_snapshots(batch json)
 returns table (player_status json, record json, new_id bigint, now text) language plpgsql as $$
 begin
-    return query select
-        player_status(player, (select players from matches where id = lobby)),
-        roster_record(lobby),
-        case when lobby is null then nextval('pot_ids') end,
-        rfc3339(now());
+    return query
+    select (select status from player_status_row(player, m.players)),
+           (select r.record from match_record(lobby, false) r),
+           case when lobby is null then nextval('pot_ids') end,
+           rfc3339(now())
+    from rows from (json_to_recordset(batch) as (player bigint, lobby bigint)) with ordinality asked
+    left join lateral (select players from matches where id = lobby offset 0) m on true
+    order by asked.ordinality;
     perform await_standby();
 end $$;
 
-create function open_lobby(lobby matches) returns matches language plpgsql as $$
+create function open_lobbies(lobbies matches[]) returns matches[] language plpgsql as $$
 begin
-    -- The lock keeps the node from being retired between this look and our commit.
-    lobby.owner := (select id from nodes where id = lobby.owner and retired_at is null
-                    for key share);
-    insert into matches (id, status, version, players, keeps_order, code, origin, rematch_of, rated,
-                         owner, created_at, stake, mode, format, clock, seat_count, rules_version,
-                         fee_bps, turn_ms, reconnect_ms, ready_ms, rtt_max_ms, silence_ms,
-                         return_ms, outage_void_ms)
-    select id, status, version, players, keeps_order, code, origin, rematch_of, rated,
-           owner, created_at, stake, mode, format, clock, seat_count, rules_version,
-           fee_bps, turn_ms, reconnect_ms, ready_ms, rtt_max_ms, silence_ms,
-           return_ms, outage_void_ms
-    from (select lobby.*) wanted
-    returning * into lobby;
-    return lobby;
+    with opened as (
+        insert into matches (id, status, version, players, keeps_order, code, origin, rematch_of,
+                             rated, created_at, stake, mode, format, clock, seat_count,
+                             rules_version, fee_bps, turn_ms, reconnect_ms, ready_ms, rtt_max_ms,
+                             silence_ms, return_ms, outage_void_ms, owner)
+        select id, status, version, players, keeps_order, code, origin, rematch_of,
+               rated, created_at, stake, mode, format, clock, seat_count,
+               rules_version, fee_bps, turn_ms, reconnect_ms, ready_ms, rtt_max_ms,
+               silence_ms, return_ms, outage_void_ms,
+               -- The lock keeps the node from being retired between this look and our commit.
+               (select id from nodes where id = wanted.owner and retired_at is null for key share)
+        from unnest(lobbies) wanted
+        returning matches as lobby)
+    select array_agg(lobby) into lobbies from opened;
+    return lobbies;
 end $$;
 
 -- Whoever is still in a lobby when it closes is free again, or back in the queue.
@@ -66,47 +69,77 @@ end $$;
 create constraint trigger release after update on matches deferrable initially deferred
     for each row when (new.status = 'closed') execute function release_closed();
 
--- Writes `wanted`, a lobby as it is after `player` came or went, and remembers `reply` if given.
--- False, with nothing changed, if the lobby, the account or the idempotency key changed first.
-create function change_seating(wanted json, player bigint, account_version bigint, reply json,
-                               location text default null)
-returns boolean language plpgsql as $$
+-- `lobby` is as it is after `player` came or went. `reply` is to be remembered, if there is one.
+create type seating_change as
+    (lobby matches, player bigint, account_version bigint, reply json, location text);
+
+-- Raises no_data_found or unique_violation if a lobby, an account or an idempotency key changed first.
+create function apply_seating(changes seating_change[]) returns void language plpgsql as $$
 declare
-    lobby matches := json_populate_record(null::matches, wanted);
-    joins boolean := player = any (lobby.players);
+    opening matches[] := array(select lobby from unnest(changes) where (lobby).version = 1);
+    written matches[] := '{}';
 begin
-    if reply is not null and not remember_reply(reply) then
-        return false;
+    if exists (select from unnest(changes) where reply is not null and not remember_reply(reply)) then
+        raise no_data_found;
     end if;
 
-    if lobby.version = 1 then
-        lobby := open_lobby(lobby);
-    else
-        update matches set players = lobby.players, status = lobby.status, version = lobby.version
-        where id = lobby.id and version = lobby.version - 1 and status in ('open', 'readying')
-        returning * into strict lobby;
+    if cardinality(opening) < cardinality(changes) then
+        with changed as (
+            update matches m
+            set players = (c.lobby).players, status = (c.lobby).status, version = (c.lobby).version
+            from unnest(changes) c
+            where m.id = (c.lobby).id and m.version = (c.lobby).version - 1
+              and m.status in ('open', 'readying')
+            returning m)
+        select array(select m from changed) into written;
+    end if;
+    if cardinality(opening) > 0 then
+        written := written || open_lobbies(opening);
     end if;
 
-    if joins then
-        -- A block raises only its maker's version, and they may have been judged again since.
-        insert into engagements (player_id, match_id, location, judged_version)
-        values (player, lobby.id, location,
-                case when lobby.version = 1 or not either_blocked(player, lobby.players)
-                     then account_version end);
-        -- After the insert, whose foreign key has waited for an account that is being closed.
-        select id into strict player from account_versions
-        where id = player and version = account_version;
-    else
-        delete from engagements where player_id = player and match_id = lobby.id;
+    with left_again as (
+        delete from engagements e
+        where player_id = any (array(select player from unnest(changes) where player <> all ((lobby).players)))
+          and exists (select from unnest(changes) where player = e.player_id and (lobby).id = e.match_id offset 0))
+    -- A block raises only its maker's version, and they may have been judged again since.
+    insert into engagements (player_id, match_id, location, judged_version)
+    select player, (lobby).id, nullif(location, ''),
+           case when (lobby).version = 1 or not either_blocked(player, (lobby).players)
+                then account_version end
+    from unnest(changes) where player = any ((lobby).players);
+
+    -- After the insert, whose foreign key has waited for an account that is being closed.
+    if cardinality(written) <> cardinality(changes) or exists (
+        select from unnest(changes) where player = any ((lobby).players) and account_version
+            is distinct from (select version from account_versions where id = player)) then
+        raise no_data_found;
     end if;
-    perform notify_lobby_changed(lobby);
+
+    perform notify_lobby_changed(lobby) from unnest(written) lobby;
     -- An invitation's host may be attached nowhere, so all their sockets hear that it has filled.
-    if lobby.status = 'readying' and lobby.code is not null and lobby.origin = 'lobby'
-       and lobby.version > 1 then
-        perform notify_players(lobby.players[:1], json_build_object(
-            'type', 'called', 'id', match_public_id(lobby.id), 'username', display_name(player)));
+    perform notify_players((lobby).players[:1], json_build_object(
+        'type', 'called', 'id', match_public_id((lobby).id), 'username', display_name(player)))
+    from unnest(changes)
+    where (lobby).status = 'readying' and (lobby).code is not null and (lobby).origin = 'lobby'
+      and (lobby).version > 1;
+end $$;
+
+-- Commits all of `batch`, with a row of true for each, or none. One change that is outdated gets
+-- false. Several get no rows, also after a short wait for a lock, and are then sent one by one.
+create function change_seating(batch json) returns setof boolean language plpgsql as $$
+declare
+    changes seating_change[] :=
+        array(select c from json_populate_recordset(null::seating_change, batch) c);
+    usual_wait text := current_setting('lock_timeout');
+begin
+    if cardinality(changes) > 1 then
+        perform set_config('lock_timeout', '20ms', true);
     end if;
-    return true;
-exception when no_data_found or unique_violation then
-    return false;
+    perform apply_seating(changes);
+    -- Deferred triggers may wait too. The commit must wait for the lock on notifications.
+    set constraints all immediate;
+    perform set_config('lock_timeout', usual_wait, true);
+    return query select true from unnest(changes);
+exception when no_data_found or unique_violation or lock_not_available then
+    return query select false where cardinality(changes) = 1;
 end $$;

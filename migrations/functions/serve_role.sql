@@ -19,7 +19,7 @@ language sql stable as $$
         select oid, relkind,
                relkind in ('r', 'p') and relname not in (
                    'transactions', 'transfers', 'staff', 'schema_migrations', 'schema_functions',
-                   'serve_roles', 'wallet_checkpoints'
+                   'serve_roles', 'wallet_checkpoints', 'restores'
                ) as writable
         from pg_class
         where relnamespace = (select relnamespace from pg_class where oid = 'transfers'::regclass)
@@ -56,17 +56,20 @@ create function excess_power(who name) returns text language sql stable as $$
         (2, 'owns the database or part of the schema',
          r.oid in (select datdba from pg_database where datname = current_database())
          or r.oid in (select relowner from pg_class where relkind = 'r'
-                        and relnamespace::regnamespace::text = quote_ident(current_schema()))),
+                        and relnamespace::regnamespace::text = quote_ident(current_schema()))
+         or r.oid in (select proowner from pg_proc where oid in ('post'::regproc, 'refuse_change'::regproc))),
         (3, 'can create roles', rolcreaterole),
         (4, 'can reach the server''s files',
          rolname in ('pg_write_server_files', 'pg_execute_server_program')),
         (5, 'can switch triggers off',
          has_parameter_privilege(r.oid, 'session_replication_role', 'set, alter system')),
         (6, 'can change postings, balances or staff',
-         has_table_privilege(r.oid, 'transfers', 'insert, update, delete, truncate, trigger')
-         or has_table_privilege(r.oid, 'transactions', 'insert, update, delete, truncate, trigger')
+         exists (select from unnest('{transfers,transactions,staff}'::regclass[]) guarded
+                 where has_any_column_privilege(r.oid, guarded, 'insert, update')
+                    or has_table_privilege(r.oid, guarded, 'delete, truncate, trigger'))
          or has_column_privilege(r.oid, 'wallets', 'available', 'update')
-         or has_table_privilege(r.oid, 'staff', 'insert')),
+         or has_column_privilege(r.oid, 'wallets', 'owed', 'update')
+         or has_column_privilege(r.oid, 'pots', 'held', 'update')),
         -- A table of its own, even a temporary one, gives it a trigger, and so pg_trigger_depth() > 0.
         (7, 'can create tables',
          has_database_privilege(r.oid, current_database(), 'create, temporary')

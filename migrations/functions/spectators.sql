@@ -33,7 +33,7 @@ create function read_new_events(ids bigint[], seqs bigint[], most integer)
 returns table (id bigint, new_events json) language plpgsql as $$
 begin
     return query
-    select w.id, (select record from match_records r where r.id = w.id)
+    select w.id, (select record from match_record(w.id, true))
     from unnest(ids, seqs) w (id, seq) where w.seq = 0
     union all
     select w.id, fresh.new_events

@@ -256,9 +256,8 @@ static int report(const struct audit_job *run)
     return run->audit.findings == 0 ? AUDIT_EXIT_SOUND : AUDIT_EXIT_FINDINGS;
 }
 
-int audit_run(const struct settings *settings, const struct arguments *arguments)
+int audit_against(const struct settings *settings, const char *head_path)
 {
-    const char *head_path = arguments_option(arguments, "head");
     struct audit_job run = {.progress = progress_start(), .first_findings = json_array()};
     struct pg_error error;
     int code = AUDIT_EXIT_COULD_NOT_RUN;
@@ -274,4 +273,9 @@ int audit_run(const struct settings *settings, const struct arguments *arguments
     json_decref(run.saved_head);
     keyring_free(&run.keys);
     return code;
+}
+
+int audit_run(const struct settings *settings, const struct arguments *arguments)
+{
+    return audit_against(settings, arguments_option(arguments, "head"));
 }

@@ -71,6 +71,12 @@ enum audit_exit {
 
 command_fn audit_run;
 
+/* The same, with the path of a saved head, or NULL. */
+int audit_against(const struct settings *settings, const char *head_path);
+
+/* restore_commands.c. The first exits as the audit does. */
+command_fn restore_finish_run, payouts_release_run;
+
 /* ledger_commands.c. After exit code 1 from the first three, any output is incomplete. Reconciling
  * gives 0 if the statement agrees with the books, 1 if it differs, and 2 if it could not tell. */
 command_fn report_run, export_run, close_run;

@@ -16,6 +16,7 @@
 #include "ledger/books/installation.h"
 #include "ledger/pg/schema.h"
 #include "lobby/accounts/staff.h"
+#include "lobby/runtime/lease.h"
 #include "ops/server/node.h"
 
 enum {
@@ -29,30 +30,21 @@ struct service {
     uv_signal_t signals[SIGNAL_COUNT];
     const struct staff_link *links; /* or NULL */
     bool announced;
+    bool failed;
     int64_t stop_by_ms;
+    int64_t url_taken_ms; /* since when another node has had our URL, or NEVER_MS */
 };
 
-static void warn_of_role(PGconn *connection, struct log *log)
+static bool check_database(const struct settings *settings, struct pg_error *error)
 {
-    struct pg_error why;
-    if (!preflight_check_role(connection, &why)) {
-        /* As an error, so that no log level hides it. */
-        log_write(log, LOG_LEVEL_ERROR,
-                  "serving real money under a database role that can alter the schema or the "
-                  "postings; use one from `barricade migrate --serve-role NAME`",
-                  LOG_TEXT("why", why.text));
-    }
-}
-
-static bool check_database(const struct settings *settings, struct log *log, struct pg_error *error)
-{
-    PGconn *connection = pg_session_open(settings->database_url, error);
-    bool ok = connection != NULL && schema_check(connection, error) &&
-              (settings->sandbox || preflight_check_durability(connection, error)) &&
+    struct pg_session_options options = {.real_money = !settings->sandbox};
+    PGconn *connection = pg_session_open_with(settings->database_url, options, error);
+    bool ok = connection != NULL && schema_check_encoding(connection, error) &&
+              schema_check(connection, error) &&
+              installation_check(connection, settings->currency, settings->sandbox, error) &&
+              (settings->sandbox || (preflight_check_durability(connection, error) &&
+                                     preflight_check_role(connection, error))) &&
               installation_claim(connection, settings->currency, settings->sandbox, error);
-    if (ok && !settings->sandbox) {
-        warn_of_role(connection, log);
-    }
     PQfinish(connection);
     return ok;
 }
@@ -114,11 +106,26 @@ static void warn_of_gaps(const struct settings *settings, struct log *log)
     }
 }
 
+/* Another node has kept our URL for longer than a drain, or the lease of one that vanished. */
+static bool is_duplicate(const struct service *service)
+{
+    int64_t patience_ms =
+        max_ms(service->node.settings->lease_ms, HANDOVER_MAX_MS) + LEASE_RENEW_EVERY_MS;
+    return service->url_taken_ms != NEVER_MS && api_now_ms() - service->url_taken_ms > patience_ms;
+}
+
 static void stop(struct service *service)
 {
+    service->failed = service->node.store.outdated || is_duplicate(service);
     if (service->node.store.outdated) {
         log_write(service->node.log, LOG_LEVEL_ERROR,
                   "stopping: the database has been migrated to another version; start that one");
+    } else if (is_duplicate(service)) {
+        log_write(
+            service->node.log, LOG_LEVEL_ERROR,
+            "stopping: another live node has this socket_url, so players could not be sent to the "
+            "one that has their match; give each node a --public-url of its own",
+            LOG_TEXT("socket_url", api_socket_url(service->node.api)));
     } else if (!runtime_is_drained(service->node.runtime)) {
         log_write(service->node.log, LOG_LEVEL_WARN,
                   "stopping without a handover; matches will be adopted when the lease runs out");
@@ -155,7 +162,9 @@ static void on_step(void *context)
     if (service->stop_by_ms == NEVER_MS && runtime_drain_is_requested(runtime)) {
         hand_over(service);
     }
-    if (service->node.store.outdated ||
+    service->url_taken_ms =
+        service->node.store.url_taken ? min_ms(service->url_taken_ms, api_now_ms()) : NEVER_MS;
+    if (service->node.store.outdated || is_duplicate(service) ||
         (service->stop_by_ms != NEVER_MS &&
          (runtime_is_drained(runtime) || api_now_ms() >= service->stop_by_ms))) {
         stop(service);
@@ -203,7 +212,7 @@ int serve_with_links(const struct settings *settings, struct log *log,
                      const struct staff_link *links)
 {
     struct pg_error database_error;
-    if (!check_database(settings, log, &database_error)) {
+    if (!check_database(settings, &database_error)) {
         return command_fail(EXIT_FAILURE, database_error.text);
     }
 
@@ -211,7 +220,7 @@ int serve_with_links(const struct settings *settings, struct log *log,
     if (uv_loop_init(&loop) != 0) {
         abort();
     }
-    struct service service = {.links = links, .stop_by_ms = NEVER_MS};
+    struct service service = {.links = links, .stop_by_ms = NEVER_MS, .url_taken_ms = NEVER_MS};
     service.node =
         (struct node){.settings = settings, .log = log, .on_step = on_step, .context = &service};
 
@@ -226,7 +235,7 @@ int serve_with_links(const struct settings *settings, struct log *log,
     uv_run(&loop, UV_RUN_DEFAULT);
     node_free(&service.node);
     uv_loop_close(&loop);
-    return started && !service.node.store.outdated ? EXIT_SUCCESS : EXIT_FAILURE;
+    return started && !service.failed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int serve_run(const struct settings *settings, struct log *log)

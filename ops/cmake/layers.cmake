@@ -12,19 +12,25 @@ function(barricade_layer folder)
   set_property(GLOBAL APPEND PROPERTY BARRICADE_LAYERS ${target})
 endfunction()
 
-# barricade_embed(TARGET SYMBOL PATTERN)
+# barricade_embed(TARGET SYMBOL PATTERN [RECURSE] [EXCLUDE regex])
 # Builds the files that match PATTERN into TARGET, in name order, as
 #   const char *const SYMBOL_names[], *const SYMBOL_texts[], SYMBOL_checksum[];
 # Both arrays end with NULL. With RECURSE it takes subfolders too, and a name is a relative path.
+# EXCLUDE leaves out the names that match.
 function(barricade_embed target symbol pattern)
-  cmake_parse_arguments(PARSE_ARGV 3 embed RECURSE "" "")
+  cmake_parse_arguments(PARSE_ARGV 3 embed RECURSE EXCLUDE "")
   set(glob GLOB)
   if(embed_RECURSE)
     set(glob GLOB_RECURSE)
   endif()
-  file(${glob} files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern})
+  set(pattern ${PROJECT_SOURCE_DIR}/${pattern})
   cmake_path(GET pattern PARENT_PATH folder)
-  embed_files(${target} ${symbol} ${PROJECT_SOURCE_DIR}/${folder} "${files}")
+  file(${glob} files RELATIVE ${folder} CONFIGURE_DEPENDS ${pattern})
+  if(embed_EXCLUDE)
+    list(FILTER files EXCLUDE REGEX "${embed_EXCLUDE}")
+  endif()
+  list(TRANSFORM files PREPEND ${folder}/)
+  embed_files(${target} ${symbol} ${folder} "${files}")
 endfunction()
 
 # barricade_openapi(TARGET)

@@ -6,7 +6,7 @@ install(FILES ops/deploy/barricade.service ops/deploy/barricade-audit.service
   ops/deploy/barricade-audit.timer DESTINATION lib/systemd/system)
 # Examples only: an install never writes over an operator's own configuration.
 install(DIRECTORY ops/deploy/ DESTINATION ${CMAKE_INSTALL_DATADIR}/barricade
-  PATTERN *.service EXCLUDE PATTERN *.timer EXCLUDE)
+  PATTERN *.service EXCLUDE PATTERN *.timer EXCLUDE PATTERN Dockerfile EXCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 if(NOT system_llhttp_FOUND)

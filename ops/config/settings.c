@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <inttypes.h>
 #include <pwd.h>
+#include <regex.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -175,6 +176,23 @@ static bool read_defaults(struct settings_loader *loader)
     return ok;
 }
 
+/* Kubernetes sets these for each Service, and Docker for each link, whose name begins like ours.
+ * The values count too, so that BARRICADE_PORT=80 is still a mistake. */
+static bool is_service_link(const char *entry)
+{
+    static const char PATTERN[] = "^([^=]*_)?("
+                                  "SERVICE_HOST=|SERVICE_PORT(_[^=]+)?=[0-9]+$|"
+                                  "PORT=(tcp|udp|sctp)://|PORT_[0-9]+_(TCP|UDP|SCTP)[_=]|"
+                                  "NAME=/[^/]+/|ENV_)";
+    regex_t links;
+    if (regcomp(&links, PATTERN, REG_EXTENDED | REG_NOSUB) != 0) {
+        abort();
+    }
+    bool found = regexec(&links, entry, 0, NULL, 0) == 0;
+    regfree(&links);
+    return found;
+}
+
 /* `entry` follows the prefix. */
 static bool read_variable(struct settings_loader *loader, const char *entry)
 {
@@ -183,8 +201,8 @@ static bool read_variable(struct settings_loader *loader, const char *entry)
     snprintf(origin.text, sizeof origin.text, "variable " PREFIX "%.*s", (int)length, entry);
     struct settings_name name = settings_name_find(entry, length, false);
     if (name.setting == NULL) {
-        return refuse(loader, "unknown %s; %s", origin.text,
-                      settings_name_suggest(entry, length).text);
+        return is_service_link(entry) || refuse(loader, "unknown %s; %s", origin.text,
+                                                settings_name_suggest(entry, length).text);
     }
     const struct settings_origin *current = &loader->origins[name.setting - settings_table];
     if (current->source == SOURCE_VARIABLE) {

@@ -168,7 +168,8 @@ const struct setting settings_table[] = {
     {"lease-ms", NUMBER(lease_ms, 1000, DAY_MS), .fallback = "5000",
      .help = "How long a silent node keeps its matches"},
     {"commit-window-ms", NUMBER(commit_window_ms, 0, DAY_MS), .fallback = "8",
-     .help = "The longest that events gather for one commit; a quiet node commits at once"},
+     .help = "The longest that moves gather for one commit on a busy node; joins, starts and "
+             "payouts get four times that"},
     {"computer-threads", NUMBER(computer_threads, 1, 64), .fallback = "1",
      .help = "Low-priority threads on which the computer thinks"},
     {"computer-ms", NUMBER(computer_ms, 1, MINUTE_MS), .fallback = "1000",

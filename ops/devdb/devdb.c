@@ -125,11 +125,15 @@ static bool try_path(struct devdb_programs *programs, int version)
 }
 
 /*
- * Looks in Debian's folders (newest first), where pg_config points and on the PATH, for the major
- * `version`, or with 0 for any that is new enough.
+ * Looks for the major `version`, or with 0 for any that is new enough: only in the `chosen` folder,
+ * or with "" in Debian's folders (newest first), where pg_config points and on the PATH.
  */
-static bool find_installed_programs(struct devdb_programs *programs, int version)
+static bool find_installed_programs(struct devdb_programs *programs, const char *chosen,
+                                    int version)
 {
+    if (chosen[0] != '\0') {
+        return try_folder(programs, chosen, strlen(chosen), version);
+    }
     return try_debian(programs, version) || try_pg_config(programs, version) ||
            try_path(programs, version);
 }
@@ -364,15 +368,19 @@ static bool accepts_connections(const struct devdb *devdb)
 static bool find_programs(const struct devdb *devdb, struct devdb_programs *programs, int version,
                           struct pg_error *error)
 {
-    if (find_installed_programs(programs, version)) {
+    const char *chosen = getenv("PGBIN");
+    chosen = chosen != NULL ? chosen : "";
+    if (find_installed_programs(programs, chosen, version)) {
         return true;
     }
     char what[128];
     snprintf(what, sizeof what, "needs the server programs of PostgreSQL %d%s",
              version != 0 ? version : DEVDB_PROGRAMS_VERSION_MIN,
              version != 0 ? ", which wrote its data" : " or later");
-    return devdb_folder_fail(&devdb->folder, error, what,
-                             "install them, or put initdb and postgres on the PATH");
+    return devdb_folder_fail(
+        &devdb->folder, error, what,
+        chosen[0] != '\0' ? "PGBIN must be the absolute path of their folder"
+                          : "install them, or set PGBIN to the folder of initdb and postgres");
 }
 
 /* Trust is safe here: the socket lies in a folder that only its owner can enter. */

@@ -1,4 +1,5 @@
-/* Barricade's own protocol: sandbox accounts, a private staked lobby, and the socket. */
+/* Barricade's own protocol: sandbox accounts, a staked lobby, and the socket. A whole match is
+ * played as the page plays it: in public, for rating, and with hints. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -54,14 +55,14 @@ static void on_opened(struct load_player *host, const json_t *lobby)
     struct load_match *match = host->match;
     (void)snprintf(match->id, sizeof match->id, "%s", rest_client_text(lobby, "id"));
     load_player_request(&match->players[1],
-                        json_pack("{s:s}", "code", rest_client_text(lobby, "code")), on_joined,
+                        json_pack("{s:O*}", "code", json_object_get(lobby, "code")), on_joined,
                         "/v1/lobbies/%s/join", match->id);
 }
 
 static void seat(struct load_match *match)
 {
-    json_t *terms =
-        json_pack("{s:I, s:b}", "stake", (json_int_t)match->load->stake, "private", true);
+    json_t *terms = json_pack("{s:I, s:b}", "stake", (json_int_t)match->load->stake, "private",
+                              match->load->plan->whole == 0);
     load_player_request(&match->players[0], terms, on_opened, "/v1/lobbies");
 }
 
@@ -73,7 +74,8 @@ static void send_about_match(struct load_player *player, const char *type)
 static void on_open(struct load_player *player)
 {
     load_player_send(player, "{\"type\":\"auth\",\"token\":\"%s\"}", player->token);
-    send_about_match(player, "attach");
+    load_player_send(player, "{\"type\":\"attach\",\"id\":\"%s\",\"hints\":%s}", player->match->id,
+                     player->match->load->plan->whole > 0 ? "true" : "false");
 }
 
 static void move(struct load_player *player, int ply, const char *text)
@@ -124,7 +126,7 @@ static void on_message(struct load_player *player, const struct websocket_messag
         bool is_first = json_scan_equals(json, "\"player_id\":", player->id);
         load_player_started(player, is_first ? 0 : 1, turn_ms(json));
     } else if (has_type(json, "ended")) {
-        load_match_ended(match, json_scan_equals(json, "\"reason\":", "timeout"));
+        load_player_saw_end(player, json_scan_equals(json, "\"reason\":", "timeout"));
     } else if (has_type(json, "resumed") && player == &match->players[0]) {
         load_match_resumed(match, turn_ms(json));
     } else if (has_type(json, "unseated") || has_type(json, "redirect")) {

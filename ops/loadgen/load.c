@@ -71,7 +71,8 @@ static void step_towards_window(struct load *load, int64_t now_ns)
     if (load->phase == PHASE_SIGNING_IN &&
         (protocol->sign_in == NULL ||
          work_through(load, protocol->sign_in, &load->signing_in, load->stats.signed_in))) {
-        enter(load, PHASE_SEATING);
+        load->pace_began_ns = now_ns;
+        enter(load, load->plan->whole > 0 ? PHASE_MEASURING : PHASE_SEATING);
     }
     if (load->phase == PHASE_SEATING &&
         work_through(load, load_match_seat, &load->begun, load->stats.started)) {
@@ -99,6 +100,16 @@ static void step_pace(struct load *load, int64_t now_ns)
     }
 }
 
+static void step_whole_matches(struct load *load)
+{
+    while (load->begun < load->plan->matches && load->stats.seated < load->plan->whole) {
+        load_match_seat(&load->matches[load->begun++]);
+    }
+    if (load->stats.over == load->plan->whole || load->stats.lost_matches > 0) {
+        begin_ending(load);
+    }
+}
+
 /* Keeps early matches from timing out, and gives up on a server that has gone quiet. */
 static void sweep(struct load *load, int64_t now_ns)
 {
@@ -111,7 +122,8 @@ static void sweep(struct load *load, int64_t now_ns)
             expected_ns = deadline_ns;
         }
     }
-    bool ends_on_time = load->phase == PHASE_WARMING || load->phase == PHASE_MEASURING;
+    bool ends_on_time =
+        load->plan->whole == 0 && (load->phase == PHASE_WARMING || load->phase == PHASE_MEASURING);
     if (!ends_on_time && now_ns - expected_ns > TIMEOUT_S * NS_PER_S) {
         load_fail(load, "gave up after waiting %d s for the server", TIMEOUT_S);
     }
@@ -119,10 +131,10 @@ static void sweep(struct load *load, int64_t now_ns)
 
 static void step_ending(struct load *load, int64_t now_ns)
 {
-    if (load->stats.over == load->begun) {
+    if (load->stats.over == load->stats.seated) {
         stop(load);
     } else if (now_ns - load->progress_ns > TIMEOUT_S * NS_PER_S) {
-        load_fail(load, "%d matches did not end", load->begun - load->stats.over);
+        load_fail(load, "%d matches did not end", load->stats.seated - load->stats.over);
         stop(load);
     }
 }
@@ -141,7 +153,7 @@ static void on_tick(uv_timer_t *ticker)
         }
         step_towards_window(load, now_ns);
         if (load->phase >= PHASE_WARMING) {
-            step_pace(load, now_ns);
+            load->plan->whole > 0 ? step_whole_matches(load) : step_pace(load, now_ns);
         }
     }
 }
@@ -157,10 +169,15 @@ static void on_signal(uv_signal_t *handle, int number)
 static void prepare_matches(struct load *load)
 {
     int matches = load->plan->matches;
-    int scripts = matches < SCRIPTS_MAX ? matches : SCRIPTS_MAX;
-    load->scripts = memory_zeroed(1, (size_t)scripts * sizeof *load->scripts);
-    for (int i = 0; i < scripts; i++) {
-        script_write(&load->scripts[i], (unsigned)i, plan_plies(load->plan));
+    int games = load->plan->whole > 0 ? load->plan->whole : matches;
+    load->script_count = games < SCRIPTS_MAX ? games : SCRIPTS_MAX;
+    load->scripts = memory_zeroed((size_t)load->script_count, sizeof *load->scripts);
+    for (int i = 0; i < load->script_count; i++) {
+        if (load->plan->whole > 0) {
+            script_write_whole(&load->scripts[i], (unsigned)i);
+        } else {
+            script_write(&load->scripts[i], (unsigned)i, plan_plies(load->plan));
+        }
     }
     load->matches = memory_zeroed(1, (size_t)matches * sizeof *load->matches);
     for (int i = 0; i < matches; i++) {
@@ -169,7 +186,6 @@ static void prepare_matches(struct load *load)
             .load = load,
             .index = i,
             .players = {{.match = match}, {.match = match}},
-            .script = &load->scripts[i % scripts],
         };
     }
 }
@@ -220,6 +236,7 @@ bool load_run(const struct load_plan *plan)
 
 enum {
     MATCHES_MAX = 100000,
+    WHOLE_MAX = 10000000,
     RATE_MAX = 100000,
     SECONDS_MAX = 3600,
     SPARE_DESCRIPTORS = 2 * SEATING_AT_ONCE + 32,
@@ -253,7 +270,7 @@ static bool read_format(const char *text, bool *json)
 static bool is_feasible(const struct load_plan *plan)
 {
     int plies = plan_plies(plan);
-    if (plies > SCRIPT_PLIES - SPARE_PLIES) {
+    if (plan->whole == 0 && plies > SCRIPT_PLIES - SPARE_PLIES) {
         (void)fprintf(stderr,
                       "barricade: each match would need %d moves, and can make %d; raise "
                       "--matches, or lower --rate or --seconds\n",
@@ -270,6 +287,23 @@ static bool is_feasible(const struct load_plan *plan)
     return true;
 }
 
+/* Whole matches keep to no timetable. */
+static bool read_whole(const struct arguments *arguments, struct load_plan *plan)
+{
+    static const char *const PACED[] = {"rate", "warm-up", "seconds", "expire"};
+    if (!read_number(arguments, "whole", 1, WHOLE_MAX, &plan->whole)) {
+        return false;
+    }
+    for (size_t i = 0; plan->whole > 0 && i < sizeof PACED / sizeof *PACED; i++) {
+        if (arguments_option(arguments, PACED[i]) != NULL) {
+            (void)fprintf(stderr, "barricade: --%s does not go with --whole\n", PACED[i]);
+            return false;
+        }
+        plan->rate = plan->warm_up_s = 0;
+    }
+    return true;
+}
+
 bool load_options_read(struct load_plan *plan, const struct arguments *arguments)
 {
     *plan = (struct load_plan){.matches = 100, .rate = 100, .warm_up_s = 2, .window_s = 10};
@@ -278,5 +312,6 @@ bool load_options_read(struct load_plan *plan, const struct arguments *arguments
            read_number(arguments, "warm-up", 0, SECONDS_MAX, &plan->warm_up_s) &&
            read_number(arguments, "seconds", 1, SECONDS_MAX, &plan->window_s) &&
            read_number(arguments, "expire", 0, plan->matches, &plan->expiring) &&
+           read_whole(arguments, plan) &&
            read_format(arguments_option(arguments, "format"), &plan->json) && is_feasible(plan);
 }

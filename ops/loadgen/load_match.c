@@ -62,6 +62,9 @@ static void mark_over(struct load_match *match)
     load->stats.owed -= match->offered - match->answered;
     load->stats.expiring -= match->expiring;
     load->progress_ns = load_now_ns();
+    for (int i = 0; load->plan->whole > 0 && i < LOAD_MATCH_PLAYERS; i++) {
+        ws_client_disconnect(load->ws, match->players[i].socket, WEBSOCKET_NORMAL);
+    }
 }
 
 void load_match_abandon(struct load_match *match, const char *why)
@@ -99,7 +102,13 @@ static void on_closed(void *context, uint16_t code, const char *error)
     struct load_player *player = context;
     char why[LOAD_TEXT_SIZE];
     (void)snprintf(why, sizeof why, "the server closed a socket with code %u", code);
-    load_match_abandon(player->match, error != NULL ? error : why);
+    struct load_match *match = player->match;
+    struct load *load = match->load;
+    load_match_abandon(match, error != NULL ? error : why);
+    if (--match->sockets == 0 && load->phase == PHASE_MEASURING && !load->failed &&
+        load->stats.lost_matches == 0 && load->stats.seated < load->plan->whole) {
+        load_match_seat(match);
+    }
 }
 
 void load_player_connect(struct load_player *player, const char *url)
@@ -111,6 +120,7 @@ void load_player_connect(struct load_player *player, const char *url)
         .on_message = on_message,
         .on_closed = on_closed,
     };
+    player->match->sockets++;
     player->socket = ws_client_connect(player->match->load->ws, &options);
 }
 
@@ -133,10 +143,16 @@ void load_match_signed_in(struct load_match *match)
 
 void load_match_seat(struct load_match *match)
 {
+    struct load *load = match->load;
+    match->script = &load->scripts[load->stats.seated++ % load->script_count];
+    match->by_seat[0] = match->by_seat[1] = NULL;
+    match->ply = 0;
     match->stage = LOAD_MATCH_SEATING;
     match->seating_ns = load_now_ns();
     protocol_of(match)->seat(match);
 }
+
+static void send_move(struct load_match *match);
 
 static void begin_turn(struct load_match *match, int64_t turn_ms)
 {
@@ -160,6 +176,8 @@ void load_player_started(struct load_player *player, int seat, int64_t turn_ms)
     samples_add(&load->stats.seating, match->turn_began_ns - match->seating_ns);
     if (load->phase == PHASE_ENDING) {
         load_match_finish(match);
+    } else if (load->plan->whole > 0) {
+        send_move(match);
     }
 }
 
@@ -223,6 +241,22 @@ static void count_answer(struct load_match *match, int64_t now_ns)
     }
 }
 
+/* In a whole match, each move is due as soon as the one before is told. */
+static void play_on(struct load_match *match)
+{
+    struct load *load = match->load;
+    load->progress_ns = match->turn_began_ns;
+    load->stats.offered++;
+    load->stats.told_in_window++;
+    load->stats.walls += match->script->moves[match->ply - 1].kind == MOVE_KIND_WALL;
+    samples_add(&load->stats.latency, match->turn_began_ns - match->sent_ns);
+    if (match->ply < match->script->plies && load->phase < PHASE_ENDING) {
+        send_move(match);
+    } else if (protocol_of(match)->resign == NULL) {
+        mark_over(match); /* such a server knows no endings */
+    }
+}
+
 void load_player_saw_move(struct load_player *player, int64_t ply, int64_t turn_ms)
 {
     struct load_match *match = player->match;
@@ -236,7 +270,11 @@ void load_player_saw_move(struct load_player *player, int64_t ply, int64_t turn_
     }
     match->ply++;
     match->in_flight = false;
-    send_if_owed(match);
+    if (match->load->plan->whole > 0) {
+        play_on(match);
+    } else {
+        send_if_owed(match);
+    }
 }
 
 void load_match_resumed(struct load_match *match, int64_t turn_ms)
@@ -268,14 +306,18 @@ static void count_expiry(struct load_match *match)
     stats->last_expired_ns = now_ns;
 }
 
-void load_match_ended(struct load_match *match, bool by_timeout)
+void load_player_saw_end(struct load_player *player, bool by_timeout)
 {
-    if (match->stage != LOAD_MATCH_PLAYING) {
+    struct load_match *match = player->match;
+    /* The winner may hear of it before the loser hears of the last move. */
+    bool is_early = match->in_flight && match->ply == match->script->plies - 1 &&
+                    player == match->by_seat[match->ply % LOAD_MATCH_PLAYERS];
+    if (match->stage != LOAD_MATCH_PLAYING || is_early) {
         return;
     }
     if (by_timeout && match->expiring && match->answered == match->offered) {
         count_expiry(match);
-    } else if (match->load->phase < PHASE_ENDING) {
+    } else if (match->load->phase < PHASE_ENDING && match->ply < match->script->plies) {
         load_match_abandon(match,
                            by_timeout ? "a turn ran out between its moves" : "the server ended it");
         return;

@@ -22,10 +22,10 @@ __attribute__((format(printf, 2, 3))) void load_player_send(struct load_player *
                                                             const char *format, ...);
 void load_player_started(struct load_player *player, int seat, int64_t turn_ms);
 void load_player_saw_move(struct load_player *player, int64_t ply, int64_t turn_ms);
+void load_player_saw_end(struct load_player *player, bool by_timeout);
 
 void load_match_signed_in(struct load_match *match);
 void load_match_resumed(struct load_match *match, int64_t turn_ms);
-void load_match_ended(struct load_match *match, bool by_timeout);
 
 /* Gives the match up. That fails the run unless the match had started. */
 void load_match_abandon(struct load_match *match, const char *why);
@@ -66,7 +66,7 @@ struct load_protocol {
     void (*on_open)(struct load_player *player);
     void (*on_message)(struct load_player *player, const struct websocket_message *message);
     void (*move)(struct load_player *player, int ply, const char *move);
-    /* Optional, for a server whose matches outlast their sockets. Leads to load_match_ended. */
+    /* Optional, for a server whose matches outlast their sockets. Leads to load_player_saw_end. */
     void (*resign)(struct load_match *match);
 };
 

@@ -142,6 +142,7 @@ static void print_json(const struct load *load, const struct load_results *resul
                   spread_json(results->send_lag), "seating_ms", spread_json(results->seating),
                   "expiry_ms", spread_json(results->expiry), "deadlines_ms", results->deadlines_ms,
                   "all_paid_ms", results->all_paid_ms, "pauses", stats->pauses, "errors", errors);
+    json_object_set_new(json, "started", json_integer(stats->started));
     json_dumpf(json, stdout, JSON_COMPACT | JSON_REAL_PRECISION(6));
     putchar('\n');
     json_decref(json);
@@ -158,10 +159,14 @@ static void print_spread(const char *name, struct spread spread)
 static void print_text(const struct load *load, const struct load_results *results)
 {
     const struct load_stats *stats = &load->stats;
-    printf("%d matches for %.1f s: %d moves/s offered, %.0f achieved; %" PRId64 " of %" PRId64
-           " moves were walls\n\n",
-           load->plan->matches, results->window_s, load->plan->rate, results->rate, stats->walls,
-           stats->offered);
+    if (load->plan->whole > 0) {
+        printf("%d whole matches in %.1f s: %.0f moves/s", stats->started, results->window_s,
+               results->rate);
+    } else {
+        printf("%d matches for %.1f s: %d moves/s offered, %.0f achieved", load->plan->matches,
+               results->window_s, load->plan->rate, results->rate);
+    }
+    printf("; %" PRId64 " of %" PRId64 " moves were walls\n\n", stats->walls, stats->offered);
     printf("%-28s%9s%9s%9s%9s%9s\n", "Milliseconds", "count", "p50", "p90", "p99", "max");
     print_spread("Move due to opponent told", results->latency);
     print_spread("  the generator's own lag", results->send_lag);

@@ -7,10 +7,15 @@ enum {
     SCRIPT_PLIES = 960
 };
 
-/* Legal moves from the start, after which the game is still on. */
+/* Legal moves from the start. */
 struct load_script {
+    int plies;
     struct move moves[SCRIPT_PLIES];
 };
 
-/* Three moves in ten are walls, or fewer if the walls would not last for `plies` moves. */
+/* SCRIPT_PLIES moves, after which the game is still on. Three in ten are walls, or fewer if the
+ * walls would not last for `plies` moves. */
 void script_write(struct load_script *script, unsigned seed, int plies);
+
+/* About 40 moves, of which the last wins. Most of the walls get used. */
+void script_write_whole(struct load_script *script, unsigned seed);

@@ -24,7 +24,8 @@ enum {
 static_assert(LOAD_MATCH_PLAYERS * SEATING_AT_ONCE <= HTTP_CLIENT_TRANSFERS_MAX,
               "all sign in at once");
 
-/* In order. From WARMING to DRAINING no match starts, and none ends but those left to expire. */
+/* In order. From WARMING to DRAINING no match starts, and none ends but those left to expire.
+ * Whole matches start and end while MEASURING, which follows SIGNING_IN. */
 enum load_phase {
     PHASE_CHECKING,
     PHASE_SIGNING_IN,
@@ -58,6 +59,7 @@ struct load_match {
     struct load_player players[LOAD_MATCH_PLAYERS];
     struct load_player *by_seat[LOAD_MATCH_PLAYERS];
     const struct load_script *script;
+    int sockets; /* that have yet to close */
 
     int ply;        /* moves that the opponent has been told of */
     int offered;    /* moves that the pace has asked for */
@@ -78,7 +80,7 @@ struct samples {
 };
 
 struct load_stats {
-    int signed_in, started, over;
+    int signed_in, seated, started, over;
     int64_t owed; /* moves offered to live matches, and not yet answered */
     int expiring; /* matches that wait for their turn to run out */
 
@@ -103,11 +105,12 @@ struct load {
     struct http_client *http;
     struct ws_client *ws;
     struct load_script *scripts;
+    int script_count;
     struct load_match *matches;
 
     enum load_phase phase;
     int signing_in;      /* matches that have begun to sign in */
-    int begun;           /* matches that have begun to take their seats */
+    int begun;           /* of `matches`, those that have begun to take their seats */
     int64_t progress_ns; /* when the server last did something that we waited for */
     int64_t swept_ns;
     bool server_checked;

@@ -89,7 +89,7 @@ static void start_sealer(struct jobs *jobs, uv_loop_t *loop)
         .queue_max = 1,
         .wait_ms = SEAL_ANSWER_MS,
         .answer_ms = SEAL_ANSWER_MS,
-        .needs_durability = !jobs->settings->sandbox,
+        .real_money = !jobs->settings->sandbox,
         .on_error = log_pool_error,
         .context = jobs,
     };

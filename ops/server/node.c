@@ -72,6 +72,7 @@ static struct api_options api_options_of(const struct settings *settings)
         .proxies = {.location_header = settings->location_header, .origins = settings->origins},
         .net_limits.connections = (size_t)settings->max_connections,
         .net_limits.request_ms = (uint32_t)settings->request_ms,
+        .commit_window_ms = settings->commit_window_ms,
         .auth_ms = settings->request_ms,
         .address_rate = settings->rate_limits ? settings->address_rate : 0,
         .account_rate = settings->rate_limits ? settings->account_rate : 0,
@@ -315,7 +316,8 @@ bool node_start(struct node *node, uv_loop_t *loop, char error[NET_ERROR_BYTES])
         .pool = pool[POOL_WRITES],
     };
     node->metrics = metrics_start(loop, &sources);
-    timeline_writer_start(&node->timeline, loop, settings->database_url, node->log);
+    timeline_writer_start(&node->timeline, loop, settings->database_url, !settings->sandbox,
+                          node->log);
     node->jobs = (struct jobs){.pool = pool[POOL_JOBS],
                                .runtime = node->runtime,
                                .settings = node->settings,

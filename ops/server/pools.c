@@ -50,7 +50,7 @@ void pools_open(struct pools *pools, uv_loop_t *loop, const struct settings *set
             .queue_max = QUEUE_MAX,
             .wait_ms = (uint64_t)settings->database_silence_ms,
             .answer_ms = (uint64_t)settings->database_silence_ms + ANSWER_EXTRA_MS,
-            .needs_durability = !settings->sandbox,
+            .real_money = !settings->sandbox,
             .channel = kind == POOL_RECORDS ? PG_STORE_CHANNEL : NULL,
             .on_notify = on_notify,
             .on_error = on_error,

@@ -112,7 +112,7 @@ static void on_tick(uv_timer_t *timer)
 }
 
 void timeline_writer_start(struct timeline_writer *writer, uv_loop_t *loop,
-                           const char *database_url, struct log *log)
+                           const char *database_url, bool real_money, struct log *log)
 {
     /* The other pools log an outage. */
     struct pg_pool_options options = {
@@ -122,6 +122,7 @@ void timeline_writer_start(struct timeline_writer *writer, uv_loop_t *loop,
         .queue_max = 1,
         .wait_ms = ANSWER_MS,
         .answer_ms = ANSWER_MS,
+        .real_money = real_money,
     };
     writer->log = log;
     writer->pool = pg_pool_open(loop, &options);

@@ -29,7 +29,7 @@ struct timeline_writer {
 };
 
 void timeline_writer_start(struct timeline_writer *writer, uv_loop_t *loop,
-                           const char *database_url, struct log *log);
+                           const char *database_url, bool real_money, struct log *log);
 
 /* Gives the notes that are waiting a moment to be stored, and then lets the loop run dry. */
 void timeline_writer_close(struct timeline_writer *writer);

@@ -21,16 +21,21 @@ const COMMANDS = [
   'report fees',
   'report statement --account liabilities:wallets',
   'report player-days',
-  'ledger close --through 2024-04-29 --reason bench',
-  // The last of the 30 days.
-  'report trial-balance --as-of 2024-04-30',
-  ...[
-    'report summary-journal',
-    'report fees',
-    'report statement --account liabilities:wallets',
-    'report player-days',
-    'ledger export --format hledger',
-  ].map((command) => `${command} --from 2024-04-30 --to 2024-04-30`),
+  // Of the 30 days, the third is a closed period of its own, and the last is open.
+  ...['02', '03', '29'].map(
+    (day) => `ledger close --through 2024-04-${day} --reason bench --override bench`,
+  ),
+  ...['2024-04-03', '2024-04-30'].flatMap((day) => [
+    `report trial-balance --as-of ${day}`,
+    ...[
+      'report summary-journal',
+      'report fees',
+      'report statement --account liabilities:wallets',
+      'report statement --account liabilities:wallets:p_100000',
+      'report player-days',
+      'ledger export --format hledger',
+    ].map((command) => `${command} --from ${day} --to ${day}`),
+  ]),
 ];
 const TICKS_PER_S = Number(execFileSync('getconf', ['CLK_TCK']));
 const MIB = 1024 * 1024;

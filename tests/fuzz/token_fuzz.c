@@ -94,9 +94,12 @@ static void try_base64(const char *text, size_t length)
 static void try_discovery(const char *text, size_t length)
 {
     struct buffer buffer = {0};
-    if (discovery_read(text, length, "https://id.example", &buffer) == NULL) {
+    struct buffer origin = {0};
+    if (discovery_read(text, length, "https://id.example", &buffer, &origin) == NULL) {
         assert(strncasecmp(buffer.data, "https://", strlen("https://")) == 0);
+        assert(strpbrk(buffer_text(&origin), " ;,*'\r\n") == NULL);
     }
+    buffer_release(&origin);
     buffer_release(&buffer);
 
     buffer_append(&buffer, text, length);

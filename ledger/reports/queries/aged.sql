@@ -2,7 +2,7 @@
 with items (kind, item, player_id, status, since, amount) as (
     select 'escrow'::account_kind, match_public_id(p.id), null::bigint, 'in_play', t.posted_at, p.held
     from pots p left join transactions t on t.key = 'open:' || p.id
-    where p.held > 0
+    where not p.closed and p.held > 0
     union all
     select 'withdrawals', withdrawal_public_id(id), player_id, status::text, requested_at, amount
     from withdrawals where ended_at is null

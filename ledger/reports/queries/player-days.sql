@@ -3,23 +3,21 @@
 with movements as (
     select account_id as player, day, kind, change,
            case when kind = 'stake' then -change else 0 end as into_play
-    from entries_between($1, 'infinity')
+    from entries_between($1, $2)
     where account_kind = 'wallet' and ($3::bigint is null or account_id = $3)
     union all
     -- A stake leaves play when its pot is settled, also for a loser, whose wallet does not move.
-    select x.debit_id, utc_day(t.posted_at), null, 0, -x.amount
-    from transactions t
-    join transactions staked on staked.key = 'open:' || t.pot_id
-    join transfers x on x.transaction_id = staked.id
-    where t.kind in ('payout', 'refund') and posting_time(t.posted_at, t.dated_on) >= $1
-      and ($3 is null or x.debit_id = $3)
+    select s.player, utc_day(t.posted_at), null, 0, -s.amount
+    from transactions t, pot_stakes(t.pot_id) s
+    where t.kind in ('payout', 'refund') and ($3 is null or s.player = $3)
+      and posting_time(t.posted_at, t.dated_on) >= $1 and posting_time(t.posted_at, t.dated_on) < $2
+), closing as (
+    select * from recorded_balances_before($2)
 ), brought_in as (
-    -- What each has now, less all that has moved since the first day began.
-    select id as player, available::bigint as change, 0 as into_play from wallets
+    -- What each has at the end, less all that has moved since the first day began.
+    select id as player, -balance::bigint as change, 0 as into_play from closing where kind = 'wallet'
     union all
-    select x.debit_id, 0, x.amount
-    from pots p join transactions t on t.key = 'open:' || p.id join transfers x on x.transaction_id = t.id
-    where p.held > 0
+    select s.player, 0, -sign(balance)::bigint * s.amount from closing, pot_stakes(id) s where kind = 'escrow'
     union all
     select player, -change, -into_play from movements
 ), days as (
@@ -33,7 +31,7 @@ with movements as (
            sum(change) filter (where kind = 'payout') as won,
            sum(change) filter (where kind = 'refund') as refunded,
            sum(change) filter (where kind in ('goodwill', 'manual', 'restitution')) as adjusted
-    from (select *, true as within from movements where day < utc_day($2::timestamptz)
+    from (select *, true as within from movements
           union all
           select player, utc_day($1), null, change, into_play, false from brought_in
           where isfinite($1) and ($3 is null or player = $3)) m

@@ -7,8 +7,7 @@ with signs as (
 ), opening (account_kind, change) as (
     select kind, -balance from balances_before($3) where $2::bigint is null
     union all
-    select e.kind, e.change from entries e join transactions t on t.id = e.transaction_id
-    where e.kind = any ($1) and e.account_id = $2 and posting_time(t.posted_at, t.dated_on) < $3
+    select kind, -account_balance_before(kind, $2, $3) from unnest($1) kind where $2 is not null
 ), mine as (
     select *, debit_kind as account_kind, debit_id as account_id, -amount as change
     from transfers_between($3, $4) where debit_kind = any ($1) and ($2 is null or debit_id = $2)

@@ -1,9 +1,10 @@
-/** @file A minimal Colyseus room, with every default: no state, no rules and no storage. */
+/** @file A minimal Colyseus room, tuned as for a game of turns: no state, no rules and no storage. */
 import { Room, defineRoom, defineServer } from '@colyseus/core';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 
 class Duel extends Room {
   maxClients = 2;
+  patchRate = 1000;
 
   onCreate() {
     this.onMessage('move', (client, { ply, move }) => {

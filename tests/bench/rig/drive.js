@@ -3,23 +3,25 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import readline from 'node:readline';
+import { setTimeout as delay } from 'node:timers/promises';
 
 import { Child } from '../../e2e/support/child.js';
 import { childrenOf } from '../../e2e/support/cluster.js';
 import { flags } from '../../e2e/support/program.js';
 import { now } from '../../e2e/support/wait.js';
 import { LONG_MS } from './servers.js';
-import { cpuUs, familyCpuUs, machineUs, residentKib } from './usage.js';
+import { cpuUs, familyCpuUs, idleClassCpuUs, machineUs, residentKib } from './usage.js';
 
 /** The cost of a join is that of the last matches to start, when nearly all are live. */
 const LAST_MATCHES = 500;
 
-/** @typedef {{server: number, postgres: number, total: number}} Cost microseconds of CPU */
+/** @typedef {{server: number, postgres: number, total: number, idleClass: number}} Cost microseconds of CPU */
 
 function sample(server, generator) {
   return {
     atMs: now(),
     server: cpuUs(server.pid),
+    idleClass: idleClassCpuUs(server.pid),
     postgres: server.postmaster ? familyCpuUs(server.postmaster) : 0,
     generator: generator ? cpuUs(generator.pid) : 0,
     machine: machineUs(),
@@ -29,13 +31,15 @@ function sample(server, generator) {
 
 /** @returns {Cost} */
 function costOf(from, to, count) {
-  const [server, postgres] = ['server', 'postgres'].map((part) => (to[part] - from[part]) / count);
-  return { server, postgres, total: server + postgres };
+  const used = (part) => (to[part] - from[part]) / count;
+  const [server, postgres, idleClass] = ['server', 'postgres', 'idleClass'].map(used);
+  return { server, postgres, total: server + postgres, idleClass };
 }
 
 /** The share of one core that went to anything but the benchmark. */
 function noiseOf(from, to) {
-  const ours = costOf(from, to, 1).total + to.generator - from.generator;
+  const { total, idleClass } = costOf(from, to, 1);
+  const ours = total + idleClass + to.generator - from.generator;
   return Math.max(0, to.machine - from.machine - ours) / 1000 / (to.atMs - from.atMs);
 }
 
@@ -51,46 +55,56 @@ function runBeside(command, server, seconds) {
 }
 
 /**
- * Returns the generator's report, with what the server used. Errors set the exit code.
+ * Runs the generator, and returns its report. Errors set the exit code.
  * @param {import('./servers.js').Server} server
  * @param {object} plan options of `barricade load`
- * @param {object} [hooks]
- * @param {string} [hooks.during] a shell command, started as the window opens
- * @param {(phase: string) => void} [hooks.onPhase]
+ * @param {string | undefined} during a shell command, started as the window opens
+ * @param {(line: {phase: string, started?: number}, generator: Child) => void} onLine
  */
-export async function drive(server, plan, { during, onPhase } = {}) {
-  const idle = sample(server);
+async function generate(server, plan, during, onLine) {
   const [program, word] = server.generator;
   const generator = new Child(program, [
     word,
     ...flags({ ...plan, url: server.url, format: 'json' }),
   ]);
-  const at = {};
-  let report, joining, beside;
+  let report, beside;
   for await (const text of readline.createInterface({ input: generator.process.stdout })) {
     const line = JSON.parse(text);
-    if (line.phase === 'done') {
-      report = line;
-    } else if (line.phase === 'seating') {
-      const started = line.started ?? 0;
-      if (!joining || started <= plan.matches - LAST_MATCHES) {
-        joining = { ...sample(server), started };
-      }
-    } else if (['warming', 'measuring', 'draining'].includes(line.phase)) {
-      at[line.phase] = sample(server, generator);
-    }
+    report = line.phase === 'done' ? line : report;
+    onLine(line, generator);
     if (line.phase === 'measuring' && during) {
       beside = runBeside(during, server, plan.seconds);
     }
-    onPhase?.(line.phase);
   }
   const { code, stderr } = await generator.ended(LONG_MS);
   await beside;
-  assert(report && at.draining, `${stderr}The server last logged:\n${server.lastLog()}`);
+  assert(report, `${stderr}The server last logged:\n${server.lastLog()}`);
   if (code !== 0 || report.pauses > 0) {
     console.error(`${stderr}Pauses: ${report.pauses}. Errors:`, report.errors);
     process.exitCode = 1;
   }
+  return report;
+}
+
+/**
+ * Moves at a set rate. Returns the generator's report, with what the server used.
+ * @param {import('./servers.js').Server} server
+ * @param {object} plan
+ * @param {{during?: string, onPhase?: (phase: string) => void}} [hooks]
+ */
+export async function drive(server, plan, { during, onPhase } = {}) {
+  const idle = sample(server);
+  const at = {};
+  let joining;
+  const report = await generate(server, plan, during, ({ phase, started = 0 }, generator) => {
+    if (phase === 'seating' && (!joining || started <= plan.matches - LAST_MATCHES)) {
+      joining = { ...sample(server), started };
+    } else if (['warming', 'measuring', 'draining'].includes(phase)) {
+      at[phase] = sample(server, generator);
+    }
+    onPhase?.(phase);
+  });
+  assert(at.draining, `The run ended early. The server last logged:\n${server.lastLog()}`);
 
   const moves = report.moves.told_in_window;
   return {
@@ -101,4 +115,27 @@ export async function drive(server, plan, { during, onPhase } = {}) {
     socketKib: (at.measuring.residentKib - idle.residentKib) / (2 * plan.matches),
     noise: noiseOf(at.measuring, at.draining),
   };
+}
+
+/** Waits for the work that follows a payout, so that it is counted. */
+async function sealedAndScreened({ database }) {
+  const waiting = 'exists (select from seal_queue) or exists (select from screening_queue)';
+  while (database && (await database.value(waiting))) {
+    await delay(500);
+  }
+}
+
+/**
+ * Whole matches, back to back. Returns the generator's report, with what the server used.
+ * @param {import('./servers.js').Server} server
+ * @param {{matches: number, whole: number}} plan
+ * @param {{during?: string}} [hooks]
+ */
+export async function driveWholeMatches(server, plan, { during } = {}) {
+  let before;
+  const report = await generate(server, plan, during, ({ phase }) => {
+    before = phase === 'measuring' ? sample(server) : before;
+  });
+  await sealedAndScreened(server);
+  return { ...report, perMatch: costOf(before, sample(server), report.started) };
 }

@@ -21,22 +21,34 @@ function steadily(measure, tries = 5) {
   }
 }
 
-/** User and system time of all of a process's threads, by the scheduler's exact count. */
+/** A node's threads for the computer, analysis and puzzles, which run when nothing else wants to. */
+const IDLE_CLASS = ['ai', 'analysis', 'puzzles'];
+
+/** User and system time of a process's other threads, by the scheduler's exact count. */
 export function cpuUs(pid) {
-  const ofThread = (task) => parseInt(read(`${pid}/task/${task}/schedstat`)) / 1000;
+  const isIdleClass = (task) => IDLE_CLASS.includes(read(`${pid}/task/${task}/comm`).trim());
+  const ofThread = (task) =>
+    isIdleClass(task) ? 0 : parseInt(read(`${pid}/task/${task}/schedstat`)) / 1000;
   return steadily(() => sum(fs.readdirSync(`/proc/${pid}/task`).map(ofThread)));
 }
+
+/** User and system time of the process itself, and then of its children that have ended. */
+const ticksUs = (pid) =>
+  read(`${pid}/stat`)
+    .split(') ')[1]
+    .split(' ')
+    .slice(11, 15)
+    .map((ticks) => ticks * TICK_US);
+
+/** That of its idle-class threads, those that have ended too, to the nearest tick. */
+export const idleClassCpuUs = (pid) => Math.max(0, sum(ticksUs(pid).slice(0, 2)) - cpuUs(pid));
 
 /** That of its first thread, which runs a node's event loop. */
 export const loopCpuUs = (pid) => parseInt(read(`${pid}/schedstat`)) / 1000;
 
 /** That of all its threads and children, those that have ended too. */
 export function familyCpuUs(pid) {
-  return steadily(() => {
-    const [endedUser, endedSystem] = read(`${pid}/stat`).split(') ')[1].split(' ').slice(13);
-    const endedUs = (Number(endedUser) + Number(endedSystem)) * TICK_US;
-    return endedUs + sum([pid, ...childrenOf(pid)].map(cpuUs));
-  });
+  return steadily(() => sum([...ticksUs(pid).slice(2), ...[pid, ...childrenOf(pid)].map(cpuUs)]));
 }
 
 /** Resident memory without mapped files, whose pages come in with the first use of any code. */

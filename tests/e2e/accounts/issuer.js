@@ -42,7 +42,7 @@ export class Issuer {
   }
 
   /** A signed-in player, who also has `sub` and `created`. */
-  async player(node, { sub = randomUUID(), username = `u_${randomUUID().slice(0, 8)}` } = {}) {
+  async player(node, { sub = randomUUID(), username = `user_${randomUUID().slice(0, 8)}` } = {}) {
     const reply = await signIn(node, await this.token({ sub }), username);
     const { token, player, created } = bodyOf(reply);
     return Object.assign(new Player(), player, { node, token, sub, created });

@@ -70,12 +70,12 @@ const redate = (at) =>
              update deposits set received_at = '${at}' where received_at = now();
              update withdrawals set requested_at = '${at}' where requested_at = now()`);
 
-/** `duels` settled duels of four transfers each, among new players, over 30 past days. */
-export const bulk = (duels, players = 50) =>
+/** `duels` settled duels of four transfers each, among new players, from April 2024 on. */
+export const bulk = (duels, players = 50, days = 30) =>
   unguarded(`
     create temp table duel as
     select 100000 + n as pot, 100000 + n % ${players} as winner, 100000 + (n * 7 + 1) % ${players} as loser,
-           timestamptz '2024-04-01Z' + n * interval '30 days' / ${duels} as at
+           timestamptz '2024-04-01Z' + n * interval '${days} days' / ${duels} as at
     from generate_series(0, ${duels - 1}) n;
     insert into pots select pot, 800, 0, true from duel;
     insert into transactions (id, kind, key, pot_id, posted_at)
@@ -104,8 +104,7 @@ export const bulk = (duels, players = 50) =>
 /** Freezes the totals through a day, with none of the checks before a close. */
 export const closed = (through) => `
   insert into periods (through, closed_by, reason) values ('${through}', 'test', 'test');
-  insert into period_totals (through, kind, debits, credits, balance)
-  select through, kind, debits, credits, balance from recomputed_totals where through = '${through}'`;
+  select freeze_period('${through}')`;
 
 /** What finance posts in March, some of it dated back. It follows the fixture's own days. */
 export const OWN_MONEY =

@@ -292,6 +292,47 @@ describe('reports with our own money, and postings that are dated back', () => {
   });
 });
 
+describe("a close's balances", () => {
+  const ledger = Ledger.forSuite();
+
+  it('change no report of a day before it, on it or after it', async () => {
+    const all = () =>
+      Promise.all(
+        ['2024-02-28', '2024-02-29', '2024-03-01', '2024-03-02'].flatMap((day) =>
+          [
+            'report player-days',
+            'ledger export --format hledger',
+            ...['liabilities:wallets:p_1', 'liabilities:escrow:m_1', 'assets:owed:p_4'].map(
+              (account) => `report statement --account ${account}`,
+            ),
+          ].map((command) => ledger.output(...command.split(' '), '--from', day, '--to', day)),
+        ),
+      );
+    const earlier = await all();
+    await ledger.database.run(`${closed('2024-02-28')}; ${closed('2024-03-01')}`);
+    assert.deepEqual(await all(), earlier);
+  });
+
+  it('are audited, whether changed, removed or added', async () => {
+    const findings = async () =>
+      (await ledger.run('ledger', 'audit')).stdout.match(
+        /\S+ closed on .*(?= \[closed_balance\]$)/gm,
+      );
+    assert.equal(await findings(), null);
+    await ledger.database.run(
+      unguarded(`
+        update period_balances set balance = -7 where (through, kind, account_id) = ('2024-02-28', 'wallet', 1);
+        delete from period_balances where (kind, account_id) = ('escrow', 1);
+        insert into period_balances values ('2024-03-01', 'owed', 2, 9)`),
+    );
+    assert.deepEqual(await findings(), [
+      'liabilities:wallets:p_1 closed on 2024-02-28 with balance -7, but its postings now give -500',
+      'liabilities:escrow:m_1 closed on 2024-02-28 with balance 0, but its postings now give -1000',
+      'assets:owed:p_2 closed on 2024-03-01 with balance 9, but its postings now give 0',
+    ]);
+  });
+});
+
 describe('closing a period', () => {
   const ledger = Ledger.forSuite('USD', {});
   const close = (through, key) =>
@@ -330,6 +371,7 @@ describe('closing a period', () => {
       /the books are closed for 2024-02-29/,
     );
     await assert.rejects(ledger.database.run('delete from periods'), /stays closed/);
+    await assert.rejects(ledger.database.run('delete from period_balances'), /stays closed/);
     await assert.rejects(
       ledger.database.run('update period_totals set debits = 0'),
       /stays closed/,

@@ -111,19 +111,26 @@ class Sender {
     };
     const worker = async () => {
       const caller = this.#callerFor(entry, address, paced);
+      let served;
       do {
-        await this.#sendOnce(entry, caller);
+        served = await this.#sendOnce(entry, caller);
       } while (goOn());
       caller.close();
+      // Cut short, it may still hold a seat or a ticket, which would bar the entries that follow.
+      if (!served && entry.by === 'unseated') {
+        await this.sendPatiently(entry, address);
+      }
     };
     const alone = entry.floods || !['stranger', 'player'].includes(entry.by);
     await Promise.all(Array.from({ length: alone ? 1 : IN_FLIGHT }, worker));
   }
 
+  /** Returns whether it was served in full. */
   async #sendOnce(entry, caller) {
     try {
       await entry.send(caller, this.account, this.fixture);
       Atomics.add(this.counters, FIRST_ENTRY + TABLE.indexOf(entry), 1);
+      return true;
     } catch (error) {
       if (!(error instanceof Unexpected)) {
         throw error;
@@ -135,6 +142,7 @@ class Sender {
       } else if (error.answer === 'lost') {
         await sleep(RETRY_MS);
       }
+      return false;
     }
   }
 

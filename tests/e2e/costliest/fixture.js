@@ -79,6 +79,9 @@ async function givePast(database, player, games, longGames) {
       payments: true,
     });
   }
+  // A withdrawal adds up the wins that wait for analysis, and those of the past have had theirs.
+  await database.run('update screened_wins set claimed_until = null');
+  await database.run('vacuum analyze screened_wins');
 }
 
 async function prepareAccount(sandbox, node, player) {

@@ -326,7 +326,7 @@ const UNSEATED = [
 ];
 
 async function undo(caller, own, { soloist: { game: id } }) {
-  await caller.say('attach, to a long live game', { id }, 'state');
+  await caller.say('attach, to a long live game', { id, hints: true }, 'state');
   await caller.say('hints', { id }, 'hints');
   await caller.say('hints, an earlier ply', { id, ply: LONG_GAME.length - 100 }, 'hints');
   const { ply } = await caller.say('undo', { id }, 'undone');

@@ -24,7 +24,8 @@ const everyAction = (player, other, match, before) => `
          pause_or_leave_arena(1, ${player}, 'left', 1), sign_out(${player}, 0),
          start_rush(null, ${player}, 1, 1000, 1, '{}'),
          commit_daily(null, ${player}, 0, current_date, '', 0, false, 0, 0);
-  select change_seating(to_json(m), ${player}, 0, null) from matches m where id = ${match}`;
+  select change_seating(json_build_array(json_build_object('lobby', m, 'player', ${player})))
+  from matches m where id = ${match}`;
 
 describe('an ending', () => {
   const sandbox = Sandbox.forSuite(NO_TIMEOUTS);

@@ -46,6 +46,7 @@ function statements({ player, other, match, firstTransaction }) {
     standing: `select player_status(${player}, array[${other}])`,
     statement: `select wallet_statement(${player}, 9223372036854775807, 51)`,
     'a deep statement': `select wallet_statement(${player}, ${firstTransaction + 300}, 51)`,
+    deposits: `select player_deposits(${player}, 9223372036854775807, 11)`,
     history: `select list_history(${player}, 9223372036854775807, 101, '', '')`,
     "the staff's file": `select player_file(${player}, 20, null)`,
     profile: `select profile_json(${player})`,
@@ -99,6 +100,10 @@ async function twoPlayersWith(games) {
     const [other, match] = [past.opponents[0], past.matches[0]].map(rowId);
     players.push({ name, player, other, match, firstTransaction });
   }
+  // Long histories that lie among each other make reading a whole one and sorting it look cheap.
+  await database.run(`create index shuffled on deposits (md5(reference));
+                      cluster deposits using shuffled; drop index shuffled;
+                      alter table deposits alter named_player set (n_distinct = 30)`);
   await database.run('vacuum analyze');
   return { database, players };
 }

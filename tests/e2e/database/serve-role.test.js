@@ -103,9 +103,23 @@ describe('a real-money node', () => {
     return { child, ...(await listening(child)) };
   }
 
-  it('logs an error if its role is not confined', async (t) => {
-    const { child } = await serve(t, (await migrated(await Cluster.shared())).url);
-    await until('the error', () => /"error".*--serve-role.*is a superuser/.test(child.stderr));
+  it('refuses a role that can rewrite the books, and fixes no currency', async () => {
+    const database = await migrated(await Cluster.shared());
+    const name = await database.value('select current_database()');
+    for (const [role, grant, why] of [
+      ['chief', 'alter role chief superuser', 'is a superuser'],
+      ['holder', `alter database ${name} owner to holder`, 'owns the database'],
+      ['author', 'alter function refuse_change owner to author', 'owns .* part of the schema'],
+      ['poster', 'grant insert (amount) on transfers to poster', 'can change postings'],
+      ['lender', 'grant update (owed) on wallets to lender', 'can change postings'],
+      ['keeper', 'grant update (held) on pots to keeper', 'can change postings'],
+    ]) {
+      await database.run(`create role ${role} login in role ${SERVE_ROLE}; ${grant}`);
+      const { code, stderr } = await barricade(realMoney(`${database.url}&user=${role}`));
+      assert.equal(code, 1, role);
+      assert.match(stderr, new RegExp(`the role ${role} ${why}.*--serve-role`));
+    }
+    assert.deepEqual(await database.rows('table installation'), []);
   });
 
   it('works only while commits are durable, at its start and after a reconnect', async (t) => {
@@ -132,6 +146,5 @@ describe('a real-money node', () => {
       await database.run('select pg_reload_conf()');
       await readiness(200);
     }
-    assert.doesNotMatch(child.stderr, /--serve-role/);
   });
 });

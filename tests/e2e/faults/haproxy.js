@@ -36,5 +36,9 @@ export async function startHaproxy(t, address, [a, b]) {
       () => false,
     );
   });
-  return Object.assign(new Node(), { address, sockets: a.sockets });
+  const foundNoneReady = () =>
+    until('HAProxy to find no node ready', () =>
+      /backend '?ready'? has no server available/.test(haproxy.stderr),
+    );
+  return Object.assign(new Node(), { address, sockets: a.sockets, foundNoneReady });
 }

@@ -91,18 +91,30 @@ describe('HAProxy', { concurrency: 4 }, () => {
     await playOut(match);
   });
 
-  test('without a database, REST answers 503 and sockets stay', async (t) => {
+  test('without a database, the pages are served, REST answers 503 and sockets stay', async (t) => {
     const { sandbox, proxy, match } = await setUp(t, NOTICE_SILENCE, { ownCluster: true });
     await sandbox.cluster.stop();
-    const reply = await until('HAProxy to answer by itself', async () => {
-      const reply = await match.mover.get('/v1/wallet');
-      return reply.body.detail.startsWith('No node is ready') && reply;
-    });
+    await proxy.foundNoneReady();
+    for (const path of ['/', '/play/main.js', '/common/base.css', '/staff/', '/v1/info']) {
+      const page = await fetch(`http://${proxy.address}${path}`);
+      assert.equal(page.status, 200, `${path}: ${await page.text()}`);
+    }
+    const reply = await match.mover.get('/v1/wallet');
     problemOf(reply, 503, 'unavailable');
     assert.equal(reply.headers['retry-after'], '1');
+    assert.equal((await proxy.request('GET', '/readyz')).status, 503);
     await sandbox.cluster.start();
     await Promise.all([proxy, ...sandbox.nodes].map((node) => ready(node)));
     await playOut(match);
+  });
+
+  test('without any node, it answers 503 as a node would', async (t) => {
+    const nodes = [{ address: await freeAddress() }, { address: await freeAddress() }];
+    const proxy = await startHaproxy(t, await freeAddress(), nodes);
+    await proxy.foundNoneReady();
+    const reply = await proxy.request('GET', '/v1/wallet');
+    problemOf(reply, 503, 'unavailable');
+    assert.equal(reply.headers['retry-after'], '1');
   });
 
   test("a node sees the client's own address, and the path without its prefix", async (t) => {
@@ -112,7 +124,10 @@ describe('HAProxy', { concurrency: 4 }, () => {
         response.end(JSON.stringify({ name, url, client, forwarded }));
       });
       await once(server.listen(0, '127.0.0.1'), 'listening');
-      t.after(() => server.close().closeAllConnections());
+      t.after(() => {
+        server.close();
+        server.closeAllConnections();
+      });
       return { address: `127.0.0.1:${server.address().port}` };
     };
     const nodes = [await echo('a'), await echo('b')];

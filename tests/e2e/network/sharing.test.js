@@ -152,10 +152,10 @@ describe('what counts against an address', () => {
   });
 
   it('twenty players behind one address load the page at once', async () => {
-    const files = ['play', 'common'].flatMap((folder) =>
+    const files = ['play', 'common', 'client/src'].flatMap((folder) =>
       fs
         .readdirSync(projectPath(`api/web/${folder}`), { recursive: true })
-        .filter((name) => /\.(js|css|svg)$/.test(name))
+        .filter((name) => /\.(js|css|svg)$/.test(name) && name !== 'node.js')
         .map((name) => head('GET', `/${folder}/${name}`)),
     );
     const from = newAddress();
@@ -286,9 +286,10 @@ describe('the loop', () => {
     const hints = () => askers.flatMap(({ mover }) => mover.socket.all('hints')).length;
     await atOnce(() => {
       askers.forEach(({ id, mover }) => times(32, () => mover.socket.send({ type: 'hints', id })));
-      match.send('e2');
+      // It is refused without a commit, which a slow disk could keep behind all the hints.
+      match.send('e5');
     });
-    await match.seats[1].socket.next('moved');
+    await match.mover.socket.next('error', { code: 'unreachable' });
     assert(hints() < 128, `${hints()} were answered first`);
     await until('all of the hints', () => hints() === 8 * 32);
   });
@@ -406,19 +407,20 @@ describe('the pools', () => {
   it("a bystander overtakes one address's bad tokens", async (t) => {
     const bystander = await newPlayer();
     const from = newAddress();
-    const lock = await sandbox.database.hold('lock table tokens');
+    const bad = bearer({ token: 'bar_unknown' });
+    // One look-up that sticks keeps the address's others waiting, however fast they would be.
+    const lock = await sandbox.database.hold('lock table staff');
+    const stuck = RawClient.ask(t, sandbox.node, head('GET', '/v1/staff/me', bad), from);
+    await sandbox.database.blocked('from staff');
+    const ask = () => RawClient.open(t, sandbox.node, INFO + head('GET', '/v1/me', bad), from);
+    const wires = await Promise.all(times(400, ask));
     // The first reply shows that the second request has been read.
-    const ask = (token, source) =>
-      RawClient.open(t, sandbox.node, INFO + head('GET', '/v1/me', bearer({ token })), source);
-    const wires = await Promise.all(times(400, () => ask('bar_unknown', from)));
     await Promise.all(wires.map((wire) => wire.reply()));
-    const wire = await ask(bystander.token, newAddress());
-    await wire.reply();
     let refused = 0;
-    const refusals = wires.map((each) => each.reply().finally(() => refused++));
+    const refusals = [stuck, ...wires.map((wire) => wire.reply().finally(() => refused++))];
+    await bystander.read('/v1/me');
+    assert.equal(refused, 0);
     await lock.release();
-    assert.equal((await wire.reply()).status, 200);
-    assert(refused < 200, `${refused} were refused first`);
     assert.deepEqual(statuses(await Promise.all(refusals)), [401]);
   });
 

@@ -6,7 +6,7 @@ import { describe, it } from 'node:test';
 
 import { save } from '../books/chain.js';
 import { childrenOf, Cluster, scratchFolder } from '../support/cluster.js';
-import { Database } from '../support/database.js';
+import { asServeRole, Database } from '../support/database.js';
 import { NO_INCIDENTS } from '../support/node.js';
 import {
   assertNoSanitizerReport,
@@ -141,7 +141,7 @@ describe('barricade serve', () => {
 
   it('refuses another kind of money, another currency and a port in use', async (t) => {
     const { database, node } = await Sandbox.start(t);
-    await assertRefuses(database.url, /sandbox/, { sandbox: 'off' });
+    await assertRefuses(asServeRole(database.url), /sandbox/, { sandbox: 'off' });
     await assertRefuses(database.url, /USD/, { currency: 'EUR' });
     await assertRefuses(database.url, /in use/, { listen: node.address });
     await assertRefuses(database.url, /in use/, { 'ops-listen': node.opsAddress });

@@ -38,6 +38,25 @@ describe('barricade load', () => {
     assert.equal(await count("matches where status = 'ended' and stake > 0"), 5);
   });
 
+  it('plays whole matches to their payout, several at each table', async (t) => {
+    const { node, database } = await Sandbox.start(t, NO_TIMEOUTS);
+    const options = ['--matches=3', '--whole=8', '--format=json'];
+    const { code, stdout, stderr } = await barricade([
+      'load',
+      `--url=http://${node.address}`,
+      ...options,
+    ]);
+    assert.equal(code, 0, stderr);
+
+    const { started, moves, errors } = jsonLines(stdout).at(-1);
+    assert.deepEqual([started, errors], [8, NO_ERRORS]);
+    const count = (rows) => database.value(`select count(*) from ${rows}`);
+    assert.equal(await count("match_events where kind = 'moved'"), moves.offered);
+    assert(moves.offered >= 8 * 36 && moves.offered <= 8 * 44);
+    assert.equal(await count("match_events where reason = 'goal'"), 8);
+    assert.equal(await count('matches where rated and stake > 0 and code is null'), 8);
+  });
+
   it('charges a stall to every move that fell due during it', async () => {
     await sandbox.database.run(`
       create function stall() returns trigger language plpgsql
@@ -100,6 +119,7 @@ describe('barricade load', () => {
       [{ matches: 0 }, /--matches must be a whole number from 1 to/],
       [{ rate: '1e3' }, /--rate must be/],
       [{ matches: 3, expire: 4 }, /--expire must be a whole number from 0 to 3/],
+      [{ whole: 5, rate: 10 }, /--rate does not go with --whole/],
       [{ format: 'xml' }, /--format must be text or json/],
       [{ matches: 1, rate: 1000 }, /each match would need 1000 moves/],
     ]) {

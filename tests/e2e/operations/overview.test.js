@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
 import { addStaff } from '../accounts/staff.js';
+import { Match } from '../support/match.js';
 import { bodyOf } from '../support/rest.js';
 import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
 import { until } from '../support/wait.js';
@@ -147,6 +148,23 @@ describe('the overview of two nodes', () => {
     const left = 'select array_agg(distinct node) from node_samples where node <= 3';
     assert.deepEqual(await sandbox.database.value(left), [1, 3]);
   });
+});
+
+it('finds the match of a player who is named like an id, beside what has that id', async (t) => {
+  const sandbox = await Sandbox.start(t, NO_TIMEOUTS);
+  const ada = await addStaff(sandbox, 'ops');
+  const other = await sandbox.match({ stake: 0 });
+  const names = [other.id, other.seats[0].id];
+  const players = await Promise.all(names.map((username) => sandbox.player({ username })));
+  const theirs = await Match.start(players, { stake: 0 });
+  for (const name of names) {
+    const { items } = (await overviewOf(ada, `find=${name}`)).matches;
+    assert.deepEqual(
+      items.map(({ id }) => id),
+      [other.id, theirs.id],
+      name,
+    );
+  }
 });
 
 describe('incidents that nobody declared', () => {

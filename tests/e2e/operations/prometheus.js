@@ -42,9 +42,14 @@ export class Prometheus {
     return reply.data;
   }
 
+  /** What a query gives now, each as `{metric, value: [time, text]}`. */
+  async series(query) {
+    return (await this.#get(`query?${new URLSearchParams({ query })}`)).result;
+  }
+
   /** The one value of a query, if it has any. */
   async value(query) {
-    const { result } = await this.#get(`query?${new URLSearchParams({ query })}`);
+    const result = await this.series(query);
     assert(result.length <= 1, `${query} has several values`);
     return result.length === 1 ? Number(result[0].value[1]) : undefined;
   }

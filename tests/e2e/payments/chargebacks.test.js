@@ -45,6 +45,12 @@ describe('a chargeback', () => {
         await sandbox.deliver(event);
       }
     });
+  /** A refund that has not left yet would be held when its deposit is taken back. */
+  async function sentRefund(money) {
+    const refund = await sandbox.refund(money);
+    await sandbox.sent(refund);
+    return refund;
+  }
   const liftBlock = ({ id }) =>
     postOk(support, `/v1/staff/players/${id}/lift-chargeback-block`, { reason: 'Explained' });
 
@@ -210,7 +216,7 @@ describe('a chargeback', () => {
     for (const order of ['refunded, paid', 'paid, refunded', 'paid unnamed, refunded']) {
       it(`is our own order when that is reported twice: ${order}`, async () => {
         const money = await sandbox.deposit(NOBODY, 1000, 'suspense');
-        const refund = await sandbox.refund(money);
+        const refund = await sentRefund(money);
         const events = {
           paid: paid(refund),
           'paid unnamed': amended(paid(refund), { reference: undefined }),
@@ -288,7 +294,7 @@ describe('a chargeback', () => {
 
   it('leaves nothing to refund again when it crosses a refund that fails', async () => {
     const money = await sandbox.deposit(NOBODY, 1000, 'suspense');
-    const refund = await sandbox.refund(money);
+    const refund = await sentRefund(money);
     assert.deepEqual(await moved(chargeback(money)), { house: -1000, cash: 1000 });
     assert.deepEqual(await moved(failed(refund)), { house: 1000, withdrawals: -1000 });
     assert.equal(await sandbox.inSuspense(money), undefined);

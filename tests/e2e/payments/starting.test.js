@@ -268,6 +268,10 @@ describe('with providers', () => {
       socket.skipUnread();
       return result;
     }
+    // Screening must wait for its own step below.
+    await sandbox.database.run(
+      "update jobs set due_at = now() + interval '1 hour' where name = 'screen_matches'",
+    );
     const match = await told(() => Match.start([player, rival], { stake: 500 }));
     await told(() => match.resign(match.seats.indexOf(player)));
     await told(() => sandbox.database.runJobs());

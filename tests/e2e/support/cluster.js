@@ -9,11 +9,13 @@ import { Child, output } from './child.js';
 import { PROGRAM } from './program.js';
 import { until } from './wait.js';
 
-const BIN = execFileSync('pg_config', ['--bindir'], { encoding: 'utf8' }).trim();
+const printed = (program, option) => execFileSync(program, [option], { encoding: 'utf8' });
+const BIN = process.env.PGBIN || printed('pg_config', '--bindir').trim();
+export const POSTGRES_VERSION = Number(printed(`${BIN}/postgres`, '--version').match(/\d+/)[0]);
 const SETTINGS = ['listen_addresses=', 'max_connections=200', 'shared_buffers=32MB'];
 const REMOVAL = { recursive: true, force: true, maxRetries: 10 };
 /** Saves each cluster an initdb and each database its migrations, until the next build. */
-const IMAGE = `${PROGRAM}-cluster-${process.getuid()}.tar`;
+const IMAGE = `${PROGRAM}-cluster-${POSTGRES_VERSION}-${process.getuid()}.tar`;
 
 export const TEMPLATE = 'migrated';
 

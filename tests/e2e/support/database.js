@@ -23,6 +23,7 @@ const BACKGROUND_TABLES = [
   'refused_events',
   'score_counts',
   'screening_queue',
+  'screened_wins',
   'evidence',
   'evidence_totals',
   'funded_wins',

@@ -15,6 +15,7 @@ export async function assertInstalled(t, prefix) {
     'lib/systemd/system/barricade-audit.service',
     'lib/systemd/system/barricade-audit.timer',
     'share/barricade/barricade.conf',
+    'share/barricade/grafana-dashboard.json',
     'share/barricade/haproxy.cfg',
     'share/doc/barricade/docs/installing.md',
   ]) {

@@ -170,8 +170,12 @@ export class Match {
     const [first, ...others] = await Promise.all(
       open.map((socket) => socket.next(type, { id: this.id, ...fields }, patienceMs)),
     );
-    // In fog, each is told of a move in their own way.
-    const common = (message) => ('seen' in message ? { ...message, move: 0, seen: 0 } : message);
+    // In fog, each is told of a move in their own way. Hints go to the next mover alone.
+    const common = (message) => ({
+      ...message,
+      ...('seen' in message && { move: 0, seen: 0 }),
+      ...{ position: 0, paths: 0, effects: 0 },
+    });
     others.forEach((other) => assert.deepEqual(common(other), common(first)));
     return first;
   }

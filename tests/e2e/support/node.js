@@ -82,8 +82,11 @@ export class Node {
   }
 
   /** See `request` in rest.js. */
-  request(method, target, options) {
-    return request(this.address, method, target, options);
+  async request(method, target, options) {
+    const reply = await request(this.address, method, target, options);
+    // Only the log says why a request failed on the server's side.
+    const warnings = () => this.log.filter(({ level }) => level !== 'info').slice(-3);
+    return Object.defineProperty(reply, 'warnings', { get: warnings });
   }
 
   /** A socket that has sent nothing yet. See `Socket.open`. */

@@ -77,11 +77,12 @@ export class Player {
 
   /**
    * Attaches on a new socket, which becomes `socket`, and returns the answer: `state`, `synced`,
-   * `redirect` or `error`. Takes `after`, a `socket` to use instead, and the options of `Socket.open`.
+   * `redirect` or `error`. Takes `after`, `hints`, a `socket` to use instead, and the options of
+   * `Socket.open`.
    */
-  async attach(id, { after, socket, ...options } = {}) {
+  async attach(id, { after, hints, socket, ...options } = {}) {
     this.socket = socket ?? (await this.connect(options));
-    this.socket.send({ type: 'attach', id, after });
+    this.socket.send({ type: 'attach', id, after, hints });
     return this.socket.next(['state', 'synced', 'redirect', 'error']);
   }
 }

@@ -49,7 +49,8 @@ export async function request(address, method, target, options = {}) {
 
 /** The body of a reply that must have this status. */
 export function bodyOf(reply, status = 200) {
-  assert.equal(reply.status, status, reply.text);
+  const cause = reply.status >= 500 ? ` after ${JSON.stringify(reply.warnings)}` : '';
+  assert.equal(reply.status, status, reply.text + cause);
   return reply.body;
 }
 

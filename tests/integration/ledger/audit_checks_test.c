@@ -64,8 +64,8 @@ static void partners_split_in_seat_order(void **state)
         roster.seats[seat].id = 4 - seat;
     }
     sql_run(connection,
-            "begin; select open_lobby(jsonb_populate_record(m, '{\"id\": 99,"
-            " \"version\": 0, \"stake\": 99, \"seat_count\": 4, \"players\": [4, 3, 2, 1]}'))"
+            "begin; select open_lobbies(array[jsonb_populate_record(m, '{\"id\": 99,"
+            " \"version\": 0, \"stake\": 99, \"seat_count\": 4, \"players\": [4, 3, 2, 1]}')])"
             " from matches m where id = 6");
     books_commit(connection, books_start(connection, &roster), "");
     books_commit(connection, books_end(&roster, 2, 0xa), "");
@@ -198,6 +198,16 @@ static void match_void(void **state)
            "match_void m_1: it was voided by hand, but no order from two members is on record\n");
 }
 
+static void match_void_by_no_restore(void **state)
+{
+    tamper(state,
+           "update match_events set reason = 'operator' where match_id = 1 and kind = 'ended';"
+           "insert into restores (at) values (now() - interval '1 day');"
+           "insert into interventions (kind, match_id, reason, began_at)"
+           " values ('void', 1, 'Restored', now())",
+           "match_void m_1: it was voided by hand, but no order from two members is on record\n");
+}
+
 static void stray_pot(void **state)
 {
     tamper(state, "insert into pots values (99, 800)",
@@ -279,6 +289,7 @@ int main(void)
         cmocka_unit_test(play_money),
         cmocka_unit_test(match_pot),
         cmocka_unit_test(match_void),
+        cmocka_unit_test(match_void_by_no_restore),
         cmocka_unit_test(stray_pot),
         cmocka_unit_test(match_stakes),
         cmocka_unit_test(match_payouts),

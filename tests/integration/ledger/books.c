@@ -6,6 +6,7 @@
 
 #include "ledger/books/installation.h"
 #include "lobby/store/encode.h"
+#include "lobby/store/seating.h"
 
 PGconn *books_open(struct database *database)
 {
@@ -35,13 +36,14 @@ struct roster books_lobby(PGconn *connection, int64_t stake)
 
 static bool change_seating(PGconn *connection, const struct roster *roster, int64_t player_id)
 {
-    char *lobby = encode_lobby(roster, 0);
+    struct player_status status = {.player_id = player_id,
+                                   .version = account_version(connection, player_id)};
+    char *item = seating_encode_change(&(struct seating_change){roster, &status, 0, NULL});
     char *sql = NULL;
-    assert_true(asprintf(&sql, "select change_seating('%s', %" PRId64 ", %" PRId64 ", null)::int",
-                         lobby, player_id, account_version(connection, player_id)) > 0);
+    assert_true(asprintf(&sql, "select change_seating('[%s]')::int", item) > 0);
     bool changed = sql_number(connection, sql) == 1;
     free(sql);
-    free(lobby);
+    free(item);
     return changed;
 }
 

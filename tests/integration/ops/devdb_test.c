@@ -257,6 +257,15 @@ static void says_why_it_cannot_start(void **state)
 
     assert_null(devdb_open(inside(dir.text, "postgres.log/below").text, &error));
     assert_non_null(strstr(error.text, "cannot create the folder"));
+
+    /* No other installation stands in for the one that was chosen. */
+    char chosen[PATH_MAX];
+    snprintf(chosen, sizeof chosen, "%s", getenv("PGBIN") != NULL ? getenv("PGBIN") : "");
+    setenv("PGBIN", dir.text, 1);
+    struct devdb *refused = devdb_open(inside(*state, "chosen").text, &error);
+    setenv("PGBIN", chosen, 1);
+    assert_null(refused);
+    assert_non_null(strstr(error.text, "PGBIN must be"));
 }
 
 /* Root first becomes an ordinary user, and afterwards uses that user's data. */

@@ -3,6 +3,10 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "engine/base/memory.h"
+#include "ledger/pg/setup.h"
 
 enum {
     SHORT_ANSWER_MS = 1500
@@ -156,6 +160,35 @@ static void a_commit_that_the_standby_never_saw_is_no_success(void **state)
     assert_string_equal(count.text, "1");
 }
 
+/* No test can stall the disk, so a temporary view stands in for the server's own. Where the server
+ * lists its events, their names are taken from there. */
+static void a_predecessor_that_waits_for_the_disk_is_not_replaced(void **state)
+{
+    struct rig *rig = *state;
+    PGconn *admin = rig_admin(rig);
+    struct pg_error error;
+    PGresult *events = pg_session_query(
+        admin,
+        PQserverVersion(admin) >= 170000
+            ? "SELECT name FROM pg_wait_events WHERE name ILIKE ANY ('{SyncRep,WALSync,WALWrite}')"
+            : "SELECT unnest('{SyncRep,WALSync,WALWrite,WalSync,WalWrite}'::text[])",
+        NULL, 0, &error);
+    assert_in_range(PQntuples(events), 4, 5);
+    char *setup = pg_setup_pooled(admin, RIG_PATIENCE_MS, NULL, 7, false);
+    for (int i = 0; i <= PQntuples(events); i++) {
+        bool stuck = i < PQntuples(events);
+        char *view = memory_printf(
+            "CREATE OR REPLACE TEMP VIEW pg_stat_activity (pid, wait_event) AS SELECT 7, '%s'",
+            stuck ? pg_text(events, i, 0) : "ClientRead");
+        rig_sql(rig, view);
+        free(view);
+        assert_int_equal(pg_session_run(admin, setup, &error), !stuck);
+        assert_true(!stuck || strstr(error.text, "an earlier commit is still waiting") != NULL);
+    }
+    free(setup);
+    PQclear(events);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +202,7 @@ int main(void)
         RIG_TEST(a_statement_outdated_by_a_migration_is_prepared_again),
         RIG_TEST(an_open_transaction_is_never_called_committed),
         RIG_TEST(a_commit_that_the_standby_never_saw_is_no_success),
+        RIG_TEST(a_predecessor_that_waits_for_the_disk_is_not_replaced),
     };
     return cmocka_run_group_tests(tests, database_setup, database_teardown);
 }

@@ -78,17 +78,18 @@ static void on_loaded(void *context, bool ok, const struct match_record *records
     }
 }
 
-void ask_load_all(struct subject *subject, const int64_t *ids, size_t count, struct loaded *out)
+void ask_load_all(struct subject *subject, const struct match_query *queries, size_t count,
+                  struct loaded *out)
 {
     struct answer answer = {.count = count, .loaded = out};
-    subject->store->load(subject->store, ids, count, on_loaded, &answer);
+    subject->store->load(subject->store, queries, count, on_loaded, &answer);
     await(subject, &answer);
 }
 
 struct loaded ask_load(struct subject *subject, int64_t id)
 {
     struct loaded loaded = {0};
-    ask_load_all(subject, &id, 1, &loaded);
+    ask_load_all(subject, &(struct match_query){.match_id = id, .to_start = true}, 1, &loaded);
     return loaded;
 }
 

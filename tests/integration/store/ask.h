@@ -44,7 +44,8 @@ struct listed {
 void ask_batch(struct subject *subject, struct write *writes, size_t count);
 enum verdict ask_write(struct subject *subject, struct write write);
 
-void ask_load_all(struct subject *subject, const int64_t *ids, size_t count, struct loaded *out);
+void ask_load_all(struct subject *subject, const struct match_query *queries, size_t count,
+                  struct loaded *out);
 struct loaded ask_load(struct subject *subject, int64_t id);
 
 struct lease_reply ask_renew(struct subject *subject, int64_t node, int64_t lease_ms);

@@ -400,7 +400,9 @@ static void a_load_answers_in_order_with_the_owner_and_the_player_statuses(void 
     struct roster full = make_full_lobby(subject, 1, 1, ASK_STAKE);
     struct roster open = make_lobby(subject, 2, 3, 0);
     struct loaded loaded[3];
-    ask_load_all(subject, (int64_t[]){open.id, 999, full.id}, 3, loaded);
+    ask_load_all(subject,
+                 (struct match_query[]){{open.id, 0, true}, {999, 0, true}, {full.id, 0, true}}, 3,
+                 loaded);
     assert_int_equal(loaded[0].record.roster.id, open.id);
     assert_false(loaded[1].record.found);
     const struct match_record *record = &loaded[2].record;
@@ -418,6 +420,29 @@ static void a_load_answers_in_order_with_the_owner_and_the_player_statuses(void 
                      subject->player_status(subject, 2).version);
     ask_renew(subject, 1, ASK_LEASE_MS);
     assert_int_equal(ask_load(subject, full.id).record.owner_beats, record->owner_beats + 1);
+}
+
+static void a_load_leaves_out_what_is_held_or_not_wanted(void **state)
+{
+    struct subject *subject = begin(state);
+    struct roster full = make_full_lobby(subject, 1, 1, ASK_STAKE);
+    struct match_query queries[] = {
+        {full.id, full.version, false},
+        {full.id, full.version, true},
+        {full.id, full.version - 1, false},
+        {999, 1, false},
+    };
+    struct loaded loaded[4];
+    ask_load_all(subject, queries, 4, loaded);
+    const struct match_record *held = &loaded[0].record;
+    assert_true(held->found && held->unchanged && !held->has_statuses);
+    assert_int_equal(held->roster.version, full.version);
+    assert_int_equal(held->epoch, 1);
+    assert_true(loaded[1].record.unchanged && loaded[1].record.has_statuses);
+    assert_int_equal(loaded[1].record.player_statuses[1].player_id, 2);
+    assert_false(loaded[2].record.unchanged || loaded[2].record.has_statuses);
+    assert_int_equal(loaded[2].record.roster.count, 2);
+    assert_false(loaded[3].record.found);
 }
 
 static void a_survey_lists_what_a_node_owns_and_is_live(void **state)
@@ -571,6 +596,7 @@ int contract_run(int (*group_setup)(void **state), int (*group_teardown)(void **
         TEST(a_payout_that_does_not_empty_the_pot_is_rejected),
         TEST(a_locked_wallet_holds_up_its_money_and_no_move),
         TEST(a_load_answers_in_order_with_the_owner_and_the_player_statuses),
+        TEST(a_load_leaves_out_what_is_held_or_not_wanted),
         TEST(a_survey_lists_what_a_node_owns_and_is_live),
         TEST(retiring_is_final_and_safe_to_repeat),
         TEST(a_lobby_opened_under_a_retired_node_is_an_orphan),

@@ -7,6 +7,7 @@
 #include "lobby/store/decode.h"
 #include "lobby/store/encode.h"
 #include "lobby/store/pg_store.h"
+#include "lobby/store/seating.h"
 #include "tests/integration/store/ask.h"
 #include "tests/integration/support/database.h"
 
@@ -64,11 +65,11 @@ static bool change_seating(struct subject *subject, struct roster *roster,
         roster->id = take_int(query(admin, "select nextval('pot_ids')", NULL, 0));
         snprintf(roster->created_at, sizeof roster->created_at, "2030-01-01T00:00:00.000Z");
     }
-    char *lobby = encode_lobby(roster, owner);
+    char *item =
+        seating_encode_change(&(struct seating_change){roster, player_status, owner, NULL});
     int64_t changed =
-        take_int(QUERY(admin, "select change_seating($1, $2, $3, null)::int", lobby,
-                       PG_INT(player_status->player_id), PG_INT(player_status->version)));
-    free(lobby);
+        take_int(QUERY(admin, "select change_seating(json_build_array($1::json))::int", item));
+    free(item);
     return changed != 0;
 }
 

@@ -169,6 +169,7 @@ static void note_start(struct match_model *model)
     struct world *world = model->world;
     const struct roster *roster = &model->row->roster;
     world->started++;
+    world->last_started_ms = world_now_ms(world);
     TRACE(world, roster->id, "is %s, %s, on the %s clock, for %" PRId64,
           mode_name(roster->terms.mode), format_name(roster->terms.format),
           clock_kind_name(roster->terms.clock), roster->terms.stake);
@@ -390,6 +391,12 @@ bool is_drained(const struct world *world)
         }
     }
     return TAILQ_EMPTY(&world->db.live);
+}
+
+void check_progress(struct world *world)
+{
+    CHECK(world, world_now_ms(world) - world->last_started_ms < START_GAP_MAX_MS, "progress", 0,
+          "matches stopped starting");
 }
 
 void check_end_of_run(struct world *world)

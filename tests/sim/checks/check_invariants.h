@@ -24,5 +24,11 @@ bool same_position(const struct position *a, const struct position *b);
 /* Whether every match is over, and no node has anything in memory. */
 bool is_drained(const struct world *world);
 
+/* While players still want matches, one starts this often, whatever the faults. */
+enum {
+    START_GAP_MAX_MS = 2 * 3600 * 1000
+};
+void check_progress(struct world *world);
+
 /* At the end of a run: it has drained, and every pot is empty. */
 void check_end_of_run(struct world *world);

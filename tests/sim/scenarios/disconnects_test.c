@@ -154,6 +154,18 @@ static void a_timeout_waits_for_a_silent_mass_disconnect_to_show(void **state)
                     "109.050 resumed, seat 0 has 90000\n");
 }
 
+static void a_mass_disconnect_that_shows_late_still_lasts(void **state)
+{
+    struct scenario *scenario = play_many(state);
+    scenario_run_to(scenario, 89000);
+    fault_mass_disconnect(scenario->a, true, 0);
+    scenario_run_to(scenario, 92100);
+    client_connect(scenario_client(scenario, 0), scenario->a);
+    scenario_expect(scenario, 100000,
+                    "92.001 paused (network), seat 0 has 90000\n"
+                    "92.502 resumed, seat 0 has 90000\n");
+}
+
 static void a_quick_return_does_not_hide_a_mass_disconnect(void **state)
 {
     struct scenario *scenario = *state;
@@ -265,6 +277,7 @@ int main(void)
         SCENARIO_TEST(it_leaves_the_fresh_turn_for_a_later_incident),
         SCENARIO_TEST(a_mass_close_pauses_the_match),
         SCENARIO_TEST(a_timeout_waits_for_a_silent_mass_disconnect_to_show),
+        SCENARIO_TEST(a_mass_disconnect_that_shows_late_still_lasts),
         SCENARIO_TEST(a_quick_return_does_not_hide_a_mass_disconnect),
         SCENARIO_TEST(players_who_notice_a_mass_disconnect_first_are_part_of_it),
         SCENARIO_TEST(the_two_waits_for_a_mass_disconnect_do_not_add_up),

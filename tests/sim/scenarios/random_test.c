@@ -7,7 +7,9 @@
 
 #include <cmocka.h>
 
+#include "tests/sim/checks/check_invariants.h"
 #include "tests/sim/world/run.h"
+#include "tests/sim/world/world.h"
 
 enum {
     MATCHES = 4800,
@@ -75,6 +77,26 @@ static void every_check_holds_and_every_path_is_reached(void **state)
     assert_true(totals.refusals > 0);
 }
 
+/* Few players, long turns and frequent faults: slow, but it never stops. */
+static void a_slow_run_makes_progress(void **state)
+{
+    (void)state;
+    struct totals totals = {0};
+    assert_true(run_seeds(1757, 1757, INT64_MAX, &totals, stderr));
+    assert_true(totals.virtual_ms > 4 * (int64_t)START_GAP_MAX_MS);
+}
+
+static void a_run_without_starts_makes_none(void **state)
+{
+    (void)state;
+    struct world_spec spec = world_spec_default();
+    struct world *world = world_new(&spec, 1, (struct trace){0});
+    assert_true(world_run_until(world, START_GAP_MAX_MS));
+    check_progress(world);
+    assert_string_equal(world->failure.check, "progress");
+    world_free(world);
+}
+
 /* FNV-1a of the whole trace. */
 static uint64_t hash_trace(uint64_t seed, struct totals *totals)
 {
@@ -117,6 +139,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_check_holds_and_every_path_is_reached),
+        cmocka_unit_test(a_slow_run_makes_progress),
+        cmocka_unit_test(a_run_without_starts_makes_none),
         cmocka_unit_test(one_seed_gives_one_trace),
         cmocka_unit_test(tracing_changes_nothing),
     };

@@ -41,6 +41,7 @@ struct call {
     size_t count;
     struct write *const *writes; /* the caller's; `items` are copies that can outlive them */
     struct item *items;
+    struct match_query *queries;
     struct match_record *records; /* each holds its id until it is read */
     struct lease_request request;
     struct overdue_node overdue;
@@ -58,6 +59,7 @@ static void call_free(void *subject)
         free((void *)call->records[i].events);
     }
     free(call->records);
+    free(call->queries);
     free(call->items);
     free(call->owned_matches.held);
     free((void *)call->lease.interventions);
@@ -125,7 +127,7 @@ static void run(struct call *call)
         return;
     case CALL_LOAD:
         for (size_t i = 0; i < call->count; i++) {
-            call->records[i] = db_load(db, call->records[i].roster.id);
+            call->records[i] = db_query(db, call->queries[i]);
         }
         return;
     case CALL_RENEW:
@@ -322,16 +324,14 @@ static void transact(struct store *store, struct write *const *writes, size_t co
     send_writes(send_call(store, CALL_WRITE, POOL_MONEY, context), writes, count, done);
 }
 
-static void load(struct store *store, const int64_t *ids, size_t count, store_loaded_fn done,
-                 void *context)
+static void load(struct store *store, const struct match_query *queries, size_t count,
+                 store_loaded_fn done, void *context)
 {
     struct call *call = send_call(store, CALL_LOAD, POOL_RECORDS, context);
     call->done.loaded = done;
     call->count = count;
     call->records = memory_zeroed(count, sizeof *call->records);
-    for (size_t i = 0; i < count; i++) {
-        call->records[i].roster.id = ids[i];
-    }
+    call->queries = memory_copy(queries, count * sizeof *queries);
 }
 
 static void renew(struct store *store, const struct lease_request *request, store_renewed_fn done,

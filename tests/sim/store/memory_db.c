@@ -89,16 +89,29 @@ struct match_record db_load(const struct memory_db *db, int64_t id)
         record.events = events;
         record.last_event_ago_ms = now_ms - db_last_event(row)->at_ms;
     }
-    for (int seat = 0; row->roster.status == STATUS_READYING && seat < row->roster.count; seat++) {
-        int64_t player_id = row->roster.seats[seat].id;
-        if (player_id > 0) {
-            record.player_statuses[seat] = db_player_status(db, player_id);
-        }
-    }
     const struct node_row *owner = db_node(db, row->owner);
     if (owner != NULL) {
         record.owner_beats = owner->beats;
         record.socket_url = owner->socket_url;
+    }
+    return record;
+}
+
+struct match_record db_query(const struct memory_db *db, struct match_query query)
+{
+    struct match_record record = db_load(db, query.match_id);
+    struct roster roster = record.roster;
+    if (record.found && status_is_lobby(roster.status) && roster.version == query.held_version) {
+        record = (struct match_record){.found = true,
+                                       .unchanged = true,
+                                       .roster.version = roster.version,
+                                       .epoch = record.epoch};
+    }
+    record.has_statuses = query.to_start && roster.status == STATUS_READYING;
+    for (int seat = 0; record.has_statuses && seat < roster.count; seat++) {
+        if (roster.seats[seat].id > 0) {
+            record.player_statuses[seat] = db_player_status(db, roster.seats[seat].id);
+        }
     }
     return record;
 }

@@ -93,6 +93,7 @@ struct player_status db_player_status(const struct memory_db *db, int64_t player
 
 /* The caller frees its events. */
 struct match_record db_load(const struct memory_db *db, int64_t id);
+struct match_record db_query(const struct memory_db *db, struct match_query query);
 
 /* Money from outside, or back out. */
 void db_fund(struct memory_db *db, int64_t player_id, int64_t change);

@@ -14,7 +14,6 @@
 
 enum {
     LOOK_EVERY_MS = 1000,
-    PLAY_MAX_MS = 12 * 3600 * 1000,
     /* Enough for the last fault to end, and for a staller to finish a game. */
     DRAIN_MAX_MS = 3 * 3600 * 1000,
 };
@@ -23,7 +22,7 @@ static void play_out(struct world *world, struct chaos *chaos)
 {
     while (world->started < RUN_MATCHES_PER_SEED &&
            world_run_until(world, world_now_ms(world) + LOOK_EVERY_MS)) {
-        CHECK(world, world_now_ms(world) < PLAY_MAX_MS, "progress", 0, "matches stopped starting");
+        check_progress(world);
     }
     if (world->failure.check != NULL) {
         return;

@@ -38,6 +38,7 @@ struct world {
     int64_t faulty_until_ms;
 
     int64_t started; /* matches */
+    int64_t last_started_ms;
     struct trace trace;
     struct failure failure;
     struct totals totals;

@@ -67,7 +67,8 @@ static bool accepts(const char *configured, const char *issuer, const char *keys
     char text[256];
     snprintf(text, sizeof text, "{\"issuer\":\"%s\",\"jwks_uri\":\"%s\"}", issuer, keys_url);
     struct buffer url = {0};
-    bool accepted = discovery_read(text, strlen(text), configured, &url) == NULL;
+    bool accepted =
+        discovery_read(text, strlen(text), configured, &url, &(struct buffer){0}) == NULL;
     assert_string_equal(buffer_text(&url), accepted ? keys_url : "");
     buffer_release(&url);
     return accepted;

@@ -233,6 +233,37 @@ static void an_unknown_name_is_refused_with_the_nearest(void **state)
     expect_error(WORDS("--turn-ms-file=/x"), NONE, "unknown flag --turn-ms-file;");
 }
 
+static void the_variables_of_a_service_link_are_passed_over(void **state)
+{
+    (void)state;
+    const char *const *services =
+        WORDS("BARRICADE", "BARRICADE_OPS", "BARRICADE_DB_RW", "BARRICADE_0");
+    for (; *services != NULL; services++) {
+        const char *const *links = WORDS(
+            "SERVICE_HOST=10.0.0.11", "SERVICE_HOST=fd00::b", "SERVICE_PORT=8080",
+            "SERVICE_PORT_HTTP=8080", "SERVICE_PORT_HTTP_METRICS=9090", "PORT=tcp://10.0.0.11:8080",
+            "PORT_8080_TCP=tcp://10.0.0.11:8080", "PORT_8080_TCP_PROTO=tcp",
+            "PORT_8080_TCP_PORT=8080", "PORT_8080_TCP_ADDR=10.0.0.11", "PORT_53_UDP_ADDR=10.0.0.11",
+            "PORT_9_SCTP_PORT=9", "PORT_80_TCP_PORT_START=80", "NAME=/web/barricade",
+            "ENV_PG_MAJOR=18", "ENV_BARRICADE_TURN_MS=5");
+        for (; *links != NULL; links++) {
+            char variable[128];
+            snprintf(variable, sizeof variable, "%s_%s", *services, *links);
+            struct settings s = load(NONE, WORDS(variable, "BARRICADE_TURN_MS=7000"));
+            assert_int_equal(s.turn_ms, 7000);
+            settings_free(&s);
+        }
+    }
+    const char *const *mistakes =
+        WORDS("BARRICADE_PORT=8080", "BARRICADE_OPS_PORT=9090", "BARRICADE_HOST=0.0.0.0",
+              "BARRICADE_DB_NAME=barricade", "BARRICADE_ENV=production", "BARRICADE_TRUN_MS=5",
+              "BARRICADE_SUPPORT=tcp://a:1", "BARRICADE_LISTN=A_SERVICE_HOST=1");
+    for (; *mistakes != NULL; mistakes++) {
+        expect_error(NONE, WORDS("BARRICADE_SERVICE_HOST=10.0.0.11", *mistakes),
+                     "unknown variable");
+    }
+}
+
 static void a_secret_comes_from_its_file(void **state)
 {
     (void)state;
@@ -354,6 +385,7 @@ int main(void)
         cmocka_unit_test(reads_files_as_people_save_them),
         cmocka_unit_test(refuses_files_that_it_could_misread),
         cmocka_unit_test(an_unknown_name_is_refused_with_the_nearest),
+        cmocka_unit_test(the_variables_of_a_service_link_are_passed_over),
         cmocka_unit_test(a_secret_comes_from_its_file),
         cmocka_unit_test(refuses_a_secret_that_it_could_misread),
         cmocka_unit_test(the_example_has_every_setting_with_its_default),
