@@ -19,25 +19,9 @@ export function parseMove(move) {
 /** @param {string} name */
 export const isSquare = (name) => /^[a-i][1-9]$/.test(name);
 
-/**
- * @typedef {object} Position
- * @property {(string | null)[]} pawns
- * @property {string[]} walls
- * @property {number[]} walls_left
- * @property {string[][]} goals
- * @property {string[]} legal_moves
- * @property {boolean[]} [flags]
- * @property {number[]} [smashes_left]
- * @property {number[]} [shifts_left]
- * @property {string[][]} [own_walls] by seat, in Shifting Walls
- */
-
-/**
- * @typedef {object} Hints
- * @property {Position} position
- * @property {(string[] | null)[]} paths
- * @property {Record<string, number[]>} effects
- */
+/** @import { Schemas } from '../client/src/index.js' */
+/** @typedef {Schemas['Position']} Position */
+/** @typedef {Pick<Schemas['Hints'], 'position' | 'paths' | 'effects'>} Hints */
 
 /**
  * Applies a move from its notation alone, for when the server has not given the position.

@@ -58,7 +58,12 @@ const NOT_FOUND = {
   draw: () => [heading('Not found'), notice('plain', 'There is no such page.', link('#/', 'Play'))],
 };
 
+/** No reply, or one from a node or a proxy that cannot serve yet. */
+const AWAY_STATUSES = [0, 502, 503, 504];
+const RETRY_MS = 1000;
+
 let answer = takeAnswer();
+const away = notice('plain', 'The server is away for a moment. This page will go on by itself.');
 const main = html('main', { class: 'stack' });
 const footer = html('footer');
 const { header, markTab } = pageHeader();
@@ -92,8 +97,30 @@ async function enter() {
   show();
 }
 
+/**
+ * Tries again while the server is away, since a player who has reloaded may have a game to get back to.
+ * @template T
+ * @param {() => Promise<T>} load
+ */
+async function onceServed(load) {
+  for (;;) {
+    try {
+      return await load();
+    } catch (error) {
+      if (!AWAY_STATUSES.includes(/** @type {{status: number}} */ (error).status)) {
+        away.remove();
+        throw error;
+      }
+      if (!away.isConnected) {
+        main.append(away);
+      }
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (1 + Math.random())));
+    }
+  }
+}
+
 async function begin() {
-  const info = await sendForJson('/v1/info');
+  const info = await onceServed(() => sendForJson('/v1/info'));
   state.info = info;
   Object.assign(VIEWS, info.sandbox && SANDBOX_VIEWS);
   fill(footer, supportLink('Help and support'));
@@ -103,7 +130,7 @@ async function begin() {
     answer = undefined;
   }
   if (currentToken() !== null) {
-    await connect();
+    await onceServed(connect);
   }
   addEventListener('hashchange', navigate);
   show();

@@ -10,8 +10,7 @@ import { asyncButton } from './components.js';
 import { endingText, termsText } from './labels.js';
 import { goToSeat, isSignedIn, listen, rereadAccountSoon, state } from './state.js';
 
-/** @import { Message } from './connection.js' */
-/** @import { Terms } from './types.js' */
+/** @import { Message, Terms } from './types.js' */
 
 /**
  * @typedef {object} Unseen

@@ -30,6 +30,7 @@ import { aimAt, aimFor, isLift, isSmash, moveCursor, touchesAim, turned } from '
  * @property {string} [aim] as in aim.js
  * @property {boolean} [held] the aim stays until it is confirmed, cancelled or no longer legal
  * @property {Point} [pressed] where on the screen a tap chose it
+ * @property {Point} [waiting] where on the screen a press came before any moves were listed
  * @property {string} [lifted]
  * @property {string} [cursor] the keyboard's, on a square or a wall
  */
@@ -76,9 +77,13 @@ export class PlayBoard {
   /** @type {Point | undefined} where it last clicked, until it has moved away */
   #clicked;
 
-  /** @param {(move?: string) => void} play gets nothing when the player asks for `cancelLabel` */
-  constructor(play) {
+  /**
+   * @param {(move?: string) => void} play gets nothing when the player asks for `cancelLabel`
+   * @param {() => void} [askForMoves] the player reaches for a premove, and none are listed
+   */
+  constructor(play, askForMoves = () => {}) {
     this.play = play;
+    this.askForMoves = askForMoves;
     this.surface = html(
       'div',
       {
@@ -86,7 +91,10 @@ export class PlayBoard {
         tabindex: 0,
         role: 'application',
         'aria-label': `Board. ${KEYS}`,
-        onpointerdown: (event) => (this.#finger = event.pointerType !== 'mouse'),
+        onpointerdown: (event) => {
+          this.#finger = event.pointerType !== 'mouse';
+          this.#reach();
+        },
         onpointermove: (event) => event.pointerType === 'mouse' && this.#hover(event),
         onpointerleave: (event) => event.pointerType === 'mouse' && this.#hover(undefined),
         onclick: (event) => this.#press(event),
@@ -109,10 +117,10 @@ export class PlayBoard {
     const before = this.#options;
     this.#options = options;
     this.#earlier = [...this.#recent(), { options: before, until: performance.now() }];
-    const { aim, held, lifted, cursor } = this.#selection;
+    const { aim, held, lifted, cursor, waiting } = this.#selection;
     const { legal } = this.#choices();
     const sameSeat = options.glowing === before.glowing;
-    // No moves are listed in the moment between an event and its hints.
+    // No moves are listed in another's turn, until they have been asked for.
     const stands = (/** @type {(move: string) => boolean} */ matches) =>
       sameSeat && (legal.length === 0 || legal.some(matches));
     if (!held || !stands((move) => move === aim)) {
@@ -124,7 +132,12 @@ export class PlayBoard {
       };
       this.#selection.aim = this.#previewed();
     }
-    this.#draw();
+    if (waiting && sameSeat && legal.length > 0) {
+      this.#choose(this.#aimAt(waiting), false, { pressed: waiting });
+    } else {
+      this.#selection.waiting = sameSeat ? waiting : undefined;
+      this.#draw();
+    }
   }
 
   /** Drops the aim, puts a lifted wall back, and takes back what `cancelLabel` names. */
@@ -133,6 +146,24 @@ export class PlayBoard {
     if (this.#options.cancelLabel) {
       this.play(undefined);
     }
+  }
+
+  #lacksPremoves() {
+    const { early, glowing, position } = this.#options;
+    return Boolean(early) && glowing !== undefined && position.legal_moves.length === 0;
+  }
+
+  #reach() {
+    if (this.#lacksPremoves()) {
+      this.askForMoves();
+    }
+  }
+
+  /** A mouse that rests where it clicked, or a cursor on the pawn, is left from the last move. */
+  #isInUse() {
+    const { held, lifted, waiting, cursor = this.#ownSquare() } = this.#selection;
+    const hovers = this.#mouse && !this.#clicked && !this.#finger;
+    return Boolean(held || lifted || waiting || hovers) || cursor !== this.#ownSquare();
   }
 
   #recent() {
@@ -197,9 +228,12 @@ export class PlayBoard {
     this.#mouse = event && { x: event.clientX, y: event.clientY };
     this.#finger = false;
     this.#clicked = isSamePlace(this.#clicked, this.#mouse) ? this.#clicked : undefined;
-    const { aim, held, lifted, cursor } = this.#selection;
+    const { aim, held, lifted, cursor, waiting } = this.#selection;
+    if (this.#isInUse()) {
+      this.#reach();
+    }
     if (!held) {
-      this.#selection = { lifted };
+      this.#selection = { lifted, waiting };
       this.#selection.aim = this.#previewed();
       if (cursor || aim !== this.#selection.aim) {
         this.#draw();
@@ -221,6 +255,8 @@ export class PlayBoard {
     const aim = this.#aimAt(place);
     if (this.#options.cancelLabel) {
       this.cancel();
+    } else if (this.#lacksPremoves()) {
+      this.#select({ lifted: this.#selection.lifted, waiting: place });
     } else if (!this.#finger) {
       const wasShown = aim === shown && !held && !cursor;
       const changed =
@@ -276,6 +312,7 @@ export class PlayBoard {
     const from = this.#ownSquare() && (cursor ?? this.#ownSquare());
     const next = from && moveCursor(from, event.key, this.#options.turns ?? 0);
     if (next) {
+      this.#reach();
       this.#select({ cursor: next, lifted, aim: aimFor(next, this.#choices()) });
     } else if (event.key === 'Escape') {
       this.cancel();
@@ -312,6 +349,9 @@ export class PlayBoard {
   #draw() {
     const { aim, held, lifted, cursor } = this.#selection;
     const { effects, early, cancelLabel } = this.#options;
+    if (this.#isInUse()) {
+      this.#reach();
+    }
     const delays = aim ? effects?.[aim] : undefined;
     this.#board.draw({ ...this.#options, preview: aim, delays, lifted, cursor });
     this.surface.classList.toggle('aiming', aim !== undefined);

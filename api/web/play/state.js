@@ -1,15 +1,14 @@
 /**
  * @file What every view shares: the player, their socket, and the seat or ticket that they hold.
  */
-import { readsSignal, sendForJson } from '../common/api.js';
+import { client, readsSignal, sendForJson } from '../common/api.js';
 import { refresh } from '../common/route.js';
-import { currentToken, signOut } from '../common/session.js';
-import { Connection } from './connection.js';
+import { signOut } from '../common/session.js';
 import { Game } from './game/game.js';
 import { unseatedText } from './labels.js';
 
-/** @import { Message } from './connection.js' */
-/** @import { Info, Terms } from './types.js' */
+/** @import { Connection } from '../client/src/index.js' */
+/** @import { Info, Message, Terms } from './types.js' */
 
 /** @type {WakeLockSentinel | undefined} */
 let lock;
@@ -97,10 +96,11 @@ export const onAccountChange = (act, signal = readsSignal()) =>
 
 /**
  * Keeps up a subscription, through reconnections too.
- * @param {{topic: string, id?: string}} topic
+ * @param {{topic: 'lobbies' | 'arena', id?: string}} topic
  * @param {AbortSignal} signal
  */
 export function subscribe(topic, signal) {
+  /** @param {'subscribe' | 'unsubscribe'} type */
   const send = (type = 'subscribe') => state.connection.send({ type, ...topic });
   send();
   listen(({ type }) => type === 'welcome' && send(), signal);
@@ -124,7 +124,7 @@ export function holdSeat(id, ifVacant) {
       const { detail } = /** @type {CustomEvent} */ (event);
       return detail.type === 'own' && broadcast(detail);
     });
-    state.connection.follow(id, ifVacant);
+    state.game.follow(ifVacant);
   }
   return state.game;
 }
@@ -219,6 +219,10 @@ function onMessage(message) {
     signOut('You have been signed out.');
     return;
   }
+  // The game takes its hints from the event before, which also comes in a pause.
+  if (type === 'your_turn') {
+    return;
+  }
   if (own || ABOUT_SOCKET.includes(type)) {
     state.game?.receive(message);
   }
@@ -289,7 +293,7 @@ export function stayConnected() {
       !game.superseded &&
       !state.connection.follows(game.id)
     ) {
-      state.connection.follow(game.id);
+      game.follow();
     }
   }
   listen(stepAwayIfHidden);
@@ -303,8 +307,7 @@ export function stayConnected() {
 
 export async function connect() {
   await read();
-  const url = `${location.origin.replace('http', 'ws')}/v1/ws`;
-  state.connection = new Connection(url, currentToken() ?? '', onMessage);
+  state.connection = client().connect(onMessage);
 }
 
 export function disconnect() {

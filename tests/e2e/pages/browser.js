@@ -25,9 +25,14 @@ export const launchChromium = () =>
     args: ['--disable-gpu', '--disable-quic'],
   });
 
-/** An ordinary Firefox, over WebDriver BiDi. Playwright's `firefox` needs a patched build of its own. */
-export const launchFirefox = () =>
-  playwright._bidiFirefox.launch({ executablePath: findProgram('firefox-esr') });
+/**
+ * An ordinary Firefox, over WebDriver BiDi. Playwright's `firefox` needs a patched build of its own.
+ * From 1.56 it sends a command that Firefox 140 lacks, which Debian 12 has without security updates.
+ */
+export async function launchFirefox() {
+  const { _bidiFirefox } = (await import('playwright-core-firefox')).default;
+  return _bidiFirefox.launch({ executablePath: findProgram('firefox-esr') });
+}
 
 export class Tab {
   /** @type {import('playwright-core').Page} */

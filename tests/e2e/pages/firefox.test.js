@@ -6,6 +6,23 @@ import { launchFirefox, useBrowser } from './browser.js';
 import { PlayerTab, TOUCH_PHONE } from './player-tab.js';
 import { NO_TIMEOUTS, Sandbox } from '../support/sandbox.js';
 
+/**
+ * Firefox 140 holds Playwright's own `eval` to the page's policy. The rest of the policy stands, and
+ * the tests in Chromium run under all of it.
+ */
+function allowEval(page) {
+  return page.route(
+    (url) => url.pathname === '/',
+    async (route) => {
+      const response = await route.fetch();
+      const headers = response.headers();
+      const name = 'content-security-policy';
+      headers[name] = headers[name].replace('script-src', "script-src 'unsafe-eval'");
+      await route.fulfill({ response, headers });
+    },
+  );
+}
+
 describe('Firefox', () => {
   useBrowser();
   const sandbox = Sandbox.forSuite(NO_TIMEOUTS);
@@ -14,7 +31,9 @@ describe('Firefox', () => {
     const firefox = await launchFirefox();
     const signIn = (options) => PlayerTab.signIn(t, sandbox.node, '/', options);
     // Its tab is closed first.
-    const ada = await signIn({ browser: firefox }).finally(() => t.after(() => firefox.close()));
+    const ada = await signIn({ browser: firefox, prepare: allowEval }).finally(() =>
+      t.after(() => firefox.close()),
+    );
     const bob = await signIn(TOUCH_PHONE);
     assert.match(await ada.page.evaluate(() => navigator.userAgent), /Gecko\/.* Firefox\//);
     await ada.press('Open a lobby');

@@ -8,6 +8,7 @@ import { postOk } from '../accounts/helpers.js';
 import { useBrowser } from './browser.js';
 import { PlayerTab, TOUCH_PHONE } from './player-tab.js';
 import { seating } from './seating.js';
+import { SocketProxy } from './socket-proxy.js';
 import { Key } from '../books/chain.js';
 import { inTurn, Match, WIN_FOR_SEAT_0 } from '../support/match.js';
 import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
@@ -131,6 +132,46 @@ describe('a game in the browser', () => {
     await own.move(at('c3'));
     assert.equal(await accepted(), at('c3'));
   });
+
+  for (const [device, options] of Object.entries({ mouse: {}, touch: TOUCH_PHONE })) {
+    it(`gets its hints with each turn, and asks only for a premove, by ${device}`, async (t) => {
+      const proxy = new SocketProxy();
+      const prepare = (page) => proxy.insert(page);
+      const { own, at, reply, accepted } = await duel(t, {}, { ...options, prepare });
+      const fetched = [];
+      own.page.on('request', (request) => fetched.push(request.url()));
+      for (const [move, answer] of [
+        ['e2', 'e8'],
+        ['c3h', 'e7'],
+        ['e3', 'g6h'],
+      ]) {
+        await own.move(at(move));
+        assert.equal(await accepted(), at(move));
+        await own.sees('You can choose your next move now.');
+        // One turn starts while the page is cut off.
+        await (move === 'c3h' && proxy.cut());
+        await reply(answer);
+        proxy.mend();
+      }
+      await own.move(at('e4'));
+      await accepted();
+      await own.sees('You can choose your next move now.');
+      assert.equal(proxy.countSent('hints'), 0);
+      assert.deepEqual(
+        fetched.filter((url) => url.includes('hints')),
+        [],
+      );
+
+      // A press that comes before the moves are known is kept, to be confirmed.
+      const held = [];
+      proxy.upstream = (message, pass) => (message.type === 'hints' ? held.push(pass) : pass());
+      await own.poke(at('e5'));
+      (await until('the request', () => held[0]))();
+      await own.press('Premove');
+      await reply('d7');
+      assert.deepEqual([await accepted(), proxy.countSent('hints')], [at('e5'), 1]);
+    });
+  }
 
   it('has its keys, and is played and heard without a mouse', async (t) => {
     const own = await sitDown(t, { one_device: true });

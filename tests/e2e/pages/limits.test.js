@@ -45,8 +45,8 @@ describe('limits, breaks and signing out, on the page', () => {
     const player = rowId(own.player.id);
     await sandbox.database.run(`
       select take_break(${player}, 1, null);
-      select change_seating((to_jsonb(m) - 'live' - 'watchable' || jsonb_build_object(
-        'players', players[:1], 'status', 'open', 'version', version + 1))::json, ${player}, 0, null)
+      select change_seating(json_build_array(json_build_object('player', ${player}, 'lobby',
+        to_jsonb(m) || jsonb_build_object('players', players[:1], 'status', 'open', 'version', version + 1))))
       from matches m where id = ${rowId(id)}`);
     await own.sees('You are cooling off. That ends in 24 h');
   });

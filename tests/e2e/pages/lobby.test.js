@@ -272,6 +272,7 @@ describe("the players' page", () => {
           return route.fulfill({ json, headers: { 'access-control-allow-origin': '*' } });
         }
         assert.deepEqual([asked.response_type, asked.client_id], ['id_token', 'web']);
+        assert.equal(asked.scope, 'openid email');
         const { state, nonce } = { ...asked, ...google.forged };
         const token = await issuer.token({ sub: 'grace', nonce });
         google.tokens.push(token);

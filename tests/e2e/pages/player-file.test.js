@@ -272,4 +272,20 @@ describe("the staff's pages about a player's money", () => {
     assert.deepEqual([...new Set(await column('Member'))], [staff.finance.name]);
     await tab.follow(link(page, player.id), `Player ${player.id}`);
   });
+
+  it('find in the log a player who is named like an id, and what has that id', async (t) => {
+    const other = await sandbox.player();
+    await staff.finance.read(`/v1/staff/players/${other.id}`);
+    const tab = await openAs(t, 'auditor', '/log', 'Staff log', { viewport: PHONE });
+    const actions = (title) => tab.card(title).locator('td[data-title=Action]').allInnerTexts();
+    for (const [username, ofId] of [
+      ['j_1990', []],
+      [other.id, ['Player: read']],
+    ]) {
+      await suspend(await sandbox.issuer.player(sandbox.node, { username }));
+      await tab.visit(`/log?subject=${username.toUpperCase()}`, 'Staff log');
+      assert.deepEqual(await actions(`The player named ${username}`), ['Player: suspend']);
+      assert.deepEqual(await actions(`The id ${username}`), ofId);
+    }
+  });
 });

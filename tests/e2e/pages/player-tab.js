@@ -118,10 +118,17 @@ export class PlayerTab {
     await (this.touch ? this.page.touchscreen.tap(x, y) : this.page.mouse.click(x, y));
   }
 
-  /** Waits until squares glow: fully on the player's turn, or faintly for a premove. */
+  /** Waits until squares glow: fully on the player's turn, or faintly as they reach for a premove. */
   mayMove({ early = false } = {}) {
-    const glow = early ? '.legal.early' : '.legal:not(.early)';
-    return this.board.locator(glow).first().waitFor({ state: 'attached' });
+    if (!early) {
+      return this.board.locator('.legal:not(.early)').first().waitFor({ state: 'attached' });
+    }
+    return until('squares for a premove', async () => {
+      await this.board.dispatchEvent('pointerdown', {
+        pointerType: this.touch ? 'touch' : 'mouse',
+      });
+      return this.board.locator('.legal.early').count();
+    });
   }
 
   /** Chooses a move in any notation by mouse or by touch, and confirms it if the board asks. */

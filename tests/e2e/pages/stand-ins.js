@@ -42,7 +42,8 @@ export class StandIns {
     const standIns = new StandIns();
     await once(standIns.#server.listen(0, '127.0.0.1'), 'listening');
     t.after(() => {
-      standIns.#server.close().closeAllConnections();
+      standIns.#server.close();
+      standIns.#server.closeAllConnections();
       if (standIns.#failure) {
         throw standIns.#failure;
       }

@@ -4,7 +4,8 @@
  *
  * The token comes in a posted form, since a browser's history keeps even an address that is replaced.
  */
-import { messageOf, newKey, sendForJson } from '../../common/api.js';
+import { newKey } from '../../client/src/index.js';
+import { messageOf, sendForJson } from '../../common/api.js';
 import { announce, confirmAction, field } from '../../common/form.js';
 import { keepToken } from '../../common/session.js';
 
@@ -62,15 +63,21 @@ async function challengeFor(verifier) {
   return base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
 }
 
-/** @param {{issuer: string, client_ids: string[]}} listed */
-export async function startSignIn({ issuer, client_ids: [client_id] }) {
+/**
+ * @param {{issuer: string, client_ids: string[]}} listed
+ * @param {number} index in the server's list. It ends the state, and so the server lets the page that
+ *   comes back reach this issuer's token endpoint
+ */
+export async function startSignIn({ issuer, client_ids: [client_id] }, index) {
   const found = await askIssuer(`${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`);
-  const [state, nonce, verifier] = [newKey(), newKey(), newKey() + newKey()];
+  const [state, nonce, verifier] = [`${newKey()}.${index}`, newKey(), newKey() + newKey()];
   const url = new URL(found.authorization_endpoint);
+  // Google wants a second scope, though nothing but the subject is kept.
   const flow =
     issuer === GOOGLE
-      ? { response_type: 'id_token', response_mode: 'form_post' }
+      ? { scope: 'openid email', response_type: 'id_token', response_mode: 'form_post' }
       : {
+          scope: 'openid',
           response_type: 'code',
           code_challenge: await challengeFor(verifier),
           code_challenge_method: 'S256',
@@ -80,7 +87,6 @@ export async function startSignIn({ issuer, client_ids: [client_id] }) {
     client_id,
     state,
     nonce,
-    scope: 'openid',
     redirect_uri: redirectUri(),
   }).forEach(([name, value]) => url.searchParams.set(name, `${value}`));
   const kept = {

@@ -68,7 +68,7 @@ export function landing(enter) {
   /** @param {(typeof issuers)[number]} one */
   async function signInAt(one) {
     fill(progress, aside(`Contacting ${issuerName(one.issuer)}…`));
-    await startSignIn(one).then(
+    await startSignIn(one, issuers.indexOf(one)).then(
       () => fill(progress),
       (error) => fill(progress, notice('bad', messageOf(error))),
     );

@@ -1,5 +1,6 @@
 /** @file The player's withdrawals, and asking for one exactly once. */
-import { messageOf, newKey, postWithKey } from '../../common/api.js';
+import { newKey } from '../../client/src/index.js';
+import { messageOf, postWithKey } from '../../common/api.js';
 import { aside, button, card, notice } from '../../common/components.js';
 import { html, refill } from '../../common/dom.js';
 import { announce, confirmAction, field } from '../../common/form.js';

@@ -4,7 +4,7 @@
  */
 import { startElapsed } from '../clock.js';
 
-/** @import { Message } from '../connection.js' */
+/** @import { Message } from '../types.js' */
 /** @import { Game } from './game.js' */
 
 const PATIENCE_MS = 5000;

@@ -7,9 +7,9 @@ import { previewMove } from '../../common/position.js';
 import { deadlineIn, startElapsed } from '../clock.js';
 import { COMMAND_REFUSALS } from './commands.js';
 
+/** @import { Connection } from '../../client/src/index.js' */
 /** @import { Hints, Position } from '../../common/position.js' */
-/** @import { Connection, Message } from '../connection.js' */
-/** @import { Match } from '../types.js' */
+/** @import { Match, Message } from '../types.js' */
 
 const POLL_MS = 5000;
 
@@ -61,8 +61,7 @@ export class Game extends EventTarget {
   loaded = false;
   /** @type {Hints | undefined} for the present position, once they have come */
   hints;
-  /** A spectator does without, unless they ask, so that a crowd costs the server little. */
-  wantsHints = false;
+  #askedForHints = false;
   /** The present socket has attached and caught up. */
   synced = false;
   /** The round trip, as the server measures it. */
@@ -191,9 +190,14 @@ export class Game extends EventTarget {
     return this.match.mode === 'fog' && this.isLive ? { around } : undefined;
   }
 
-  /** @param {string} type */
+  /** @param {'ready' | 'resign' | 'undo' | 'detach'} type */
   send(type) {
     this.connection.send({ type, id: this.id });
+  }
+
+  /** @param {boolean} [ifVacant] another tab that holds the seat keeps it */
+  follow(ifVacant) {
+    this.connection.follow(this.id, { ifVacant, hints: true });
   }
 
   confirm() {
@@ -278,14 +282,30 @@ export class Game extends EventTarget {
     this.dispatchEvent(new CustomEvent('change', { detail: message }));
   }
 
-  /** @param {boolean} [anyway] also for a spectator who has not asked for them */
-  askForHints(anyway = false) {
+  /**
+   * Hints come with the player's turns. Any others cost a request, so only what needs them asks.
+   * It does nothing if they have come or are on their way.
+   */
+  askForHints() {
+    if (this.hints || this.#askedForHints || this.#reloading || !this.match.position) {
+      return;
+    }
+    this.#askedForHints = true;
     if (this.seat !== undefined) {
       this.connection.send({ type: 'hints', id: this.id, seat: this.seat });
-    } else if (this.match.position && (anyway || this.wantsHints || this.ownSeats.length > 0)) {
+    } else {
       const take = (/** @type {object} */ hints) => this.receive({ ...hints, type: 'hints' });
       // The preview stands if this fails.
       sendForJson(`/v1/matches/${this.id}/hints`).then(take, () => {});
+    }
+  }
+
+  /** @param {Message} message one that may carry them */
+  #takeHints({ position, paths, effects }) {
+    this.#askedForHints = false;
+    if (effects) {
+      this.hints = { position, paths, effects };
+      this.match.position = position;
     }
   }
 
@@ -342,8 +362,10 @@ export class Game extends EventTarget {
     }
   }
 
-  /** @param {Match} match */
-  #load(match) {
+  /** @param {Message} message */
+  #load(message) {
+    /** @type {Match} */
+    const match = message.match;
     const before = this.match;
     const wasSeated = this.ownSeats.length > 0;
     this.#reloading = false;
@@ -372,11 +394,12 @@ export class Game extends EventTarget {
     }
     this.hints = undefined;
     this.#positionSeq = match.seq;
-    this.askForHints();
+    this.#takeHints(message);
   }
 
   /** @param {Message} event */
-  #moved({ seq, ply, seat, move, seen, bank_ms }) {
+  #moved(event) {
+    const { seq, ply, seat, move, seen, bank_ms, turn } = event;
     const { match } = this;
     if (this.#reloading) {
       return; // the state that we have asked for will have it
@@ -388,17 +411,19 @@ export class Game extends EventTarget {
     this.#settle(move);
     this.hints = undefined;
     this.#positionSeq = seq;
+    this.#takeHints(event);
     if (match.mode === 'fog' && this.ownSeats.length > 1) {
       this.#reload();
-    } else {
-      this.askForHints(arrives);
+    } else if (arrives && turn !== null) {
+      // A flag was picked up, which a preview does not show.
+      this.askForHints();
     }
   }
 
   /** For a change that cannot be previewed. */
   #reload() {
     this.#reloading = true;
-    this.connection.follow(this.id);
+    this.follow();
   }
 
   /** @param {Message} event */
@@ -423,7 +448,10 @@ export class Game extends EventTarget {
         this.#drop(code === 'stale_ply' ? MOVED_ON : detail);
       }
     } else if (code === 'rate_limited') {
-      setTimeout(() => this.askForHints(), ASK_AGAIN_MS);
+      setTimeout(() => {
+        this.#askedForHints = false;
+        this.#changed();
+      }, ASK_AGAIN_MS);
     } else if (['not_seated', 'lobby_closed', 'not_found'].includes(code) && !this.isLive) {
       this.unseated ??= this.isOver ? undefined : 'closed';
     } else if (this.check?.confirmed && COMMAND_REFUSALS.includes(code)) {
@@ -438,7 +466,7 @@ export class Game extends EventTarget {
     switch (type) {
       case 'state':
       case 'lobby':
-        return this.#load(message.match);
+        return this.#load(message);
       case 'ready_check':
         return this.#checkBegan(deadlineIn(remaining_ms));
       case 'awaiting_host':
@@ -464,7 +492,7 @@ export class Game extends EventTarget {
         this.pause = message.status === 'paused' ? (this.pause ?? 'unknown') : undefined;
         // Whoever is still away is announced next.
         this.absences.clear();
-        return this.askForHints();
+        return this.#takeHints(message);
       case 'presence':
         return typeof remaining_ms === 'number'
           ? this.absences.set(seat, deadlineIn(remaining_ms))
@@ -476,11 +504,10 @@ export class Game extends EventTarget {
         this.match.status = 'playing';
         this.pause = undefined;
         this.#databaseAway = false;
-        return this.askForHints();
+        return this.#takeHints(message);
       case 'hints':
         if (message.seq >= this.#positionSeq && message.ply === this.match.moves.length) {
-          this.hints = /** @type {Hints & Message} */ (message);
-          this.match.position = message.position;
+          this.#takeHints(message);
         }
         return undefined;
       case 'ended':

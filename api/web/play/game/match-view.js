@@ -81,16 +81,14 @@ class MatchView {
     this.game = game;
     this.signal = signal;
     this.review = new Review(game, () => this.draw());
-    this.board = new PlayBoard((move) =>
-      this.review.past ? this.review.leave() : game.play(move),
+    this.board = new PlayBoard(
+      (move) => (this.review.past ? this.review.leave() : game.play(move)),
+      () => game.synced && game.askForHints(),
     );
   }
 
   togglePaths() {
-    this.game.wantsHints = this.showsPaths = !this.showsPaths;
-    if (!this.game.hints) {
-      this.game.askForHints();
-    }
+    this.showsPaths = !this.showsPaths;
     this.draw();
   }
 
@@ -141,6 +139,9 @@ class MatchView {
     const { seats, status: stage } = game.match;
     const bottom = ((game.ownSeats[0] ?? 0) + (this.flipped ? seats.length / 2 : 0)) % seats.length;
     const { past, analysis } = this.review;
+    if (this.showsPaths && game.synced) {
+      game.askForHints();
+    }
     const shown = {
       ...this.#boardView(),
       ...analysis.remarkOn(past?.ply ?? game.match.moves.length),

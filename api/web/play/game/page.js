@@ -1,8 +1,8 @@
 /** @file A lobby or a match: finds out how the player stands to it, and shows the stage that it is at. */
+import { anySignal } from '../../client/src/platform.js';
 import { get } from '../../common/api.js';
 import { asyncContent } from '../../common/components.js';
 import { html, refill } from '../../common/dom.js';
-import { anySignal } from '../../common/signals.js';
 import { joinCard } from '../lobby/invite.js';
 import { holdSeat, listen, state } from '../state.js';
 import { Game } from './game.js';
@@ -22,7 +22,7 @@ function spectate(match, signal) {
   game.receive({ type: 'state', match });
   // A socket holds a seat in one match, so someone who is out does not return to it from a new one.
   if (game.isLive && !(game.ownSeats.length > 0 && state.game?.holdsSeat)) {
-    connection.follow(game.id);
+    game.follow();
     listen((message) => message.id === game.id && game.receive(message), signal);
     signal.addEventListener('abort', () => {
       game.close();

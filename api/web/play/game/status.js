@@ -8,7 +8,7 @@ import { namesFor, resultText } from '../labels.js';
 import { state } from '../state.js';
 import { playSound } from './sound.js';
 
-/** @import { Message } from '../connection.js' */
+/** @import { Message } from '../types.js' */
 /** @import { Game } from './game.js' */
 
 const LOW_MS = 15_000;

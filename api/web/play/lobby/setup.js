@@ -80,7 +80,7 @@ function termsOf({ stake = '', mode, format, clock }) {
 function fitModes(form) {
   const { modes } = formatNamed(valuesOf(form).format);
   const radios = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll('[name=mode]')]);
-  radios.forEach((radio) => (radio.disabled = !modes.includes(radio.value)));
+  radios.forEach((radio) => (radio.disabled = !modes.some((mode) => mode === radio.value)));
   radios[0].checked ||= radios.some((radio) => radio.checked && radio.disabled);
 }
 

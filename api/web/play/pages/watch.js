@@ -7,10 +7,10 @@ import { fetchedTable } from '../../common/table.js';
 import { heading } from '../components.js';
 import { termsText } from '../labels.js';
 
+/** @import { Schemas } from '../../client/src/index.js' */
 /** @import { Column } from '../../common/table.js' */
-/** @import { Match } from '../types.js' */
 
-/** @type {Column<Match & {ply: number}>[]} */
+/** @type {Column<Schemas['LiveMatch']>[]} */
 const COLUMNS = [
   {
     title: 'Game',

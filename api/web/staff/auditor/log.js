@@ -5,7 +5,7 @@ import { hrefOf } from '../../common/route.js';
 import { fetchedTable } from '../../common/table.js';
 import { dayAndTime } from '../../common/time.js';
 import { inWords } from '../finance/books.js';
-import { asId, playersCalled } from '../shell/fields.js';
+import { asId, isId, playersCalled } from '../shell/fields.js';
 import { idLink } from '../shell/links.js';
 import { quoted } from '../support/conduct.js';
 
@@ -48,18 +48,35 @@ const COLUMNS = [
 ];
 
 /**
- * The log holds no player's name. What is neither an id nor one of those is looked for as it is.
+ * The log holds no player's name, so a name stands for the player's id. One that looks like an id
+ * may mean either, and both are shown.
  * @param {string} text
+ * @returns {Promise<{subject: string, title?: string}[]>}
  */
-async function subjectMeant(text) {
-  const isId = /^[a-z]_\d+$/.test(asId(text));
-  return isId ? asId(text) : ((await playersCalled(text))[0]?.id ?? text);
+async function subjectsMeant(text) {
+  const id = asId(text);
+  const named = (await playersCalled(text)).find((player) => player.id !== id);
+  if (named === undefined || !isId(text)) {
+    return [{ subject: named?.id ?? id }];
+  }
+  return [
+    { subject: named.id, title: `The player named ${named.username}` },
+    { subject: id, title: `The id ${id}` },
+  ];
 }
 
 /** @param {Query} query */
-async function entries({ subject = '', actor, kind }) {
-  const wanted = { subject: await subjectMeant(subject), actor, kind };
-  return fetchedTable('/v1/staff/log', COLUMNS, 'Nothing of this is in the log.', wanted);
+async function entries({ subject: text = '', actor, kind }) {
+  return (await subjectsMeant(text)).map(({ subject, title = 'Newest first' }) =>
+    card(
+      { title, tools: aside('Repeats of a read within 15 minutes are one entry') },
+      fetchedTable('/v1/staff/log', COLUMNS, 'Nothing of this is in the log.', {
+        subject,
+        actor,
+        kind,
+      }),
+    ),
+  );
 }
 
 /** @param {import('../shell/app.js').Visit} visit */
@@ -80,8 +97,5 @@ export const staffLog = ({ query }) => [
     }),
     choice('Entries', 'kind', { '': 'All', change: 'Changes', read: 'Reads' }, query.kind),
   ),
-  card(
-    { title: 'Newest first', tools: aside('Repeats of a read within 15 minutes are one entry') },
-    asyncContent(() => entries(query)),
-  ),
+  asyncContent(() => entries(query)),
 ];

@@ -1,5 +1,6 @@
 /** @file Uploading a provider's statement to reconcile it. */
-import { messageOf, newKey, postWithKey } from '../../common/api.js';
+import { newKey } from '../../client/src/index.js';
+import { messageOf, postWithKey } from '../../common/api.js';
 import { aside, card, notice, row } from '../../common/components.js';
 import { fill, html } from '../../common/dom.js';
 import { choice, dayField, field, form, valuesOf } from '../../common/form.js';

@@ -6,10 +6,11 @@ import { currency, money } from '../../common/money.js';
 /** @import { Attributes } from '../../common/dom.js' */
 /** @import { Player } from '../support/types.js' */
 
-const ID = /^[a-z]_\d+$/i;
+/** @param {string} text */
+export const isId = (text) => /^[a-z]_\d+$/i.test(text);
 
 /** @param {string} text which, if it is an id, may have been typed in capitals */
-export const asId = (text) => (ID.test(text) ? text.toLowerCase() : text);
+export const asId = (text) => (isId(text) ? text.toLowerCase() : text);
 
 /**
  * @param {string} label

@@ -262,7 +262,10 @@ describe('being told, on the page', () => {
       }
     });
     await once(issuer.listen(0, '127.0.0.1'), 'listening');
-    t.after(() => issuer.close().closeAllConnections());
+    t.after(() => {
+      issuer.close();
+      issuer.closeAllConnections();
+    });
     const origin = `http://127.0.0.1:${issuer.address().port}`;
     const node = await sandbox.addNode({ 'oidc-issuers': `${origin}=web` });
 

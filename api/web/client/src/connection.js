@@ -1,13 +1,25 @@
 /**
- * @file A Barricade socket that stays up. It needs only a WebSocket, so any client can start from it.
- *
- *     const connection = new Connection('ws://127.0.0.1:8080/v1/ws', token, console.log);
- *     connection.follow('m_1');
- *     connection.move('m_1', 0, 'e2');
- *
- * It answers pings, follows redirects, and reconnects. `onMessage` gets each event once and in order, and
- * `{type: 'offline'}` when the socket is lost or `{type: 'signed_out'}` when the token is. An `error`
- * has `retrying: true` if it refuses a move that will be sent again.
+ * @file A Barricade socket that stays up. It answers pings, follows redirects, and reconnects.
+ * `onMessage` gets each event once and in order.
+ */
+import { platform } from './platform.js';
+
+/** @import { Schemas } from '../types/openapi.js' */
+
+/**
+ * Follows the message that brought these hints, if a move would be taken now and none is on its
+ * way. It may come again for one `ply`, as after a reconnection.
+ * @typedef {{type: 'your_turn', id: string, ply: number, seat: number}
+ *   & Pick<Schemas['Hints'], 'position' | 'paths' | 'effects'>} YourTurn
+ */
+/**
+ * What the server sends, and `offline` when the socket is lost or `signed_out` when the token is.
+ * An `error` has `retrying: true` if it refuses a move that will be sent again.
+ * @typedef {Exclude<Schemas['ServerMessage'], {type: 'error'}>
+ *   | (Schemas['ErrorMessage'] & {retrying: boolean})
+ *   | YourTurn
+ *   | {type: 'offline'}
+ *   | {type: 'signed_out'}} Message
  */
 
 /** In a live match the server speaks every 5 s, and otherwise every 30 s. */
@@ -18,12 +30,11 @@ const ANSWER_MS = 3000;
 const RESEND_MS = 1000;
 const RETRY_FIRST_MS = 200;
 const RETRY_MAX_MS = 3000;
+const OPEN = 1;
 const CLOSE_UNAUTHORIZED = 4401;
 const NOTHING_TO_FOLLOW = ['not_found', 'not_seated', 'lobby_closed', 'damaged_match'];
 /** Refusals that say nothing against the message itself. */
 const TEMPORARY = ['not_playing', 'not_attached', 'rate_limited', 'backlog', 'busy', 'unavailable'];
-
-/** @typedef {{type: string} & Record<string, any>} Message */
 
 export class Connection {
   /** @type {WebSocket | undefined} */
@@ -32,7 +43,7 @@ export class Connection {
   #link = 'opening';
   /**
    * The matches that we follow. `seq` is the last, or 0. `status` is absent until this socket is told.
-   * @type {Map<string, {seq: number, status?: string, ifVacant?: boolean}>}
+   * @type {Map<string, {seq: number, ply: number, status?: string, ifVacant?: boolean, hints?: boolean}>}
    */
   #followed = new Map();
   /** @type {{id: string, ply: number, move: string} | undefined} until it is accepted or cannot be */
@@ -61,9 +72,9 @@ export class Connection {
     return this.#link !== 'opening';
   }
 
-  /** @param {Message} message is dropped while offline, so send again after `welcome` what matters */
+  /** @param {Schemas['ClientMessage']} message is dropped while offline, so send again after `welcome` what matters */
   send(message) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) {
+    if (this.#socket?.readyState !== OPEN) {
       return;
     }
     this.#socket.send(JSON.stringify(message));
@@ -77,10 +88,12 @@ export class Connection {
 
   /**
    * @param {string} id gets a `state`, and then its events until it ends
-   * @param {boolean} [ifVacant] gets `superseded` instead if another socket holds the seat
+   * @param {object} [options]
+   * @param {boolean} [options.ifVacant] gets `superseded` instead if another socket holds the seat
+   * @param {boolean} [options.hints] gets hints with each of its turns, and `your_turn`
    */
-  follow(id, ifVacant) {
-    this.#followed.set(id, { seq: 0, ifVacant });
+  follow(id, { ifVacant, hints } = {}) {
+    this.#followed.set(id, { seq: 0, ply: 0, ifVacant, hints });
     this.#attach(id);
     if (this.#link === 'up') {
       this.#watch();
@@ -123,7 +136,7 @@ export class Connection {
 
   /** For when the device has slept or changed networks: reconnects now, unless the socket answers. */
   check() {
-    if (this.#socket?.readyState !== WebSocket.OPEN) {
+    if (this.#socket?.readyState !== OPEN) {
       this.#failures = 0;
       if (this.isUp) {
         this.#lost();
@@ -136,6 +149,7 @@ export class Connection {
     }
   }
 
+  /** Ends the socket, and does not reconnect. */
   close() {
     clearTimeout(this.#timer);
     clearTimeout(this.#resendTimer);
@@ -152,7 +166,9 @@ export class Connection {
   /** @param {string} url */
   #open(url) {
     this.close();
-    this.#socket = new WebSocket(url);
+    this.#socket = new platform.WebSocket(url);
+    // A close follows each error, and in Node one without a listener would end the process.
+    this.#socket.onerror = () => {};
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = ({ code }) => this.#lost(code);
     // Nothing waits for `welcome`, since a move counts from when it arrives.
@@ -165,13 +181,14 @@ export class Connection {
 
   /** @param {string} id */
   #attach(id) {
-    const { seq, ifVacant } = this.#followed.get(id) ?? {};
-    this.send({ type: 'attach', id, after: seq || undefined, if_vacant: ifVacant || undefined });
+    const { seq, ifVacant, hints } = this.#followed.get(id) ?? {};
+    const after = seq || undefined;
+    this.send({ type: 'attach', id, after, if_vacant: ifVacant || undefined, hints });
   }
 
   #sendMove() {
     const move = this.#move;
-    const isOpen = this.#socket?.readyState === WebSocket.OPEN;
+    const isOpen = this.#socket?.readyState === OPEN;
     if (move && isOpen && !this.#moveInFlight && this.#followed.get(move.id)?.status !== 'paused') {
       this.#moveInFlight = true;
       this.send({ type: 'move', ...move });
@@ -219,7 +236,7 @@ export class Connection {
     this.onMessage({ type: 'offline' });
   }
 
-  /** @param {Message} message */
+  /** @param {Schemas['ServerMessage']} message */
   #receive(message) {
     if (message.type === 'redirect') {
       this.#open(message.socket_url);
@@ -240,11 +257,22 @@ export class Connection {
       this.#settleMove(message);
       if (isNews) {
         this.onMessage(message);
+        this.#tellTurn(message);
       }
     }
   }
 
-  /** @param {Message} error true if it refuses our move, which is kept */
+  /** @param {Record<string, any>} message a replayed event's turn may be over, so `synced` tells */
+  #tellTurn({ type, id, match, turn = match?.turn, position, paths, effects }) {
+    const known = this.#followed.get(id);
+    const hasMoved = this.#move?.id === id && this.#move?.ply === known?.ply;
+    if (effects && type !== 'hints' && known?.status === 'playing' && !hasMoved) {
+      const { ply } = known;
+      this.onMessage({ type: 'your_turn', id, ply, seat: turn, position, paths, effects });
+    }
+  }
+
+  /** @param {Record<string, any>} error true if it refuses our move, which is kept */
   #refused({ id, ply, code }) {
     const match = this.#followed.get(id);
     const isOfMove = ply !== undefined && ply === this.#move?.ply && id === this.#move?.id;
@@ -261,7 +289,7 @@ export class Connection {
     return isOfMove && isTemporary;
   }
 
-  /** @param {Message} message */
+  /** @param {Record<string, any>} message */
   #settleMove({ type, id, ply }) {
     if (this.#move === undefined || this.#move.id !== id) {
       return;
@@ -275,8 +303,8 @@ export class Connection {
     }
   }
 
-  /** @param {Message} message false for an event that we have had */
-  #keepPlace({ type, id, seq, code, match, status = match?.status }) {
+  /** @param {Record<string, any>} message false for an event that we have had */
+  #keepPlace({ type, id, seq, ply, code, match, status = match?.status }) {
     const known = this.#followed.get(id);
     // Hints name the seq that they are for, and are no event.
     const isEvent = seq !== undefined && type !== 'hints';
@@ -284,11 +312,13 @@ export class Connection {
       return !isEvent;
     }
     known.seq = type === 'state' ? match.seq : isEvent ? seq : known.seq;
+    known.ply =
+      type === 'moved' ? ply + 1 : type === 'undone' ? ply : (match?.moves.length ?? known.ply);
     if (['state', 'synced'].includes(type)) {
       known.status = status;
       // The seat is ours, and a socket that still holds it after a cut is our own.
       known.ifVacant = false;
-    } else if (known.status && ['paused', 'resumed'].includes(type)) {
+    } else if (known.status && ['started', 'paused', 'resumed'].includes(type)) {
       known.status = type === 'paused' ? 'paused' : 'playing';
     }
     if (
