@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
+import { atOnce } from './at-once.js';
 import { assertSeat0Won, assertUndisturbed, playOut } from './play.js';
 import {
   assertProblem,
@@ -240,11 +241,11 @@ describe('rates', () => {
       await Promise.all(wires.map((wire) => wire.reply()));
       const order = [];
       wires.forEach((wire) => wire.tcp.once('data', () => order.push(wire)));
-      node.signal('SIGSTOP');
-      for (const wire of wires) {
-        await wire.send(spell('garbage'.padEnd(wire === wires.at(-1) ? 0 : 4 * KIB)));
-      }
-      node.signal('SIGCONT');
+      await atOnce(node, async () => {
+        for (const wire of wires) {
+          await wire.send(spell('garbage'.padEnd(wire === wires.at(-1) ? 0 : 4 * KIB)));
+        }
+      });
       (await Promise.all(wires.map(answer))).forEach(({ code }) => assert.equal(code, 'bad_json'));
       assert(order.indexOf(wires.at(-1)) < 75);
     });

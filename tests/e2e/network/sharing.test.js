@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { describe, it } from 'node:test';
 import tls from 'node:tls';
 
+import { atOnce } from './at-once.js';
 import { Flood, FLOODER } from './flood.js';
 import { playOut } from './play.js';
 import { certificate } from './secure.js';
@@ -211,16 +212,6 @@ describe('what counts against an address', () => {
 describe('the loop', () => {
   const sandbox = Sandbox.forSuite(LIMITED);
 
-  /** So that the node finds all of it in one turn. */
-  async function atOnce(send) {
-    sandbox.node.signal('SIGSTOP');
-    try {
-      await send();
-    } finally {
-      sandbox.node.signal('SIGCONT');
-    }
-  }
-
   /** Connections that have been answered once, and `answered`, which counts their next replies. */
   async function openCrowd(t, length, from) {
     const wires = await Promise.all(
@@ -239,7 +230,7 @@ describe('the loop', () => {
     const { token, socket } = returning.mover;
     await socket.drop();
     const crowd = await openCrowd(t, 400, newAddress);
-    await atOnce(async () => {
+    await atOnce(sandbox.node, async () => {
       await sendDear(crowd);
       playing.send('e2');
       const { id } = returning;
@@ -264,12 +255,11 @@ describe('the loop', () => {
     const from = newAddress();
     const crowd = await openCrowd(t, 300, () => from);
     const [bystander] = (await openCrowd(t, 1, newAddress)).wires;
-    await atOnce(async () => {
+    await atOnce(sandbox.node, async () => {
       await sendDear(crowd);
-      await bystander.send(INFO);
+      await bystander.send(repeat(2, INFO));
     });
     assert.equal((await bystander.reply()).status, 200);
-    await bystander.send(INFO);
     assert.equal((await bystander.reply()).status, 200);
     assert(crowd.answered < 100, `${crowd.answered} were answered first`);
     await Promise.all(crowd.wires.map((wire) => wire.reply()));
@@ -284,7 +274,7 @@ describe('the loop', () => {
       await askers.at(-1).play(...MANY_SHIFTS.split(' ').slice(0, 6));
     }
     const hints = () => askers.flatMap(({ mover }) => mover.socket.all('hints')).length;
-    await atOnce(() => {
+    await atOnce(sandbox.node, () => {
       askers.forEach(({ id, mover }) => times(32, () => mover.socket.send({ type: 'hints', id })));
       // It is refused without a commit, which a slow disk could keep behind all the hints.
       match.send('e5');
