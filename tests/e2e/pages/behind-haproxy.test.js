@@ -32,6 +32,6 @@ describe('a page behind HAProxy', () => {
     await own.move(duel.at('e2'));
     await duel.accepted();
     await own.page.goto('about:blank');
-    own.tab.errors = own.tab.errors.filter((error) => !/status of 503|ERR_FAILED/.test(error));
+    own.tab.forgetErrors(/status of 503|ERR_FAILED/);
   });
 });

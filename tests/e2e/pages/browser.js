@@ -11,6 +11,10 @@ import { PATIENCE_MS } from '../support/wait.js';
 export const DESKTOP = { width: 1280, height: 900 };
 export const PHONE = { width: 360, height: 740 };
 
+/** How Chromium itself reports a server that is gone, by how far the request had come. */
+export const SERVER_GONE =
+  /net::ERR_(CONNECTION_|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|CONTENT_LENGTH_MISMATCH)|closed before receiving a handshake/;
+
 function findProgram(name) {
   const found = process.env.PATH.split(path.delimiter)
     .map((folder) => path.join(folder, name))
@@ -113,6 +117,11 @@ export class Tab {
     const errors = this.errors.splice(0);
     assert.equal(errors.length, patterns.length, errors.join('\n'));
     patterns.forEach((pattern, i) => assert.match(errors[i], pattern));
+  }
+
+  /** For errors that may come any number of times. */
+  forgetErrors(pattern) {
+    this.errors = this.errors.filter((error) => !pattern.test(error));
   }
 }
 

@@ -5,7 +5,7 @@ import { describe, it } from 'node:test';
 
 import { addStaff } from '../accounts/staff.js';
 import { postOk } from '../accounts/helpers.js';
-import { useBrowser } from './browser.js';
+import { SERVER_GONE, useBrowser } from './browser.js';
 import { PlayerTab, TOUCH_PHONE } from './player-tab.js';
 import { seating } from './seating.js';
 import { SocketProxy } from './socket-proxy.js';
@@ -84,9 +84,7 @@ describe('a game in the browser', () => {
     assert.equal(JSON.parse(fs.readFileSync(await download.path())).result.fee, 80);
     for (const one of seats) {
       await one.assertUsable();
-      one.tab.errors = one.tab.errors.filter(
-        (text) => !/net::ERR_CONNECTION_(REFUSED|RESET)/.test(text),
-      );
+      one.tab.forgetErrors(SERVER_GONE);
     }
   });
 
@@ -300,6 +298,7 @@ describe('a game in the browser', () => {
     await own.player.socket.next('superseded');
     rival.socket.send({ type: 'resign', id });
     await own.sees('You won');
+    await own.page.goto('about:blank');
     await far.stop();
   });
 

@@ -106,7 +106,7 @@ describe('limits, breaks and signing out, on the page', () => {
     await own.page.getByLabel('Your name').waitFor();
     assert.equal(await own.page.getByText(OFFER).count(), 0);
     // A read that was under way is refused.
-    own.tab.errors = own.tab.errors.filter((error) => !/status of 401/.test(error));
+    own.tab.forgetErrors(/status of 401/);
   });
 
   it('gives up its lobby or search at a sign-out, though the account has other tokens', async (t) => {

@@ -4,7 +4,7 @@ import { describe, it } from 'node:test';
 
 import { addStaff } from '../accounts/staff.js';
 import { postOk } from '../accounts/helpers.js';
-import { useBrowser } from './browser.js';
+import { SERVER_GONE, useBrowser } from './browser.js';
 import { seating } from './seating.js';
 import { SocketProxy } from './socket-proxy.js';
 import { Sandbox, NO_TIMEOUTS } from '../support/sandbox.js';
@@ -108,7 +108,7 @@ describe('a page that loses its seat or its socket', () => {
       await own.page.getByText('is waiting').first().waitFor({ state: 'detached' });
       await own.shows(`on ${at('e2')}`);
       assert.equal((await own.player.read(`/v1/matches/${id}`)).moves.at(-1), at('e2'));
-      own.tab.errors = own.tab.errors.filter((text) => !/net::ERR_CONNECTION_/.test(text));
+      own.tab.forgetErrors(SERVER_GONE);
     });
 
     it('that a pause refuses is kept, can be changed, and is played as the pause ends', async (t) => {
@@ -399,6 +399,7 @@ describe('a page that loses its seat or its socket', () => {
         return inHeader.isVisible();
       });
       assert((await secondsOf(inHeader)) <= 48);
+      await own.page.goto('about:blank');
       await node.stop();
     });
 
@@ -407,6 +408,7 @@ describe('a page that loses its seat or its socket', () => {
       const { own, cut } = await start(t, seats.duel, { stake: 500 }, { node });
       await cut();
       assert((await secondsOf(own.page.locator('.notices .timer'))) <= 90);
+      await own.page.goto('about:blank');
       await node.stop();
     });
 

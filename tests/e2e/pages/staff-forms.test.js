@@ -29,7 +29,7 @@ describe("the staff's forms", () => {
 
   /** Chromium reports each refusal in the console. */
   function forgetRefusals(tab) {
-    tab.errors = tab.errors.filter((error) => !/status of 4\d\d/.test(error));
+    tab.forgetErrors(/status of 4\d\d/);
   }
 
   /** Each case is what to put in place of the good values, and what the form must then say. */

@@ -1,5 +1,7 @@
 /** @file The page follows the player's money, and a lost reply never doubles a withdrawal. */
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import net from 'node:net';
 import { before, describe, it } from 'node:test';
 
 import { postOk } from '../accounts/helpers.js';
@@ -9,7 +11,7 @@ import { RealMoneySandbox } from '../payments/real-money-sandbox.js';
 import { insertPuzzles } from '../social/known-puzzles.js';
 import { Match } from '../support/match.js';
 import { until } from '../support/wait.js';
-import { useBrowser } from './browser.js';
+import { SERVER_GONE, useBrowser } from './browser.js';
 import { PlayerTab } from './player-tab.js';
 
 describe('the wallet', () => {
@@ -28,10 +30,10 @@ describe('the wallet', () => {
     await insertPuzzles(sandbox.database);
   });
 
-  async function tabOf(t, player, place) {
+  async function tabOf(t, player, place, node = other) {
     const keep = (token) => globalThis.localStorage.setItem('barricade.token/', token);
     const prepare = (page) => page.addInitScript(keep, player.token);
-    const own = await PlayerTab.open(t, other, place, { prepare });
+    const own = await PlayerTab.open(t, node, place, { prepare });
     await own.page.locator('.balance').waitFor();
     await own.settled();
     return own;
@@ -89,7 +91,46 @@ describe('the wallet', () => {
     await sandbox.deposit(player, 100);
     await own.hasBalance('4.00');
     await own.hasRow('History', /Deposit.*1\.00 4\.00/);
-    own.tab.errors = own.tab.errors.filter((error) => !/ERR_FAILED|status of 503/.test(error));
+    own.tab.forgetErrors(/ERR_FAILED|status of 503/);
+  });
+
+  it('catches up after its requests were cut, at whatever point', async (t) => {
+    const [host, port] = other.address.split(':');
+    const pass = (client) => {
+      const server = net.connect(port, host).on('error', () => client.destroy());
+      client.on('close', () => server.destroy());
+      client.pipe(server).pipe(client);
+    };
+    const answer = (text) => (client) => client.once('data', () => client.end(text));
+    const clients = [];
+    let serve = pass;
+    const proxy = net.createServer((client) => {
+      clients.push(client.on('error', () => {}));
+      serve(client);
+    });
+    await once(proxy.listen(0, host), 'listening');
+    t.after(() => proxy.close());
+    const player = await sandbox.player({ funds: 100 });
+    const own = await tabOf(t, player, '/wallet', { address: `${host}:${proxy.address().port}` });
+
+    for (const [cut, named] of [
+      [(client) => client.resetAndDestroy(), /CONNECTION_RESET|SOCKET_NOT_CONNECTED/],
+      [answer(''), /EMPTY_RESPONSE/],
+      [answer('HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{'), /CONTENT_LENGTH_MISMATCH/],
+    ]) {
+      serve = cut;
+      clients.splice(0).forEach((client) => client.destroy());
+      await own.visit('/rules');
+      await own.visit('/wallet');
+      await until(String(named), () => own.tab.errors.some((error) => named.test(error)));
+    }
+    serve = pass;
+    await sandbox.deposit(player, 200);
+    await own.hasBalance('3.00');
+    await own.hasRow('History', /Deposit.*2\.00 3\.00/);
+    own.tab.forgetErrors(SERVER_GONE);
+    // A socket's handshake may have met the reply that was cut short.
+    own.tab.forgetErrors(/Unexpected response code: 200/);
   });
 
   it('shows a deposit in suspense, with why and how it comes back', async (t) => {

@@ -1,7 +1,7 @@
 /** @file Parts of a view that follow the player's money and account. */
 import { get, readsSignal } from '../../common/api.js';
 import { asyncContent } from '../../common/components.js';
-import { html, refill } from '../../common/dom.js';
+import { fill, html, refill } from '../../common/dom.js';
 import { pagedTable } from '../../common/table.js';
 import { onAccountChange, rereadAccountSoon } from '../state.js';
 
@@ -32,9 +32,11 @@ export function liveContent(read, draw, signal = readsSignal()) {
     }
     return holder;
   }
-  onAccountChange(() => update().catch(() => signal.aborted || rereadAccountSoon()), signal);
   const whole = asyncContent(update);
   whole.classList.add('live');
+  // After a first read that failed, its error stands in the holder's place.
+  const show = () => holder.parentNode ?? fill(whole, holder);
+  onAccountChange(() => update().then(show, () => signal.aborted || rereadAccountSoon()), signal);
   return whole;
 }
 
