@@ -32,8 +32,7 @@ describe('the accounts of one person', () => {
   let far;
   before(async () => (far = await sandbox.addNode()));
 
-  const strangers = (count) =>
-    Promise.all(Array.from({ length: count }, () => sandbox.player({ funds: 2000 })));
+  const strangers = (count) => sandbox.players(count, { funds: 2000 });
   const person = async () => link(...(await strangers(2)));
 
   it('share limits, what is pending and what is used, as the activity shows', async () => {
@@ -157,7 +156,8 @@ describe('the accounts of one person', () => {
 
   /** The two come first and have equal ratings, so only their link keeps them apart. */
   async function assertPassedOver(enter) {
-    const [[one, two], [other]] = await Promise.all([person(), strangers(1)]);
+    const [one, two] = await person();
+    const [other] = await strangers(1);
     for (const player of [one, two, other]) {
       await enter(player);
     }

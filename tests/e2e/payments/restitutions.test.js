@@ -37,7 +37,7 @@ describe('a restitution', () => {
   let support, finance;
   before(async () => ([support, finance] = [await addStaff(sandbox, 'support'), sandbox.approver]));
 
-  const people = (count) => Promise.all(times(count, () => sandbox.player({ funds: FUNDS })));
+  const people = (count) => sandbox.players(count, { funds: FUNDS });
 
   async function confirmed(victim, cheat, match) {
     const flag = await report(victim, cheat, match, support);

@@ -16,8 +16,7 @@ describe('fair play', () => {
   let support;
   before(async () => (support = await addStaff(sandbox, 'support')));
 
-  const people = (count) =>
-    Promise.all(Array.from({ length: count }, () => sandbox.player({ funds: 20_000 })));
+  const people = (count) => sandbox.players(count, { funds: 20_000 });
 
   async function lose(loser, winner, { stake = 500, moves = OPENING, times = 1 } = {}) {
     let match;

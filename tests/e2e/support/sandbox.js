@@ -97,8 +97,13 @@ export class Sandbox {
     return Player.signIn(node, username, { from });
   }
 
-  players(count, options) {
-    return Promise.all(Array.from({ length: count }, () => this.player(options)));
+  /** One by one, so that their ids, which break ties and order locks, are the same in each run. */
+  async players(count, options) {
+    const players = [];
+    while (players.length < count) {
+      players.push(await this.player(options));
+    }
+    return players;
   }
 
   /** A started match between new players, as many as its terms leave seats for. */
